@@ -1,8 +1,9 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from nexus_site.store import (
     MAX_TRANSACTION_BYTES,
     MAX_TRANSACTION_ITEMS,
+    Item,
     Put,
     Table,
     Write,
@@ -22,3 +23,8 @@ def write_all(table: Table, writes: Iterable[Write]) -> None:
         batch.append(write)
         room -= size
     table.transact(batch)
+
+
+def rewrite_all(table: Table, rewritten: Callable[[Item], Item]) -> None:
+    """Stores each item for which the function returns a different one, under the same key."""
+    write_all(table, (Put(new) for item in table.scan() if (new := rewritten(item)) != item))

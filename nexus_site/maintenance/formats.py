@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from nexus_site.core.entity import new_id
-from nexus_site.maintenance.bulk import write_all
+from nexus_site.maintenance import format_2
+from nexus_site.maintenance.bulk import rewrite_all
 from nexus_site.maintenance.errors import MaintenanceError
-from nexus_site.store import Item, Put, Table
+from nexus_site.store import Item, Table
 from nexus_site.store import format as formats
 
 # It works on raw items, since entities follow the newest format. After an interruption it runs
@@ -13,7 +14,9 @@ from nexus_site.store import format as formats
 Migration = Callable[[Table], None]
 
 # By the format that each starts from.
-MIGRATIONS: dict[int, Migration] = {}
+MIGRATIONS: dict[int, Migration] = {1: format_2.migrate}
+# These change nothing that a device holds a copy of, so no phone needs to sync in full.
+_KEEPING_EPOCHS = {1}
 
 
 def steps_from(version: int) -> dict[int, Migration]:
@@ -27,8 +30,8 @@ def migrate(table: Table) -> None:
     current = formats.stored_format(table) or formats.FORMAT_VERSION
     for version, migration in steps_from(current).items():
         migration(table)
-        # Catalogues and devices hold copies of what has just changed outside the log.
-        write_all(table, (Put(with_new_epoch(each)) for each in table.scan() if is_revision(each)))
+        if version not in _KEEPING_EPOCHS:
+            rewrite_all(table, lambda item: with_new_epoch(item) if is_revision(item) else item)
         table.put(formats.format_item(version + 1), {"formatVersion": version})
 
 

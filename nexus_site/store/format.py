@@ -5,7 +5,7 @@ from contextlib import suppress
 from nexus_site.store.errors import ConditionFailed, NewerFormat, NotReady
 from nexus_site.store.table import ABSENT, Item, Key, Table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FORMAT_KEY = Key("META", "FORMAT")
 # Present from the first write of a restore to its last.
 RESTORING_KEY = Key("META", "RESTORING")

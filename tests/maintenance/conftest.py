@@ -54,6 +54,7 @@ def site(clock, move_to, nexus, tmp_path):
     shutil.copytree(FOLDER / "data", tmp_path / "site")
     table = move_to("site")
     nexus("upgrade")
+    shutil.rmtree(tmp_path / "site" / "backups")
     return table
 
 

@@ -2,11 +2,15 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 from nexus_site.core.kinds import all_kinds
+from nexus_site.maintenance import format_2
+from nexus_site.store import Key
+from nexus_site.store.format import stored_format
 from tests.maintenance.everything import fill_site
 from tests.maintenance.format_1 import FOLDER
 from tests.maintenance.observing import differences, observed
@@ -17,6 +21,27 @@ EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
 def test_the_sqlite_file_opens_whole(site, nexus):
     assert nexus("check-data") == "No problems found.\n"
     assert differences(EXPECTED["observed"], observed(EXPECTED["secrets"])) == []
+
+
+def test_the_upgrade_keeps_epochs_so_that_no_phone_syncs_in_full(clock, move_to, nexus, tmp_path):
+    shutil.copytree(FOLDER / "data", tmp_path / "site")
+    table = move_to("site")
+
+    def epochs():
+        return {item["PK"]: item["epoch"] for item in table.scan() if item["SK"] == "REVISION"}
+
+    before = epochs()
+    nexus("upgrade")
+
+    assert stored_format(table) == 2
+    assert epochs() == before != {}
+
+
+def test_the_migration_changes_nothing_when_it_runs_again(site):
+    before = {Key.of(item): item for item in site.scan()}
+    format_2.migrate(site)
+
+    assert {Key.of(item): item for item in site.scan()} == before
 
 
 @pytest.mark.parametrize("store", ["sqlite", "dynamodb"])

@@ -193,7 +193,7 @@ def test_opening_records_the_format_and_keeps_the_data(any_table):
     any_table.put(item())
 
     assert open_table(open_table(any_table)).get(A) == item()
-    assert any_table.get(FORMAT_KEY)["formatVersion"] == FORMAT_VERSION == 1
+    assert any_table.get(FORMAT_KEY)["formatVersion"] == FORMAT_VERSION == 2
 
 
 def test_a_newer_format_is_refused_and_left_alone(any_table):

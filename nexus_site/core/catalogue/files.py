@@ -12,6 +12,7 @@ from django.conf import settings
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue.folding import SIGNS
 from nexus_site.store import Unavailable
+from nexus_site.store.format import FORMAT_VERSION
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +56,9 @@ COMMIT;
 
 
 def with_file(account: Account, use: Callable[[sqlite3.Connection], T]) -> T:
-    path = _folder() / f"{account.user_id}.{account.revision.epoch}.{LAYOUT}.sqlite3"
+    # A migration changes items outside the log, and may keep the epoch.
+    name = f"{account.user_id}.{account.revision.epoch}.{FORMAT_VERSION}-{LAYOUT}.sqlite3"
+    path = _folder() / name
     try:
         return _use(path, use)
     except (sqlite3.DatabaseError, OSError) as error:
