@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from pydantic import AfterValidator, Field, PlainSerializer, computed_field, model_validator
 
+from calendar_app.ical.privacy import says_private
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import AnyMoment, Color, Line, MarkdownText, Tags, one_line
@@ -119,6 +120,10 @@ class Event(SpaceMember):
     # and the extra parameters of modelled properties, as {"SUMMARY": {"LANGUAGE": "de"}}.
     ical_lines: tuple[str, ...] = ()
     ical_params: dict[str, dict[str, str]] = Field(default_factory=dict)
+    # Published only as "Busy". Where it is not given, as in a file or in format 1, CLASS says.
+    is_private: bool = Field(
+        default_factory=lambda given: says_private(given.get("ical_lines", ()))
+    )
     # What a CalDAV client called the resource, and the lines that it put at the top of the file.
     # A master holds them for its series. Overrides that have no master leave that to the first.
     dav_name: str = ""

@@ -45,6 +45,8 @@ def _detail_words(account: Account, before: Event, after: Event) -> Iterator[Phr
         yield say("Marked as {}", after.status.lower())
     if before.is_transparent != after.is_transparent:
         yield say("Shown as {}", "free" if after.is_transparent else "busy")
+    if before.is_private != after.is_private:
+        yield say("Made private" if after.is_private else "No longer private")
     if before.calendar_id != after.calendar_id:
         calendar = calendars.find(account, after.calendar_id)
         yield say("Moved to {}", calendar.name if calendar else "a deleted calendar")

@@ -19,6 +19,7 @@ DETAILS = (
     "color",
     "status",
     "is_transparent",
+    "is_private",
     "tags",
     "reminder_minutes",
 )
@@ -112,6 +113,7 @@ def plain_occurrence(master: Event, recurrence_id: Moment) -> Event:
         **{name: getattr(master, name) for name in _FROM_THE_MASTER}
         | {name: getattr(shape, name) for name in DETAILS}
         | {"description": shape.description or master.description}
+        | {"is_private": shape.is_private or master.is_private}
         | _original_times(master, recurrence_id),
         id=override_id(master.id, recurrence_id),
         master_id=master.id,

@@ -17,6 +17,8 @@ from nexus_site.web import converters  # noqa: F401 (registers "day")
 
 app_name = "calendar"
 
+_BUSY = {"is_busy_only": True}
+
 urlpatterns = [
     path("", week.show_week, name="home"),
     path("calendar/day/", week.show_day, name="this-day"),
@@ -42,6 +44,8 @@ urlpatterns = [
     path("calendars/<slug:calendar_id>/refresh/", subscriptions.refresh, name="refresh"),
     path("calendars/<slug:calendar_id>/publish/", publishing.publish, name="publish"),
     path("calendars/<slug:calendar_id>/revoke/", publishing.revoke, name="revoke"),
+    path("calendars/<slug:calendar_id>/publish/busy/", publishing.publish, _BUSY, "publish-busy"),
+    path("calendars/<slug:calendar_id>/revoke/busy/", publishing.revoke, _BUSY, "revoke-busy"),
     path("published/<slug:secret>.ics", publishing.published_file, name="published"),
     path("calendars/<slug:calendar_id>/", calendars.edit_calendar, name="edit"),
     path("calendars/<slug:calendar_id>/visibility/", calendars.set_visibility, name="visibility"),

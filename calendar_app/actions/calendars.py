@@ -65,6 +65,7 @@ def edit_calendar(work: Work, /, calendar_id: str, version: int | None, **change
 def delete_calendar(work: Work, calendar_id: str, version: int | None = None) -> Job:
     """The calendar and its events vanish at once. A job then removes the events from the table."""
     revoke(work, calendar_id)
+    revoke(work, calendar_id, is_busy_only=True)
     work.write(Delete(state_key(work, calendar_id)))
     calendar = calendars.get(work, calendar_id, version)
     discard(work, calendar, calendar.name)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from calendar_app.actions import calendars as actions
 from calendar_app.publishing import publication as publications
-from calendar_app.publishing.views import address_of
+from calendar_app.publishing.views import address_of, current_address
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions import actions as subscriptions
 from calendar_app.subscriptions.state import Status
@@ -82,14 +82,12 @@ def refresh_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
 @router.get("calendars/{calendar_id}/publication", response=PublicAddress)
 def read_publication(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """`url` is null while the calendar is not published."""
-    calendar = calendars.get(request.account, calendar_id)
-    publication = publications.publication_of(request.account, calendar)
-    return as_json(PublicAddress(url=address_of(request, publication) if publication else None))
+    return _address(request, calendar_id, is_busy_only=False)
 
 
 @router.post("calendars/{calendar_id}/publication", response={201: PublicAddress})
 def publish_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
-    """Anyone with the new address can read every event. Any earlier address stops working."""
+    """Anyone with the new address can read what is not private. The earlier one stops working."""
     publication = publications.publish(request.account, calendar_id)
     return as_json(PublicAddress(url=address_of(request, publication)), 201)
 
@@ -98,3 +96,27 @@ def publish_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
 def revoke_publication(request: ApiRequest, calendar_id: str) -> HttpResponse:
     publications.revoke(request.account, calendar_id)
     return no_content()
+
+
+@router.get("calendars/{calendar_id}/publication/busy", response=PublicAddress)
+def read_busy_publication(request: ApiRequest, calendar_id: str) -> HttpResponse:
+    """A second address, at which every event is only "Busy"."""
+    return _address(request, calendar_id, is_busy_only=True)
+
+
+@router.post("calendars/{calendar_id}/publication/busy", response={201: PublicAddress})
+def publish_busy_times(request: ApiRequest, calendar_id: str) -> HttpResponse:
+    publication = publications.publish(request.account, calendar_id, is_busy_only=True)
+    return as_json(PublicAddress(url=address_of(request, publication)), 201)
+
+
+@router.delete("calendars/{calendar_id}/publication/busy", response={204: None})
+def revoke_busy_publication(request: ApiRequest, calendar_id: str) -> HttpResponse:
+    publications.revoke(request.account, calendar_id, is_busy_only=True)
+    return no_content()
+
+
+def _address(request: ApiRequest, calendar_id: str, *, is_busy_only: bool) -> HttpResponse:
+    calendar = calendars.get(request.account, calendar_id)
+    url = current_address(request, request.account, calendar, is_busy_only=is_busy_only)
+    return as_json(PublicAddress(url=url))

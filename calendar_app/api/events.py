@@ -32,6 +32,7 @@ class EventBody(Body):
     color: Color | None = None
     status: EventStatus = EventStatus.CONFIRMED
     is_transparent: bool = False
+    is_private: bool = False
     tags: tuple[str, ...] = ()
     reminder_minutes: tuple[int, ...] = ()
     start_utc: str = ""

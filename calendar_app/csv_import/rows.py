@@ -100,4 +100,4 @@ def _tags(cells: Cells, event: Event) -> dict[str, Any]:
 
 
 def _privacy(cells: Cells, event: Event) -> dict[str, Any]:
-    return {"ical_lines": ["CLASS:PRIVATE"]} if read_boolean(cells["is_private"]) else {}
+    return {"is_private": True} if read_boolean(cells["is_private"]) else {}

@@ -55,6 +55,12 @@ class EventForm(Form):
     description = forms.CharField(
         required=False, strip=False, widget=MarkdownInput({"placeholder": "Write in Markdown"})
     )
+    is_private = forms.BooleanField(
+        label="Private",
+        required=False,
+        widget=Switch(),
+        help_text="If its calendar is published, others see only “Busy”.",
+    )
     color = ColorField(blank="The calendar’s colour")
     tags = TagsField()
     status = forms.TypedChoiceField(
@@ -131,14 +137,18 @@ class EditEventForm(EventForm, EditForm):
         series: Event | None,
         *,
         is_split: bool,
+        is_series_private: bool,
     ) -> None:
         """`series` gives the rule and the calendar. Without it, only one occurrence changes."""
         initial = dict(event) | stored_times(event, account.preferences)
+        initial["is_private"] = event.is_private or is_series_private
         initial["rrule"] = series and series.rrule
         super().__init__(data, account, calendars, initial=initial, version=event.version)
         self.event = event
         if series is None:
             del self.fields["rrule"], self.fields["calendar_id"]
+            if is_series_private:
+                del self.fields["is_private"]
         elif series.is_master and isinstance(repeat := self.fields["rrule"], RepeatField):
             slot = event.recurrence_id or event.start_utc
             ruled = local_date(slot, series.zone)

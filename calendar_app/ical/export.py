@@ -1,6 +1,6 @@
 """A calendar as an .ics file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from django.http import StreamingHttpResponse
@@ -23,22 +23,30 @@ _EVENTS_A_READ = 250
 def export_response(account: Account, calendar_id: str) -> StreamingHttpResponse:
     """The download, for the API and the pages alike."""
     calendar = calendars.get(account, calendar_id)
-    blocks = export_calendar(account, calendar)
+    return file_response(calendar.name, bundles_in(account, calendar))
+
+
+def file_response(name: str, bundles: Iterable[Bundle]) -> StreamingHttpResponse:
+    blocks = _written(name, bundles)
     # The table is read for the first block, so a failure is an error and not a short file.
     response = StreamingHttpResponse(chain([next(blocks)], blocks), content_type=CONTENT_TYPE)
-    file_name = f"{slugify(calendar.name, allow_unicode=True)[:80] or 'calendar'}.ics"
+    file_name = f"{slugify(name, allow_unicode=True)[:80] or 'calendar'}.ics"
     response["Content-Disposition"] = content_disposition_header(True, file_name) or ""
     return response
 
 
 def export_calendar(account: Account, calendar: Calendar) -> Iterator[bytes]:
+    return _written(calendar.name, bundles_in(account, calendar))
+
+
+def _written(name: str, bundles: Iterable[Bundle]) -> Iterator[bytes]:
     zones = ZonesInUse()
-    components = chain.from_iterable(write_bundle(b, zones) for b in _bundles(account, calendar))
-    header = [Property.of_text(name, calendar.name) for name in ("NAME", "X-WR-CALNAME")]
+    components = chain.from_iterable(write_bundle(b, zones) for b in bundles)
+    header = [Property.of_text(each, name) for each in ("NAME", "X-WR-CALNAME")]
     return write_file(components, zones, header)
 
 
-def _bundles(account: Account, calendar: Calendar) -> Iterator[Bundle]:
+def bundles_in(account: Account, calendar: Calendar) -> Iterator[Bundle]:
     ids = sorted(catalogue.ids(account, Event, {"calendar": calendar.id}))
     for start in range(0, len(ids), _EVENTS_A_READ):
         found = events.find_many(account, ids[start : start + _EVENTS_A_READ])

@@ -43,10 +43,15 @@ def in_place_of(stored: Event, incoming: Event) -> Event:
     return incoming.model_copy(update={name: getattr(stored, name) for name in own})
 
 
+def as_private_as(stored: Event, incoming: Event) -> Event:
+    """A file that somebody else wrote must not publish what the user has made private."""
+    return incoming.model_copy(update={"is_private": True}) if stored.is_private else incoming
+
+
 def _later(stored: Event | None, incoming: Event) -> Event:
     if stored is None:
         return incoming
-    update = in_place_of(stored, incoming)
+    update = as_private_as(stored, in_place_of(stored, incoming))
     if update == stored or is_older(update, stored) or content_of(update) == content_of(stored):
         return stored
     return update

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from calendar_app.event import Event
 from calendar_app.ical.alarms import with_current_alarms
 from calendar_app.ical.event_facets import DESCRIPTION, FACETS
+from calendar_app.ical.privacy import PRIVACY
 from calendar_app.ical.stamps import STAMP_NAMES, stamp_lines
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.lines import Property
@@ -12,7 +13,8 @@ from nexus_site.core.ical.times import Length, length_text, moment_text
 from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.moments import Moment, is_floating
 
-_FACET_NAMES = {facet.name for facet in FACETS}
+_FACETS = (*FACETS, PRIVACY)
+_FACET_NAMES = {facet.name for facet in _FACETS}
 
 
 def write_event(event: Event, zones: ZonesInUse, master: Event | None = None) -> Component:
@@ -20,7 +22,7 @@ def write_event(event: Event, zones: ZonesInUse, master: Event | None = None) ->
     kept = Component.parse("VEVENT", event.ical_lines)
     lines = [
         line
-        for facet in FACETS
+        for facet in _FACETS
         for line in facet.lines(
             getattr(event, facet.field), kept.every(facet.name), _parameters(event, facet.name)
         )

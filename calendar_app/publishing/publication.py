@@ -27,20 +27,27 @@ class Publication(Value):
     user_id: str
     calendar_id: str
     published_at: Instant
+    is_busy_only: bool = False
     secret: str = Field(default_factory=lambda: secrets.token_hex(24), repr=False)
 
 
 class Published(NamedTuple):
     account: Account
     calendar: Calendar
+    is_busy_only: bool
 
 
 @use_case
-def publish(work: Work, calendar_id: str) -> Publication:
-    """Any earlier address stops working."""
+def publish(work: Work, calendar_id: str, *, is_busy_only: bool = False) -> Publication:
+    """Any earlier address of the same sort stops working."""
     calendars.get(work, calendar_id)
-    publication = Publication(user_id=work.user_id, calendar_id=calendar_id, published_at=work.now)
-    item = _key(work, calendar_id).attributes() | attributes_of(publication)
+    publication = Publication(
+        user_id=work.user_id,
+        calendar_id=calendar_id,
+        published_at=work.now,
+        is_busy_only=is_busy_only,
+    )
+    item = _key(work, calendar_id, is_busy_only).attributes() | attributes_of(publication)
     item |= {
         "entityType": _TYPE,
         _INDEX.partition_attribute: _index_partition(publication.secret),
@@ -51,15 +58,22 @@ def publish(work: Work, calendar_id: str) -> Publication:
 
 
 @use_case
-def revoke(work: Work, calendar_id: str) -> None:
+def revoke(work: Work, calendar_id: str, *, is_busy_only: bool = False) -> None:
     calendars.get(work, calendar_id)
-    work.write(Delete(_key(work, calendar_id)))
+    work.write(Delete(_key(work, calendar_id, is_busy_only)))
 
 
-def publication_of(account: Account, calendar: Calendar) -> Publication | None:
-    key = _key(account, calendar.id)
+def publication_of(
+    account: Account, calendar: Calendar, *, is_busy_only: bool = False
+) -> Publication | None:
+    key = _key(account, calendar.id, is_busy_only)
     item = account.fetch([key]).get(key)
     return Publication.model_validate(item) if item else None
+
+
+def is_published(account: Account, calendar: Calendar) -> bool:
+    """At either of its addresses."""
+    return bool(account.fetch([_key(account, calendar.id, each) for each in (False, True)]))
 
 
 def find_published(secret: str) -> Published | None:
@@ -74,11 +88,11 @@ def find_published(secret: str) -> Published | None:
         return None
     account = Account.from_items(publication.user_id, items)
     calendar = calendars.find(account, publication.calendar_id)
-    return Published(account, calendar) if calendar else None
+    return Published(account, calendar, publication.is_busy_only) if calendar else None
 
 
-def _key(account: Account, calendar_id: str) -> Key:
-    return account.key(f"{_TYPE}#{calendar_id}")
+def _key(account: Account, calendar_id: str, is_busy_only: bool) -> Key:
+    return account.key(f"{_TYPE}#{calendar_id}{'#BUSY' if is_busy_only else ''}")
 
 
 def _index_partition(secret: str) -> str:

@@ -10,11 +10,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import trigger_client_event
 
 from calendar_app.event import Event
-from calendar_app.ical.export import export_response
+from calendar_app.ical.export import bundles_in, file_response
 from calendar_app.publishing import publication as publications
+from calendar_app.publishing.public_copy import BUSY, public_copies
 from calendar_app.publishing.publication import Publication, Published
 from calendar_app.repositories import calendars
+from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.views.showing import full_url
+from nexus_site.core.account import Account
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 
@@ -23,6 +26,13 @@ _HEADERS = {"X-Robots-Tag": "noindex, nofollow", "Cache-Control": "private, no-c
 
 def address_of(request: HttpRequest, publication: Publication) -> str:
     return full_url(request, reverse("calendar:published", args=[publication.secret]))
+
+
+def current_address(
+    request: HttpRequest, account: Account, calendar: Calendar, *, is_busy_only: bool
+) -> str | None:
+    publication = publications.publication_of(account, calendar, is_busy_only=is_busy_only)
+    return address_of(request, publication) if publication else None
 
 
 @login_not_required
@@ -35,23 +45,28 @@ def published_file(request: HttpRequest, secret: str) -> HttpResponseBase:
         return HttpResponseNotFound(text, content_type="text/plain", headers=_HEADERS)
     etag = _etag(published, secret)
     unchanged = get_conditional_response(request, etag)
-    response = unchanged or export_response(published.account, published.calendar.id)
+    response = unchanged or _file(published)
     for name, value in (_HEADERS | {"ETag": etag}).items():
         response[name] = value
     return response
 
 
 @require_http_methods(["GET", "POST"])
-def publish(request: UserRequest, calendar_id: str) -> HttpResponse:
-    """Show a calendar's address, or give it a new one."""
-    calendar = calendars.get(request.account, calendar_id)
-    publication = publications.publication_of(request.account, calendar)
+def publish(request: UserRequest, calendar_id: str, is_busy_only: bool = False) -> HttpResponse:
+    """Show a calendar's addresses, or give it a new one."""
+    account = request.account
+    calendar = calendars.get(account, calendar_id)
+    publication = publications.publication_of(account, calendar, is_busy_only=is_busy_only)
     message = "The old address has stopped working" if publication else "Calendar published"
     if request.method == "POST":
-        publication = publications.publish(request.account, calendar.id)
+        publications.publish(account, calendar.id, is_busy_only=is_busy_only)
         if not request.htmx:
             return redirect(request.path)
-    context = {"calendar": calendar, "address": publication and address_of(request, publication)}
+    context = {
+        "calendar": calendar,
+        "whole_url": current_address(request, account, calendar, is_busy_only=False),
+        "busy_url": current_address(request, account, calendar, is_busy_only=True),
+    }
     behind = reverse("calendar:home")
     response = render_dialog(request, "calendar/publish.html", context, behind=behind)
     if request.method == "POST":
@@ -60,14 +75,24 @@ def publish(request: UserRequest, calendar_id: str) -> HttpResponse:
 
 
 @require_POST
-def revoke(request: UserRequest, calendar_id: str) -> HttpResponse:
-    """Stop publishing a calendar."""
-    publications.revoke(request.account, calendar_id)
+def revoke(request: UserRequest, calendar_id: str, is_busy_only: bool = False) -> HttpResponse:
+    """End one of a calendar's addresses."""
+    account = request.account
+    publications.revoke(account, calendar_id, is_busy_only=is_busy_only)
+    if publications.is_published(account, calendars.get(account, calendar_id)):
+        return saved(request, "That address has stopped working. The other one still works")
     return saved(request, "The calendar is no longer published")
+
+
+def _file(published: Published) -> HttpResponseBase:
+    account, calendar, is_busy_only = published
+    copies = public_copies(bundles_in(account, calendar), is_busy_only=is_busy_only)
+    return file_response(BUSY if is_busy_only else calendar.name, copies)
 
 
 def _etag(published: Published, secret: str) -> str:
     """Known without reading any event, and keyed so that it gives away no counts."""
     revision = published.account.revision
-    version = f"{revision.epoch} {revision.mark(Event.TYPE)} {published.calendar.name}"
+    sort = "busy" if published.is_busy_only else f"details {published.calendar.name}"
+    version = f"{revision.epoch} {revision.mark(Event.TYPE)} {sort}"
     return f'W/"{salted_hmac(secret, version, algorithm="sha256").hexdigest()[:32]}"'

@@ -11,7 +11,7 @@ from calendar_app.actions import calendars as actions
 from calendar_app.event import Event
 from calendar_app.forms.calendars import CalendarForm, EditCalendarForm
 from calendar_app.ical.export import export_response
-from calendar_app.publishing.publication import publication_of
+from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.feed import without_credentials
 from calendar_app.subscriptions.state import Status, states_of
@@ -65,7 +65,7 @@ def edit_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
     context = {
         "form": form,
         "calendar": calendar,
-        "is_published": publication_of(request.account, calendar) is not None,
+        "is_published": is_published(request.account, calendar),
         "feed_address": without_credentials(calendar.feed_url),
         "status": states_of(request.account, [calendar]).get(calendar.id),
     }
@@ -89,8 +89,11 @@ def delete_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
         message = "Unsubscribed" if calendar.is_read_only else "Calendar deleted"
         return saved(request, message, undo=True, close_panel=True)
     held = catalogue.ids(request.account, Event, {"calendar": calendar.id, "role": "event"})
-    is_published = publication_of(request.account, calendar) is not None
-    context = {"calendar": calendar, "count": len(held), "is_published": is_published}
+    context = {
+        "calendar": calendar,
+        "count": len(held),
+        "is_published": is_published(request.account, calendar),
+    }
     return _dialog(request, "calendar/calendar_delete.html", context)
 
 

@@ -74,7 +74,15 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
     scope = _scope(request, subject)
     whole = None if scope is Scope.THIS or series.is_override else series
     choices, is_split = _writable_calendars(account), scope is Scope.FOLLOWING
-    form = EditEventForm(request.POST or None, account, choices, event, whole, is_split=is_split)
+    form = EditEventForm(
+        request.POST or None,
+        account,
+        choices,
+        event,
+        whole,
+        is_split=is_split,
+        is_series_private=series.is_master and series.is_private,
+    )
     if form.is_valid():
         with form.catching_refusals():
             edited = scopes.edit_in_scope(

@@ -3,7 +3,7 @@
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.invitations.versions import Version
-from calendar_app.ical.merging import assembled, by_id, content_of, in_place_of
+from calendar_app.ical.merging import as_private_as, assembled, by_id, content_of, in_place_of
 from calendar_app.ical.stamps import is_edited_here
 from calendar_app.series import Series
 from calendar_app.time_values import ExtraDate
@@ -65,7 +65,8 @@ def _updated(stored: Event | None, incoming: Event) -> Event:
 
 
 def _with_users_own(incoming: Event, stored: Event) -> Event:
-    return incoming.model_copy(update={name: getattr(stored, name) for name in _USERS_OWN})
+    own = {name: getattr(stored, name) for name in _USERS_OWN}
+    return as_private_as(stored, incoming.model_copy(update=own))
 
 
 def _surviving(old: Series, master: Event) -> tuple[Event, ...]:

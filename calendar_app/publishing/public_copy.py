@@ -1,0 +1,79 @@
+"""What strangers get of a calendar. Each event is built anew from the fields that may go out."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Any
+
+from calendar_app.event import Event, EventStatus
+from calendar_app.ical.bundles import Bundle
+from calendar_app.meetings import web_page
+from nexus_site.core.ical.lines import Property
+
+BUSY = "Busy"
+
+_WHEN = (
+    "sequence",
+    "updated_at",
+    "status",
+    "is_transparent",
+    "start_utc",
+    "end_utc",
+    "start_tzid",
+    "end_tzid",
+    "skipped_start",
+    "duration",
+    "zone_definitions",
+    "rrule",
+    "count_ends_at",
+    "rdates",
+    "exdates",
+    "recurrence_id",
+    "is_this_and_future",
+)
+_WHAT = ("title", "description", "location", "color", "tags")
+
+
+def public_copies(bundles: Iterable[Bundle], *, is_busy_only: bool) -> Iterator[Bundle]:
+    for bundle in bundles:
+        if not is_busy_only:
+            yield _copy_of(bundle, _private_ids(bundle))
+        elif any(map(_takes_time, bundle.events)):
+            yield _copy_of(bundle, {event.id for event in bundle.events})
+
+
+def _takes_time(event: Event) -> bool:
+    return not (event.is_transparent or event.status is EventStatus.CANCELLED)
+
+
+def _private_ids(bundle: Bundle) -> set[str]:
+    """An occurrence has the details of what shapes it, and files often mark only that."""
+    if bundle.master and bundle.master.is_private:
+        return {event.id for event in bundle.events}
+    private, is_shape_private = set(), False
+    # An override's id ends with its original start.
+    for override in sorted(bundle.overrides, key=lambda each: each.id):
+        if override.is_this_and_future:
+            is_shape_private = override.is_private
+        if override.is_private or is_shape_private:
+            private.add(override.id)
+    return private
+
+
+def _copy_of(bundle: Bundle, hidden_ids: set[str]) -> Bundle:
+    uid = bundle.uid
+    if len(hidden_ids) == len(bundle.events):
+        # A UID can name its sender or its subject. The calendar's id keeps guesses from matching.
+        uid = sha256(f"{bundle.events[0].calendar_id} {uid}".encode(errors="replace")).hexdigest()
+
+    def copy(event: Event) -> Event:
+        what = {"title": BUSY} if event.id in hidden_ids else _details(event)
+        when = {name: getattr(event, name) for name in _WHEN}
+        return Event.checked(**when | what, uid=uid, calendar_id="")
+
+    return Bundle(uid, bundle.master and copy(bundle.master), tuple(map(copy, bundle.overrides)))
+
+
+def _details(event: Event) -> dict[str, Any]:
+    page = web_page(event)
+    lines = [str(Property("URL", page.url))] if page else []
+    return {name: getattr(event, name) for name in _WHAT} | {"ical_lines": lines}
