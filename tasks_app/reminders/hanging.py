@@ -15,8 +15,6 @@ from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.quick_times import HOUR, MORNING, QuickTime
 from tasks_app.reminders.reminder import HOLDER_TYPES, Reminder
 from tasks_app.reminders.repository import reminders
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
 
 
 def holder_in(account: Account, query: QueryDict) -> Reference | None:
@@ -24,14 +22,8 @@ def holder_in(account: Account, query: QueryDict) -> Reference | None:
     return item_named_in(account, query) if "id" in query else None
 
 
-def is_holder_over(account: Account, reminder: Reminder) -> bool:
-    """Whether what it hangs on is deleted, or is a task that is no longer open."""
-    if reminder.about is None:
-        return False
-    if reminder.about.type != Task.TYPE:
-        return reference_to(account, reminder.about) is None
-    task = tasks.find(account, reminder.about.id)
-    return task is None or not task.status.is_open
+def is_holder_gone(account: Account, reminder: Reminder) -> bool:
+    return reminder.about is not None and reference_to(account, reminder.about) is None
 
 
 def times_before(holder: Reference | None, account: Account) -> list[QuickTime]:

@@ -29,8 +29,9 @@ from tasks_app.reminders.actions import (
     snooze_reminder,
 )
 from tasks_app.reminders.firings import Firing, keep_firing, last_firing, record_firing
-from tasks_app.reminders.hanging import is_holder_over
+from tasks_app.reminders.hanging import is_holder_gone
 from tasks_app.reminders.history import reminder_words
+from tasks_app.reminders.pausing import is_paused, not_paused
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import OPEN_COUNT, reminders
 from tasks_app.reminders.samples import sample_reminders
@@ -53,7 +54,7 @@ class ReminderKind(Kind[Reminder]):
     def entries(
         self, account: Account, entities: Sequence[Reminder], window: Window
     ) -> Iterator[Entry]:
-        for reminder in entities:
+        for reminder in not_paused(account, entities):
             for moment in _times_in(reminder, window):
                 yield entry_for(reminder, moment, window.zone)
 
@@ -114,8 +115,8 @@ class ReminderKind(Kind[Reminder]):
         is_nag = earlier is not None and earlier.covers(entity, moment, zone)
         if earlier and is_nag and not earlier.is_before(entity.latest_nag(now, zone)):
             return
-        # Its timer runs on, so the nags resume however the item comes back.
-        if is_nag and is_holder_over(work, entity):
+        # Its timer runs on, so it resumes however the item comes back.
+        if is_paused(work, entity) or (is_nag and is_holder_gone(work, entity)):
             return
         if earlier and earlier.notification_id:
             settle_notification(work, earlier.notification_id)
@@ -125,7 +126,9 @@ class ReminderKind(Kind[Reminder]):
 
     def alert_context(
         self, account: Account, entity: Reminder, notification: Notification
-    ) -> Mapping[str, Any]:
+    ) -> Mapping[str, Any] | None:
+        if is_paused(account, entity):
+            return None
         return {"about": reference_to(account, entity.about)}
 
     def on_done(self, work: Work, entity: Reminder, notification: Notification) -> None:

@@ -96,6 +96,10 @@ class Reminder(SpaceMember):
         """When it first asks for the user's attention. It may have done so already."""
         return self.snoozed_until or self.trigger_utc
 
+    def is_snoozed_early(self, zone: tzinfo) -> bool:
+        """A snooze that ends before the reminder's own time rings as well as that time."""
+        return resolve(self.due, zone) < resolve(self.trigger_utc, zone)
+
     # What a user can do.
 
     def edited(self, now: datetime, zone: tzinfo, **changes: Any) -> Self:
@@ -125,7 +129,11 @@ class Reminder(SpaceMember):
         if self.is_finished:
             return self.changed(status=status)
         pending = self._in_status(ReminderStatus.PENDING, now)
-        if following := pending.next_after(max(now, resolve(self.trigger_utc, zone)), zone):
+        trigger = resolve(self.trigger_utc, zone)
+        if self.snoozed_until and self.snoozed_until <= now < trigger:
+            # This answers only the early snooze.
+            return pending
+        if following := pending.next_after(max(now, trigger), zone):
             return pending.changed(trigger_utc=following)
         return self._in_status(status, now)
 
@@ -144,7 +152,7 @@ class Reminder(SpaceMember):
         if low <= first < high:
             yield self.due
         low = max(low, first + SECOND, resolve(self.trigger_utc, zone))
-        if self.rrule and low < high:
+        if (self.rrule or self.is_snoozed_early(zone)) and low < high:
             near = self._schedule(zone).between(low - _CLOCK_CHANGE, high + _CLOCK_CHANGE)
             yield from (moment for moment in near if low <= resolve(moment, zone) < high)
 

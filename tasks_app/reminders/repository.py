@@ -1,7 +1,13 @@
 """Where reminders are stored, and the lists that they are shown in."""
 
+from collections.abc import Iterator
+from datetime import UTC, date, timedelta, timezone
+from itertools import takewhile
+
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
+from nexus_site.core.cache import AccountCache
+from nexus_site.core.moments import local_date
 from nexus_site.core.paging import MAX_LIMIT, Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import span_keys, timeline_keys
@@ -9,13 +15,18 @@ from nexus_site.store import Item
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 
 OPEN_COUNT = "REMINDER:OPEN"
+_LAST_ZONE = timezone(timedelta(hours=-12))
+
+_due_before: AccountCache[list[Reminder]] = AccountCache(capacity=20_000)
 
 
 class ReminderRepository(Repository[Reminder]):
     def index_keys(self, account: Account, entity: Reminder) -> Item:
         if entity.is_finished:
             return {}
-        if entity.rrule:
+        # The keys must not depend on the user's zone, so a floating time counts at its latest.
+        may_ring_twice = entity.snoozed_until and entity.is_snoozed_early(_LAST_ZONE)
+        if entity.rrule or may_ring_twice:
             return span_keys(account, entity.id, entity.last_time(account.zone))
         return timeline_keys(account, entity.id, entity.due, entity.due)
 
@@ -36,6 +47,16 @@ class ReminderRepository(Repository[Reminder]):
     ) -> Listing[Reminder]:
         """The soonest first."""
         return catalogue.page(account, Reminder, {"list": "open", "space": space_id}, paging)
+
+    def open_until(self, account: Account, day: date) -> list[Reminder]:
+        """Those that are first due by the end of a day in UTC. Cached until a reminder changes."""
+
+        def read() -> list[Reminder]:
+            return list(takewhile(lambda r: local_date(r.due, UTC) <= day, self._all_open(account)))
+
+        if not self.open_count(account):
+            return []
+        return _due_before.get(account, (account.revision.mark(Reminder.TYPE), day), read)
 
     def open_about(self, account: Account, item_id: str) -> list[Reminder]:
         if not self.open_count(account):
@@ -59,6 +80,13 @@ class ReminderRepository(Repository[Reminder]):
 
     def finished_count(self, account: Account) -> int:
         return account.revision.count(Reminder.TYPE) - self.open_count(account)
+
+    def _all_open(self, account: Account) -> Iterator[Reminder]:
+        listing = self.open(account, Paging())
+        yield from listing.items
+        while listing.next:
+            listing = self.open(account, Paging(listing.next))
+            yield from listing.items
 
 
 reminders = ReminderRepository(Reminder)

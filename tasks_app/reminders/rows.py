@@ -13,6 +13,7 @@ from nexus_site.core.reference import Reference
 from nexus_site.core.targets import references_to
 from nexus_site.core.zones import zone_named
 from nexus_site.web import formats
+from tasks_app.reminders.pausing import not_paused
 from tasks_app.reminders.reminder import Reminder
 
 
@@ -22,16 +23,19 @@ class Row:
     # When it was finished, when it last fell due, or else when it will.
     at: datetime
     is_due: bool
+    is_paused: bool
     repeats: str
     about: Reference | None
 
     @classmethod
-    def of(cls, reminder: Reminder, account: Account, about: Reference | None) -> Self:
+    def of(
+        cls, reminder: Reminder, account: Account, about: Reference | None, *, is_paused: bool
+    ) -> Self:
         fell_due = reminder.latest_by(account.now, account.zone)
         at = resolve(reminder.finished_at or fell_due or reminder.due, account.zone)
         start = wall_clock(reminder.series_start or reminder.due, zone_named(reminder.tzid))
         repeats = describe(reminder.rule, start) if reminder.rule else ""
-        return cls(reminder, at, fell_due is not None, repeats, about)
+        return cls(reminder, at, fell_due is not None and not is_paused, is_paused, repeats, about)
 
 
 class Heading(NamedTuple):
@@ -48,13 +52,15 @@ class Group(NamedTuple):
 
 def upcoming(reminders: Sequence[Reminder], account: Account) -> list[Group]:
     def heading(row: Row) -> Heading:
+        if row.is_paused:
+            return Heading("paused", "Paused")
         if row.is_due:
             return Heading("due", "Due now")
         if local_date(row.at, account.zone) > account.today + DAY:
             return Heading("later", "Later")
         return _day_heading(row, account)
 
-    rows = sorted(_rows(reminders, account), key=lambda row: row.at)
+    rows = sorted(_rows(reminders, account), key=lambda row: (row.is_paused, row.at))
     return _grouped(rows, heading)
 
 
@@ -69,8 +75,10 @@ def archived(reminders: Sequence[Reminder], account: Account) -> list[Group]:
 
 def _rows(reminders: Sequence[Reminder], account: Account) -> list[Row]:
     holders = references_to(account, (each.about for each in reminders if each.about))
+    live = {each.id for each in not_paused(account, reminders)}
     return [
-        Row.of(each, account, holders.get(each.about) if each.about else None) for each in reminders
+        Row.of(each, account, each.about and holders.get(each.about), is_paused=each.id not in live)
+        for each in reminders
     ]
 
 

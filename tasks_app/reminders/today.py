@@ -7,15 +7,12 @@ from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import DAY, Window, resolve
-from nexus_site.core.timeline import entities_near
+from nexus_site.core.moments import local_date, resolve
 from nexus_site.web.day_sources import DaySource, Group, Line
 from tasks_app.reminders.kind import entry_for
+from tasks_app.reminders.pausing import not_paused
 from tasks_app.reminders.reminder import Reminder
 from tasks_app.reminders.repository import reminders
-
-# They are found on the timeline, so looking further back would read every event there too.
-OVERDUE_DAYS = 7
 
 
 class ReminderSource(DaySource):
@@ -28,14 +25,9 @@ class ReminderSource(DaySource):
                 yield _line(account, entry.entity, entry)
 
     def overdue(self, account: Account) -> Iterator[Line]:
-        if not reminders.open_count(account):
-            return
-        recent = Window(account.today - DAY * OVERDUE_DAYS, OVERDUE_DAYS, account.zone)
-        for reminder in entities_near(account, recent):
-            if not isinstance(reminder, Reminder):
-                continue
+        for reminder in not_paused(account, reminders.open_until(account, account.today)):
             moment = reminder.latest_by(account.now, account.zone)
-            if moment and recent.overlaps(moment, moment):
+            if moment and local_date(moment, account.zone) < account.today:
                 yield _line(account, reminder, entry_for(reminder, moment, account.zone))
 
 

@@ -20,6 +20,7 @@ from nexus_site.web.space_filter import space_filter_of
 from tasks_app.reminders import actions, rows
 from tasks_app.reminders.forms import AnswerForm, EditReminderForm, ReminderForm
 from tasks_app.reminders.hanging import holder_in, times_before
+from tasks_app.reminders.pausing import is_paused
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import reminders
 
@@ -53,7 +54,8 @@ def read_reminder(request: UserRequest, reminder_id: str) -> HttpResponse:
     """Show one reminder. This is its permanent address."""
     account = request.account
     reminder = reminders.get(account, reminder_id)
-    row = rows.Row.of(reminder, account, reference_to(account, reminder.about))
+    about = reference_to(account, reminder.about)
+    row = rows.Row.of(reminder, account, about, is_paused=is_paused(account, reminder))
     context = {
         "reminder": reminder,
         "row": row,
@@ -160,8 +162,12 @@ def _render_form(
 
 
 def _snooze(request: UserRequest, reminder_id: str, until: Moment) -> HttpResponse:
-    reminder = actions.snooze_reminder(request.account, reminder_id, until)
-    return saved(request, f"Snoozed: {formats.when(reminder.due, request.account)}", undo=True)
+    account = request.account
+    reminder = actions.snooze_reminder(account, reminder_id, until)
+    message = f"Snoozed: {formats.when(reminder.due, account)}"
+    if reminder.is_snoozed_early(account.zone):
+        message += f". Then at its own time: {formats.when(reminder.trigger_utc, account)}"
+    return saved(request, message, undo=True)
 
 
 def _list_holding(reminder: Reminder | None) -> str:

@@ -138,3 +138,19 @@ def test_a_floating_time_follows_the_user_and_a_fixed_one_stays(api, remind, fir
 
     assert fired_by("2027-03-22T13:59:59Z") == ["2027-03-22T09:30:00Z"]
     assert fired_by("2027-03-22T14:00:00Z")[1:] == ["2027-03-22T14:00:00Z"]
+
+
+@pytest.mark.parametrize("rrule", [None, "FREQ=WEEKLY"])
+@pytest.mark.parametrize("answer", [None, "complete", "dismiss"])
+def test_a_snooze_that_ends_before_its_time_keeps_that_time(api, remind, fired_by, rrule, answer):
+    early, friday = "2027-03-22T08:10:00Z", "2027-03-26T09:00:00Z"
+    path = remind(friday, rrule=rrule)
+    api.ok("POST", f"{path}/snooze", {"until": early})
+    assert fired_by(early) == [early]
+    if answer:
+        api.ok("POST", f"{path}/{answer}")
+
+    [day] = api.ok("GET", "agenda?from=2027-03-26&days=1")["agenda"]
+    assert [item["startUtc"] for item in day["items"]] == [friday]
+    assert fired_by(friday) == [early, friday]
+    assert api.ok("POST", f"{path}/complete")["status"] == ("PENDING" if rrule else "COMPLETED")

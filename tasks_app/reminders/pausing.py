@@ -1,0 +1,45 @@
+"""A reminder about a task is paused while that task is completed, archived or deleted."""
+
+from collections.abc import Sequence
+
+from nexus_site.core.account import Account
+from nexus_site.core.entity import Entity
+from nexus_site.core.moments import resolve
+from nexus_site.core.timers import Timer
+from nexus_site.core.work import Work, before_saving
+from nexus_site.store import Item, Put
+from tasks_app.reminders.reminder import Reminder
+from tasks_app.reminders.repository import reminders
+from tasks_app.tasks.repository import tasks
+from tasks_app.tasks.task import Status, Task
+
+
+def is_paused(account: Account, reminder: Reminder) -> bool:
+    """Reads the table, so that the worker can rely on it."""
+    if (task_id := _task_id(reminder)) is None:
+        return False
+    task = tasks.find(account, task_id)
+    return task is None or not task.status.is_open
+
+
+def not_paused(account: Account, shown: Sequence[Reminder]) -> Sequence[Reminder]:
+    """For showing many. The open tasks are cached, and the tray and Today need them anyway."""
+    if not any(map(_task_id, shown)):
+        return shown
+    live = {None, *(task.id for task in tasks.open(account))}
+    return [reminder for reminder in shown if _task_id(reminder) in live]
+
+
+@before_saving
+def _wake_on_reopening(work: Work, entity: Entity, stored: Item | None) -> Entity:
+    """A time that passed during the pause has used up its timer."""
+    if isinstance(entity, Task) and entity.version and entity.status.is_open:
+        was_open = stored is not None and Status(stored["status"]).is_open
+        for reminder in () if was_open else reminders.open_about(work, entity.id):
+            if (due := resolve(reminder.due, work.zone)) <= work.now:
+                work.write(Put(Timer.about(work.user_id, reminder, due).item()))
+    return entity
+
+
+def _task_id(reminder: Reminder) -> str | None:
+    return reminder.about.id if reminder.about and reminder.about.type == Task.TYPE else None
