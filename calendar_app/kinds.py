@@ -50,6 +50,7 @@ from nexus_site.web.reversing import url_of
 class CalendarKind(Kind[Calendar]):
     repository = calendars
     part_type = Event.TYPE
+    has_due_times = True
 
     def next_due(self, account: Account, entity: Calendar, after: datetime) -> datetime | None:
         """The hours that a stopped worker has missed add up to one refresh."""

@@ -20,6 +20,7 @@ from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.writing import ZonesInUse
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.work import Work
 from nexus_site.workspace.export.arriving import check_lines
@@ -119,6 +120,11 @@ class PortableSnooze(Portable[Snooze]):
         if events.find(work, entity.event_id) is None:
             raise InvalidInput("Its event is missing.")
         return entity.changed(id=f"{entity.event_id}_{compact(entity.starts_at)}")
+
+    def save(self, work: Work, entity: Snooze, extras: Extras) -> Snooze:
+        saved = super().save(work, entity, extras)
+        kind_of(saved).pass_over(work, saved, work.now)
+        return saved
 
 
 def _calendars_in(work: Work) -> list[Calendar]:

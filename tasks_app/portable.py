@@ -13,7 +13,7 @@ from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, id_prefix
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects
-from tasks_app.reminders.firings import Firing, last_firing, record_firing
+from tasks_app.reminders.firings import Firing, last_firing, pass_over, record_firing
 from tasks_app.reminders.reminder import Reminder
 from tasks_app.reminders.repository import reminders
 from tasks_app.tasks import ranks
@@ -136,6 +136,7 @@ class PortableReminder(Portable[Reminder]):
         saved = super().save(work, entity, extras)
         if firing:
             record_firing(work, saved, firing)
+        pass_over(work, saved, work.now, stops_nags=True)
         return saved
 
 

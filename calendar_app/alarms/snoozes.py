@@ -48,6 +48,10 @@ class SnoozeKind(Kind[Snooze]):
     def first_due(self, account: Account, entity: Snooze) -> datetime | None:
         return entity.until
 
+    def pass_over(self, work: Work, entity: Snooze, through: datetime) -> None:
+        if entity.until <= through:
+            work.delete(entity)
+
     def on_due(self, work: Work, entity: Snooze, instant: datetime) -> None:
         work.delete(entity)
         if found := standing(work, entity.event_id, entity.recurrence_id, entity.starts_at):

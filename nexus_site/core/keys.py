@@ -2,6 +2,9 @@
 
 from nexus_site.store import Key
 
+# Lists every user, by name.
+USERS_PARTITION = "USERS"
+
 
 def user_partition(user_id: str) -> str:
     return f"USER#{user_id}"

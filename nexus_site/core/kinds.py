@@ -191,6 +191,12 @@ class Kind(Generic[E]):
     def on_due(self, work: "Work", entity: E, instant: datetime) -> None:
         """Act. This can run twice for one instant, so it must be harmless to repeat."""
 
+    def pass_over(self, work: "Work", entity: E, through: datetime) -> None:
+        """After a restore: count whatever would have rung by then as having rung."""
+
+    def rewind(self, work: "Work", entity: E) -> None:
+        """A clock that ran ahead has been corrected. Take back what it made happen too early."""
+
     def alert_context(
         self, account: Account, entity: E, notification: "Notification"
     ) -> Mapping[str, Any] | None:

@@ -19,13 +19,14 @@ from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.core.work import Work
-from nexus_site.store import Item, Key, Put, Query
+from nexus_site.store import Delete, Item, Key, Put, Query
 
 # Counted from when it was seen. One that is still waiting never expires.
 KEPT_FOR = timedelta(days=90)
 LATE_AFTER = timedelta(minutes=1)
 UNSEEN_COUNT = "NOTIFICATION:UNSEEN"
 MAX_BODY_LENGTH = 200
+_GUARD_PREFIX = "NOTIFIED#"
 
 
 class Notice(NamedTuple):
@@ -183,6 +184,21 @@ def settle_notification(work: Work, notification_id: str) -> None:
         work.save(notification.changed(is_seen=True))
 
 
+def forget_premature(account: Account) -> None:
+    """Remove what a clock that ran ahead has told too early, so that it is told at its time."""
+    early = {each.id for each in notifications.every(account) if each.due_at > account.now}
+    guards = account.read(Query.prefix(account.partition, _GUARD_PREFIX)) if early else ()
+    for guard in [each for each in guards if each["holderId"] in early]:
+        _forget(account, guard)
+
+
+@use_case
+def _forget(work: Work, guard: Item) -> None:
+    work.write(Delete(Key.of(guard)))
+    if notification := notifications.find(work, guard["holderId"]):
+        work.delete(notification)
+
+
 def _unseen_ids_by_item(account: Account) -> Mapping[str, list[str]]:
     ids = defaultdict(list)
     for notification in notifications.unseen(account):
@@ -210,7 +226,7 @@ def _new_notification(
 
 
 def _guard(account: Account, about: Entity, name: str) -> Key:
-    return account.key(f"NOTIFIED#{about.id}#{name}")
+    return account.key(f"{_GUARD_PREFIX}{about.id}#{name}")
 
 
 def _short(text: str) -> str:

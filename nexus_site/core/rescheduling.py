@@ -1,15 +1,24 @@
-"""Some preferences move due times: the zone moves floating ones, and a delay moves archiving."""
+"""Sets timers again, after a new zone or archive delay, or once the clock has been put back."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
+from nexus_site.core.entity import Entity
+from nexus_site.core.errors import NotFound
 from nexus_site.core.jobs import Job, job_handler, start_job
-from nexus_site.core.kinds import all_kinds
+from nexus_site.core.keys import USERS_PARTITION
+from nexus_site.core.kinds import Kind, all_kinds
+from nexus_site.core.notifications import forget_premature
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.timers import Timer
+from nexus_site.core.use_case import use_case
+from nexus_site.core.work import Work
+from nexus_site.store import Query
 
-_JOB_NAME = "reschedule"
+_JOB_NAME, _REWIND_JOB_NAME = "reschedule", "rewind"
 _MOVE_DUE_TIMES = {"default_tzid", "archive_after_days"}
 
 
@@ -18,10 +27,37 @@ def reschedule_if_needed(account: Account, before: Preferences, after: Preferenc
         start_job(account, _JOB_NAME)
 
 
+def rewind_everyone() -> None:
+    """For when a clock that ran ahead has been corrected."""
+    for entry in table().query_all(Query(USERS_PARTITION)):
+        with suppress(NotFound):
+            start_job(Account.load(entry["userId"], actor="worker"), _REWIND_JOB_NAME)
+
+
+@job_handler(_REWIND_JOB_NAME)
+def _rewind(account: Account, job: Job) -> Iterator[Job]:
+    forget_premature(account)
+    for kind, entity in _with_due_times(account):
+        _rewind_one(account, kind, entity)
+        yield job
+    yield from _set_timers_again(account, job)
+
+
+@use_case
+def _rewind_one(work: Work, kind: Kind[Any], entity: Entity) -> None:
+    if kind.first_due(work, entity) and (current := kind.repository.find(work, entity.id)):
+        kind.rewind(work, current)
+
+
 @job_handler(_JOB_NAME)
 def _set_timers_again(account: Account, job: Job) -> Iterator[Job]:
+    for kind, entity in _with_due_times(account):
+        if due := kind.first_due(account, entity):
+            table().put(Timer.about(account.user_id, entity, due).item())
+        yield job
+
+
+def _with_due_times(account: Account) -> Iterator[tuple[Kind[Any], Entity]]:
     for kind in all_kinds():
-        for entity in kind.repository.every(account) if kind.has_due_times else ():
-            if due := kind.first_due(account, entity):
-                table().put(Timer.about(account.user_id, entity, due).item())
-            yield job
+        if kind.has_due_times:
+            yield from ((kind, entity) for entity in kind.repository.every(account))

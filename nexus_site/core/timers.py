@@ -32,6 +32,8 @@ class Timer(Value):
     lease_id: str | None = None
     held_until: Instant | None = None
     failures: int = 0
+    # Set by a restore: what was due by then has rung on the site that was backed up.
+    quiet_through: Instant | None = None
 
     @classmethod
     def about(cls, user_id: str, subject: Entity, due_at: datetime) -> Self:

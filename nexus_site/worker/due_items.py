@@ -1,6 +1,7 @@
 """Acts on items whose timers have come up."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.notifications import writes_of_listeners
@@ -19,7 +20,12 @@ def act_if_due(work: Work, timer: Timer) -> None:
     kind = kind_named(timer.subject_type)
     entity = kind.repository.find(work, timer.subject_id)
     if entity and kind.is_due(work, entity, timer.due_at):
-        kind.on_due(work, entity, timer.due_at)
+        since = timer.due_at
+        if timer.quiet_through and kind.raises_alerts:
+            kind.pass_over(work, entity, timer.quiet_through)
+            since = timer.quiet_through + timedelta.resolution
+        if entity := kind.repository.find(work, timer.subject_id):
+            kind.on_due(work, entity, since)
         entity = kind.repository.find(work, timer.subject_id)
         if entity and (due := kind.next_due(work, entity, timer.due_at)):
             work.write(Put(Timer.about(work.user_id, entity, due).item()))

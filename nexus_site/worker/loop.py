@@ -6,12 +6,12 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from threading import Event, Thread
 
-from nexus_site.core import heartbeat
 from nexus_site.core.connection import table
 from nexus_site.core.moments import utc_now
 from nexus_site.core.timer_handlers import lane_of
 from nexus_site.core.timers import PARTITION_PREFIX, LaneName, Timer, timers_through
 from nexus_site.store import Unavailable
+from nexus_site.worker.clock import ClockWatch
 from nexus_site.worker.handling import handle, handle_together
 from nexus_site.worker.lanes import ItemLane, SlowLane
 from nexus_site.worker.lease import Lease
@@ -36,7 +36,7 @@ class Worker:
             "feeds": SlowLane(width=6, share=2, on_free=self._wake.set),
             "delivery": SlowLane(width=32, share=4, on_free=self._wake.set),
         }
-        self._beat_at = self._purge_at = 0.0
+        self._clock, self._purge_at = ClockWatch(), 0.0
 
     def run(self) -> None:
         Thread(target=self._watch_table, daemon=True).start()
@@ -71,6 +71,7 @@ class Worker:
         slow_leases = [lease for lane in self._slow_lanes.values() for lease in lane.leases]
         for lease in slow_leases:
             lease.renew()
+        self._clock.look(utc_now())
         now = utc_now()
         timers = list(timers_through(now))
         ready = sorted((t for t in timers if t.ready_at <= now), key=lambda timer: timer.due_at)
@@ -100,9 +101,6 @@ class Worker:
 
     def _keep_house(self) -> None:
         now = time.monotonic()
-        if now >= self._beat_at:
-            heartbeat.beat()
-            self._beat_at = now + heartbeat.EVERY.total_seconds()
         if now >= self._purge_at:
             self._purge_at = now + PURGE_EVERY_SECONDS
             table().purge_expired()

@@ -12,7 +12,7 @@ from nexus_site.core.entity import Value
 from nexus_site.core.fields import AnyMoment, Instant
 from nexus_site.core.moments import Moment, resolve
 from nexus_site.core.work import Work
-from nexus_site.store import Key, Put
+from nexus_site.store import Delete, Key, Put
 from tasks_app.reminders.reminder import Reminder
 
 
@@ -24,12 +24,16 @@ class Firing(Value):
     spoke_at: Instant | None = None
     # What it said then, which the next firing takes the place of.
     notification_id: str | None = None
+    # It may have been answered where it was restored from, so it does not nag about this time.
+    is_hushed: bool = False
 
     def covers(self, reminder: Reminder, moment: Moment, zone: tzinfo) -> bool:
         return self.due == reminder.due and resolve(moment, zone) <= resolve(self.through, zone)
 
     def is_before(self, nag: datetime | None) -> bool:
-        return nag is not None and (self.spoke_at is None or self.spoke_at < nag)
+        if nag is None or self.is_hushed:
+            return False
+        return self.spoke_at is None or self.spoke_at < nag
 
 
 def last_firing(account: Account, reminder: Reminder) -> Firing | None:
@@ -50,6 +54,36 @@ def keep_firing(work: Work, reminder: Reminder, kept_for: timedelta | None) -> N
     """Set how long the record lasts. None keeps it for good."""
     if firing := last_firing(work, reminder):
         record_firing(work, reminder, firing, kept_for)
+
+
+def pass_over(work: Work, reminder: Reminder, through: datetime, *, stops_nags: bool) -> None:
+    """Count its times up to then as fired. It stays due until it is answered."""
+    if (moment := reminder.latest_by(through, work.zone)) is None:
+        return
+    earlier = last_firing(work, reminder)
+    is_told = earlier is not None and earlier.covers(reminder, moment, work.zone)
+    if earlier and is_told and not earlier.is_before(reminder.latest_nag(through, work.zone)):
+        return
+    firing = Firing(
+        due=reminder.due,
+        through=moment,
+        spoke_at=through,
+        notification_id=earlier.notification_id if earlier else None,
+        is_hushed=stops_nags,
+    )
+    record_firing(work, reminder, firing)
+
+
+def rewind_firing(work: Work, reminder: Reminder) -> None:
+    """A firing that lies ahead of the clock stands only for the times that have really come."""
+    firing = last_firing(work, reminder)
+    if firing is None or firing.spoke_at is None or firing.spoke_at <= work.now:
+        return
+    if moment := reminder.latest_by(work.now, work.zone):
+        rewound = firing.changed(due=reminder.due, through=moment, spoke_at=work.now)
+        record_firing(work, reminder, rewound)
+    else:
+        work.write(Delete(_key(work, reminder)))
 
 
 def _key(account: Account, reminder: Reminder) -> Key:

@@ -15,7 +15,13 @@ from nexus_site.core.fields import Color
 from nexus_site.core.history.phrases import Phrase
 from nexus_site.core.kinds import Kind
 from nexus_site.core.moments import DAY, Moment, Window, format_moment, resolve
-from nexus_site.core.notifications import Notice, Notification, notify, settle_notification
+from nexus_site.core.notifications import (
+    LATE_AFTER,
+    Notice,
+    Notification,
+    notify,
+    settle_notification,
+)
 from nexus_site.core.reference import Reference
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
@@ -28,7 +34,14 @@ from tasks_app.reminders.actions import (
     settle_if_answered,
     snooze_reminder,
 )
-from tasks_app.reminders.firings import Firing, keep_firing, last_firing, record_firing
+from tasks_app.reminders.firings import (
+    Firing,
+    keep_firing,
+    last_firing,
+    pass_over,
+    record_firing,
+    rewind_firing,
+)
 from tasks_app.reminders.hanging import is_holder_gone
 from tasks_app.reminders.history import reminder_words
 from tasks_app.reminders.pausing import is_paused, not_paused
@@ -90,6 +103,9 @@ class ReminderKind(Kind[Reminder]):
             settle_if_answered(work, current, entity)
         else:
             keep_firing(work, entity, kept_for=None)
+        if current is None or current.is_finished or current.due != entity.due:
+            # The margin is for a time that passes between a slip and its Undo.
+            pass_over(work, entity, work.now - LATE_AFTER, stops_nags=False)
         return entity
 
     def first_due(self, account: Account, entity: Reminder) -> datetime | None:
@@ -123,6 +139,12 @@ class ReminderKind(Kind[Reminder]):
         told = notify(work, entity, _notice(work, entity), resolve(moment, zone), is_nag=is_nag)
         firing = Firing(due=entity.due, through=moment, spoke_at=now, notification_id=told)
         record_firing(work, entity, firing)
+
+    def pass_over(self, work: Work, entity: Reminder, through: datetime) -> None:
+        pass_over(work, entity, through, stops_nags=True)
+
+    def rewind(self, work: Work, entity: Reminder) -> None:
+        rewind_firing(work, work.save(entity.rewound(work.now, work.zone)))
 
     def alert_context(
         self, account: Account, entity: Reminder, notification: Notification

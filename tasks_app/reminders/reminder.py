@@ -137,6 +137,16 @@ class Reminder(SpaceMember):
             return pending.changed(trigger_utc=following)
         return self._in_status(status, now)
 
+    def rewound(self, now: datetime, zone: tzinfo) -> Self:
+        """A snooze or a Done that was given by a clock that ran ahead put it off for too long."""
+        if self.is_finished or self.updated_at <= now:
+            return self
+        pending = self._in_status(ReminderStatus.PENDING, now)
+        if self.rrule and resolve(self.trigger_utc, zone) > now:
+            coming = self._schedule(zone).first_from(now) or self.trigger_utc
+            return pending.changed(trigger_utc=coming)
+        return pending
+
     def awaits_answer_to(self, fired_for: datetime, zone: tzinfo) -> bool:
         """An old notification must not answer for a repeat that is still to come."""
         earliest = min(resolve(self.trigger_utc, zone), resolve(self.due, zone))

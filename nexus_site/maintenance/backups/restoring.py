@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from nexus_site.core import catalogue
 from nexus_site.core.connection import using_table
 from nexus_site.core.files.storage import reaching_storage
+from nexus_site.maintenance.backups.hushing import hush_timers, rung_through
 from nexus_site.maintenance.backups.layout import FILES, Manifest
 from nexus_site.maintenance.backups.reading import Backup, open_backup
 from nexus_site.maintenance.backups.snapshot import is_user, owner_of
@@ -38,6 +39,7 @@ def restore_backup(
     with open_backup(path) as backup:
         damaged = verify(backup, skip_damaged_files=skip_damaged_files)
         replaced_users = _users_to_replace(table, overwrite)
+        quiet_through = rung_through(table, backup.manifest.made_at)
         # First, because they replace nothing, and are the likeliest to fill a disk.
         _restore_files(backup, backup.manifest.files.keys() - damaged)
         table.put(RESTORING_KEY.attributes() | {"entityType": "RESTORING"})
@@ -50,6 +52,7 @@ def restore_backup(
     if not backup.manifest.is_one_instant:
         with using_table(table):
             list(check_data(repair=True, with_files=False))
+    hush_timers(table, backup.manifest.made_at, quiet_through)
     table.delete(RESTORING_KEY)
     return Restored(backup.manifest, damaged)
 
