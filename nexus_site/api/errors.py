@@ -10,10 +10,10 @@ from ninja import errors as ninja
 from pydantic.alias_generators import to_camel
 
 from nexus_site.api.responses import as_json
-from nexus_site.core.entity import refusal_from
 from nexus_site.core.errors import InvalidInput, NotFound, RateLimited, TooLarge, VersionConflict
 from nexus_site.core.fields import plain_text
 from nexus_site.core.outages import is_outage
+from nexus_site.core.validation import refusal_from
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def _in_our_words(problem: Exception) -> Exception:
         first = problem.errors[0]
         # Ninja's locations start with the source and, for a body, the parameter's name.
         skipped = 2 if first["loc"][0] == "body" else 1
-        refusal = refusal_from(first | {"loc": ()})
+        refusal = refusal_from(first | {"loc": first["loc"][skipped:]})
         refusal.field = next(map(str, first["loc"][skipped:]), None)
         return refusal
     if isinstance(problem, RequestDataTooBig) or isinstance(problem.__cause__, RequestDataTooBig):

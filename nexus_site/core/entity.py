@@ -2,15 +2,15 @@
 
 import secrets
 import time
-from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_field
-from pydantic.alias_generators import to_camel, to_snake
+from pydantic.alias_generators import to_camel
 
-from nexus_site.core.errors import InvalidInput, TooLarge, VersionConflict
+from nexus_site.core.errors import VersionConflict
 from nexus_site.core.fields import Instant
 from nexus_site.core.moments import utc_now
+from nexus_site.core.validation import refusal_from
 
 
 def new_id() -> str:
@@ -70,11 +70,3 @@ class Entity(Value):
         if version is not None and version != self.version:
             raise VersionConflict(self)
         return self
-
-
-def refusal_from(error: Mapping[str, Any]) -> InvalidInput:
-    """Word one of pydantic's errors for a user."""
-    location = error["loc"]
-    field = to_snake(str(location[0])) if location else None
-    message = error["msg"].removeprefix("Value error, ").rstrip(".") + "."
-    return (TooLarge if error["type"] == "too_large" else InvalidInput)(message, field)

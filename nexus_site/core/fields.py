@@ -74,7 +74,7 @@ def _tags(tags: Iterable[str]) -> frozenset[str]:
     tidy = one_line(MAX_TAG_LENGTH)
     kept = frozenset(tidy(tag) for tag in tags) - {""}
     if len(kept) > MAX_TAGS:
-        raise ValueError(f"Use at most {MAX_TAGS}.")
+        raise PydanticCustomError("too_long", "Too many.", {"max_length": MAX_TAGS})
     return kept
 
 
