@@ -80,7 +80,7 @@ def edit_note(request: UserRequest, note_id: str) -> HttpResponse:
         with form.catching_refusals():
             actions.edit_note(request.account, note.id, note.version, **form.changes)
             return saved(request, "Note saved", undo=True, panel=_address(note))
-    if note.event:
+    if note.event or note.journal_date:
         form.start_in_text()
     context = {"note": note, "form": form, "note_id": note.id, "base": base_of(note)}
     return render_panel(request, "notes/form.html", context, behind=_list_holding(note))

@@ -25,4 +25,4 @@ def test_overdue_tasks_are_cleared_by_keyboard_and_a_journal_is_started(page, pa
     expect(page.get_by_role("heading", name="Yesterday")).to_be_visible()
     page.get_by_role("button", name="Start this day").click()
     expect(page.locator("#journal")).to_contain_text("Journal, ")
-    expect(page.locator("#panel textarea")).to_be_visible()
+    expect(page.locator("#panel textarea")).to_be_focused()

@@ -50,3 +50,12 @@ def test_the_first_choice_is_what_the_text_most_likely_means(account):
     assert "/calendar/day/2027-03-03/" in first_choice(account, "go to 3 March 2027")
     assert '"/tasks/"' in first_choice(account, "board")
     assert "/notes/new/" in first_choice(account, "> new no")
+
+
+def test_enter_adds_what_is_only_spelt_like_another_item(account):
+    milk = create_note(account, title="Buy milk")
+
+    for text in ("Buy silk", "silk"):
+        assert "data-create" in first_choice(account, text)
+        assert milk.id in shown(account, "/palette/", q=text)
+    assert milk.id in first_choice(account, "mlik")

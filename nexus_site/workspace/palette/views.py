@@ -51,9 +51,10 @@ def _searching(request: UserRequest, text: str, type_name: str | None) -> dict[s
     draft = None if is_filtered else preview(account, text, type_name)
     results = search(account, query, _HITS)
     is_wanted = bool(draft and (type_name or (draft.is_confident and not commands)))
+    is_found = bool(results.hits) and not _is_guess(query, results)
     if draft and is_wanted and (results.near_spelling or not results.hits):
         results = _similar(account, draft)
-    creates_first = is_wanted or not (commands or results.hits)
+    creates_first = is_wanted or not (commands or is_found)
     return {
         "text": text,
         "commands": commands,
@@ -66,6 +67,17 @@ def _searching(request: UserRequest, text: str, type_name: str | None) -> dict[s
         "notice": "" if draft or commands or results.hits else "Nothing found.",
         "offers_all": bool(results.hits) and not is_wanted,
     }
+
+
+def _is_guess(query: Query, results: Results) -> bool:
+    """Whether the hits are for other words, as "milk" is to "silk". Enter must not open those.
+
+    A lone word whose letters are only out of order is a slip of the fingers in a search.
+    """
+    if not results.near_spelling:
+        return False
+    first, *others = query.terms
+    return bool(others) or sorted(first.casefold()) != sorted(results.near_spelling.casefold())
 
 
 def _similar(account: Account, draft: Preview) -> Results:
