@@ -42,7 +42,7 @@ function elementFor(event) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || event.isComposing || event.altKey) return;
+  if (event.defaultPrevented || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
     if (event.key !== "Enter" || !event.target.form) return;
     event.preventDefault();

@@ -34,3 +34,20 @@ def test_create_find_and_navigate_without_waiting(page, page_user):
     expect(page.locator('#main [data-date="2031-03-03"]').first).to_be_attached()
     page.go_back()
     expect(page).to_have_url(re.compile("/notes/$"))
+
+
+def test_the_keys_of_an_input_method_are_left_to_it(page, page_user):
+    note = page_user.api("POST", "notes", {"title": "List", "body": "- 牛乳"})
+    page.goto(f"/notes/{note['id']}/edit/")
+    text, devtools = page.get_by_label("Text"), page.context.new_cdp_session(page)
+    text.press("Control+End")
+    text.press_sequentially("!")
+    expect(page.locator("#panel")).to_contain_text("Saved")
+
+    # As Safari sends them: after the composition has ended, and with the key's own name.
+    for key in ("Enter", "Escape"):
+        press = {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": 229}
+        devtools.send("Input.dispatchKeyEvent", press)
+    expect(text).to_have_value("- 牛乳!")
+    text.press("Enter")
+    expect(text).to_have_value("- 牛乳!\n- ")

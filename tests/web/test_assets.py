@@ -86,3 +86,12 @@ def test_no_rule_makes_every_change_restyle_the_whole_page():
     """After `:has(…) *`, Chromium restyles all that is below any element with a `:has` rule."""
     universal = re.compile(r":has\([^{,]*\) (> )?(:is\()?(\*|:not\()")
     assert [path.name for path in STATIC.rglob("*.css") if universal.search(path.read_text())] == []
+
+
+def test_what_webkit_knows_only_with_its_prefix_is_given_both_ways():
+    """By MDN's compatibility data, for Safari 17 and later on a Mac or on iOS."""
+    names = "user-select|text-size-adjust|backdrop-filter|box-decoration-break|initial-letter"
+    for path in (STATIC / "css").rglob("*.css"):
+        for rule in re.split("[{}]", path.read_text()):
+            for declaration in re.findall(rf"(?<![\w-])(?:{names}): [^;]+", rule):
+                assert f"-webkit-{declaration}" in rule, path.name

@@ -54,7 +54,7 @@ export default function suggestLinks(field, signal) {
 
   function onKey(event) {
     const isModified = event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;
-    if (!listbox.isOpen || event.isComposing || isModified) return;
+    if (!listbox.isOpen || isModified) return;
     if (event.key in STEPS) {
       listbox.step(STEPS[event.key]);
     } else if (event.key === "Enter" || event.key === "Tab") {

@@ -13,7 +13,7 @@ export function enableAdding(board, signal) {
 
   board.addEventListener("keydown", (event) => {
     const cancel = event.target.form?.querySelector("[data-cancel]");
-    if (event.key !== "Escape" || event.isComposing || !cancel) return;
+    if (event.key !== "Escape" || !cancel) return;
     event.preventDefault();
     cancel.click();
   }, { signal });

@@ -5,7 +5,7 @@ const FENCE = /^[ \t]*(```|~~~)/gm;
 export function continueList(event) {
   const { target: field, key, shiftKey, ctrlKey, metaKey, altKey } = event;
   if (key !== "Enter" || shiftKey || ctrlKey || metaKey || altKey) return;
-  if (event.isComposing || event.defaultPrevented || !field.matches("textarea")) return;
+  if (event.defaultPrevented || !field.matches("textarea")) return;
 
   const before = field.value.slice(0, field.selectionStart);
   const line = before.slice(before.lastIndexOf("\n") + 1);

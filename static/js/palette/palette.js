@@ -131,7 +131,6 @@ for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) 
 input.addEventListener("input", () => edited(PAUSE_MS));
 
 input.addEventListener("keydown", (event) => {
-  if (event.isComposing) return;
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const mayCreate = /^\s*[^\s>]/.test(input.value);
   if (step) whenLoaded(() => move(step));
