@@ -1,6 +1,7 @@
 """Django's session engine, on the table. Only someone who is signed in has a session."""
 
 import time
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib.auth import HASH_SESSION_KEY
@@ -75,3 +76,11 @@ def signed_in(user: User) -> list[dict[str, Any]]:
     current = Principal.of(user).get_session_auth_hash()
     stored = table().query_all(Query.prefix(user_partition(user.id), f"{_TYPE}#"))
     return [item["data"] for item in stored if item["data"].get(HASH_SESSION_KEY) == current]
+
+
+@rerun_on_clash
+def amend(user_id: str, holding: Mapping[str, str], changes: Mapping[str, str]) -> None:
+    """Change the data of the user's sessions that hold these values, from outside them."""
+    for item in table().query_all(Query.prefix(user_partition(user_id), f"{_TYPE}#")):
+        if holding.items() <= item["data"].items():
+            table().put(item | {"data": {**item["data"], **changes}}, {"ttl": item["ttl"]})

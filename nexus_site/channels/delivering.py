@@ -75,7 +75,7 @@ def _deliver(outbox: Outbox, delivery: Delivery) -> None:
         try:
             senders.send(user, destination, Message.about(notification))
         except Unsubscribed:
-            actions.remove(account, destination.id)
+            devices.drop_lapsed(account, destination.id)
         else:
             actions.record_success(account, destination.id)
     outbox.discard(delivery)

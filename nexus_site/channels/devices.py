@@ -15,6 +15,7 @@ from nexus_site.core.work import Work
 
 MAX_DEVICES = 10
 _SESSION_KEY = "pushDevice"
+_LAPSED_KEY = "lapsedPushDevice"
 # In order, since each also claims to be some of those after it.
 _BROWSERS = {
     "Edg": "Edge",
@@ -47,6 +48,19 @@ def add(account: Account, user: User, session: SessionBase, **subscription: str)
     others = signed_in_ids(user) - {id_in(session), device_id}
     _save(account, Destination.checked(id=device_id, channel=Channel.PUSH, **subscription), others)
     session[_SESSION_KEY] = device_id
+    session.pop(_LAPSED_KEY, None)
+
+
+def drop_lapsed(account: Account, device_id: str) -> None:
+    """Its push service no longer knows it. Unlike one that the user removed, it may renew."""
+    sessions.amend(account.user_id, {_SESSION_KEY: device_id}, {_LAPSED_KEY: device_id})
+    remove(account, device_id)
+
+
+def check_renewable(account: Account, session: SessionBase) -> None:
+    """Raises `NotFound` if this browser never took pushes, or the user has removed it."""
+    if _LAPSED_KEY not in session:
+        destinations.get(account, id_in(session) or "")
 
 
 @use_case

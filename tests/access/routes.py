@@ -133,6 +133,7 @@ OWN_LISTS = [
     "settings/notifications/ntfy/",
     "settings/notifications/webhook/",
     "csrf-token/",
+    "push/key/",
     "pulse/",
     "offline/",
     "offline/pages/",

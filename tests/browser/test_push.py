@@ -14,6 +14,12 @@ SUBSCRIBE_LOCALLY = """
 PushManager.prototype.subscribe = async () => (window.subscription = { toJSON: () => (%s) });
 PushManager.prototype.getSubscription = async () => window.subscription;
 """
+# Chromium stores a notification and then displays it. A getNotifications() between the two takes it
+# for one that was closed and deletes it, so nothing may poll: the test waits for the worker's show.
+NOTICE_SHOWING = """() => {
+  const show = registration.showNotification.bind(registration);
+  registration.showNotification = (...given) => show(...given).then(() => (self.hasShown = true));
+}"""
 SHOWN = "async () => (await registration.getNotifications()).map(({ title }) => title)"
 PRESS_DONE = """async () => {
   const [notification] = await registration.getNotifications();
@@ -23,12 +29,22 @@ PRESS_DONE = """async () => {
     dispatchEvent(event);
   });
 }"""
+GRANT_AGAIN = """(made) => new Promise((resolve) => {
+  let asked;
+  PushManager.prototype.subscribe = async (options) => (asked = options) && { toJSON: () => made };
+  const event = new PushSubscriptionChangeEvent("pushsubscriptionchange");
+  event.waitUntil = (renewing) => resolve(renewing.then(() => asked));
+  dispatchEvent(event);
+})"""
+
+
+def as_made(subscription):
+    form = subscription.form
+    return {"endpoint": form["url"], "keys": {"p256dh": form["public_key"], "auth": form["secret"]}}
 
 
 def subscribe(page, subscription):
-    form = subscription.form
-    made = {"endpoint": form["url"], "keys": {"p256dh": form["public_key"], "auth": form["secret"]}}
-    page.add_init_script(SUBSCRIBE_LOCALLY % json.dumps(made))
+    page.add_init_script(SUBSCRIBE_LOCALLY % json.dumps(as_made(subscription)))
     page.goto("/settings/notifications/")
     page.get_by_role("button", name="Turn on for this device").click()
     expect(page.get_by_text("This device", exact=True)).to_be_visible()
@@ -57,15 +73,20 @@ def test_a_reminder_is_pushed_and_done_with_no_page_of_nexus_open(browser, tmp_p
     ):
         user = server.add_user()
         sign_in(page, user.name)
-        subscribe(page, subscription)
+        subscribe(page, Subscription(web_server.serve("/revoked", status=410)))
+        key = page.locator("[data-push-key]").get_attribute("data-push-key")
         [worker] = page.context.service_workers
         page.goto("about:blank")
+        asked = worker.evaluate(GRANT_AGAIN, as_made(subscription))
+        assert asked == {"userVisibleOnly": True, "applicationServerKey": key}
+        worker.evaluate(NOTICE_SHOWING)
 
         fields = {"title": "Call <b>back</b>", "triggerUtc": format_moment(utc_now())}
         reminder = f"reminders/{user.api('POST', 'reminders', fields)['id']}"
         [request] = wait_until(lambda: web_server.requests)
         deliver(page, server.url, subscription.decrypt(request.body))
-        assert wait_until(lambda: worker.evaluate(SHOWN)) == ["Call <b>back</b>"]
+        wait_until(lambda: worker.evaluate("self.hasShown"))
+        assert worker.evaluate(SHOWN) == ["Call <b>back</b>"]
         worker.evaluate(PRESS_DONE)
 
         assert user.api("GET", reminder)["status"] == "COMPLETED"

@@ -45,9 +45,30 @@ def test_a_push_is_encrypted_for_the_device_and_signed_by_the_server(
     claims = verified_claims(
         request.headers["Authorization"], re.search(r'data-push-key="(.+?)"', page)[1]
     )
-    assert (claims["aud"], claims["sub"]) == (web_server.url, "mailto:nexus@localhost")
+    assert (claims["aud"], claims["sub"]) == (web_server.url, "mailto:nexus@example.com")
     assert 0 < claims["exp"] - utc_now().timestamp() <= 24 * 3600
     assert "Firefox on Android" in page
+
+
+@pytest.mark.parametrize(
+    ("url", "sender", "contact"),
+    [
+        ("https://nexus.example.org:8443", "nexus@localhost", "https://nexus.example.org:8443"),
+        ("https://localhost:8443", "Nexus <me@example.org>", "mailto:me@example.org"),
+        ("https://nas.local", "nexus@nas.local", "mailto:nexus@example.com"),
+        ("https://192.168.1.4", "nexus@192.168.1.4", "mailto:nexus@example.com"),
+        ("http://nas", "nexus@nas", "mailto:nexus@example.com"),
+    ],
+)
+def test_the_contact_is_never_under_a_name_that_apple_refuses(
+    owner, device, fire, web_server, settings, url, sender, contact
+):
+    key = owner.get("/push/key/").json()["key"]
+    settings.NEXUS_URL, settings.DEFAULT_FROM_EMAIL = url, sender
+
+    fire()
+
+    assert verified_claims(web_server.requests[0].headers["Authorization"], key)["sub"] == contact
 
 
 def test_the_widest_title_fits_what_a_push_service_must_take(device, fire, web_server):
@@ -119,6 +140,24 @@ def test_a_renewed_subscription_replaces_the_old_one(owner, device, fire, web_se
     fire()
 
     assert [request.path for request in web_server.requests] == ["/new"]
+
+
+def test_a_device_that_lapsed_can_renew_until_it_is_removed(
+    account, owner, device, fire, web_server
+):
+    web_server.serve("/push", status=410)
+    fire()
+    renewed = Subscription(web_server.serve("/new"))
+
+    assert signed_in(account).get("/push/key/").json() == {"key": None}
+    assert owner.get("/push/key/").json()["key"] in owner.get(PAGE).text
+    assert subscribe(owner, renewed, is_renewal="on") == 204
+    fire()
+    assert [request.path for request in web_server.requests] == ["/push", "/new"]
+
+    signed_in(account).post(f"{PAGE}{next(destinations.every(account)).id}/remove/")
+    assert owner.get("/push/key/").json() == {"key": None}
+    assert subscribe(owner, renewed, is_renewal="on") == 404
 
 
 def test_every_device_up_to_the_limit_gets_the_push(account, fire, web_server):

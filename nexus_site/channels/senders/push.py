@@ -6,6 +6,7 @@ The cryptography is imported where it is used, since most processes never need i
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.urls import reverse
@@ -29,6 +30,13 @@ _AUTH_BYTES = 16
 _KEPT_FOR = timedelta(days=1)
 # Half of the most that RFC 8292 allows, which leaves room for clocks that differ.
 _SIGNED_FOR = timedelta(hours=12)
+# Reserved, or in common use on private networks.
+_PRIVATE_ENDINGS = {
+    *("alt", "arpa", "example", "internal", "invalid", "local", "localhost", "onion", "test"),
+    *("corp", "home", "intranet", "lan", "localdomain", "private"),
+}
+# For a server with no public name. The domain exists, and by RFC 2606 it is nobody's.
+_NOBODY = "nexus@example.com"
 
 
 class Unsubscribed(NotSent):
@@ -99,10 +107,10 @@ def _encrypted(content: bytes, device: Destination) -> bytes:
 def _authorization(endpoint: str) -> dict[str, str]:
     from py_vapid import Vapid02, VapidException
 
-    target, is_public = Target.parse(endpoint), settings.NEXUS_URL.startswith("https:")
+    target = Target.parse(endpoint)
     claims: dict[str, Any] = {
         "aud": f"{target.scheme}://{target.authority}",
-        "sub": settings.NEXUS_URL if is_public else f"mailto:{mail.sender_address()}",
+        "sub": _contact(),
         "exp": int((utc_now() + _SIGNED_FOR).timestamp()),
     }
     signer = Vapid02.from_pem(_server_keys()["privateKey"].encode())
@@ -112,6 +120,19 @@ def _authorization(endpoint: str) -> dict[str, str]:
         return dict(signer.sign(claims))
     except VapidException:
         raise NotSent(f"{target.host} is not the address of a push service.") from None
+
+
+def _contact() -> str:
+    """Apple answers 403 BadJwtToken to a contact under a name such as localhost or nas.local."""
+    url, address = urlsplit(settings.NEXUS_URL), mail.sender_address()
+    if url.scheme == "https" and _is_public_name(url.hostname or ""):
+        return settings.NEXUS_URL
+    return f"mailto:{address if _is_public_name(address.rpartition('@')[2]) else _NOBODY}"
+
+
+def _is_public_name(host: str) -> bool:
+    name, _, ending = host.lower().rpartition(".")
+    return bool(name) and ending[:1].isalpha() and ending not in _PRIVATE_ENDINGS
 
 
 def _server_keys() -> Item:

@@ -9,6 +9,9 @@ from django.middleware.csrf import get_token
 from django.urls import resolve, reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from nexus_site.channels import devices
+from nexus_site.channels.senders import push
+from nexus_site.core.errors import NotFound
 from nexus_site.core.notifications import answer_done, answer_snooze
 from nexus_site.web.request import UserRequest
 
@@ -26,6 +29,16 @@ def script(request: HttpRequest) -> HttpResponse:
 def csrf_token(request: UserRequest) -> HttpResponse:
     """A service worker cannot read the cookie in every browser. No other site can read this."""
     return JsonResponse({"token": get_token(request)})
+
+
+@require_safe
+def renewal_key(request: UserRequest) -> HttpResponse:
+    """What a browser that has lost its subscription subscribes with again. Null if it may not."""
+    try:
+        devices.check_renewable(request.account, request.session)
+    except NotFound:
+        return JsonResponse({"key": None})
+    return JsonResponse({"key": push.public_key()})
 
 
 @require_POST

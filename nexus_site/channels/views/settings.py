@@ -48,7 +48,7 @@ def show_channels(request: UserRequest) -> HttpResponse:
 def add_device(request: UserRequest) -> HttpResponse:
     """Send pushes to the browser that asks. A renewal never brings back a removed device."""
     if "is_renewal" in request.POST:
-        destinations.get(request.account, devices.id_in(request.session) or "")
+        devices.check_renewable(request.account, request.session)
     form = DeviceForm(request.POST)
     if not form.is_valid():
         raise InvalidInput(str(next(iter(form.errors.values()))[0]))
@@ -115,7 +115,7 @@ def send_test(request: UserRequest, destination_id: str) -> HttpResponse:
         senders.send(user_of(request), destination, Message.for_testing())
     except NotSent as failure:
         if isinstance(failure, push.Unsubscribed):
-            actions.remove(account, destination.id)
+            devices.drop_lapsed(account, destination.id)
         else:
             reason = failure.message
             actions.record_failure(

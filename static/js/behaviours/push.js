@@ -28,9 +28,14 @@ async function stateOf(element) {
 }
 
 async function turnOn(element) {
-  const { workerUrl, addUrl, pushKey } = element.dataset;
   if ((await Notification.requestPermission()) !== "granted") return;
-  await navigator.serviceWorker.register(workerUrl);
+  await navigator.serviceWorker.register(element.dataset.workerUrl);
+  // The service worker may be renewing a subscription at this moment.
+  await navigator.locks.request("nexus-push", () => subscribe(element));
+}
+
+async function subscribe(element) {
+  const { addUrl, pushKey } = element.dataset;
   const { pushManager } = await navigator.serviceWorker.ready;
   // One that is left over may be dead, another user's, or bound to another key.
   await (await pushManager.getSubscription())?.unsubscribe();

@@ -1,4 +1,4 @@
-// Shows what is pushed, and answers it with no page open. Needs posting.js.
+// Shows what is pushed, and answers it with no page open. Needs posting.js and renewing.js.
 self.addEventListener("push", (event) => event.waitUntil(showMessage(event.data.json())));
 
 self.addEventListener("notificationclick", (event) => {
@@ -8,7 +8,10 @@ self.addEventListener("notificationclick", (event) => {
   event.waitUntil(action ? answerMessage(message, action) : openItem(message.url));
 });
 
-self.addEventListener("pushsubscriptionchange", (event) => event.waitUntil(renewSubscription(event)));
+// Granting the permission in the settings fires this too, while that page is subscribing.
+self.addEventListener("pushsubscriptionchange", (event) => {
+  event.waitUntil(navigator.locks.request("nexus-push", renewSubscription));
+});
 
 function showMessage(message, body = message.body) {
   return self.registration.showNotification(message.title, {
@@ -37,8 +40,13 @@ async function openItem(path) {
   await (tab ? tab.focus() : self.clients.openWindow(url));
 }
 
-async function renewSubscription({ oldSubscription, newSubscription }) {
-  const subscription = newSubscription ?? (await self.registration.pushManager.subscribe(oldSubscription.options));
+/** When the permission is granted again, Chrome's event names neither an old subscription nor a new one. */
+async function renewSubscription() {
+  const response = await fetchQuietly("/push/key/");
+  const { key } = response.ok ? await response.json() : {};
+  if (!key) return;
+  // This gives the subscription that the browser has made already, if there is one.
+  const subscription = await self.registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key });
   const { endpoint, keys } = subscription.toJSON();
   const fields = { url: endpoint, public_key: keys.p256dh, secret: keys.auth, is_renewal: "on" };
   await postForm("/settings/notifications/devices/", fields);
