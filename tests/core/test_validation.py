@@ -42,10 +42,14 @@ def test_so_do_a_page_caldav_and_an_import_report(account, dav):
     note = {"title": "A", "color": "blue", "tags": ",".join(map(str, range(51)))}
     assert "The tags can have at most 50" in signed_in(account).post("/notes/new/", note).text
 
-    event, message = ics("u" * 2001), "The UID can have at most 2,000 characters."
     dav.make_calendar("work/")
-    assert message in dav.put("work/a.ics", event).text
-    assert message in imported(account, "a.ics", event).problems[0]
+    refusal = dav.put("work/a.ics", ics("u" * 2001))
+    assert "The UID can have at most 2,000 characters." in refusal.text
+
+    skipped = (f"EXDATE:{year}0322T110000Z" for year in range(2027, 7100))
+    series = ics("u", "DTSTART:20270322T110000Z", "RRULE:FREQ=YEARLY", *skipped)
+    [problem] = imported(account, "a.ics", series).problems
+    assert problem.endswith("The skipped dates can have at most 5,000 entries.")
 
 
 def test_no_kind_of_error_is_left_in_pydantics_words():
