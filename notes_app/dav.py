@@ -34,7 +34,7 @@ class JournalForm(OriginalForm[Note]):
             if (value := getattr(entity, facet.field)) != sent[facet.field]:
                 replace_lines(main, [facet.name], facet.lines(value, [], ""))
         describe(main, entity.body)
-        identify(main, entity, original)
+        identify(components, entity, original)
         original.declare_zones(components, zones)
         return components
 

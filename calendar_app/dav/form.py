@@ -92,7 +92,8 @@ class EventForm(Form):
         return replace(work, stored, placed(wanted, collection.id, name, header_of(upload)))
 
     def is_stored_as_sent(self, work: Work, resource: Resource, upload: Upload) -> bool:
-        return not has_added_color(_bundle(resource), upload)
+        has_every_part = len(resource.entities) == len(upload.entries)
+        return has_every_part and not has_added_color(_bundle(resource), upload)
 
     def remove(self, work: Work, collection: Collection, resource: Resource) -> Remainder:
         return discard(work, _bundle(resource))

@@ -2,9 +2,10 @@
 
 from calendar_app.actions.events import with_move_recorded
 from calendar_app.event import Event
-from calendar_app.ical.bundles import Bundle, name_of
+from calendar_app.ical.bundles import Bundle, is_remnant, name_of
 from calendar_app.ical.merging import assembled, by_id, in_place_of
 from calendar_app.ical.read_event import read_event
+from calendar_app.ical.stamps import rank
 from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.fields import plain_text
 from nexus_site.core.ical.components import Component
@@ -18,16 +19,20 @@ _NOT_KEPT = ("VERSION", "PRODID", "METHOD")
 
 
 def read_upload(upload: Upload, calendar_id: str) -> Bundle:
-    """Unlike an import this is all or nothing, since the client goes on to trust what is stored."""
+    """Of a part that is given twice the later version counts, as in an import.
+
+    Android's calendar makes such doubles, and DAVx5 stops syncing at the first refused upload.
+    """
     if any(entry.is_too_long for entry in upload.entries):
         raise TooLarge(f"An event can have {MAX_ENTRY_LINES:,} lines at most.")
     parts: dict[Moment | None, Event] = {}
     components = [entry.parse() for entry in upload.entries]
     # Masters go first, since they say what a RECURRENCE-ID means.
     for component in sorted(components, key=lambda each: bool(each.text("RECURRENCE-ID"))):
-        event = _read(component, upload, calendar_id, parts.get(None))
-        if parts.setdefault(event.recurrence_id, event) is not event:
-            raise InvalidData(f"{name_of(component)} is in the resource twice.")
+        master = parts.get(None)
+        event = _read(component, upload, calendar_id, master)
+        if not (master and is_remnant(event, component, master)):
+            parts[event.recurrence_id] = max(event, parts.get(event.recurrence_id, event), key=rank)
     uid = next(iter(parts.values())).uid
     return Bundle(uid, parts.pop(None, None), tuple(parts.values()))
 

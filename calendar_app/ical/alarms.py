@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, timedelta
 
 from calendar_app.event import MAX_ALARM_MINUTES, MAX_ALARMS, Event
+from nexus_site.core.ical.alarms import is_snooze
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.times import Length, length_text, read_length, read_moment
@@ -36,7 +37,7 @@ def _minutes_before(alarm: Component, start: Moment, end: Moment) -> int | None:
     # Apple writes ACTION:NONE to say that an event has no default alarm.
     if alarm.name != "VALARM" or not trigger or alarm.text("ACTION").strip().upper() == "NONE":
         return None
-    delay = _delay(trigger, start, end)
+    delay = None if is_snooze(alarm) else _delay(trigger, start, end)
     minutes = None if delay is None else -delay // timedelta(minutes=1)
     return minutes if minutes is not None and abs(minutes) <= MAX_ALARM_MINUTES else None
 

@@ -103,12 +103,12 @@ def _read(
     if entry.is_too_long:
         raise InvalidInput(f"It has over {MAX_ENTRY_LINES:,} lines.")
     reading = read_event(component, entry.calendar.zones, calendar_id, uid, master)
-    if master and _is_remnant(reading.event, component, master):
+    if master and is_remnant(reading.event, component, master):
         raise InvalidInput("It belongs to an earlier version of its series.")
     return reading
 
 
-def _is_remnant(override: Event, component: Component, master: Event) -> bool:
+def is_remnant(override: Event, component: Component, master: Event) -> bool:
     """Some programs leave a copy of the old series behind when they cut a series short."""
     if not (override.recurrence_id and component.first("RRULE")):
         return False

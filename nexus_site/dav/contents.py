@@ -70,7 +70,8 @@ def _is_fit_to_serve(upload: Upload) -> bool:
     except UnicodeDecodeError:
         return False
     is_message = upload.calendar.header.first("METHOD")
-    return bool(_WHOLE_FILE.fullmatch(text)) and is_writable(text) and not is_message
+    is_sound = _WHOLE_FILE.fullmatch(text) and all(each.every("UID") for each in upload.entries)
+    return bool(is_sound) and is_writable(text) and not is_message
 
 
 def _key(account: Account, collection: Collection, name: str) -> Key:

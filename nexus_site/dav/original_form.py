@@ -21,7 +21,10 @@ from nexus_site.dav.names import name_guard, named
 from nexus_site.dav.resources import Resource, Upload
 
 _FACET = "collection"
+_AWAITS = "awaits"
 _SUFFIX = ".ics"
+# Raised when the same item comes to be written in another way, so that clients fetch it again.
+EDITION = 2
 
 
 def guards_for(entity: Entity, home: str = "") -> Iterator[str]:
@@ -36,8 +39,22 @@ def guards_for(entity: Entity, home: str = "") -> Iterator[str]:
 
 def facets_for(entity: Entity) -> Iterator[tuple[str, str]]:
     """For `Kind.facets`."""
-    if collection_id := original_of(entity).collection_id:
-        yield _FACET, collection_id
+    original = original_of(entity)
+    if original.collection_id:
+        yield _FACET, original.collection_id
+    if not original.is_parent_linked and (uid := original.parent_uid):
+        yield _AWAITS, uid
+
+
+def awaiting(work: Work, repository: Repository[E], uid: str) -> list[E]:
+    """The items that named this UID as their parent before there was one."""
+    kind = repository.entity_class
+    ids = {*catalogue.ids(work, kind, {_AWAITS: uid})}
+    ids.update(edit.after.id for edit in work.edits if isinstance(edit.after, kind))
+    found = repository.find_many(work, ids).values()
+    return sorted(
+        (each for each in found if (_AWAITS, uid) in facets_for(each)), key=lambda e: e.id
+    )
 
 
 def original_of(entity: Entity) -> Original:
@@ -114,7 +131,7 @@ class OriginalForm(Form, Generic[E]):
         """Not so for a repeating task that was completed, whose rule has passed to the next."""
         entity = self.repository.get(work, resource.entities[0].id)
         stored = self.components(work, entity, ZonesInUse())
-        return _lines(stored) == _lines(components_in(upload))
+        return _lines(stored) == _lines(entry.parse() for entry in upload.entries)
 
     def left_in(self, account: Account, collection_id: str) -> Sequence[str]:
         where = {_FACET: collection_id}
@@ -140,8 +157,8 @@ class OriginalForm(Form, Generic[E]):
 
     def _resource(self, account: Account, entity: E) -> Resource:
         uid, write = original_of(entity).uid or entity.id, partial(self._file, account, entity)
-        tzid = account.preferences.default_tzid
-        return Resource(account, _name_of(entity), self.component, uid, [entity], write, tzid)
+        stamp = f"{EDITION} {account.preferences.default_tzid}"
+        return Resource(account, _name_of(entity), self.component, uid, [entity], write, stamp)
 
     def _file(self, account: Account, entity: E) -> bytes:
         zones = ZonesInUse()

@@ -21,11 +21,10 @@ def upload_of(data: bytes, content_type: str = "text/calendar") -> Upload:
         raise TooLarge(f"A component can have {MAX_ENTRY_LINES:,} lines.")
     if len(file.calendars) > 1 or len({entry.name for entry in entries}) != 1:
         raise _not_one_object("Send one VCALENDAR, with one kind of component.")
-    uids = set(map(_uid, entries))
-    if len(uids) > 1 or "" in uids:
-        raise _not_one_object("Every component needs a UID, and all the same one.")
-    if sum(not entry.every("RECURRENCE-ID") for entry in entries) > 1:
-        raise _not_one_object("Only one component can be without a RECURRENCE-ID.")
+    # Some versions of DAVx5 give a to-do's overrides no UID.
+    uids = set(map(_uid, entries)) - {""}
+    if len(uids) != 1:
+        raise _not_one_object("The components need a UID, and all the same one.")
     return Upload(data, entries[0].name, uids.pop(), file.calendars[0], entries)
 
 

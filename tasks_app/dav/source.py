@@ -3,6 +3,7 @@
 from nexus_site.core.account import Account
 from nexus_site.dav.built_in import BuiltInSource
 from nexus_site.dav.collections import Collection, Description
+from nexus_site.dav.original_form import EDITION
 from tasks_app.dav.plan import PlanForm
 from tasks_app.tasks.repository import TASKS_COLLECTION
 
@@ -14,8 +15,9 @@ class TaskCollections(BuiltInSource):
     def every(self, account: Account) -> list[Collection]:
         # Repeats are written on the user's clock.
         tzid = account.preferences.default_tzid
+        stamp = f"{EDITION} {tzid}"
         return [
-            Collection(self, TASKS_COLLECTION, TASKS_COLLECTION, _TASKS, ("VTODO",), stamp=tzid),
+            Collection(self, TASKS_COLLECTION, TASKS_COLLECTION, _TASKS, ("VTODO",), stamp=stamp),
             Collection(
                 self,
                 "plan",

@@ -1,13 +1,10 @@
 """What the next task of a series inherits from the VTODO of the one before it."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import timedelta
-
+from nexus_site.core.ical.alarms import is_snooze
 from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.originals import STAMP_NAMES, Original
-from nexus_site.core.ical.times import moment_text, read_moment
+from tasks_app.ical.alarms import date_of_alarms
+from tasks_app.tasks.task import Task
 
 _OF_ONE_TASK = {
     *STAMP_NAMES,
@@ -16,31 +13,21 @@ _OF_ONE_TASK = {
 }
 
 
-def handed_on(original: Original, delay: timedelta) -> Original:
+def handed_on(task: Task) -> Original | None:
     """Its collection, zones, alarms and other properties, but not its identity."""
-    mains = (_renewed(main, delay) for main in original.components()[:1])
+    if (original := task.ical) is None:
+        return None
+    mains = map(_renewed, original.components()[:1])
     return Original(
         collection_id=original.collection_id,
         lines=tuple(line for main in mains for line in main.lines()),
         zone_definitions=original.zone_definitions,
+        alarms_set_for=date_of_alarms(task),
+        is_parent_linked=original.is_parent_linked,
     )
 
 
-def _renewed(component: Component, delay: timedelta) -> Component:
-    children = [_renewed(child, delay) for child in component.children]
-    return Component(component.name, list(_lasting_lines(component, delay)), children)
-
-
-def _lasting_lines(component: Component, delay: timedelta) -> Iterator[Property]:
-    for line in component.properties:
-        if line.name == "TRIGGER":
-            yield _delayed(line, delay)
-        elif line.name not in _OF_ONE_TASK:
-            yield line
-
-
-def _delayed(trigger: Property, delay: timedelta) -> Property:
-    """An alarm at a fixed time moves with the task. One that is relative needs no help."""
-    with suppress(ValueError, OverflowError):
-        return trigger._replace(value=moment_text(read_moment(trigger.value) + delay))
-    return trigger
+def _renewed(component: Component) -> Component:
+    lines = [line for line in component.properties if line.name not in _OF_ONE_TASK]
+    children = [_renewed(child) for child in component.children if not is_snooze(child)]
+    return Component(component.name, lines, children)

@@ -12,10 +12,10 @@ from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.facets import clipped, tags_facet
 from nexus_site.core.ical.file_zones import FileZones
 from nexus_site.core.ical.originals import DESCRIPTION, moment_in
-from nexus_site.core.ical.times import read_length
 from nexus_site.core.moments import Moment, is_day, is_instant, normalised, resolve, wall_clock
 from nexus_site.core.recurrence import Rule, Schedule
 from nexus_site.core.recurrence.budget import limited_work
+from tasks_app.ical.dates import stated_dates, zone_of
 from tasks_app.tasks import repeats
 from tasks_app.tasks.task import Priority, Status, Task
 
@@ -100,31 +100,12 @@ def _status(component: Component) -> Status:
 
 
 def _stated_timing(main: Component, zones: FileZones) -> _Timing:
-    start, due = (moment_in(main.first(name), zones) for name in ("DTSTART", "DUE"))
-    if start and not due:
-        due = _after(start, main.text("DURATION"), _zone_of(main, zones))
+    start, due = stated_dates(main, zones)
     try:
         rule = str(Rule.parse(main.text("RRULE").strip())) if main.first("RRULE") else None
     except InvalidInput:
         rule = None
     return _Timing(start, due, rule)
-
-
-def _after(start: Moment, duration: str, zone: tzinfo) -> Moment | None:
-    try:
-        days, seconds = read_length(duration)
-        if is_instant(start):
-            day = resolve(wall_clock(start, zone) + timedelta(days), zone)
-            return normalised(day + timedelta(seconds=seconds))
-        return normalised(start + timedelta(days, seconds))
-    except (ValueError, OverflowError):
-        return None
-
-
-def _zone_of(main: Component, zones: FileZones) -> tzinfo:
-    line = main.first("DTSTART") or main.first("DUE")
-    named = zones.find(tzid) if line and (tzid := line.parameter("TZID")) else None
-    return named.zone if named else UTC
 
 
 def _first_open(
@@ -138,7 +119,7 @@ def _first_open(
     passed = [moment for line in lines if (moment := moment_in(line, zones))]
     if not (passed and first and timing.rrule):
         return timing
-    rule, zone = Rule.parse(timing.rrule), _zone_of(main, zones) if is_instant(first) else user_zone
+    rule, zone = Rule.parse(timing.rrule), zone_of(main, zones) if is_instant(first) else user_zone
     try:
         with limited_work():
             schedule = Schedule(first, zone, rule, exdates=passed)

@@ -7,14 +7,17 @@ from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.originals import Original
 from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.work import Work
+from nexus_site.dav.original_form import awaiting
+from tasks_app.ical.parents import can_be_under, list_of, parent_sent, placed_under, uid_of
 from tasks_app.ical.read_todo import Todo, read_todo
 from tasks_app.ical.write_todo import write_todo
+from tasks_app.projects.ordering import file_task
 from tasks_app.tasks import repeats
-from tasks_app.tasks.actions import create_task, delete_task, edit_task
-from tasks_app.tasks.repository import tasks
+from tasks_app.tasks.actions import create_task, delete_task
+from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Status, Task
 
-# What the next task of a series inherits that no VTODO carries.
+# What the next task of a series inherits, and a client's own idea of that task may lack.
 _KNOWN_ONLY_HERE = (
     "space_id",
     "effort_minutes",
@@ -32,16 +35,40 @@ def store_todo(
 ) -> Task:
     """`task` is the one that has this UID already."""
     sent = read_todo(work, components, original.zones())
-    task = task or _awaiting_its_todo(work, sent, original)
-    if task is None:
-        return create_task(work, **sent._asdict(), ical=original.changed(as_of=1))
+    if task:
+        return _update(work, task, sent, original, parent_sent(work, task, original.parent_uid))
+    unsaved = Task.checked(**sent._asdict(), ical=original)
+    parent_id = parent_sent(work, unsaved, original.parent_uid)
+    if task := _awaiting_its_todo(work, unsaved):
+        task = _update(work, task, sent, original, parent_id or task.parent_id)
+    else:
+        ical = original.changed(as_of=1, is_parent_linked=bool(parent_id))
+        task = create_task(work, **sent._asdict(), parent_id=parent_id, ical=ical)
+    _adopt_subtasks(work, task)
+    return task
+
+
+def _adopt_subtasks(work: Work, parent: Task) -> None:
+    """Clients and files give a subtask before its parent as often as after it."""
+    for task in awaiting(work, tasks, uid_of(parent)):
+        is_near = list_of(parent) in (list_of(task), TASKS_COLLECTION)
+        if task.ical and is_near and not task.parent_id and can_be_under(work, task, parent):
+            # Its to-do says what it did before, so the sender's stamps still hold.
+            is_saved = any(edit.subject.id == task.id for edit in work.edits)
+            ical = task.ical.changed(is_parent_linked=True, as_of=task.ical.as_of + (not is_saved))
+            file_task(work, task.id, **placed_under(work, task, parent.id), ical=ical)
+
+
+def _update(work: Work, task: Task, sent: Todo, original: Original, parent_id: str | None) -> Task:
     changes = _changes(work, task, sent)
-    changes["ical"] = original.changed(as_of=task.version + 1)
+    changes["ical"] = original.changed(as_of=task.version + 1, is_parent_linked=bool(parent_id))
+    if parent_id != task.parent_id:
+        changes |= placed_under(work, task, parent_id)
     if sent.rrule and sent.status.is_open and task.next_task_id:
         changes |= _series_taken_back(work, task.next_task_id)
     elif sent.status is Status.COMPLETED and not (task.is_done or task.next_task_id):
         changes["next_task_id"] = _adopt_clients_next(work, task.changed(**changes))
-    return edit_task(work, task.id, **changes)
+    return file_task(work, task.id, **changes)
 
 
 def _changes(work: Work, task: Task, sent: Todo) -> dict[str, Any]:
@@ -51,7 +78,10 @@ def _changes(work: Work, task: Task, sent: Todo) -> dict[str, Any]:
     changes = {
         name: value for name, value in sent._asdict().items() if value != getattr(given, name)
     }
-    if "status" in changes:
+    if _is_still_given_up(task, sent):
+        changes.pop("status", None)
+        changes.pop("completed_at", None)
+    elif "status" in changes:
         changes["completed_at"] = sent.completed_at
     elif sent.completed_at is None:
         changes.pop("completed_at", None)
@@ -60,15 +90,20 @@ def _changes(work: Work, task: Task, sent: Todo) -> dict[str, Any]:
     return changes
 
 
+def _is_still_given_up(task: Task, sent: Todo) -> bool:
+    """Tasks.org sends a cancelled to-do back as completed, at the time that it was served."""
+    is_given_up = task.status is Status.ARCHIVED and not task.is_done
+    return is_given_up and sent.completed_at is not None and sent.completed_at <= task.updated_at
+
+
 # Some clients work out the next repeat themselves, before or after they complete a task.
 
 
-def _awaiting_its_todo(work: Work, sent: Todo, original: Original) -> Task | None:
+def _awaiting_its_todo(work: Work, sent: Task) -> Task | None:
     """The next task that Nexus has made, if this new VTODO is the client's own idea of it."""
     if not (sent.rrule and sent.status.is_open):
         return None
-    twins = _twins(work, Task.checked(**sent._asdict(), ical=original))
-    return next((each for each in twins if _is_untouched_successor(each)), None)
+    return next((each for each in _twins(work, sent) if _is_untouched_successor(each)), None)
 
 
 def _adopt_clients_next(work: Work, completed: Task) -> str | None:
@@ -78,8 +113,8 @@ def _adopt_clients_next(work: Work, completed: Task) -> str | None:
     twin = next((each for each in twins if each.id != completed.id), None)
     if twin is None:
         return None
-    inherited = {name: getattr(completed, name) for name in _KNOWN_ONLY_HERE}
-    if twin.version == 1 and twin.ical and any(inherited.values()):
+    inherited = {name: value for name in _KNOWN_ONLY_HERE if (value := getattr(completed, name))}
+    if twin.version == 1 and twin.ical and inherited:
         work.save(twin.changed(**inherited))
     return twin.id
 

@@ -13,8 +13,10 @@ from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
 from nexus_site.core.recurrence import Rule
 from nexus_site.core.recurrence.writing import rule_for_start
+from tasks_app.ical.alarms import move_alarms
+from tasks_app.ical.parents import name_parent
 from tasks_app.ical.read_todo import LABELS, STATUSES, Todo, read_todo
-from tasks_app.tasks.task import Status, Task
+from tasks_app.tasks.task import Priority, Status, Task
 
 _KEYWORDS = {status: keyword for keyword, status in STATUSES.items()}
 _DATE_NAMES = ("DTSTART", "DUE", "DURATION")
@@ -36,10 +38,14 @@ def write_todo(account: Account, task: Task, zones: ZonesInUse) -> list[Componen
     current = Component("VTODO", list(_lines(account, task, components[:1], original)))
     if components:
         components = _brought_up_to_date(account, task, components, current, original.zones())
+        move_alarms(components[0], task, account.zone)
     else:
         components = [current]
+    if components[0].text("STATUS").strip().upper() == "CANCELLED":
+        _close(components[0], task)
+    name_parent(account, components[0], task)
     describe(components[0], task.description)
-    identify(components[0], task, original)
+    identify(components, task, original)
     original.declare_zones(components, zones)
     return components
 
@@ -71,6 +77,12 @@ def _brought_up_to_date(
     return kept
 
 
+def _close(todo: Component, task: Task) -> None:
+    """Tasks.org knows no CANCELLED, and shows a task as open unless it has this line."""
+    if not todo.first("COMPLETED"):
+        todo.properties.append(moment_line("COMPLETED", task.updated_at))
+
+
 def _differ(todo: Todo, other: Todo | Task, fields: tuple[str, ...]) -> bool:
     return any(getattr(todo, field) != getattr(other, field) for field in fields)
 
@@ -81,7 +93,8 @@ def _lines(
     yield Property.of_text("SUMMARY", task.title)
     if task.labels:
         yield Property("CATEGORIES", LABELS.write(task.labels))
-    yield Property("PRIORITY", str(2 * task.priority - 1))
+    if task.priority is not Priority.NORMAL:
+        yield Property("PRIORITY", str(2 * task.priority - 1))
     yield Property("STATUS", _KEYWORDS[Status.COMPLETED if task.is_done else task.status])
     if task.completed_at:
         yield moment_line("COMPLETED", task.completed_at)

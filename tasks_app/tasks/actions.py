@@ -24,6 +24,8 @@ def create_task(work: Work, /, **fields: Any) -> Task:
     """A new task comes last among those of its priority, and in its section of a project."""
     if "project_id" not in fields:
         fields = belonging.inherited(work, fields.get("parent_id")) | fields
+    if "ical" not in fields:
+        fields["ical"] = belonging.list_beside(work, fields.get("parent_id"))
     task = Task.checked(**fields, rank=ranks.last(next_serial(work)))
     blank = Task(title=task.title)
     _check(work, task, before=blank)

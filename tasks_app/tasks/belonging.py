@@ -4,6 +4,7 @@ from typing import Any
 
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.ical.originals import Original
 from nexus_site.core.work import Work
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import ranks
@@ -21,6 +22,13 @@ def inherited(account: Account, parent_id: str | None) -> dict[str, Any]:
     if parent.project_id and projects.find(account, parent.project_id):
         return {"project_id": parent.project_id, "section": parent.section}
     return {"space_id": parent.space_id}
+
+
+def list_beside(account: Account, parent_id: str | None) -> Original | None:
+    """A phone shows a new subtask under its parent only if both are in one CalDAV list."""
+    parent = tasks.find(account, parent_id) if parent_id else None
+    collection_id = parent.ical.collection_id if parent and parent.ical else ""
+    return Original(collection_id=collection_id) if collection_id else None
 
 
 def filed(work: Work, task: Task, before: Task, serial: int) -> Task:

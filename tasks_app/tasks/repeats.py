@@ -52,7 +52,6 @@ def successor(account: Account, task: Task) -> Task | None:
         return None
     moment, used = found
     dates = _dates(task, anchor, moment, account.zone)
-    delay = resolve(moment, account.zone) - resolve(anchor, account.zone)
     return task.changed(
         id=new_id(),
         version=0,
@@ -62,7 +61,7 @@ def successor(account: Account, task: Task) -> Task | None:
         unarchived_at=None,
         description=unticked(task.description),
         rrule=str(replace(rule, count=rule.count - used)) if rule.count else task.rrule,
-        ical=task.ical and handed_on(task.ical, delay),
+        ical=handed_on(task),
         **dates,
     )
 

@@ -1,7 +1,7 @@
 """What a client or a file sent for a to-do or a journal entry, kept beside the item it became."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from hashlib import sha256
@@ -11,7 +11,7 @@ from pydantic import Field
 
 from nexus_site.core.entity import Entity, Value
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import plain_text
+from nexus_site.core.fields import AnyMoment, plain_text
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.facets import long_text_facet
 from nexus_site.core.ical.file_zones import FileZones
@@ -23,6 +23,8 @@ from nexus_site.core.zones import is_iana_name, zone_named
 
 STAMP_NAMES = ("SEQUENCE", "LAST-MODIFIED", "DTSTAMP")
 DESCRIPTION = long_text_facet("description", "DESCRIPTION")
+# The same text in HTML: Outlook's own, and that of RFC 9073.
+DESCRIPTION_TWINS = ("X-ALT-DESC", "STYLED-DESCRIPTION")
 
 
 class Original(Value):
@@ -40,6 +42,10 @@ class Original(Value):
     imported_digest: str = ""
     # The version of the item that these lines describe. Any later one was edited in Nexus.
     as_of: int = 0
+    # For lines that a repeating task handed on: the date that their fixed alarms were set for.
+    alarms_set_for: AnyMoment | None = None
+    # Whether the parent that the lines name became the item's parent. Until then it is awaited.
+    is_parent_linked: bool = False
 
     def __hash__(self) -> int:
         """Its task is the key of a cached card, and pydantic cannot hash the dictionary."""
@@ -60,6 +66,12 @@ class Original(Value):
 
     def components(self) -> list[Component]:
         return Component.parse("", self.lines).children
+
+    @property
+    def parent_uid(self) -> str:
+        if not any(line.startswith("RELATED-TO") for line in self.lines):
+            return ""
+        return parent_uid(self.components()[0].properties)
 
     def with_uid(self, uid: str) -> Self:
         components = self.components()
@@ -87,10 +99,20 @@ class Original(Value):
 
 
 def main_first(components: Sequence[Component]) -> list[Component]:
-    """The latest version of the main component, and then the overrides."""
-    mains = [each for each in components if not each.first("RECURRENCE-ID")]
-    overrides = [each for each in components if each.first("RECURRENCE-ID")]
-    return [max(mains, key=lambda each: _recency([each])), *overrides] if mains else overrides
+    """The main component and then the overrides, each in its latest version."""
+    latest: dict[str, Component] = {}
+    for component in components:
+        key = component.text("RECURRENCE-ID").strip()
+        latest[key] = max(component, latest.get(key, component), key=lambda c: _recency([c]))
+    return [latest[key] for key in sorted(latest, key=bool)]
+
+
+def is_parent_line(line: Property) -> bool:
+    return line.name == "RELATED-TO" and line.parameter("RELTYPE").upper() in ("", "PARENT")
+
+
+def parent_uid(lines: Iterable[Property]) -> str:
+    return next((line.text.strip() for line in lines if is_parent_line(line)), "")
 
 
 def moment_in(line: Property | None, zones: FileZones) -> Moment | None:
@@ -127,14 +149,16 @@ def describe(component: Component, text: str) -> None:
     if (DESCRIPTION.read(lines) if lines else "") != text:
         # Outlook would show its HTML twin in place of the edited text.
         fresh = [Property.of_text("DESCRIPTION", text)] if text or others else []
-        replace_lines(component, ("DESCRIPTION", "X-ALT-DESC"), fresh)
+        replace_lines(component, ("DESCRIPTION", *DESCRIPTION_TWINS), fresh)
         component.properties += others
 
 
-def identify(component: Component, entity: Entity, original: Original) -> None:
-    """Give it a UID and stamps. The sender's own stamps hold until the item is edited."""
-    if not component.text("UID").strip():
-        replace_lines(component, ["UID"], [Property.of_text("UID", original.uid or entity.id)])
+def identify(components: Sequence[Component], entity: Entity, original: Original) -> None:
+    """Give each a UID, and the first its stamps. The sender's hold until the item is edited."""
+    for each in components:
+        if not each.text("UID").strip():
+            replace_lines(each, ["UID"], [Property.of_text("UID", original.uid or entity.id)])
+    component = components[0]
     if not original.digest:
         component.properties.append(moment_line("CREATED", entity.created_at))
     if edits := entity.version - original.as_of:
@@ -148,7 +172,9 @@ def identify(component: Component, entity: Entity, original: Original) -> None:
 def _without_plain_description(component: Component) -> Component:
     """The item holds that text, and has no room for a long one twice."""
     lines = component.every("DESCRIPTION")
-    is_plain = bool(lines) and not lines[0].parameters and not component.first("X-ALT-DESC")
+    is_plain = bool(lines) and not (
+        lines[0].parameters or any(map(component.first, DESCRIPTION_TWINS))
+    )
     if not (is_plain and DESCRIPTION.gives_back(lines, DESCRIPTION.read(lines))):
         return component
     others = [line for line in component.properties if line.name != "DESCRIPTION"]

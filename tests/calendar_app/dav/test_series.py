@@ -17,7 +17,6 @@ from nexus_site.store import Query
 from tests.calendar_app.dav.support import lost, series, stored, titles
 from tests.calendar_app.support import FailingTable
 from tests.support.app import run_worker
-from tests.support.dav import condition
 from tests.support.ical import shown, vcalendar, vevent
 
 
@@ -40,10 +39,6 @@ def test_overrides_can_come_before_their_master_and_outlast_it(dav, work):
         assert dav.put("work/a.ics", sent).status_code in (201, 204)
         assert titles(dav.get("work/a.ics").content) == titles(sent)
         assert list(dav.etags("work/")) == ["a.ics"]
-
-
-def test_an_occurrence_that_is_given_twice_is_refused(dav, work):
-    assert condition(dav.put("work/a.ics", series(2, 2))) == "valid-calendar-data"
 
 
 def yearly_overrides(title, first, last):

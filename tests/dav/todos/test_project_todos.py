@@ -1,4 +1,4 @@
-"""No VTODO says where a task belongs, so a client's edits must leave that alone."""
+"""No VTODO names a task's project, so a client's edits must leave that alone."""
 
 import pytest
 

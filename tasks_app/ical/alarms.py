@@ -1,0 +1,79 @@
+"""A to-do's alarms at a fixed time, which is how Apple's Reminders writes them, follow its date."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta, tzinfo
+
+from nexus_site.core.ical.alarms import is_snooze
+from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.file_zones import FileZones
+from nexus_site.core.ical.originals import Original, replace_lines
+from nexus_site.core.ical.times import moment_text, read_moment
+from nexus_site.core.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
+from tasks_app.ical.dates import stated_dates
+from tasks_app.tasks.task import Task
+
+# Apple gives this trigger to an alarm that no time sets off, such as one for a place.
+_NO_TIME = "19760401T005545Z"
+
+
+def date_of_alarms(task: Task) -> Moment | None:
+    """The due date, or else the start, that the kept alarms were set for."""
+    original = task.ical or Original()
+    if not original.digest:
+        return original.alarms_set_for or task.due_utc or task.start_utc
+    return _date_in(original.components()[0], original.zones())
+
+
+def move_alarms(todo: Component, task: Task, zone: tzinfo) -> None:
+    """The to-do has been given the task's dates already."""
+    original = task.ical or Original()
+    old = date_of_alarms(task)
+    new = _date_in(todo, original.zones()) if original.digest else task.due_utc or task.start_utc
+    if old and old != new:
+        replace_lines(todo, ["X-MOZ-SNOOZE-TIME"], [])
+        todo.children = list(_moved(todo.children, old, new, zone))
+
+
+def _date_in(todo: Component, zones: FileZones) -> Moment | None:
+    start, due = stated_dates(todo, zones)
+    return due or start
+
+
+def _moved(
+    children: list[Component], old: Moment, new: Moment | None, zone: tzinfo
+) -> Iterator[Component]:
+    """With the date gone, so are the alarms for that day. A snooze was of the old alarm."""
+    for child in children:
+        rings_at = _fixed_time(child)
+        if is_snooze(child):
+            continue
+        if rings_at and not new and local_date(rings_at, zone) == local_date(old, zone):
+            continue
+        if rings_at and new:
+            with suppress(ValueError, OverflowError):
+                wall = wall_clock(rings_at, zone) + _delay(old, new, zone)
+                _set_time(child, resolve(wall, zone) if is_instant(rings_at) else wall)
+        yield child
+
+
+def _delay(old: Moment, new: Moment, zone: tzinfo) -> timedelta:
+    """On the user's clock, so that 09:00 stays 09:00. A date has no time of day to pass on."""
+    if is_day(old) or is_day(new):
+        return local_date(new, zone) - local_date(old, zone)
+    return wall_clock(new, zone) - wall_clock(old, zone)
+
+
+def _fixed_time(alarm: Component) -> Moment | None:
+    trigger = alarm.first("TRIGGER")
+    with suppress(ValueError):
+        return read_moment(trigger.value) if trigger and trigger.token != _NO_TIME else None
+    return None
+
+
+def _set_time(alarm: Component, moment: datetime) -> None:
+    alarm.properties = [
+        line._replace(value=moment_text(moment)) if line.name == "TRIGGER" else line
+        for line in alarm.properties
+        if line.name != "ACKNOWLEDGED"
+    ]

@@ -1,0 +1,73 @@
+"""Subtasks as RELATED-TO, which names the parent by its UID (RFC 5545, 3.8.4.5)."""
+
+from typing import Any
+
+from nexus_site.core.account import Account
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.lines import Property
+from nexus_site.core.ical.originals import is_parent_line, parent_uid
+from nexus_site.core.work import Work
+from nexus_site.dav.original_form import original_of, with_uid
+from tasks_app.tasks import belonging
+from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
+from tasks_app.tasks.task import Task
+
+
+def name_parent(account: Account, todo: Component, task: Task) -> None:
+    """A line that names a task which has not arrived, or has been deleted, stays as it came."""
+    named, is_linked = parent_uid(todo.properties), original_of(task).is_parent_linked
+    if not task.parent_id:
+        uid = "" if is_linked else named
+    elif parent := tasks.find(account, task.parent_id):
+        uid = uid_of(parent)
+    else:
+        uid = named or task.parent_id
+    if uid != named:
+        todo.properties = [line for line in todo.properties if not is_parent_line(line)]
+        if uid:
+            line = Property.of_text("RELATED-TO", uid)
+            todo.properties.append(line.with_parameter("RELTYPE", "PARENT"))
+
+
+def parent_sent(work: Work, task: Task, uid: str) -> str | None:
+    """The id of the parent that the task has once a to-do has named this UID, or none."""
+    current = tasks.find(work, task.parent_id) if task.parent_id else None
+    if current and uid_of(current) == uid:
+        return current.id
+    if uid and (parent := _named(work, task, uid)):
+        return parent.id if can_be_under(work, task, parent) else task.parent_id
+    if current and (uid or list_of(current) == list_of(task)):
+        return None
+    # Tasks.org drops the line when the parent is not in the same list, which is no choice made.
+    is_same = not uid or uid in (original_of(task).parent_uid, task.parent_id)
+    return task.parent_id if is_same else None
+
+
+def can_be_under(account: Account, task: Task, parent: Task) -> bool:
+    """A loop, or too deep a chain, is no reason to refuse a to-do."""
+    try:
+        belonging.check_parent(account, task.changed(parent_id=parent.id))
+    except InvalidInput:
+        return False
+    return True
+
+
+def placed_under(account: Account, task: Task, parent_id: str | None) -> dict[str, Any]:
+    """The changes that make it a subtask. One that is filed nowhere goes where its parent is."""
+    is_filed = task.project_id or task.space_id
+    return ({} if is_filed else belonging.inherited(account, parent_id)) | {"parent_id": parent_id}
+
+
+def uid_of(task: Task) -> str:
+    return original_of(task).uid or task.id
+
+
+def list_of(task: Task) -> str:
+    return original_of(task).collection_id or TASKS_COLLECTION
+
+
+def _named(account: Account, task: Task, uid: str) -> Task | None:
+    lists = dict.fromkeys([list_of(task), TASKS_COLLECTION])
+    found = (with_uid(account, tasks, each, uid, TASKS_COLLECTION) for each in lists)
+    return next(filter(None, found), None)
