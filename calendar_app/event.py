@@ -9,10 +9,13 @@ from uuid import uuid4
 
 from pydantic import AfterValidator, Field, PlainSerializer, computed_field, model_validator
 
+from calendar_app.ical.outdated import OUTDATED_BY, without
 from calendar_app.ical.privacy import says_private
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import AnyMoment, Color, Line, MarkdownText, Tags, one_line
+from nexus_site.core.ical.exclusions import exclusion_rules
+from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.times import moment_text
 from nexus_site.core.moments import (
     Moment,
@@ -158,7 +161,13 @@ class Event(SpaceMember):
     def changed(self, **changes: Any) -> Self:
         if not _SHAPES_THE_RULE.isdisjoint(changes):
             changes["count_ends_at"] = None
-        return super().changed(**changes)
+        event = super().changed(**changes)
+        if not self.ical_lines or "ical_lines" in changes:
+            return event
+        edited = (name for name in OUTDATED_BY if getattr(event, name) != getattr(self, name))
+        if names := [name for field in edited for name in OUTDATED_BY[field]]:
+            return event.model_copy(update={"ical_lines": without(self.ical_lines, *names)})
+        return event
 
     def revised(self, **changes: Any) -> Self:
         """Changed, with the higher SEQUENCE that tells other programs so. Itself if the same."""
@@ -205,6 +214,13 @@ class Event(SpaceMember):
     def rule(self) -> Rule | None:
         return Rule.parse(self.rrule) if self.rrule else None
 
+    @property
+    def exclusion_rules(self) -> list[Rule]:
+        """Only files bring these, so they stay among the kept lines."""
+        lines = (Property.parse(line) for line in self.ical_lines if line.startswith("EXRULE"))
+        rules = exclusion_rules(lines)
+        return rules if rules and self.is_master else []
+
     def schedule(self, viewer_zone: tzinfo = UTC) -> Schedule:
         """The original starts of the occurrences, the overridden ones too."""
         return Schedule(
@@ -214,6 +230,7 @@ class Event(SpaceMember):
             (extra.start for extra in self.rdates),
             self.exdates,
             count_ends_at=self.count_ends_at,
+            exrules=self.exclusion_rules,
         )
 
     def rule_schedule(self) -> Schedule:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from calendar_app.event import MAX_SHIFT_YEARS, Event, override_id, same_form
+from calendar_app.exclusions import with_same_exclusions
 from calendar_app.series import DETAILS, TIMES, Series, following
 from calendar_app.time_values import ExtraDate, Move
 from calendar_app.timing import starting_at
@@ -181,6 +182,7 @@ class SeriesEdit:
             rdates = filter(None, map(self._moved_extra, old.rdates))
             exdates = filter(None, map(self._moved_exclusion, old.exdates))
             master = master.changed(rdates=tuple(rdates), exdates=tuple(exdates))
+            master = with_same_exclusions(old, master, old.start_utc, self._successor)
         placed = {
             slot: override
             for override in self._series.overrides

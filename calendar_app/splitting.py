@@ -8,6 +8,7 @@ from typing import Any
 from uuid import NAMESPACE_URL, uuid5
 
 from calendar_app.event import Event
+from calendar_app.exclusions import with_same_exclusions
 from calendar_app.series import Series, plain_occurrence
 from calendar_app.timing import starting_at
 from nexus_site.core.ical.lines import Property
@@ -49,6 +50,7 @@ def part_from(series: Series, cut: Moment) -> Series:
         moves=(),
         dav_name="",
     )
+    later = with_same_exclusions(master, later, cut, lambda start: start)
     overrides = [each for each in series.overrides if _slot(master, each) >= cut]
     return Series.adopting(later, [*overrides, *_carried_onward(series, cut)])
 

@@ -8,6 +8,7 @@ from typing import Any
 from calendar_app.ical.source import Source, Time, unreadable
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.ical.exclusions import MAX_EXCLUSION_RULES, exclusion_rules
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.times import read_length
 from nexus_site.core.moments import (
@@ -58,9 +59,11 @@ def span_fields(source: Source, start: Time) -> dict[str, Any]:
 
 
 def repeat_fields(source: Source, start: Time) -> dict[str, Any]:
-    if rules := source.take_all("EXRULE"):
-        source.keep(rules)
-        source.remark("Its EXRULE is not applied, so it may show on days that the rule excludes.")
+    for position, line in enumerate(dict.fromkeys(source.take_all("EXRULE"))):
+        if position < MAX_EXCLUSION_RULES and exclusion_rules([line]):
+            source.keep([line])
+        else:
+            source.set_aside(line, "An EXRULE cannot be used, so it may show on excluded days.")
     rdates = [_extra_date(start, *each) for each in _listed(source, "RDATE")]
     return {
         "rrule": _rule(source),

@@ -67,6 +67,9 @@ def _period(start: Moment, end: Moment) -> Property:
 
 
 def _is_replaced(line: Property, event: Event, kept: Component) -> bool:
+    if line.name == "EXRULE":
+        # An override that is made here begins with its master's lines.
+        return event.is_override
     if line.name == "X-ALT-DESC":
         # Outlook would show this HTML in place of a description that has since been edited.
         original = kept.every(DESCRIPTION.name)

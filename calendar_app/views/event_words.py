@@ -51,7 +51,10 @@ def answer_words(attendees: Iterable[Person]) -> str:
 
 def repeat_words(series: Event) -> str:
     if series.rule:
-        return describe(series.rule, series.local_start)
+        words = [
+            describe(rule, series.local_start) for rule in (series.rule, *series.exclusion_rules)
+        ]
+        return ", except ".join([words[0], *(each[0].lower() + each[1:] for each in words[1:])])
     return "On chosen dates" if series.is_master else ""
 
 

@@ -15,6 +15,8 @@ from nexus_site.core.recurrence.rule import Rule, refusal
 
 # How far a search for the next time goes, and how long a COUNT rule can run.
 SEARCH_YEARS = 200
+# An EXRULE can exclude everything, so a search gives up after this many starts in a row.
+MAX_RULED_OUT = 5000
 SECOND = timedelta(seconds=1)
 END_OF_TIME = datetime(LAST_YEAR, 12, 30)
 
@@ -37,6 +39,7 @@ class Schedule:
         exdates: Iterable[Moment] = (),
         *,
         count_ends_at: Moment | None = None,
+        exrules: Iterable[Rule] = (),
     ) -> None:
         self._zone = zone
         self._is_all_day, self._is_zoned = is_day(start), is_instant(start)
@@ -52,6 +55,7 @@ class Schedule:
         spend(40 + 3 * (len(self._listed) + len(exdates)))
         self._excluded_days = {moment for moment in exdates if is_day(moment)}
         self._excluded = {self._listed_point(moment) for moment in exdates if not is_day(moment)}
+        self._exclusions = [self._exclusion(start, each) for each in exrules]
 
     def between(self, low: Moment, high: Moment) -> Iterator[Moment]:
         """The starts from `low` up to but not including `high`, made as they are asked for."""
@@ -93,12 +97,17 @@ class Schedule:
         point = self._point(moment)
         return any(self._points(point, point))
 
+    def is_ruled_out(self, moment: Moment) -> bool:
+        """Whether an EXRULE (RFC 2445, 4.8.5.2) gives this time."""
+        point = self._point(moment)
+        return any(each._gives(point) for each in self._exclusions)
+
     def last(self) -> Moment | None:
         """The final start. None if the series is endless, or if every start is excluded."""
         if self.is_endless:
             return None
         sources = reversed(self._listed), self._ruled_backwards()
-        finals = (next(filter(self._is_kept, points), None) for points in sources)
+        finals = (next(self._kept(points), None) for points in sources)
         found = max(filter(None, finals), default=None)
         return found and self._moment(found)
 
@@ -152,7 +161,31 @@ class Schedule:
         listed = self._listed[bisect_left(self._listed, low) : bisect_right(self._listed, high)]
         ruled = self._ruled(max(low, self._start), min(high, self._rule_end))
         merged = heapq.merge(listed, ruled) if listed else ruled
-        return (point for point, _ in groupby(merged) if self._is_kept(point))
+        return self._kept(point for point, _ in groupby(merged))
+
+    def _kept(self, points: Iterable[datetime]) -> Iterator[datetime]:
+        kept = filter(self._is_kept, points)
+        return self._not_ruled_out(kept) if self._exclusions else kept
+
+    def _not_ruled_out(self, points: Iterable[datetime]) -> Iterator[datetime]:
+        in_a_row = 0
+        for point in points:
+            in_a_row = in_a_row + 1 if self.is_ruled_out(point) else 0
+            if in_a_row > MAX_RULED_OUT:
+                return
+            if not in_a_row:
+                yield point
+
+    def _exclusion(self, start: Moment, rule: Rule) -> "Schedule":
+        """Unlike a series, it has the start only if its rule gives that."""
+        exclusion = Schedule(start, self._zone, rule)
+        if rule.count and not exclusion.fits(self._wall_start):
+            return Schedule(start, self._zone, replace(rule, count=rule.count + 1))
+        return exclusion
+
+    def _gives(self, point: datetime) -> bool:
+        spend(25)
+        return self._start <= point <= self._rule_end and any(self._ruled(point, point))
 
     def _is_kept(self, point: datetime) -> bool:
         spend(8)

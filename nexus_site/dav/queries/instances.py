@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.exclusions import exclusion_rules
 from nexus_site.core.ical.times import Length
 from nexus_site.core.moments import Moment, is_day, is_instant, resolve, wall_clock
 from nexus_site.core.recurrence import Rule, Schedule
@@ -97,7 +98,8 @@ class Series:
         exdates = [start for start, _ in self.source.listed(entry, "EXDATE")]
         if not (rule or rdates or exdates or self._overrides):
             return None
-        return Schedule(self._first, self._zone, rule, rdates, exdates)
+        exrules = exclusion_rules(entry.properties)
+        return Schedule(self._first, self._zone, rule, rdates, exdates, exrules=exrules)
 
     @cached_property
     def _excluded(self) -> set[datetime]:

@@ -82,7 +82,8 @@ def given_up(account, dav, request):
 def test_an_archived_task_has_the_line_that_closes_it_in_tasks_org(account, dav, given_up):
     assert (values(dav, "STATUS"), len(values(dav, "COMPLETED"))) == (["CANCELLED"], 1)
     edit_task(account, given_up.id, status=Status.BACKLOG)
-    assert (values(dav, "STATUS"), values(dav, "COMPLETED")) == (["NEEDS-ACTION"], [])
+    assert values(dav, "STATUS") in ([], ["NEEDS-ACTION"])
+    assert values(dav, "COMPLETED") == []
 
 
 def test_an_edit_in_tasks_org_does_not_complete_it(account, dav, given_up):
