@@ -9,6 +9,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.fields import Color
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
+from nexus_site.core.tags import merged_counts
 from nexus_site.dav.original_form import guards_for
 from notes_app.note import Note, NoteStatus
 
@@ -50,7 +51,8 @@ class NoteRepository(Repository[Note]):
         return [found[note_id] for note_id in sorted(found)]
 
     def tag_counts(self, account: Account, status: NoteStatus) -> dict[str, int]:
-        return catalogue.facet_counts(account, Note, counted_facet("tag", status), {})
+        counts = catalogue.facet_counts(account, Note, counted_facet("tag", status), {})
+        return merged_counts(counts)
 
     def color_counts(self, account: Account, status: NoteStatus) -> dict[str, int]:
         return catalogue.facet_counts(account, Note, counted_facet("color", status), {})

@@ -16,6 +16,7 @@ from nexus_site.core.moments import (
     normalised,
     parse_moment,
 )
+from nexus_site.core.tags import distinct_tags
 
 MAX_TITLE_LENGTH = 500
 MAX_MARKDOWN_BYTES = 200 * 1024
@@ -72,7 +73,7 @@ def _markdown(text: str) -> str:
 
 def _tags(tags: Iterable[str]) -> frozenset[str]:
     tidy = one_line(MAX_TAG_LENGTH)
-    kept = frozenset(tidy(tag) for tag in tags) - {""}
+    kept = distinct_tags(map(tidy, tags)) - {""}
     if len(kept) > MAX_TAGS:
         raise PydanticCustomError("too_long", "Too many.", {"max_length": MAX_TAGS})
     return kept

@@ -26,7 +26,7 @@ class Section(NamedTuple):
 
 
 class Outline:
-    """Archived tasks are left out. So is whatever comes after the first `limit` rows."""
+    """Archived tasks count, but have no row. Nor has what comes after the first `limit` rows."""
 
     def __init__(
         self, account: Account, project: Project, in_order: Sequence[Task], limit: int
@@ -42,6 +42,11 @@ class Outline:
             section = top.section if top.section in tops else ""
             members[section].append(task)
             (tops[section] if top is task else self._subtasks[task.parent_id or ""]).append(task)
+        every = {task.id: task for task in in_order}
+        for task in in_order:
+            if task.id not in shown:
+                section = _top_of(task, every).section
+                members[section if section in tops else ""].append(task)
         self.sections = [
             Section(name, self._rows(tops[name]), Progress.of(members[name]).tasks) for name in tops
         ]

@@ -8,7 +8,7 @@ from django.urls import reverse
 from nexus_site.core.spaces.actions import create_space
 from tasks_app.projects.actions import create_project
 from tasks_app.projects.repository import projects
-from tasks_app.tasks.actions import create_task
+from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.repository import tasks
 from tests.support.users import signed_in
 
@@ -140,3 +140,20 @@ def test_a_deadline_shows_on_the_week_and_stays_on_today_while_active(account, c
     create_project(account, title="Resting", deadline="2020-01-01", status="PAUSED")
     assert "Deadline: Trip" in client.get("/").text
     assert set(re.findall(r">Deadline: (\w+)", client.get("/today/").text)) == {"Trip", "Late"}
+
+
+def test_a_sections_tally_counts_archived_tasks_as_the_project_does(client, account, project):
+    def add(*statuses, **fields):
+        task = create_task(account, title="Tiles", **fields)
+        for status in statuses:
+            edit_task(account, task.id, status=status)
+        return task.id
+
+    place = {"project_id": project.id, "section": "Buy"}
+    add("COMPLETED", "ARCHIVED", parent_id=add(**place))
+    add("COMPLETED", "ARCHIVED", **place)
+    add("ARCHIVED", **place)
+
+    context = client.get(f"/projects/{project.id}/").context
+    buy = context["outline"].sections[-1]
+    assert (buy.share, context["progress"].tasks, len(buy.rows)) == ((2, 3), (2, 3), 1)

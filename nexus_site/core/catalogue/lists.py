@@ -12,6 +12,7 @@ from nexus_site.core.kinds import Kind, kind_named, linkable_kinds
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import E
 from nexus_site.core.spaces.space import SPACE_FACET
+from nexus_site.core.tags import TAG_FACETS, tag_key
 from nexus_site.core.work import Work
 
 # Facets and the values that they must have. None leaves a facet out of the filter.
@@ -20,6 +21,7 @@ Where = Mapping[str, str | None]
 _HAS_FACET = (
     " AND EXISTS (SELECT 1 FROM facets f WHERE f.row = i.row AND f.name = ? AND f.value = ?)"
 )
+_HAS_TAG = _HAS_FACET.replace("f.value", "tag_key(f.value)")
 # The rows that count in a space: those filed under it, and those filed under one of these.
 ROWS_IN_SPACE = f"""
     WITH RECURSIVE inside (row) AS (
@@ -89,6 +91,9 @@ def _condition(of: type[E], where: Where) -> tuple[str, list[str]]:
         if name == SPACE_FACET:
             condition += f" AND i.row IN ({ROWS_IN_SPACE.format('?')})"
             values.append(value)
+        elif name in TAG_FACETS:
+            condition += _HAS_TAG
+            values += name, tag_key(value)
         else:
             condition += _HAS_FACET
             values += name, value
@@ -113,6 +118,7 @@ def _rows(
     def ask(file: Connection) -> list[Any]:
         for kind in _kinds_behind(kind_named(of.TYPE), where):
             catch_up(file, committed, kind)
+        file.create_function("tag_key", 1, tag_key, deterministic=True)
         return file.execute(sql, values).fetchall()
 
     return with_file(account, ask)

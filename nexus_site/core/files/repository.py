@@ -10,6 +10,7 @@ from nexus_site.core.kinds import kind_of
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
+from nexus_site.core.tags import TAG_FACETS, merged_counts
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class FileRepository(Repository[File]):
 
     def facet_counts(self, account: Account, facet: str) -> dict[str, int]:
         """How many files have each `tag`, `source` or `category`."""
-        return catalogue.facet_counts(account, File, facet, {})
+        counts = catalogue.facet_counts(account, File, facet, {})
+        return merged_counts(counts) if facet in TAG_FACETS else counts
 
 
 files = FileRepository(File)

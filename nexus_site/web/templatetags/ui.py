@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString
 from nexus_site.core.entity import Entity
 from nexus_site.core.markdown import render_markdown
 from nexus_site.core.moments import Moment
+from nexus_site.core.tags import tag_key
 from nexus_site.web import formats
 from nexus_site.web.checklists import tickable
 from nexus_site.web.links import with_links
@@ -37,6 +38,11 @@ register.simple_tag(url_of, name="fixed_url")
 @register.filter
 def in_order(words: Iterable[str]) -> list[str]:
     return sorted(words, key=str.casefold)
+
+
+@register.filter
+def is_tag(tag: str, other: str | None) -> bool:
+    return tag_key(tag) == tag_key(other or "")
 
 
 @register.simple_tag

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from nexus_site.core.spaces.repository import spaces
+from nexus_site.core.tags import tag_key, with_tags
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.board.address import Address
 from tasks_app.tasks.board.contents import Board
@@ -33,7 +34,7 @@ class Choices:
     def of(cls, board: Board, address: Address) -> Self:
         wanted = board.filter
         by_priority, by_label = board.count_priorities(), board.count_labels()
-        labels = sorted(sorted(wanted.labels | board.labels()), key=str.casefold)
+        labels = sorted(with_tags(board.labels(), wanted.labels), key=tag_key)
 
         def url(choice: Criterion) -> str:
             return str(address.but(filter=wanted.toggling(choice)))
@@ -47,7 +48,13 @@ class Choices:
                 for p in Priority
             ],
             [
-                Choice(name, by_label[name], name in wanted.labels, url(name), label_color(name))
+                Choice(
+                    name,
+                    by_label[tag_key(name)],
+                    wanted.has_label(name),
+                    url(name),
+                    label_color(name),
+                )
                 for name in labels
             ],
             *_places(board, url),

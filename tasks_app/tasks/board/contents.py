@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from nexus_site.core.account import Account
 from nexus_site.core.moments import local_date, week_start
+from nexus_site.core.tags import merged_counts, tag_key
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import dependencies
 from tasks_app.tasks.board.filters import Filter, Flag
@@ -70,7 +71,8 @@ class Board:
         ]
 
     def labels(self) -> frozenset[str]:
-        return frozenset(label for task in self._open for label in task.labels)
+        """Each in its commonest spelling."""
+        return frozenset(merged_counts(Counter(each for t in self._open for each in t.labels)))
 
     # These count open tasks, under the rest of the filter.
 
@@ -85,8 +87,9 @@ class Board:
         return Counter(task.priority for task in passing)
 
     def count_labels(self) -> Counter[str]:
+        """By `tag_key`."""
         passing = self._passing(replace(self.filter, labels=frozenset()))
-        return Counter(label for task in passing for label in task.labels)
+        return Counter(tag_key(label) for task in passing for label in task.labels)
 
     def count_projects(self) -> Counter[str | None]:
         passing = self._passing(replace(self.filter, project_ids=frozenset()))

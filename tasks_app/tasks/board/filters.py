@@ -1,10 +1,12 @@
 """What the board is narrowed to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 from nexus_site.core.spaces.space import Space
+from nexus_site.core.tags import tag_key, tag_keys, without_tags
 from tasks_app.projects.project import Project
 from tasks_app.tasks.task import Priority, Task
 
@@ -36,7 +38,14 @@ class Filter:
     space_ids: frozenset[str] = frozenset()
 
     def __bool__(self) -> bool:
-        return any(vars(self).values())
+        return any(getattr(self, each.name) for each in fields(self))
+
+    @cached_property
+    def _label_keys(self) -> frozenset[str]:
+        return tag_keys(self.labels)
+
+    def has_label(self, label: str) -> bool:
+        return tag_key(label) in self._label_keys
 
     def admits(self, task: Task, flags: frozenset[Flag], space_id: str | None = None) -> bool:
         """A snoozed task shows only when snoozed ones are asked for."""
@@ -44,7 +53,7 @@ class Filter:
             self.flags <= flags
             and (Flag.SNOOZED in self.flags or Flag.SNOOZED not in flags)
             and (not self.priorities or task.priority in self.priorities)
-            and (not self.labels or not self.labels.isdisjoint(task.labels))
+            and (not self.labels or not self._label_keys.isdisjoint(map(tag_key, task.labels)))
             and (not self.project_ids or task.project_id in self.project_ids)
             and (not self.space_ids or space_id in self.space_ids)
         )
@@ -58,7 +67,9 @@ class Filter:
             return replace(self, flags=self.flags ^ {choice})
         if isinstance(choice, Priority):
             return replace(self, priorities=self.priorities ^ {choice})
-        return replace(self, labels=self.labels ^ {choice})
+        if self.has_label(choice):
+            return replace(self, labels=without_tags(self.labels, [choice]))
+        return replace(self, labels=self.labels | {choice})
 
     @property
     def parameters(self) -> dict[str, list[str]]:

@@ -10,6 +10,7 @@ from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 from tasks_app.tasks import actions
 from tasks_app.tasks.forms import StatusField
+from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Priority
 
 
@@ -35,12 +36,17 @@ def change_selected(request: UserRequest) -> HttpResponse:
         raise InvalidInput("Select some tasks first.")
     if not (form.is_valid() and any(form.cleaned_data.values())):
         raise InvalidInput("Choose a status, a priority or a label.")
-    actions.change_many(request.account, ids, **form.cleaned_data)
-    subject = "1 task" if len(ids) == 1 else f"{len(ids)} tasks"
-    return saved(request, _outcome(form, subject), undo=True)
+    before = tasks.find_many(request.account, ids[: actions.MAX_BULK_IDS])
+    after = actions.change_many(request.account, ids, **form.cleaned_data)
+    changed = sum(task.version != before[task.id].version for task in after)
+    return saved(request, _outcome(form, changed), undo=bool(changed))
 
 
-def _outcome(form: ChangeForm, subject: str) -> str:
+def _outcome(form: ChangeForm, changed: int) -> str:
+    if not changed:
+        is_removal = form.cleaned_data["remove_labels"]
+        return "No selected task has that label" if is_removal else "Nothing needed changing"
+    subject = "1 task" if changed == 1 else f"{changed} tasks"
     if status := form.cleaned_data["status"]:
         return f"Moved {subject} to {status.label}"
     if priority := form.cleaned_data["priority"]:
