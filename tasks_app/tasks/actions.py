@@ -6,6 +6,7 @@ from typing import Any
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.markdown import with_tick
+from nexus_site.core.tags import with_tags, without_tags
 from nexus_site.core.ticks import pass_on_tick
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import in_chunks, use_case
@@ -126,7 +127,7 @@ def change_many(
     added, removed = frozenset(add_labels), frozenset(remove_labels)
 
     def changes_to(task: Task) -> dict[str, Any]:
-        return fields | {"labels": (task.labels - removed) | added}
+        return fields | {"labels": with_tags(without_tags(task.labels, removed), added)}
 
     return _edit_many(account, list(dict.fromkeys(task_ids)), changes_to, version)
 

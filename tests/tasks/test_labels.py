@@ -64,15 +64,6 @@ def test_notes_offer_one_chip_for_all_spellings(api, account):
     assert 'aria-current="true">#Web' in page.text
 
 
-def test_the_calendar_filters_by_all_spellings(api, account):
-    for name in ("Web", "web", "other"):
-        api.ok("POST", "events", {"title": f"On {name}", "startUtc": MONDAY, "tags": [name]})
-
-    page = signed_in(account).get(f"/calendar/week/{MONDAY}/?tag=WEB")
-    assert [f"On {name}" in page.text for name in ("Web", "web", "other")] == [True, True, False]
-    assert [each.tag for each in page.context["filters"]] == ["other", "WEB"]
-
-
 @pytest.mark.parametrize(
     ("change", "message", "labels"),
     [

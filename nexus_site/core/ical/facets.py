@@ -11,6 +11,7 @@ from typing import Any
 
 from nexus_site.core.fields import MAX_MARKDOWN_BYTES, MAX_TAG_LENGTH, MAX_TAGS, Color, plain_text
 from nexus_site.core.ical.lines import Property
+from nexus_site.core.tags import distinct_tags
 
 # RFC 7986 takes CSS colour names, and three of ours are not among them.
 _CSS_NAMES = {Color.SLATE: "slategray", Color.ZINC: "darkgray", Color.AMBER: "goldenrod"}
@@ -74,7 +75,7 @@ def color_facet(field: str) -> Facet:
 def tags_facet(field: str) -> Facet:
     def read(lines: list[Property]) -> frozenset[str]:
         tags = (clipped(text, MAX_TAG_LENGTH) for line in lines for text in line.texts)
-        return frozenset(list(dict.fromkeys(filter(None, tags)))[:MAX_TAGS])
+        return distinct_tags(list(dict.fromkeys(filter(None, tags)))[:MAX_TAGS])
 
     def write(tags: Iterable[str]) -> str:
         return Property.of_texts("CATEGORIES", sorted(tags)).value
