@@ -13,7 +13,9 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import MAX_TITLE_LENGTH
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.ical.reading import CalendarFile, Entry, read_file, refuse_many_entries
+from nexus_site.core.text_files import UTF_8
 from nexus_site.workspace.imports.components import component_importers
+from nexus_site.workspace.imports.importers import Upload
 
 # A booking or a ticket has a few events. A file with more is somebody's calendar.
 MAX_PUBLISHED_EVENTS = 10
@@ -65,16 +67,16 @@ class Contents:
 
 def contents_of_file(data: bytes, file_name: str) -> Contents:
     contents = Contents()
-    contents.add(read_file(data), file_name)
+    contents.add(read_file(data, UTF_8), file_name)
     return contents
 
 
-def contents_of_zip(archive: Archive) -> Contents:
+def contents_of_zip(upload: Upload, archive: Archive) -> Contents:
     contents, entry_count = Contents(), 0
     for member in calendar_files(archive):
-        data, name = archive.read(member), member.path.name
+        data, name = upload.text_of(member), member.path.name
         try:
-            file = read_file(data)
+            file = read_file(data, UTF_8)
         except InvalidInput as refusal:
             contents.problems.append(f"{clipped(name, 80)} was left out. {refusal.message}")
             continue

@@ -94,7 +94,7 @@ class CalendarZipImporter(ICalendarImporter):
 
     def contents(self, upload: Upload) -> Contents:
         assert upload.archive is not None
-        return contents_of_zip(upload.archive)
+        return contents_of_zip(upload, upload.archive)
 
 
 def _groups(contents: Contents, *, is_one_calendar: bool) -> list[EntriesByUid]:

@@ -5,7 +5,7 @@ import io
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from tempfile import SpooledTemporaryFile
@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.fields import plain_text
+from nexus_site.core.text_files import IN_ZIP_NAMES, Decoder
 
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_ENTRIES = 100_000
@@ -61,7 +62,7 @@ def is_zip(file: IO[bytes]) -> bool:
 class Archive:
     """Refuses a zip that is damaged, empty or declares too much. The caller closes the file."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], names: Decoder | None = None) -> None:
         source = _Source(file)
         with _naming_damage():
             self._zip = ZipFile(source)
@@ -70,7 +71,8 @@ class Archive:
         self._unpacked_bytes = sum(info.file_size for info in entries)
         self._refuse_if_too_large()
         self._sizes = {info: info.file_size for info in entries}
-        found = (Member(_path_of(info), info) for info in entries if not _is_folder(info))
+        named = _names_of(entries, names or Decoder(candidates=IN_ZIP_NAMES))
+        found = (Member(_path_of(name), info) for info, name in named if not _is_folder(name))
         self.members = sorted(filter(_is_content, found), key=lambda member: member.path)
         if not self.members:
             raise InvalidInput("This zip is empty.", "file")
@@ -189,19 +191,23 @@ def _naming_damage() -> Iterator[None]:
         ) from None
 
 
-def _path_of(info: ZipInfo) -> PurePosixPath:
-    name = info.filename
-    if not info.flag_bits & _UTF8_FLAG:
-        # macOS writes UTF-8 without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+def _names_of(entries: list[ZipInfo], decoder: Decoder) -> Iterator[tuple[ZipInfo, str]]:
+    """zipfile takes names for CP437 unless they are marked as UTF-8, which macOS does not do."""
+    unmarked = (info for info in entries if not info.flag_bits & _UTF8_FLAG)
+    written = {info: info.filename.encode("cp437", "replace") for info in unmarked}
+    encoding = decoder.encoding_for(b"".join(name + b"\n" for name in written.values()))
+    for info in entries:
+        yield info, written[info].decode(encoding, "replace") if info in written else info.filename
+
+
+def _path_of(name: str) -> PurePosixPath:
     name = unicodedata.normalize("NFC", plain_text(name)).replace("\n", " ").replace("\\", "/")
     steps = (step for step in name.split("/") if step != ".." and not step.endswith(":"))
     return PurePosixPath(*steps)
 
 
-def _is_folder(info: ZipInfo) -> bool:
-    return info.filename.endswith(("/", "\\"))
+def _is_folder(name: str) -> bool:
+    return name.endswith(("/", "\\"))
 
 
 def _is_content(member: Member) -> bool:

@@ -1,56 +1,151 @@
-"""Text from files as people save them: UTF-8, UTF-16, UTF-32 or Windows-1252, with any line end."""
+"""Text from files as people save them: in any common encoding, with any line end."""
 
 import codecs
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # Before UTF-16, whose mark it begins with.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+UTF_8 = "utf-8"
+# What a user can choose from, by Python's name for it.
+ENCODINGS = {
+    "cp1252": "Windows-1252 (Western European)",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1254": "Windows-1254 (Turkish)",
+    "cp1255": "Windows-1255 (Hebrew)",
+    "cp1256": "Windows-1256 (Arabic)",
+    "cp1257": "Windows-1257 (Baltic)",
+    "cp1258": "Windows-1258 (Vietnamese)",
+    "cp874": "Windows-874 (Thai)",
+    "gb18030": "GBK or GB18030 (Simplified Chinese)",
+    "big5hkscs": "Big5 (Traditional Chinese)",
+    "cp932": "Shift JIS (Japanese)",
+    "euc_jis_2004": "EUC-JP (Japanese)",
+    "cp949": "EUC-KR (Korean)",
+    "koi8-r": "KOI8-R (Russian)",
+    "koi8-u": "KOI8-U (Ukrainian)",
+    "iso8859-2": "ISO-8859-2 (Central European)",
+    "iso8859-15": "ISO-8859-15 (Western European)",
+    "mac-roman": "Mac Roman",
+    "cp437": "CP437 (DOS, United States)",
+    "cp850": "CP850 (DOS, Western European)",
+    "cp852": "CP852 (DOS, Central European)",
+    "cp866": "CP866 (DOS, Cyrillic)",
+    "cp737": "CP737 (DOS, Greek)",
+    "cp857": "CP857 (DOS, Turkish)",
+    "cp862": "CP862 (DOS, Hebrew)",
+    UTF_8: "UTF-8",
+    "utf-16-le": "UTF-16",
 }
-_SAMPLE_BYTES = 1024
-_UTF8_SEQUENCE = re.compile(
-    rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
-)
+_UNICODE = (UTF_8, "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le")
+_EAST_ASIAN = ("gb18030", "big5hkscs", "cp932", "cp949")
+_WINDOWS = tuple(f"cp{number}" for number in (1252, 874, 1250, 1251, *range(1253, 1259)))
+_DOS = tuple(f"cp{number}" for number in (850, 737, 852, 857, 862, 866, 874))
 
 
-def read_text(data: bytes) -> str:
+class Candidates(NamedTuple):
+    """What is guessed at. Each encoding more makes a short text more often misread."""
+
+    # The first stands for what gives too little to go on.
+    encodings: tuple[str, ...]
+    least_confidence: float = 0
+
+
+# With less confidence, a lone “Café” often comes out Greek.
+IN_TEXTS = Candidates((*_WINDOWS, *_UNICODE, *_EAST_ASIAN, "euc_jis_2004", "koi8-r"), 0.04)
+# Windows writes the names in a zip in the code pages of DOS.
+IN_ZIP_NAMES = Candidates((*_DOS, UTF_8, *_EAST_ASIAN))
+
+_SAMPLE_BYTES = 200_000
+_CONTEXT_BYTES = 80
+_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
+# Dates and separators would drown a table's few words.
+_NO_WORD = re.compile(rb"(?<![\x80-\xff])[\d,;:/#-]|[\r\n]")
+# iCalendar's writers fold a long line in the middle of a character.
+_FOLD_IN_A_CHARACTER = re.compile(rb"[\r\n]{1,3}[ \t](?=[\x80-\xbf])")
+
+
+@dataclass
+class Decoder:
+    """Reads Unicode as it is and anything else as `chosen`, or else as it is detected."""
+
+    chosen: str | None = None
+    candidates: Candidates = IN_TEXTS
+    # The encodings of what was not Unicode, in the order in which they were met.
+    used: dict[str, None] = field(default_factory=dict)
+
+    def encoding_for(self, data: bytes) -> str:
+        detected = detect_encoding(data, self.candidates)
+        if detected in _UNICODE:
+            return detected
+        self.used[encoding := self.chosen or detected] = None
+        return encoding
+
+    def text(self, data: bytes) -> str:
+        return read_text(data, self.encoding_for(data))
+
+    def utf8(self, data: bytes) -> bytes:
+        return plain_bytes(data, self.encoding_for(data))
+
+
+def detect_encoding(data: bytes, candidates: Candidates = IN_TEXTS) -> str:
+    """Python's name for it. ASCII counts as UTF-8."""
+    # Imported here because it would cost every web worker 9 MB.
+    import chardet
+
+    sample = _FOLD_IN_A_CHARACTER.sub(b"", b"".join(_telling_lines(data)))
+    likeliest = UTF_8 if sample.isascii() else candidates.encodings[0]
+    found = chardet.detect(
+        _NO_WORD.sub(b" ", sample),
+        include_encodings=candidates.encodings,
+        compat_names=False,
+        no_match_encoding=candidates.encodings[0],
+    )
+    is_sure = found["confidence"] >= candidates.least_confidence
+    return found["encoding"] if found["encoding"] and is_sure else likeliest
+
+
+def encoding_named(name: str) -> str | None:
+    """Python's name for an encoding of text, from any of its usual names."""
+    with suppress(LookupError, ValueError):
+        codec = codecs.lookup(name.strip().lower().replace("windows-", "cp")).name
+        # Codecs that are not for text, such as base64 and punycode, refuse this.
+        b"\xff-\xff".decode(codec, "replace")
+        return codec
+    return None
+
+
+def read_text(data: bytes, encoding: str | None = None) -> str:
     """The whole of a file's text, with `\\n` for every line end."""
-    return "\n".join(map(decode_line, plain_bytes(data).split(b"\n")))
+    return plain_bytes(data, encoding).decode(errors="replace")
 
 
-def plain_bytes(data: bytes) -> bytes:
-    """The file with ASCII as ASCII, no byte order mark, and `\\n` for every line end.
+def plain_bytes(data: bytes, encoding: str | None = None) -> bytes:
+    """The file as UTF-8, with no byte order mark, and `\\n` for every line end.
 
-    For formats that must be cut up before `decode_line` is applied to the pieces.
+    UTF-8 is not checked, so that a format can mend a character that it has cut in two.
     """
-    if encoding := _wide_encoding(data):
-        data = data.decode(encoding, errors="replace").encode()
+    encoding = encoding or detect_encoding(data)
+    if not encoding.startswith(UTF_8):
+        data = data.decode(encoding, errors="replace").encode(errors="replace")
     data = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a")
     # CR CR LF is what Windows makes of a CR LF that is written in text mode.
     return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
+def _telling_lines(data: bytes) -> Iterator[bytes]:
+    """Lines of ASCII say nothing of the encoding, and most of a calendar would be such lines."""
+    position, room = 0, _SAMPLE_BYTES
+    while room > 0 and (found := _BEYOND_ASCII.search(data, position)):
+        earliest = max(found.start() - _CONTEXT_BYTES, position)
+        start = max(data.rfind(b"\n", earliest, found.start()) + 1, earliest)
+        position = data.find(b"\n", found.start(), start + room) + 1 or start + room
+        room -= position - start
+        yield data[start:position]
+
+
 def decode_line(data: bytes) -> str:
-    """UTF-8, or else Windows-1252. Line by line, because files get edited by several programs."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        damaged = data.decode(errors="replace")
-        # UTF-8 that was cut off in mid-character is still mostly UTF-8.
-        if len(_UTF8_SEQUENCE.findall(data)) >= damaged.count("\ufffd"):
-            return damaged
-        return data.decode("cp1252", errors="replace")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows by the zero half of every Latin letter.
-    sample = data[:_SAMPLE_BYTES]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if abs(even - odd) > len(sample) // 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
+    return read_text(data)

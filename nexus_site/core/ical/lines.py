@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from nexus_site.core.fields import plain_text
-from nexus_site.core.text_files import decode_line
+from nexus_site.core.text_files import encoding_named, read_text
 
 MAX_LINE_BYTES = 75
 _ZONE_LENGTH = 200
@@ -65,7 +65,8 @@ class Property(NamedTuple):
     def text(self) -> str:
         if self.parameters and self.parameter("ENCODING").upper() == "QUOTED-PRINTABLE":
             # From vCalendar 1.0, which old phones and Outlook's .vcs files still write.
-            return decode_line(quopri.decodestring(_unescaped(self.value).encode()))
+            data = quopri.decodestring(_unescaped(self.value).encode())
+            return read_text(data, encoding_named(self.parameter("CHARSET")))
         return _unescaped(self.value)
 
     @property

@@ -10,7 +10,7 @@ from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.file_zones import FileZones
 from nexus_site.core.ical.lines import Property
-from nexus_site.core.text_files import decode_line, plain_bytes
+from nexus_site.core.text_files import plain_bytes
 
 SNIFFED_BYTES = 16 * 1024
 MAX_ENTRIES = 500_000
@@ -74,7 +74,7 @@ class Entry:
     def every(self, name: str) -> list[Property]:
         """The entry's own lines of one name, without the cost of parsing the others."""
         wanted = re.finditer(rb"(?im)^(?:%b|BEGIN|END)[ \t;:].*" % name.encode(), self.body)
-        lines = (decode_line(line[0]) for line in islice(wanted, MAX_ENTRY_LINES))
+        lines = (line[0].decode(errors="replace") for line in islice(wanted, MAX_ENTRY_LINES))
         return Component.parse(self.name, lines).every(name)
 
 
@@ -90,8 +90,8 @@ def is_icalendar(data: bytes) -> bool:
     return _EDGE.search(plain_bytes(data[:SNIFFED_BYTES]).lstrip()) is not None
 
 
-def read_file(data: bytes) -> CalendarFile:
-    data = _unfolded(data)
+def read_file(data: bytes, encoding: str | None = None) -> CalendarFile:
+    data = _unfolded(plain_bytes(data, encoding))
     edges = _edges(data)
     calendars: list[SourceCalendar] = []
     entries = []
@@ -119,7 +119,7 @@ def refuse_many_entries(count: int) -> None:
 
 def _unfolded(data: bytes) -> bytes:
     """Bytes are unfolded before they are decoded, since writers fold in mid-character."""
-    data = plain_bytes(data).translate(None, _CONTROL_BYTES).lstrip()
+    data = data.translate(None, _CONTROL_BYTES).lstrip()
     while b"\n\n" in data:
         data = data.replace(b"\n\n", b"\n")
     if (first := _FIRST_EVENT.search(data)) and any(first.groups()):
@@ -141,7 +141,7 @@ def _edges(data: bytes) -> list[_Edge]:
 
 def _parsed(name: str, body: bytes) -> Component:
     lines = body.split(b"\n", MAX_ENTRY_LINES)[:MAX_ENTRY_LINES]
-    return Component.parse(name, map(decode_line, filter(None, lines)))
+    return Component.parse(name, (line.decode(errors="replace") for line in lines if line))
 
 
 def _share_zones(calendars: list[SourceCalendar]) -> None:

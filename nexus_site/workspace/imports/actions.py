@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from nexus_site.core.account import Account
 from nexus_site.core.archives import is_zip
 from nexus_site.core.errors import InvalidInput, NotFound, Refusal, TooLarge
-from nexus_site.core.jobs import Job, job_handler, jobs, save_job, start_job
+from nexus_site.core.jobs import Job, Outcome, job_handler, jobs, save_job, start_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.workspace.imports import uploads
@@ -19,6 +20,7 @@ from nexus_site.workspace.imports.recent import list_as_recent
 MAX_ZIP_BYTES = 2 * 2**30
 MAX_UPLOAD_BYTES = 100 * 2**20
 _JOB_NAME = "import"
+_NOTHING = Preview("", (), ())
 
 
 def preview_import(account: Account, upload: Upload) -> Preview | None:
@@ -29,16 +31,20 @@ def preview_import(account: Account, upload: Upload) -> Preview | None:
 def preview_parts(account: Account, upload: Upload) -> list[tuple[Importer, Preview]]:
     """What each part of the file would become. Nothing is created."""
     importers = _checked_importers(account, upload)
-    return [
-        (each, each.preview(account, upload.rewound()) or Preview("", (), ())) for each in importers
-    ]
+    first, *others = (it.preview(account, upload.rewound()) or _NOTHING for it in importers)
+    first = replace(
+        first,
+        questions=[*upload.encodings.questions(), *first.questions],
+        notes=[*upload.encodings.sentences(), *first.notes],
+    )
+    return list(zip(importers, [first, *others], strict=True))
 
 
 def start_import(account: Account, upload: Upload) -> Job:
     """Refuses a file that raises a question which `upload.answers` leaves open."""
     importers = _checked_importers(account, upload)
     questions = (it for each in importers for it in each.questions(account, upload.rewound()))
-    answers = settle(questions, upload.answers)
+    answers = settle(questions, upload.answers) | upload.encodings.answers
     with uploads.keeping(account, upload) as params:
         return start_kept(account, params, importers, answers)
 
@@ -71,10 +77,10 @@ def get_import(account: Account, job_id: str) -> Job:
 
 
 def _checked_importers(account: Account, upload: Upload) -> list[Importer]:
-    size = upload.file.seek(0, os.SEEK_END)
+    size = upload.original.seek(0, os.SEEK_END)
     if size == 0:
         raise InvalidInput("This file is empty.", "file")
-    refuse_if_too_large(size, may_be_zip=is_zip(upload.file))
+    refuse_if_too_large(size, may_be_zip=is_zip(upload.original))
     importers = importers_for(upload)
     for importer in importers:
         importer.check(account, upload.rewound())
@@ -97,6 +103,9 @@ def _run_parts(account: Account, job: Job, upload: Upload) -> Iterator[Job]:
     while True:
         for progress in importer_named(job.params["importer"]).run(account, job, upload.rewound()):
             yield (job := progress)
+        said = (Outcome(text=sentence, url="") for sentence in upload.encodings.sentences())
+        if unsaid := [outcome for outcome in said if outcome not in job.outcomes]:
+            yield (job := save_job(account, job.changed(outcomes=(*unsaid, *job.outcomes))))
         if not job.params.get("then"):
             return
         following, *others = job.params["then"]

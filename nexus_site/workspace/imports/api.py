@@ -44,7 +44,7 @@ def create_import(
     """Import a file. Its format is detected, and the answer is the job to poll.
 
     A file that raises a question is refused, naming the form field that answers it, such as
-    `dateOrder`.
+    `dateOrder`. `encoding` says how to read a file that is not Unicode.
     """
     assert file.file is not None
     upload = Upload(file.name or "", file.file, options.calendar_id or None, request.POST.dict())

@@ -12,6 +12,8 @@ from nexus_site.workspace.imports.actions import MAX_UPLOAD_BYTES, MAX_ZIP_BYTES
 from nexus_site.workspace.imports.importers import Upload, calendar_choices
 from nexus_site.workspace.imports.previews import Question
 
+_SIDE_BY_SIDE = 4
+
 
 class ImportForm(Form):
     file = forms.FileField(
@@ -45,6 +47,6 @@ class QuestionsForm(Form):
                 label=question.text,
                 choices=list(question.choices.items()),
                 initial=question.answer_in(answers),
-                widget=Segmented,
+                widget=Segmented if len(question.choices) <= _SIDE_BY_SIDE else forms.Select,
                 error_messages={"required": "Choose one."},
             )

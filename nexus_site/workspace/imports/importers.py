@@ -5,31 +5,61 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import cached_property
+from io import BytesIO
 from typing import IO, Self
 
 from django.utils.text import get_text_list
 
 from nexus_site.core.account import Account
-from nexus_site.core.archives import Archive, is_zip
+from nexus_site.core.archives import Archive, Member, is_zip
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job
+from nexus_site.core.text_files import UTF_8, read_text
 from nexus_site.core.work import Work
+from nexus_site.workspace.imports.encodings import Encodings
 from nexus_site.workspace.imports.previews import Preview, Question
 
 
 @dataclass(frozen=True)
 class Upload:
     name: str
-    # Seekable, and at its start when an importer is given it.
-    file: IO[bytes]
+    # As it was sent, and seekable.
+    original: IO[bytes]
     calendar_id: str | None = None
     # What the user said to the importer's questions, by name, such as {"dateOrder": "DMY"}.
     answers: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
+    def encodings(self) -> Encodings:
+        return Encodings.chosen_in(self.answers)
+
+    @cached_property
+    def file(self) -> IO[bytes]:
+        """A zip as it is, and anything else as UTF-8. An importer is given it at its start."""
+        if is_zip(self.original):
+            return self.original
+        data = self.original.read()
+        self.original.seek(0)
+        encoding = self.encodings.of_text.encoding_for(data)
+        if encoding.startswith(UTF_8) and not self.encodings.of_text.used:
+            return self.original
+        return BytesIO(read_text(data, encoding).encode())
+
+    @cached_property
     def archive(self) -> Archive | None:
         """The file as a zip, opened once for all importers. None if it is no zip."""
-        return Archive(self.file) if is_zip(self.file) else None
+        return Archive(self.original, self.encodings.of_names) if is_zip(self.original) else None
+
+    def text_of(self, member: Member, limit: int | None = None) -> bytes:
+        """A text file in the zip, as UTF-8."""
+        assert self.archive is not None
+        return self.encodings.of_text.utf8(self.archive.read(member, limit))
+
+    def undecoded(self) -> bytes:
+        """For a format that declares its own encodings, of which no guess is then reported."""
+        self.encodings.of_text.used.clear()
+        self.original.seek(0)
+        return self.original.read()
 
     def rewound(self) -> Self:
         self.file.seek(0)

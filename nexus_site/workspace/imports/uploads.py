@@ -25,10 +25,11 @@ def keeping(account: Account, upload: Upload) -> Iterator[dict[str, Any]]:
     """Stores the file and gives a job's parameters. If the job is refused, the file goes again."""
     folder = f"{account.user_id}/imports"
     with reaching_storage():
-        if _size_of(folder) + upload.file.seek(0, os.SEEK_END) > MAX_KEPT_BYTES:
+        if _size_of(folder) + upload.original.seek(0, os.SEEK_END) > MAX_KEPT_BYTES:
             message = "Over 8 GB of your uploads are waiting to be imported. Try again in an hour."
             raise TooLarge(message, "file")
-        path = default_storage.save(f"{folder}/{new_id()}", File(upload.rewound().file))
+        upload.original.seek(0)
+        path = default_storage.save(f"{folder}/{new_id()}", File(upload.original))
     try:
         yield {"path": path, "fileName": plain_text(upload.name), "calendarId": upload.calendar_id}
     except Refusal:

@@ -109,7 +109,7 @@ def _read(upload: Upload, problems: list[str]) -> Iterator[Source]:
     archive.verify(members)
     for member in members:
         try:
-            yield member.path, read_note(archive.read(member))
+            yield member.path, read_note(upload.text_of(member))
         except InvalidInput as refusal:
             problems.append(f"“{member.path.name}” was left out. {refusal.message}")
 

@@ -48,14 +48,17 @@ class MailImporter(RecordImporter):
     )
 
     def recognises(self, upload: Upload) -> bool:
-        head, name = upload.file.read(_HEAD_BYTES), upload.name.lower()
-        return looks_like_mail(head, name) or (name.endswith(".msg") and head[:4] == _OUTLOOK_MARK)
+        name = upload.name.lower()
+        if name.endswith(".msg") and upload.undecoded().startswith(_OUTLOOK_MARK):
+            return True
+        return not upload.archive and looks_like_mail(upload.rewound().file.read(_HEAD_BYTES), name)
 
     def plan(self, account: Account, upload: Upload) -> Plan:
-        data = upload.rewound().file.read()
+        data = upload.undecoded()
         if data.startswith(_OUTLOOK_MARK):
             raise InvalidInput("This is Outlook's own format. Save the message as .eml.", "file")
-        mail, type_name = read_mail(data), _BECOMES.answer_in(upload.answers) or "NOTE"
+        mail = read_mail(data, upload.encodings.of_text)
+        type_name = _BECOMES.answer_in(upload.answers) or "NOTE"
         return Plan(
             _Message(account, mail, type_name).records(),
             problems=list(dict.fromkeys(mail.problems)),

@@ -16,7 +16,7 @@ from typing import cast
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import plain_text
 from nexus_site.core.files.file import tidy_name
-from nexus_site.core.text_files import decode_line, plain_bytes, read_text
+from nexus_site.core.text_files import UTF_8, Decoder, detect_encoding, plain_bytes
 
 MAX_PARTS = 500
 MAX_HEADER_LENGTH = 4000
@@ -26,10 +26,11 @@ _KNOWN = re.compile(rb"^(from|to|subject|date|message-id|mime-version|received):
 _MAILBOX_ENTRY = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n[!-9;-~]+:", re.M)
 _BINARY = re.compile(rb"^content-transfer-encoding: *binary", re.I | re.M)
 _CONTENT_TYPE = re.compile(rb"^content-type:", re.I | re.M)
-# Mailers name a charset and then use its superset. None leaves the choice to `read_text`.
+# Mailers name a charset and then use its superset. None says nothing that can be relied on.
 _CHARSETS = {
     "us-ascii": None,
-    "iso-8859-1": None,
+    "utf-8": None,
+    "utf8": None,
     "gb2312": "gb18030",
     "ks_c_5601-1987": "cp949",
     "euc-kr": "cp949",
@@ -70,13 +71,18 @@ class Mail:
 
 def looks_like_mail(head: bytes, file_name: str) -> bool:
     """Servers put many lines before the sender, so the name may have to help."""
-    headers = plain_bytes(head).lstrip().partition(b"\n\n")[0]
+    headers = plain_bytes(head, UTF_8).lstrip().partition(b"\n\n")[0]
     names = {name.lower() for name in _KNOWN.findall(headers)}
     return bool(_FIELD.match(headers)) and len(names) >= (1 if file_name.endswith(".eml") else 3)
 
 
-def read_mail(data: bytes) -> Mail:
-    data = (data if _BINARY.search(data) else plain_bytes(data)).lstrip()
+def read_mail(data: bytes, decoder: Decoder) -> Mail:
+    """The decoder reads the text whose charset the message does not give."""
+    if not _BINARY.search(data):
+        # Each part has its own charset, unless an editor has saved the whole as UTF-16.
+        whole = detect_encoding(data)
+        data = plain_bytes(data, whole if whole.startswith("utf") else UTF_8)
+    data = data.lstrip()
     if data.startswith(b"From ") and len(_MAILBOX_ENTRY.findall(data)) > 1:
         raise InvalidInput("This is a whole mailbox. Save one message as an .eml file.", "file")
     too_many = InvalidInput(f"This e-mail has over {MAX_PARTS} parts, or nests too deep.", "file")
@@ -84,8 +90,8 @@ def read_mail(data: bytes) -> Mail:
         raise too_many
     try:
         message = message_from_bytes(data, policy=policy.default)
-        mail = Mail(_headers(message))
-        mail.parts += _parts(message, mail.problems)
+        mail = Mail(_headers(message, decoder))
+        mail.parts += _parts(message, decoder, mail.problems)
     except RecursionError:
         raise too_many from None
     if len(mail.parts) > MAX_PARTS:
@@ -93,31 +99,35 @@ def read_mail(data: bytes) -> Mail:
     return mail
 
 
-def _headers(message: EmailMessage) -> dict[str, str]:
+def _headers(message: EmailMessage, decoder: Decoder) -> dict[str, str]:
     """All are read as free text: the parser of addresses drops what it cannot understand."""
     headers: dict[str, str] = {}
     for name, raw in message.raw_items():
         if name.lower() in ("from", "to", "cc", "subject", "date", "message-id"):
-            line = decode_line(raw[:MAX_HEADER_LENGTH].encode(errors="surrogateescape"))
+            line = decoder.text(raw[:MAX_HEADER_LENGTH].encode(errors="surrogateescape"))
             decoded = policy.default.header_factory("subject", " ".join(line.split()))
             headers.setdefault(name.lower(), " ".join(plain_text(str(decoded)).split()))
     return headers
 
 
-def _parts(part: EmailMessage, problems: list[str]) -> Iterator[Text | Attachment]:
+def _parts(
+    part: EmailMessage, decoder: Decoder, problems: list[str]
+) -> Iterator[Text | Attachment]:
     subtype = part.get_content_subtype()
     if part.get_content_maintype() != "multipart":
-        yield _leaf(part)
+        yield _leaf(part, decoder)
         return
     if not part.is_multipart():
         problems.append("The parts of this e-mail could not be told apart, so it is shown as sent.")
-        yield Text(_decoded(part), is_html=False)
+        yield Text(_decoded(part, decoder), is_html=False)
         return
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
         problems.append("This e-mail is cut off, so its last part may be incomplete.")
     if subtype == "encrypted":
         problems.append("This e-mail is encrypted, so its text could only be attached.")
-    children = [list(_parts(cast(EmailMessage, each), problems)) for each in part.iter_parts()]
+    children = [
+        list(_parts(cast(EmailMessage, each), decoder, problems)) for each in part.iter_parts()
+    ]
     if subtype == "alternative":
         yield from _best_of(children)
     else:
@@ -139,17 +149,17 @@ def _best_of(versions: list[list[Text | Attachment]]) -> list[Text | Attachment]
     return [*best, *(each for each in files if isinstance(each, Attachment))]
 
 
-def _leaf(part: EmailMessage) -> Text | Attachment:
+def _leaf(part: EmailMessage, decoder: Decoder) -> Text | Attachment:
     content_type, name = part.get_content_type(), part.get_filename() or ""
     if content_type in ("text/plain", "text/html") and not (name or part.is_attachment()):
-        return Text(_unwrapped(part, _decoded(part)), content_type == "text/html")
+        return Text(_unwrapped(part, _decoded(part, decoder)), content_type == "text/html")
     if part.is_multipart():
         inner = cast(list[EmailMessage], part.get_payload())
         # Folding headers afresh would fail on the damaged ones.
         content = b"".join(
             it.as_bytes(policy=policy.SMTP.clone(refold_source="none")) for it in inner
         )
-        subject = _headers(inner[0]).get("subject", "").replace("/", "-") if inner else ""
+        subject = _headers(inner[0], decoder).get("subject", "").replace("/", "-") if inner else ""
         name = name or f"{subject or 'message'}.eml"
     else:
         content = cast(bytes, part.get_payload(decode=True))
@@ -161,13 +171,15 @@ def _leaf(part: EmailMessage) -> Text | Attachment:
     return Attachment(tidy_name(name), content, content_id, is_inline)
 
 
-def _decoded(part: EmailMessage) -> str:
+def _decoded(part: EmailMessage, decoder: Decoder) -> str:
     data, named = cast(bytes, part.get_payload(decode=True)), part.get_content_charset("us-ascii")
+    if named == "iso-8859-1":
+        # Mailers say this of UTF-8 too.
+        return plain_text(Decoder("cp1252").text(data))
     if charset := _CHARSETS.get(named, named):
         with suppress(LookupError, ValueError):
-            is_utf8 = charset.replace("-", "") == "utf8"
-            return plain_text(read_text(data) if is_utf8 else data.decode(charset, "replace"))
-    return plain_text(read_text(data))
+            return plain_text(data.decode(charset, "replace"))
+    return plain_text(decoder.text(data))
 
 
 def _unwrapped(part: EmailMessage, text: str) -> str:

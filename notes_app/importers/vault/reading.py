@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from nexus_site.core.archives import Archive, Member
 from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.fields import plain_text
-from nexus_site.core.text_files import read_text
+from nexus_site.core.text_files import UTF_8, read_text
 from nexus_site.workspace.imports.importers import Upload
 from notes_app.importers.vault.contents import Entry, is_note
 from notes_app.importers.vault.front_matter import split_front_matter
@@ -35,7 +35,7 @@ def refuse_if_unreadable(upload: Upload) -> None:
 
 def read_entries(upload: Upload, problems: list[str]) -> list[Entry]:
     if upload.archive:
-        return list(_zipped(upload.archive, upload.name, problems))
+        return list(_zipped(upload, upload.archive, problems))
     return [_alone(upload)]
 
 
@@ -46,14 +46,14 @@ def _alone(upload: Upload) -> Entry:
     path = PurePosixPath(PurePosixPath(plain_text(upload.name)).name)
     entry = _with_text(Entry("", path), data)
     # Unrelated files share names such as README.md, and one must not replace another.
-    entry.key = sha256(f"{entry.title}\n{read_text(data)}".encode()).hexdigest()
+    entry.key = sha256(f"{entry.title}\n{read_text(data, UTF_8)}".encode()).hexdigest()
     return entry
 
 
-def _zipped(archive: Archive, zip_name: str, problems: list[str]) -> Iterator[Entry]:
+def _zipped(upload: Upload, archive: Archive, problems: list[str]) -> Iterator[Entry]:
     members = shown_members(archive)
     top = _top_folder(archive, members)
-    vault = _COPY_MARKS.sub("", (top.name or PurePosixPath(zip_name).stem).casefold())
+    vault = _COPY_MARKS.sub("", (top.name or PurePosixPath(upload.name).stem).casefold())
     if trashed := sum(".trash" in it.path.parts for it in archive.members):
         problems.append(f"What is in the vault's trash was left out ({trashed:,}).")
     for member in members:
@@ -65,7 +65,7 @@ def _zipped(archive: Archive, zip_name: str, problems: list[str]) -> Iterator[En
             problems.append(f"“{path}” was left out. {_TOO_LARGE}")
         else:
             try:
-                yield _with_text(entry, archive.read(member, MAX_FILE_BYTES))
+                yield _with_text(entry, upload.text_of(member, MAX_FILE_BYTES))
             except InvalidInput as refusal:
                 problems.append(f"“{path}” was left out. {refusal.message}")
 
@@ -81,7 +81,7 @@ def _top_folder(archive: Archive, members: Sequence[Member]) -> PurePosixPath:
 
 
 def _with_text(entry: Entry, data: bytes) -> Entry:
-    text = read_text(data)
+    text = read_text(data, UTF_8)
     if "\0" in text:
         raise InvalidInput("It is named as Markdown, but is not text.", "file")
     entry.front_matter, entry.text = split_front_matter(plain_text(text))

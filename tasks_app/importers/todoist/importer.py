@@ -93,7 +93,7 @@ def _outlines(upload: Upload, plan: Plan) -> Iterator[Outline]:
     plan.problems += (f"{each.path} was left out. It is no Todoist project." for each in others)
     rows = 0
     for member in projects:
-        outline = read_outline(member.path.name, archive.read(member))
+        outline = read_outline(member.path.name, upload.text_of(member))
         if (rows := rows + outline.row_count) > MAX_ROWS:
             raise TooLarge(f"This backup is over the limit of {MAX_ROWS:,} rows.", "file")
         yield outline

@@ -29,6 +29,11 @@ class Command(UserCommand):
             help="how a CSV file writes dates such as 03/04/2027",
         )
         parser.add_argument(
+            "--encoding",
+            metavar="NAME",
+            help="how to read a file that is not Unicode, such as windows-1251",
+        )
+        parser.add_argument(
             "--answer",
             action="append",
             default=[],
@@ -39,7 +44,8 @@ class Command(UserCommand):
     def handle(self, *args: Any, name: str, file: Path, **options: Any) -> None:
         account = Account.load(existing_user(name).id, actor="command")
         calendar_id = options["calendar"] and _calendar_id(account, options["calendar"])
-        answers = {"dateOrder": options["date_order"]} if options["date_order"] else {}
+        given = {"dateOrder": options["date_order"], "encoding": options["encoding"]}
+        answers = {field: answer for field, answer in given.items() if answer}
         answers |= dict(answer.partition("=")[::2] for answer in options["answer"])
         try:
             with file.open("rb") as opened:
