@@ -2,6 +2,7 @@
 
 from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.ical.reading import MAX_ENTRY_LINES, Entry, is_icalendar, read_file
+from nexus_site.core.text_files import UTF_8
 from nexus_site.dav.errors import CALDAV, Forbidden, InvalidData
 from nexus_site.dav.resources import Upload
 
@@ -11,7 +12,7 @@ def upload_of(data: bytes, content_type: str = "text/calendar") -> Upload:
     if content_type != "text/calendar" and not is_icalendar(data):
         raise Forbidden("Only iCalendar can be stored.", f"{CALDAV}supported-calendar-data")
     try:
-        file = read_file(data)
+        file = read_file(data, UTF_8)
     except InvalidInput as refusal:
         raise InvalidData(refusal.message) from None
     entries = file.entries
