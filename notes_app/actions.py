@@ -2,13 +2,17 @@
 
 from typing import Any
 
+from nexus_site.core.changes import is_autosaving, priors_of
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.history.difference import is_large_deletion
+from nexus_site.core.kinds import entity_in
+from nexus_site.core.links.model import Mention
 from nexus_site.core.markdown import with_tick
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from notes_app import task_lines
-from notes_app.merging import changes_to
+from notes_app.merging import Typed, changes_to
 from notes_app.note import Note
 from notes_app.repository import notes
 
@@ -33,18 +37,30 @@ def _alone_on_its_date(work: Work, note: Note) -> Note:
 
 
 @use_case
-def save_draft(work: Work, typed: Note, base: str, *, is_new: bool, is_choice: bool) -> Note:
-    """A new note brings its own id, so it is made once however often it is sent.
-
-    The choice that ends a conflict is no autosave: the text that it replaces stays in the history.
-    """
-    if is_new and notes.find(work, typed.id) is None:
-        if not (typed.title or typed.body.strip()):
+def save_draft(work: Work, typed: Typed, *, is_new: bool, copy_of: str = "") -> Note:
+    """A new note brings its own id, so it is made once however often it is sent."""
+    if is_new and notes.find(work, typed.note.id) is None:
+        if not (typed.note.title or typed.note.body.strip()):
             raise InvalidInput("Write a title or some text.")
-        return work.save(typed, is_autosave=True)
-    stored = notes.get(work, typed.id)
-    note = stored.changed(**changes_to(stored, typed, base))
-    return _save_changed(work, stored, note, is_autosave=not is_choice)
+        mentions = _last_mentions(work, copy_of) if copy_of else ()
+        return work.save(typed.note.changed(mentions=mentions), is_autosave=True)
+    stored = notes.get(work, typed.note.id)
+    note = stored.changed(**changes_to(stored, typed))
+    return _save_changed(work, stored, note, is_autosave=_may_join_run(work, typed, stored, note))
+
+
+def _may_join_run(work: Work, typed: Typed, stored: Note, note: Note) -> bool:
+    """A run keeps no version from its middle, so it ends with its editor, and before a loss."""
+    if is_large_deletion(stored.body, note.body) or is_large_deletion(stored.title, note.title):
+        return False
+    return typed.follows_own_save or not is_autosaving(work, stored.id)
+
+
+def _last_mentions(work: Work, note_id: str) -> tuple[Mention, ...]:
+    """Also of a note that has been deleted."""
+    earlier = (entity_in(prior["item"]) for prior in priors_of(work, note_id, limit=1))
+    note = notes.find(work, note_id) or next(earlier, None)
+    return note.mentions if isinstance(note, Note) else ()
 
 
 @use_case

@@ -9,10 +9,13 @@ from django.views.decorators.http import require_POST
 
 from nexus_site.core.entity import new_id
 from nexus_site.core.errors import InvalidInput, NotFound
+from nexus_site.core.history.difference import whole_difference
+from nexus_site.core.history.merge import Keep
+from nexus_site.core.history.versions import set_version_aside
 from nexus_site.web.request import UserRequest
 from notes_app import actions
 from notes_app.forms import AutosaveForm
-from notes_app.merging import TextConflict, base_of
+from notes_app.merging import ChangedElsewhere, NoteMerge, base_after_saving, base_of, texts_of
 from notes_app.note import Note
 from notes_app.repository import notes
 
@@ -28,8 +31,6 @@ def autosave(request: UserRequest) -> HttpResponse:
         try:
             with form.catching_refusals():
                 return _save(request, form)
-        except TextConflict as clash:
-            return _outcome("conflict", HTTPStatus.CONFLICT, theirs=clash.theirs, base=clash.base)
         except NotFound:
             return _outcome("deleted", HTTPStatus.NOT_FOUND, newId=new_id(), base=base_of(Note()))
     return _outcome("refused", HTTPStatus.UNPROCESSABLE_ENTITY, message=form.refusal)
@@ -50,12 +51,40 @@ def preview(request: UserRequest) -> HttpResponse:
 
 
 def _save(request: UserRequest, form: AutosaveForm) -> HttpResponse:
-    typed, sent = form.typed_note(), form.cleaned_data
-    actions.save_draft(
-        request.account, typed, sent["base"], is_new=sent["is_new"], is_choice=sent["is_choice"]
+    typed, sent = form.typed(), form.cleaned_data
+    try:
+        actions.save_draft(request.account, typed, is_new=sent["is_new"], copy_of=sent["copy_of"])
+    except ChangedElsewhere as dispute:
+        # A choice counts only for the text that the user was shown.
+        is_chosen = sent["keep"] and sent["seen"] == dispute.base
+        return _merge(request, dispute, Keep(sent["keep"]) if is_chosen else None)
+    edit_url = reverse("notes:edit", args=[typed.note.id])
+    return _outcome("saved", HTTPStatus.OK, base=base_after_saving(typed.note), editUrl=edit_url)
+
+
+def _merge(request: UserRequest, dispute: ChangedElsewhere, keep: Keep | None) -> HttpResponse:
+    stored, merge = dispute.stored, NoteMerge(dispute)
+    if merge.clashes and keep is None:
+        sides = {
+            side: {
+                name: "\n…\n".join(getattr(each, side).removesuffix("\n") for each in clashes)
+                for name, clashes in merge.clashes.items()
+            }
+            for side in ("mine", "theirs")
+        }
+        return _outcome("conflict", HTTPStatus.CONFLICT, base=dispute.base, **sides)
+    merged = stored.changed(**merge.fields(keep or Keep.MINE))
+    if merge.clashes and keep is Keep.THEIRS:
+        set_version_aside(request.account, stored.changed(**merge.fields(Keep.MINE)))
+    typed, theirs, both = map(texts_of, (dispute.typed.note, stored, merged))
+    return _outcome(
+        "merged",
+        HTTPStatus.OK,
+        base=dispute.base,
+        was={name: theirs[name] for name in dispute.disputed},
+        # As differences, so that the editor can keep the cursor with its word.
+        merged={name: whole_difference(typed[name], both[name]) for name in dispute.disputed},
     )
-    edit_url = reverse("notes:edit", args=[typed.id])
-    return _outcome("saved", HTTPStatus.OK, base=base_of(typed), editUrl=edit_url)
 
 
 def _outcome(name: str, status: HTTPStatus, **details: object) -> HttpResponse:

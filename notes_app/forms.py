@@ -1,9 +1,13 @@
 from django import forms
 
 from nexus_site.core.fields import MAX_TAG_LENGTH
+from nexus_site.core.history.merge import Keep
 from nexus_site.web.fields import ColorField, MarkdownInput, TagsField, TitleInput
 from nexus_site.web.forms import EditForm, Form
+from notes_app.merging import Typed
 from notes_app.note import Note
+
+_ID = r"\A[0-9A-Za-z_-]{1,128}\Z"
 
 
 class _NoteFields(Form):
@@ -33,14 +37,21 @@ class EditNoteForm(NoteForm, EditForm):
 
 
 class AutosaveForm(_NoteFields):
-    id = forms.RegexField(r"\A[0-9A-Za-z_-]{1,128}\Z")
+    id = forms.RegexField(_ID)
     base = forms.CharField(required=False, max_length=200)
     is_new = forms.BooleanField(required=False)
-    is_choice = forms.BooleanField(required=False)
+    # The note that a new one was being written as.
+    copy_of = forms.RegexField(_ID, required=False)
+    was_body = forms.CharField(required=False, strip=False)
+    was_tags = TagsField()
+    # The answer to a conflict, and the base that came with the question.
+    keep = forms.ChoiceField(required=False, choices=[(each.value, each.value) for each in Keep])
+    seen = forms.CharField(required=False, max_length=200)
 
-    def typed_note(self) -> Note:
-        names = ["id", *_NoteFields.base_fields]
-        return Note.checked(**{name: self.cleaned_data[name] for name in names})
+    def typed(self) -> Typed:
+        sent = self.cleaned_data
+        note = Note.checked(**{name: sent[name] for name in ["id", *_NoteFields.base_fields]})
+        return Typed(note, sent["base"], {"body": sent["was_body"], "tags": sent["was_tags"]})
 
     @property
     def refusal(self) -> str:

@@ -44,6 +44,8 @@ def with_new_task(work: Work, note: Note, key: str) -> str:
     # A title is plain and short, so the description keeps whatever else the line had.
     text = "" if title == item.label else item.label
     task = kind.create_from(work, Draft(title, text, links=(origin,), origin=origin))
+    if "[[" in text:
+        work.save(task.changed(mentions=note.mentions))
     return with_label(note.body, item, link_text(kind.reference(work, task)))
 
 
@@ -53,13 +55,38 @@ def with_task_ticked(note: Note, task: Target, is_done: bool) -> str:
 
 
 def tick_tasks(work: Work, before: Note, after: Note) -> None:
-    """Passes on each box that the edit has changed, or has brought into the text."""
+    """Passes on each box that the edit has changed, and each tick that it brings into the text.
+
+    A line that comes back unticked reopens nothing: its task may have been completed meanwhile.
+    """
     if _lines_with_links(before) == _lines_with_links(after):
         return
     were = {(task, line.is_done) for task, line in _task_lines(before)}
     now = [(task, line.is_done) for task, line in _task_lines(after)]
+    linked = {mention.target for mention in before.mentions}
     for task, is_done in dict(box for box in now if box not in were).items():
-        pass_on_tick(work, after, task, is_done)
+        if is_done or task in linked:
+            pass_on_tick(work, after, task, is_done)
+
+
+def with_ticks_kept(stored: Note, merged: str, was: str, typed: str) -> str:
+    """A clash can leave a task on two lines. Both get its stored tick, or the one just typed."""
+
+    def lines_in(body: str) -> list[tuple[Target, ChecklistItem]]:
+        return list(_tasks_on(stored, checklist_items(body)))
+
+    def ticks_in(body: str) -> dict[Target, bool]:
+        return {task: line.is_done for task, line in lines_in(body)}
+
+    if "[[" not in merged:
+        return merged
+    before = ticks_in(was)
+    mine = {task: tick for task, tick in ticks_in(typed).items() if before.get(task, tick) != tick}
+    ticks, lines = ticks_in(stored.body) | mine, lines_in(merged)
+    for is_done in (True, False):
+        wrong = [it for task, it in lines if ticks.get(task) == is_done != it.is_done]
+        merged = with_boxes(merged, wrong, is_done)
+    return merged
 
 
 def _lines_with_links(note: Note) -> list[str]:

@@ -8,6 +8,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.changes import Action, change_at, priors_of, replaced_at, revision_of
 from nexus_site.core.entity import Entity
 from nexus_site.core.history.phrases import Happening, Phrase, say
+from nexus_site.core.history.versions import SET_ASIDE
 from nexus_site.core.kinds import entity_in, kind_of
 from nexus_site.core.links.model import DERIVED_FIELDS
 from nexus_site.core.spaces.repository import spaces
@@ -25,6 +26,10 @@ def history_of(account: Account, entity: Entity) -> Iterator[Happening]:
 
 def _changes(account: Account, after: Entity) -> Iterator[Happening]:
     for prior in priors_of(account, after.id, limit=6):
+        if prior.get(SET_ASIDE):
+            words = say("Your version was set aside for one from elsewhere")
+            yield Happening(replaced_at(prior), words, revision_of(prior))
+            continue
         before = entity_in(prior["item"])
         yield from _between(account, prior, before, after)
         after = before

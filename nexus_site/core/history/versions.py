@@ -1,12 +1,20 @@
 """Finds and restores an earlier version of an item's text."""
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 from nexus_site.core.account import Account
-from nexus_site.core.changes import prior_key
+from nexus_site.core.changes import prior_item, prior_key, priors_of, revision_of
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotFound
 from nexus_site.core.kinds import entity_in, kind_of
+from nexus_site.core.links.model import Mention, awaited_names
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.store import Put
+
+# Marks an earlier value that the item never had.
+SET_ASIDE = "isSetAside"
 
 
 def earlier_version(account: Account, entity: Entity, revision: int) -> Entity:
@@ -27,4 +35,24 @@ def restore_version(work: Work, seen: Entity, revision: int, version: int | None
         earlier_version(work, seen, revision),
     )
     text = {name: getattr(earlier, name) for name in kind.compared_fields}
-    return kind.restore_text(work, current, text)
+    mentions = tuple(_mentions_since(work, earlier, revision))
+    return kind.restore_text(work, current, text | {"mentions": mentions})
+
+
+@use_case
+def set_version_aside(work: Work, unsaved: Entity) -> None:
+    """Keeps in an item's history a version that lost a conflict. The item stays as it is."""
+    repository = kind_of(unsaved).repository
+    work.save(repository.get(work, unsaved.id), even_if_unchanged=True)
+    prior = prior_item(work, repository.encode(work, unsaved), work.revision.number + 1, False)
+    work.write(Put(prior | {SET_ASIDE: True}))
+
+
+def _mentions_since(account: Account, earlier: Entity, revision: int) -> Iterator[Mention]:
+    """Its own come last. A link that still waited for a title was bound by a later version."""
+    if awaited := set(awaited_names(earlier)):
+        priors = priors_of(account, earlier.id)
+        for prior in takewhile(lambda each: revision_of(each) > revision, priors):
+            later = getattr(entity_in(prior["item"]), "mentions", ())
+            yield from (each for each in later if each.name in awaited)
+    yield from getattr(earlier, "mentions", ())

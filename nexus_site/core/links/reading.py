@@ -82,9 +82,10 @@ def targets_for(
     account: Account, entity: Entity | None, written: Mapping[str, Written]
 ) -> dict[str, Target | None]:
     """Where each name leads, in an entity's text or a draft of it. None is a missing title."""
-    mentions = mentions_for(account, written, getattr(entity, "mentions", ()))
+    source_id = entity.id if entity else ""
+    mentions = mentions_for(account, source_id, written, getattr(entity, "mentions", ()))
     meanings = Meanings(account, mentions)
-    return {each.name: meanings.target(each, entity.id if entity else "") for each in mentions}
+    return {each.name: meanings.target(each, source_id) for each in mentions}
 
 
 def _ends(source: Linkable, meanings: Meanings) -> Iterator[tuple[Target, str]]:

@@ -9,7 +9,8 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.links.index import end_awaiting, sources_of
 from nexus_site.core.links.model import AWAITED, MAX_LINKS, Linkable, Mention, digest_of
-from nexus_site.core.links.syntax import Written, sentences_of
+from nexus_site.core.links.removed import remember_removed, removed_targets
+from nexus_site.core.links.syntax import Written, is_address, sentences_of
 from nexus_site.core.links.titles import Meanings, Renamed, holders_of
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import linkables_at
@@ -24,13 +25,14 @@ def with_mentions(work: Work, entity: Entity, stored: Item | None) -> Entity:
         return entity
     _record_rename(work, entity, stored)
     written = {name: sentence.link for name, sentence in sentences_of(entity).items()}
-    if not (written or entity.mentions):
+    if not (written or entity.mentions or (stored and stored.get("mentions"))):
         return entity
     if len(written) > MAX_LINKS:
         message = f"A text can link to at most {MAX_LINKS:,} items."
         raise InvalidInput(message, kind_of(entity).markdown_fields[0])
-    earlier = map(Mention.model_validate, (stored or {}).get("mentions", ()))
-    mentions = mentions_for(work.committed, written, [*earlier, *entity.mentions])
+    earlier = [Mention.model_validate(each) for each in (stored or {}).get("mentions", ())]
+    mentions = mentions_for(work, entity.id, written, [*earlier, *entity.mentions])
+    _record_removal(work, entity, [each for each in earlier if each.name not in written])
     held = {each.target for each in entity.mentions}
     exact = {link.exact for link in written.values() if link.exact} - held
     foreign = exact - linkables_at(work, exact).keys()
@@ -44,13 +46,23 @@ def with_mentions(work: Work, entity: Entity, stored: Item | None) -> Entity:
 
 
 def mentions_for(
-    account: Account, written: Mapping[str, Written], known: Iterable[Mention]
+    account: Account, source_id: str, written: Mapping[str, Written], known: Iterable[Mention]
 ) -> list[Mention]:
-    by_name, now = {mention.name: mention for mention in known}, account.revision.number
+    """Of the `known` ones of a name, the last that has a target counts."""
+    by_name = {each.name: each for each in sorted(known, key=lambda each: bool(each.target))}
+    new = [name for name, link in written.items() if not (link.exact or name in by_name)]
+    returned, now = removed_targets(account, source_id, new), account.revision.number
     return [
-        by_name.get(name) or Mention(name=name, target=link.exact, since=now)
+        by_name.get(name) or Mention(name=name, target=link.exact or returned.get(name), since=now)
         for name, link in written.items()
     ]
+
+
+def _record_removal(work: Work, entity: Linkable, gone: list[Mention]) -> None:
+    by_title = [each for each in gone if not is_address(each.name)]
+    meanings = Meanings(work.committed, by_title)
+    bound = (Mention(name=it.name, target=meanings.target(it, entity.id)) for it in by_title)
+    remember_removed(work, entity.id, bound)
 
 
 def _record_rename(work: Work, entity: Linkable, stored: Item | None) -> None:

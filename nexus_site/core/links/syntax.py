@@ -12,6 +12,7 @@ from nexus_site.core.catalogue import fold_title, titled
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_of
+from nexus_site.core.links.removed import removed_names
 from nexus_site.core.markdown import render_markdown
 from nexus_site.core.markdown.links import LINK_MARK
 from nexus_site.core.moments import format_moment
@@ -61,14 +62,21 @@ def link_text(reference: Reference) -> str:
 def shortest_link_texts(account: Account, references: Sequence[Reference]) -> list[str]:
     """The title alone where that can mean nothing else, and otherwise `link_text`."""
     holders = titled(account, [reference.title for reference in references])
+    in_doubt = removed_names(account, {fold_title(it.title): it.target for it in references})
 
     def is_enough(reference: Reference) -> bool:
         title = reference.title
         is_writable = _UNWRITABLE.sub(" ", title) == title and "^" not in title
         is_unique = holders.get(fold_title(title)) == [(reference.type, reference.id)]
-        return is_writable and is_unique and reference.recurrence_id is None
+        is_clear = is_unique and fold_title(title) not in in_doubt
+        return is_writable and is_clear and reference.recurrence_id is None
 
     return [f"[[{each.title}]]" if is_enough(each) else link_text(each) for each in references]
+
+
+def is_address(name: str) -> bool:
+    """Whether it is the name of an exact link, and not a title."""
+    return name.startswith("^") and _EXACT.fullmatch(name) is not None
 
 
 def texts_of(entity: Entity) -> list[str]:

@@ -1,8 +1,9 @@
-// Saves a note as it is typed. It writes to the fields only to restore a draft or apply a choice.
+// Saves a note as it is typed. It writes to the fields only to restore a draft or take in a merge.
 import { forgetDrafts } from "../drafts.js";
 import { leavePanel, syncAddress } from "../navigation.js";
 import { Draft } from "../notes/draft.js";
 import { insertFiles } from "../notes/inserting.js";
+import { takeIn } from "../notes/merging.js";
 import { hold, leftBehind, release } from "../notes/outbox.js";
 import { livePreview } from "../notes/preview.js";
 import { showStatus } from "../notes/status.js";
@@ -13,7 +14,6 @@ import { open, urls } from "../regions.js";
 const PAUSE_MS = 2000;
 const LONGEST_WAIT_MS = 20_000;
 const FIELDS = ["title", "body", "tags", "color"];
-const JOINTS = { title: " / ", body: "\n\n---\n\n", tags: ", " };
 
 // Offline, one kept copy of the form starts every new note, so its id cannot be used as it is.
 function freshId(offered) {
@@ -29,7 +29,8 @@ class Editor {
     Object.assign(this, { form, signal, redrawPreview: livePreview(form, signal) });
     const isNew = "isNew" in form.dataset;
     if (isNew) form.dataset.noteId = freshId(form.dataset.noteId);
-    this.use(Draft.of({ id: form.dataset.noteId, base: form.dataset.base, isNew }));
+    const was = { body: form.elements.body.defaultValue, tags: form.elements.tags.defaultValue };
+    this.use(Draft.of({ id: form.dataset.noteId, base: form.dataset.base, was, isNew }));
     this.show();
   }
 
@@ -37,6 +38,14 @@ class Editor {
     this.draft = draft;
     hold(draft);
     draft.addEventListener("status", () => this.show(), { signal: this.signal });
+    draft.addEventListener("merged", (event) => this.merge(event), { signal: this.signal });
+  }
+
+  merge(event) {
+    // Writing to a field would break off the word that an input method is composing.
+    if (this.isComposing) return event.preventDefault();
+    for (const [name, stretches] of Object.entries(event.detail)) takeIn(this.form.elements[name], stretches);
+    this.redrawPreview();
   }
 
   async restore(id) {
@@ -84,15 +93,11 @@ class Editor {
     syncAddress();
   }
 
-  choose(choice) {
-    const { theirs = {}, base, newId } = this.draft.answer;
-    for (const [name, text] of Object.entries(theirs)) {
-      const mine = this.form.elements[name].value;
-      const kept = { mine, theirs: text, both: [mine, text].filter(Boolean).join(JOINTS[name]) };
-      this.fill({ [name]: kept[choice] });
-    }
+  choose(keep) {
+    const { base, newId } = this.draft.answer;
+    const asNewNote = { id: newId, base, isNew: true, copyOf: this.draft.state.id };
     this.form.elements.body.focus();
-    this.draft.choose({ values: this.values(), base, ...(newId && { id: newId, isNew: true }) });
+    this.draft.choose({ values: this.values(), ...(newId ? asNewNote : { choice: { keep, seen: base } }) });
   }
 
   leave() {
@@ -123,6 +128,11 @@ export default function noteEditor(form, signal) {
   on(form, "input", () => editor.typed());
   on(form, "nexus:restore", () => editor.restore(form.dataset.restores));
   on(form, "keydown", continueList);
+  on(form, "compositionstart", () => (editor.isComposing = true));
+  on(form, "compositionend", () => {
+    editor.isComposing = false;
+    editor.typed();
+  });
   on(form, "focusout", () => editor.flush());
   on(form, "submit", (event) => {
     event.preventDefault();

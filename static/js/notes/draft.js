@@ -1,6 +1,7 @@
 // One editor's text on its way to the server. It is stored from the first key until it is saved.
 import { csrfToken } from "../requests.js";
 import { nameOf, store, unstore, user } from "./draft-store.js";
+import { mergedText } from "./merging.js";
 
 const TIMEOUT_MS = 20_000;
 // Browsers let a request outlive its tab only if it is under 64 KiB.
@@ -9,7 +10,7 @@ const TITLE_ROOM = 480;
 const TOO_LARGE = { outcome: "refused", message: "This text is over the limit of 200 KB." };
 const NEEDS_USER = ["conflict", "deleted", "refused"];
 
-/** Fires "status" whenever `status` or `answer` changes. */
+/** Fires "status" whenever `status` or `answer` changes, and "merged" before it takes in others' changes. */
 export class Draft extends EventTarget {
   /** "", "saving", or the outcome of the last request. */
   status = "";
@@ -17,7 +18,7 @@ export class Draft extends EventTarget {
   isStored = true;
   #sending = null;
 
-  /** `state` is {key, id, isNew, base, values, isUnsent, unanswered, isChoice, isWaiting, refusal, copies}. */
+  /** `state` is {key, id, isNew, base, was, values, isUnsent, unanswered, choice, isWaiting, refusal, copies, copyOf}. */
   constructor(state) {
     super();
     this.state = state;
@@ -42,7 +43,7 @@ export class Draft extends EventTarget {
 
   /** Answers a conflict or a deletion. `changes` go into the state. */
   async choose(changes) {
-    this.#update({ ...changes, isUnsent: true, isChoice: true });
+    this.#update({ ...changes, isUnsent: true });
     this.#report("saving");
     // A send that began before the choice has nothing to do, and must not be taken for this one.
     await this.#sending;
@@ -53,7 +54,7 @@ export class Draft extends EventTarget {
   saveAsCopy() {
     const { key, id, values, copies = 0 } = this.state;
     const title = `${[...values.title.trim()].slice(0, TITLE_ROOM).join("") || nameOf(this.state)} (offline copy)`;
-    const copy = { id: `${id.slice(0, 28)}-${key.split(".").at(-1)}-${copies}`, base: "", isNew: true };
+    const copy = { id: `${id.slice(0, 28)}-${key.split(".").at(-1)}-${copies}`, base: "", isNew: true, copyOf: id };
     return this.choose({ ...copy, copies: copies + 1, values: { ...values, title } });
   }
 
@@ -80,14 +81,29 @@ export class Draft extends EventTarget {
         this.#update({ isWaiting: true });
         return this.#report(answer.outcome);
       }
-      this.#accept(answer, values);
+      if (answer.outcome !== "merged") this.#accept(answer, values);
+      else if (!this.#takeIn(answer, values)) return;
     }
   }
 
+  #hasMoreThan(sent) {
+    return JSON.stringify(sent) !== JSON.stringify(this.state.values);
+  }
+
+  /** Nothing has been saved, so a merge that typing has outdated is asked for again. False to wait. */
+  #takeIn({ base, was, merged }, sent) {
+    this.#update({ unanswered: null });
+    if (this.#hasMoreThan(sent)) return true;
+    if (!this.dispatchEvent(new CustomEvent("merged", { detail: merged, cancelable: true }))) return false;
+    const texts = Object.fromEntries(Object.entries(merged).map(([name, stretches]) => [name, mergedText(stretches)]));
+    this.#update({ base, was: { ...this.state.was, ...was }, values: { ...sent, ...texts }, choice: null });
+    return true;
+  }
+
   #accept(answer, sent) {
-    const hasMore = JSON.stringify(sent) !== JSON.stringify(this.state.values);
+    const hasMore = this.#hasMoreThan(sent);
     const isSaved = answer.outcome === "saved";
-    const saved = { base: answer.base, isNew: false, isChoice: false, isUnsent: hasMore };
+    const saved = { base: answer.base, was: sent, isNew: false, choice: null, isUnsent: hasMore };
     const isRefused = answer.outcome === "refused";
     this.#update({ unanswered: null, isWaiting: isRefused, refusal: answer.message, ...(isSaved && saved) });
     this.#report(hasMore ? "saving" : answer.outcome, answer);
@@ -106,8 +122,9 @@ export class Draft extends EventTarget {
   }
 }
 
-async function post({ id, isNew, base, isChoice = false }, values) {
-  const body = new URLSearchParams({ ...values, user, id, base, is_new: isNew, is_choice: isChoice });
+async function post({ id, isNew, base, was = {}, choice, copyOf = "" }, values) {
+  const body = new URLSearchParams({ ...values, ...choice, user, id, base, is_new: isNew, copy_of: copyOf });
+  for (const name of ["body", "tags"]) if (was[name] !== values[name]) body.set(`was_${name}`, was[name] ?? "");
   try {
     const response = await fetch("/notes/autosave/", {
       method: "POST",

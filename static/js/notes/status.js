@@ -20,15 +20,15 @@ export function showStatus(form, draft) {
 
   for (const part of form.querySelectorAll("[data-when]")) part.hidden = part.dataset.when !== status;
   if (status === "refused") form.querySelector("[data-refusal]").textContent = answer.message;
-  if (status === "conflict") showConflict(form, answer.theirs);
+  if (status === "conflict") showConflict(form, answer);
 }
 
-function showConflict(form, theirs) {
+function showConflict(form, { mine, theirs }) {
   for (const comparison of form.querySelectorAll("[data-compares]")) {
     const name = comparison.dataset.compares;
     const [left, right] = comparison.querySelectorAll(".conflict__text");
     comparison.hidden = !(name in theirs);
-    left.textContent = form.elements[name].value || "(empty)";
+    left.textContent = mine[name] || "(empty)";
     right.textContent = theirs[name] || "(empty)";
   }
 }
