@@ -37,15 +37,20 @@ def _alone_on_its_date(work: Work, note: Note) -> Note:
 
 
 @use_case
-def save_draft(work: Work, typed: Typed, *, is_new: bool, copy_of: str = "") -> Note:
-    """A new note brings its own id, so it is made once however often it is sent."""
+def save_draft(work: Work, typed: Typed, *, is_new: bool, copied_from: str = "") -> Note:
+    """A new note brings its own id, so it is made once however often it is sent.
+
+    Links that are new in the text mean what they did in the note that it was `copied_from`.
+    """
+    copied = _last_mentions(work, copied_from) if copied_from else ()
     if is_new and notes.find(work, typed.note.id) is None:
         if not (typed.note.title or typed.note.body.strip()):
             raise InvalidInput("Write a title or some text.")
-        mentions = _last_mentions(work, copy_of) if copy_of else ()
-        return work.save(typed.note.changed(mentions=mentions), is_autosave=True)
+        return work.save(typed.note.changed(mentions=copied), is_autosave=True)
     stored = notes.get(work, typed.note.id)
     note = stored.changed(**changes_to(stored, typed))
+    if note.body != stored.body:
+        note = note.changed(mentions=(*copied, *stored.mentions))
     return _save_changed(work, stored, note, is_autosave=_may_join_run(work, typed, stored, note))
 
 

@@ -40,8 +40,8 @@ class AutosaveForm(_NoteFields):
     id = forms.RegexField(_ID)
     base = forms.CharField(required=False, max_length=200)
     is_new = forms.BooleanField(required=False)
-    # The note that a new one was being written as.
-    copy_of = forms.RegexField(_ID, required=False)
+    # The note that some of the text came from.
+    copied_from = forms.RegexField(_ID, required=False)
     was_body = forms.CharField(required=False, strip=False)
     was_tags = TagsField()
     # The answer to a conflict, and the base that came with the question.

@@ -8,6 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from nexus_site.core.errors import InvalidInput, VersionConflict
+from nexus_site.web.fields import MarkdownInput
 from nexus_site.web.merging import Composed, Difference, as_posted, digest, in_words
 
 
@@ -42,6 +43,9 @@ class EditForm(Form):
         super().__init__(None if data is None else data.copy(), initial=dict(initial), **kw)
         self.version = version
         self.differences: list[Difference] = []
+        for field in self.fields.values():
+            if isinstance(field.widget, MarkdownInput):
+                field.widget.know_links(initial.get("mentions", ()))
 
     @property
     def changes(self) -> dict[str, Any]:

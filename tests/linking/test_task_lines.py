@@ -8,7 +8,7 @@ from nexus_site.core.links.reading import links_from
 from nexus_site.core.markdown import checklist_items
 from nexus_site.core.undo import undo
 from notes_app import actions
-from notes_app.merging import base_of
+from notes_app.merging import Typed, base_of
 from notes_app.repository import notes
 from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_task, move_task
 from tasks_app.tasks.repository import tasks
@@ -53,7 +53,7 @@ WAYS = {
     "box": lambda a, n, t: actions.tick_item(a, n.id, checklist_items(n.body)[1].key, True),
     "text": lambda a, n, t: actions.edit_note(a, n.id, body=with_second_ticked(n)),
     "autosave": lambda a, n, t: actions.save_draft(
-        a, n.changed(body=with_second_ticked(n)), base_of(n), is_new=False, is_choice=False
+        a, Typed(n.changed(body=with_second_ticked(n)), base_of(n)), is_new=False
     ),
     "task": lambda a, n, t: edit_task(a, t.id, status=Status.COMPLETED),
     "board": lambda a, n, t: move_task(a, t.id, Status.COMPLETED),

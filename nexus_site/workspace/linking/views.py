@@ -9,11 +9,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 from pydantic import ValidationError
 
 from nexus_site.core.account import Account
+from nexus_site.core.catalogue import fold_title
 from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.links.actions import add_link
-from nexus_site.core.links.syntax import shortest_link_texts
+from nexus_site.core.links.syntax import link_text, shortest_link_texts
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.search import suggest
 from nexus_site.core.targets import reference_to
@@ -33,8 +34,12 @@ def suggest_links(request: UserRequest) -> HttpResponse:
     query = _query(request)
     found = told_apart(request.account, suggest(request.account, query, SUGGESTIONS))
     is_taken = any(each.title.casefold() == query.casefold() for each in found)
+    texts = shortest_link_texts(request.account, found)
     context = {
-        "options": list(zip(found, shortest_link_texts(request.account, found), strict=True)),
+        "options": [
+            (each, text, fold_title(each.title), link_text(each))
+            for each, text in zip(found, texts, strict=True)
+        ],
         "new_title": "" if is_taken else query,
     }
     return render(request, "links/suggestions.html", context)

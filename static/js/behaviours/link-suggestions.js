@@ -19,7 +19,11 @@ export default function suggestLinks(field, signal) {
   }
 
   function choose(option) {
-    if (option && link) finishLink(field, link.start, option.dataset.text);
+    if (!(option && link)) return;
+    const { text, name, id, exact } = option.dataset;
+    // In this text, the title may already stand for an item that has since been renamed.
+    const meant = new Map(JSON.parse(field.dataset.links ?? "[]")).get(name);
+    finishLink(field, link.start, meant && meant !== id ? exact : text);
   }
 
   async function load({ start, query }, cancelled) {

@@ -1,6 +1,7 @@
 // Saves a note as it is typed. It writes to the fields only to restore a draft or take in a merge.
 import { forgetDrafts } from "../drafts.js";
 import { leavePanel, syncAddress } from "../navigation.js";
+import { followCopiedLinks } from "../notes/copying.js";
 import { Draft } from "../notes/draft.js";
 import { insertFiles } from "../notes/inserting.js";
 import { takeIn } from "../notes/merging.js";
@@ -95,7 +96,7 @@ class Editor {
 
   choose(keep) {
     const { base, newId } = this.draft.answer;
-    const asNewNote = { id: newId, base, isNew: true, copyOf: this.draft.state.id };
+    const asNewNote = { id: newId, base, isNew: true, copiedFrom: this.draft.state.id };
     this.form.elements.body.focus();
     this.draft.choose({ values: this.values(), ...(newId ? asNewNote : { choice: { keep, seen: base } }) });
   }
@@ -125,6 +126,7 @@ export default function noteEditor(form, signal) {
   const on = (target, type, listener) => target.addEventListener(type, listener, { signal });
 
   insertFiles(editor);
+  followCopiedLinks(editor);
   on(form, "input", () => editor.typed());
   on(form, "nexus:restore", () => editor.restore(form.dataset.restores));
   on(form, "keydown", continueList);

@@ -18,7 +18,7 @@ export class Draft extends EventTarget {
   isStored = true;
   #sending = null;
 
-  /** `state` is {key, id, isNew, base, was, values, isUnsent, unanswered, choice, isWaiting, refusal, copies, copyOf}. */
+  /** `state` is {key, id, isNew, base, was, values, isUnsent, unanswered, choice, isWaiting, refusal, copies, copiedFrom}. */
   constructor(state) {
     super();
     this.state = state;
@@ -54,7 +54,7 @@ export class Draft extends EventTarget {
   saveAsCopy() {
     const { key, id, values, copies = 0 } = this.state;
     const title = `${[...values.title.trim()].slice(0, TITLE_ROOM).join("") || nameOf(this.state)} (offline copy)`;
-    const copy = { id: `${id.slice(0, 28)}-${key.split(".").at(-1)}-${copies}`, base: "", isNew: true, copyOf: id };
+    const copy = { id: `${id.slice(0, 28)}-${key.split(".").at(-1)}-${copies}`, base: "", isNew: true, copiedFrom: id };
     return this.choose({ ...copy, copies: copies + 1, values: { ...values, title } });
   }
 
@@ -104,6 +104,7 @@ export class Draft extends EventTarget {
     const hasMore = this.#hasMoreThan(sent);
     const isSaved = answer.outcome === "saved";
     const saved = { base: answer.base, was: sent, isNew: false, choice: null, isUnsent: hasMore };
+    if (!hasMore) saved.copiedFrom = "";
     const isRefused = answer.outcome === "refused";
     this.#update({ unanswered: null, isWaiting: isRefused, refusal: answer.message, ...(isSaved && saved) });
     this.#report(hasMore ? "saving" : answer.outcome, answer);
@@ -122,8 +123,8 @@ export class Draft extends EventTarget {
   }
 }
 
-async function post({ id, isNew, base, was = {}, choice, copyOf = "" }, values) {
-  const body = new URLSearchParams({ ...values, ...choice, user, id, base, is_new: isNew, copy_of: copyOf });
+async function post({ id, isNew, base, was = {}, choice, copiedFrom = "" }, values) {
+  const body = new URLSearchParams({ ...values, ...choice, user, id, base, is_new: isNew, copied_from: copiedFrom });
   for (const name of ["body", "tags"]) if (was[name] !== values[name]) body.set(`was_${name}`, was[name] ?? "");
   try {
     const response = await fetch("/notes/autosave/", {

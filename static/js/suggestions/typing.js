@@ -1,6 +1,6 @@
 // The link that is being typed in a Markdown field, and how a choice takes its place.
-const UNFINISHED = /\[\[([^[\]|\n]{0,200})$/;
-const REST_OF_LINK = /^[^[\]\n]*\]\]/;
+const UNFINISHED = /\[\[((?:[^[\]|\n]|\[[^[\]|\n]*\]){0,200})$/;
+const REST_OF_LINK = /^(?:[^[\]\n]|\[[^[\]\n]*\])*\]\]/;
 const FENCE = /^[ \t>]*(```|~~~)/gm;
 
 const isOdd = (matches) => matches?.length % 2 === 1;
