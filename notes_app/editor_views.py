@@ -53,7 +53,9 @@ def preview(request: UserRequest) -> HttpResponse:
 def _save(request: UserRequest, form: AutosaveForm) -> HttpResponse:
     typed, sent = form.typed(), form.cleaned_data
     try:
-        actions.save_draft(request.account, typed, is_new=sent["is_new"], copied_from=sent["copied_from"])
+        actions.save_draft(
+            request.account, typed, is_new=sent["is_new"], copied_from=sent["copied_from"]
+        )
     except ChangedElsewhere as dispute:
         # A choice counts only for the text that the user was shown.
         is_chosen = sent["keep"] and sent["seen"] == dispute.base

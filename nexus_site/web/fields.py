@@ -1,5 +1,6 @@
 """Form fields and widgets that more than one page uses."""
 
+import json
 from collections.abc import Iterable
 from datetime import date
 from typing import Any
@@ -11,6 +12,7 @@ from django.utils.safestring import SafeString
 
 from nexus_site.core.fields import Color
 from nexus_site.core.icons import Icon
+from nexus_site.core.links.model import Mention
 from nexus_site.core.moments import normalised
 
 
@@ -60,6 +62,11 @@ class MarkdownInput(forms.Textarea):
             "aria-autocomplete": "list",
         }
         super().__init__(suggesting | attrs)
+
+    def know_links(self, mentions: Iterable[Mention]) -> None:
+        """Lets a suggestion avoid a title that means another item in this text."""
+        if bound := [(each.name, each.target.id) for each in mentions if each.target]:
+            self.attrs["data-links"] = json.dumps(bound)
 
 
 class Switch(forms.CheckboxInput):

@@ -190,3 +190,50 @@ def test_a_note_that_is_finished_before_its_editor_has_loaded_is_saved_once(page
     expect(page.locator("#panel .prose").first).to_have_text("Boots")
     assert [each["body"] for each in page_user.api("GET", "notes")["items"]] == ["Boots"]
     assert not documents
+
+
+def test_two_tabs_merge_and_a_clash_doubles_only_its_line(page, panel, page_user):
+    note = page_user.api("POST", "notes", {"title": "Trip", "body": "Top\n\nWhen\n\nEnd"})
+    page.goto(f"/notes/{note['id']}/edit/")
+    text, status = panel.get_by_label("Text"), panel.locator("[data-status]")
+    page_user.api("PATCH", f"notes/{note['id']}", {"body": "Top 🧳 list\n\nWhen\n\nEnd"})
+    text.fill("Top\n\nWhen\n\nEnd of it")
+    page.keyboard.press("ArrowLeft")
+    expect(status).to_have_text("Saved")
+    page.keyboard.type("^")
+    expect(text).to_have_value("Top 🧳 list\n\nWhen\n\nEnd of i^t")
+
+    page_user.api("PATCH", f"notes/{note['id']}", {"body": "Top\n\nMonday\n\nEnd of it"})
+    text.fill("Top 🧳 list\n\nFriday\n\nEnd")
+    text.blur()
+    expect(panel.locator(".conflict__text:visible")).to_have_text(["Friday", "Monday"])
+    panel.get_by_role("button", name="Keep both").click()
+    expect(status).to_have_text("Saved")
+    assert written(page_user) == [("Trip", "Top\n\nFriday\nMonday\n\nEnd")]
+
+
+def test_a_link_to_a_renamed_note_is_copied_and_the_new_holder_can_be_chosen(page, page_user):
+    def linked(note):
+        found = page_user.api("GET", f"linked/NOTE/{note['id']}")["items"]
+        return sorted(each["title"] for each in found)
+
+    target = page_user.api("POST", "notes", {"title": "Old"})
+    source = page_user.api("POST", "notes", {"title": "Source", "body": "See [[Old]]"})
+    page_user.api("PATCH", f"notes/{target['id']}", {"title": "New"})
+    other, _ = (page_user.api("POST", "notes", {"title": title}) for title in ("Other", "Old"))
+    text, status = page.get_by_role("textbox", name="Text"), page.locator("[data-status]")
+
+    page.goto(f"/notes/{source['id']}/edit/")
+    text.fill("See [[Old]] and [[Ol")
+    page.get_by_role("option").first.click()
+    expect(status).to_have_text("Saved")
+    assert linked(source) == ["New", "Old"]
+
+    text.evaluate("field => field.setSelectionRange(0, 11)")
+    page.keyboard.press("ControlOrMeta+c")
+    page.goto(f"/notes/{other['id']}/edit/")
+    text.fill("Pasted: ")
+    expect(status).to_have_text("Saving…")
+    page.keyboard.press("ControlOrMeta+v")
+    expect(status).to_have_text("Saved")
+    assert linked(other) == ["New"]

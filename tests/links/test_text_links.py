@@ -1,11 +1,19 @@
 """[[Title]] in Markdown: what it means, and how it is shown."""
 
-import pytest
+from datetime import timedelta
 
+import pytest
+import time_machine
+
+from nexus_site.core.changes import priors_of, revision_of
+from nexus_site.core.history.versions import restore_version
 from nexus_site.core.links.syntax import link_text
+from nexus_site.core.markdown import checklist_items
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.undo import undo
+from notes_app.actions import make_task
+from notes_app.repository import notes
 
 
 def page_of(client, note):
@@ -106,3 +114,95 @@ def test_titles_and_forged_marks_stay_text(items, client):
     source = items.note("Source", f"{title} [[{title}]] [[a|{title}]] {forged}")
     assert len(source["mentions"]) == 2
     assert "<img" not in page_of(client, source) + page_of(client, target)
+
+
+@pytest.fixture
+def source(items):
+    """It says [[Old]], whose target is now called New. Another item has become Old."""
+    target, source = items.note("Old"), items.note("Source", "- [ ] See [[Old]]")
+    items.edit(target, title="New")
+    items.note("Old")
+    return source
+
+
+def restore_oldest(account, note):
+    account.refresh()
+    *_, oldest = priors_of(account, note["id"])
+    restore_version(account, notes.get(account, note["id"]), revision_of(oldest), None)
+
+
+def later(account, **delay):
+    return time_machine.travel(account.now + timedelta(**delay))
+
+
+def test_a_restored_version_links_where_it_did(account, items, source):
+    items.edit(source, body="Nothing")
+    with later(account, days=3):
+        assert items.linked(items.edit(source, body="Another [[Old]]")) == ["Old"]
+        restore_oldest(account, source)
+        assert items.linked(source) == ["New"]
+
+
+def test_a_restored_link_that_waited_for_its_title_keeps_the_item_it_found(account, items):
+    source = items.note("Source", "[[Old]]")
+    target = items.note("Old")
+    for body in ("[[Old]]!", "Nothing"):
+        items.edit(source, body=body)
+    items.edit(target, title="New")
+    items.note("Old")
+    with later(account, days=3):
+        restore_oldest(account, source)
+        assert items.linked(source) == ["New"]
+
+
+def test_a_link_that_is_broken_and_mended_around_a_save_stays(items, source):
+    for _ in range(2):
+        assert items.linked(items.edit(source, body="See [[Old]")) == []
+        assert items.linked(items.edit(source, body="See [[Old]]")) == ["New"]
+
+
+def test_a_cut_link_is_pasted_into_any_item_but_only_for_a_while(account, api, items, source):
+    items.edit(source, body="")
+    task = api.ok("POST", "tasks", {"title": "Task", "description": "See [[Old]]"})
+    assert items.linked(task) == items.linked(items.note("Other", "[[old]]")) == ["New"]
+    with later(account, hours=2):
+        assert items.linked(items.note("Typed afresh", "[[Old]]")) == ["Old"]
+        assert items.linked(items.edit(source, body="[[Old]]")) == ["New"]
+
+
+def test_a_link_that_is_cut_before_the_rename_follows_it(items):
+    source = items.note("Source", "[[Old]]")
+    target = items.note("Old")
+    items.edit(source, body="")
+    items.edit(target, title="New")
+    assert items.linked(items.note("Other", "[[Old]]")) == ["New"]
+
+
+def test_each_text_gets_back_its_own_link(items, source):
+    other = items.note("Other", "[[Old]]")
+    for body in ("", "[[Old]]"):
+        items.edit(source, body=body)
+        items.edit(other, body=body)
+    assert (items.linked(source), items.linked(other)) == (["New"], ["Old"])
+
+
+def test_a_link_to_a_deleted_item_can_be_written_again_for_a_new_one(api, items):
+    gone, source = items.note("Plan"), items.note("Source", "[[Plan]]")
+    api.ok("DELETE", f"notes/{gone['id']}")
+    new = items.note("Plan")
+    for body in ("", "[[Plan]]"):
+        items.edit(source, body=body)
+    assert items.backlinks(new) == ["Source"]
+
+
+def test_a_suggestion_names_the_new_holder_exactly_while_the_old_could_return(
+    items, client, source
+):
+    items.edit(source, body="")
+    assert 'data-text="[[Old^note:' in client.get("/links/suggest/?q=old").text
+
+
+def test_a_task_that_is_made_from_a_line_keeps_its_links(account, api, items, source):
+    account.refresh()
+    make_task(account, source["id"], checklist_items(source["body"])[0].key)
+    assert items.linked(api.ok("GET", "tasks")["items"][0]) == ["New", "Source"]

@@ -1,9 +1,16 @@
 import pytest
 
+from nexus_site.core.changes import priors_of
+from nexus_site.core.history.happenings import history_of
+from nexus_site.core.history.versions import restore_version
+from nexus_site.core.markdown import checklist_items
 from notes_app import actions
 from notes_app.merging import base_of
 from notes_app.note import Note
 from notes_app.repository import notes
+from tasks_app.tasks.actions import edit_task
+from tasks_app.tasks.repository import tasks
+from tasks_app.tasks.task import Status
 from tests.support.users import new_account, signed_in
 
 
@@ -15,7 +22,8 @@ def send(account):
         """Autosave from an editor that was opened on this note."""
         fields = {"title": opened.title, "body": opened.body, "color": opened.color}
         state = {"id": opened.id, "base": base_of(opened), "is_new": not opened.version}
-        posted = {"user": account.user_id} | fields | state | typed
+        was = {"was_body": opened.body, "was_tags": ", ".join(opened.tags)}
+        posted = {"user": account.user_id} | fields | state | was | typed
         return client.post("/notes/autosave/", posted).json()
 
     return send
@@ -54,7 +62,7 @@ def test_a_field_changed_on_both_sides_waits_for_a_choice(send, account, note):
     answer = send(note, body="mine")
     assert (answer["outcome"], answer["theirs"]) == ("conflict", {"body": "theirs"})
     assert notes.get(account, note.id).body == "theirs"
-    send(note, body="mine", base=answer["base"], is_choice=True)
+    send(note, body="mine", base=answer["base"])
     assert notes.get(account, note.id).body == "mine"
 
 
@@ -81,3 +89,120 @@ def test_a_draft_reaches_only_the_account_that_wrote_it(send, account):
 def test_a_refusal_names_its_cause_and_saves_nothing(send, account, note, typed, cause):
     assert cause in send(note, **typed)["message"]
     assert notes.get(account, note.id) == note
+
+
+def versions(account, note):
+    return [prior["item"]["body"] for prior in priors_of(account, note.id)]
+
+
+def write(send, account, note, *bodies):
+    """Opens an editor, and saves each text from it."""
+    opened = notes.get(account, note.id)
+    base = base_of(opened)
+    for body in bodies:
+        base = send(opened, body=body, base=base)["base"]
+
+
+def test_text_that_was_closed_is_a_version_once_another_editor_changes_it(send, account, note):
+    write(send, account, note, "first a", "first ab", "first abc")
+    assert versions(account, note) == ["first"]
+    write(send, account, note, "first x")
+    write(send, account, note, "first y")
+    assert versions(account, note) == ["first x", "first abc", "first"]
+
+
+@pytest.mark.parametrize("left", ["", "x", "Other words, of about the length of the first ones"])
+def test_a_large_deletion_keeps_the_text_before_it(send, account, note, left):
+    text = "first, a sentence that took some time to think of"
+    write(send, account, note, text[:20], text[:-3] + "xy", text, left)
+    assert versions(account, note) == [text, "first"]
+
+
+def test_a_paragraph_that_is_deleted_from_a_long_note_is_kept(send, account, note):
+    rest, paragraph = "first" + " more" * 2000, "\nOne line of ordinary length, " * 3
+    write(send, account, note, rest, rest + paragraph, rest)
+    assert versions(account, note) == [rest + paragraph, "first"]
+
+
+def settle(send, opened, keep=None, **typed):
+    """Does as the editor does: chooses if asked, takes the merge in, and saves that."""
+    answer = send(opened, **typed)
+    if keep:
+        assert answer["outcome"] == "conflict"
+        answer = send(opened, **typed, keep=keep, seen=answer["base"])
+    merged = {
+        name: "".join(text for mark, text in stretches if mark != "removed")
+        for name, stretches in answer["merged"].items()
+    }
+    assert send(opened, **typed | merged, base=answer["base"])["outcome"] == "saved"
+
+
+def test_changes_to_different_parts_are_merged(send, account):
+    note = actions.create_note(account, body="One\nTwo\nThree", tags={"a", "b"})
+    actions.edit_note(account, note.id, body="One!\nTwo\nThree", tags={"b", "c"})
+    settle(send, note, body="One\nTwo\nThree?", tags="a, d")
+    stored = notes.get(account, note.id)
+    assert (stored.body, stored.tags) == ("One!\nTwo\nThree?", {"c", "d"})
+
+
+@pytest.mark.parametrize(
+    ("keep", "kept", "in_history"),
+    [("mine", "Me", "Them"), ("theirs", "Them", "Me"), ("both", "Me\nThem", "Them")],
+)
+def test_a_choice_decides_only_the_clash_and_loses_nothing(send, account, keep, kept, in_history):
+    note = actions.create_note(account, body="Top\n\nWho\n\nEnd")
+    actions.edit_note(account, note.id, body="Top!\n\nThem\n\nEnd")
+    assert send(note, body="Top\n\nMe\n\nEnd!")["theirs"] == {"body": "Them"}
+    settle(send, note, keep, body="Top\n\nMe\n\nEnd!")
+    assert notes.get(account, note.id).body == f"Top!\n\n{kept}\n\nEnd!"
+    assert any(in_history in body for body in versions(account, note))
+
+
+def test_the_version_that_was_passed_over_is_restored_from_the_history(send, account, note):
+    actions.edit_note(account, note.id, title="Theirs", body="theirs")
+    settle(send, note, "theirs", title="Mine", body="mine")
+    account.refresh()
+    stored = notes.get(account, note.id)
+    assert (stored.title, stored.body) == ("Theirs", "theirs")
+    last, *earlier = history_of(account, stored)
+    assert ("set aside" in str(last.phrase), len(earlier)) == (True, 3)
+    restored = restore_version(account, stored, last.revision, None)
+    assert (restored.title, restored.body) == ("Mine", "mine")
+
+
+def test_a_choice_is_asked_for_again_if_their_text_has_moved_on(send, account, note):
+    actions.edit_note(account, note.id, body="theirs")
+    seen = send(note, body="mine")["base"]
+    actions.edit_note(account, note.id, body="unseen")
+    assert send(note, body="mine", keep="mine", seen=seen)["theirs"] == {"body": "unseen"}
+
+
+def test_a_draft_that_lacks_its_base_text_clashes_where_the_lines_differ(send, account):
+    note = actions.create_note(account, body="a\nb\nc")
+    actions.edit_note(account, note.id, body="a\nc")
+    answer = send(note, body="a\nb\nc\nd", was_body="")
+    assert answer["mine"] == {"body": "b\n…\nd"}
+
+
+@pytest.mark.parametrize("keep", ["mine", "theirs", "both"])
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_no_choice_reopens_a_task_that_was_completed_elsewhere(send, account, keep, is_removed):
+    note = actions.create_note(account, body="Move\n\n- [ ] Pack")
+    note = actions.make_task(account, note.id, checklist_items(note.body)[0].key)
+    (task,) = tasks.every(account)
+    edit_task(account, task.id, status=Status.COMPLETED)
+    theirs = "Move\n" if is_removed else notes.get(account, note.id).body + " today"
+    actions.edit_note(account, note.id, body=theirs)
+    settle(send, note, keep, body=note.body + " soon")
+    body = notes.get(account, note.id).body
+    assert (tasks.get(account, task.id).is_done, body.count("Move")) == (True, 1)
+    assert is_removed or "[ ]" not in body
+
+
+def test_a_note_that_is_saved_anew_after_its_deletion_keeps_its_links(send, account):
+    target = actions.create_note(account, title="Old")
+    note = actions.create_note(account, body="[[Old]]")
+    actions.edit_note(account, target.id, title="New")
+    actions.delete_note(account, note.id)
+    send(anew := Note(), body="[[Old]]!", copied_from=note.id)
+    assert notes.get(account, anew.id).mentions[0].target.id == target.id

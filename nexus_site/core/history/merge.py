@@ -90,8 +90,8 @@ def _compared(mine: str, theirs: str, deadline: float) -> Merge:
 
 def _with_ticks(base: str, other: str, ticked_in: str) -> tuple[str, str]:
     """Makes one side's ticks in the base and the other side, so that they follow a moved line."""
-    before, after = _boxes(base), _boxes(ticked_in)
-    ticked = {old: after[words] for words, old in before.items() if after.get(words, old) != old}
+    after, untouched = _boxes(ticked_in), _boxes(base).items() & _boxes(other).items()
+    ticked = {old: after[words] for words, old in untouched if words in after}
 
     def with_them(text: str) -> str:
         return "\n".join(ticked.get(line, line) for line in text.split("\n"))
@@ -111,20 +111,26 @@ def _changes(base: str, text: str, deadline: float) -> Iterator[Replacement]:
     """By lines, and by words within lines that were replaced."""
     for lines in replacements(base, text, _LINE, deadline):
         old = base[lines.start : lines.end]
-        if not (old and lines.text):
+        if not old:
             yield lines
-            continue
-        # Without the last line end, so that no change of words reaches into the next line.
-        for start, end, words in replacements(old[:-1], lines.text[:-1], WORD, deadline):
-            yield _as_lines(base, Replacement(lines.start + start, lines.start + end, words))
+        elif not lines.text:
+            # One by one, so that two deletions which overlap agree.
+            yield from (Replacement(*it.span(), "") for it in _LINE.finditer(base, *lines[:2]))
+        else:
+            # Without the last line end, so that no change of words reaches into the next line.
+            for start, end, words in replacements(old[:-1], lines.text[:-1], WORD, deadline):
+                change = Replacement(lines.start + start, lines.start + end, words)
+                yield from _with_added_lines_apart(base, change)
 
 
-def _as_lines(base: str, change: Replacement) -> Replacement:
-    """A line end and more, added at the end of a line, are lines that are added after it."""
+def _with_added_lines_apart(base: str, change: Replacement) -> list[Replacement]:
+    """What is added at the end of a line may go on with lines of its own."""
     start, end, text = change
-    if start == end and text.startswith("\n") and base[start] == "\n":
-        return Replacement(start + 1, end + 1, f"{text[1:]}\n")
-    return change
+    words, line_end, lines = text.partition("\n")
+    if not (start == end and line_end and base[end] == "\n"):
+        return [change]
+    added = Replacement(end + 1, end + 1, f"{lines}\n")
+    return [Replacement(end, end, words), added] if words else [added]
 
 
 def _is_whole_lines(base: str, change: Replacement) -> bool:
@@ -141,7 +147,7 @@ def _lines_touched(base: str, change: Replacement) -> tuple[int, int]:
 def _by_lines(edits: Iterable[_Edit]) -> list[tuple[int, int, list[_Edit]]]:
     """Edits that share a line, or that add lines at one place, are one group."""
     groups: list[tuple[int, int, list[_Edit]]] = []
-    for edit in sorted(edits):
+    for edit in sorted(edits, key=lambda edit: edit[:2]):
         if groups and (edit.low < groups[-1][1] or edit[:2] == groups[-1][:2]):
             low, high, group = groups[-1]
             group.append(edit)
@@ -154,13 +160,13 @@ def _by_lines(edits: Iterable[_Edit]) -> list[tuple[int, int, list[_Edit]]]:
 def _merged(base: str, low: int, high: int, group: list[_Edit]) -> str | Clash:
     def applied(changes: Iterable[Replacement]) -> str:
         parts, done = [], low
-        for start, end, text in sorted(changes):
+        for start, end, text in sorted(changes, key=lambda change: change[:2]):
             parts += [base[done:start], text]
             done = end
         return "".join([*parts, base[done:high]])
 
-    my_changes = {edit.change for edit in group if edit.is_mine}
-    their_changes = {edit.change for edit in group if not edit.is_mine}
+    my_changes = [edit.change for edit in group if edit.is_mine]
+    their_changes = [edit.change for edit in group if not edit.is_mine]
     mine, theirs = applied(my_changes), applied(their_changes)
     if mine == theirs or not their_changes:
         return mine
@@ -168,8 +174,8 @@ def _merged(base: str, low: int, high: int, group: list[_Edit]) -> str | Clash:
         return theirs
     if not base[low:high].strip():
         return _both_added(mine, theirs)
-    together = sorted(my_changes | their_changes)
-    # Words that touch may be one phrase. Changes of one side never touch each other.
+    together = sorted({*my_changes, *their_changes})
+    # Words that touch may be one phrase.
     if all(first.end < second.start for first, second in pairwise(together)):
         return applied(together)
     return Clash(mine, theirs)
