@@ -35,21 +35,22 @@ def create_event(work: Work, /, **fields: Any) -> Event:
 
 
 def duplicate_event(
-    account: Account, /, event_id: str, recurrence_id: Moment | None = None
+    account: Account, /, event_id: str, recurrence_id: Moment | None = None, **changes: Any
 ) -> Event:
-    """Copy an event or a whole series, or one occurrence as a single event.
+    """Copy an event or a whole series, or one occurrence as a single event, with the changes.
 
     The copy of an event in a read-only calendar goes to the default one.
     """
     if recurrence_id:
-        return _duplicate_single(account, *locate(account, event_id, recurrence_id))
+        return _duplicate_single(account, *locate(account, event_id, recurrence_id), changes)
     event = existing_event(account, event_id)
     if not event.is_master:
-        return _duplicate_single(account, event, event)
+        return _duplicate_single(account, event, event, changes)
     identity = _new_identity(account, event)
 
     def plan(work: Work, series: Series) -> Pair:
         copy = Series.adopting(series.master.changed(**identity), series.overrides)
+        copy = copy.with_master(_edited(work, copy.master, changes))
         check_place(work, copy.master)
         return Pair(series, copy)
 
@@ -122,17 +123,18 @@ def _located_at_version(
 
 
 @use_case
-def _duplicate_single(work: Work, series: Event, event: Event) -> Event:
+def _duplicate_single(work: Work, series: Event, event: Event, changes: dict[str, Any]) -> Event:
     on_its_own = {"master_id": None, "recurrence_id": None, "rrule": None}
     copy = event.changed(
         **_new_identity(work, series) | on_its_own,
         space_id=series.space_id,
+        is_private=event.is_private or series.is_private,
         is_attached=False,
         is_this_and_future=False,
         version=0,
         created_at=work.now,
     )
-    return work.save(copy)
+    return work.save(_edited(work, copy, changes))
 
 
 def _new_identity(account: Account, event: Event) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The event form."""
 
 from collections.abc import Sequence
+from datetime import time
 from typing import Any, ClassVar
 
 from django import forms
@@ -17,7 +18,7 @@ from calendar_app.forms.event_times import (
 )
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
-from nexus_site.core.moments import local_date
+from nexus_site.core.moments import DAY, local_date
 from nexus_site.core.zones import zone_names
 from nexus_site.web.fields import (
     ColorField,
@@ -92,6 +93,7 @@ class EventForm(Form):
     def clean(self) -> None:
         data = self.cleaned_data
         if data["is_all_day"]:
+            self._end_with_the_day_before_midnight()
             return
         for name in ("start_time", "end_time"):
             if name not in self.errors and data[name] is None:
@@ -112,6 +114,14 @@ class EventForm(Form):
     @property
     def shows_more(self) -> bool:
         return self._has_errors("color", "tags", "status", "is_transparent")
+
+    def _end_with_the_day_before_midnight(self) -> None:
+        """What ran until midnight took nothing of the next day. The page's script does the same."""
+        data = self.cleaned_data
+        first, last = data.get("start_date"), data.get("end_date")
+        ran_until_midnight = not self.initial["is_all_day"] and data.get("end_time") == time.min
+        if ran_until_midnight and first and last and first < last:
+            data["end_date"] = last - DAY
 
     def _has_errors(self, *names: str) -> bool:
         return any(name in self.errors for name in names)

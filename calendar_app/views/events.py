@@ -7,7 +7,6 @@ how far a change to that occurrence reaches.
 from datetime import datetime, timedelta
 
 from django.http import HttpResponse
-from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from calendar_app.actions import scopes
@@ -103,13 +102,26 @@ def delete_event(request: UserRequest, event_id: str) -> HttpResponse:
     return saved(request, message, undo=True, close_panel=True)
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
-    """Copy an event, a series or one occurrence, and open the copy's form."""
-    _, series, recurrence_id = subject_of(request, event_id)
-    copy = scopes.duplicate_event(request.account, series.id, recurrence_id)
-    form_url = reverse("calendar:edit-event", args=[copy.id])
-    return saved(request, "Event duplicated", undo=True, panel=form_url)
+    """The form for a copy of an event, a series or one occurrence. Only saving makes the copy."""
+    account = request.account
+    event, series, recurrence_id = subject = subject_of(request, event_id)
+    form = EditEventForm(
+        request.POST or None,
+        account,
+        _writable_calendars(account),
+        event,
+        event,
+        is_split=False,
+        is_series_private=series.is_private,
+    )
+    if form.is_valid():
+        with form.catching_refusals():
+            copy = scopes.duplicate_event(account, series.id, recurrence_id, **form.event_fields)
+            return saved(request, "Event duplicated", undo=True, panel=_url_of(copy))
+    context = {"form": form, "scope_name": "New copy"}
+    return _panel(request, "calendar/event_form.html", subject, context)
 
 
 def _scope(request: UserRequest, subject: Subject) -> Scope:

@@ -60,3 +60,27 @@ def test_a_custom_series_is_edited_and_deleted_in_each_scope(page):
     choose(0, "Mon 22", "Delete", "all occurrences")
     expect(blocks).to_have_count(1)
     expect(blocks).to_contain_text("Dive")
+
+
+def test_a_cancelled_duplicate_leaves_nothing_and_all_day_stops_at_midnight(page, page_user):
+    late = {"title": "Gig", "startUtc": "2027-03-22T23:00", "endUtc": "2027-03-23T00:00"}
+    event = page_user.api("POST", "events", late)
+    panel = page.locator("#panel")
+    page.goto(f"/events/{event['id']}/")
+
+    panel.get_by_role("link", name="Duplicate").click()
+    for is_on, last_day in [(True, "22"), (False, "23"), (True, "22")]:
+        panel.get_by_label("All day").set_checked(is_on)
+        expect(panel.get_by_label("Ends")).to_have_value(f"2027-03-{last_day}")
+    page.once("dialog", lambda dialog: dialog.accept())
+    panel.get_by_role("link", name="Cancel").click()
+    expect(panel.locator(".properties")).to_be_visible()
+    assert len(page_user.api("GET", "events")["items"]) == 1
+
+    panel.get_by_role("link", name="Duplicate").click()
+    panel.get_by_label("All day").check()
+    panel.get_by_label("Private").check()
+    panel.get_by_role("button", name="Save").click()
+    expect(panel.locator(".properties")).to_contain_text("Private")
+    copy = page_user.api("GET", "events")["items"][1]
+    assert (copy["startUtc"], copy["endUtc"]) == ("2027-03-22", "2027-03-23")

@@ -7,6 +7,7 @@ import pytest
 from calendar_app.event import Event
 from calendar_app.meetings import meeting_link
 from calendar_app.repositories import calendars
+from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
 from tests.calendar_app.pages.support import (
     PANEL,
@@ -107,11 +108,31 @@ def test_an_unknown_scope_deletes_nothing(account, client):
     assert only_event(account).version == 1
 
 
-def test_a_duplicate_opens_in_its_own_form(account, client):
-    answer = client.post(f"/events/{weekly(account).id}/duplicate/{SECOND}", headers=PANEL)
+def test_a_duplicate_is_made_only_when_its_form_is_saved(account, client):
+    url = f"/events/{weekly(account).id}/duplicate/{SECOND}"
+    assert "New copy" in client.get(url, headers=PANEL).text
+    assert submit(client, url, end_date="2027-03-01").context["form"].errors
+    assert only_event(account).version == 1
+
+    answer = submit(client, url)
     assert not panel_after(client, answer).context["event"].is_master
     account.refresh()
     assert shown(account, "2027-03-29", 7) == ["03-29 09:00 Yoga"] * 2
+
+
+def test_a_copy_of_a_series_takes_its_forms_changes_in_one_undo(account, client):
+    submit(client, f"/events/{weekly(account).id}/duplicate/", title="Zumba")
+    account.refresh()
+    assert shown(account, "2027-03-29", 7) == ["03-29 09:00 Yoga", "03-29 09:00 Zumba"]
+    undo(account, account.revision.number)
+    assert only_event(account).title == "Yoga"
+
+
+@pytest.mark.parametrize(("end_time", "end"), [("00:00", "2027-03-23"), ("00:30", "2027-03-24")])
+def test_all_day_takes_the_days_that_the_event_touched(account, client, end_time, end):
+    late = {"start_utc": "2027-03-22T23:00+01:00", "end_utc": f"2027-03-23T{end_time}+01:00"}
+    submit(client, f"/events/{weekly(account, rrule=None, **late).id}/edit/", is_all_day="on")
+    assert times(only_event(account)) == ("2027-03-22", end)
 
 
 def test_a_subscription_offers_no_way_to_write_to_it(account, client):
