@@ -16,7 +16,7 @@ from calendar_app.alarms.kind import KindWithAlarms
 from calendar_app.dav.naming import with_free_name
 from calendar_app.event import Event, EventStatus
 from calendar_app.history import event_words
-from calendar_app.occurrences import Occurrence, remembered_occurrences
+from calendar_app.occurrences import Occurrence, remembered_repeats, stored_occurrences
 from calendar_app.repositories import calendars, events
 from calendar_app.sample import save_sample_events
 from calendar_app.searching import is_within, searchable_event, starts_to_show
@@ -34,7 +34,6 @@ from nexus_site.core.moments import (
     Moment,
     Window,
     format_moment,
-    is_day,
     is_floating,
     local_date,
     resolve,
@@ -42,6 +41,7 @@ from nexus_site.core.moments import (
 from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.searchable import Found, Period, Searchable
+from nexus_site.core.view_limit import Item, Repeat
 from nexus_site.core.work import Work
 from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
@@ -76,6 +76,7 @@ class EventKind(KindWithAlarms):
     repository = events
     markdown_fields = ("description",)
     search_heading = "Events"
+    books_time = True
     space_lender_type = Event.TYPE
     whole_items = MappingProxyType({"role": "event"})
 
@@ -136,7 +137,17 @@ class EventKind(KindWithAlarms):
         shown = in_calendars(entities, by_id)
         return [
             _entry(occurrence, by_id[occurrence.series.calendar_id], window)
-            for occurrence in remembered_occurrences(account, shown, window)
+            for occurrence in stored_occurrences(shown, window)
+        ]
+
+    def repeats(
+        self, account: Account, entities: Sequence[Event], window: Window
+    ) -> Iterable[Repeat]:
+        by_id = {calendar.id: calendar for calendar in calendars.short_list(account)}
+        return [
+            _repeat(account, event, by_id[event.calendar_id], window)
+            for event in entities
+            if event.is_master and event.calendar_id in by_id
         ]
 
     def reference(
@@ -239,10 +250,17 @@ def event_url(event_id: str, recurrence_id: str | None = None, action: str = "")
     return f"{url}?occurrence={quote(recurrence_id, safe=':')}" if recurrence_id else url
 
 
-def _takes_up_time(occurrence: Occurrence) -> bool:
-    event = occurrence.event
+def _takes_up_time(event: Event) -> bool:
     is_cancelled = event.status is EventStatus.CANCELLED
-    return not (event.is_transparent or is_cancelled or is_day(occurrence.start))
+    return not (event.is_transparent or is_cancelled or event.is_all_day)
+
+
+def _repeat(account: Account, master: Event, calendar: Calendar, window: Window) -> Repeat:
+    is_busy = any(map(_takes_up_time, (master, *master.onward_overrides)))
+    item = Item(Event.TYPE, master.id, master.title, event_url(master.id), is_busy)
+    occurrences = remembered_repeats(account, master, window)
+    entries = (_entry(occurrence, calendar, window) for occurrence in occurrences)
+    return Repeat(item, entries, is_frequent=bool(master.rule and master.rule.is_frequent))
 
 
 def _entry(occurrence: Occurrence, calendar: Calendar, window: Window) -> Entry:
@@ -268,7 +286,7 @@ def _entry(occurrence: Occurrence, calendar: Calendar, window: Window) -> Entry:
         is_cancelled=event.status is EventStatus.CANCELLED,
         is_tentative=event.status is EventStatus.TENTATIVE,
         is_hidden=not calendar.is_visible,
-        is_busy=calendar.is_visible and _takes_up_time(occurrence),
+        is_busy=calendar.is_visible and _takes_up_time(event),
         move_url="" if calendar.is_read_only else event_url(series.id, recurrence_id, "move/"),
         move_version=series.version,
     )

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from heapq import merge
+from itertools import starmap
 from typing import NamedTuple
 
 from calendar_app.event import Event
@@ -20,9 +22,8 @@ from nexus_site.core.moments import (
     wall_clock,
 )
 from nexus_site.core.recurrence.budget import limited_work, spend
+from nexus_site.core.view_limit import MAX_ENTRIES, days_taken
 
-# A repeat that lasts several days counts once for each, since a view shows it on each.
-MAX_OCCURRENCES = 20_000
 # The most by which a change of the clocks sets wall-clock and elapsed time apart.
 _CLOCK_CHANGE = timedelta(hours=2)
 
@@ -38,44 +39,21 @@ class Occurrence(NamedTuple):
 
 @dataclass(frozen=True)
 class _Expansion:
-    masters: dict[str, Event]
+    master: Event
     repeats: list[Occurrence]
-    # Beside more stored occurrences than this, the repeats might be over the limit.
-    stored_count: int
 
     def __len__(self) -> int:
-        return len(self.masters) + len(self.repeats)
+        return len(self.repeats)
 
 
 _expanded: AccountCache[_Expansion] = AccountCache(capacity=10_000)
 
 
 def occurrences_in(events: Sequence[Event], window: Window) -> list[Occurrence]:
-    """In no order. The masters of any attached overrides must be among the events."""
+    """All of them or a refusal, in no order. Any attached override's master must be given too."""
     masters = {event.id: event for event in events if event.is_master}
-    return _with_repeats(list(_stored_occurrences(events, masters, window)), masters, window)
-
-
-def remembered_occurrences(
-    account: Account, events: Sequence[Event], window: Window
-) -> list[Occurrence]:
-    """As `occurrences_in`, but the repeats of the very same masters are worked out only once."""
-    masters = {event.id: event for event in events if event.is_master}
-    stored = list(_stored_occurrences(events, masters, window))
-    # Events are immutable, and the value keeps them alive, so their ids name no other objects.
-    key = (window, tuple(map(id, masters.values())))
-    known = _expanded.find(account, key)
-    if known is not None and len(stored) <= known.stored_count:
-        return stored + known.repeats
-    found = _with_repeats(stored.copy(), masters, window)
-    _expanded.keep(account, key, _Expansion(masters, found[len(stored) :], len(stored)))
-    return found
-
-
-def _with_repeats(
-    found: list[Occurrence], masters: dict[str, Event], window: Window
-) -> list[Occurrence]:
-    room = MAX_OCCURRENCES - len(found)
+    found = list(stored_occurrences(events, window))
+    room = MAX_ENTRIES - len(found)
     costs: Counter[str] = Counter()
 
     def too_much_work() -> InvalidInput:
@@ -86,12 +64,26 @@ def _with_repeats(
         for master in masters.values():
             spent_before = budget.spent
             for occurrence in _repeats(master, window):
-                room -= min((occurrence.end - occurrence.start).days, window.days) or 1
+                room -= days_taken(occurrence.start, occurrence.end, window)
                 if room < 0:
-                    raise _too_many(master, found)
+                    raise InvalidInput(f"These days hold more than {MAX_ENTRIES:,} occurrences.")
                 found.append(occurrence)
             costs[master.id] = budget.spent - spent_before
     return found
+
+
+def remembered_repeats(account: Account, master: Event, window: Window) -> Iterator[Occurrence]:
+    """By start, without the overridden ones. Once read to the end, they are remembered."""
+    # Events are immutable, and the value keeps this one alive, so its id names no other object.
+    key = (window, id(master))
+    if (known := _expanded.find(account, key)) is not None:
+        yield from known.repeats
+        return
+    found = []
+    for occurrence in _repeats(master, window):
+        found.append(occurrence)
+        yield occurrence
+    _expanded.keep(account, key, _Expansion(master, found))
 
 
 def original_occurrence(master: Event, recurrence_id: Moment) -> Occurrence:
@@ -113,9 +105,9 @@ def last_end(master: Event) -> Moment | None:
     return max(resolve(end, UTC) for end in ends if end) + DAY
 
 
-def _stored_occurrences(
-    events: Sequence[Event], masters: dict[str, Event], window: Window
-) -> Iterator[Occurrence]:
+def stored_occurrences(events: Sequence[Event], window: Window) -> Iterator[Occurrence]:
+    """Single events and overrides. Any attached override's master must be among the events."""
+    masters = {event.id: event for event in events if event.is_master}
     for event in events:
         if event.is_master or not window.overlaps(event.start_utc, event.end_utc):
             continue
@@ -130,16 +122,21 @@ def _repeats(master: Event, window: Window) -> Iterator[Occurrence]:
     schedule, periods = master.schedule(window.zone), _periods(master)
     overridden = set(master.overridden)
     left_out = {*overridden, *periods}
-    for shape, low, high in _stretches(master, window):
+
+    def ruled(shape: Event, low: datetime, high: datetime) -> Iterator[Occurrence]:
         for start in schedule.between(low, high):
             if start not in left_out:
                 occurrence = _occurrence(master, shape, start, periods)
                 if window.overlaps(occurrence.start, occurrence.end):
                     yield occurrence
-    for start, end in periods.items():
-        is_plain = start not in overridden and window.overlaps(start, end)
-        if is_plain and schedule.includes(start):
-            yield Occurrence(master, master, start, end, start)
+
+    listed = (
+        Occurrence(master, master, start, end, start)
+        for start, end in sorted(periods.items())
+        if start not in overridden and window.overlaps(start, end) and schedule.includes(start)
+    )
+    runs = starmap(ruled, _stretches(master, window))
+    return merge(listed, *runs, key=lambda occurrence: resolve(occurrence.start, window.zone))
 
 
 def _stretches(master: Event, window: Window) -> Iterator[tuple[Event, datetime, datetime]]:
@@ -200,11 +197,3 @@ def _too_intricate(masters: dict[str, Event], costs: Counter[str]) -> InvalidInp
         "The repeats in these days take too long to work out. Choose fewer days, or simplify how "
         f"“{masters[costliest].title or 'an untitled event'}” repeats."
     )
-
-
-def _too_many(master: Event, found: list[Occurrence]) -> InvalidInput:
-    own = sum(occurrence.series is master for occurrence in found)
-    advice = "Choose fewer days"
-    if own > len(found) / 2:
-        advice += f", or change how often “{master.title or 'an untitled event'}” repeats"
-    return InvalidInput(f"These days hold more than {MAX_OCCURRENCES:,} occurrences. {advice}.")

@@ -1,16 +1,18 @@
 """What happens on a range of days, in the API."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from ninja import Query, Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from calendar_app.event import Event
-from calendar_app.kinds import EventKind, in_calendars
+from calendar_app.kinds import in_calendars
 from calendar_app.repositories import calendars
 from nexus_site.api.requests import ApiRequest, WindowParams
 from nexus_site.api.responses import as_json
+from nexus_site.core.agenda import agenda_of
 from nexus_site.core.entity import Value
-from nexus_site.core.moments import resolve
 from nexus_site.core.timeline import entities_near
 
 router = Router(tags=["events"], by_alias=True)
@@ -32,6 +34,7 @@ class ListedOccurrence(Value):
 
 class Occurrences(BaseModel):
     items: list[ListedOccurrence]
+    left_out: dict[str, Any] | None = Field(None, alias="leftOut")
 
 
 @router.get("occurrences", response=Occurrences)
@@ -42,6 +45,6 @@ def list_occurrences(request: ApiRequest, params: Query[OccurrenceParams]) -> Ht
     if params.calendar_id:
         # Before expanding, so that other calendars do not count towards the limit.
         near = in_calendars(near, {calendars.get(account, params.calendar_id).id})
-    entries = [each for each in EventKind().entries(account, near, window) if not each.is_cancelled]
-    entries.sort(key=lambda e: (resolve(e.start, window.zone), not e.is_all_day, e.title, e.id))
-    return as_json({"items": [entry.as_json() for entry in entries]})
+    entries, left_out = agenda_of(account, near, window, with_hidden=True)
+    items = [entry.as_json() for entry in entries if not entry.is_cancelled]
+    return as_json({"items": items} | left_out.as_json())

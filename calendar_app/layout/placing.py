@@ -1,7 +1,7 @@
 """Places entries as blocks within a day, or as bars across days."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, timedelta, tzinfo
 from enum import StrEnum
 from typing import NamedTuple
@@ -106,16 +106,17 @@ def blocks_in(
 
 def _with_pills_laid_over(blocks: list[Block]) -> list[Block]:
     """A lane is too narrow for a reminder's one line, so it lies over the rest where it can."""
+    events = [block for block in blocks if shape_of(block.entry) is not Shape.REMINDER]
     pills = [
-        block
-        for block in blocks
-        if shape_of(block.entry) is Shape.REMINDER
-        and block.share.width < block.share.lanes
-        and all(_can_lie_under(other, block) for other in blocks if other is not block)
+        pill
+        for pill in _lone_reminders(blocks)
+        if pill.share.width < pill.share.lanes
+        and all(_can_lie_under(event, pill) for event in events)
     ]
     if not pills:
         return blocks
-    rest = [block for block in blocks if not any(block is pill for pill in pills)]
+    pill_ids = set(map(id, pills))
+    rest = [block for block in blocks if id(block) not in pill_ids]
     shares = side_by_side([(block.top, block.bottom) for block in rest])
     laid = [
         block._replace(share=share, clearance=_clearance(block, pills))
@@ -125,11 +126,17 @@ def _with_pills_laid_over(blocks: list[Block]) -> list[Block]:
     return sorted(laid, key=lambda block: block.top)
 
 
-def _can_lie_under(block: Block, pill: Block) -> bool:
-    clearance = _clearance(block, [pill])
-    if shape_of(block.entry) is Shape.REMINDER:
-        return not clearance
-    return block.top + clearance + SHORTEST <= block.bottom
+def _lone_reminders(blocks: list[Block]) -> Iterator[Block]:
+    """Those that no other overlaps. A day has room for few, so each can be tried on every event."""
+    reminders = [block for block in blocks if shape_of(block.entry) is Shape.REMINDER]
+    for index, reminder in enumerate(reminders):
+        neighbours = reminders[max(index - 1, 0) : index] + reminders[index + 1 : index + 2]
+        if not any(_clearance(other, [reminder]) for other in neighbours):
+            yield reminder
+
+
+def _can_lie_under(event: Block, pill: Block) -> bool:
+    return event.top + _clearance(event, [pill]) + SHORTEST <= event.bottom
 
 
 def _clearance(block: Block, pills: Iterable[Block]) -> int:

@@ -9,11 +9,11 @@ from django.http import HttpResponse
 from calendar_app.layout.periods import Period, View, neighbours, period_of
 from calendar_app.views.address import Address
 from nexus_site.core.account import Account
-from nexus_site.core.agenda import entries_among
+from nexus_site.core.agenda import agenda_of
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.moments import Window
 from nexus_site.core.timeline import Nearby, read_nearby
+from nexus_site.core.view_limit import LeftOut
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 
@@ -22,8 +22,7 @@ class Found(NamedTuple):
     entries: Sequence[Entry]
     # Those of every entry in the period, before the filter, so that offering them costs no read.
     tags: frozenset[str]
-    # Why there are no entries, if the period is over a limit.
-    refusal: str = ""
+    left_out: LeftOut
 
 
 def find_entries(account: Account, period: Period, tag: str) -> Found:
@@ -31,14 +30,14 @@ def find_entries(account: Account, period: Period, tag: str) -> Found:
     return find_among(account, read_nearby(account, window), tag)
 
 
-def find_among(account: Account, nearby: Nearby, tag: str) -> Found:
-    try:
-        entries = entries_among(account, nearby)
-    except InvalidInput as error:
-        # The page still has to open, or nobody could reach the calendar that is at fault.
-        return Found([], frozenset(), error.message)
+def find_among(
+    account: Account, nearby: Nearby, tag: str, most_frequent: int | None = None
+) -> Found:
+    entries, left_out = agenda_of(
+        account, nearby.entities, nearby.window, most_frequent=most_frequent
+    )
     tags = frozenset(each for entry in entries for each in entry.tags)
-    return Found([entry for entry in entries if not tag or tag in entry.tags], tags)
+    return Found([entry for entry in entries if not tag or tag in entry.tags], tags, left_out)
 
 
 def render_view(
@@ -62,7 +61,7 @@ def render_view(
         "today_url": address.on(None).url,
         "views": tuple(replace(address, view=view, day=focus) for view in View),
         "filters": tuple(replace(address, tag=tag) for tag in tags),
-        "refusal": found.refusal,
-        "is_tag_absent": not found.refusal and address.tag not in {"", *found.tags},
+        "left_out": found.left_out,
+        "is_tag_absent": not found.left_out and address.tag not in {"", *found.tags},
     }
     return render_page(request, f"calendar/{address.view}.html", {**frame, **context})

@@ -17,6 +17,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.moments import Window
 from nexus_site.core.timeline import Nearby, read_nearby
+from nexus_site.core.view_limit import MAX_FREQUENT_DRAWN
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def hours_of(account: Account, address: Address, days: Sequence[date]) -> Hours:
 
 
 def _draw(account: Account, address: Address, days: Sequence[date], nearby: Nearby) -> Hours:
-    found = find_among(account, nearby, address.tag)
+    found = find_among(account, nearby, address.tag, MAX_FREQUENT_DRAWN)
     grid = time_grid(
         days, found.entries, account, all_hours=address.all_hours, all_rows=address.all_rows
     )

@@ -3,32 +3,61 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date, timedelta
+from typing import NamedTuple
 
+from nexus_site.core import view_limit
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
-from nexus_site.core.kinds import kind_named
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.kinds import kind_named, kind_of
 from nexus_site.core.moments import DAY, Window, local_date, resolve
-from nexus_site.core.timeline import Nearby, read_nearby
+from nexus_site.core.timeline import entities_near
+from nexus_site.core.view_limit import LeftOut, Repeat
 
 
-def entries_in(account: Account, window: Window, *, with_hidden: bool = False) -> list[Entry]:
-    """By start, with all-day entries first in their day."""
-    return entries_among(account, read_nearby(account, window), with_hidden=with_hidden)
+class Agenda(NamedTuple):
+    # By start, with all-day entries first in their day.
+    entries: list[Entry]
+    left_out: LeftOut
 
 
-def entries_among(account: Account, nearby: Nearby, *, with_hidden: bool = False) -> list[Entry]:
-    window = nearby.window
+def agenda_of(
+    account: Account,
+    entities: Iterable[Entity],
+    window: Window,
+    *,
+    with_hidden: bool = False,
+    most_frequent: int | None = None,
+) -> Agenda:
+    """What falls in the window, of entities that the timeline found near it."""
     by_type: defaultdict[str, list[Entity]] = defaultdict(list)
-    for entity in nearby.entities:
+    for entity in entities:
         by_type[entity.TYPE].append(entity)
-    entries: list[Entry] = []
-    for type_name, entities in by_type.items():
+    singles: list[Entry] = []
+    repeats: list[Repeat] = []
+    for type_name, of_kind in by_type.items():
         kind = kind_named(type_name)
         # Before expanding, so that what is hidden costs no time and counts towards no limit.
-        wanted = entities if with_hidden else kind.switched_on(account, entities)
-        entries += kind.entries(account, wanted, window)
+        wanted = of_kind if with_hidden else kind.switched_on(account, of_kind)
+        singles += kind.entries(account, wanted, window)
+        repeats += kind.repeats(account, wanted, window)
+    entries, left_out = view_limit.within_limit(singles, repeats, window, most_frequent)
     entries.sort(key=lambda e: (resolve(e.start, window.zone), not e.is_all_day, e.title, e.id))
+    return Agenda(entries, left_out)
+
+
+def entries_in(account: Account, window: Window, *, only_bookings: bool = False) -> list[Entry]:
+    """For working out free time, so it refuses where a view would leave out something busy."""
+    near = entities_near(account, window)
+    wanted = (each for each in near if not only_bookings or kind_of(each).books_time)
+    entries, left_out = agenda_of(account, wanted, window)
+    if left_out.busy:
+        raise InvalidInput(
+            f"These days hold more than {view_limit.MAX_ENTRIES:,} occurrences, or they take too "
+            f"long to work out. Change how “{left_out.busy.title or 'an untitled event'}” repeats, "
+            "or hide its calendar."
+        )
     return entries
 
 

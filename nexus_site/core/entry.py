@@ -39,6 +39,8 @@ class Entry:
     move_version: int = 0
     # Where a POST takes it off the calendar, for entries that have no panel of their own.
     remove_url: str = ""
+    # The time of a repeat that comes next, if that is passed over with the rest of its day.
+    first_skipped: Moment | None = None
 
     @property
     def is_all_day(self) -> bool:

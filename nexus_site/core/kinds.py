@@ -17,6 +17,7 @@ from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.searchable import Found, Period, Searchable
 from nexus_site.core.timers import Timer
+from nexus_site.core.view_limit import Repeat
 from nexus_site.store import Item
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ class Kind(Generic[E]):
     keeps_history = True
     # Whether `next_due` can give a time, so that a change of zone must look at these items.
     has_due_times = False
+    # Whether its entries can be busy, so that working out free time must look at these items.
+    books_time = False
     # Whether falling due can bring a toast, which an open page then watches for.
     raises_alerts = False
     # The template of the toast that shows a notification about one of these items.
@@ -70,7 +73,11 @@ class Kind(Generic[E]):
         return entities
 
     def entries(self, account: Account, entities: Sequence[E], window: Window) -> Iterable[Entry]:
-        """What falls in the window, of entities that the timeline found near it."""
+        """What happens once in the window, of entities that the timeline found near it."""
+        return ()
+
+    def repeats(self, account: Account, entities: Sequence[E], window: Window) -> Iterable[Repeat]:
+        """Those of the same entities that repeat. A view takes what it has room for."""
         return ()
 
     def as_sent(self, account: Account, entity: E) -> E:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from nexus_site.api.requests import ApiRequest, Body, PageParams, PageQuery, WindowParams
 from nexus_site.api.responses import PageOf, as_json, listed, no_content
-from nexus_site.core.agenda import by_day, entries_in
+from nexus_site.core.agenda import agenda_of, by_day
 from nexus_site.core.changes import Change, page_of_changes
 from nexus_site.core.fields import AnyMoment
 from nexus_site.core.notifications import (
@@ -19,6 +19,7 @@ from nexus_site.core.notifications import (
     notifications,
 )
 from nexus_site.core.spaces.membership import entries_of_space
+from nexus_site.core.timeline import entities_near
 
 router = Router(tags=["workspace"])
 
@@ -37,13 +38,18 @@ class ChangeParams(PageParams):
 
 @router.get("agenda", response=dict[str, Any])
 def agenda(request: ApiRequest, params: Query[AgendaParams]) -> HttpResponse:
-    """Events, tasks and reminders, under each day that they touch."""
+    """Events, tasks and reminders, under each day that they touch.
+
+    Past the limit on a view, `leftOut` names the items that lack times.
+    """
     window = params.window(request.account.zone)
-    entries = entries_in(request.account, window, with_hidden=True)
+    near = entities_near(request.account, window)
+    entries, left_out = agenda_of(request.account, near, window, with_hidden=True)
     if params.space_id is not None:
         entries = entries_of_space(request.account, entries, params.space_id)
     days = by_day((entry for entry in entries if not entry.is_cancelled), window).items()
-    return as_json({"agenda": [{"date": d, "items": [e.as_json() for e in es]} for d, es in days]})
+    by_date = [{"date": day, "items": [each.as_json() for each in held]} for day, held in days]
+    return as_json({"agenda": by_date} | left_out.as_json())
 
 
 @router.get("changes", response=PageOf[Change], by_alias=True)

@@ -25,6 +25,7 @@ _tasks_shown: AccountCache[dict[str, Task]] = AccountCache(capacity=5_000)
 
 class BlockKind(Kind[TimeBlock]):
     repository = blocks
+    books_time = True
 
     def entries(
         self, account: Account, entities: Sequence[TimeBlock], window: Window

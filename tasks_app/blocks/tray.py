@@ -116,7 +116,7 @@ def _card(account: Account, waiting: Waiting) -> TrayCard:
 
 def _hours(account: Account, week: Window, due: Sequence[Waiting]) -> Hours | None:
     try:
-        entries = entries_in(account, week)
+        entries = entries_in(account, week, only_bookings=True)
     except InvalidInput:
         # The grid beside the tray says what is wrong.
         return None

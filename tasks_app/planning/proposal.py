@@ -59,7 +59,7 @@ def week_to_plan(account: Account, day: date) -> date:
 def propose(account: Account, scope: Scope) -> Proposal:
     week = Window(scope.first_day, 7, account.zone)
     following = Window(scope.first_day + WEEK, 7, account.zone)
-    entries = entries_in(account, Window(scope.first_day, 14, account.zone))
+    entries = entries_in(account, Window(scope.first_day, 14, account.zone), only_bookings=True)
     free, free_later = (free_time(account, window, entries) for window in (week, following))
     workload = open_tasks(account)
     needs = needs_of(account, workload, only_unfinished=scope.only_unfinished)

@@ -1,11 +1,10 @@
 """What the rest of Nexus needs to know about reminders."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from itertools import islice
 from typing import Any
-
-from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.drafts import Draft, fixed
@@ -25,8 +24,10 @@ from nexus_site.core.notifications import (
 from nexus_site.core.reference import Reference
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
+from nexus_site.core.view_limit import Item, Repeat
 from nexus_site.core.work import Work
 from nexus_site.web import formats
+from nexus_site.web.reversing import item_url
 from tasks_app.reminders.actions import (
     create_reminder,
     delete_reminder,
@@ -68,8 +69,17 @@ class ReminderKind(Kind[Reminder]):
         self, account: Account, entities: Sequence[Reminder], window: Window
     ) -> Iterator[Entry]:
         for reminder in not_paused(account, entities):
-            for moment in _times_in(reminder, window):
-                yield entry_for(reminder, moment, window.zone)
+            if not reminder.rrule:
+                for moment in reminder.times_between(window.start, window.end, window.zone):
+                    yield entry_for(reminder, moment, window.zone)
+
+    def repeats(
+        self, account: Account, entities: Sequence[Reminder], window: Window
+    ) -> Iterator[Repeat]:
+        for reminder in entities:
+            if rule := reminder.rule:
+                item = Item(self.type, reminder.id, reminder.title, _url(reminder), is_busy=False)
+                yield Repeat(item, _repeats_in(reminder, window), rule.is_frequent)
 
     def reference(
         self, account: Account, entity: Reminder, recurrence_id: Moment | None = None
@@ -208,14 +218,14 @@ def _notice(account: Account, reminder: Reminder) -> Notice:
 
 
 def _url(reminder: Reminder) -> str:
-    return reverse("reminders:read", args=[reminder.id])
+    return item_url("reminders:read", reminder.id)
 
 
-def _times_in(reminder: Reminder, window: Window) -> Iterator[Moment]:
+def _repeats_in(reminder: Reminder, window: Window) -> Iterator[Entry]:
     zone = window.zone
-    if not reminder.rrule:
-        yield from reminder.times_between(window.start, window.end, zone)
-        return
     for day in window.dates:
         times = reminder.times_between(resolve(day, zone), resolve(day + DAY, zone), zone)
-        yield from islice(times, MAX_ENTRIES_A_DAY)
+        for number, moment in enumerate(islice(times, MAX_ENTRIES_A_DAY), start=1):
+            entry = entry_for(reminder, moment, zone)
+            is_last = number == MAX_ENTRIES_A_DAY
+            yield replace(entry, first_skipped=next(times, None)) if is_last else entry

@@ -4,8 +4,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 import time_machine
 
-from nexus_site.core.agenda import entries_in
+from nexus_site.core.agenda import agenda_of
 from nexus_site.core.moments import Window
+from nexus_site.core.timeline import entities_near
 from nexus_site.core.undo import undo
 from tasks_app.blocks.actions import create_block
 from tasks_app.blocks.repository import blocks
@@ -45,7 +46,11 @@ def stored(account):
 def free(account):
     account.refresh()
     week = Window(date(2027, 3, 22), 7, account.zone)
-    return free_minutes(account, week, entries_in(account, week, with_hidden=True))
+    return free_minutes(
+        account,
+        week,
+        agenda_of(account, entities_near(account, week), week, with_hidden=True).entries,
+    )
 
 
 @pytest.mark.parametrize(

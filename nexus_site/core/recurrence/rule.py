@@ -76,6 +76,12 @@ class Rule:
         fields = dict(_field(name, value) for name, value in parts.items())
         return Rule(Frequency(frequency), **fields)
 
+    @property
+    def is_frequent(self) -> bool:
+        """Whether it goes by periods shorter than a day, or names several times of day."""
+        is_short = self.frequency in (Frequency.HOURLY, Frequency.MINUTELY, Frequency.SECONDLY)
+        return is_short or max(map(len, (self.hours, self.minutes, self.seconds))) > 1
+
     def __str__(self) -> str:
         until = self.until and re.sub("[-:]", "", format_moment(self.until))
         parts = {

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from nexus_site.core.account import Account
-from nexus_site.core.agenda import entries_in
+from nexus_site.core.agenda import agenda_of
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.moments import Moment, Window, is_day, local_date, resolve
 from nexus_site.core.recurrence import Rule, Schedule
+from nexus_site.core.timeline import entities_near
 from nexus_site.workspace.quick_add.actions import understand
 from nexus_site.workspace.quick_add.chips import Chip, chips_for
 
@@ -85,8 +87,10 @@ def _overlapping(account: Account, start: Moment, end: Moment) -> list[str]:
     zone = account.zone
     first = local_date(start, zone)
     days = min((local_date(end, zone) - first).days + 1, _MOST_DAYS_CHECKED)
+    window = Window(first, days, zone)
+    bookings = (each for each in entities_near(account, window) if kind_of(each).books_time)
     return [
         entry.title
-        for entry in entries_in(account, Window(first, days, zone))
+        for entry in agenda_of(account, bookings, window).entries
         if entry.is_busy and entry.start < resolve(end, zone) and entry.end > start
     ]

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from nexus_site.core.account import Account
-from nexus_site.core.agenda import days_touched, entries_in
+from nexus_site.core.agenda import agenda_of, days_touched
 from nexus_site.core.entry import Entry
 from nexus_site.core.moments import DAY, Window
+from nexus_site.core.timeline import entities_near
+from nexus_site.core.view_limit import MAX_FREQUENT_DRAWN, LeftOut
 from nexus_site.web import formats
 from nexus_site.web.day_sources import DaySource, Line, day_sources
 from nexus_site.workspace.today.rows import Row, rows_of_day
@@ -38,9 +40,11 @@ class Section:
         )
 
 
-def rows_by_day(account: Account, window: Window) -> dict[date, list[Row]]:
+def rows_by_day(account: Account, window: Window) -> tuple[dict[date, list[Row]], LeftOut]:
+    near = entities_near(account, window)
+    entries, left_out = agenda_of(account, near, window, most_frequent=MAX_FREQUENT_DRAWN)
     by_type: defaultdict[str, list[Entry]] = defaultdict(list)
-    for entry in entries_in(account, window):
+    for entry in entries:
         by_type[entry.entity.TYPE].append(entry)
     days: dict[date, list[Line]] = {day: [] for day in window.dates}
     for source in day_sources().values():
@@ -48,7 +52,7 @@ def rows_by_day(account: Account, window: Window) -> dict[date, list[Row]]:
             first, last = days_touched(line.entry, window)
             for offset in range((last - first).days + 1):
                 days[first + DAY * offset].append(line)
-    return {day: rows_of_day(account, lines, day) for day, lines in days.items()}
+    return {day: rows_of_day(account, lines, day) for day, lines in days.items()}, left_out
 
 
 def sections_of(

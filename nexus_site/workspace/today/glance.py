@@ -1,6 +1,6 @@
 """The day at a glance, and what is up next. Times of day are minutes after midnight."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -50,10 +50,11 @@ class UpNext(NamedTuple):
 
 
 def glance_at(account: Account, day: date, rows: Sequence[Row]) -> Glance:
-    bars: list[Bar] = []
-    for row in rows:
-        if row.entry.is_busy or (row.entry.is_done and row.place == 1 and row.end > row.start):
-            _add(bars, Bar(row, _minute(account, day, row.start), _minute(account, day, row.end)))
+    bars = _in_lanes(
+        Bar(row, _minute(account, day, row.start), _minute(account, day, row.end))
+        for row in rows
+        if row.entry.is_busy or (row.entry.is_done and row.place == 1 and row.end > row.start)
+    )
     start = min([_USUAL_START, *(bar.start for bar in bars)]) // _STEP * _STEP
     end = ceil(max([_USUAL_END, *(bar.end for bar in bars)]) / _STEP) * _STEP
     now = _minute(account, day, account.now)
@@ -90,12 +91,21 @@ def _links(account: Account, row: Row) -> list[Reference]:
     return list({link.target: link for link in links}.values())[:_MOST_LINKS]
 
 
-def _add(bars: list[Bar], bar: Bar) -> None:
-    for index, other in enumerate(bars):
-        if other.end > bar.start:
-            bars[index] = other._replace(lane=other.lane or "upper")
-            bar = bar._replace(lane="upper" if other.lane == "lower" else "lower")
-    bars.append(bar)
+def _in_lanes(by_start: Iterable[Bar]) -> list[Bar]:
+    """Each takes the other lane than the latest that is still going on."""
+    bars: list[Bar] = []
+    going_on: list[int] = []
+    for bar in by_start:
+        while going_on and bars[going_on[-1]].end <= bar.start:
+            going_on.pop()
+        lane = ""
+        if going_on:
+            other = bars[going_on[-1]]
+            bars[going_on[-1]] = other._replace(lane=other.lane or "upper")
+            lane = "upper" if other.lane == "lower" else "lower"
+        going_on.append(len(bars))
+        bars.append(bar._replace(lane=lane))
+    return bars
 
 
 def _minute(account: Account, day: date, instant: datetime) -> int:

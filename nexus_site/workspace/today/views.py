@@ -28,7 +28,7 @@ def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
     account, address = request.account, Address.of(request, day)
     day = day or account.today
     is_past = day < account.today
-    days = rows_by_day(account, Window(day, 1 if is_past else address.days, account.zone))
+    days, left_out = rows_by_day(account, Window(day, 1 if is_past else address.days, account.zone))
     space_filter = space_filter_of(request)
     members = space_filter.member_ids(account)
     sections = sections_of(account, days, address.only, members)
@@ -40,6 +40,7 @@ def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
         "is_past": is_past,
         "address": address,
         "sections": sections,
+        "left_out": left_out,
         "drawn": [(each, printed_rows(each, address.show, next_row)) for each in sections],
         "glance": glance_at(account, day, days[day]),
         "up_next": coming,

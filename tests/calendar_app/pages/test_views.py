@@ -113,11 +113,11 @@ def test_a_tag_stays_text(client, view):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_a_view_over_its_cap_still_opens_and_says_why(account, client, monkeypatch, view):
-    monkeypatch.setattr("calendar_app.occurrences.MAX_OCCURRENCES", 3)
+    monkeypatch.setattr("nexus_site.core.view_limit.MAX_ENTRIES", 3)
     weekly(account, rrule="FREQ=HOURLY")
     page = client.get(f"/calendar/{view}/2027-03-23/")
     assert page.status_code == 200
-    assert f"This {view} cannot be shown.</b> These days hold more than 3 occurrences" in page.text
+    assert "There is too much to show" in page.text
 
 
 @pytest.mark.parametrize("view", ["day", "week", "month"])
