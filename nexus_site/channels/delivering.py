@@ -32,12 +32,20 @@ def take_turn(account: Account, timer: Timer) -> datetime | None:
     if not outbox.take_hold():
         return outbox.may_be_free_at()
     try:
+        if timer.quiet_through:
+            _drop_restored(outbox, timer.quiet_through)
         pause_until = _send_what_is_ready(outbox)
     finally:
         outbox.release(pause_until)
     if (next_turn := _next_turn(outbox)) is None:
         actions.record_nothing_to_retry(account, outbox.destination_id)
     return next_turn
+
+
+def _drop_restored(outbox: Outbox, through: datetime) -> None:
+    """The site that was backed up has gone on to send these."""
+    for delivery in [each for each in outbox.waiting() if each.queued_at <= through]:
+        outbox.discard(delivery)
 
 
 def _send_what_is_ready(outbox: Outbox) -> datetime | None:

@@ -12,7 +12,7 @@ from tasks_app.ical.parents import can_be_under, list_of, parent_sent, placed_un
 from tasks_app.ical.read_todo import Todo, read_todo
 from tasks_app.ical.write_todo import write_todo
 from tasks_app.projects.ordering import file_task
-from tasks_app.tasks import repeats
+from tasks_app.tasks import repeats, succession
 from tasks_app.tasks.actions import create_task, delete_task
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Status, Task
@@ -65,7 +65,7 @@ def _update(work: Work, task: Task, sent: Todo, original: Original, parent_id: s
     if parent_id != task.parent_id:
         changes |= placed_under(work, task, parent_id)
     if sent.rrule and sent.status.is_open and task.next_task_id:
-        changes |= _series_taken_back(work, task.next_task_id)
+        changes |= _series_taken_back(work, task.id, task.next_task_id)
     elif sent.status is Status.COMPLETED and not (task.is_done or task.next_task_id):
         changes["next_task_id"] = _adopt_clients_next(work, task.changed(**changes))
     return file_task(work, task.id, **changes)
@@ -119,13 +119,13 @@ def _adopt_clients_next(work: Work, completed: Task) -> str | None:
     return twin.id
 
 
-def _series_taken_back(work: Work, next_task_id: str) -> dict[str, Any]:
+def _series_taken_back(work: Work, task_id: str, next_task_id: str) -> dict[str, Any]:
     """The client completed the task and then moved it on, so it is the next one itself."""
     following = tasks.find(work, next_task_id)
     if following and following.version > 1:
         return {}
-    if following:
-        delete_task(work, following.id)
+    for copy in list(succession.hand_back(work, following, task_id)) if following else ():
+        delete_task(work, copy.id)
     return {"next_task_id": None}
 
 

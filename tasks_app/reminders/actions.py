@@ -1,23 +1,29 @@
 """What a user can do with reminders. Pages, the API and importers all come through here."""
 
+from datetime import date
 from typing import Any
 
 from nexus_site.core.changes import PRIOR_LIFETIME
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Moment, resolve
+from nexus_site.core.moments import Moment, local_date, resolve
 from nexus_site.core.notifications import settle_notifications
+from nexus_site.core.recurrence.month_ends import is_users_own, own_rule
 from nexus_site.core.targets import reference_to
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.core.zones import zone_named
 from tasks_app.reminders.firings import keep_firing
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import reminders
+
+_TIMING = {"trigger_utc", "tzid", "rrule"}
 
 
 @use_case
 def create_reminder(work: Work, /, **fields: Any) -> Reminder:
     fields.setdefault("tzid", work.preferences.default_tzid)
+    fields |= _own_rule(work, Reminder.checked(**fields))
     return work.save(_hung(work, Reminder.new(now=work.now, **fields)))
 
 
@@ -26,6 +32,9 @@ def edit_reminder(
     work: Work, /, reminder_id: str, version: int | None = None, **changes: Any
 ) -> Reminder:
     reminder = reminders.get(work, reminder_id, version)
+    timing = {name: changes[name] for name in changes.keys() & _TIMING}
+    if (retimed := reminder.changed(**timing)) != reminder:
+        changes |= _own_rule(work, retimed, reminder)
     edited = reminder.edited(work.now, work.zone, **changes)
     is_rehung = edited.about != reminder.about
     return _replace(work, reminder, _hung(work, edited) if is_rehung else edited)
@@ -60,6 +69,16 @@ def settle_if_answered(work: Work, before: Reminder, after: Reminder) -> None:
     """A reminder that is finished, or has another time, stops showing its toast."""
     if after.is_finished or after.due != before.due:
         settle_notifications(work, after)
+
+
+def _own_rule(work: Work, reminder: Reminder, before: Reminder | None = None) -> dict[str, str]:
+    def day_of(each: Reminder) -> date:
+        return local_date(each.trigger_utc, zone_named(each.tzid))
+
+    if not (reminder.rrule and is_users_own(work)):
+        return {}
+    old_start = day_of(before) if before and before.rrule == reminder.rrule else None
+    return {"rrule": own_rule(reminder.rrule, day_of(reminder), old_start)}
 
 
 def _hung(work: Work, reminder: Reminder) -> Reminder:

@@ -24,7 +24,7 @@ def _nag_choices(*others: int) -> list[tuple[int | str, str]]:
 
 class ReminderForm(WhenForm):
     title = forms.CharField(widget=TitleInput("Remind me to…"))
-    rrule = RepeatField(StartFields("date", "time"), offers_hourly=True)
+    rrule = RepeatField(StartFields("date", "time"), offers_hourly=True, keeps_month_ends=True)
     nag_minutes = forms.TypedChoiceField(
         label="If I do not answer",
         choices=_nag_choices(),

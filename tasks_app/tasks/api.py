@@ -44,6 +44,13 @@ class TaskBody(Body):
     space_id: str | None = None
 
 
+class TaskChanges(TaskBody):
+    moves_series: StrictBool | None = Field(
+        default=None,
+        description="Whether later repeats run from the new date. By default, with a new rule.",
+    )
+
+
 class TickBody(Body):
     key: str
     is_done: StrictBool
@@ -122,7 +129,7 @@ def read_task(request: ApiRequest, task_id: str) -> HttpResponse:
 
 
 @router.patch("tasks/{task_id}", response=Task)
-def edit_task(request: ApiRequest, task_id: str, body: TaskBody) -> HttpResponse:
+def edit_task(request: ApiRequest, task_id: str, body: TaskChanges) -> HttpResponse:
     version = expected_version(request)
     return whole(file_task(request.account, task_id, version=version, **body.given))
 

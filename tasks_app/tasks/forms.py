@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Any, ClassVar
 
 from django import forms
@@ -27,6 +27,13 @@ from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status, Task
 
 # Each of these moments is typed as a date and an optional time.
 _MOMENTS = {"start_utc": ("start_date", "start_time"), "due_utc": ("due_date", "due_time")}
+_REPEATS_FROM = StartFields(
+    "due_date",
+    "due_time",
+    other_day="start_date",
+    other_time="start_time",
+    moves_series="moves_series",
+)
 _ARCHIVE_DELAYS = (1, 3, 7, 14, 30, 90)
 _EFFORT = re.compile(
     r"(?:(?P<hours>[0-9]{1,6}(?:[.,][0-9]{1,2})?) ?(?:h|hrs?|hours?) ?)?"
@@ -79,7 +86,7 @@ class TaskForm(Form):
     due_time = forms.TimeField(required=False, widget=TimeInput())
     start_date = forms.DateField(required=False, widget=DateInput())
     start_time = forms.TimeField(required=False, widget=TimeInput())
-    rrule = RepeatField(StartFields("due_date", "due_time"))
+    rrule = RepeatField(_REPEATS_FROM, keeps_month_ends=True)
     repeats_from_completion = forms.BooleanField(
         label="Count from the day it is completed", required=False, widget=Switch()
     )
@@ -92,6 +99,16 @@ class TaskForm(Form):
             {"placeholder": "Details, in Markdown. Start a line with - [ ] for a checklist"}
         ),
     )
+
+    def repeat_from(self, today: date, series_day: date | None = None) -> None:
+        """A series that has a day stays on it, unless a switch moves it with the task."""
+        repeat = self.fields["rrule"]
+        assert isinstance(repeat, RepeatField)
+        repeat.today, repeat.series_day = today, series_day
+        if series_day:
+            self.fields["moves_series"] = forms.BooleanField(
+                label="Move the later repeats to this date too", required=False, widget=Switch()
+            )
 
     def offer_projects(self, projects: Collection[Project]) -> None:
         if projects:

@@ -1,7 +1,7 @@
 """The task that follows a repeating one, once that is completed."""
 
 from dataclasses import replace
-from datetime import datetime, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
@@ -20,9 +20,10 @@ from nexus_site.core.moments import (
 )
 from nexus_site.core.recurrence import Frequency, Rule, Schedule, describe
 from nexus_site.core.recurrence.budget import limited_work
+from nexus_site.core.recurrence.month_ends import is_users_own, own_rule
 from nexus_site.core.recurrence.pattern import SHORT_PERIODS
 from tasks_app.ical.inheritance import handed_on
-from tasks_app.tasks.task import Status, Task
+from tasks_app.tasks.task import Slot, Status, Task
 
 _UNITS = {
     Frequency.SECONDLY: "second",
@@ -38,7 +39,8 @@ _UNITS = {
 @limited_work()
 def check_rule(account: Account, task: Task) -> None:
     if task.rrule:
-        _schedule(Rule.parse(task.rrule), _anchor(account, task), account.zone).check_repeats()
+        anchor = _anchor(account, as_scheduled(task))
+        _schedule(Rule.parse(task.rrule), anchor, account.zone).check_repeats()
 
 
 @limited_work()
@@ -46,30 +48,113 @@ def successor(account: Account, task: Task) -> Task | None:
     """Unsaved, for a task that is completed now. None if it does not repeat any more."""
     if not task.rrule:
         return None
-    rule, anchor = Rule.parse(task.rrule), _anchor(account, task)
-    find = _after_completion if task.repeats_from_completion else _on_schedule
-    if (found := find(account, rule, anchor)) is None:
+    scheduled = as_scheduled(task)
+    text, anchor = task.rrule, _anchor(account, scheduled)
+    if task.when is None and not is_imported(task):
+        text = own_rule(text, anchor)
+    rule = Rule.parse(text)
+    if task.repeats_from_completion:
+        found = _after_completion(account, rule, anchor)
+    else:
+        found = _on_schedule(account, rule, anchor, moved_to=_anchor(account, task))
+    if found is None:
         return None
     moment, used = found
-    dates = _dates(task, anchor, moment, account.zone)
+    return reopened_copy(
+        account,
+        task,
+        rrule=str(replace(rule, count=rule.count - used)) if rule.count else text,
+        **_dates(scheduled, anchor, moment, account.zone),
+    )
+
+
+def reopened_copy(account: Account, task: Task, **changes: Any) -> Task:
     return task.changed(
         id=new_id(),
+        series_id=task.series_id or task.id,
+        slot=None,
+        next_task_id=None,
+        snoozed_until=None,
         version=0,
         created_at=account.now,
         status=Status.BACKLOG,
         completed_at=None,
         unarchived_at=None,
         description=unticked(task.description),
-        rrule=str(replace(rule, count=rule.count - used)) if rule.count else task.rrule,
         ical=handed_on(task),
-        **dates,
+        **changes,
     )
+
+
+def as_scheduled(task: Task) -> Task:
+    """With the dates that its series gave it."""
+    slot = task.slot
+    if slot is None or slot.moved_to != task.when or task.repeats_from_completion:
+        return task
+    return task.changed(start_utc=slot.start_utc, due_utc=slot.due_utc, slot=None)
+
+
+def series_day(account: Account, task: Task) -> date | None:
+    """The day on which a series stays if this task is moved. None if there is no such schedule."""
+    has_schedule = task.rrule and task.when and not task.repeats_from_completion
+    return _day_of(account, as_scheduled(task)) if has_schedule else None
+
+
+def is_imported(task: Task) -> bool:
+    return task.ical is not None and bool(task.ical.lines)
+
+
+@limited_work()
+def rescheduled(
+    account: Account, task: Task, before: Task, moves_series: bool | None = None
+) -> Task:
+    """An edited task, with what its new dates or rule mean for the repeats that follow.
+
+    Unless `moves_series` says, a new date is for this task alone if it comes with no new rule.
+    """
+    is_moved, has_new_rule = task.when != before.when, task.rrule != before.rrule
+    if not (is_moved or has_new_rule or moves_series):
+        return task
+    if not (task.rrule and is_users_own(account)):
+        return task.changed(slot=None)
+    if moves_series is None:
+        moves_series = is_moved and has_new_rule
+    old = as_scheduled(before)
+    if task.when and not moves_series and _leaves_series_behind(account, task, old):
+        slot = Slot(start_utc=old.start_utc, due_utc=old.due_utc, moved_to=task.when)
+        rule = own_rule(task.rrule, _day_of(account, old)) if has_new_rule else task.rrule
+        return task.changed(slot=slot, rrule=rule)
+    rule = task.rrule
+    if has_new_rule and task.when:
+        rule = own_rule(rule, _day_of(account, task))
+    elif task.when and not is_imported(task):
+        rule = own_rule(rule, _day_of(account, task), _day_of(account, old))
+    return task.changed(slot=None, rrule=rule)
+
+
+def _leaves_series_behind(account: Account, task: Task, old: Task) -> bool:
+    """Not if only the time of day changes, or the date goes back by more than one repeat."""
+    old_day, day = series_day(account, old), series_day(account, task.changed(slot=None))
+    if not (old.rrule and old_day and day) or day == old_day:
+        return False
+    if (old.due_utc is None) != (task.due_utc is None):
+        return False
+    if day > old_day:
+        return True
+    endless = replace(Rule.parse(old.rrule), count=None, until=None)
+    anchor = wall_clock(_anchor(account, task), account.zone)
+    following = Schedule(anchor, account.zone, endless).after(anchor)
+    return following is None or local_date(following, account.zone) >= old_day
+
+
+def _day_of(account: Account, task: Task) -> date:
+    return local_date(_anchor(account, task), account.zone)
 
 
 def in_words(account: Account, task: Task) -> str:
     if not task.rrule:
         return ""
-    rule, anchor = Rule.parse(task.rrule), _anchor(account, task)
+    rule, anchor = Rule.parse(task.rrule), _anchor(account, as_scheduled(task))
     rule = _on_wall_clock(rule, anchor, account.zone)
     words = describe(rule, anchor)
     if not task.repeats_from_completion:
@@ -86,16 +171,20 @@ def in_words(account: Account, task: Task) -> str:
 
 def _anchor(account: Account, task: Task) -> Moment:
     """What the rule runs from: the due date, or else the start, or else today."""
-    moment = task.due_utc or task.start_utc or account.today
+    moment = task.when or account.today
     if task.skipped_time and resolve(task.skipped_time, account.zone) == moment:
         return task.skipped_time
     return wall_clock(moment, account.zone) if is_instant(moment) else moment
 
 
-def _on_schedule(account: Account, rule: Rule, anchor: Moment) -> tuple[Moment, int] | None:
+def _on_schedule(
+    account: Account, rule: Rule, anchor: Moment, moved_to: Moment
+) -> tuple[Moment, int] | None:
     """The next time that is not already past, and how much of a COUNT lies before it."""
     schedule = _schedule(rule, anchor, account.zone)
-    moment = schedule.after(anchor)
+    # A task that is put off stands for the repeats that it has passed.
+    passed = datetime.combine(moved_to, time.max) if is_day(moved_to) else moved_to
+    moment = schedule.after(max(wall_clock(anchor, account.zone), passed))
     present = account.today if is_day(anchor) else wall_clock(account.now, account.zone)
     if moment and moment < present:
         moment = schedule.first_from(present)
@@ -158,6 +247,19 @@ def _dates(task: Task, anchor: Moment, moment: Moment, zone: tzinfo) -> dict[str
             start = wall_clock(moment, zone) - distance
         dates["start_utc"] = _in_form_of(task.start_utc, start, zone)
     return dates
+
+
+def delay_between(account: Account, task: Task, following: Task) -> timedelta:
+    first, second = (_anchor(account, each) for each in (as_scheduled(task), following))
+    return wall_clock(second, account.zone) - wall_clock(first, account.zone)
+
+
+def delayed(moment: Moment | None, delay: timedelta, zone: tzinfo) -> Moment | None:
+    """None for a date that would be too late to store."""
+    if moment is None or datetime(LAST_YEAR, 1, 1) - wall_clock(moment, zone) <= delay:
+        return None
+    later = wall_clock(moment, zone) + delay
+    return later.date() if is_day(moment) else _in_form_of(moment, later, zone)
 
 
 def _in_form_of(model: Moment, moment: Moment, zone: tzinfo) -> Moment:

@@ -6,11 +6,12 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field
 
+from nexus_site.core.entity import Value
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import AnyMoment, Color, Instant, MarkdownText, Tags, Title
 from nexus_site.core.ical.originals import Original
 from nexus_site.core.markdown import Progress, checklist_progress
-from nexus_site.core.moments import DAY, is_day, normalised, resolve
+from nexus_site.core.moments import DAY, Moment, is_day, normalised, resolve
 from nexus_site.core.recurrence import RuleText
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.space import SpaceMember
@@ -69,6 +70,15 @@ def _dependency_ids(ids: tuple[str, ...]) -> tuple[str, ...]:
 OtherId = Annotated[str | None, Field(max_length=128), AfterValidator(lambda id_: id_ or None)]
 
 
+class Slot(Value):
+    """The dates that a series gave a task which has since been moved on its own."""
+
+    start_utc: AnyMoment | None = None
+    due_utc: AnyMoment | None = None
+    # The slot counts only while the task is still here.
+    moved_to: AnyMoment
+
+
 class Task(SpaceMember):
     TYPE: ClassVar[str] = "TASK"
 
@@ -92,7 +102,10 @@ class Task(SpaceMember):
     repeats_from_completion: bool = False
     # The time that its rule named, if the clocks skipped it. Later repeats return to this time.
     skipped_time: AnyMoment | None = None
-    # The task that completing this one made. Once it is set, no other is made.
+    slot: Slot | None = None
+    # The first task of the series, or the subtask that this one is a later copy of.
+    series_id: OtherId = None
+    # The task that completing this one made. While that stands, no other is made.
     next_task_id: str | None = None
     # The note whose checklist line it was made from.
     origin: Target | None = None
@@ -115,6 +128,15 @@ class Task(SpaceMember):
     @property
     def is_done(self) -> bool:
         return self.completed_at is not None
+
+    @property
+    def is_given_up(self) -> bool:
+        return not (self.is_done or self.status.is_open)
+
+    @property
+    def when(self) -> Moment | None:
+        """What its repeats run from."""
+        return self.due_utc or self.start_utc
 
     @property
     def checklist(self) -> Progress:

@@ -18,6 +18,7 @@ from nexus_site.core.phrases.scheduling import (
     start_of,
     with_series_bounds,
 )
+from nexus_site.core.recurrence.month_ends import with_month_ends
 
 Span = tuple[int, int]
 
@@ -152,6 +153,7 @@ def _event(draft: Draft, facts: Facts, present: Present) -> Draft:
 def _task(draft: Draft, facts: Facts, present: Present) -> Draft:
     if facts.last_day:
         draft, facts = replace(draft, start=facts.day), replace(facts, day=facts.last_day)
+    facts = _keeping_month_ends(facts, present)
     due = start_of(facts, present)
     return replace(
         draft,
@@ -164,8 +166,16 @@ def _task(draft: Draft, facts: Facts, present: Present) -> Draft:
 
 
 def _reminder(draft: Draft, facts: Facts, present: Present) -> Draft:
+    facts = _keeping_month_ends(facts, present)
     start = start_of(facts, present, needs_time=True) or next_hour(present)
     return replace(draft, start=start, rule=rule_of(facts, start, present, is_zoned=True))
+
+
+def _keeping_month_ends(facts: Facts, present: Present) -> Facts:
+    """So that "every 31st" starts on 28 February, if that comes first."""
+    return replace(
+        facts, rule=facts.rule and with_month_ends(facts.rule, facts.day or present.today)
+    )
 
 
 def _note(draft: Draft, _facts: Facts, _present: Present) -> Draft:

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 
 from nexus_site.core.moments import Moment, local_date
 from nexus_site.core.recurrence.days import DayFilter
+from nexus_site.core.recurrence.month_ends import without_month_ends
 from nexus_site.core.recurrence.rule import Frequency, Rule, Weekday
 from nexus_site.core.recurrence.schedule import day_meant_by
 
@@ -23,12 +24,21 @@ _DAY_GROUPS = {
 
 def describe(rule: Rule, start: Moment) -> str:
     """Give a zoned start in its own zone, since the rule runs on that zone's clock."""
-    return _repeat(rule, DayFilter.of(rule, start)) + _ending(rule, start)
+    plain = without_month_ends(rule)
+    short_months = ", or the last day" if plain != rule else ""
+    if short_months and rule.frequency is Frequency.YEARLY:
+        on = f"on {max(rule.month_days)} {month_name[min(rule.months)]}"
+        return f"{_every(rule)} {on}{short_months}{_ending(rule, start)}"
+    return _repeat(plain, DayFilter.of(plain, start)) + short_months + _ending(rule, start)
+
+
+def _every(rule: Rule) -> str:
+    unit = _UNITS[rule.frequency]
+    return f"Every {unit}" if rule.interval == 1 else f"Every {rule.interval} {unit}s"
 
 
 def _repeat(rule: Rule, days: DayFilter) -> str:
-    unit = _UNITS[rule.frequency]
-    every = f"Every {unit}" if rule.interval == 1 else f"Every {rule.interval} {unit}s"
+    every = _every(rule)
     has_times = rule.hours or rule.minutes or rule.seconds
     has_odd_positions = rule.positions and (days.month_days or not days.weekdays)
     if rule.week_numbers or rule.year_days or has_times or has_odd_positions:

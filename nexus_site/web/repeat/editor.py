@@ -17,6 +17,7 @@ from django.utils.safestring import SafeString
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.moments import DAY, Moment, is_day, normalised, wall_clock
 from nexus_site.core.recurrence import Rule, Schedule, describe
+from nexus_site.core.recurrence.month_ends import with_month_ends, without_month_ends
 from nexus_site.core.recurrence.shifting import shifted
 from nexus_site.web.repeat.controls import Controls
 from nexus_site.web.repeat.pattern import UNITS, Pattern, presets
@@ -70,6 +71,8 @@ class Editor:
     # Why the controls make no rule.
     problem: str = ""
     place: Place | None = None
+    # Whether a month that is too short for the rule's day takes its last day instead.
+    keeps_month_ends: bool = False
 
     def given(self, data: QueryDict) -> Self:
         """This editor after the user's input."""
@@ -105,7 +108,7 @@ class Editor:
 
     def render(self, **context: Any) -> SafeString:
         rule = self._rule(self.rule_text, self.day)
-        pattern = Pattern.of(rule, self.start) if rule else None
+        pattern = self._pattern_of(rule, self.start) if rule else None
         drawn = Controls.showing(pattern or Pattern.weekly(self.start), self.name)
         context |= self._preview(rule) | {
             "editor": self,
@@ -125,28 +128,38 @@ class Editor:
                 return shifted(rule, wall_clock(self.place.ruled, UTC), wall_clock(day, UTC))
         return rule
 
+    def _pattern_of(self, rule: Rule, start: Moment) -> Pattern | None:
+        if not self.keeps_month_ends:
+            return Pattern.of(rule, start)
+        # The controls cannot express an imported rule that skips short months.
+        is_skipping = with_month_ends(rule, start) != rule
+        return None if is_skipping else Pattern.of(without_month_ends(rule), start)
+
+    def _stored(self, rule: Rule) -> Rule:
+        return with_month_ends(rule, self.start) if self.keeps_month_ends else rule
+
     def _text_of(self, pattern: Pattern, drawn_for: date) -> str:
         """A rule that means what it did keeps its wording, and so does not count as changed."""
         rule = pattern.following(drawn_for, self.day).rule(self.start)
         opened = self._rule(self.opened_with, drawn_for)
         if opened is None:
-            return str(rule)
+            return str(self._stored(rule))
         drawn_start = self.start + (drawn_for - self.day)
-        before = Pattern.of(opened, drawn_start)
+        before = self._pattern_of(opened, drawn_start)
         is_untouched = before and before.rule(drawn_start) == pattern.rule(drawn_start)
-        now = Pattern.of(opened, self.start)
+        now = self._pattern_of(opened, self.start)
         if (is_untouched and self.place) or (now and now.rule(self.start) == rule):
             return self.opened_with
-        return str(replace(rule, week_start=opened.week_start))
+        return str(replace(self._stored(rule), week_start=opened.week_start))
 
     def _options(self) -> dict[str, str]:
         options = {"": self.in_words("")}
         if self.offers_hourly:
             options[_HOURLY] = self.in_words(_HOURLY)
         for key, preset in presets(self.start).items():
-            options[key] = describe(preset.rule(self.start), self.start)
+            options[key] = describe(self._stored(preset.rule(self.start)), self.start)
         for text in (self.opened_with, self.rule_text):
-            if (rule := _parsed(text)) and not Pattern.of(rule, self.start):
+            if (rule := _parsed(text)) and not self._pattern_of(rule, self.start):
                 options[text] = self.in_words(text)
         return options | {CUSTOM: "Custom…"}
 

@@ -1,11 +1,13 @@
 """The editor as a form field, which takes the start from the fields beside it."""
 
+import json
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from itertools import islice
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -27,11 +29,21 @@ class StartFields(NamedTuple):
     time: str = ""
     zone: str = ""
     is_all_day: str = ""
+    # They stand in while `day` is empty.
+    other_day: str = ""
+    other_time: str = ""
+    # Where a series has a day of its own, this switch lets it follow the other fields.
+    moves_series: str = ""
 
-    def start_in(self, form: forms.BaseForm) -> Moment:
+    def start_in(self, form: forms.BaseForm, today: date, series_day: date | None) -> Moment:
         """As much of the start as makes sense: these fields report their own faults."""
-        day, time, zone, is_all_day = (_value(form, name) for name in self)
-        start: Moment = utc_now().date()
+        values = (_value(form, name) for name in self)
+        day, time, zone, is_all_day, other_day, other_time, moves_series = values
+        if not day:
+            day, time = other_day, other_time
+        if day and series_day and not moves_series:
+            day = series_day
+        start: Moment = today
         with suppress(ValueError, InvalidInput):
             start = normalised(day or start)
             if time and not is_all_day:
@@ -43,10 +55,16 @@ class StartFields(NamedTuple):
 class RepeatField(forms.CharField):
     """Cleans to the text of a rule, or to "". A rule that is left alone keeps its exact text."""
 
-    def __init__(self, start: StartFields, *, offers_hourly: bool = False) -> None:
+    def __init__(
+        self, start: StartFields, *, offers_hourly: bool = False, keeps_month_ends: bool = False
+    ) -> None:
         super().__init__(label="Repeat", required=False)
         self.start, self.offers_hourly = start, offers_hourly
+        self.keeps_month_ends = keeps_month_ends
         self.place: Place | None = None
+        # A form whose start can be left empty sets the user's own date here.
+        self.today: date | None = None
+        self.series_day: date | None = None
 
     def show_occurrence(
         self, ruled: date, shown: date, first: date, onwards: Iterable[Moment]
@@ -78,8 +96,14 @@ class _BoundRepeat(Composed):
 
     def editor(self) -> Editor:
         field, form, stored = self.field, self.form, self.initial or ""
+        start = field.start.start_in(form, field.today or utc_now().date(), field.series_day)
         editor = Editor(
-            self.html_name, field.start.start_in(form), stored, stored, field.offers_hourly
+            self.html_name,
+            start,
+            stored,
+            stored,
+            field.offers_hourly,
+            keeps_month_ends=field.keeps_month_ends,
         )
         if form.is_bound and isinstance(form.data, QueryDict):
             return editor.given(form.data)
@@ -91,7 +115,17 @@ class _BoundRepeat(Composed):
     def as_widget(
         self, widget: Any = None, attrs: Any = None, only_initial: Any = False
     ) -> SafeString:
-        return self.editor().render(field=self, start_fields=self.field.start)
+        field = self.field
+        settings = {
+            "hourly": field.offers_hourly,
+            "month_ends": field.keeps_month_ends,
+            "series_day": field.series_day,
+        }
+        return self.editor().render(
+            field=self,
+            start_fields=json.dumps(field.start._asdict()),
+            query=urlencode({name: value for name, value in settings.items() if value}),
+        )
 
 
 def _value(form: forms.BaseForm, name: str) -> Any:

@@ -13,6 +13,10 @@ class _RedrawForm(forms.Form):
     time = forms.TimeField()
     zone = forms.CharField()
     is_all_day = forms.BooleanField()
+    other_day = forms.DateField()
+    other_time = forms.TimeField()
+    moves_series = forms.BooleanField()
+    series_day = forms.DateField()
 
 
 @require_safe
@@ -20,5 +24,9 @@ def redraw_editor(request: UserRequest) -> HttpResponse:
     """Answer with the editor for the inputs in the query. Nothing is read or stored."""
     form = _RedrawForm(request.GET)
     start = StartFields(*StartFields._fields)
-    form.fields["rrule"] = RepeatField(start, offers_hourly="hourly" in request.GET)
+    form.full_clean()
+    field = form.fields["rrule"] = RepeatField(
+        start, offers_hourly="hourly" in request.GET, keeps_month_ends="month_ends" in request.GET
+    )
+    field.today, field.series_day = request.account.today, form.cleaned_data.get("series_day")
     return HttpResponse(form["rrule"].as_widget())

@@ -1,17 +1,16 @@
 // Asks the server to redraw the repeat editor when one of its controls or the start changes.
 // Saving does not wait for this: the server reads the same inputs again.
-const START_PARTS = ["day", "time", "zone", "is_all_day"];
 
 export default function repeat(editor, signal) {
   const form = editor.closest("form");
   const choice = editor.querySelector(".repeat__choice");
-  const startNames = START_PARTS.map((part) => editor.dataset[part]);
+  const startFields = JSON.parse(editor.dataset.startFields);
   let pending;
 
   function address() {
     const url = new URL(editor.dataset.url, location);
     const values = new FormData(form);
-    START_PARTS.forEach((part, index) => url.searchParams.set(part, values.get(startNames[index]) ?? ""));
+    for (const [part, name] of Object.entries(startFields)) url.searchParams.set(part, values.get(name) ?? "");
     for (const [name, value] of values) {
       if (name.split("-")[0] === choice.name) url.searchParams.append(name, value);
     }
@@ -32,7 +31,9 @@ export default function repeat(editor, signal) {
 
   form.addEventListener("input", ({ target }) => {
     const isOwn = editor.contains(target);
-    const isStart = startNames.includes(target.name) && form.elements[editor.dataset.day].value;
+    // A date that is half typed is empty too, and must not take the rule along.
+    const hasDay = form.elements[startFields.day].value || (startFields.other_day && !target.validity?.badInput);
+    const isStart = target.name && Object.values(startFields).includes(target.name) && hasDay;
     // Controls are never redrawn under the user's hand. A failure only leaves the preview behind.
     if (isOwn || isStart) redraw(isOwn && choice.value === "custom").catch(() => {});
   }, { signal });

@@ -55,6 +55,7 @@ def new_task(request: UserRequest) -> HttpResponse:
     project_id = request.GET.get("project")
     form = TaskForm(request.POST or None, initial={**initial, "project_id": project_id})
     form.offer_projects(projects.on_offer(account, project_id))
+    form.repeat_from(account.today)
     if form.is_valid():
         with form.catching_refusals():
             task = actions.create_task(account, **form.task_fields(form.fields, account.zone))
@@ -70,9 +71,11 @@ def edit_task(request: UserRequest, task_id: str) -> HttpResponse:
     initial = EditTaskForm.values_of(task, account.zone)
     form = EditTaskForm(request.POST or None, initial=initial, version=task.version)
     form.offer_projects(projects.on_offer(account, task.project_id))
+    form.repeat_from(account.today, repeats.series_day(account, task))
     if form.is_valid():
         with form.catching_refusals():
             changes = form.task_fields(form.changes, account.zone)
+            changes["moves_series"] = form.cleaned_data.get("moves_series")
             save = file_task if "project_id" in changes else actions.edit_task
             save(account, task.id, version=task.version, **changes)
             return saved(request, "Task saved", undo=True, panel=task_url(task))
