@@ -12,6 +12,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.agenda import agenda_of
 from nexus_site.core.entry import Entry
 from nexus_site.core.moments import Window
+from nexus_site.core.tags import tag_key, tag_keys, with_tags
 from nexus_site.core.timeline import Nearby, read_nearby
 from nexus_site.core.view_limit import LeftOut
 from nexus_site.web.pages import render_page
@@ -37,7 +38,9 @@ def find_among(
         account, nearby.entities, nearby.window, most_frequent=most_frequent
     )
     tags = frozenset(each for entry in entries for each in entry.tags)
-    return Found([entry for entry in entries if not tag or tag in entry.tags], tags, left_out)
+    key = tag_key(tag)
+    shown = [entry for entry in entries if not tag or key in map(tag_key, entry.tags)]
+    return Found(shown, tags, left_out)
 
 
 def render_view(
@@ -50,7 +53,7 @@ def render_view(
     previous, following = neighbours(address.view, day, account.preferences)
     # Stepping lands on a period's first day, where today is the likelier one to zoom in on.
     focus = today if day == period.first and period.holds(today) else day
-    tags = sorted({*found.tags, address.tag} - {""}, key=str.casefold)
+    tags = sorted(with_tags(frozenset({address.tag}), found.tags) - {""}, key=tag_key)
     frame = {
         "address": address,
         "day": day,
@@ -62,6 +65,7 @@ def render_view(
         "views": tuple(replace(address, view=view, day=focus) for view in View),
         "filters": tuple(replace(address, tag=tag) for tag in tags),
         "left_out": found.left_out,
-        "is_tag_absent": not found.left_out and address.tag not in {"", *found.tags},
+        "is_tag_absent": not found.left_out
+        and tag_key(address.tag) not in {"", *tag_keys(found.tags)},
     }
     return render_page(request, f"calendar/{address.view}.html", {**frame, **context})

@@ -11,14 +11,13 @@ from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.decoding import RememberingDecoder
 from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.keys import revision_key, user_key, user_partition
+from nexus_site.core.keys import USERS_PARTITION, revision_key, user_key, user_partition
 from nexus_site.core.moments import format_moment, utc_now
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.revision import Revision
 from nexus_site.store import ABSENT, Check, Delete, Item, Key, Put, Query, Write
 
 SITE_PARTITION = "SITE"
-_DIRECTORY_PARTITION = "USERS"
 _ADMINS = Key(SITE_PARTITION, "ADMINS")
 
 
@@ -60,7 +59,7 @@ def among(user_id: str, items: Mapping[Key, Item]) -> User | None:
 
 def search(words: str, paging: Paging) -> Listing[Listed]:
     """By name. `words` is any part of a name or an e-mail address."""
-    query = paging.narrowed(Query(_DIRECTORY_PARTITION))
+    query = paging.narrowed(Query(USERS_PARTITION))
     wanted = folded(words)
     page = paging.take(
         (entry["SK"], entry["userId"])
@@ -171,4 +170,4 @@ def _sign_in_key(user_id: str) -> Key:
 
 
 def _name_key(name: str) -> Key:
-    return Key(_DIRECTORY_PARTITION, f"NAME#{folded(name)}")
+    return Key(USERS_PARTITION, f"NAME#{folded(name)}")

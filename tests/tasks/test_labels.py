@@ -81,3 +81,12 @@ def test_a_bulk_change_reports_what_it_changed(api, account, change, message, la
     toast = json.loads(answer["HX-Trigger"])["nexus:toast"]
     assert (toast["message"], bool(toast["undo"])) == (message, message.startswith("Changed"))
     assert [api.ok("GET", f"tasks/{id_}")["labels"] for id_ in ids] == labels
+
+
+def test_the_calendar_filters_by_all_spellings(api, account):
+    for name in ("Web", "web", "other"):
+        api.ok("POST", "events", {"title": f"On {name}", "startUtc": MONDAY, "tags": [name]})
+
+    page = signed_in(account).get(f"/calendar/week/{MONDAY}/?tag=WEB")
+    assert [f"On {name}" in page.text for name in ("Web", "web", "other")] == [True, True, False]
+    assert [each.tag for each in page.context["filters"]] == ["other", "WEB"]
