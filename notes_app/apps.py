@@ -13,10 +13,12 @@ class NotesConfig(AppConfig):
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_space_section
         from nexus_site.workspace.export.portable import register_portable
+        from nexus_site.workspace.imports.components import register_component_importer
         from nexus_site.workspace.imports.importers import register_importer
         from notes_app import in_spaces
         from notes_app.dav import JournalForm
         from notes_app.files import sections
+        from notes_app.importers.journal_entries import JournalSteps
         from notes_app.importers.keep.importer import KeepImporter
         from notes_app.importers.mail.importer import MailImporter
         from notes_app.importers.vault.importer import VaultImporter
@@ -35,6 +37,7 @@ class NotesConfig(AppConfig):
         add_day_source(NoteSource())
         register_portable(PortableNote())
         register_form(JournalForm())
+        register_component_importer(JournalForm.component, JournalSteps())
         register_importer(KeepImporter())
         register_importer(VaultImporter())
         register_importer(MailImporter())

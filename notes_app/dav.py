@@ -29,7 +29,7 @@ class JournalForm(OriginalForm[Note]):
     def components(self, account: Account, entity: Note, zones: ZonesInUse) -> list[Component]:
         original = original_of(entity)
         components = original.components()
-        main, sent = components[0], _fields(components[0])
+        main, sent = components[0], fields_in(components[0])
         for facet in (_TITLE, _TAGS):
             if (value := getattr(entity, facet.field)) != sent[facet.field]:
                 replace_lines(main, [facet.name], facet.lines(value, [], ""))
@@ -46,7 +46,7 @@ class JournalForm(OriginalForm[Note]):
         upload: Upload,
         current: Resource | None,
     ) -> None:
-        fields = _fields(components_in(upload)[0])
+        fields = fields_in(components_in(upload)[0])
         original = self.original_in(upload, collection, name)
         if current is None:
             create_note(work, **fields, ical=original.changed(as_of=1))
@@ -58,7 +58,7 @@ class JournalForm(OriginalForm[Note]):
         delete_note(work, resource.entities[0].id)
 
 
-def _fields(component: Component) -> dict[str, Any]:
+def fields_in(component: Component) -> dict[str, Any]:
     def lines(name: str) -> list[Property]:
         return component.every(name) or [Property(name, "")]
 

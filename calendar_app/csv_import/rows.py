@@ -16,6 +16,7 @@ from calendar_app.timing import with_settled_times
 from nexus_site.core.csv_tables import Row
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import MAX_TAG_LENGTH, MAX_TITLE_LENGTH
+from nexus_site.core.ical.descriptions import as_markdown
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.moments import format_moment
 from nexus_site.core.preferences import Preferences
@@ -82,7 +83,7 @@ class RowReader:
             calendar_id=self._calendar_id,
             uid=uid,
             title=clipped(row.cells["title"], MAX_TITLE_LENGTH),
-            description=row.cells["description"],
+            description=as_markdown(row.cells["description"]),
             location=clipped(row.cells["location"], MAX_LOCATION_LENGTH),
             is_transparent=shown_as in _FREE,
             status=EventStatus.TENTATIVE if shown_as in _TENTATIVE else EventStatus.CONFIRMED,

@@ -17,6 +17,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.changes import Change
 from nexus_site.core.entity import new_id
 from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.large_lines import put_back
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.writing import ZonesInUse, write_file
 from nexus_site.core.work import Work
@@ -112,7 +113,7 @@ def _resource(account: Account, bundle: Bundle) -> Resource:
     # An override that is deleted and made again starts its versions anew, which only a master's
     # version would show.
     stamp = "" if bundle.master else "".join(each.model_dump_json() for each in bundle.overrides)
-    name, write = resource_name(bundle), partial(_written, bundle)
+    name, write = resource_name(bundle), partial(_written, account, bundle)
     return Resource(account, name, EventForm.component, bundle.uid, bundle.events, write, stamp)
 
 
@@ -123,7 +124,8 @@ def _bundle(resource: Resource) -> Bundle:
     return Bundle(first.uid, first, tuple(others))
 
 
-def _written(bundle: Bundle) -> bytes:
+def _written(account: Account, bundle: Bundle) -> bytes:
     zones = ZonesInUse()
     header = Component.parse("VCALENDAR", bundle.events[0].dav_header).properties
-    return b"".join(write_file(write_bundle(bundle, zones), zones, header))
+    components = (put_back(account, each) for each in write_bundle(bundle, zones))
+    return b"".join(write_file(components, zones, header))

@@ -9,6 +9,7 @@ from calendar_app.ical.stamps import rank
 from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.fields import plain_text
 from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.descriptions import as_markdown
 from nexus_site.core.ical.reading import MAX_ENTRY_LINES
 from nexus_site.core.moments import Moment
 from nexus_site.dav.errors import InvalidData
@@ -88,6 +89,9 @@ def _read(component: Component, upload: Upload, calendar_id: str, master: Event 
 
 def _succeeding(stored: Event, incoming: Event) -> Event:
     event = in_place_of(stored, incoming)
+    if incoming.description == as_markdown(stored.description):
+        # The client was given a text that only looks like HTML, and dropped the mark that says so.
+        event = event.model_copy(update={"description": stored.description})
     return event if _has_color(incoming) else event.model_copy(update={"color": stored.color})
 
 

@@ -23,7 +23,9 @@ def with_current_alarms(children: list[Component], event: Event) -> Iterator[Com
     imported = reminder_minutes(children, start, end)
     removed = imported - event.reminder_minutes
     yield from (child for child in children if _minutes_before(child, start, end) not in removed)
-    for minutes in sorted(event.reminder_minutes - imported):
+    # Format 1 took a snooze for one of the event's alarms.
+    snoozed = {_trigger_minutes(child, start, end) for child in children if is_snooze(child)}
+    for minutes in sorted(event.reminder_minutes - imported - snoozed):
         lines = [
             Property("ACTION", "DISPLAY"),
             Property.of_text("DESCRIPTION", event.title or "Reminder"),
@@ -33,11 +35,15 @@ def with_current_alarms(children: list[Component], event: Event) -> Iterator[Com
 
 
 def _minutes_before(alarm: Component, start: Moment, end: Moment) -> int | None:
+    return None if is_snooze(alarm) else _trigger_minutes(alarm, start, end)
+
+
+def _trigger_minutes(alarm: Component, start: Moment, end: Moment) -> int | None:
     trigger = alarm.first("TRIGGER")
     # Apple writes ACTION:NONE to say that an event has no default alarm.
     if alarm.name != "VALARM" or not trigger or alarm.text("ACTION").strip().upper() == "NONE":
         return None
-    delay = None if is_snooze(alarm) else _delay(trigger, start, end)
+    delay = _delay(trigger, start, end)
     minutes = None if delay is None else -delay // timedelta(minutes=1)
     return minutes if minutes is not None and abs(minutes) <= MAX_ALARM_MINUTES else None
 

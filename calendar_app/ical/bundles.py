@@ -1,7 +1,7 @@
 """Everything that shares a UID: read from a file's entries, and written as components."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import NamedTuple
@@ -11,9 +11,11 @@ from calendar_app.ical.event_facets import read_uid
 from calendar_app.ical.read_event import Reading, read_event
 from calendar_app.ical.stamps import rank
 from calendar_app.ical.write_event import write_event
+from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.facets import clipped
+from nexus_site.core.ical.large_lines import Part, set_apart
 from nexus_site.core.ical.reading import MAX_ENTRY_LINES, Entry
 from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.moments import Moment
@@ -41,6 +43,8 @@ class Arrival(NamedTuple):
     bundle: Bundle
     name: str
     problems: list[str]
+    # What its events have no room for.
+    parts: Sequence[Part] = ()
 
 
 def entries_by_uid(entries: Iterable[Entry], component: str = "VEVENT") -> dict[str, list[Entry]]:
@@ -79,6 +83,12 @@ def read_bundle(uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
         problems += (f"{name_of(component)}: {remark}" for remark in remarks)
     bundle = Bundle(uid, latest.pop(None, None), tuple(latest.values()))
     return Arrival(bundle, name_of(parsed[0][1]), problems)
+
+
+def read_with_parts(account: Account, uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
+    """For a file of the user's. A feed, which anyone may fill, makes no files."""
+    entries, parts = set_apart(account, uid, entries)
+    return read_bundle(uid, entries, calendar_id)._replace(parts=parts)
 
 
 def write_bundle(bundle: Bundle, zones: ZonesInUse) -> Iterator[Component]:

@@ -21,7 +21,7 @@ from nexus_site.workspace.imports.importers import Upload
 MAX_PUBLISHED_EVENTS = 10
 
 _FOLLOW_UP_METHODS = {"ADD", "CANCEL", "REPLY", "REFRESH", "COUNTER", "DECLINECOUNTER"}
-_OTHER_ENTRIES = {"VJOURNAL": "journal entries", "VFREEBUSY": "busy times"}
+_OTHER_ENTRIES = {"VFREEBUSY": "busy times"}
 # Leaves room for the number that tells two calendars of one name apart.
 _NAME_LENGTH = MAX_TITLE_LENGTH - 10
 

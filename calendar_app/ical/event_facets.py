@@ -4,11 +4,11 @@ import hashlib
 
 from calendar_app.event import EventStatus
 from nexus_site.core.fields import MAX_TITLE_LENGTH, plain_text
+from nexus_site.core.ical.descriptions import EVENT_DESCRIPTION
 from nexus_site.core.ical.facets import (
     Facet,
     color_facet,
     keyword_facet,
-    long_text_facet,
     one_line_facet,
     tags_facet,
 )
@@ -25,7 +25,7 @@ def read_uid(lines: list[Property]) -> str:
     return uid if len(uid) <= MAX_PLAIN_UID_LENGTH else hashlib.sha256(uid.encode()).hexdigest()
 
 
-DESCRIPTION = long_text_facet("description", "DESCRIPTION")
+DESCRIPTION = EVENT_DESCRIPTION
 FACETS = (
     Facet("uid", "UID", read_uid, lambda uid: Property.of_text("UID", uid).value),
     one_line_facet("title", "SUMMARY", MAX_TITLE_LENGTH),

@@ -1,6 +1,7 @@
 """A calendar as an .ics file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 from django.http import StreamingHttpResponse
@@ -14,6 +15,8 @@ from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
+from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.large_lines import put_back
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.writing import CONTENT_TYPE, ZonesInUse, write_file
 
@@ -23,11 +26,14 @@ _EVENTS_A_READ = 250
 def export_response(account: Account, calendar_id: str) -> StreamingHttpResponse:
     """The download, for the API and the pages alike."""
     calendar = calendars.get(account, calendar_id)
-    return file_response(calendar.name, bundles_in(account, calendar))
+    return _response(calendar.name, export_calendar(account, calendar))
 
 
 def file_response(name: str, bundles: Iterable[Bundle]) -> StreamingHttpResponse:
-    blocks = _written(name, bundles)
+    return _response(name, _written(name, bundles))
+
+
+def _response(name: str, blocks: Iterator[bytes]) -> StreamingHttpResponse:
     # The table is read for the first block, so a failure is an error and not a short file.
     response = StreamingHttpResponse(chain([next(blocks)], blocks), content_type=CONTENT_TYPE)
     file_name = f"{slugify(name, allow_unicode=True)[:80] or 'calendar'}.ics"
@@ -36,14 +42,18 @@ def file_response(name: str, bundles: Iterable[Bundle]) -> StreamingHttpResponse
 
 
 def export_calendar(account: Account, calendar: Calendar) -> Iterator[bytes]:
-    return _written(calendar.name, bundles_in(account, calendar))
+    return _written(calendar.name, bundles_in(account, calendar), partial(put_back, account))
 
 
-def _written(name: str, bundles: Iterable[Bundle]) -> Iterator[bytes]:
+def _written(
+    name: str,
+    bundles: Iterable[Bundle],
+    finished: Callable[[Component], Component] = lambda each: each,
+) -> Iterator[bytes]:
     zones = ZonesInUse()
     components = chain.from_iterable(write_bundle(b, zones) for b in bundles)
     header = [Property.of_text(each, name) for each in ("NAME", "X-WR-CALNAME")]
-    return write_file(components, zones, header)
+    return write_file(map(finished, components), zones, header)
 
 
 def bundles_in(account: Account, calendar: Calendar) -> Iterator[Bundle]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from calendar_app.ical.bundles import entries_by_uid, read_bundle
+from calendar_app.ical.bundles import entries_by_uid, read_with_parts
 from calendar_app.ical.contents import Contents, calendar_files, contents_of_file, contents_of_zip
 from calendar_app.ical.destinations import calendars_for, check_destination, writable_calendars
 from calendar_app.ical.importing import import_bundles
@@ -58,7 +58,7 @@ class ICalendarImporter(Importer):
         for calendar_id, group in zip(job.checkpoint["calendarIds"], groups, strict=True):
             if job.done < passed + len(group):
                 remaining = islice(group.items(), job.done - passed, None)
-                arrivals = (read_bundle(uid, entries, calendar_id) for uid, entries in remaining)
+                arrivals = (read_with_parts(account, *each, calendar_id) for each in remaining)
                 for progress in import_bundles(account, job, calendar_id, arrivals):
                     yield (job := progress)
             passed += len(group)

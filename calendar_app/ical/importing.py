@@ -15,6 +15,7 @@ from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
 from calendar_app.repositories import calendars, events
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput, NotFound
+from nexus_site.core.ical.large_lines import keep_parts
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
@@ -59,7 +60,7 @@ def _step(account: Account, job: Job, target: _Target, arrivals: list[Arrival]) 
     if large is None:
         return job
     store_with_overrides(account, large)
-    return save_job(account, advanced(job, [(arrivals[0], large)]))
+    return save_job(account, advanced(job, [(with_parts_kept(account, arrivals[0], large), large)]))
 
 
 @use_case
@@ -82,8 +83,19 @@ def _commit_some(
             break
         if merge.wanted.master and merge.wanted != merge.stored:
             work.save(merge.wanted.master)
-        done.append((arrival, merge))
+        done.append((with_parts_kept(work, arrival, merge), merge))
     return save_job(work, advanced(job, done)), None
+
+
+def with_parts_kept(account: Account, arrival: Arrival, merge: Merge) -> Arrival:
+    """Only those that the stored version names, since the file's may be an older one."""
+    if not arrival.parts:
+        return arrival
+    kept = "".join(line for event in merge.wanted.events for line in event.ical_lines)
+    parts = [part for part in arrival.parts if part.id in kept]
+    problems = keep_parts(account, parts, merge.wanted.events[0]) if parts else []
+    named = (f"{arrival.name}: {problem}" for problem in problems)
+    return arrival._replace(problems=[*arrival.problems, *named])
 
 
 def advanced(job: Job, done: list[tuple[Arrival, Merge]]) -> Job:

@@ -13,10 +13,8 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import plain_text
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.file_zones import FileZones, NamedZone
+from nexus_site.core.ical.large_lines import MAX_TEXT_BYTES, size_of
 from nexus_site.core.moments import Moment, wall_clock
-
-# Of the 400 KB that an item holds, for the description and the kept lines together.
-MAX_TEXT_BYTES = 300 * 1024
 
 _TOO_LARGE = "is too large to keep in full."
 
@@ -97,7 +95,7 @@ def _facet_fields(source: Source, component: Component) -> dict[str, Any]:
 
 def _lines_that_fit(lines: list[str], source: Source, description: str) -> list[str]:
     """What is left over, less its largest lines if the event could not be stored with them."""
-    sizes = [len(line.encode()) + 8 for line in lines]
+    sizes = list(map(size_of, lines))
     excess = sum(sizes) + len(description.encode()) - MAX_TEXT_BYTES
     dropped = set()
     for index in sorted(range(len(lines)), key=sizes.__getitem__, reverse=True):

@@ -7,6 +7,8 @@ from typing import Any
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Bundle
 from calendar_app.meetings import web_page
+from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.descriptions import is_html
 from nexus_site.core.ical.lines import Property
 
 BUSY = "Busy"
@@ -66,8 +68,10 @@ def _copy_of(bundle: Bundle, hidden_ids: set[str]) -> Bundle:
         uid = sha256(f"{bundle.events[0].calendar_id} {uid}".encode(errors="replace")).hexdigest()
 
     def copy(event: Event) -> Event:
-        what = {"title": BUSY} if event.id in hidden_ids else _details(event)
+        what: dict[str, Any] = {"title": BUSY} if event.id in hidden_ids else _details(event)
         when = {name: getattr(event, name) for name in _WHEN}
+        rules = [f"EXRULE:{rule}" for rule in event.exclusion_rules]
+        what["ical_lines"] = [*what.get("ical_lines", ()), *rules]
         return Event.checked(**when | what, uid=uid, calendar_id="")
 
     return Bundle(uid, bundle.master and copy(bundle.master), tuple(map(copy, bundle.overrides)))
@@ -76,4 +80,7 @@ def _copy_of(bundle: Bundle, hidden_ids: set[str]) -> Bundle:
 def _details(event: Event) -> dict[str, Any]:
     page = web_page(event)
     lines = [str(Property("URL", page.url))] if page else []
+    # A description that came as HTML goes out as that, for as long as it has not been edited.
+    kept = Component.parse("VEVENT", event.ical_lines).every("DESCRIPTION")
+    lines += (str(line._replace(parameters="")) for line in kept[:1] if is_html(line))
     return {name: getattr(event, name) for name in _WHAT} | {"ical_lines": lines}

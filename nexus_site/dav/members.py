@@ -1,10 +1,12 @@
 """PUT, DELETE, COPY and MOVE of a member. Each checks and writes in one use case."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.http import HttpResponse
 
 from nexus_site.core.errors import InvalidInput, TooLarge
+from nexus_site.core.ical.large_lines import keep_parts, set_apart
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav.addresses import Address, Level, NothingHere
@@ -12,6 +14,7 @@ from nexus_site.dav.collections import Collection, Form, Remainder, collection_n
 from nexus_site.dav.contents import content_of, keep_upload
 from nexus_site.dav.errors import (
     CALDAV,
+    DAV,
     BadRequest,
     DavError,
     Forbidden,
@@ -77,13 +80,13 @@ def _store(work: Work, /, request: DavRequest, upload: Upload) -> _Outcome:
         _check_uid_is_free(work, request, collection, upload.uid)
     elif (current.component, current.uid) != (upload.component, upload.uid):
         raise _uid_conflict("The item at this address has another UID or type.", request.href)
-    remainder = form.store(work, collection, name, upload, current)
+    remainder, is_whole = _stored_with_files(work, form, collection, name, upload, current)
     if current and not (remainder or work.edits):
         if content_of(work.committed, collection, current) == upload.data:
             return _Outcome(False, [])
         # The same item in other words still needs another ETag.
         work.save(current.entities[0], even_if_unchanged=True)
-    if remainder is None:
+    if remainder is None and is_whole:
         keep_upload(work, collection, form, name, upload)
     return _Outcome(current is None, [remainder])
 
@@ -115,8 +118,21 @@ def _transfer(work: Work, /, request: DavRequest, address: Address) -> _Outcome:
     if is_move:
         remainders.append(form.move(work, member, destination, name))
     else:
-        remainders.append(form.store(work, destination, name, upload_of(member.data), None))
+        copy = upload_of(member.data)
+        remainders.append(_stored_with_files(work, form, destination, name, copy, None)[0])
     return _Outcome(replaced is None, remainders)
+
+
+def _stored_with_files(
+    work: Work, form: Form, place: Collection, name: str, upload: Upload, current: Resource | None
+) -> tuple[Remainder, bool]:
+    """Also says whether the item holds it all. What it has no room for becomes its files."""
+    entries, parts = set_apart(work, upload.uid, upload.entries)
+    remainder = form.store(work, place, name, replace(upload, entries=entries), current)
+    member = place.find(work, name) if parts else None
+    if member and (problems := keep_parts(work, parts, member.entities[0])):
+        raise DavError(507, problems[0], f"{DAV}quota-not-exceeded")
+    return remainder, not parts
 
 
 def _finished(request: DavRequest, outcome: _Outcome) -> HttpResponse:

@@ -11,6 +11,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.changes import Change
 from nexus_site.core.entity import Entity
 from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.large_lines import put_back
 from nexus_site.core.ical.originals import Original, main_first
 from nexus_site.core.ical.writing import ZonesInUse, write_file
 from nexus_site.core.repository import E, Repository
@@ -162,7 +163,8 @@ class OriginalForm(Form, Generic[E]):
 
     def _file(self, account: Account, entity: E) -> bytes:
         zones = ZonesInUse()
-        return b"".join(write_file(self.components(account, entity, zones), zones))
+        components = (put_back(account, each) for each in self.components(account, entity, zones))
+        return b"".join(write_file(components, zones))
 
 
 def components_in(upload: Upload) -> list[Component]:

@@ -6,7 +6,7 @@ from django.utils.html import escape, strip_tags
 
 from nexus_site.core.markdown import render_markdown
 from nexus_site.core.markdown.escaping import escaped
-from notes_app.importers.mail.html_text import from_html
+from nexus_site.core.markdown.from_html import from_html
 from tests.support.app import run_worker
 from tests.support.files import pdf, picture
 

@@ -4,10 +4,10 @@ from functools import reduce
 
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.event import Event, EventStatus
-from calendar_app.ical.bundles import Arrival, Bundle, name_of, read_bundle
+from calendar_app.ical.bundles import Arrival, Bundle, name_of, read_with_parts
 from calendar_app.ical.contents import Invitation
 from calendar_app.ical.destinations import calendar_holding
-from calendar_app.ical.importing import advanced, id_for
+from calendar_app.ical.importing import advanced, id_for, with_parts_kept
 from calendar_app.ical.invitations.notices import Notice, answered, cancelled
 from calendar_app.ical.invitations.updates import added, requested
 from calendar_app.ical.merging import Combine, by_id
@@ -36,9 +36,9 @@ def receive(account: Account, job: Job, invitation: Invitation, chosen: str | No
 
 def _update(account: Account, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
     calendar_id = calendar_id or default_calendar(account).id
-    arrival = read_bundle(invitation.uid, invitation.entries, calendar_id)
+    arrival = read_with_parts(account, invitation.uid, invitation.entries, calendar_id)
     merge = _apply(account, job, calendar_id, arrival.bundle, _UPDATES[invitation.method])
-    job = advanced(job, [(arrival, merge)])
+    job = advanced(job, [(with_parts_kept(account, arrival, merge), merge)])
     return job.with_outcome(_outcome(merge, _subject(merge))) if arrival.bundle.events else job
 
 

@@ -1,16 +1,18 @@
 """What a client or a file sent for a to-do or a journal entry, kept beside the item it became."""
 
 import re
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from hashlib import sha256
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field
 
 from nexus_site.core.entity import Entity, Value
-from nexus_site.core.errors import InvalidInput
+from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.fields import AnyMoment, plain_text
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.facets import long_text_facet
@@ -26,6 +28,9 @@ DESCRIPTION = long_text_facet("description", "DESCRIPTION")
 # The same text in HTML: Outlook's own, and that of RFC 9073.
 DESCRIPTION_TWINS = ("X-ALT-DESC", "STYLED-DESCRIPTION")
 
+_MAX_PLAIN_OVERRIDE_BYTES = 16 * 1024
+_MAX_OVERRIDE_BYTES = 4 * 1024 * 1024
+
 
 class Original(Value):
     # With no UID, the item goes by its id. With no collection, it is in its kind's own.
@@ -34,6 +39,8 @@ class Original(Value):
     resource_name: str = ""
     # The unfolded lines of the main component, and then of its overrides.
     lines: tuple[str, ...] = ()
+    # The overrides' lines instead, compressed, once years of ticks have made them many.
+    packed_overrides: str = ""
     # VTIMEZONE texts, for the TZIDs that are no IANA names.
     zone_definitions: dict[str, str] = Field(default_factory=dict)
     # Tells whether the same thing is sent again.
@@ -58,26 +65,26 @@ class Original(Value):
         content = "\n".join(line for line in whole if not line.startswith("DTSTAMP"))
         kept = [_without_plain_description(components[0]), *components[1:]]
         return cls.checked(
-            lines=[plain_text(line) for each in kept for line in each.lines()],
+            **_stored_lines(kept),
             zone_definitions=dict(_definitions(components, zones)),
             digest=sha256(content.encode(errors="replace")).hexdigest()[:32],
             **fields,
         )
 
     def components(self) -> list[Component]:
-        return Component.parse("", self.lines).children
+        return Component.parse("", [*self.lines, *_unpacked(self.packed_overrides)]).children
 
     @property
     def parent_uid(self) -> str:
         if not any(line.startswith("RELATED-TO") for line in self.lines):
             return ""
-        return parent_uid(self.components()[0].properties)
+        return parent_uid(Component.parse("", self.lines).children[0].properties)
 
     def with_uid(self, uid: str) -> Self:
         components = self.components()
         for component in components:
             replace_lines(component, ["UID"], [Property.of_text("UID", uid)])
-        return self.changed(uid=uid, lines=[line for each in components for line in each.lines()])
+        return self.changed(uid=uid, **_stored_lines(components))
 
     def zones(self) -> FileZones:
         zones = FileZones()
@@ -167,6 +174,25 @@ def identify(components: Sequence[Component], entity: Entity, original: Original
         replace_lines(component, STAMP_NAMES, [Property("SEQUENCE", str(sequence)), *stamps])
     elif not component.first("DTSTAMP"):
         component.properties.append(moment_line("DTSTAMP", entity.updated_at))
+
+
+def _stored_lines(components: Sequence[Component]) -> dict[str, Any]:
+    main = [plain_text(line) for line in components[0].lines()] if components else []
+    overrides = [plain_text(line) for each in components[1:] for line in each.lines()]
+    data = "\n".join(overrides).encode()
+    if len(data) <= _MAX_PLAIN_OVERRIDE_BYTES:
+        return {"lines": main + overrides, "packed_overrides": ""}
+    if len(data) > _MAX_OVERRIDE_BYTES:
+        raise TooLarge("Its changed repeats are over the limit of 4 MB.")
+    return {"lines": main, "packed_overrides": b64encode(zlib.compress(data)).decode()}
+
+
+def _unpacked(packed: str) -> list[str]:
+    """An export that is imported can hold anything here."""
+    with suppress(ValueError, zlib.error):
+        data = zlib.decompressobj().decompress(b64decode(packed), _MAX_OVERRIDE_BYTES)
+        return data.decode().split("\n") if data else []
+    return []
 
 
 def _without_plain_description(component: Component) -> Component:

@@ -17,6 +17,11 @@ def escaped(text: str) -> str:
     return _IN_A_TEXT.sub(lambda found: found["kept"] or _escape(found), text)
 
 
+def trimmed(text: str) -> str:
+    lines = "\n".join(line.rstrip() for line in text.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", lines).strip("\n")
+
+
 def literal(text: str) -> str:
     """On one line, and fit to stand inside other markup, such as a link's label."""
     return _IN_A_LINE.sub(_escape, " ".join(text.split()))

@@ -119,7 +119,7 @@ class _Message:
             return self._shown(image) if image else ""
 
         # Imported here because its parsers would cost every web worker 8 MB.
-        from notes_app.importers.mail.html_text import from_html
+        from nexus_site.core.markdown.from_html import from_html
 
         texts = {
             part: from_html(part.content, show_image) if part.is_html else from_plain(part.content)

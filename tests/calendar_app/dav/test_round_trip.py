@@ -119,9 +119,3 @@ def test_a_clients_edit_keeps_what_only_nexus_knows(account, api, dav, work):
     after = stored(account, work)
     assert (after.id, after.title, after.color) == (before.id, "Renamed", before.color)
     assert [link.id for link in after.links] == [note["id"]]
-
-
-def test_what_cannot_be_kept_whole_is_refused(dav, work):
-    sent = vcalendar(vevent("ATTACH;ENCODING=BASE64;VALUE=BINARY:" + "A" * 400_000))
-    assert dav.put("work/a.ics", sent).status_code == 413
-    assert not dav.etags("work/")

@@ -1,4 +1,4 @@
-"""The HTML of an e-mail as Markdown that shows what was sent, and loads nothing from outside."""
+"""HTML as Markdown that shows the same, and loads nothing from outside."""
 
 import re
 from collections.abc import Callable
@@ -11,8 +11,7 @@ from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
 
 from nexus_site.core.fields import plain_text
-from nexus_site.core.markdown.escaping import escaped, link_to
-from notes_app.importers.mail.text import trimmed
+from nexus_site.core.markdown.escaping import escaped, link_to, trimmed
 
 # Beyond this many tags only the words are kept, since converting them takes seconds.
 MAX_TAGS = 20_000
@@ -26,7 +25,7 @@ _cleaner = nh3.Cleaner(
 )
 
 
-def from_html(html: str, show_image: Callable[[str], str]) -> str:
+def from_html(html: str, show_image: Callable[[str], str] = lambda _: "") -> str:
     """`show_image` gives the Markdown for a Content-ID. Other pictures leave their alt text."""
     cleaned = _INVISIBLE.sub("", plain_text(_cleaner.clean(html)))
     try:

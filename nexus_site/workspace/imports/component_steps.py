@@ -1,0 +1,103 @@
+"""Imports to-dos or journal entries, each as one item that keeps what was sent."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar, Generic
+
+from django.urls import reverse
+
+from nexus_site.core.account import Account
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.facets import clipped
+from nexus_site.core.ical.large_lines import keep_parts, set_apart
+from nexus_site.core.ical.originals import Original, main_first
+from nexus_site.core.ical.reading import MAX_ENTRY_LINES
+from nexus_site.core.jobs import Job, save_job
+from nexus_site.core.repository import E
+from nexus_site.core.use_case import use_case
+from nexus_site.core.work import Work
+from nexus_site.workspace.imports.components import Group
+
+# A few more than one commit holds.
+_GROUPS_A_STEP = 48
+
+
+class ComponentSteps(ABC, Generic[E]):
+    """A `ComponentImporter`. The entity holds its `Original` in a field named `ical`."""
+
+    # What a report calls one, and the name of the page that it leads to.
+    noun: ClassVar[str]
+    result_page: ClassVar[str]
+
+    @abstractmethod
+    def find(self, work: Work, uid: str) -> E | None: ...
+
+    @abstractmethod
+    def store(
+        self, work: Work, components: Sequence[Component], original: Original, known: E | None
+    ) -> E: ...
+
+    def remarks(
+        self, work: Work, components: Sequence[Component], original: Original
+    ) -> Iterator[str]:
+        """What the item goes without, as sentences."""
+        return iter(())
+
+    def __call__(self, account: Account, job: Job, groups: Sequence[Group]) -> Iterator[Job]:
+        first = job.done
+        while step := groups[job.done - first : job.done - first + _GROUPS_A_STEP]:
+            try:
+                job = _commit_some(account, self, job, step)
+            except InvalidInput:
+                # A commit fails as a whole, and does not say which item it refused.
+                for group in step:
+                    job = self._commit_alone(account, job, group)
+            yield job
+
+    def name_of(self, group: Group) -> str:
+        uid, entries = group
+        title = clipped(entries[0].parse().text("SUMMARY"), 60)
+        name = f"The {self.noun} “{title}”" if title else f"An untitled {self.noun}"
+        return f"{name} ({clipped(uid, 60)})"
+
+    def import_one(self, work: Work, group: Group) -> tuple[str, list[str]]:
+        """The name of the job's counter that it adds to, and what the user should know."""
+        uid, entries = group
+        if any(entry.is_cut_off for entry in entries):
+            raise InvalidInput("The file stops in the middle of it.")
+        if any(entry.is_too_long for entry in entries):
+            raise InvalidInput(f"It has over {MAX_ENTRY_LINES:,} lines.")
+        entries, parts = set_apart(work, uid, entries)
+        components = main_first([entry.parse() for entry in entries])
+        original = Original.of(components, entries[0].calendar.zones, uid=uid)
+        item = self.find(work, uid)
+        if item and (known := getattr(item, "ical", None)):
+            is_known = original.digest in (known.digest, known.imported_digest)
+            if is_known or original.is_older_than(known):
+                return "unchanged", keep_parts(work, parts, item) if is_known else []
+            original = original.changed(resource_name=known.resource_name)
+        stored = self.store(
+            work, components, original.changed(imported_digest=original.digest), item
+        )
+        remarks = [*self.remarks(work, components, original), *keep_parts(work, parts, stored)]
+        return "updated" if item else "created", remarks
+
+    def _commit_alone(self, account: Account, job: Job, group: Group) -> Job:
+        try:
+            return _commit_some(account, self, job, [group])
+        except InvalidInput as refusal:
+            problem = f"{self.name_of(group)} was left out. {refusal.message}"
+            return save_job(account, job.changed(done=job.done + 1).with_problems(problem))
+
+
+@use_case
+def _commit_some(work: Work, steps: ComponentSteps[E], job: Job, groups: Sequence[Group]) -> Job:
+    for group in groups:
+        outcome, remarks = steps.import_one(work, group)
+        job = job.changed(done=job.done + 1, **{outcome: getattr(job, outcome) + 1})
+        job = job.with_problems(*(f"{steps.name_of(group)}: {remark}" for remark in remarks))
+        # An update can write more than its item, such as the next task of a series.
+        if not work.has_room or outcome == "updated":
+            break
+    return save_job(work, job.changed(result_url=job.result_url or reverse(steps.result_page)))

@@ -1,0 +1,87 @@
+import pytest
+
+from calendar_app.actions.events import create_event, edit_event
+from calendar_app.ical.export import bundles_in, file_response
+from calendar_app.publishing.public_copy import public_copies
+from calendar_app.repositories import calendars, events
+from nexus_site.core.ical.descriptions import as_markdown
+from nexus_site.core.ical.lines import Property
+from nexus_site.core.markdown import render_markdown
+from tests.calendar_app.dav.support import lost
+from tests.support.ical import exported, import_file, vcalendar, vevent
+from tests.support.users import signed_in
+
+HTML = (
+    '<html-blob><b>Agenda</b><br><ul><li>Q&amp;A, 5 * 3</li><li><a href="https://example.org/'
+    'a_(b)?c=1&amp;d=2">Slides</a></li></ul>Ask Sam <sam@example.org></html-blob>\n\nJoin: '
+    "https://meet.google.com/abc-defg-hij\nPIN: 1"
+)
+SENT = vcalendar(vevent(str(Property.of_text("DESCRIPTION", HTML))))
+TYPED = "Write <b>bold</b> and <br> in the *template*"
+
+
+def only_event(account):
+    account.refresh()
+    [event] = events.every(account)
+    return event
+
+
+def test_googles_html_shows_with_working_links(account):
+    import_file(account, SENT)
+
+    page = signed_in(account).get(f"/events/{only_event(account).id}/").text
+
+    assert "<strong>Agenda</strong>" in page
+    assert "<li>Q&amp;A, 5 * 3</li>" in page
+    assert '<a href="https://example.org/a_%28b%29?c=1&amp;d=2"' in page
+    assert "sam@example.org" in page
+    assert "abc-defg-hij</a><br>\nPIN: 1" in page
+    assert "html-blob" not in page
+
+
+def test_it_goes_out_as_it_came_until_it_is_edited(account):
+    import_file(account, SENT)
+    event = edit_event(account, only_event(account).id, None, title="Concert")
+    assert lost(SENT, exported(account)) == {"SUMMARY"}
+    assert import_file(account, exported(account), event.calendar_id).unchanged == 1
+
+    edit_event(account, event.id, None, description="Off")
+    assert b"DESCRIPTION:Off\r\n" in exported(account)
+    assert b"Agenda" not in exported(account)
+
+
+def test_a_published_event_has_its_html_and_its_excluded_days(account):
+    sent = SENT.replace(b"UID:", b"RRULE:FREQ=DAILY\r\nEXRULE:FREQ=WEEKLY;BYDAY=SU\r\nUID:")
+    import_file(account, sent)
+    bundles = list(bundles_in(account, next(calendars.every(account))))
+    for is_busy_only, hidden in ((False, set()), (True, {"UID", "SUMMARY", "DESCRIPTION"})):
+        copies = public_copies(bundles, is_busy_only=is_busy_only)
+        assert lost(sent, b"".join(file_response("Club", copies))) == hidden
+
+
+@pytest.mark.parametrize(
+    "text", ["a < b > c", "Sam <sam@example.org>", "Join<https://example.org/>", "Type `<br>` *it*"]
+)
+def test_other_text_is_left_alone(text):
+    assert as_markdown(text) == text
+
+
+def test_html_brings_no_script_and_loads_nothing():
+    html = '<a href="javascript:x()">a</a><img src="https://example.org/i"><script>x()</script>'
+    assert render_markdown(as_markdown(html)) == "<p>a</p>"
+
+
+@pytest.mark.parametrize("mark", [";X-NEXUS-AS-TYPED=TRUE", ""], ids=["kept", "dropped"])
+def test_tags_that_were_typed_here_survive_a_phones_edit(account, dav, mark):
+    event = create_event(account, title="Plan", start_utc="2027-03-22", description=TYPED)
+    path = f"{event.calendar_id}/{event.id}.ics"
+    for title in ("Plan B", "Plan B B"):
+        served = dav.get(path).text.replace("\r\n ", "").replace(";X-NEXUS-AS-TYPED=TRUE", mark)
+        dav.put(path, served.replace("SUMMARY:Plan", "SUMMARY:Plan B"))
+        assert (only_event(account).title, only_event(account).description) == (title, TYPED)
+
+
+def test_they_survive_an_export_too(account, stranger):
+    create_event(account, title="Plan", start_utc="2027-03-22", description=TYPED)
+    import_file(stranger, exported(account))
+    assert only_event(stranger).description == TYPED
