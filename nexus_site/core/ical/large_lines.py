@@ -33,7 +33,7 @@ from nexus_site.core.work import Work
 
 # Of the 400 KB that an item holds, for the description and the kept lines together.
 MAX_TEXT_BYTES = 300 * 1024
-MAX_PARTS = 50
+MAX_PARTS = 20
 
 # Anything smaller, such as the logo in a signature, is not worth a file of its own.
 _SMALLEST_PART = 8 * 1024
@@ -103,9 +103,9 @@ class _Parts:
             component.properties = list(map(self._attachment, component.properties))
         for component, lines in _largest_groups(root)[:MAX_PARTS]:
             if _weight(root) > MAX_TEXT_BYTES:
-                taken = set(lines)
+                taken, place = set(lines), component.properties.index(lines[0])
                 others = [line for line in component.properties if line not in taken]
-                component.properties = [self._group(lines), *others]
+                component.properties = [*others[:place], self._group(lines), *others[place:]]
         return replace(
             entry, body="\n".join(["", *root.inner_lines(), ""]).encode(errors="replace")
         )

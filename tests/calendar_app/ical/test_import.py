@@ -123,14 +123,14 @@ def test_bad_events_are_named_and_stop_nothing(account):
         vevent("UID:bad", "SUMMARY:Bad", "DTSTART:20270230T100000"),
         vevent(*too_large),
         vevent("UID:last"),
-        "BEGIN:VJOURNAL\r\nEND:VJOURNAL",
+        "BEGIN:VFREEBUSY\r\nEND:VFREEBUSY",
         vevent("UID:cut", "SUMMARY:Cut"),
     )
     job = import_file(account, file[: file.rindex(b"END:VEVENT")])
     assert (job.status, job.done, job.total, counts(job)) == ("DONE", 5, 5, (2, 0, 0))
     assert job.problems == (
         "The file stops before its end, so events may be missing. Export it again.",
-        "Nexus does not import journal entries, so these (1) were left out.",
+        "Nexus does not import busy times, so these (1) were left out.",
         "“Bad” (2027-02-30, bad) was left out. Its DTSTART “20270230T100000” cannot be read.",
         "“Large” (2027-03-22, large) was left out. This is too large to store: "
         "one item can hold 400 KB in all.",
