@@ -15,6 +15,7 @@ from nexus_site.workspace.imports import uploads
 from nexus_site.workspace.imports.importers import Importer, Upload, importer_named, importers_for
 from nexus_site.workspace.imports.previews import Preview, settle
 from nexus_site.workspace.imports.recent import list_as_recent
+from nexus_site.workspace.imports.sources.recognising import source_answer
 
 # A zip is read a member at a time. Any other file is held in memory.
 MAX_ZIP_BYTES = 2 * 2**30
@@ -45,6 +46,7 @@ def start_import(account: Account, upload: Upload) -> Job:
     importers = _checked_importers(account, upload)
     questions = (it for each in importers for it in each.questions(account, upload.rewound()))
     answers = settle(questions, upload.answers) | upload.encodings.answers
+    answers |= source_answer(upload.answers)
     with uploads.keeping(account, upload) as params:
         return start_kept(account, params, importers, answers)
 

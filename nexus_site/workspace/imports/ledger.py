@@ -15,9 +15,10 @@ from nexus_site.core.entity import Entity, Value
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.links.model import DERIVED_FIELDS
 from nexus_site.core.work import Work
-from nexus_site.store import Put
-from nexus_site.workspace.imports.records import Record
+from nexus_site.store import Delete, Put, Query
+from nexus_site.workspace.imports.records import Fields, Provenance, Record
 
+_PREFIX = "IMPORTED#"
 _RECORDS_A_READ = 500
 # No record sets a space, so filing an item in one leaves nothing for an update to overwrite.
 _NO_EDITS = {*DERIVED_FIELDS, "space_id"}
@@ -36,6 +37,10 @@ class Imported(Value):
     item_id: str
     # The newest first. The one before it is what an undo goes back to.
     states: tuple[State, ...]
+    # Whether it belongs to a known source, as none did in format 1.
+    is_scoped: bool = False
+    # For an item of an export: its id in the account that it came from.
+    origin: str = ""
 
 
 class Slot(NamedTuple):
@@ -68,22 +73,68 @@ def slots_of(importer_name: str, records: Iterable[Record]) -> list[Slot]:
     seen: Counter[str] = Counter()
     slots = []
     for position, record in enumerate(records):
-        identity = [importer_name, record.type, record.key, seen[record.key], record.edition]
-        digest = digest_of(identity)
-        slots.append(Slot(position, record, f"IMPORTED#{digest}", not seen[record.key]))
+        key = record.key if record.known_as is None else record.known_as
+        digest = digest_of([importer_name, record.type, key, seen[record.key], record.edition])
+        slots.append(Slot(position, record, _PREFIX + digest, not seen[record.key]))
         seen[record.key] += 1
     return slots
 
 
 def earlier_items(account: Account, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Earlier]]:
-    for start in range(0, len(slots), _RECORDS_A_READ):
-        yield from _earlier_items(account, slots[start : start + _RECORDS_A_READ])
+    for slot, entry, item, twin in _looked_up(account, slots):
+        if entry and item:
+            yield slot, Earlier(item, entry.states)
+        elif twin:
+            yield slot, Earlier(twin, ())
+
+
+def entries_of(
+    account: Account, slots: Sequence[Slot]
+) -> Iterator[tuple[Slot, Imported, Entity | None]]:
+    """Also those whose item is gone."""
+    return ((slot, entry, item) for slot, entry, item, _ in _looked_up(account, slots) if entry)
+
+
+def every_entry(account: Account) -> Iterator[tuple[str, Imported]]:
+    """Each with its sort key."""
+    for item in account.read(Query.prefix(account.partition, _PREFIX)):
+        yield item["SK"], Imported.model_validate(item)
 
 
 def remember(work: Work, slot: Slot, source: str, item: Entity, before: State | None) -> None:
-    states = (State(source=source, item=item_digest(item)), *filter(None, [before]))
-    attributes = attributes_of(Imported(item_id=item.id, states=states))
-    work.write(Put(work.key(slot.sort_key).attributes() | {"entityType": "IMPORTED"} | attributes))
+    record, digest = slot.record, item_digest(item)
+    for each in record.provenance:
+        state = State(source=each.source, item="" if each.is_edited else digest)
+        marks = {"is_scoped": each.is_scoped, "origin": each.origin}
+        put(work, _PREFIX + each.digest, Imported.checked(item_id=item.id, states=[state], **marks))
+    states = (State(source=source, item=digest), *filter(None, [before]))
+    marks = {"is_scoped": bool(record.source), "origin": record.origin}
+    put(work, slot.sort_key, Imported.checked(item_id=item.id, states=states, **marks))
+
+
+def put(work: Work, sort_key: str, entry: Imported) -> None:
+    attributes = {"entityType": "IMPORTED"} | attributes_of(entry)
+    work.write(Put(work.key(sort_key).attributes() | attributes))
+
+
+def forget(work: Work, item_ids: AbstractSet[str]) -> None:
+    for sort_key in [key for key, entry in every_entry(work) if entry.item_id in item_ids]:
+        work.write(Delete(work.key(sort_key)))
+
+
+def provenance_of(sort_key: str, entry: Imported, item: Entity) -> Provenance:
+    state = Earlier(item, entry.states).state
+    return Provenance(
+        digest=sort_key.removeprefix(_PREFIX),
+        source=(state or entry.states[0]).source,
+        is_edited=state is None,
+        is_scoped=entry.is_scoped,
+        origin=entry.origin,
+    )
+
+
+def source_of(record: Record, fields: Fields) -> str:
+    return digest_of(dict(fields) if record.content is None else record.content)
 
 
 def item_digest(item: Entity) -> str:
@@ -102,23 +153,26 @@ def _as_json(value: object) -> object:
     return to_jsonable_python(value)
 
 
-def _earlier_items(account: Account, slots: Sequence[Slot]) -> Iterator[tuple[Slot, Earlier]]:
-    stored = account.fetch(account.key(slot.sort_key) for slot in slots)
-    known = {key.sort: Imported.model_validate(item) for key, item in stored.items()}
-    wanted: defaultdict[str, set[str]] = defaultdict(set)
-    for slot in slots:
-        if imported := known.get(slot.sort_key):
-            wanted[slot.record.type].add(imported.item_id)
-        if slot.record.same_as:
-            wanted[slot.record.type].add(slot.record.same_as)
-    items = {
-        (type_name, item.id): item
-        for type_name, ids in wanted.items()
-        for item in kind_named(type_name).repository.find_many(account, ids).values()
-    }
-    for slot in slots:
-        imported = known.get(slot.sort_key)
-        if imported and (item := items.get((slot.record.type, imported.item_id))):
-            yield slot, Earlier(item, imported.states)
-        elif item := items.get((slot.record.type, slot.record.same_as)):
-            yield slot, Earlier(item, ())
+def _looked_up(
+    account: Account, slots: Sequence[Slot]
+) -> Iterator[tuple[Slot, Imported | None, Entity | None, Entity | None]]:
+    """Each slot with its entry, the item of that entry, and the item that it is the same as."""
+    for start in range(0, len(slots), _RECORDS_A_READ):
+        some = slots[start : start + _RECORDS_A_READ]
+        stored = account.fetch(account.key(slot.sort_key) for slot in some)
+        known = {key.sort: Imported.model_validate(item) for key, item in stored.items()}
+        wanted: defaultdict[str, set[str]] = defaultdict(set)
+        for slot in some:
+            if entry := known.get(slot.sort_key):
+                wanted[slot.record.type].add(entry.item_id)
+            if slot.record.same_as:
+                wanted[slot.record.type].add(slot.record.same_as)
+        items = {
+            (type_name, item.id): item
+            for type_name, ids in wanted.items()
+            for item in kind_named(type_name).repository.find_many(account, ids).values()
+        }
+        for slot in some:
+            entry, type_name = known.get(slot.sort_key), slot.record.type
+            item = items.get((type_name, entry.item_id)) if entry else None
+            yield slot, entry, item, items.get((type_name, slot.record.same_as))

@@ -37,6 +37,8 @@ class Preview:
     questions: Sequence[Question] = ()
     # What is already known to be left out.
     problems: Sequence[str] = ()
+    # The names of the user's items that the file would overwrite.
+    replaced: Sequence[str] = ()
 
     def settle(self, answers: Mapping[str, str]) -> dict[str, str]:
         return settle(self.questions, answers)

@@ -1,19 +1,30 @@
 """The base of importers that read a file into a plan, and leave the rest to the runner."""
 
 from abc import abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 
 from nexus_site.core.account import Account
+from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job
+from nexus_site.core.links.model import DERIVED_FIELDS
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.importers import Importer, Precedence, Upload
+from nexus_site.workspace.imports.ledger import Earlier
 from nexus_site.workspace.imports.previews import Preview, Question, counted
-from nexus_site.workspace.imports.records import Plan, Record
+from nexus_site.workspace.imports.records import Fields, Ids, Plan, Record
 from nexus_site.workspace.imports.runner import run_plan
+from nexus_site.workspace.imports.sources.recognising import Arriving, recognise
+from nexus_site.workspace.imports.sources.scopes import in_scopes
+from nexus_site.workspace.imports.sources.settling import scopes_in, settle_scopes, source_questions
 
 _ROWS_SHOWN = 10
+
+# By key, the records that have become an item already.
+_Known = dict[str, list[tuple[Record, Earlier]]]
 
 
 class RecordImporter(Importer):
@@ -31,22 +42,60 @@ class RecordImporter(Importer):
 
     def preview(self, account: Account, upload: Upload) -> Preview:
         plan = self.plan(account, upload)
-        slots = ledger.slots_of(self.name, plan.records)
-        known = {slot.position for slot, _ in ledger.earlier_items(account, slots)}
-        new = (slot.record for slot in slots if slot.position not in known)
+        sources = recognise(account, self.name, plan.records, upload.answers)
+        known = self._known(account, plan, sources)
+        new = (record for record in plan.records if record.key not in known)
         remarks = (remark for record in new for remark in record.about_it(record.remarks))
-        again = f"Imported before, and not doubled: {len(known):,} of {len(slots):,}."
+        count = sum(map(len, known.values()))
+        again = f"Imported before, and not doubled: {count:,} of {len(plan.records):,}."
         return Preview(
             summary=counted(Counter(record.type.lower() for record in plan.records)),
             columns=("Name", "Becomes", "Details"),
             rows=[_row(record) for record in _examples(plan.records)],
             notes=[again, *plan.notes] if known else plan.notes,
-            questions=plan.questions,
+            questions=[*plan.questions, *source_questions(sources)],
             problems=[*plan.problems, *remarks],
+            replaced=list(_replaced(plan, known)),
         )
 
     def run(self, account: Account, job: Job, upload: Upload) -> Iterator[Job]:
-        return run_plan(account, job, self.name, self.plan(account, upload))
+        plan = self.plan(account, upload)
+        if scopes_in(job, self.name) is None and any(record.source for record in plan.records):
+            sources = recognise(account, self.name, plan.records, upload.answers)
+            job = settle_scopes(account, job, self.name, sources)
+        plan.records = in_scopes(account, self.name, plan.records, scopes_in(job, self.name) or {})
+        return run_plan(account, job, self.name, plan)
+
+    def _known(self, account: Account, plan: Plan, sources: Sequence[Arriving]) -> _Known:
+        known: _Known = defaultdict(list)
+        slots = [it for it in ledger.slots_of(self.name, plan.records) if not it.record.source]
+        for slot, earlier in ledger.earlier_items(account, slots):
+            known[slot.record.key].append((slot.record, earlier))
+        for record, entry, item in (m for it in sources if it.earlier for m in it.earlier.matches):
+            if item:
+                known[record.key].append((record, Earlier(item, entry.states)))
+        return known
+
+
+def _replaced(plan: Plan, known: _Known) -> Iterator[str]:
+    item_ids = {key: found[0][1].item.id for key, found in known.items()}
+    ids = Ids({it.key: it.target(item_ids.get(it.key, "new")) for it in plan.records})
+    for record, earlier in chain.from_iterable(known.values()):
+        if record.edition or not earlier.state:
+            continue
+        with suppress(InvalidInput):
+            if _would_change(record, earlier, record.fields_with(ids)):
+                title = clipped(getattr(earlier.item, "title", record.name), 60) or "Untitled"
+                yield f"{record.type.capitalize()}: {title}"
+
+
+def _would_change(record: Record, earlier: Earlier, fields: Fields) -> bool:
+    """What has moved from another account differs from its source by its ids alone."""
+    if earlier.is_from(ledger.source_of(record, fields)):
+        return False
+    sent = {name: value for name, value in fields.items() if name not in DERIVED_FIELDS}
+    stored = {name: getattr(earlier.item, name, None) for name in sent}
+    return ledger.digest_of(sent) != ledger.digest_of(stored)
 
 
 def _examples(records: Sequence[Record]) -> Iterator[Record]:

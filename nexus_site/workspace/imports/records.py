@@ -1,11 +1,13 @@
 """What an importer makes of a file: a plan of records, one for each item."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from pydantic import Field
 
 from nexus_site.core.account import Account
-from nexus_site.core.entity import Entity
+from nexus_site.core.entity import Entity, Value
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
@@ -54,6 +56,33 @@ class Maker:
         return work.save(existing.changed(**changes))
 
 
+class Provenance(Value):
+    """An entry of the ledger, as it travels with its item to another account."""
+
+    digest: str = Field(pattern="^[0-9a-f]{32}$")
+    source: str = Field(pattern="^[0-9a-f]{32}$")
+    is_edited: bool = False
+    is_scoped: bool = False
+    origin: str = Field(default="", max_length=128)
+
+
+class Source(NamedTuple):
+    """What holds records that have no ids of their own, such as a vault or a project's file."""
+
+    # What the keys of its records begin with. It tells the sources of one plan apart.
+    prefix: str
+    # What the user calls it. It lowers the bar for the evidence, and is none itself.
+    name: str
+    # The type of the records that are compared, such as "NOTE".
+    compared: str
+    # The id that its app gave it, which settles the matter.
+    own_id: str = ""
+
+    @property
+    def label(self) -> str:
+        return clipped(self.name, 200)
+
+
 @dataclass(frozen=True)
 class Record:
     maker: Maker
@@ -78,6 +107,28 @@ class Record:
     same_as: str | None = None
     # For what cannot be updated, such as a file's bytes: another edition is another item.
     edition: str = ""
+    # Give it if the key, such as a path or a title, could mean another item in another file.
+    source: Source | None = None
+    # Whether the key ends in a line with a number that only tells namesakes apart, by their order.
+    # A namesake whose `content` was imported before is then known again wherever it stands.
+    is_numbered: bool = False
+    # The key in the ledger, once its source has been recognised.
+    known_as: str | None = None
+    # For an item of an export: its id there, and what it had been imported from.
+    origin: str = ""
+    provenance: Sequence[Provenance] = ()
+
+    @property
+    def inner_key(self) -> str:
+        """The key within its source."""
+        return self.key.removeprefix(self.source.prefix if self.source else "")
+
+    @property
+    def is_evidence(self) -> bool:
+        return self.source is not None and self.source.compared == self.type
+
+    def target(self, item_id: str) -> Target:
+        return Target(type=self.type, id=item_id)
 
     @property
     def type(self) -> str:
@@ -108,3 +159,7 @@ class Plan:
     questions: list[Question] = field(default_factory=list)
     # The page that shows what was made.
     result_url: str | Callable[[Ids], str] = ""
+
+
+def from_source(source: Source, records: Iterable[Record]) -> list[Record]:
+    return [replace(record, source=source) for record in records]

@@ -14,12 +14,12 @@ from nexus_site.core.fields import Color, plain_text
 from nexus_site.core.ical.facets import clipped
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan
+from nexus_site.workspace.imports.records import Plan, Source, from_source
 from notes_app.importers.attached import Attached
 from notes_app.importers.incoming import IncomingNote, records_of
 from notes_app.importers.keep.reading import KeepNote, instant_of, looks_like_a_note, read_note
 from notes_app.importers.keep.text import blocks_of
-from notes_app.note import NoteStatus
+from notes_app.note import Note, NoteStatus
 
 _HEAD_BYTES = 64 * 1024
 _TRIED_A_FOLDER = 5
@@ -37,7 +37,7 @@ _COLORS = {
     "GRAY": Color.ZINC,
 }
 
-Source = tuple[PurePosixPath, KeepNote]
+Read = tuple[PurePosixPath, KeepNote]
 
 
 class KeepImporter(RecordImporter):
@@ -56,6 +56,8 @@ class KeepImporter(RecordImporter):
         sources = list(_read(upload, plan.problems))
         births = Counter(note.created_timestamp_usec for _, note in sources)
         attached, beside = Attached(upload.archive), _Beside(upload.archive)
+        # A note with no time has only the name of its file, such as Shopping.json.
+        undated = Source("0/", PurePosixPath(upload.name).stem, Note.TYPE)
         for path, note in sorted(sources, key=lambda source: source[1].created_timestamp_usec):
             if note.is_trashed:
                 continue
@@ -66,7 +68,8 @@ class KeepImporter(RecordImporter):
             files = list(_attach(incoming, note, path, attached, beside))
             incoming.body = "\n\n".join(filter(None, [*blocks_of(note), *files]))
             if incoming.title or incoming.body:
-                plan.records += records_of(incoming)
+                records = records_of(incoming)
+                plan.records += records if born else from_source(undated, records)
             else:
                 plan.problems.append(" ".join([f"“{path.name}” is empty.", *incoming.remarks]))
         attached.add_to(plan)
@@ -101,7 +104,7 @@ def _note_files(archive: Archive) -> list[Member]:
     ]
 
 
-def _read(upload: Upload, problems: list[str]) -> Iterator[Source]:
+def _read(upload: Upload, problems: list[str]) -> Iterator[Read]:
     if not (archive := upload.archive):
         yield PurePosixPath(upload.name), read_note(upload.rewound().file.read())
         return
@@ -147,7 +150,7 @@ def _attach(
             incoming.remarks.append(f"Its attachment “{name}” is not in this file.")
 
 
-def _left_out(sources: list[Source]) -> list[str]:
+def _left_out(sources: list[Read]) -> list[str]:
     names = [
         f"“{clipped(note.title or path.stem, 30)}”" for path, note in sources if note.is_trashed
     ]

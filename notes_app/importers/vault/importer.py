@@ -12,7 +12,7 @@ from nexus_site.core.account import Account
 from nexus_site.workspace.imports.importers import Precedence, Upload
 from nexus_site.workspace.imports.previews import Question
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan
+from nexus_site.workspace.imports.records import Plan, from_source
 from notes_app.importers.attached import Attached
 from notes_app.importers.incoming import IncomingNote, records_of
 from notes_app.importers.vault.contents import Contents, Entry, is_note
@@ -51,7 +51,7 @@ class VaultImporter(RecordImporter):
 
     def plan(self, account: Account, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("notes:list"))
-        entries = read_entries(upload, plan.problems)
+        source, entries = read_entries(upload, plan.problems)
         contents, attached = Contents(entries), Attached(upload.archive)
         incoming = [_incoming(account, it, contents, attached) for it in entries if it.is_note]
         _spell_tags_alike(incoming)
@@ -61,6 +61,7 @@ class VaultImporter(RecordImporter):
             if entry.member and not entry.is_note:
                 attached.include(entry.member, entry.key)
         attached.add_to(plan)
+        plan.records = from_source(source, plan.records)
         if any(entry.folder for entry in entries if entry.is_note):
             plan.notes.append("Each note is tagged with its folder.")
         return plan

@@ -10,13 +10,15 @@ from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.fields import plain_text
 from nexus_site.core.text_files import UTF_8, read_text
 from nexus_site.workspace.imports.importers import Upload
+from nexus_site.workspace.imports.records import Source
 from notes_app.importers.vault.contents import Entry, is_note
 from notes_app.importers.vault.front_matter import split_front_matter
+from notes_app.note import Note
 
 MAX_FILE_BYTES = 5 * 2**20
 
 _TOO_LARGE = "A Markdown file can be at most 5 MB."
-# What browsers, file managers and backups add to a name.
+# What browsers, file managers and backups add to a name. Format 1 knew a vault by the rest.
 _COPY_MARKS = re.compile(r"(?:\W*\bcopy| ?\(\d+\)| \d|[ _-]*\d{4}-?\d\d-?\d\d[\dT _.-]*)$")
 
 
@@ -33,10 +35,18 @@ def refuse_if_unreadable(upload: Upload) -> None:
         _alone(upload)
 
 
-def read_entries(upload: Upload, problems: list[str]) -> list[Entry]:
-    if upload.archive:
-        return list(_zipped(upload, upload.archive, problems))
-    return [_alone(upload)]
+def read_entries(upload: Upload, problems: list[str]) -> tuple[Source, list[Entry]]:
+    if not (archive := upload.archive):
+        entry = _alone(upload)
+        return Source(entry.key, entry.title, Note.TYPE), [entry]
+    members = shown_members(archive)
+    top = _top_folder(archive, members)
+    name = top.name or PurePosixPath(upload.name).stem
+    prefix = f"{_COPY_MARKS.sub('', name.casefold())}/"
+    if trashed := sum(".trash" in it.path.parts for it in archive.members):
+        problems.append(f"What is in the vault's trash was left out ({trashed:,}).")
+    entries = _zipped(upload, members, top, prefix, problems)
+    return Source(prefix, name, Note.TYPE), list(entries)
 
 
 def _alone(upload: Upload) -> Entry:
@@ -45,20 +55,17 @@ def _alone(upload: Upload) -> Entry:
         raise TooLarge(_TOO_LARGE, "file")
     path = PurePosixPath(PurePosixPath(plain_text(upload.name)).name)
     entry = _with_text(Entry("", path), data)
-    # Unrelated files share names such as README.md, and one must not replace another.
+    # Format 1 knew a single file by this.
     entry.key = sha256(f"{entry.title}\n{read_text(data, UTF_8)}".encode()).hexdigest()
     return entry
 
 
-def _zipped(upload: Upload, archive: Archive, problems: list[str]) -> Iterator[Entry]:
-    members = shown_members(archive)
-    top = _top_folder(archive, members)
-    vault = _COPY_MARKS.sub("", (top.name or PurePosixPath(upload.name).stem).casefold())
-    if trashed := sum(".trash" in it.path.parts for it in archive.members):
-        problems.append(f"What is in the vault's trash was left out ({trashed:,}).")
+def _zipped(
+    upload: Upload, members: list[Member], top: PurePosixPath, prefix: str, problems: list[str]
+) -> Iterator[Entry]:
     for member in members:
         path = member.path.relative_to(top)
-        entry = Entry(f"{vault}/{path}", path, member)
+        entry = Entry(f"{prefix}{path}", path, member)
         if not entry.is_note:
             yield entry
         elif member.size > MAX_FILE_BYTES:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from django.urls import reverse
@@ -14,7 +15,7 @@ from nexus_site.core.ical.facets import clipped
 from nexus_site.workspace.imports.importers import Precedence, Upload
 from nexus_site.workspace.imports.previews import Question
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Fields, Ids, Maker, Plan, Record
+from nexus_site.workspace.imports.records import Fields, Ids, Maker, Plan, Record, Source
 from tasks_app.importers.table import outline
 from tasks_app.importers.table.rows import Reading
 from tasks_app.importers.table.sheet import Sheet, is_task_table
@@ -53,9 +54,11 @@ class TaskTableImporter(RecordImporter):
         keys = outline.keys_of(sheet.rows, parents)
         homes = _homes(rows, parents, PurePath(upload.name).stem or "Imported")
         records = list(_project_records(account, homes))
+        source = Source("", PurePath(upload.name).stem, Task.TYPE)
         for row in rows:
             parent = keys[parents[row.line].line] if row.line in parents else ""
-            records.append(_task_record(account, sheet, row, keys[row.line], parent, homes))
+            record = _task_record(account, sheet, row, keys[row.line], parent, homes)
+            records.append(record if outline.has_unique_id(row) else replace(record, source=source))
         return Plan(
             records,
             problems=list(_problems(sheet)),

@@ -9,6 +9,12 @@ from nexus_site.core.csv_tables import Row
 
 # A short id, such as a row's number, means another task in another file.
 _LASTING_ID_LENGTH = 8
+# As long as Asana's. One such as "TASK-001" lasts, but is in many people's files.
+_UNIQUE_ID_LENGTH = 15
+
+
+def has_unique_id(row: Row) -> bool:
+    return len(row.cells["id"]) >= _UNIQUE_ID_LENGTH
 
 
 def parents_of(rows: Sequence[Row]) -> dict[int, Row]:

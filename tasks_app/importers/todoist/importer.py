@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -16,14 +18,14 @@ from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.previews import Question
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, Record
+from nexus_site.workspace.imports.records import Plan, Record, Source
 from tasks_app.importers.fitting import Incoming, page_of, section_names
 from tasks_app.importers.todoist.dates import date_order_in
-from tasks_app.importers.todoist.keys import Identity, task_keys
 from tasks_app.importers.todoist.outline import Entry, Outline, is_todoist_csv, read_outline
 from tasks_app.importers.todoist.rows import RowReader
 from tasks_app.importers.todoist.text import read_content
 from tasks_app.importers.writing import headed
+from tasks_app.tasks.task import Task
 
 MAX_PROJECTS = 1000
 _FILES_SAMPLED = 20
@@ -32,8 +34,9 @@ _FILES_SAMPLED = 20
 class _Read(NamedTuple):
     entry: Entry
     task: Incoming
-    identity: Identity
-    project_key: str
+    # Tells whether its rows have changed.
+    content: str
+    source: Source
 
 
 class TodoistImporter(RecordImporter):
@@ -60,18 +63,17 @@ class TodoistImporter(RecordImporter):
         tasks: list[_Read] = []
         for key, outline in _keyed(outlines):
             project, sections = _project(reader, key, outline)
-            plan.records.append(project)
+            source = _source(upload, key, outline)
+            plan.records.append(replace(project, source=source))
             plan.problems += outline.problems
-            tasks += (_task(reader, key, entry, sections) for entry in outline.entries)
+            tasks += (_task(reader, source, entry, sections) for entry in outline.entries)
         if len(plan.records) == 1:
             plan.result_url = partial(page_of, plan.records[0].key)
-        keys = task_keys(account, self.name, [each.identity for each in tasks])
-        key_of = dict(zip((each.entry for each in tasks), keys, strict=True))
-        for entry, task, identity, project_key in tasks:
+        key_of = _task_keys(tasks)
+        for entry, task, content, source in tasks:
             parent_key = key_of[entry.ancestors[-1]] if entry.ancestors else ""
-            plan.records.append(
-                task.as_task(account, key_of[entry], identity.content, project_key, parent_key)
-            )
+            record = task.as_task(account, key_of[entry], content, source.prefix, parent_key)
+            plan.records.append(replace(record, source=source, is_numbered=True))
         plan.notes.append("Repeats, and dates with no year, count from today.")
         return plan
 
@@ -123,6 +125,24 @@ def _keyed(outlines: list[Outline]) -> Iterator[tuple[str, Outline]]:
         seen[name] += 1
 
 
+def _source(upload: Upload, project_key: str, outline: Outline) -> Source:
+    """A file such as "Sprint (2).csv" may be a second download, or another project."""
+    is_named = upload.archive or outline.todoist_id
+    name = outline.name if is_named else PurePosixPath(upload.name).stem
+    return Source(project_key, name, Task.TYPE, outline.todoist_id)
+
+
+def _task_keys(tasks: list[_Read]) -> dict[Entry, str]:
+    """Rows have no ids, so a task is known by its project, its title and a number."""
+    seen: Counter[str] = Counter()
+    keys = {}
+    for entry, task, _, source in tasks:
+        name = f"{source.prefix}\n{task.title}"
+        keys[entry] = f"{name}\n{seen[name]}"
+        seen[name] += 1
+    return keys
+
+
 def _project(reader: RowReader, key: str, outline: Outline) -> tuple[Record, dict[int, str]]:
     """With the names of its sections, by their lines."""
     project = Incoming(outline.name)
@@ -133,12 +153,11 @@ def _project(reader: RowReader, key: str, outline: Outline) -> tuple[Record, dic
     return project.as_project(key, names.values()), names
 
 
-def _task(reader: RowReader, project_key: str, entry: Entry, sections: dict[int, str]) -> _Read:
+def _task(reader: RowReader, source: Source, entry: Entry, sections: dict[int, str]) -> _Read:
     section = sections.get(entry.section_line, "")
     task = reader.task(entry, section)
     # The cells and not the fields, since "tomorrow" gives another date every day.
     rows = [entry.row, *entry.comments]
     said = [{name: cell for name, cell in row.cells.items() if cell} for row in rows]
     above = [read_content(each.row.cells["content"]).title for each in entry.ancestors]
-    identity = Identity(f"{project_key}\n{task.title}", digest_of([said, section, above]))
-    return _Read(entry, task, identity, project_key)
+    return _Read(entry, task, digest_of([said, section, above]), source)

@@ -10,14 +10,14 @@ from nexus_site.core.text_files import plain_bytes
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan
+from nexus_site.workspace.imports.records import Plan, Source, from_source
 from tasks_app.importers.fitting import Incoming, page_of, section_names
 from tasks_app.importers.trello.board import MAX_BYTES, Card, TrelloList, each_of, read_board
 from tasks_app.importers.trello.cards import CardReader
 from tasks_app.importers.trello.comments import adding_comments
 from tasks_app.importers.trello.statuses import status_of_list
 from tasks_app.projects.project import ProjectStatus
-from tasks_app.tasks.task import Status
+from tasks_app.tasks.task import Status, Task
 
 _ACTIONS_EXPORTED = 1000
 _HEAD_BYTES = 1024
@@ -70,6 +70,9 @@ class TrelloImporter(RecordImporter):
                 if is_capped or card.badges.comments > len(comments):
                     record = replace(record, maker=adding_comments(comments))
                 plan.records.append(record)
+        if not board.id:
+            source = Source(project_key, board.name, Task.TYPE)
+            plan.records = from_source(source, plan.records)
         plan.notes += _status_notes(list(lists.values()))
         if any(card.attachments for each in cards.values() for card in each):
             plan.notes.append("Attachments become links, and their files stay at Trello.")

@@ -1,0 +1,112 @@
+"""Compares records with the items that they would update, to tell whether they are those."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from nexus_site.core.catalogue import fold_title
+from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import kind_named, kind_of
+from nexus_site.workspace.imports import ledger
+from nexus_site.workspace.imports.ledger import Imported
+from nexus_site.workspace.imports.records import Fields, Ids, Record
+
+# Headings are left out, since notes from one template share them.
+_HEADING = re.compile(r"(?m)^#{1,6} .*")
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s|(?<=[\u3002\uff01\uff1f])")
+_ID = re.compile(r"[0-9a-f]{27,28}|missing")
+_WORD = re.compile(r"\w+")
+_KEPT_SHARE = 0.6
+# A text that is shorter may be written twice by chance, such as "Ran 5 km" on two days.
+_TELLING_LENGTH = 40
+
+
+class Verdict(Enum):
+    SAME = auto()
+    # Changed, with no text to tell an edit from another item of that name.
+    NAMESAKE = auto()
+    OTHER = auto()
+
+
+class Match(NamedTuple):
+    """A record, and what the ledger has in its place."""
+
+    record: Record
+    entry: Imported
+    # None if it has been deleted.
+    item: Entity | None
+
+    def is_unchanged(self, ids: Ids) -> bool:
+        source = ledger.source_of(self.record, self.record.fields_with(ids))
+        return any(state.source == source for state in self.entry.states)
+
+
+class Evidence(NamedTuple):
+    same: int
+    namesakes: int
+    others: int
+    shares_a_file: bool
+
+    @property
+    def compared(self) -> int:
+        return self.same + self.namesakes + self.others
+
+    def shows_same_source(self, sizes: tuple[int, int], *, has_same_name: bool) -> bool:
+        """Given how many records each has. A name only lowers the bar, and proves nothing."""
+        (same, namesakes, others, shares_a_file), size = self, min(sizes)
+        if not has_same_name:
+            is_no_chance = same > 1 or max(sizes) == 1
+            return is_no_chance and same >= 2 * (namesakes + others) and 2 * same > size
+        # Unrelated folders share logos too, so files only tip the balance.
+        same += bool(same and shares_a_file)
+        is_mostly_same = same >= max(others, 1) and 2 * same >= size
+        return same > 2 * others or is_mostly_same or (not others and 2 * namesakes > size)
+
+
+def ids_of(matches: Iterable[Match]) -> Ids:
+    return Ids({each.record.key: each.record.target(each.entry.item_id) for each in matches})
+
+
+def weigh(matches: list[Match]) -> Evidence:
+    ids = ids_of(matches)
+    found = Counter(verdict_on(each, ids) for each in matches if each.record.is_evidence)
+    counts = found[Verdict.SAME], found[Verdict.NAMESAKE], found[Verdict.OTHER]
+    return Evidence(*counts, shares_a_file=any(each.record.edition for each in matches))
+
+
+def verdict_on(match: Match, ids: Ids) -> Verdict | None:
+    record, _, item = match
+    if match.is_unchanged(ids):
+        return Verdict.SAME
+    if item is None:
+        return None
+    fields = record.fields_with(ids)
+    old = _sentences("\n".join(getattr(item, name) for name in kind_of(item).markdown_fields))
+    new = _sentences(text_in(record, fields))
+    if fold_title(fields.get("title", "")) != fold_title(getattr(item, "title", "")):
+        is_renamed = old == new and sum(map(len, new)) >= _TELLING_LENGTH
+        return Verdict.SAME if is_renamed else Verdict.OTHER
+    if not old:
+        return Verdict.NAMESAKE
+    return Verdict.SAME if new and _are_alike(old, new) else Verdict.OTHER
+
+
+def text_in(record: Record, fields: Fields) -> str:
+    return "\n".join(fields.get(name, "") for name in kind_named(record.type).markdown_fields)
+
+
+def _sentences(text: str) -> list[str]:
+    """As bare words, so that a tick or a link that has gained its id changes none."""
+    pieces = _SENTENCE_END.split(_ID.sub("", _HEADING.sub("", text).replace("[x]", "")))
+    return list(filter(None, (" ".join(_WORD.findall(piece)) for piece in pieces)))
+
+
+def _are_alike(old: list[str], new: list[str]) -> bool:
+    """One begins as the other, or most of the shorter is in the longer, sentence for sentence."""
+    shorter, longer = sorted((old, new), key=lambda text: sum(map(len, text)))
+    if f"{' '.join(longer)} ".startswith(f"{' '.join(shorter)} "):
+        return True
+    kept = set(longer)
+    return sum(len(it) for it in shorter if it in kept) >= _KEPT_SHARE * sum(map(len, shorter))

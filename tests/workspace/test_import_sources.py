@@ -1,0 +1,207 @@
+"""A file updates an earlier import only if its content shows that it is the same source."""
+
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.files.repository import files
+from nexus_site.workspace.imports.actions import preview_parts
+from nexus_site.workspace.imports.record_importer import RecordImporter
+from nexus_site.workspace.imports.runner import run_plan
+from notes_app.actions import edit_note
+from notes_app.repository import notes
+from tasks_app.projects.repository import projects
+from tasks_app.tasks.repository import tasks
+from tests.notes.importing import picture, zipped
+from tests.support.app import on_both_back_ends, run_worker
+from tests.support.task_imports import counts, imported, undone, upload
+from tests.support.users import signed_in
+
+AUTUMN = {
+    "Maths.md": "# Maths\n\nLimits and series. See [[Physics]].\n\n![[plot.png]]",
+    "Physics.md": "# Physics\n\nNotes for semester 1",
+    "Plan.md": "Exams are in February.",
+    "plot.png": picture(),
+}
+SPRING = AUTUMN | {
+    "Maths.md": "# Maths\n\nVector spaces. Eigenvalues come in week six.",
+    "Physics.md": "# Physics\n\nNotes for semester 2",
+    "plot.png": picture("GIF"),
+}
+EDITED = AUTUMN | {"Physics.md": "Rewritten from the start.", "New.md": "Something new."}
+
+
+def vault(folder, content):
+    return zipped({f"{folder}/{path}".lstrip("/"): data for path, data in content.items()})
+
+
+def todoist(*rows):
+    lines = (f"task,{row},1" for row in rows)
+    return "\n".join(["TYPE,CONTENT,DESCRIPTION,DATE,INDENT", *lines])
+
+
+def table(*rows):
+    return "\n".join(["Task,Notes,Due", *rows])
+
+
+SPRINT_1 = ("Plan,Pick the login stories,2027-03-01", "Review,,2027-03-12", "Stand-up,,")
+SPRINT_2 = ("Plan,Pick the search stories,2027-03-15", "Review,,2027-03-26", "Stand-up,,")
+MOVED = (SPRINT_1[0], "Review,,2027-03-13", SPRINT_1[2])
+
+
+def bodies(account, title):
+    return sorted(note.body for note in notes.every(account) if note.title == title)
+
+
+def due_dates(account, title):
+    return sorted(str(task.due_utc) for task in tasks.every(account) if task.title == title)
+
+
+@pytest.fixture(params=["now", "format 1"])
+def first_import(request, account, monkeypatch):
+    """Format 1 stored each record under its plain key, and kept no list of sources."""
+
+    def as_format_1(self, account, job, upload):
+        plan = self.plan(account, upload)
+        for record in plan.records:
+            object.__setattr__(record, "source", None)
+        return run_plan(account, job, self.name, plan)
+
+    def run(name, data):
+        with monkeypatch.context() as patch:
+            if request.param == "format 1":
+                patch.setattr(RecordImporter, "run", as_format_1)
+            return imported(account, name, data)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Semester 1", "Semester 2"), ("Notes 2026-09-01", "Notes 2027-03-01"), ("", "")],
+)
+def test_another_vault_overwrites_nothing_and_each_is_known_again(
+    account, first_import, first, second
+):
+    first_import("Archive.zip", vault(first, AUTUMN))
+
+    assert counts(imported(account, "Archive.zip", vault(second, SPRING))) == (4, 0, 0)
+    assert counts(imported(account, "Archive.zip", vault(first, AUTUMN))) == (0, 0, 4)
+    longer = SPRING | {"Physics.md": SPRING["Physics.md"] + "\nOptics"}
+    assert counts(imported(account, "Archive.zip", vault(second, longer))) == (0, 1, 3)
+    assert bodies(account, "Physics") == [AUTUMN["Physics.md"], longer["Physics.md"]]
+
+
+@pytest.mark.parametrize("folder", ["Semester 1", "Semester 1 copy", "University"])
+def test_a_vault_that_was_edited_and_renamed_is_updated(account, first_import, folder):
+    first_import("a.zip", vault("Semester 1", AUTUMN))
+
+    assert counts(imported(account, "b.zip", vault(folder, EDITED))) == (1, 1, 3)
+    assert counts(imported(account, "c.zip", vault("Semester 1", AUTUMN))) == (0, 1, 3)
+    assert bodies(account, "Physics") == [AUTUMN["Physics.md"]]
+    assert len(list(files.every(account))) == 1
+
+
+def test_a_vault_is_known_again_after_all_its_notes_were_rewritten_here(account, first_import):
+    first_import("a.zip", vault("Uni", AUTUMN))
+    for note in list(notes.every(account)):
+        edit_note(account, note.id, body="Mine now")
+
+    assert counts(imported(account, "a.zip", vault("Uni 2", AUTUMN))) == (0, 0, 4)
+
+
+def test_a_single_file_is_known_by_its_text(account, first_import):
+    text = "The shed needs a new roof. Ask Ada about the felt."
+    first_import("Shed.md", text)
+
+    assert counts(imported(account, "Shed.md", f"{text}\nAnd paint.")) == (0, 1, 0)
+    assert counts(imported(account, "Garden.md", f"{text}\nAnd paint.")) == (0, 1, 0)
+    assert counts(imported(account, "Garden.md", "Somebody else's garden.")) == (1, 0, 0)
+
+
+def test_two_days_with_the_same_few_words_stay_two(account):
+    imported(account, "2027-03-01.md", "Ran 5 km")
+
+    assert counts(imported(account, "2027-03-02.md", "Ran 5 km")) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("write", [todoist, table])
+@pytest.mark.parametrize("names", [("Sprint (1).csv", "Sprint (2).csv"), ("a.csv", "a.csv")])
+def test_another_table_overwrites_nothing(account, first_import, write, names):
+    first_import(names[0], write(*SPRINT_1))
+
+    assert imported(account, names[1], write(*SPRINT_2)).updated == 0
+    assert counts(imported(account, names[0], write(*MOVED)))[:2] == (0, 1)
+    assert due_dates(account, "Review") == ["2027-03-13", "2027-03-26"]
+
+
+@pytest.mark.parametrize("write", [todoist, table])
+@pytest.mark.parametrize("name", ["Sprint.csv", "Sprint (1).csv", "March.csv"])
+def test_a_table_that_was_edited_and_renamed_is_updated(account, first_import, write, name):
+    first_import("Sprint.csv", write(*SPRINT_1))
+
+    assert imported(account, name, write(*MOVED)).created == 0
+    assert due_dates(account, "Review") == ["2027-03-13"]
+    assert len(list(projects.every(account))) == (write is todoist)
+
+
+def test_the_id_of_a_todoist_project_settles_it(account):
+    imported(account, "a.zip", zipped({"Sprint [11].csv": todoist(*SPRINT_1)}))
+
+    later = {"Iteration [11].csv": todoist(*SPRINT_2), "Sprint [22].csv": todoist(*SPRINT_1)}
+    assert counts(imported(account, "b.zip", zipped(later))) == (4, 3, 1)
+    assert sorted(each.title for each in projects.every(account)) == ["Iteration", "Sprint"]
+
+
+def test_a_short_id_means_another_task_in_another_table(account, first_import):
+    first_import("Home.csv", "ID,Task\nTASK-001,Paint the shed\n")
+
+    assert counts(imported(account, "Work.csv", "ID,Task\nTASK-001,File the report\n")) == (1, 0, 0)
+
+
+def test_keep_notes_with_no_time_are_not_known_by_their_name_alone(account):
+    for text in ("Milk and eggs", "Nails and glue"):
+        note = json.dumps({"title": "Shopping", "textContent": text, "isTrashed": False})
+        imported(account, "Shopping.json", note)
+
+    assert bodies(account, "Shopping") == ["Milk and eggs", "Nails and glue"]
+
+
+@on_both_back_ends
+def test_an_import_that_was_undone_comes_in_afresh(account):
+    undone(account, imported(account, "a.csv", todoist(*SPRINT_1)))
+
+    assert counts(imported(account, "b.csv", todoist(*SPRINT_1))) == (4, 0, 0)
+    assert counts(imported(account, "a.csv", todoist(*SPRINT_1)))[0] == 0
+
+
+def test_the_preview_lists_what_would_be_replaced_and_no_more(account, first_import):
+    first_import("a.zip", vault("Semester 1", AUTUMN))
+
+    def replaced(folder, content, **answers):
+        [(_, preview)] = preview_parts(account, upload("a.zip", vault(folder, content), **answers))
+        return preview.replaced, preview.questions[0].default
+
+    assert replaced("Semester 1", AUTUMN) == ([], "SAME")
+    assert replaced("University", EDITED) == (["Note: Physics"], "SAME")
+    assert replaced("Semester 2", SPRING) == ([], "NEW")
+    assert replaced("Semester 2", SPRING, source="SAME")[0] == ["Note: Maths", "Note: Physics"]
+
+
+def test_the_user_has_the_last_word(account):
+    imported(account, "a.zip", vault("Uni", AUTUMN))
+    client, file = signed_in(account), SimpleUploadedFile("a.zip", vault("Uni", SPRING))
+    preview = client.post("/import/", {"file": file}).url
+
+    assert b"Note: Physics" not in client.get(preview).content
+    assert b"Note: Physics" in client.get(preview, {"source": "SAME"}).content
+    client.post(preview, {"source": "SAME"})
+    run_worker()
+    account.refresh()
+
+    assert bodies(account, "Physics") == [SPRING["Physics.md"]]
+    assert counts(imported(account, "a.zip", vault("Uni", SPRING), source="new")) == (4, 0, 0)
+    with pytest.raises(InvalidInput, match="SAME or NEW"):
+        imported(account, "a.zip", vault("Uni", SPRING), source="maybe")
