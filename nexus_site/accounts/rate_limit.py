@@ -21,6 +21,10 @@ _BLOCKS_A_MINUTE = 20
 _USERS_REMEMBERED = 10_000
 
 
+class OverAllowance(RateLimited):
+    """Unlike a wait after wrong tokens, this is for a client that did nothing wrong."""
+
+
 @dataclass
 class _Held:
     left: int = 0
@@ -51,7 +55,7 @@ class Allowances:
             held.is_last_block = not block
             held.left += block
             if not held.left:
-                raise RateLimited(f"The limit is {limit:,} requests a minute.", 60 - second)
+                raise OverAllowance(f"The limit is {limit:,} requests a minute.", 60 - second)
             held.left -= 1
 
 

@@ -7,6 +7,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.views.decorators.csrf import csrf_exempt
 
+from nexus_site.accounts.rate_limit import OverAllowance
 from nexus_site.core.errors import NotFound, RateLimited, Refusal, TooLarge, VersionConflict
 from nexus_site.dav import calendars, markup, members, reading, reports
 from nexus_site.dav.addresses import ROOT, Address, Level
@@ -36,7 +37,14 @@ _HANDLERS: dict[Level, Handlers] = {
     | {"PUT": members.put, "DELETE": members.delete}
     | dict.fromkeys(["COPY", "MOVE"], members.copy_or_move),
 }
-_STATUSES = {NotFound: 404, VersionConflict: 412, TooLarge: 413, RateLimited: 429}
+# DAVx5 waits and tries again after a 503. It shows a 429 as an error.
+_STATUSES = {
+    NotFound: 404,
+    VersionConflict: 412,
+    TooLarge: 413,
+    OverAllowance: 503,
+    RateLimited: 429,
+}
 
 
 @csrf_exempt

@@ -17,7 +17,7 @@ from tasks_app.tasks.task import Task
 _NO_TIME = "19760401T005545Z"
 
 
-def date_of_alarms(task: Task) -> Moment | None:
+def date_as_sent(task: Task) -> Moment | None:
     """The due date, or else the start, that the kept alarms were set for."""
     original = task.ical or Original()
     if not original.digest:
@@ -28,7 +28,7 @@ def date_of_alarms(task: Task) -> Moment | None:
 def move_alarms(todo: Component, task: Task, zone: tzinfo) -> None:
     """The to-do has been given the task's dates already."""
     original = task.ical or Original()
-    old = date_of_alarms(task)
+    old = date_as_sent(task)
     new = _date_in(todo, original.zones()) if original.digest else task.due_utc or task.start_utc
     if old and old != new:
         replace_lines(todo, ["X-MOZ-SNOOZE-TIME"], [])

@@ -1,9 +1,16 @@
 """What the next task of a series inherits from the VTODO of the one before it."""
 
+from collections.abc import Iterator
+from datetime import tzinfo
+from itertools import filterfalse, islice
+
 from nexus_site.core.ical.alarms import is_snooze
 from nexus_site.core.ical.components import Component
+from nexus_site.core.ical.exclusions import exclusion_rules
 from nexus_site.core.ical.originals import STAMP_NAMES, Original
-from tasks_app.ical.alarms import date_of_alarms
+from nexus_site.core.moments import Moment, is_instant, wall_clock
+from nexus_site.core.recurrence.schedule import MAX_RULED_OUT, Schedule
+from tasks_app.ical.alarms import date_as_sent
 from tasks_app.tasks.task import Task
 
 _OF_ONE_TASK = {
@@ -22,9 +29,21 @@ def handed_on(task: Task) -> Original | None:
         collection_id=original.collection_id,
         lines=tuple(line for main in mains for line in main.lines()),
         zone_definitions=original.zone_definitions,
-        alarms_set_for=date_of_alarms(task),
+        alarms_set_for=date_as_sent(task),
         is_parent_linked=original.is_parent_linked,
     )
+
+
+def first_not_excluded(task: Task, dates: Iterator[Moment], zone: tzinfo) -> Moment | None:
+    """Of the series' next dates. An EXRULE counts from the date that its to-do was sent with."""
+    mains = task.ical.components()[:1] if task.ical else []
+    rules = exclusion_rules(line for main in mains for line in main.properties)
+    if not (rules and (first := date_as_sent(task))):
+        return next(dates, None)
+    schedule = Schedule(
+        wall_clock(first, zone) if is_instant(first) else first, zone, exrules=rules
+    )
+    return next(filterfalse(schedule.is_ruled_out, islice(dates, MAX_RULED_OUT)), None)
 
 
 def _renewed(component: Component) -> Component:

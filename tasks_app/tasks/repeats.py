@@ -22,7 +22,7 @@ from nexus_site.core.recurrence import Frequency, Rule, Schedule, describe
 from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.recurrence.month_ends import is_users_own, own_rule
 from nexus_site.core.recurrence.pattern import SHORT_PERIODS
-from tasks_app.ical.inheritance import handed_on
+from tasks_app.ical.inheritance import first_not_excluded, handed_on
 from tasks_app.tasks.task import Slot, Status, Task
 
 _UNITS = {
@@ -56,7 +56,7 @@ def successor(account: Account, task: Task) -> Task | None:
     if task.repeats_from_completion:
         found = _after_completion(account, rule, anchor)
     else:
-        found = _on_schedule(account, rule, anchor, moved_to=_anchor(account, task))
+        found = _on_schedule(account, rule, anchor, task)
     if found is None:
         return None
     moment, used = found
@@ -178,16 +178,18 @@ def _anchor(account: Account, task: Task) -> Moment:
 
 
 def _on_schedule(
-    account: Account, rule: Rule, anchor: Moment, moved_to: Moment
+    account: Account, rule: Rule, anchor: Moment, task: Task
 ) -> tuple[Moment, int] | None:
     """The next time that is not already past, and how much of a COUNT lies before it."""
-    schedule = _schedule(rule, anchor, account.zone)
+    schedule, moved_to = _schedule(rule, anchor, account.zone), _anchor(account, task)
     # A task that is put off stands for the repeats that it has passed.
     passed = datetime.combine(moved_to, time.max) if is_day(moved_to) else moved_to
     moment = schedule.after(max(wall_clock(anchor, account.zone), passed))
     present = account.today if is_day(anchor) else wall_clock(account.now, account.zone)
     if moment and moment < present:
         moment = schedule.first_from(present)
+    if moment:
+        moment = first_not_excluded(task, schedule.onwards(moment), account.zone)
     if moment is None:
         return None
     return moment, schedule.count_before(wall_clock(moment, account.zone)) if rule.count else 0

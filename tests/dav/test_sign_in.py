@@ -83,6 +83,6 @@ def test_the_rate_limit_is_shared_with_the_api(dav, api, settings, clock):
 
     first, second = dav.get("/dav/"), dav.get("/dav/")
 
-    assert (first.status_code, second.status_code) == (200, 429)
+    assert (first.status_code, second.status_code) == (200, 503)
     clock.shift(timedelta(seconds=int(second["Retry-After"])))
     assert dav.get("/dav/").status_code == 200

@@ -57,6 +57,16 @@ def test_the_alarm_follows_a_series_through_moves_and_ticks(account, dav):
         assert values(dav, "TRIGGER", f"tasks/{task.id}.ics") == [due, AT_A_PLACE]
 
 
+@pytest.mark.parametrize(
+    ("exrule", "days"), [("FREQ=WEEKLY;BYDAY=MO,TU", [22, 25, 26]), ("FREQ=DAILY", [22])]
+)
+def test_the_next_task_skips_what_an_exrule_excludes(account, dav, exrule, days):
+    send(dav, PATH, todo(DUE, "RRULE:FREQ=DAILY", f"EXRULE:{exrule}"))
+    for _ in range(2):
+        edit_task(account, stored_tasks(account)[-1].id, status=Status.COMPLETED)
+    assert [task.due_utc.day for task in stored_tasks(account)] == days
+
+
 def test_the_default_priority_goes_out_as_none(account, dav):
     task = create_task(account, title="Pay")
     path = f"tasks/{task.id}.ics"
