@@ -76,9 +76,10 @@ def archived(reminders: Sequence[Reminder], account: Account) -> list[Group]:
 def _rows(reminders: Sequence[Reminder], account: Account) -> list[Row]:
     holders = references_to(account, (each.about for each in reminders if each.about))
     live = {each.id for each in not_paused(account, reminders)}
+    abouts = (holders.get(each.about) if each.about else None for each in reminders)
     return [
-        Row.of(each, account, each.about and holders.get(each.about), is_paused=each.id not in live)
-        for each in reminders
+        Row.of(each, account, about, is_paused=each.id not in live)
+        for each, about in zip(reminders, abouts, strict=True)
     ]
 
 

@@ -3,6 +3,9 @@ import json
 import pytest
 
 from nexus_site.channels.outbox import HOLD_LENGTH, Outbox
+from nexus_site.maintenance.backups.restoring import restore_backup
+from nexus_site.maintenance.backups.writing import write_backup
+from nexus_site.store.format import FORMAT_VERSION, format_item
 from tests.support.app import on_both_back_ends
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -124,3 +127,16 @@ def test_a_bug_in_a_sender_is_shown_and_not_retried(api, hook, fire, wait, monke
 
     assert len(warnings(api)) == 1
     assert [record.message for record in caplog.records] == ["Sending by webhook failed."]
+
+
+def test_a_restore_does_not_send_again_what_was_waiting(table, hook, fire, wait, tmp_path):
+    table.put(format_item(FORMAT_VERSION))
+    fire("Old")
+    write_backup(table, backup := tmp_path / "backup.zip")
+    hook.serve("/hook")
+    wait(minutes=5)
+    restore_backup(table, backup, overwrite=True)
+    wait(minutes=1)
+    fire("New")
+
+    assert [b"Old" in each.body for each in hook.requests] == [True, True, False]
