@@ -107,7 +107,7 @@ class TaskForm(Form):
         repeat.today, repeat.series_day = today, series_day
         if series_day:
             self.fields["moves_series"] = forms.BooleanField(
-                label="Move the later repeats to this date too", required=False, widget=Switch()
+                label="Move the later repeats too", required=False, widget=Switch()
             )
 
     def offer_projects(self, projects: Collection[Project]) -> None:

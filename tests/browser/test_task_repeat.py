@@ -31,7 +31,7 @@ def test_a_new_date_moves_the_series_only_with_the_switch(page, page_user):
     fields = {"title": "Water", "dueUtc": "2037-03-23", "rrule": "FREQ=WEEKLY;BYDAY=MO"}
     page.goto(f"/tasks/{page_user.api('POST', 'tasks', fields)['id']}/edit/")
     dates = page.get_by_role("list", name="Next dates")
-    switch = page.get_by_label("Move the later repeats to this date too")
+    switch = page.get_by_label("Move the later repeats too")
 
     page.locator("[name=due_date]").fill("2037-03-25")
     switch.check()
