@@ -12,12 +12,13 @@ class CalendarConfig(AppConfig):
         from calendar_app.dav.source import CalendarSource
         from calendar_app.ical.importer import CalendarZipImporter, ICalendarImporter
         from calendar_app.kinds import CalendarKind, EventKind
+        from calendar_app.lost_secrets import lost_addresses
         from calendar_app.offline import copies
         from calendar_app.portable import PortableCalendar, PortableEvent, PortableSnooze
         from calendar_app.today import EventSource
         from calendar_app.views.sidebar import add_to_sidebar
         from calendar_app.views.view_preferences import add_to_settings
-        from nexus_site.core import kinds
+        from nexus_site.core import kinds, lost_secrets
         from nexus_site.dav.collections import register_form, register_source
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
@@ -34,6 +35,7 @@ class CalendarConfig(AppConfig):
         register_portable(PortableCalendar(), PortableEvent(), PortableSnooze())
         register_source(CalendarSource())
         register_form(EventForm())
+        lost_secrets.add_finder(lost_addresses)
         add_to_sidebar()
         add_to_settings()
         add_day_source(EventSource())

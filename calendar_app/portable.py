@@ -15,9 +15,9 @@ from calendar_app.ical.storing import stored_bundle
 from calendar_app.ical.write_event import write_event
 from calendar_app.repositories import calendars, events
 from calendar_app.subscriptions.actions import MAX_SUBSCRIPTIONS
-from calendar_app.subscriptions.feed import without_credentials
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
+from nexus_site.core.encryption import HIDDEN, hidden_address
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.kinds import kind_of
@@ -34,14 +34,13 @@ class PortableCalendar(Portable[Calendar]):
     order = 20
 
     def leaving(self, export: Export, entity: Calendar) -> tuple[Calendar, Extras]:
-        address = without_credentials(entity.feed_url)
-        if address != entity.feed_url:
+        if entity.feed_url:
             export.problems.append(
-                f"The password of the subscription “{entity.name}” was left out."
-                " After an import, subscribe to it again."
+                f"The address of the subscription “{entity.name}” was left out, since it can be a"
+                " secret. After an import, enter it in that calendar’s options."
             )
         is_oldest = all(entity.id <= each.id for each in calendars.short_list(export.account))
-        return entity.changed(feed_url=address), {"isOldest": True} if is_oldest else {}
+        return entity, {"isOldest": True} if is_oldest else {}
 
     def documents(self, export: Export) -> Iterator[Document]:
         for calendar in self.items(export.account):
@@ -54,9 +53,11 @@ class PortableCalendar(Portable[Calendar]):
         if entity.dav_name in {each.dav_name for each in others}:
             entity = entity.changed(dav_name="")
         if entity.feed_url:
-            feeds = {each.feed_url: each.id for each in others if each.feed_url}
-            if entity.feed_url in feeds:
-                return entity.changed(id=feeds[entity.feed_url])
+            feeds = [each for each in others if each.feed_url]
+            if entity.lacks_address and (known := calendars.find(work, entity.id)):
+                entity = entity.changed(feed_url=known.feed_url)
+            elif same := next((each for each in feeds if _is_same_feed(entity, each)), None):
+                return entity.changed(id=same.id)
             if len(feeds) >= MAX_SUBSCRIPTIONS:
                 raise InvalidInput(f"You can have {MAX_SUBSCRIPTIONS} subscriptions at most.")
         if extras.get("isOldest") and not entity.version and _is_untouched(work, others):
@@ -132,6 +133,14 @@ def _calendars_in(work: Work) -> list[Calendar]:
     return list({each.id: each for each in (*calendars.every(work), *unsaved)}.values())
 
 
+def _is_same_feed(arriving: Calendar, known: Calendar) -> bool:
+    """An export names only the server, which many feeds share, so the name must match too."""
+    if not arriving.lacks_address:
+        return arriving.feed_url == known.feed_url
+    shown = known.name, hidden_address(known.feed_url)
+    return not known.lacks_address and shown == (arriving.name, arriving.feed_url)
+
+
 def _is_untouched(work: Work, existing: list[Calendar]) -> bool:
     """Whether there is only the calendar that a first visit makes, which then gives way."""
     names = [(each.name, each.version, each.feed_url, each.dav_name) for each in existing]
@@ -140,7 +149,8 @@ def _is_untouched(work: Work, existing: list[Calendar]) -> bool:
 
 def _check_client_values(calendar: Calendar) -> None:
     # The address itself is checked whenever it is fetched.
-    if not re.fullmatch(r"((https?|webcals?)://.{1,4000})?", calendar.feed_url, re.IGNORECASE):
+    address = calendar.feed_url
+    if not re.fullmatch(rf"((https?|webcals?)://.{{1,4000}}|{HIDDEN})?", address, re.IGNORECASE):
         raise InvalidInput("Its address does not start with https://, http:// or webcal://.")
     check_lines([calendar.dav_name, calendar.dav_color, *calendar.dav_components])
     if "/" in calendar.dav_name:

@@ -2,6 +2,7 @@
 
 from pydantic import Field, computed_field
 
+from nexus_site.core.encryption import SecretAddress, is_hidden
 from nexus_site.core.entity import Entity
 from nexus_site.core.fields import Color, Title
 
@@ -16,7 +17,7 @@ class Calendar(Entity):
     imported_as: str = ""
     alarms_muted: bool = False
     # The address that its events are fetched from, if it is a subscription.
-    feed_url: str = Field(default="", repr=False)
+    feed_url: SecretAddress = Field(default="", repr=False)
 
     # What CalDAV clients have set: its segment of the address, what it may hold, the exact
     # colour that `color` is nearest to, and properties that mean nothing here, as XML by name.
@@ -29,6 +30,11 @@ class Calendar(Entity):
     @property
     def is_read_only(self) -> bool:
         return bool(self.feed_url)
+
+    @property
+    def lacks_address(self) -> bool:
+        """A subscription that came from an export, or from a backup without its key."""
+        return is_hidden(self.feed_url)
 
     @property
     def takes_events(self) -> bool:

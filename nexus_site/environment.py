@@ -112,6 +112,14 @@ def secret_key(store: str, folder: Path) -> str:
         raise ImproperlyConfigured(f"NEXUS_DATA_DIR cannot be used: {error}") from error
 
 
+def earlier_secret_keys(current: str, folder: Path) -> list[str]:
+    """The generated key is one of them, once a variable has taken its place."""
+    keys = text("NEXUS_SECRET_KEY_FALLBACKS").split(",")
+    with suppress(OSError):
+        keys.append((folder / "secret-key").read_text())
+    return [key for key in map(str.strip, keys) if key not in ("", current)]
+
+
 def content_stamp(folder: Path) -> str:
     """Changes whenever a file under the folder does."""
     checksum = 0

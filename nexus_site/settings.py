@@ -12,6 +12,7 @@ NEXUS_RATE_LIMIT = environment.number("NEXUS_RATE_LIMIT", 1200)
 NEXUS_ALLOW_PRIVATE_ADDRESSES = environment.networks("NEXUS_ALLOW_PRIVATE_ADDRESSES")
 NEXUS_BACKUPS = environment.number("NEXUS_BACKUPS", 7)
 NEXUS_BACKUP_HOUR = environment.number("NEXUS_BACKUP_HOUR", 3) % 24
+NEXUS_BACKUP_RECIPIENTS = environment.text("NEXUS_BACKUP_RECIPIENTS").replace(",", " ").split()
 _backup_dir = Path(environment.text("NEXUS_BACKUP_DIR", "backups"))
 NEXUS_BACKUP_DIR = NEXUS_DATA_DIR / _backup_dir.expanduser()
 
@@ -19,6 +20,7 @@ _url = environment.public_url()
 NEXUS_URL = _url.geturl() if _url else ""
 
 SECRET_KEY = environment.secret_key(NEXUS_STORE, NEXUS_DATA_DIR)
+SECRET_KEY_FALLBACKS = environment.earlier_secret_keys(SECRET_KEY, NEXUS_DATA_DIR)
 DEBUG = False
 
 # With no public address Nexus answers to any name, as a home network needs. It then builds no

@@ -10,6 +10,8 @@ from django.db import close_old_connections, reset_queries
 from django.template.loader import get_template
 from django.urls import resolve, reverse
 
+from nexus_site.core.catalogue.erasures import Sweeper
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nexus_site.settings")
 
 application = get_wsgi_application()
@@ -18,6 +20,8 @@ application = get_wsgi_application()
 for tidy in (close_old_connections, reset_queries, close_caches):
     request_started.disconnect(tidy)
     request_finished.disconnect(tidy)
+
+request_finished.connect(Sweeper().sweep_if_due, weak=False)
 
 # Imports every view and compiles the grids now, so that the first request does not wait for it.
 resolve(reverse("login"))

@@ -32,3 +32,12 @@ class SubscribeForm(CalendarForm):
         required=False,
         widget=forms.TextInput({"autocomplete": "off", "placeholder": "The calendar’s own name"}),
     )
+
+
+class LostAddressForm(Form):
+    feed_url = forms.CharField(
+        label="Address",
+        help_text="It did not move with your data. Enter it again to keep the events fresh.",
+        required=False,
+        widget=SubscribeForm.base_fields["feed_url"].widget,
+    )

@@ -12,6 +12,7 @@ from nexus_site.accounts import users
 from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
+from nexus_site.core.encryption import Secret
 from nexus_site.core.entity import Value
 from nexus_site.core.fields import Instant
 from nexus_site.core.use_case import use_case
@@ -28,7 +29,7 @@ class Publication(Value):
     calendar_id: str
     published_at: Instant
     is_busy_only: bool = False
-    secret: str = Field(default_factory=lambda: secrets.token_hex(24), repr=False)
+    secret: Secret = Field(default_factory=lambda: secrets.token_hex(24), repr=False)
 
 
 class Published(NamedTuple):
@@ -71,6 +72,11 @@ def publication_of(
     return Publication.model_validate(item) if item else None
 
 
+def publications_of(account: Account) -> list[Publication]:
+    items = account.read(Query.prefix(account.partition, f"{_TYPE}#"))
+    return [Publication.model_validate(item) for item in items]
+
+
 def is_published(account: Account, calendar: Calendar) -> bool:
     """At either of its addresses."""
     return bool(account.fetch([_key(account, calendar.id, each) for each in (False, True)]))
@@ -78,9 +84,11 @@ def is_published(account: Account, calendar: Calendar) -> bool:
 
 def find_published(secret: str) -> Published | None:
     """The index can lag, so it only says where to look, and the table decides."""
-    found = next(table().query_all(Query(_index_partition(secret), index=_INDEX)), None)
+    partition = _index_partition(secret)
+    found = next(table().query_all(Query(partition, index=_INDEX)), None)
     item = table().get(Key.of(found)) if found else None
-    if item is None or not secrets.compare_digest(item["secret"], secret):
+    # By its digest, so that an address outlives the key that its secret was encrypted under.
+    if item is None or not secrets.compare_digest(item[_INDEX.partition_attribute], partition):
         return None
     publication = Publication.model_validate(item)
     items = table().batch_get(Account.keys(publication.user_id))

@@ -18,6 +18,7 @@ from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.views.showing import full_url
 from nexus_site.core.account import Account
+from nexus_site.core.encryption import hidden_address, is_unreadable
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 
@@ -25,6 +26,8 @@ _HEADERS = {"X-Robots-Tag": "noindex, nofollow", "Cache-Control": "private, no-c
 
 
 def address_of(request: HttpRequest, publication: Publication) -> str:
+    if is_unreadable(publication.secret):
+        return hidden_address(full_url(request, "/"))
     return full_url(request, reverse("calendar:published", args=[publication.secret]))
 
 

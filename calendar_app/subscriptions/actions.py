@@ -1,5 +1,6 @@
 """Subscribing, and asking for a refresh. Unsubscribing is deleting the calendar."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from calendar_app.actions.calendars import create_calendar
@@ -27,14 +28,35 @@ def subscribe(account: Account, /, feed_url: str, name: str = "", **fields: Any)
 
 @use_case
 def _add(work: Work, /, feed_url: str, **fields: Any) -> Calendar:
-    names = {each.feed_url: each.name for each in calendars.every(work) if each.is_read_only}
-    if feed_url in names:
-        raise InvalidInput(f"You subscribe to this already, as “{names[feed_url]}”.", "feed_url")
-    if len(names) >= MAX_SUBSCRIPTIONS:
+    subscribed = [each for each in calendars.every(work) if each.is_read_only]
+    _refuse_if_among(subscribed, feed_url)
+    if len(subscribed) >= MAX_SUBSCRIPTIONS:
         raise InvalidInput(f"You can have {MAX_SUBSCRIPTIONS} subscriptions at most.")
     calendar = create_calendar(work, feed_url=feed_url, **fields)
     start_refresh(work, calendar.id)
     return calendar
+
+
+def enter_address(account: Account, /, calendar_id: str, feed_url: str, **changes: Any) -> None:
+    """For a subscription that lacks its address. Its events stay, with all that hangs on them."""
+    feed_url = feed_url.strip()
+    check_address(feed_url)
+    _enter_address(account, calendar_id, feed_url, **changes)
+
+
+@use_case
+def _enter_address(work: Work, /, calendar_id: str, feed_url: str, **changes: Any) -> None:
+    calendar = calendars.get(work, calendar_id)
+    if not calendar.lacks_address:
+        raise InvalidInput("This calendar is not waiting for an address.", "feed_url")
+    _refuse_if_among(calendars.every(work), feed_url)
+    work.save(calendar.changed(feed_url=feed_url, **changes))
+    start_refresh(work, calendar_id)
+
+
+def _refuse_if_among(known: Iterable[Calendar], feed_url: str) -> None:
+    if same := next((each for each in known if each.feed_url == feed_url), None):
+        raise InvalidInput(f"You subscribe to this already, as “{same.name}”.", "feed_url")
 
 
 def status_of(account: Account, calendar_id: str) -> Status:

@@ -4,9 +4,10 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
+from nexus_site.core.encryption import is_hidden
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.reading import SNIFFED_BYTES, CalendarFile, read_file
-from nexus_site.core.outbound import Client, NoConnection, OutboundError, Reply, Target
+from nexus_site.core.outbound import Client, OutboundError, Reply, Target
 from nexus_site.core.text_files import plain_bytes
 
 MAX_FEED_BYTES = 50 * 1024 * 1024
@@ -46,17 +47,19 @@ class Download(NamedTuple):
 
 
 def check_address(url: str) -> None:
+    if is_hidden(url):
+        raise InvalidInput("Enter the whole address. This one has a part left out.", "feed_url")
     if not re.match(r"(https?|webcals?)://", url, re.IGNORECASE):
         message = "Use an address that starts with https://, http:// or webcal://."
         raise InvalidInput(message, "feed_url")
     try:
-        Client(_CHECK_SECONDS).check(_over("https", url))
+        Client(_CHECK_SECONDS).check(_over_https(url))
     except OutboundError as error:
         raise InvalidInput(error.message, "feed_url") from None
 
 
 def host_of(url: str) -> str:
-    return Target.parse(_over("https", url)).host
+    return Target.parse(_over_https(url)).host
 
 
 def without_credentials(url: str) -> str:
@@ -73,7 +76,8 @@ def download_feed(url: str, etag: str, last_modified: str) -> Download | None:
     """None if it has not changed since it gave these validators."""
     given = {"If-None-Match": etag, "If-Modified-Since": last_modified}
     conditions = {name: value for name, value in given.items() if value}
-    reply = _get(url, {"Accept": "text/calendar, */*;q=0.5", **conditions})
+    headers = {"Accept": "text/calendar, */*;q=0.5", **conditions}
+    reply = Client(FETCH_SECONDS, MAX_FEED_BYTES).get(_over_https(url), headers)
     if reply.status == 304 and conditions:
         return None
     if reply.status != 200:
@@ -82,19 +86,9 @@ def download_feed(url: str, etag: str, last_modified: str) -> Download | None:
     return Download(reply.body, _validator(reply, "ETag"), _validator(reply, "Last-Modified"))
 
 
-def _get(url: str, headers: dict[str, str]) -> Reply:
-    """webcal names no transport. HTTP is the fallback, but not for a password."""
-    client = Client(FETCH_SECONDS, MAX_FEED_BYTES)
-    try:
-        return client.get(_over("https", url), headers)
-    except NoConnection:
-        if not url.lower().startswith("webcal:") or url != without_credentials(url):
-            raise
-    return client.get(_over("http", url), headers)
-
-
-def _over(scheme: str, url: str) -> str:
-    return re.sub(r"^webcals?:", f"{scheme}:", url, flags=re.IGNORECASE)
+def _over_https(url: str) -> str:
+    """webcal names no transport, and over HTTP anyone on the way could read the address."""
+    return re.sub(r"^webcals?:", "https:", url, flags=re.IGNORECASE)
 
 
 def whole_calendar(body: bytes) -> CalendarFile:

@@ -10,7 +10,7 @@ from calendar_app.subscriptions.state import state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts import users
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound, Refusal
+from nexus_site.core.errors import InvalidInput, NotFound, Refusal
 from nexus_site.core.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.ical.reading import CalendarFile
@@ -42,6 +42,8 @@ def _refresh(account: Account, job: Job) -> Iterator[Job]:
     if not users.get(account.user_id).is_active:
         _record(account, job, refreshing_since=None)
         return
+    if calendar.lacks_address:
+        raise InvalidInput("Its address needs entering again, in the calendar’s options.")
     state = state_of(account, calendar.id)
     feed = download_feed(calendar.feed_url, state.etag, state.last_modified)
     account.refresh()

@@ -9,10 +9,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from calendar_app.actions import calendars as actions
 from calendar_app.event import Event
-from calendar_app.forms.calendars import CalendarForm, EditCalendarForm
+from calendar_app.forms.calendars import CalendarForm, EditCalendarForm, LostAddressForm
 from calendar_app.ical.export import export_response
 from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars
+from calendar_app.subscriptions.actions import enter_address
 from calendar_app.subscriptions.feed import without_credentials
 from calendar_app.subscriptions.state import Status, states_of
 from calendar_app.user_calendar import Calendar
@@ -58,12 +59,18 @@ def edit_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
     """Rename or recolour a calendar. This is its permanent address."""
     calendar = calendars.get(request.account, calendar_id)
     form = EditCalendarForm(request.POST or None, initial=dict(calendar), version=calendar.version)
-    if form.is_valid():
+    address = LostAddressForm(request.POST or None)
+    if form.is_valid() and address.is_valid() and (feed_url := address.cleaned_data["feed_url"]):
+        with address.catching_refusals():
+            enter_address(request.account, calendar.id, feed_url, **form.changes)
+            return saved(request, "Address saved. Fetching its events…")
+    elif form.is_valid():
         with form.catching_refusals():
             actions.edit_calendar(request.account, calendar.id, calendar.version, **form.changes)
             return saved(request, "Calendar saved", undo=True)
     context = {
         "form": form,
+        "address": address,
         "calendar": calendar,
         "is_published": is_published(request.account, calendar),
         "feed_address": without_credentials(calendar.feed_url),

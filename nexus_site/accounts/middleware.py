@@ -67,9 +67,12 @@ def _identify(request: HttpRequest) -> Principal | AnonymousUser:
     if session.holder is None:
         return AnonymousUser()
     principal = Principal.of(session.holder.user)
-    if not constant_time_compare(signed_in_with, principal.get_session_auth_hash()):
-        session.flush()
-        return AnonymousUser()
+    if not constant_time_compare(signed_in_with, current := principal.get_session_auth_hash()):
+        if not principal.accepts(signed_in_with):
+            session.flush()
+            return AnonymousUser()
+        if request.method == "GET":
+            session[HASH_SESSION_KEY] = current
     if request.method == "GET":
         session.renew_if_due()
     cast(UserRequest, request).account = session.holder.account

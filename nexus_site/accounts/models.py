@@ -1,10 +1,11 @@
 """The one Django model. It has no table: Django's auth framework just needs its shape."""
 
+from itertools import chain
 from typing import Self
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import models
-from django.utils.crypto import salted_hmac
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from nexus_site.accounts.user import MAX_NAME_LENGTH, User
 
@@ -31,6 +32,11 @@ class Principal(AbstractBaseUser):
         principal.record = user
         return principal
 
-    def get_session_auth_hash(self) -> str:
+    def accepts(self, session_hash: str) -> bool:
+        """Whether a session is still signed in, also if it began under an earlier secret key."""
+        valid = chain([self.get_session_auth_hash()], self.get_session_auth_fallback_hash())
+        return any(constant_time_compare(session_hash, each) for each in valid)
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
         stamp = self.record.security_stamp
-        return salted_hmac("nexus.session", stamp, algorithm="sha256").hexdigest()
+        return salted_hmac("nexus.session", stamp, secret, algorithm="sha256").hexdigest()

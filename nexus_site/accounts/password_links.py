@@ -3,7 +3,7 @@
 import time
 from datetime import timedelta
 
-from nexus_site.accounts import passwords, throttle, users
+from nexus_site.accounts import passwords, throttle, tokens, users
 from nexus_site.accounts.credentials import Credential
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.user import User
@@ -50,10 +50,11 @@ def redeem(linked: User, password: str, preferences: Preferences | None = None) 
     def choose(user: User) -> User:
         if user.security_stamp != linked.security_stamp:
             raise NotFound(_DEAD)
-        return user.with_password(password_hash).changed(
+        return user.with_password(password_hash, ends_tokens=True).changed(
             preferences=preferences or user.preferences
         )
 
     user = users.change(linked.id, choose)
+    tokens.remove_ended(user)
     throttle.lift_from_name(user.name)
     return user

@@ -4,7 +4,7 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
-from nexus_site.accounts import users
+from nexus_site.accounts import tokens, users
 from nexus_site.accounts.user import User, folded
 from nexus_site.core.errors import InvalidInput
 from nexus_site.store import Write
@@ -25,7 +25,11 @@ def hashed(password: str, name: str) -> str:
     return make_password(password)
 
 
-def set_password(user: User, password: str, *also: Write) -> User:
+def set_password(user: User, password: str, *also: Write, ends_tokens: bool) -> User:
     """This ends every session and password link of the user's."""
     password_hash = hashed(password, user.name)
-    return users.change(user.id, lambda current: current.with_password(password_hash), *also)
+    user = users.change(
+        user.id, lambda now: now.with_password(password_hash, ends_tokens=ends_tokens), *also
+    )
+    tokens.remove_ended(user)
+    return user

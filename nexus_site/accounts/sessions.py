@@ -73,9 +73,9 @@ class SessionStore(SessionBase):
 
 def signed_in(user: User) -> list[dict[str, Any]]:
     """The data of each session that no change of password, or the like, has ended."""
-    current = Principal.of(user).get_session_auth_hash()
+    accepts = Principal.of(user).accepts
     stored = table().query_all(Query.prefix(user_partition(user.id), f"{_TYPE}#"))
-    return [item["data"] for item in stored if item["data"].get(HASH_SESSION_KEY) == current]
+    return [item["data"] for item in stored if accepts(item["data"].get(HASH_SESSION_KEY, ""))]
 
 
 @rerun_on_clash

@@ -5,8 +5,12 @@ from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
+from nexus_site.core.lost_secrets import lost_secrets
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
+
+# In the session of a user who had something to enter again when they signed in.
+HAS_LOST_SECRETS = "hasLostSecrets"
 
 
 class Subject(NamedTuple):
@@ -30,7 +34,8 @@ class Subjects:
         """Render a template that extends accounts/subject.html."""
         subjects = sorted(self._subjects, key=lambda subject: subject.order)
         around = {"heading": self.heading, "subjects": subjects}
-        return render_page(request, template, {**around, **context})
+        lost = lost_secrets(request.account) if HAS_LOST_SECRETS in request.session else []
+        return render_page(request, template, {**around, "lost_secrets": lost, **context})
 
 
 settings_pages = Subjects(

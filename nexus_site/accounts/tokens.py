@@ -8,6 +8,8 @@ from nexus_site.accounts import users
 from nexus_site.accounts.credentials import Credential, Holder
 from nexus_site.accounts.devices import Client
 from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.scopes import Scope
+from nexus_site.accounts.user import User
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
@@ -29,21 +31,32 @@ class Token(Entity):
     name: Title
     # The token's last characters, to tell it from others.
     ending: str
+    scope: Scope = Scope.WRITE
+    generation: int = 0
     # Only a device's token has these.
     client: Client | None = None
     last_used_at: Instant | None = None
 
 
 @rerun_on_clash
-def create(user_id: str, name: str, client: Client | None = None) -> str:
-    """Returns the token itself, which cannot be had again."""
+def create(
+    user_id: str, name: str, client: Client | None = None, scope: Scope = Scope.WRITE
+) -> str:
+    """Returns the token itself, which cannot be had again. A device's is for CalDAV only."""
     user = users.get(user_id)
     if not user.is_active:
         raise InvalidInput("This account is disabled.")
     if len(_items(user_id)) >= MAX_TOKENS:
         raise InvalidInput(f"An account can have {MAX_TOKENS} tokens. Revoke one first.")
     credential = Credential(Token.TYPE, user_id)
-    token = Token.checked(name=name, ending=credential.secret[-4:], client=client, version=1)
+    token = Token.checked(
+        name=name,
+        ending=credential.secret[-4:],
+        scope=Scope.CALDAV if client else scope,
+        generation=user.token_generation,
+        client=client,
+        version=1,
+    )
     table().transact([Put(credential.item(attributes_of(token))), users.unchanged(user)])
     return _PREFIX + credential.text
 
@@ -51,9 +64,15 @@ def create(user_id: str, name: str, client: Client | None = None) -> str:
 def holder_of(token: str) -> Holder | None:
     credential = Credential.parse(Token.TYPE, token.removeprefix(_PREFIX))
     holder = credential.holder(actor="api") if credential else None
-    if holder and "client" in holder.item:
+    if holder is None or _has_ended(holder.item, holder.user):
+        return None
+    if "client" in holder.item:
         _note_use(holder.item)
     return holder
+
+
+def scope_of(holder: Holder) -> Scope:
+    return Scope(holder.item.get("scope", Scope.WRITE))
 
 
 def of_user(user_id: str) -> list[Token]:
@@ -67,6 +86,17 @@ def revoke(user_id: str, token_id: str) -> None:
     if item is None:
         raise NotFound("This token has been revoked already.")
     table().delete(Key.of(item))
+
+
+def remove_ended(user: User) -> None:
+    """Only tidies: they stopped working with the change of password."""
+    for item in _items(user.id):
+        if _has_ended(item, user):
+            table().delete(Key.of(item))
+
+
+def _has_ended(item: Item, user: User) -> bool:
+    return bool(item.get("generation", 0) < user.token_generation)
 
 
 def _note_use(item: Item) -> None:

@@ -48,6 +48,8 @@ class User(Entity):
     password_hash: str = Field(default="", repr=False)
     # Sessions and password links hold for as long as this stays the same.
     security_stamp: str = Field(default_factory=_new_stamp, repr=False)
+    # A token works only while this is what it was made under, so one write ends them all.
+    token_generation: int = 0
     is_admin: bool = False
     status: Status = Status.ACTIVE
     preferences: Preferences = Preferences()
@@ -69,8 +71,9 @@ class User(Entity):
         """An admin who cannot sign in does not count as one."""
         return self.is_admin and self.is_active and not self.is_invited
 
-    def with_password(self, password_hash: str) -> Self:
-        return self.changed(password_hash=password_hash).signed_out()
+    def with_password(self, password_hash: str, *, ends_tokens: bool = False) -> Self:
+        generation = self.token_generation + ends_tokens
+        return self.changed(password_hash=password_hash, token_generation=generation).signed_out()
 
     def signed_out(self) -> Self:
         return self.changed(security_stamp=_new_stamp())

@@ -10,7 +10,14 @@ from ninja import errors as ninja
 from pydantic.alias_generators import to_camel
 
 from nexus_site.api.responses import as_json
-from nexus_site.core.errors import InvalidInput, NotFound, RateLimited, TooLarge, VersionConflict
+from nexus_site.core.errors import (
+    InvalidInput,
+    NotAllowed,
+    NotFound,
+    RateLimited,
+    TooLarge,
+    VersionConflict,
+)
 from nexus_site.core.fields import plain_text
 from nexus_site.core.outages import is_outage
 from nexus_site.core.validation import refusal_from
@@ -26,6 +33,8 @@ def error_response(request: HttpRequest, problem: Exception) -> HttpResponse:
             return error(413, "TOO_LARGE", refusal.message, field=_field(refusal))
         case InvalidInput() as refusal:
             return error(400, "INVALID_INPUT", refusal.message, field=_field(refusal))
+        case NotAllowed() as refusal:
+            return error(403, "FORBIDDEN", refusal.message)
         case NotFound() as refusal:
             return error(404, "NOT_FOUND", refusal.message)
         case VersionConflict() as conflict:

@@ -34,7 +34,7 @@ class Token(HttpBearer):
         self._authenticate = authenticate
 
     def authenticate(self, request: HttpRequest, token: str) -> Account | None:
-        account: Account | None = import_string(self._authenticate)(token)
+        account: Account | None = import_string(self._authenticate)(request, token)
         if account is None:
             return None
         assert request.resolver_match is not None
@@ -58,7 +58,7 @@ class Api(NinjaAPI):
 
 
 def build_api(authenticate: str, routers: Iterable[str]) -> tuple[list[URLPattern], str]:
-    """`authenticate` names a function from a token to its `Account`, or None."""
+    """`authenticate` names a function from a request and its token to an `Account`, or None."""
     api = Api(title="Nexus", version="1", urls_namespace="api", docs_url=None)
     signed_in = Token(authenticate)
     for router in routers:

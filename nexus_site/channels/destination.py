@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
+from nexus_site.core.encryption import Secret, SecretAddress, is_unreadable
 from nexus_site.core.entity import Entity, Value
 from nexus_site.core.fields import Instant, Line
 from nexus_site.core.kinds import Kind
@@ -40,9 +41,9 @@ class Destination(Entity):
     is_on: bool = True
     device_name: Line = ""
     # E-mail has none: it goes to the account's address of the moment.
-    url: str = Field(default="", repr=False)
+    url: SecretAddress = Field(default="", repr=False)
     # ntfy's token, a webhook's signing secret, or a push subscription's `auth`.
-    secret: str = Field(default="", repr=False)
+    secret: Secret = Field(default="", repr=False)
     # A push subscription's `p256dh`.
     public_key: str = ""
     failure: Failure | None = None
@@ -50,6 +51,10 @@ class Destination(Entity):
     @property
     def name(self) -> str:
         return self.device_name or self.channel.label
+
+    @property
+    def lacks_secrets(self) -> bool:
+        return is_unreadable(self.url) or is_unreadable(self.secret)
 
 
 destinations = Repository(Destination)

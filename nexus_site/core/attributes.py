@@ -2,12 +2,13 @@
 
 from functools import cache
 
+from nexus_site.core.encryption import encrypt, is_secret_field
 from nexus_site.core.entity import Value
 from nexus_site.store import Item
 
 
 def attributes_of(value: Value) -> Item:
-    """Sets stay sets. What is empty and would read back the same is left out."""
+    """Sets stay sets and secrets are encrypted. An empty default is left out."""
     attributes = value.model_dump(mode="json", exclude_computed_fields=True)
     for name, field in type(value).model_fields.items():
         content, stored_name = getattr(value, name), field.alias or name
@@ -17,7 +18,16 @@ def attributes_of(value: Value) -> Item:
             attributes[stored_name] = set(attributes[stored_name])
         elif content in (None, "", (), {}, frozenset()) and content == _default(type(value), name):
             del attributes[stored_name]
+    for name, stored_name in _secret_fields(type(value)):
+        if secret := getattr(value, name):
+            attributes[stored_name] = encrypt(secret)
     return attributes
+
+
+@cache
+def _secret_fields(of: type[Value]) -> list[tuple[str, str]]:
+    fields = of.model_fields.items()
+    return [(name, field.alias or name) for name, field in fields if is_secret_field(field)]
 
 
 @cache

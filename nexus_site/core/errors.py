@@ -29,6 +29,10 @@ class NotFound(Refusal):
         super().__init__(message)
 
 
+class NotAllowed(Refusal):
+    """The caller is known, and may not do this."""
+
+
 class VersionConflict(Refusal):
     def __init__(self, current: "Entity") -> None:
         super().__init__("This item has changed since you opened it.")

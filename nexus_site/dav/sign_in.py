@@ -38,6 +38,7 @@ def caller_of(request: HttpRequest) -> Caller:
         throttle.spend([repeats] if throttle.has_counted(repeats) else [repeats, *limits])
         raise NotSignedIn
     allowances.spend(holder.user.id)
+    tokens.scope_of(holder).check_method(request)
     holder.account.actor = "caldav"
     return Caller(holder.user, holder.account)
 

@@ -32,6 +32,7 @@ def migrate(table: Table) -> None:
         migration(table)
         if version not in _KEEPING_EPOCHS:
             rewrite_all(table, lambda item: with_new_epoch(item) if is_revision(item) else item)
+        table.modernise()
         table.put(formats.format_item(version + 1), {"formatVersion": version})
 
 

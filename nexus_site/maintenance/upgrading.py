@@ -1,23 +1,35 @@
-"""Brings an older table up to this release's format, once it has been backed up."""
+"""Brings an older table up to this release's format and the current secret key."""
 
 from collections.abc import Callable
+
+from django.conf import settings
 
 from nexus_site.core.moments import utc_now
 from nexus_site.maintenance.backups.shelf import Shelf
 from nexus_site.maintenance.errors import MaintenanceError
 from nexus_site.maintenance.formats import migrate, steps_from
 from nexus_site.maintenance.locks import alone_with_the_data
+from nexus_site.maintenance.stored_secrets import rotate
 from nexus_site.store import Table
 from nexus_site.store import format as formats
 
 
-def upgrade(table: Table, say: Callable[[str], object]) -> bool:
-    """Returns whether there was anything to do."""
+def upgrade(table: Table, say: Callable[[str], object]) -> None:
     table.prepare()
     formats.refuse_if_restoring(table)
     version = formats.stored_format(table)
-    if version is None or version >= formats.FORMAT_VERSION:
-        return False
+    if version is None or version > formats.FORMAT_VERSION:
+        return
+    if version < formats.FORMAT_VERSION:
+        _migrate(table, version, say)
+    if settings.SECRET_KEY_FALLBACKS:
+        if count := rotate(table):
+            table.erase_remnants()
+            say(f"Encrypted the secrets of {count:,} item(s) again, under the current secret key.")
+        say("No stored secret needs the earlier secret keys now. Backups made under them do.")
+
+
+def _migrate(table: Table, version: int, say: Callable[[str], object]) -> None:
     steps_from(version)
     with alone_with_the_data():
         say(f"Upgrading the data from format {version} to {formats.FORMAT_VERSION}.")
@@ -30,7 +42,6 @@ def upgrade(table: Table, say: Callable[[str], object]) -> bool:
                 f"The upgrade stopped: {error!r}. Start again to carry on, "
                 f"or restore {backup} with the earlier release."
             ) from error
-    return True
 
 
 def _backed_up(table: Table, version: int) -> str:

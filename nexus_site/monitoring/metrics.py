@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 
 from django.conf import settings
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, values
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
@@ -15,12 +15,15 @@ from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.monitoring.activity import Activity
 from nexus_site.monitoring.partitions import label_of
+from nexus_site.monitoring.reserved_file import ReservedFile
 from nexus_site.store import StoreError
 from nexus_site.store.observed import Call
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
-# A file that cannot be opened must not turn a finished write into an error.
+values.MmapedDict = ReservedFile  # type: ignore[attr-defined, assignment]
+
+# A file that cannot be opened or grown must not turn a finished write into an error.
 _never_failing = suppress(OSError)
 
 # Looking a series up costs more than adding to it.

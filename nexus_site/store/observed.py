@@ -121,6 +121,9 @@ class ObservedTable(Table):
     def purge_expired(self) -> None:
         self.inner.purge_expired()
 
+    def erase_remnants(self) -> None:
+        self.inner.erase_remnants()
+
     def _sample(self, population: list[T]) -> list[T]:
         if self._is_exact or len(population) <= _SAMPLED_ITEMS:
             return population

@@ -149,6 +149,12 @@ class Table(ABC):
     def purge_expired(self) -> None:
         """Free the space of expired items, where the back end does not do so itself."""
 
+    def erase_remnants(self) -> None:  # noqa: B027 (only a back end with files has any)
+        """Clear what deleted items have left in the back end's files, if nobody is in the way."""
+
+    def modernise(self) -> None:  # noqa: B027
+        """Give a table that an earlier release made the protections that a new one has."""
+
     def peek(self, key: Key) -> Item | None:
         """`get` at half the price, which can miss a write of the last moment. Never to decide."""
         return self.get(key)

@@ -17,6 +17,7 @@ from nexus_site.accounts import users
 from nexus_site.channels.actions import set_up
 from nexus_site.channels.destination import Channel
 from nexus_site.core.account import Account
+from nexus_site.core.encryption import decrypt
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.storage import erase_bytes
 from nexus_site.store import Query
@@ -92,7 +93,7 @@ def test_the_zip_holds_no_secret(account, table):
     set_up(account, Channel.WEBHOOK, url="https://hook.invalid/hook-secret", secret="signing-key")
     signed_in(account).post(f"/calendars/{next(calendars.every(account)).id}/publish/")
     items = list(table.query_all(Query(account.partition)))
-    kept = [item["secret"] for item in items if item.get("secret")]
+    kept = [decrypt(item["secret"]) for item in items if item.get("secret")]
     digests = [it["SK"].split("#")[1] for it in items if it["SK"].startswith(("TOKEN", "SESSION"))]
     assert len(kept) == len(digests) == 2
 

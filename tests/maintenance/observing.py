@@ -17,6 +17,7 @@ from nexus_site.core.timers import SHARDS, timers_in
 from tests.support.users import PASSWORD
 
 _ADDRESSES = ("agenda?from=2027-03-22&to=2027-04-05", "search?q=lighthouse", "trash", "tasks")
+_HIDDEN_IN_JSON = ("feedUrl", "url", "secret")
 _NOT_RESTORED = ("HEARTBEAT", "BACKUP_STATUS")
 
 
@@ -64,7 +65,8 @@ def _dumped(values):
 
 def _with_sets_sorted(fields, raw):
     sets = (name for name, value in raw.items() if isinstance(value, set | frozenset))
-    return fields | {name: sorted(fields[name]) for name in sets}
+    secrets = {name: raw[name] for name in _HIDDEN_IN_JSON if name in raw}
+    return fields | secrets | {name: sorted(fields[name]) for name in sets}
 
 
 def _digest(account, file):

@@ -11,6 +11,7 @@ from django.core.management import CommandError
 from nexus_site import environment
 from nexus_site.accounts import users
 from nexus_site.core.account import Account
+from nexus_site.core.encryption import decrypt, map_secrets
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import open_bytes, path_of_bytes
@@ -34,7 +35,7 @@ BACKUP = FOLDER / "backup.zip"
 
 def contents(table):
     items = (item for item in table.scan() if item["SK"] not in ("WORKER", "BACKUP"))
-    return {Key.of(item): item | {"epoch": None} for item in items}
+    return {Key.of(item): map_secrets(item, decrypt) | {"epoch": None} for item in items}
 
 
 def epochs(table):

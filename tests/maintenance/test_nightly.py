@@ -1,6 +1,7 @@
 import os
 import shutil
 from datetime import timedelta
+from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
 
@@ -16,6 +17,7 @@ from nexus_site.maintenance.backups import nightly
 from nexus_site.maintenance.backups.nightly import back_up_if_due
 from nexus_site.maintenance.backups.shelf import Shelf
 from nexus_site.store.format import open_table
+from tests.maintenance.format_1 import FOLDER
 from tests.support.users import signed_in
 
 WARNING = "The nightly backup needs attention"
@@ -59,9 +61,11 @@ def test_backups_rotate_and_share_their_files(site, owner, clock, settings, move
     assert path in nexus("restore", oldest, "--overwrite", "--skip-damaged-files")
 
 
-def test_files_are_copied_where_they_cannot_be_linked(site, nexus, monkeypatch):
-    def refuse(*_):
-        raise OSError(18, "Invalid cross-device link")
+def test_files_are_copied_where_they_cannot_be_linked(site, nexus, monkeypatch, settings):
+    def refuse(source, target, link=os.link, **options):
+        if Path(source).is_relative_to(settings.MEDIA_ROOT):
+            raise OSError(18, "Invalid cross-device link")
+        link(source, target, **options)
 
     monkeypatch.setattr(os, "link", refuse)
     back_up_if_due(site)
@@ -103,9 +107,9 @@ def test_a_table_with_no_users_is_not_backed_up(move_to):
 
 
 @pytest.mark.parametrize(
-    ("store", "kept", "threads"), [("sqlite", 7, 1), ("sqlite", 0, 0), ("dynamodb", 7, 0)]
+    ("store", "kept", "threads"), [("sqlite", 7, 1), ("sqlite", 0, 0), ("dynamodb", 7, 1)]
 )
-def test_only_sqlite_is_backed_up_and_only_when_on(settings, monkeypatch, store, kept, threads):
+def test_either_back_end_is_backed_up_when_on(settings, monkeypatch, store, kept, threads):
     settings.NEXUS_STORE, settings.NEXUS_BACKUPS, started = store, kept, []
     monkeypatch.setattr(nightly.Thread, "start", lambda thread: started.append(thread))
     nightly.start_nightly_backups()
@@ -124,3 +128,29 @@ def test_the_files_of_a_later_releases_backup_are_kept(site):
     later.write_bytes(b"PK, cut short")
     shelf.drop_unused_files()
     assert not kept.exists()
+
+
+def test_one_host_backs_up_a_shared_table_each_night(clock, move_to, nexus, settings, tmp_path):
+    table = move_to("cloud", "dynamodb")
+    nexus("restore", FOLDER / "backup.zip")
+
+    def nights_of(folder):
+        settings.NEXUS_BACKUP_DIR = tmp_path / folder
+        back_up_if_due(table)
+        return nights()
+
+    settings.NEXUS_BACKUP_RECIPIENTS = ["mistyped"]
+    assert nights_of("failing") == []
+    settings.NEXUS_BACKUP_RECIPIENTS = []
+    assert (nights_of("first"), nights_of("second")) == (["03-22"], [])
+    clock.shift(timedelta(days=1))
+    assert nights_of("second") == ["03-23"]
+    assert "2 users" in nexus("restore", Shelf.configured().path("nightly-2027-03-23"), "--verify")
+
+
+def test_the_admin_is_warned_while_backups_share_the_datas_disk(owner, settings):
+    assert "same disk" in admin_page(owner)
+    assert "same disk" in admin_page(owner, "admin-users")
+    # Every Unix has this on a file system of its own. Nothing is written there.
+    settings.NEXUS_BACKUP_DIR = Path("/dev/backups")
+    assert "same disk" not in admin_page(owner)

@@ -37,6 +37,15 @@ class NewPasswordForm(Form):
         return again
 
 
+class ChangePasswordForm(NewPasswordForm):
+    ends_tokens = forms.BooleanField(
+        label="Also disconnect devices and revoke API tokens",
+        help_text="Choose this if someone else may have got into your account.",
+        required=False,
+        widget=Switch,
+    )
+
+
 class CurrentPasswordForm(Form):
     """Throttled as signing in is, so that a browser left open is no way to guess the password."""
 

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from nexus_site.accounts.forms.fields import email_field, minutes_widget, zone_field
+from nexus_site.accounts.scopes import Scope
 from nexus_site.accounts.user import User
 from nexus_site.core.preferences import MINUTES_A_DAY, Theme
 from nexus_site.web.fields import Segmented
@@ -60,6 +61,13 @@ class TokenForm(Form):
         max_length=60,
         help_text="What will use it, so that you know which one to revoke.",
         widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}),
+    )
+    scope = forms.TypedChoiceField(
+        label="Access",
+        choices=[(scope.value, scope.label) for scope in Scope],
+        coerce=Scope,
+        required=False,
+        empty_value=Scope.WRITE,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec, cast
 
-from django.contrib import auth
+from django.contrib import auth, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,7 +12,10 @@ from django.views.decorators.http import require_http_methods
 
 from nexus_site.accounts import users, visitors
 from nexus_site.accounts.models import Principal
+from nexus_site.accounts.subjects import HAS_LOST_SECRETS
 from nexus_site.accounts.user import User
+from nexus_site.core.account import Account
+from nexus_site.core.lost_secrets import lost_secrets
 from nexus_site.web.request import UserRequest
 
 P = ParamSpec("P")
@@ -44,6 +47,10 @@ def let_in(request: HttpRequest, user: User, to: str = "/") -> HttpResponse:
     """Sign in someone who has proved who they are."""
     users.record_sign_in(user)
     auth.login(request, Principal.of(user))
+    # Everyone signs in anew after a secret key is lost, so this is the one time to look.
+    if lost_secrets(Account.load(user.id)):
+        request.session[HAS_LOST_SECRETS] = True
+        messages.warning(request, "Some things need entering again. See Settings.")
     response = redirect(to)
     visitors.remember_browser(response, user.name)
     return response

@@ -15,7 +15,7 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files import quota
 from nexus_site.core.files.holding import HELD_BYTES
 from nexus_site.core.paging import Paging
-from nexus_site.maintenance.backups.status import BackupStatus
+from nexus_site.maintenance.backups.status import BackupStatus, shares_the_datas_disk
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 
@@ -36,6 +36,7 @@ def list_users(request: UserRequest) -> HttpResponse:
         "rows": [(row, _labelled_counts(row), usages[row.user.id]) for row in page.items],
         "next": page.next,
         "backup_warning": BackupStatus.load().warning(request.account.now),
+        "backups_share_disk": shares_the_datas_disk(),
         "is_worker_running": heartbeat.is_recent(heartbeat.last_beat()),
     }
     return admin_pages.render(request, "accounts/admin/users.html", context)

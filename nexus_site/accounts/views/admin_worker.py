@@ -7,7 +7,7 @@ from nexus_site.accounts.subjects import admin_pages
 from nexus_site.accounts.views.access import admin_required
 from nexus_site.core import heartbeat
 from nexus_site.core.backlog import Backlog
-from nexus_site.maintenance.backups.status import BackupStatus, is_nightly_on
+from nexus_site.maintenance.backups.status import BackupStatus, is_nightly_on, shares_the_datas_disk
 from nexus_site.web.request import UserRequest
 
 
@@ -20,6 +20,7 @@ def status(request: UserRequest) -> HttpResponse:
     backup = BackupStatus.load()
     context = {
         "is_nightly_on": is_nightly_on(),
+        "backups_share_disk": shares_the_datas_disk(),
         "backed_up_at": backup.succeeded_at,
         "backup_warning": backup.warning(now),
         "last_beat": last_beat,

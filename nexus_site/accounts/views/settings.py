@@ -4,7 +4,7 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 
 from nexus_site.accounts import password_links, passwords, reset_mail, users
-from nexus_site.accounts.forms.credentials import CurrentPasswordForm, NewPasswordForm
+from nexus_site.accounts.forms.credentials import ChangePasswordForm, CurrentPasswordForm
 from nexus_site.accounts.forms.settings import EmailForm, PreferencesForm
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.preferences import change_preferences
@@ -44,11 +44,13 @@ def email(request: UserRequest) -> HttpResponse:
 @require_form_method
 def password(request: UserRequest) -> HttpResponse:
     """Change the password, which ends every session but this one."""
-    form, proof = NewPasswordForm(request.POST or None), CurrentPasswordForm(request)
+    form, proof = ChangePasswordForm(request.POST or None), CurrentPasswordForm(request)
     if proof.is_valid() and form.is_valid():
         with form.catching_refusals():
-            user = passwords.set_password(user_of(request), form.cleaned_data["password"])
+            chosen, ends_tokens = form.cleaned_data["password"], form.cleaned_data["ends_tokens"]
+            user = passwords.set_password(user_of(request), chosen, ends_tokens=ends_tokens)
             update_session_auth_hash(request, Principal.of(user))
-            return saved(request, "Password changed. Other browsers are signed out.")
+            ended = "Other browsers, devices and tokens" if ends_tokens else "Other browsers"
+            return saved(request, f"Password changed. {ended} are signed out.")
     context = {"form": form, "proof": proof}
     return settings_pages.render(request, "accounts/settings/password.html", context)

@@ -26,7 +26,7 @@ def new_token(request: UserRequest) -> HttpResponse:
     form = TokenForm(request.POST or None)
     if form.is_valid():
         with form.catching_refusals():
-            made = {"secret": tokens.create(request.account.user_id, form.cleaned_data["name"])}
+            made = {"secret": tokens.create(request.account.user_id, **form.cleaned_data)}
             return show_once(
                 request, "accounts/settings/token_made.html", made, behind="settings-tokens"
             )

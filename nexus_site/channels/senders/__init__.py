@@ -13,6 +13,8 @@ logger = logging.getLogger(__name__)
 
 
 def send(user: User, destination: Destination, message: Message) -> None:
+    if destination.lacks_secrets:
+        raise NotSent("Its settings did not move with your data. Set it up again.")
     try:
         _send(user, destination, message)
     except (NotSent, Unavailable):

@@ -18,6 +18,7 @@ from nexus_site.channels.message import Message
 from nexus_site.channels.senders.posting import Gone, as_json, post
 from nexus_site.core import mail
 from nexus_site.core.connection import table
+from nexus_site.core.encryption import decrypt, encrypt, is_unreadable
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.moments import utc_now
 from nexus_site.core.outbound import Target
@@ -136,11 +137,19 @@ def _is_public_name(host: str) -> bool:
 
 
 def _server_keys() -> Item:
-    """Made once for all hosts: every subscription is bound to them."""
-    while (keys := table().get(_KEYS)) is None:
-        with suppress(ConditionFailed):
-            table().put(_KEYS.attributes() | {"entityType": "PUSH_KEYS"} | _new_keys(), ABSENT)
-    return keys
+    """Made once for all hosts: every subscription is bound to them.
+
+    A pair that cannot be read is passed over and kept, since the secret key may yet be put right.
+    """
+    key = _KEYS
+    while True:
+        if (keys := table().get(key)) is None:
+            with suppress(ConditionFailed):
+                table().put(key.attributes() | {"entityType": "PUSH_KEYS"} | _new_keys(), ABSENT)
+        elif is_unreadable(private_key := decrypt(keys["privateKey"])):
+            key = Key(SITE_PARTITION, f"{key.sort}#NEXT")
+        else:
+            return keys | {"privateKey": private_key}
 
 
 def _new_keys() -> Item:
@@ -150,4 +159,5 @@ def _new_keys() -> Item:
     pair = Vapid02()
     pair.generate_keys()
     point = pair.public_key.public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-    return {"privateKey": pair.private_pem().decode(), "publicKey": urlsafe_base64_encode(point)}
+    private_key = encrypt(pair.private_pem().decode())
+    return {"privateKey": private_key, "publicKey": urlsafe_base64_encode(point)}

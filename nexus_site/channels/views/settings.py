@@ -39,7 +39,7 @@ def show_channels(request: UserRequest) -> HttpResponse:
         "email": known.get(Channel.EMAIL),
         "ntfy": known.get(Channel.NTFY),
         "webhook": known.get(Channel.WEBHOOK),
-        "hosts": {id_: Target.parse(each.url).authority for id_, each in known.items() if each.url},
+        "hosts": {id_: _host(each) for id_, each in known.items() if each.url},
     }
     return settings_pages.render(request, "channels/settings.html", context)
 
@@ -71,7 +71,7 @@ def set_up_email(request: UserRequest) -> HttpResponse:
 def set_up_ntfy(request: UserRequest) -> HttpResponse:
     """Ask for a topic."""
     known = destinations.find(request.account, Channel.NTFY)
-    form = NtfyForm(request.POST or None, initial=dict(known or {}))
+    form = NtfyForm(request.POST or None, initial=_readable(known))
     if form.is_valid():
         actions.set_up(request.account, Channel.NTFY, **form.cleaned_data)
         return saved(request, "ntfy saved")
@@ -82,9 +82,9 @@ def set_up_ntfy(request: UserRequest) -> HttpResponse:
 def set_up_webhook(request: UserRequest) -> HttpResponse:
     """Ask for an address. The signing secret is made once, and outlives a change of address."""
     known = destinations.find(request.account, Channel.WEBHOOK)
-    form = AddressForm(request.POST or None, initial=dict(known or {}))
+    form = AddressForm(request.POST or None, initial=_readable(known))
     if form.is_valid():
-        secret = known.secret if known else webhook.new_secret()
+        secret = _readable(known).get("secret") or webhook.new_secret()
         actions.set_up(request.account, Channel.WEBHOOK, secret=secret, **form.cleaned_data)
         return saved(request, "Webhook saved")
     return _dialog(request, Channel.WEBHOOK, form, known)
@@ -125,6 +125,16 @@ def send_test(request: UserRequest, destination_id: str) -> HttpResponse:
         return trigger_client_event(response, "nexus:refresh")
     actions.record_success(account, destination.id)
     return saved(request, f"Test sent to {destination.name}")
+
+
+def _host(destination: Destination) -> str:
+    if destination.lacks_secrets:
+        return "Its address needs entering again."
+    return Target.parse(destination.url).authority
+
+
+def _readable(known: Destination | None) -> dict[str, str]:
+    return {"url": known.url, "secret": known.secret} if known and not known.lacks_secrets else {}
 
 
 def _dialog(

@@ -3,7 +3,7 @@
 It is caught up from the change log before it answers, and rebuilt when it is missing or damaged.
 """
 
-from nexus_site.core.catalogue.files import forget_user
+from nexus_site.core.catalogue.erasures import forget_user
 from nexus_site.core.catalogue.folding import fold_title
 from nexus_site.core.catalogue.lists import among, count, every, facet_counts, ids, page
 from nexus_site.core.catalogue.texts import refresh, titled

@@ -66,14 +66,14 @@ def with_file(account: Account, use: Callable[[sqlite3.Connection], T]) -> T:
             logger.warning("A catalogue is built in memory, for one question: %s", error)
             return _use_memory(use)
         if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-            forget_user(account.user_id)
+            remove_files(account.user_id)
     try:
         return _use(path, use)
     except sqlite3.DatabaseError as error:
         raise Unavailable(f"The catalogue cannot be used: {error}") from error
 
 
-def forget_user(user_id: str) -> None:
+def remove_files(user_id: str) -> None:
     for path in _folder().glob(f"{user_id}.*"):
         path.unlink(missing_ok=True)
 

@@ -14,7 +14,7 @@ from urllib3.exceptions import HTTPError
 from urllib3.exceptions import TimeoutError as ReadTimeout
 
 from nexus_site.core.outbound.deadline import Deadline
-from nexus_site.core.outbound.errors import NoConnection, OutboundError
+from nexus_site.core.outbound.errors import AddressRefused, OutboundError
 from nexus_site.core.outbound.guard import Address, Guard
 from nexus_site.core.outbound.target import Target
 
@@ -70,6 +70,8 @@ class Client:
                 if not (location and reply.status in redirects):
                     return Reply(reply.status, reply.headers, self._read(target, reply))
             previous, target = target, target.redirected_to(location)
+            if (previous.scheme, target.scheme) == ("https", "http"):
+                raise AddressRefused(f"{previous.host} redirects from HTTPS to plain HTTP.")
             if not previous.trusts(target):
                 sent.discard("Authorization")
         raise OutboundError(f"The address redirects more than {MAX_REDIRECTS} times.")
@@ -121,7 +123,7 @@ def _connect(target: Target, addresses: list[Address], deadline: Deadline) -> so
         patience = min(_CONNECT_SECONDS, deadline.remaining())
         with suppress(OSError):
             return socket.create_connection((str(address), target.port), patience)
-    raise NoConnection(f"{target.host} could not be reached.")
+    raise OutboundError(f"{target.host} could not be reached.")
 
 
 def _secured(plain: socket.socket, target: Target) -> ssl.SSLSocket:
@@ -132,4 +134,4 @@ def _secured(plain: socket.socket, target: Target) -> ssl.SSLSocket:
         reason = error.verify_message.rstrip(".")
         raise OutboundError(f"The certificate of {name} is not trusted: {reason}.") from None
     except OSError:
-        raise NoConnection(f"No secure connection to {name} could be made.") from None
+        raise OutboundError(f"No secure connection to {name} could be made.") from None

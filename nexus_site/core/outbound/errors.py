@@ -9,7 +9,3 @@ class OutboundError(Refusal):
 
 class AddressRefused(OutboundError):
     """The address is malformed or not allowed, so trying again will not help."""
-
-
-class NoConnection(OutboundError):
-    """Nothing at the address took the connection, so nothing was sent."""

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from contextlib import suppress
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, timedelta
 from threading import Thread
 
 from django.conf import settings
@@ -14,11 +15,14 @@ from nexus_site.maintenance.backups.shelf import Shelf
 from nexus_site.maintenance.backups.status import BackupStatus, is_nightly_on
 from nexus_site.maintenance.errors import MaintenanceError
 from nexus_site.maintenance.locks import Locked
-from nexus_site.store import Query, StoreError, Table
+from nexus_site.store import ABSENT, ConditionFailed, Key, Query, StoreError, Table
 
 logger = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 600
+# After this long, another host takes over from one that died during its backup.
+_CLAIMED_SECONDS = 3 * 3600
+_DONE_SECONDS = 2 * 24 * 3600
 
 
 def start_nightly_backups() -> None:
@@ -40,7 +44,7 @@ def back_up_if_due(table: Table) -> None:
 
 
 def _keep_looking() -> None:
-    table = configured_table()
+    table = configured_table(is_patient=True)
     while True:
         time.sleep(LOOK_EVERY_SECONDS)
         back_up_if_due(table)
@@ -52,13 +56,33 @@ def _back_up(table: Table, shelf: Shelf) -> None:
     # Backups of a table that has been lost and made anew must not push out the good ones.
     if path.exists() or not table.query(Query("USERS", limit=1)).items:
         return
-    with shelf.locked():
+    with shelf.locked(), _claiming(table, night):
         if path.exists():
             return
         unsound = shelf.add(table, path).unsound
-        earlier = set(shelf.folder.glob(shelf.path("nightly-????-??-??").name)) - {path}
+        earlier = set(shelf.backups("nightly-????-??-??")) - {path}
         for old in sorted(earlier, reverse=True)[settings.NEXUS_BACKUPS - 1 :]:
-            old.unlink()
+            shelf.remove(old)
         shelf.drop_unused_files()
     problem = f"It lacks {len(unsound):,} file(s) that the storage has lost or damaged."
     BackupStatus(succeeded_at=utc_now(), problem=problem if unsound else "").save()
+
+
+@contextmanager
+def _claiming(table: Table, night: date) -> Iterator[None]:
+    """Of the hosts that share a table, one makes each night's backup."""
+    if settings.NEXUS_STORE == "sqlite":
+        yield
+        return
+    key = Key("SITE", f"BACKUP#{night}")
+    claim = key.attributes() | {"entityType": "BACKUP_CLAIM"}
+    try:
+        table.put(claim | {"ttl": int(time.time()) + _CLAIMED_SECONDS}, ABSENT)
+    except ConditionFailed:
+        raise Locked("Another host makes this night's backup.") from None
+    try:
+        yield
+    except Exception:
+        table.delete(key)
+        raise
+    table.put(claim | {"ttl": int(time.time()) + _DONE_SECONDS})

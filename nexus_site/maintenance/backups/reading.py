@@ -3,13 +3,14 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
+from nexus_site.maintenance.backups import age
 from nexus_site.maintenance.backups.layout import (
     CHUNK_BYTES,
     FILES,
@@ -17,6 +18,7 @@ from nexus_site.maintenance.backups.layout import (
     LAYOUT,
     MANIFEST,
     Manifest,
+    place_beside,
 )
 from nexus_site.maintenance.errors import MaintenanceError, explaining
 from nexus_site.store import Item, Put, RuleBroken, rules
@@ -32,15 +34,17 @@ class Backup:
     path: Path
     archive: ZipFile
     manifest: Manifest
+    identities: Sequence[age.Identity]
 
     def items(self) -> Iterator[Item]:
         with self.archive.open(ITEMS) as member:
             yield from (from_body(line.decode()) for line in member)
 
     def open_file(self, path: str) -> IO[bytes]:
-        if self.manifest.has_files_beside:
-            return (self.path.parent / FILES / path).open("rb")
-        return self.archive.open(f"{FILES}/{path}")
+        if not self.manifest.has_files_beside:
+            return self.archive.open(f"{FILES}/{path}")
+        kept = self.path.parent / place_beside(path, self.manifest.recipients)
+        return age.decrypted(kept, self.identities) if self.manifest.recipients else kept.open("rb")
 
     def verify_items(self) -> None:
         with _reporting_damage(self.path):
@@ -60,11 +64,11 @@ class Backup:
 
 
 @contextmanager
-def open_backup(path: Path) -> Iterator[Backup]:
+def open_backup(path: Path, identities: Sequence[age.Identity] = ()) -> Iterator[Backup]:
     with explaining(f"Cannot read {path}"):
-        file = path.open("rb")
+        file = _decrypted(path, identities) if age.is_encrypted(path) else path.open("rb")
     with file, _as_zip(path, file) as archive:
-        yield Backup(path, archive, _manifest(path, archive))
+        yield Backup(path, archive, _manifest(path, archive), identities)
 
 
 def is_backup(path: Path) -> bool:
@@ -83,6 +87,16 @@ def sha256_of(stream: IO[bytes]) -> str:
         while chunk := stream.read(CHUNK_BYTES):
             digest.update(chunk)
     return digest.hexdigest()
+
+
+def _decrypted(path: Path, identities: Sequence[age.Identity]) -> IO[bytes]:
+    if not identities:
+        raise MaintenanceError(f"{path} is encrypted. Name its private key's file with --identity.")
+    try:
+        return age.decrypted(path, identities)
+    except ValueError as error:
+        cause = "it is damaged, or was made for another key"
+        raise MaintenanceError(f"{path} cannot be decrypted: {cause} ({error}).") from None
 
 
 def _as_zip(path: Path, file: IO[bytes]) -> ZipFile:

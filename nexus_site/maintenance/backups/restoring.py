@@ -1,6 +1,6 @@
 """Puts a backup in the place of whatever the table holds."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,9 @@ from django.core.files.storage import default_storage
 
 from nexus_site.core import catalogue
 from nexus_site.core.connection import using_table
+from nexus_site.core.encryption import decrypt, map_secrets
 from nexus_site.core.files.storage import reaching_storage
+from nexus_site.maintenance.backups.age import Identity
 from nexus_site.maintenance.backups.hushing import hush_timers, rung_through
 from nexus_site.maintenance.backups.layout import FILES, Manifest
 from nexus_site.maintenance.backups.reading import Backup, open_backup
@@ -19,12 +21,15 @@ from nexus_site.maintenance.bulk import write_all
 from nexus_site.maintenance.checks.running import check_data
 from nexus_site.maintenance.errors import MaintenanceError
 from nexus_site.maintenance.formats import is_revision, migrate, steps_from, with_new_epoch
+from nexus_site.maintenance.stored_secrets import has_unreadable, under_current_key
+from nexus_site.maintenance.workers import refuse_if_any_runs
 from nexus_site.store import Delete, Item, Key, Put, Table, Unavailable
+from nexus_site.store import format as formats
 from nexus_site.store.format import RESTORING_KEY
 from nexus_site.store.sqlite import SqliteTable
 
 # These describe the processes of the site that was backed up.
-_LEFT_BEHIND = ("HEARTBEAT", "BACKUP_STATUS")
+_LEFT_BEHIND = ("HEARTBEAT", "WORKER", "BACKUP_STATUS", "BACKUP_CLAIM")
 
 
 class Restored(NamedTuple):
@@ -33,26 +38,39 @@ class Restored(NamedTuple):
 
 
 def restore_backup(
-    table: Table, path: Path, *, overwrite: bool = False, skip_damaged_files: bool = False
+    table: Table,
+    path: Path,
+    *,
+    identities: Sequence[Identity] = (),
+    overwrite: bool = False,
+    skip_damaged_files: bool = False,
+    keep_format: bool = False,
 ) -> Restored:
     """Nexus refuses to open the table from the first write to the last."""
-    with open_backup(path) as backup:
+    with open_backup(path, identities) as backup:
         damaged = verify(backup, skip_damaged_files=skip_damaged_files)
         replaced_users = _users_to_replace(table, overwrite)
+        is_for_earlier_release = (
+            keep_format and backup.manifest.format_version < formats.FORMAT_VERSION
+        )
+        if is_for_earlier_release:
+            _need_readable_secrets(backup)
         quiet_through = rung_through(table, backup.manifest.made_at)
         # First, because they replace nothing, and are the likeliest to fill a disk.
         _restore_files(backup, backup.manifest.files.keys() - damaged)
         table.put(RESTORING_KEY.attributes() | {"entityType": "RESTORING"})
         for user_id in replaced_users:
             _erase_files(user_id, kept=backup.manifest.files.keys())
-            catalogue.forget_user(user_id)
         write_all(table, (Delete(key) for key in map(Key.of, table.scan()) if key != RESTORING_KEY))
-        write_all(table, map(Put, _renewed(backup.items())))
-    migrate(table)
-    if not backup.manifest.is_one_instant:
-        with using_table(table):
-            list(check_data(repair=True, with_files=False))
-    hush_timers(table, backup.manifest.made_at, quiet_through)
+        write_all(table, map(Put, _renewed(_items(backup, is_for_earlier_release))))
+    with using_table(table):
+        if not is_for_earlier_release:
+            migrate(table)
+            if not backup.manifest.is_one_instant:
+                list(check_data(repair=True, with_files=False))
+            hush_timers(table, backup.manifest.made_at, quiet_through)
+        for user_id in replaced_users:
+            catalogue.forget_user(user_id)
     table.delete(RESTORING_KEY)
     return Restored(backup.manifest, damaged)
 
@@ -75,6 +93,7 @@ def verify(backup: Backup, *, skip_damaged_files: bool = False) -> list[str]:
 def _users_to_replace(table: Table, overwrite: bool) -> list[str]:
     try:
         table.prepare()
+        refuse_if_any_runs(table)
         user_ids = [owner for item in table.scan() if is_user(item) and (owner := owner_of(item))]
     except Unavailable as error:
         if not isinstance(table, SqliteTable):
@@ -88,6 +107,22 @@ def _users_to_replace(table: Table, overwrite: bool) -> list[str]:
             "Add --overwrite to replace all of it."
         )
     return user_ids
+
+
+def _items(backup: Backup, is_for_earlier_release: bool) -> Iterator[Item]:
+    keys = backup.manifest.encryption_keys
+    items = (under_current_key(item, keys) for item in backup.items())
+    if is_for_earlier_release and backup.manifest.format_version == 1:
+        return (map_secrets(item, decrypt) for item in items)
+    return items
+
+
+def _need_readable_secrets(backup: Backup) -> None:
+    if any(map(has_unreadable, _items(backup, is_for_earlier_release=False))):
+        raise MaintenanceError(
+            "To go back, Nexus needs the secret key that this backup was made under. "
+            "Put it in NEXUS_SECRET_KEY_FALLBACKS. Nothing was changed."
+        )
 
 
 def _renewed(items: Iterable[Item]) -> Iterator[Item]:

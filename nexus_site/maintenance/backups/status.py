@@ -1,14 +1,17 @@
 """How the latest nightly backup went, for the admin's pages."""
 
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import Self
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Value
 from nexus_site.core.fields import Instant
+from nexus_site.core.files.folder_storage import FolderStorage
 from nexus_site.store import Key
 
 _KEY = Key("SITE", "BACKUP")
@@ -16,7 +19,21 @@ _LATE_AFTER = timedelta(days=2)
 
 
 def is_nightly_on() -> bool:
-    return bool(settings.NEXUS_STORE == "sqlite" and settings.NEXUS_BACKUPS)
+    return bool(settings.NEXUS_BACKUPS)
+
+
+def shares_the_datas_disk() -> bool:
+    is_data_here = settings.NEXUS_STORE == "sqlite" or isinstance(default_storage, FolderStorage)
+    folders = settings.NEXUS_BACKUP_DIR, settings.NEXUS_DATA_DIR
+    return is_nightly_on() and is_data_here and len(set(map(_disk_of, folders))) == 1
+
+
+def _disk_of(folder: Path) -> int:
+    """The backups' folder is made only with the first of them."""
+    try:
+        return folder.stat().st_dev
+    except OSError:
+        return _disk_of(folder.parent)
 
 
 class BackupStatus(Value):

@@ -1,26 +1,25 @@
 """Writes a backup, which is either whole and on disk or not there."""
 
 import hashlib
-import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from nexus_site.core.encryption import encryption_keys
 from nexus_site.core.files.storage import open_path, path_of_bytes
 from nexus_site.core.moments import utc_now
-from nexus_site.maintenance.backups import snapshot
+from nexus_site.maintenance.backups import age, snapshot
+from nexus_site.maintenance.backups.drafts import writing_whole
 from nexus_site.maintenance.backups.layout import CHUNK_BYTES, FILES, ITEMS, MANIFEST, Manifest
 from nexus_site.maintenance.errors import MaintenanceError, explaining
+from nexus_site.maintenance.format_2 import with_secrets_encrypted
 from nexus_site.store import Item, Table
 from nexus_site.store.format import refuse_if_restoring, stored_format
 from nexus_site.store.sqlite.rows import to_body
-
-DRAFT_SUFFIX = ".unfinished"
 
 # Keeps the file at a path of the storage. Returns its SHA-256, or None if it is not there.
 FileKeeper = Callable[[str], str | None]
@@ -53,14 +52,19 @@ class _Contents:
                 self.paths[upload] = False
 
 
-def write_backup(table: Table, target: Path, keep_beside: FileKeeper | None = None) -> Written:
+def write_backup(
+    table: Table,
+    target: Path,
+    keep_beside: FileKeeper | None = None,
+    recipients: Sequence[str] = (),
+) -> Written:
     refuse_if_restoring(table)
     version, made_at, contents = stored_format(table), utc_now(), _Contents()
     if version is None:
         raise MaintenanceError("There is nothing to back up: this table has never been used.")
     with (
         explaining(f"Cannot write {target}"),
-        writing_whole(target) as file,
+        writing_for(recipients, target) as file,
         ZipFile(file, "w", ZIP_DEFLATED, compresslevel=3) as archive,
     ):
         items_sha256 = _write_items(table, archive, contents)
@@ -75,6 +79,8 @@ def write_backup(table: Table, target: Path, keep_beside: FileKeeper | None = No
             items_sha256=items_sha256,
             files={path: digest for path, digest in digests.items() if digest},
             has_files_beside=keep_beside is not None,
+            recipients=tuple(recipients),
+            encryption_keys=encryption_keys() if recipients else (),
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     needed = (path for path, is_needed in contents.paths.items() if is_needed)
@@ -87,24 +93,22 @@ def digest_in(path: str) -> str | None:
     return name if re.fullmatch("[0-9a-f]{64}", name) else None
 
 
+def copy_and_digest(source: IO[bytes], copy: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    while chunk := source.read(CHUNK_BYTES):
+        copy.write(chunk)
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
 @contextmanager
-def writing_whole(target: Path) -> Iterator[IO[bytes]]:
-    """Only its owner can read a temporary file, and it keeps that mode."""
-    with NamedTemporaryFile(dir=target.parent, suffix=DRAFT_SUFFIX, delete=False) as draft:
-        try:
-            yield draft
-            draft.flush()
-            os.fsync(draft.fileno())
-            Path(draft.name).replace(target)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
-    # Some network file systems cannot sync a folder.
-    with suppress(OSError):
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+def writing_for(recipients: Sequence[str], target: Path) -> Iterator[IO[bytes]]:
+    """With no recipients, it is not encrypted."""
+    with (
+        writing_whole(target) as file,
+        age.encrypting(file, recipients) if recipients else nullcontext(file) as stream,
+    ):
+        yield stream
 
 
 def _write_items(table: Table, archive: ZipFile, contents: _Contents) -> str:
@@ -114,7 +118,8 @@ def _write_items(table: Table, archive: ZipFile, contents: _Contents) -> str:
         closing(snapshot.items_of(table)) as items,
     ):
         for item in items:
-            line = f"{to_body(item)}\n".encode()
+            # The backup that is made before an upgrade must not keep format 1's in clear.
+            line = f"{to_body(with_secrets_encrypted(item))}\n".encode()
             member.write(line)
             digest.update(line)
             contents.add(item)
@@ -122,12 +127,8 @@ def _write_items(table: Table, archive: ZipFile, contents: _Contents) -> str:
 
 
 def _write_file(archive: ZipFile, path: str) -> str | None:
-    source, digest = open_path(path), hashlib.sha256()
-    if source is None:
+    if (source := open_path(path)) is None:
         return None
     # Not compressed again, as most are pictures and PDFs.
     with source, archive.open(ZipInfo(f"{FILES}/{path}"), "w", force_zip64=True) as member:
-        while chunk := source.read(CHUNK_BYTES):
-            member.write(chunk)
-            digest.update(chunk)
-    return digest.hexdigest()
+        return copy_and_digest(source, member)

@@ -1,5 +1,6 @@
 """The table's definition, and its creation."""
 
+import logging
 import time
 
 from nexus_site.store import rules
@@ -7,6 +8,8 @@ from nexus_site.store.dynamodb.client import Client, Refused
 from nexus_site.store.dynamodb.codec import Json
 from nexus_site.store.errors import Unavailable
 from nexus_site.store.table import Index
+
+logger = logging.getLogger(__name__)
 
 CREATION_SECONDS = 120
 
@@ -53,7 +56,27 @@ def ensure_table(client: Client, name: str) -> None:
         time.sleep(0.5 if description else 0.05)
         description = _describe(client, name)
     _check_indexes(description)
-    _enable_expiry(client, name)
+    # Expiry comes last, so a table that has it is finished, and is left as its operator set it.
+    if _expiry_is_off(client, name):
+        enable_recovery(client, name)
+        _enable_expiry(client, name)
+
+
+def enable_recovery(client: Client, name: str) -> None:
+    """A role or an emulator that refuses this does not keep Nexus from starting."""
+    wanted = {"PointInTimeRecoverySpecification": {"PointInTimeRecoveryEnabled": True}}
+    deadline = time.monotonic() + CREATION_SECONDS
+    while True:
+        try:
+            client.call("update_continuous_backups", TableName=name, **wanted)
+        except Refused as refusal:
+            # A new table takes a moment before it can be backed up.
+            is_early = refusal.code == "ContinuousBackupsUnavailableException"
+            if is_early and time.monotonic() < deadline:
+                time.sleep(0.5)
+                continue
+            logger.warning("See that point-in-time recovery is on. Nexus was refused: %s", refusal)
+        return
 
 
 def _describe(client: Client, name: str) -> Json | None:
@@ -84,12 +107,11 @@ def _check_indexes(description: Json) -> None:
 
 
 def _enable_expiry(client: Client, name: str) -> None:
-    if _expiry_is_off(client, name):
-        try:
-            client.call("update_time_to_live", TableName=name, TimeToLiveSpecification=TIME_TO_LIVE)
-        except Refused:
-            if _expiry_is_off(client, name):
-                raise
+    try:
+        client.call("update_time_to_live", TableName=name, TimeToLiveSpecification=TIME_TO_LIVE)
+    except Refused:
+        if _expiry_is_off(client, name):
+            raise
 
 
 def _expiry_is_off(client: Client, name: str) -> bool:

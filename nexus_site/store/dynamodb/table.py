@@ -10,7 +10,7 @@ from botocore.exceptions import BotoCoreError
 from nexus_site.store import rules
 from nexus_site.store.dynamodb.client import Backoff, Client, Patience, Refused
 from nexus_site.store.dynamodb.codec import Json, decode, encode
-from nexus_site.store.dynamodb.definition import ensure_table
+from nexus_site.store.dynamodb.definition import enable_recovery, ensure_table
 from nexus_site.store.dynamodb.expressions import query_parameters, write_parameters
 from nexus_site.store.dynamodb.stream import StreamWatcher
 from nexus_site.store.errors import ConditionFailed, Contended, RuleBroken, Unavailable
@@ -47,6 +47,9 @@ class DynamoTable(Table):
 
     def prepare(self) -> None:
         ensure_table(self._client, self.name)
+
+    def modernise(self) -> None:
+        enable_recovery(self._client, self.name)
 
     def get(self, key: Key) -> Item | None:
         return self._get(key, is_consistent=True)

@@ -78,6 +78,7 @@ class Connection:
             check_same_thread=False,
         )
         database.execute("PRAGMA synchronous = FULL")
+        database.execute("PRAGMA secure_delete = ON")
         database.execute("PRAGMA journal_size_limit = 16777216")
         return database
 

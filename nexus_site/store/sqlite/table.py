@@ -17,6 +17,8 @@ from nexus_site.store.table import Delete, Expected, Item, Key, Page, Put, Query
 
 # Maintenance works in steps of this many rows, so that it never holds the file for long.
 STEP_ROWS = 200
+# Writers wait while a checkpoint waits for a reader, such as a backup, so it soon gives up.
+_CHECKPOINT_SECONDS = 0.1
 
 
 class SqliteTable(Table):
@@ -106,6 +108,21 @@ class SqliteTable(Table):
                     "(SELECT sequence FROM items WHERE ttl <= ? LIMIT ?)",
                     (time.time(), STEP_ROWS),
                 ).rowcount
+
+    def erase_remnants(self) -> None:
+        """The write-ahead log keeps earlier copies of pages until it is cut."""
+        with closing(Connection(self.path, _CHECKPOINT_SECONDS)) as own, own.use() as database:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def modernise(self) -> None:
+        """Earlier releases did not overwrite what they deleted."""
+        self.compact()
+
+    def compact(self) -> None:
+        """Write the file afresh, with nothing but its rows. Writers wait until it is done."""
+        with self._connection.use() as database:
+            database.execute("VACUUM")
+        self.erase_remnants()
 
     @property
     def _connection(self) -> Connection:

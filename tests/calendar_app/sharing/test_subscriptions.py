@@ -56,13 +56,11 @@ def feed(account, web_server):
     return Subscription(account, web_server)
 
 
-@pytest.mark.parametrize(
-    ("table", "scheme"), [("dynamo", "http"), ("sqlite", "webcal")], indirect=["table"]
-)
-def test_a_subscription_is_fetched_at_once_and_takes_its_feeds_name(api, web_server, scheme):
+@pytest.mark.parametrize("table", ["dynamo", "sqlite"], indirect=True)
+def test_a_subscription_is_fetched_at_once_and_takes_its_feeds_name(api, web_server):
     url = web_server.serve("/a.ics", vcalendar("X-WR-CALNAME:Club", vevent()))
 
-    made = api.ok("POST", "calendars", {"feedUrl": url.replace("http", scheme)})
+    made = api.ok("POST", "calendars", {"feedUrl": url})
     assert api.ok("GET", f"calendars/{made['id']}/refresh")["refreshingSince"]
     run_worker()
 
@@ -74,8 +72,9 @@ def test_a_subscription_is_fetched_at_once_and_takes_its_feeds_name(api, web_ser
     assert (status["refreshingSince"], status["error"]) == (None, "")
 
 
-def test_a_password_is_not_sent_over_the_plain_fallback_of_webcal(account, web_server):
-    url = web_server.serve("/", vcalendar()).replace("http://", "webcal://owner:hush@")
+@pytest.mark.parametrize("start", ["webcal://", "WEBCALS://", "webcal://owner:hush@"])
+def test_webcal_never_falls_back_to_plain_http(account, web_server, start):
+    url = web_server.serve("/", vcalendar()).replace("http://", start)
     calendar = subscribe(account, url)
     run_worker()
 

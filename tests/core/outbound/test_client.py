@@ -174,3 +174,12 @@ def test_a_certificate_must_be_trusted_and_match_the_name(tls_server, tmp_path, 
     with pytest.raises(OutboundError, match="not trusted: Hostname mismatch"):
         client.get(by_name(url, "other.test"))
     assert client.get(by_name(url)).body == b"Safe"
+
+
+def test_a_redirect_never_leaves_https(tls_server, web_server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "server.pem"))
+    url = tls_server.serve("/private", status=302, Location=web_server.serve("/private"))
+
+    with pytest.raises(OutboundError, match="to plain HTTP"):
+        Client(guard=loopback_names()).get(by_name(url))
+    assert web_server.requests == []

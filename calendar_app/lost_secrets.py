@@ -1,0 +1,22 @@
+"""The addresses of calendars that must be entered, or made, again."""
+
+from collections.abc import Iterator
+
+from django.urls import reverse
+
+from calendar_app.publishing.publication import publications_of
+from calendar_app.repositories import calendars
+from nexus_site.core.account import Account
+from nexus_site.core.encryption import is_unreadable
+from nexus_site.core.lost_secrets import LostSecret
+
+
+def lost_addresses(account: Account) -> Iterator[LostSecret]:
+    unshown = {each.calendar_id for each in publications_of(account) if is_unreadable(each.secret)}
+    for calendar in calendars.short_list(account):
+        if calendar.lacks_address:
+            label = f"Enter the address of the subscription “{calendar.name}”"
+            yield LostSecret(label, reverse("calendar:edit", args=[calendar.id]))
+        if calendar.id in unshown:
+            label = f"“{calendar.name}” is still published. To see its address, replace it"
+            yield LostSecret(label, reverse("calendar:publish", args=[calendar.id]))
