@@ -17,6 +17,7 @@ from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
 from tasks_app.blocks.repository import blocks
 from tasks_app.dav.plan_events import events_for, uid_of
+from tasks_app.reminders.pausing import not_paused
 from tasks_app.reminders.reminder import Reminder
 from tasks_app.reminders.repository import reminders
 from tasks_app.tasks.repository import tasks
@@ -74,13 +75,18 @@ class PlanForm(Form):
             was_never_due = task and not task.due_utc and "dueUtc" not in item.fields
             if item.action is Action.DELETED or not was_never_due:
                 yield uid_of(item.type, item.id) + _SUFFIX
+            if item.type == Task.TYPE and (
+                item.action is not Action.UPDATED or "status" in item.fields
+            ):
+                about = reminders.open_about(account, item.id)
+                yield from (uid_of(each.TYPE, each.id) + _SUFFIX for each in about)
         for its_blocks in blocks.of_tasks(account, edited).values():
             yield from (uid_of(block.TYPE, block.id) + _SUFFIX for block in its_blocks)
 
 
 def _members(account: Account, entities: Iterable[Entity]) -> Iterator[Resource]:
     """What the week shows of these."""
-    its_blocks = []
+    its_blocks, unfinished = [], []
     for entity in entities:
         match entity:
             case TimeBlock():
@@ -88,7 +94,8 @@ def _members(account: Account, entities: Iterable[Entity]) -> Iterator[Resource]
             case Task() if entity.due_utc and entity.status is not Status.ARCHIVED:
                 yield _resource(account, entity)
             case Reminder() if not entity.is_finished:
-                yield _resource(account, entity)
+                unfinished.append(entity)
+    yield from (_resource(account, each) for each in not_paused(account, unfinished))
     owners = tasks_of(account, its_blocks)
     for block in its_blocks:
         if (task := owners.get(block.task_id)) and not block.is_freed_by(task):

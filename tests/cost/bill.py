@@ -81,7 +81,8 @@ def terms(measured, inputs, users):
         *sorted(metered, key=lambda term: -term.on_demand(inputs)),
         Term(
             "Worker's polling and heartbeat",
-            seconds * _looks_a_second(measured.meter, users) * measured.reads_a_look,
+            seconds * _looks_a_second(measured.meter, users) * measured.reads_a_look
+            + seconds / heartbeat.EVERY.total_seconds(),
             seconds / heartbeat.EVERY.total_seconds(),
         ),
         Term("Stream", other=stream_calls / 1e6 * inputs.stream_price),

@@ -96,3 +96,18 @@ def test_a_snooze_moves_one_repeat_of_a_reminder(account, dav):
         "RECURRENCE-ID;TZID=Europe/Berlin:20370323T090000",
         "DTSTART;TZID=Europe/Berlin:20370323T110000",
     }
+
+
+def test_a_paused_reminder_leaves_the_phone_and_comes_back(account, dav):
+    task = create_task(account, title="Pay")
+    about = {"type": "TASK", "id": task.id}
+    reminder = create_reminder(account, title="Call", trigger_utc=HOUR["start_utc"], about=about)
+
+    for change, status in (
+        (lambda: edit_task(account, task.id, status="COMPLETED"), 404),
+        (lambda: edit_task(account, task.id, status="BACKLOG"), 200),
+        (lambda: delete_task(account, task.id), 404),
+    ):
+        token = dav.sync("plan/").token
+        change()
+        assert dav.sync("plan/", token).statuses[name_of(reminder)] == status
