@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from pydantic import AfterValidator, Field, PlainSerializer, computed_field, model_validator
 
-from calendar_app.ical.outdated import OUTDATED_BY, without
+from calendar_app.ical.outdated import OUTDATED_BY, with_alarms_delayed, without
 from calendar_app.ical.privacy import says_private
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
 from nexus_site.core.errors import InvalidInput
@@ -164,10 +164,20 @@ class Event(SpaceMember):
         event = super().changed(**changes)
         if not self.ical_lines or "ical_lines" in changes:
             return event
-        edited = (name for name in OUTDATED_BY if getattr(event, name) != getattr(self, name))
-        if names := [name for field in edited for name in OUTDATED_BY[field]]:
-            return event.model_copy(update={"ical_lines": without(self.ical_lines, *names)})
-        return event
+        lines = self._lines_fit_for(event)
+        return event if lines == self.ical_lines else event.model_copy(update={"ical_lines": lines})
+
+    def _lines_fit_for(self, edited: "Event") -> tuple[str, ...]:
+        lines = self.ical_lines
+        for field, names in OUTDATED_BY.items():
+            if getattr(edited, field) != getattr(self, field):
+                lines = without(lines, *names)
+        # Only from an instant can a fixed alarm be read as so many minutes before the start.
+        if edited.start_utc != self.start_utc and not is_instant(self.start_utc):
+            is_by_days = self.is_all_day or edited.is_all_day
+            old, new = self.wall_start, edited.wall_start
+            lines = with_alarms_delayed(lines, new.date() - old.date() if is_by_days else new - old)
+        return lines
 
     def revised(self, **changes: Any) -> Self:
         """Changed, with the higher SEQUENCE that tells other programs so. Itself if the same."""

@@ -1,6 +1,11 @@
 """Kept lines that say a field over again, and that other programs trust more than the field."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import timedelta
+
+from nexus_site.core.ical.alarms import fixed_time, is_snooze, set_time
+from nexus_site.core.ical.components import Component
 
 _PLACE = (
     "GEO",
@@ -29,6 +34,16 @@ OUTDATED_BY = {
 def without(lines: Iterable[str], *names: str) -> tuple[str, ...]:
     """What lies inside another component, such as an alarm's own place, stays."""
     return tuple(line for owner, line in _with_owners(lines) if owner not in names)
+
+
+def with_alarms_delayed(lines: Iterable[str], delay: timedelta) -> tuple[str, ...]:
+    """Those at a fixed time, which would otherwise stay behind when their event moves."""
+    kept = Component.parse("VEVENT", lines)
+    for alarm in kept.children:
+        if not is_snooze(alarm) and (rings_at := fixed_time(alarm)):
+            with suppress(OverflowError):
+                set_time(alarm, rings_at + delay)
+    return tuple(kept.inner_lines())
 
 
 def _with_owners(lines: Iterable[str]) -> Iterator[tuple[str, str]]:

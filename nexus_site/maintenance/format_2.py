@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from nexus_site.core.encryption import encrypt
 from nexus_site.maintenance.bulk import rewrite_all
+from nexus_site.maintenance.html_descriptions import convert_html_descriptions
 from nexus_site.store import Item, Table
 
 # The attributes that format 1 stored in clear, by type.
@@ -40,6 +41,7 @@ def limit_device_tokens(table: Table) -> None:
 STEPS: list[Callable[[Table], None]] = [
     encrypt_secrets,
     limit_device_tokens,
+    convert_html_descriptions,
 ]
 
 

@@ -2,19 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta, tzinfo
+from datetime import timedelta, tzinfo
 
-from nexus_site.core.ical.alarms import is_snooze
+from nexus_site.core.ical.alarms import fixed_time, is_snooze, set_time
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.file_zones import FileZones
 from nexus_site.core.ical.originals import Original, replace_lines
-from nexus_site.core.ical.times import moment_text, read_moment
 from nexus_site.core.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
 from tasks_app.ical.dates import stated_dates
 from tasks_app.tasks.task import Task
-
-# Apple gives this trigger to an alarm that no time sets off, such as one for a place.
-_NO_TIME = "19760401T005545Z"
 
 
 def date_as_sent(task: Task) -> Moment | None:
@@ -45,7 +41,7 @@ def _moved(
 ) -> Iterator[Component]:
     """With the date gone, so are the alarms for that day. A snooze was of the old alarm."""
     for child in children:
-        rings_at = _fixed_time(child)
+        rings_at = fixed_time(child)
         if is_snooze(child):
             continue
         if rings_at and not new and local_date(rings_at, zone) == local_date(old, zone):
@@ -53,7 +49,7 @@ def _moved(
         if rings_at and new:
             with suppress(ValueError, OverflowError):
                 wall = wall_clock(rings_at, zone) + _delay(old, new, zone)
-                _set_time(child, resolve(wall, zone) if is_instant(rings_at) else wall)
+                set_time(child, resolve(wall, zone) if is_instant(rings_at) else wall)
         yield child
 
 
@@ -62,18 +58,3 @@ def _delay(old: Moment, new: Moment, zone: tzinfo) -> timedelta:
     if is_day(old) or is_day(new):
         return local_date(new, zone) - local_date(old, zone)
     return wall_clock(new, zone) - wall_clock(old, zone)
-
-
-def _fixed_time(alarm: Component) -> Moment | None:
-    trigger = alarm.first("TRIGGER")
-    with suppress(ValueError):
-        return read_moment(trigger.value) if trigger and trigger.token != _NO_TIME else None
-    return None
-
-
-def _set_time(alarm: Component, moment: datetime) -> None:
-    alarm.properties = [
-        line._replace(value=moment_text(moment)) if line.name == "TRIGGER" else line
-        for line in alarm.properties
-        if line.name != "ACKNOWLEDGED"
-    ]

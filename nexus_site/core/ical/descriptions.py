@@ -10,10 +10,15 @@ from nexus_site.core.ical.lines import Property
 # Marks a text from Nexus that only looks like HTML, so that it is read back as it was typed.
 AS_TYPED = "X-NEXUS-AS-TYPED"
 
+# Past this only the words are kept, since a parser's time grows with the square of the depth.
+MAX_TAGS = 4000
+
 _BLOCKS = "p|div|ul|ol|li|h[1-6]|blockquote|pre|table|thead|tbody|tr|td|th|html|head|body"
 _PAIRED = f"{_BLOCKS}|a|b|i|u|em|strong|span|font|html-blob"
 _TAGS = f"{_PAIRED}|br|hr|wbr|img|s|sub|sup|small|code|center|meta|title|style|script|o:p"
 _SIGN_OF_HTML = re.compile(rf"<br ?/?>|</(?:{_PAIRED})>", re.IGNORECASE)
+_TAG = re.compile(r"<[^<>]*+>")
+_ENDS_A_LINE = re.compile(rf"<br|</(?:{_BLOCKS})>", re.IGNORECASE)
 _CODE = re.compile(r"`[^`]*+`")
 # As in "Sam <sam@example.org>", which a parser would take for a tag and drop.
 _NO_TAG = re.compile(rf"<(?!/?(?:{_TAGS})[\s/>]|!--|!doctype)", re.IGNORECASE)
@@ -51,6 +56,8 @@ def _converted(html: str) -> str:
     from nexus_site.core.markdown.from_html import from_html
 
     html = _NO_TAG.sub("&lt;", html)
+    if html.count("<") > MAX_TAGS:
+        html = _TAG.sub(lambda tag: "\n" if _ENDS_A_LINE.match(tag[0]) else "", html)
     return from_html(_LINE_BREAK.sub(lambda found: found[1] or "<br>", html))
 
 

@@ -63,3 +63,13 @@ def test_one_occurrence_elsewhere_leaves_the_series_its_place(account, dav, even
 
 def test_a_snooze_is_not_an_alarm_of_every_occurrence(event):
     assert event.reminder_minutes == {15}
+
+
+def test_a_fixed_alarm_follows_an_all_day_event(account, dav, work):
+    alarm = "BEGIN:VALARM\r\nTRIGGER;VALUE=DATE-TIME:20270220T080000Z\r\nEND:VALARM"
+    dav.put("work/a.ics", vcalendar(vevent("DTSTART;VALUE=DATE:20270221", alarm)))
+    edit_event(account, stored(account, work).id, None, **ALL_DAY)
+    triggers = [
+        value for _, name, value, _ in facts(dav.get("work/a.ics").content) if name == "TRIGGER"
+    ]
+    assert triggers == ["20270321T080000Z"]

@@ -4,9 +4,10 @@ from calendar_app.actions.events import create_event, edit_event
 from calendar_app.ical.export import bundles_in, file_response
 from calendar_app.publishing.public_copy import public_copies
 from calendar_app.repositories import calendars, events
-from nexus_site.core.ical.descriptions import as_markdown
+from nexus_site.core.ical.descriptions import MAX_TAGS, as_markdown
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.markdown import render_markdown
+from nexus_site.maintenance import format_2
 from tests.calendar_app.dav.support import lost
 from tests.support.ical import exported, import_file, vcalendar, vevent
 from tests.support.users import signed_in
@@ -85,3 +86,20 @@ def test_they_survive_an_export_too(account, stranger):
     create_event(account, title="Plan", start_utc="2027-03-22", description=TYPED)
     import_file(stranger, exported(account))
     assert only_event(stranger).description == TYPED
+
+
+def test_of_too_many_tags_the_words_are_kept():
+    assert as_markdown("<ul><li>a</li>" * MAX_TAGS).split() == ["a"] * MAX_TAGS
+
+
+def test_the_upgrade_converts_what_was_stored_as_html(account, table):
+    stamp = ["DTSTAMP:20270101T000000Z"]
+    made = {"start_utc": "2027-03-22", "description": HTML}
+    sent, typed = create_event(account, **made, ical_lines=stamp), create_event(account, **made)
+
+    for _ in range(2):
+        format_2.migrate(table)
+        assert events.get(account, sent.id).description == as_markdown(HTML)
+        assert events.get(account, typed.id).description == HTML
+        assert len(events.get(account, sent.id).ical_lines) == 2
+    assert exported(account).count(b"html-blob><b>Agenda") == 2
