@@ -34,7 +34,7 @@ _SERVICES = {
     "Jitsi": (("meet.jit.si", "8x8.vc"), r"/(?!static/)."),
     "Webex": (("webex.com",), r"/(meet/|join/|wbxmjs/|[\w-]+/j\.php)"),
 }
-_ADDRESS = re.compile(r"""https?://[^\s<>"'\\()\[\]]+""", re.IGNORECASE)
+_ADDRESS = re.compile(r"""https?://[^\s<>"'\\()\[\]\x80-\U0010ffff]+""", re.IGNORECASE)
 # No user name, backslash or other trick by which a browser might see another host.
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(:[0-9]+)?([/?#]\S*)?", re.IGNORECASE | re.ASCII)
 

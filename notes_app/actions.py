@@ -8,6 +8,7 @@ from nexus_site.core.history.difference import is_large_deletion
 from nexus_site.core.kinds import entity_in
 from nexus_site.core.links.model import Mention
 from nexus_site.core.markdown import with_tick
+from nexus_site.core.markdown.links import opening_of
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
@@ -72,7 +73,7 @@ def _last_mentions(work: Work, note_id: str) -> tuple[Mention, ...]:
 def tick_item(work: Work, note_id: str, key: str, is_done: bool, within: int | None = None) -> Note:
     """`within` is how many characters of the text were shown, since a key depends on them."""
     body = notes.get(work, note_id).body
-    shown = body[:within]
+    shown = opening_of(body, within) if within else body
     return edit_note(work, note_id, body=with_tick(shown, key, is_done) + body[len(shown) :])
 
 

@@ -1,15 +1,14 @@
 """A note as a card in the grid, or as a row in the list."""
 
-from html import unescape
-
 from django.template.loader import render_to_string
-from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
+from nexus_site.core.links.syntax import words_in
 from nexus_site.core.markdown import render_markdown
 from nexus_site.core.markdown.images import with_thumbnails
+from nexus_site.core.markdown.links import opening_of
 from nexus_site.web import formats
 from notes_app.note import Note
 
@@ -19,13 +18,13 @@ _drawn: AccountCache[SafeString] = AccountCache(capacity=16_000_000)
 
 
 def card(account: Account, note: Note, *, as_row: bool) -> SafeString:
-    excerpt, stamp = note.body[:EXCERPT_LENGTH], formats.stamp(note.updated_at, account)
+    excerpt, stamp = opening_of(note.body, EXCERPT_LENGTH), formats.stamp(note.updated_at, account)
 
     def draw() -> SafeString:
         targets = {*note.links, *(mention.target for mention in note.mentions)} - {None}
         context = {"account": account, "note": note, "stamp": stamp, "link_count": len(targets)}
         if as_row:
-            summary = unescape(strip_tags(render_markdown(excerpt)))
+            summary = words_in(render_markdown(excerpt))
             return render_to_string("notes/row.html", {**context, "summary": summary})
         html = render_to_string("notes/card.html", {**context, "excerpt": excerpt})
         return SafeString(with_thumbnails(html))

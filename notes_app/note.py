@@ -9,13 +9,13 @@ from pydantic import AfterValidator
 
 from nexus_site.core.fields import Color, Line, MarkdownText, Tags
 from nexus_site.core.ical.originals import Original
+from nexus_site.core.markdown.links import links_as_words, opening_of
 from nexus_site.core.moments import normalised
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.space import SpaceMember
 
 _HEADING_LENGTH = 80
-_FILE = re.compile(r"!?\[((?:[^\[\]\\]|\\.){0,1000})\]\(/files/\w+/\w*\)")
-_ESCAPE = re.compile(r"\\(?=.)")
+_LINE_MARKS = re.compile(r"[#>*\- ]*(?:\[[ xX]\] +)?")
 
 
 class NoteStatus(StrEnum):
@@ -46,6 +46,8 @@ class Note(SpaceMember):
     @property
     def heading(self) -> str:
         """The title or, for a note without one, how it begins."""
-        first_line = self.body.strip().partition("\n")[0].lstrip("#>-* ")
-        first_line = _FILE.sub(lambda file: _ESCAPE.sub("", file[1]), first_line[:2000])
-        return self.title or first_line[:_HEADING_LENGTH] or "Untitled note"
+        if self.title:
+            return self.title
+        first_line = opening_of(self.body.lstrip(), 2000).partition("\n")[0]
+        words = links_as_words(_LINE_MARKS.sub("", first_line, count=1))
+        return words[:_HEADING_LENGTH].strip() or "Untitled note"

@@ -14,6 +14,7 @@ from nexus_site.core.files.repository import files
 from nexus_site.core.links.syntax import Written
 from nexus_site.core.links.titles import Meanings
 from nexus_site.core.markdown.code_blocks import code_blocks
+from nexus_site.core.markdown.links import LINK
 from nexus_site.core.moments import format_moment
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.space import Space
@@ -28,7 +29,7 @@ _FOLDER = "notes"
 _ESCAPE = re.compile(r"\\(?=[|*_`#])")
 _CODE_OR_LINK = re.compile(
     r"(?<!`)(?P<ticks>`{1,10})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
-    r"|(?<!\\)\[\[(?P<name>[^\[\]\n]{1,1200})\]\]"
+    rf"|(?<!\\){LINK}"
     r"|(?P<opening>\]\(<?|\]: ?)/(?:files|notes)/(?P<id>\w+)/(?:content|thumbnail)?(?:\?download)?"
 )
 

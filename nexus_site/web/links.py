@@ -10,7 +10,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.links.reading import targets_for
 from nexus_site.core.links.syntax import Written, texts_of, words_in
 from nexus_site.core.markdown import render_markdown
-from nexus_site.core.markdown.links import LINK_MARK
+from nexus_site.core.markdown.links import LINK_MARK, opening_of
 from nexus_site.core.targets import linkables_at
 
 _EXCERPT_LENGTH = 160
@@ -38,5 +38,5 @@ def with_links(account: Account, html: SafeString, entity: Entity | None) -> Saf
 
 
 def _excerpt(entity: Entity) -> str:
-    opening = "\n\n".join(texts_of(entity))[: 4 * _EXCERPT_LENGTH]
+    opening = opening_of("\n\n".join(texts_of(entity)), 4 * _EXCERPT_LENGTH)
     return Truncator(words_in(render_markdown(opening)).strip()).chars(_EXCERPT_LENGTH)

@@ -9,6 +9,7 @@ from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.times import moment_line
 from nexus_site.core.ical.writing import ZonesInUse
+from nexus_site.core.markdown.links import without_ids
 from nexus_site.core.moments import DAY, Moment, is_day
 from nexus_site.core.recurrence import Rule
 from nexus_site.core.recurrence.writing import rule_for_start
@@ -73,7 +74,7 @@ def _due_lines(account: Account, task: Task, zones: ZonesInUse) -> Iterator[Prop
 def _task_lines(task: Task, prefix: str) -> Iterator[Property]:
     yield Property.of_text("SUMMARY", prefix + task.title)
     if task.description:
-        yield Property.of_text("DESCRIPTION", task.description)
+        yield Property.of_text("DESCRIPTION", without_ids(task.description))
     if task.labels:
         yield Property.of_texts("CATEGORIES", sorted(task.labels))
 
@@ -105,7 +106,7 @@ def _reminder_events(
 def _ringing(reminder: Reminder, *times: Property) -> Component:
     lines = [Property.of_text("SUMMARY", reminder.title), *times, _FREE]
     if reminder.note:
-        lines.append(Property.of_text("DESCRIPTION", reminder.note))
+        lines.append(Property.of_text("DESCRIPTION", without_ids(reminder.note)))
     alarm = [
         Property("ACTION", "DISPLAY"),
         Property.of_text("DESCRIPTION", reminder.title),

@@ -107,3 +107,23 @@ def test_a_fence_opens_a_block_only_if_its_like_closes_it(text, blocks):
     page = BeautifulSoup(render_markdown(text), "html.parser")
 
     assert [code.text for code in page.select("pre code")] == blocks
+
+
+@pytest.mark.parametrize(
+    ("before", "address", "after"),
+    [
+        ("见", "https://example.com/a", "\u3002然后"),
+        ("网址\uff1a", "https://example.com", "\uff0c好"),
+        ("\uff08", "https://example.com/路径", "\uff09"),
+        ("“", "https://example.com/a?b=1", "”"),
+        ("«", "www.example.com", "»"),
+        ("see—", "https://example.com/a", "—and"),
+        ("", "https://example.com/a", ".…"),
+        ("", "https://example.com", "\u2019s page"),
+        ("", "https://en.wikipedia.org/wiki/Michelson\u2013Morley_(test)", "\u060c"),
+    ],
+)
+def test_the_punctuation_of_any_language_begins_and_ends_an_address(before, address, after):
+    html = render_markdown(before + address + after)
+    assert html.startswith(f"<p>{before}<a ")
+    assert html.endswith(f">{address}</a>{after}</p>")

@@ -206,3 +206,16 @@ def test_a_task_that_is_made_from_a_line_keeps_its_links(account, api, items, so
     account.refresh()
     make_task(account, source["id"], checklist_items(source["body"])[0].key)
     assert items.linked(api.ok("GET", "tasks")["items"][0]) == ["New", "Source"]
+
+
+@pytest.mark.parametrize("title", ["[Draft] Shed plan", "Plan [v2]", "A [b] c [d] e", "[a] [b]"])
+def test_a_title_may_hold_brackets(items, title):
+    items.note(title)
+    assert items.linked(items.note("Source", f"See [[{title}]] [here](https://a.example)")) == [
+        title
+    ]
+
+
+def test_a_link_may_stand_in_brackets(items):
+    items.note("Plan")
+    assert items.linked(items.note("Source", "[[[Plan]]] and [see [[Plan]]]")) == ["Plan"]

@@ -11,6 +11,7 @@ from nexus_site.core.catalogue.folding import fold_title, spaced
 from nexus_site.core.changes import changes_since
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind
+from nexus_site.core.markdown.links import links_as_words
 from nexus_site.core.moments import is_instant, resolve
 from nexus_site.core.repository import E
 from nexus_site.core.searchable import Searchable
@@ -104,5 +105,5 @@ def _add_text(file: Connection, row: int | None, entity: Entity, text: Searchabl
     )
     file.execute(
         "INSERT INTO words (rowid, title, rest) VALUES (?, ?, ?)",
-        (row, spaced(text.title), spaced(" ".join([text.text, *text.tags]))),
+        (row, spaced(text.title), spaced(" ".join([links_as_words(text.text), *text.tags]))),
     )

@@ -11,6 +11,7 @@ from typing import Any
 
 from nexus_site.core.fields import MAX_MARKDOWN_BYTES, MAX_TAG_LENGTH, MAX_TAGS, Color, plain_text
 from nexus_site.core.ical.lines import Property
+from nexus_site.core.markdown.links import without_ids
 from nexus_site.core.tags import distinct_tags
 
 # RFC 7986 takes CSS colour names, and three of ours are not among them.
@@ -49,7 +50,7 @@ def long_text_facet(field: str, name: str) -> Facet:
     def read(lines: list[Property]) -> str:
         return plain_text(lines[0].text).encode()[:MAX_MARKDOWN_BYTES].decode(errors="ignore")
 
-    return Facet(field, name, read, _written_text)
+    return Facet(field, name, read, lambda text: _written_text(without_ids(text)))
 
 
 def keyword_facet(field: str, name: str, meanings: dict[str, Any], default: object) -> Facet:

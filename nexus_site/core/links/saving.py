@@ -12,6 +12,7 @@ from nexus_site.core.links.model import AWAITED, MAX_LINKS, Linkable, Mention, d
 from nexus_site.core.links.removed import remember_removed, removed_targets
 from nexus_site.core.links.syntax import Written, is_address, sentences_of
 from nexus_site.core.links.titles import Meanings, Renamed, holders_of
+from nexus_site.core.markdown.links import with_ids_of
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.work import Work, before_saving
@@ -24,6 +25,11 @@ def with_mentions(work: Work, entity: Entity, stored: Item | None) -> Entity:
     if not isinstance(entity, Linkable):
         return entity
     _record_rename(work, entity, stored)
+    if stored and work.actor == "caldav":
+        # A client is sent the text without its ids, and sends it back so.
+        texts = {name: getattr(entity, name) for name in kind_of(entity).markdown_fields}
+        whole = {name: with_ids_of(stored.get(name, ""), text) for name, text in texts.items()}
+        entity = entity.changed(**whole) if whole != texts else entity
     written = {name: sentence.link for name, sentence in sentences_of(entity).items()}
     if not (written or entity.mentions or (stored and stored.get("mentions"))):
         return entity

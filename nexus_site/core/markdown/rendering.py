@@ -7,6 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from markdown import Markdown
 
+from nexus_site.core.markdown.addresses import BareAddresses
 from nexus_site.core.markdown.fences import Fences, NestedFences
 from nexus_site.core.markdown.images import OwnImages
 from nexus_site.core.markdown.links import DoubleBrackets
@@ -79,6 +80,7 @@ def _new_converter() -> Markdown:
     converter.preprocessors.register(EverydayLists(converter), "everyday_lists", 20)
     # After code, at 190, and escapes, at 180; before the links of Markdown itself.
     converter.inlinePatterns.register(DoubleBrackets(converter), "double_brackets", 175)
+    converter.inlinePatterns.register(BareAddresses(converter), "magic-link", 85)
     for pattern in converter.inlinePatterns:
         vars(pattern)["handleMatch"] = time_limited(pattern.handleMatch)
     for processor in converter.parser.blockprocessors:

@@ -11,6 +11,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotFound
 from nexus_site.core.kinds import kind_of
+from nexus_site.core.markdown.links import links_as_words
 from nexus_site.core.reference import Reference
 from nexus_site.core.search import index
 from nexus_site.core.search.excerpts import Highlighter, Part
@@ -76,4 +77,4 @@ def _text_of(account: Account, entity: Entity) -> str:
     if not (text := kind.searchable(entity)):
         return ""
     tags = (f"#{tag}" for tag in sorted(text.tags))
-    return " ".join([kind.companion_text(account, entity), text.text, *tags])
+    return " ".join([kind.companion_text(account, entity), links_as_words(text.text), *tags])

@@ -9,6 +9,7 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import Color, MarkdownText, Title, one_line
 from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import Linkable, digest_of
+from nexus_site.core.markdown.links import links_as_words
 
 MAX_SPACES = 100
 MAX_FACTS = 200
@@ -48,7 +49,7 @@ class Space(Linkable):
 
     @property
     def summary(self) -> str:
-        return self.description.strip().partition("\n")[0]
+        return links_as_words(self.description.strip().partition("\n")[0])
 
     @property
     def search_filter(self) -> str:
