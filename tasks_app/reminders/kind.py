@@ -13,6 +13,7 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import Color
 from nexus_site.core.history.phrases import Phrase
 from nexus_site.core.kinds import Kind
+from nexus_site.core.markdown.links import links_as_words
 from nexus_site.core.moments import DAY, Moment, Window, format_moment, resolve
 from nexus_site.core.notifications import (
     LATE_AFTER,
@@ -211,7 +212,7 @@ def entry_for(reminder: Reminder, moment: Moment, zone: tzinfo) -> Entry:
 
 def _notice(account: Account, reminder: Reminder) -> Notice:
     holder = reference_to(account, reminder.about)
-    first_line = reminder.note.strip().partition("\n")[0]
+    first_line = links_as_words(reminder.note.strip().partition("\n")[0])
     about = f"About “{holder.title}”" if holder else ""
     body = " · ".join(filter(None, (about, first_line)))
     return Notice(reminder.title, body, _url(reminder))

@@ -22,7 +22,7 @@ def test_no_list_title_or_excerpt_shows_it(api, items, client, link):
     api.ok("POST", "spaces", {"title": "Move", "description": f"First {link}"})
     pages = ["/notes/", "/notes/?view=list", "/spaces/", "/search/?q=van", "/palette/?q=van"]
     for path in [*pages, f"/notes/{note['id']}/", f"/notes/{preview['id']}/"]:
-        page = client.get(path)
+        page = client.get(path, headers={"HX-Request": "true"})
         assert (path, page.status_code, "^task" in page.text) == (path, 200, False)
     assert items.linked(preview) == ["Book the van early", "Cut short"]
 
@@ -57,9 +57,9 @@ def test_a_notification_has_the_words(api, link):
 def test_a_phone_is_sent_no_id_and_its_edit_keeps_the_link(
     account, api, items, link, component, path, field
 ):
-    dav = Dav(account)
+    dav, start = Dav(account), ["DTSTART:20400101T090000Z"]
     dav.make_calendar("phone/")
-    dav.put("phone/a.ics", ics("a", "SUMMARY:Mine", component=component))
+    dav.put("phone/a.ics", ics("a", "SUMMARY:Mine", *start, component=component))
     (hit,) = api.ok("GET", "search?q=Mine")["items"]
     twin = api.ok("POST", "tasks", {"title": "Book the van"})
     text = f"[[Book the van^task:{twin['id']}]] {link}"
