@@ -26,8 +26,10 @@ class TasksConfig(AppConfig):
         from tasks_app.dav.todos import TodoForm
         from tasks_app.ical.importing import import_todos
         from tasks_app.importers.table.importer import TaskTableImporter
+        from tasks_app.importers.ticktick.importer import TickTickImporter
         from tasks_app.importers.todoist.importer import TodoistImporter
         from tasks_app.importers.trello.importer import TrelloImporter
+        from tasks_app.importers.wekan.importer import WekanImporter
         from tasks_app.offline import copies
         from tasks_app.portable import (
             PortableBlock,
@@ -79,6 +81,8 @@ class TasksConfig(AppConfig):
         register_component_importer(TodoForm.component, import_todos)
         register_importer(TodoistImporter())
         register_importer(TrelloImporter())
+        register_importer(TickTickImporter())
+        register_importer(WekanImporter())
         register_importer(TaskTableImporter())
         for space_section in in_spaces.SECTIONS:
             add_space_section(space_section)

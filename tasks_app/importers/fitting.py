@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Any, TypeVar
+from datetime import datetime, tzinfo
+from typing import Any, NamedTuple, TypeVar
 
 from django.urls import reverse
 
 from nexus_site.core.account import Account
+from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import (
     MAX_MARKDOWN_BYTES,
     MAX_TAG_LENGTH,
@@ -17,16 +18,21 @@ from nexus_site.core.fields import (
 )
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.markdown.escaping import literal
+from nexus_site.core.moments import Moment
 from nexus_site.core.work import Work
+from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.records import Fields, Ids, Maker, Record
 from tasks_app.importers.writing import in_words
 from tasks_app.projects.actions import create_project, edit_project
 from tasks_app.projects.project import MAX_SECTION_LENGTH, MAX_SECTIONS, Project
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.actions import create_task, edit_task
+from tasks_app.tasks.repeats import check_rule
 from tasks_app.tasks.task import Status, Task
 
 K = TypeVar("K", bound=Hashable)
+
+UNREADABLE = "was not understood"
 
 _NUMBER_ROOM = len(" (200)")
 
@@ -41,6 +47,13 @@ PROJECTS = Maker(Project, create_project, _update_project)
 TASKS = Maker(Task, create_task, edit_task)
 
 
+class IncomingReminder(NamedTuple):
+    # What tells it from the task's others, the same in every export.
+    name: str
+    at: datetime
+    rule: str | None
+
+
 @dataclass
 class Incoming:
     """A project or a task, while it is being read."""
@@ -52,6 +65,17 @@ class Incoming:
     asides: list[str] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    reminders: list[IncomingReminder] = field(default_factory=list)
+
+    @property
+    def short_title(self) -> str:
+        return clipped(self.title, MAX_TITLE_LENGTH) or "Untitled"
+
+    @property
+    def content(self) -> str:
+        """A digest, without the times that move when nothing that is imported has changed."""
+        times = {"completed_at": bool(self.fields["completed_at"]), "unarchived_at": None}
+        return digest_of([self.title, self.fields | times, self.text, self.asides, self.parts])
 
     def set_aside(self, name: str, value: str, reason: str) -> None:
         """Keeps in the description what cannot go into its field."""
@@ -66,6 +90,12 @@ class Incoming:
         if others := [name for name in distinct if name not in kept]:
             self.set_aside("Label", ", ".join(others), "is past the limits for labels")
 
+    def schedule(self, start: Moment | None, due: Moment | None, zone: tzinfo) -> None:
+        if start and due and not is_in_order(start, due, zone):
+            self.set_aside("Start", in_words(start, zone), "comes after the due date")
+            start = None
+        self.fields |= {"start_utc": start, "due_utc": due}
+
     def mark(self, status: Status, completed_at: datetime | None, now: datetime) -> None:
         self.fields |= {"status": status, "completed_at": completed_at}
         if status is Status.COMPLETED:
@@ -74,13 +104,13 @@ class Incoming:
 
     def as_project(self, key: str, sections: Iterable[str]) -> Record:
         names = list(sections)
-        fields = self._fitted() | {"sections": names}
+        fields = self.fitted() | {"sections": names}
         return Record(PROJECTS, key, self.title, fields, ", ".join(names), self.remarks)
 
     def as_task(
         self, account: Account, key: str, content: str, project_key: str, parent_key: str = ""
     ) -> Record:
-        fitted = self._fitted()
+        fitted = self.fitted()
 
         def fields(ids: Ids) -> Fields:
             placed = {"project_id": ids.of(project_key), "parent_id": ids.of(parent_key)}
@@ -99,7 +129,7 @@ class Incoming:
             "Repeats" if self.fields.get("rrule") else "",
         ]
 
-    def _fitted(self) -> dict[str, Any]:
+    def fitted(self) -> dict[str, Any]:
         parts = [self.text.strip(), "\n".join(self.asides), *self.parts]
         if len(self.title) > MAX_TITLE_LENGTH:
             parts.insert(0, self.title)
@@ -108,9 +138,40 @@ class Incoming:
         if len(description) > MAX_MARKDOWN_BYTES:
             self.remarks.append("Its description and comments were cut off at 200 KB.")
         return self.fields | {
-            "title": clipped(self.title, MAX_TITLE_LENGTH) or "Untitled",
+            "title": self.short_title,
             "description": description[:MAX_MARKDOWN_BYTES].decode(errors="ignore"),
         }
+
+
+def is_in_order(start: Moment, due: Moment, zone: tzinfo) -> bool:
+    try:
+        Task.checked(title="-", start_utc=start, due_utc=due).check_dates(zone)
+    except InvalidInput:
+        return False
+    return True
+
+
+def can_repeat(account: Account, due: Moment | None, rule: str | None) -> bool:
+    try:
+        check_rule(account, Task.checked(title="-", due_utc=due, rrule=rule))
+    except InvalidInput:
+        return False
+    return True
+
+
+def parents_first(keys: Iterable[K], parents: dict[K, K]) -> list[K]:
+    """Otherwise in the order given. A tie that closes a circle is taken out of `parents`."""
+    ordered: dict[K, None] = {}
+    for first in keys:
+        chain: dict[K, None] = {}
+        key: K | None = first
+        while key is not None and key not in ordered:
+            chain[key] = None
+            if parents.get(key) in chain:
+                del parents[key]
+            key = parents.get(key)
+        ordered.update(dict.fromkeys(reversed(chain)))
+    return list(ordered)
 
 
 def page_of(project_key: str, ids: Ids) -> str:

@@ -1,7 +1,8 @@
-"""A member of a zip as a record that becomes a file."""
+"""Records that become files."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from typing import IO, Any
 
 from django.template.defaultfilters import filesizeformat
 
@@ -20,6 +21,25 @@ def file_record(
 ) -> Record:
     """Goes after the records that it is attached to. `more` are other fields, such as `tags`."""
 
+    def opened() -> AbstractContextManager[IO[bytes]]:
+        return archive.opened(member, MAX_FILE_BYTES)
+
+    edition = f"{member.size}#{member.info.CRC}"
+    return stream_record(opened, member.path.name, member.size, edition, key, owner_keys, **more)
+
+
+def stream_record(
+    opened: Callable[[], AbstractContextManager[IO[bytes]]],
+    name: str,
+    size: int,
+    edition: str,
+    key: str,
+    owner_keys: Sequence[str],
+    /,
+    **more: Any,
+) -> Record:
+    """As `file_record`, for bytes from anywhere. They are read only if the file is new."""
+
     def fields(ids: Ids) -> Fields:
         owners = list(filter(None, map(ids.target, dict.fromkeys(owner_keys))))
         return {"source": FileSource.IMPORT, "attached_to": owners[:MAX_ATTACHMENTS], **more}
@@ -27,16 +47,7 @@ def file_record(
     def store(account: Account, file_id: str) -> Fields:
         if files.find(account, file_id):
             return {}
-        with archive.opened(member, MAX_FILE_BYTES) as stream:
-            stored = store_making_room(account, stream, member.path.name, file_id=file_id)
-        return {"stored": stored}
+        with opened() as stream:
+            return {"stored": store_making_room(account, stream, name, file_id=file_id)}
 
-    return Record(
-        _FILES,
-        key,
-        member.path.name,
-        fields,
-        detail=filesizeformat(member.size),
-        prepare=store,
-        edition=f"{member.size}#{member.info.CRC}",
-    )
+    return Record(_FILES, key, name, fields, filesizeformat(size), prepare=store, edition=edition)

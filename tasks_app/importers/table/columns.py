@@ -15,7 +15,7 @@ _NAMES = {
     "description": """
         Description, Notes, Note, Details, Body, Content, Comments, Comment, Card Description
         Beschreibung, Notizen, Remarques, Descripción, Notas, Beschrijving, Omschrijving
-        Notities, Descrizione, Descrição""",
+        Notities, Descrizione, Descrição, Summary""",
     "status": "Status, State, Progress, Statut, État, Estado, Stato",
     "is_done": """
         Done, Completed, Complete, Is Completed, Is Done, Finished, Checked
@@ -53,9 +53,13 @@ _NAMES = {
     "parent": """
         Parent ID, Parent Task ID, Parent, Parent Task, Parent Item, Subtask Of
         Übergeordnete Aufgabe, Tâche parente, Tarea principal""",
+    "blocked_by": "Blocked By, Blocked By Dependencies, Depends On, Waiting On, Blockiert von",
+    "assignee": "Assignee, Assignees, Assign, Assigned To, Responsible, Zuständig",
 }
 
 COLUMNS = Columns(
     {field: text.strip().replace("\n", ",").split(",") for field, text in _NAMES.items()}
 )
 DATE_FIELDS = ("due_date", "start_date", "completed_date", "is_done")
+# Too common to make a table one of tasks.
+MINOR_FIELDS = {"blocked_by", "assignee"}

@@ -10,6 +10,7 @@ from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import MAX_TITLE_LENGTH
 from nexus_site.core.ical.facets import clipped
+from nexus_site.core.markdown.escaping import literal
 from nexus_site.core.moments import Moment, is_day, local_date, normalised, resolve
 from nexus_site.core.phrases import Present, read_due
 from nexus_site.core.recurrence import Rule
@@ -38,7 +39,8 @@ class Reading:
             **self._progress(),
             **self._timing(),
         }
-        parts = (row.cells["description"], *self._unread)
+        assigned = f"Assigned to {literal(names)}" if (names := row.cells["assignee"]) else ""
+        parts = (row.cells["description"], assigned, *self._unread)
         self.fields["description"] = "\n\n".join(filter(None, parts))
 
     @property

@@ -1,13 +1,16 @@
 """A CSV file of tasks, and what can only be told from all of its rows together."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from nexus_site.core.csv_tables import Row
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.spellings import DateOrder, find_date_order, folded
 from nexus_site.workspace.imports.previews import Question, date_order_question
+from tasks_app.importers.foreign import refuse_foreign_table
 from tasks_app.importers.table.cells import EffortUnit, is_bare_number
-from tasks_app.importers.table.columns import COLUMNS, DATE_FIELDS
+from tasks_app.importers.table.columns import COLUMNS, DATE_FIELDS, MINOR_FIELDS
+from tasks_app.importers.table.notion import in_plain_cells
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale"}
 _SUMMED = {"title", "effort", "hours", "minutes", "priority"}
@@ -20,14 +23,16 @@ def is_task_table(head: bytes) -> bool:
         return False
     title = header.positions.get("title")
     # "Name" alone heads any list.
-    return len(header.positions) > 1 or (
+    return len(header.positions.keys() - MINOR_FIELDS) > 1 or (
         title is not None and folded(header.names[title]) != "name"
     )
 
 
 class Sheet:
     def __init__(self, data: bytes, answers: Mapping[str, str]) -> None:
-        self.table = COLUMNS.read(data)
+        table = COLUMNS.read(data)
+        refuse_foreign_table(table.header.names)
+        self.table = replace(table, rows=list(map(in_plain_cells, table.rows)))
         if "title" not in self.table.header.positions:
             message = (
                 f"The header on line {self.table.header.line} has no “Title” or “Task” column."
@@ -52,8 +57,11 @@ class Sheet:
         return "It is the table's total." if row is self.table.rows[-1] and _is_total(row) else ""
 
     def heading(self, field: str) -> str:
-        """What the file calls the column."""
-        return self.table.header.names[self.table.header.positions[field]]
+        """What the file calls the column. One end of a range has none of its own."""
+        header = self.table.header
+        if field not in header.positions:
+            return field.replace("_", " ").capitalize()
+        return header.names[header.positions[field]]
 
 
 def _is_total(row: Row) -> bool:

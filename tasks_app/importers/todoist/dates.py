@@ -26,7 +26,10 @@ _FULL_DATE = re.compile(
     rf"{_WEEKDAY}(?P<day>\d{{1,4}}[./-] ?\d\d?[./-] ?\d{{1,4}}|\d{{5}}|\d{{8}}"
     rf"|\d\d?\.? (?:de )?{_WORD},? (?:de )?\d{{4}}|\d\d?-{_WORD}-\d{{2,4}}){_TIME}"
 )
-_DAY_AND_MONTH = re.compile(rf"(?P<day>\d\d?\.?[ -](?:de )?{_WORD}){_TIME}")
+_DAY = r"\d\d?(?:\.|st|nd|rd|th)?"
+_DAY_AND_MONTH = re.compile(
+    rf"{_WEEKDAY}(?P<day>{_DAY}[ -](?:de |of )?{_WORD}|{_WORD} {_DAY}){_TIME}"
+)
 # How a spreadsheet saves a time that has lost its format: days, and a fraction of one.
 _SERIAL = re.compile(r"(?P<day>\d{5})[.,](?P<fraction>\d+)")
 # Todoist's own wordings, as quick add says them.
@@ -58,7 +61,7 @@ def read_when(text: str, present: Present, order: DateOrder | None) -> Draft | N
             minutes = round(float(f"0.{found['fraction']}") * 24 * 60)
             midnight = datetime.combine(read_date(found["day"]), time.min)
             return Draft("", due=midnight + timedelta(minutes=minutes))
-        return read_due(_as_quick_add(text, present), present) or _in_any_language(text, present)
+        return _in_this_year(text, present) or read_due(_as_quick_add(text, present), present)
     return None
 
 
@@ -72,13 +75,13 @@ def _as_quick_add(text: str, present: Present) -> str:
     return re.sub(r"^yesterday\b", str(present.today - DAY), text)
 
 
-def _in_any_language(text: str, present: Present) -> Draft | None:
-    """The next "5 Dez"."""
-    if (found := _DAY_AND_MONTH.fullmatch(text)) is None:
-        return None
-    year = present.today.year
-    year += read_date(f"{found['day']} {year}") < present.today
-    return Draft("", due=_moment(f"{found['day']} {year}", found["time"], None))
+def _in_this_year(text: str, present: Present) -> Draft | None:
+    """Todoist leaves out the year of a date in the current one, even if that date has passed."""
+    if found := _DAY_AND_MONTH.fullmatch(text):
+        with suppress(InvalidInput):
+            day = f"{found['day']} {present.today.year}"
+            return Draft("", due=_moment(day, found["time"], None))
+    return None
 
 
 def _moment(day_text: str, time_text: str | None, order: DateOrder | None) -> Moment:

@@ -20,7 +20,15 @@ _COLUMNS = Columns(
         "labels": ["labels"],
         "completed": ["completed", "is_completed", "checked"],
         "completed_at": ["completed_at", "completed_date", "date_completed"],
+        "reminder_type": ["reminder_type"],
+        "reminder_offset": ["reminder_offset"],
+        "reminder_date": ["reminder_date"],
         # Known, and of no use here.
+        "reminder_date_lang": ["reminder_date_lang"],
+        "icon": ["icon"],
+        "calendar_layout": ["calendar_layout"],
+        "calendar_days": ["calendar_visible_day_count"],
+        "calendar_color": ["calendar_color"],
         "deadline_lang": ["deadline_lang"],
         "is_collapsed": ["is_collapsed"],
     }
@@ -38,6 +46,7 @@ class Entry:
     ancestors: tuple["Entry", ...]
     indent: int
     is_too_deep: bool
+    reminders: list[Row] = field(default_factory=list)
     comments: list[Row] = field(default_factory=list)
 
 
@@ -45,6 +54,7 @@ class Entry:
 class Outline:
     name: str
     todoist_id: str
+    description: str = ""
     sections: list[Row] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     comments: list[Row] = field(default_factory=list)
@@ -90,7 +100,7 @@ class _Reader:
             return ""
         kind = folded(row.cells["type"]) or "task"
         if reason := _fault_of(row, kind):
-            self.comments = self.comments if kind == "note" else None
+            self.comments = self.comments if kind in ("note", "reminder") else None
             return reason
         match kind:
             case "task":
@@ -98,6 +108,12 @@ class _Reader:
             case "section":
                 self.outline.sections.append(row)
                 self.path, self.comments = (), self.outline.comments
+            case "meta":
+                self.outline.description = row.cells["description"] or self.outline.description
+            case "reminder" if self.path and self.comments is not None:
+                self.path[-1].reminders.append(row)
+            case "reminder":
+                return "It is a reminder that follows no task."
             case "projectnote":
                 self.outline.comments.append(row)
             case "note" if self.comments is None:
@@ -119,6 +135,8 @@ class _Reader:
 def _fault_of(row: Row, kind: str) -> str:
     if row.fault:
         return row.fault
-    if kind not in ("task", "section", "note", "projectnote", "meta"):
-        return f"Its TYPE is “{clipped(row.cells['type'], 40)}”, not task, section or note."
+    if kind not in ("task", "section", "note", "projectnote", "meta", "reminder"):
+        return (
+            f"Its TYPE is “{clipped(row.cells['type'], 40)}”, not task, section, note or reminder."
+        )
     return "Its CONTENT is empty." if kind == "task" and not row.cells["content"] else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from functools import cache
 
 from nexus_site.core.account import Account
@@ -14,27 +14,36 @@ from nexus_site.core.moments import DAY, Moment, is_day, local_date, resolve
 from nexus_site.core.phrases import Present
 from nexus_site.core.spellings import DateOrder, folded, keyword, read_boolean
 from nexus_site.core.zones import zone_named
-from tasks_app.importers.fitting import Incoming
+from nexus_site.web.quick_times import MORNING
+from tasks_app.importers.fitting import (
+    UNREADABLE,
+    Incoming,
+    IncomingReminder,
+    can_repeat,
+    is_in_order,
+)
+from tasks_app.importers.reminders import remind_with
 from tasks_app.importers.todoist.dates import read_when
 from tasks_app.importers.todoist.outline import Entry
 from tasks_app.importers.todoist.text import read_content, with_attachments_linked
 from tasks_app.importers.writing import Comment, discussion, in_words
 from tasks_app.tasks.belonging import MAX_DEPTH
-from tasks_app.tasks.repeats import check_rule
-from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status, Task
+from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status
 
-_PRIORITIES = {str(each.value): each for each in Priority} | {"": Priority.NORMAL}
+# Todoist's 4 is "no priority", which is the default here too.
+_PRIORITIES = {"1": Priority.URGENT, "2": Priority.HIGH} | dict.fromkeys(
+    ["3", "4", ""], Priority.NORMAL
+)
 # Effort is time at work, so a day of it is a working day.
 _MINUTES = {"": 1, "none": 1, "minute": 1, "hour": 60, "day": 8 * 60}
 _USER_ID = re.compile(r"\(\w+\)$")
 _YEAR = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d|-\d\d$|^in ", re.IGNORECASE)
 _HALF_A_YEAR = 183 * DAY
-_UNREADABLE = "was not understood"
 
 
 class RowReader:
-    def __init__(self, account: Account, order: DateOrder | None) -> None:
-        self.account, self.order = account, order
+    def __init__(self, account: Account, order: DateOrder | None, written_at: datetime) -> None:
+        self.account, self.order, self.written_at = account, order, written_at
         # Most of the time goes on dates, and a file says the same few many times.
         self._read = cache(self._read_afresh)
 
@@ -46,8 +55,11 @@ class RowReader:
         task.label([*content.labels, *(n.strip(" @") for n in cells["labels"].split(","))])
         _prioritise(task, cells["priority"])
         _estimate(task, cells["duration"], cells["duration_unit"])
-        self._schedule(task, entry.row)
+        zone = self._zone(task, entry)
+        self._schedule(task, entry.row, zone)
         self._complete(task, cells["completed"], cells["completed_at"])
+        for row in entry.reminders:
+            self._remind(task, row, zone)
         if cells["responsible"]:
             task.asides.append(f"Assigned to {literal(_person(cells['responsible']))}")
         if entry.is_too_deep:
@@ -66,11 +78,13 @@ class RowReader:
 
     def _read_afresh(self, text: str, zone: tzinfo) -> Draft | None:
         present = Present(self.account.now, zone, self.account.preferences.first_weekday)
-        return read_when(text, present, self.order)
+        when = read_when(text, present, self.order)
+        if when and not when.rule:
+            return read_when(text, present._replace(now=self.written_at), self.order)
+        return when
 
-    def _schedule(self, task: Incoming, row: Row) -> None:
+    def _schedule(self, task: Incoming, row: Row, zone: tzinfo) -> None:
         """With a deadline, the date is when work starts. Otherwise it is when the task is due."""
-        zone = self._zone(task, row)
         when = self._when(task, "Date", row.cells["date"], zone)
         deadline = self._when(task, "Deadline", row.cells["deadline"], zone).due
         start, due = None, self._placed(task, when, zone)
@@ -78,7 +92,7 @@ class RowReader:
             deadline = resolve(deadline, zone)
         if deadline and when.rule:
             task.set_aside("Deadline", row.cells["deadline"], "does not repeat with the date")
-        elif deadline and due and not self._is_in_order(due, deadline):
+        elif deadline and due and not is_in_order(due, deadline, self.account.zone):
             task.set_aside("Deadline", row.cells["deadline"], "comes before the date")
         elif deadline:
             start, due = due, deadline
@@ -89,9 +103,9 @@ class RowReader:
             "repeats_from_completion": when.repeats_from_completion,
         }
 
-    def _zone(self, task: Incoming, row: Row) -> tzinfo:
-        name = row.cells["timezone"]
-        if not row.cells["date"] or folded(name) in ("", "none"):
+    def _zone(self, task: Incoming, entry: Entry) -> tzinfo:
+        name = entry.row.cells["timezone"]
+        if not (entry.row.cells["date"] or entry.reminders) or folded(name) in ("", "none"):
             return self.account.zone
         try:
             return zone_named(name)
@@ -103,12 +117,12 @@ class RowReader:
         if folded(text) in ("", "none", "nodate", "noduedate"):
             return Draft("")
         when = self._read(text, zone)
-        if when is None or when.due is None or not self._can_be_stored(when):
-            task.set_aside(name, text, _UNREADABLE)
+        if when is None or when.due is None or not can_repeat(self.account, when.due, when.rule):
+            task.set_aside(name, text, UNREADABLE)
             return Draft("")
-        is_far = local_date(when.due, zone) - self.account.today > _HALF_A_YEAR
+        is_far = abs(local_date(when.due, zone) - local_date(self.written_at, zone)) > _HALF_A_YEAR
         if is_far and not when.rule and not _YEAR.search(text):
-            # It may as well be overdue: the file does not say.
+            # The file may be from another year.
             taken = in_words(when.due, zone)
             task.remarks.append(f"“{text}” names no year, and was taken as {taken}.")
         return when
@@ -124,19 +138,22 @@ class RowReader:
             return resolve(when.due, self.account.zone)
         return instant
 
-    def _can_be_stored(self, when: Draft) -> bool:
-        try:
-            check_rule(self.account, Task.checked(title="-", due_utc=when.due, rrule=when.rule))
-        except InvalidInput:
-            return False
-        return True
-
-    def _is_in_order(self, start: Moment, due: Moment) -> bool:
-        try:
-            Task.checked(title="-", start_utc=start, due_utc=due).check_dates(self.account.zone)
-        except InvalidInput:
-            return False
-        return True
+    def _remind(self, task: Incoming, row: Row, own_zone: tzinfo) -> None:
+        """It is set for a time of its own, for some minutes before the task's, or for a place."""
+        text, minutes = row.cells["reminder_date"], keyword(row.cells["reminder_offset"])
+        anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.account.zone
+        when = self._read(text, own_zone)
+        if when and when.due:
+            at = _at_some_time(when.due, own_zone)
+            task.reminders.append(IncomingReminder(text, at, when.rule))
+        elif anchor and not text and re.fullmatch("[0-9]{1,6}", minutes):
+            at = _at_some_time(anchor, zone) - timedelta(minutes=int(minutes))
+            remind_with(task, at, anchor, minutes, self.account)
+        else:
+            said = (row.cells[f"reminder_{name}"] for name in ("type", "offset", "date"))
+            task.set_aside(
+                "Reminder", " ".join(filter(None, said)), "has no time that Nexus can use"
+            )
 
     def _complete(self, task: Incoming, flag: str, date_text: str) -> None:
         zone = self.account.zone
@@ -145,9 +162,13 @@ class RowReader:
         try:
             is_done = bool(date_text or completed_at) or read_boolean(flag)
         except InvalidInput:
-            task.set_aside("Completion", flag, _UNREADABLE)
+            task.set_aside("Completion", flag, UNREADABLE)
             is_done = False
         task.mark(Status.COMPLETED if is_done else Status.BACKLOG, completed_at, self.account.now)
+
+
+def _at_some_time(moment: Moment, zone: tzinfo) -> datetime:
+    return resolve(datetime.combine(moment, MORNING) if is_day(moment) else moment, zone)
 
 
 def _prioritise(task: Incoming, text: str) -> None:

@@ -1,47 +1,10 @@
-"""The parts of Trello's JSON that are used, read within bounds."""
+"""The parts of Trello's JSON that are used."""
 
-import json
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.fields import plain_text
-from nexus_site.core.text_files import read_text
-
-MAX_BYTES = 50 * 2**20
-MAX_VALUES = 3_000_000
-MAX_NESTING = 100
-MAX_CARDS = 50_000
-
-_TOO_DEEP = f"This JSON is nested over the limit of {MAX_NESTING} levels."
-
-
-def _text(value: object) -> object:
-    # JSON can hold half of an emoji, which cannot be stored.
-    return plain_text(value) if isinstance(value, str) else value
-
-
-Text = Annotated[str, BeforeValidator(_text)]
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
-
-    id: Text = ""
-    name: Text = ""
-    pos: float = 0
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_nulls(cls, given: object) -> object:
-        if not isinstance(given, dict):
-            return given
-        return {name: value for name, value in given.items() if value is not None}
-
-
-P = TypeVar("P", bound=Part)
+from tasks_app.importers.boards import Part, Text
 
 
 class TrelloList(Part):
@@ -67,7 +30,7 @@ class CheckItem(Part):
 
 class Checklist(Part):
     id_card: Text = ""
-    check_items: list[CheckItem] = []
+    check_items: list[CheckItem] = Field(default_factory=list)
 
 
 class Badges(Part):
@@ -83,12 +46,12 @@ class Card(Part):
     due_complete: bool = False
     date_completed: Text = ""
     date_last_activity: Text = ""
-    labels: list[Label] = []
-    id_labels: list[Text] = []
-    id_members: list[Text] = []
-    attachments: list[Attachment] = []
-    checklists: list[Checklist] = []
-    custom_field_items: list[Any] = []
+    labels: list[Label] = Field(default_factory=list)
+    id_labels: list[Text] = Field(default_factory=list)
+    id_members: list[Text] = Field(default_factory=list)
+    attachments: list[Attachment] = Field(default_factory=list)
+    checklists: list[Checklist] = Field(default_factory=list)
+    custom_field_items: list[Any] = Field(default_factory=list)
     badges: Badges = Badges()
 
 
@@ -109,73 +72,7 @@ class Board(Part):
     # Each of these is checked on its own by `each_of`, so that a bad one spoils no other.
     lists: list[Any]
     cards: list[Any]
-    labels: list[Any] = []
-    members: list[Any] = []
-    checklists: list[Any] = []
-    actions: list[Any] = []
-
-
-def read_board(data: bytes) -> Board:
-    try:
-        board = Board.model_validate(_parsed(data))
-    except ValidationError as error:
-        message = f"This is not a whole Trello board: {_fault(error)}. Export the board as JSON."
-        raise InvalidInput(message, "file") from None
-    if len(board.cards) > MAX_CARDS:
-        raise TooLarge(f"This board is over the limit of {MAX_CARDS:,} cards.", "file")
-    return board
-
-
-def each_of(kind: type[P], noun: str, given: list[Any], problems: list[str]) -> list[P]:
-    """In Trello's order."""
-    parts = []
-    for number, each in enumerate(given, 1):
-        try:
-            parts.append(kind.model_validate(each))
-        except ValidationError as error:
-            name = each.get("name") if isinstance(each, dict) else None
-            called = f" (“{plain_text(name)[:60]}”)" if isinstance(name, str) else ""
-            problems.append(f"{noun} {number:,}{called} was left out: {_fault(error)}.")
-    return in_order(parts)
-
-
-def in_order(parts: list[P]) -> list[P]:
-    return sorted(parts, key=lambda part: part.pos)
-
-
-def _fault(error: ValidationError) -> str:
-    first = error.errors()[0]
-    place = f"“{'.'.join(map(str, first['loc']))}”" if first["loc"] else "it"
-    return f"{place} is missing" if first["type"] == "missing" else f"{place} cannot be read"
-
-
-def _parsed(data: bytes) -> object:
-    if len(data) > MAX_BYTES:
-        raise TooLarge("This board is over the limit of 50 MB.", "file")
-    # Parsed, a value takes far more memory than its few bytes here.
-    if sum(map(data.count, (b",", b"[", b"{"))) > MAX_VALUES:
-        raise TooLarge(f"This board is over the limit of {MAX_VALUES:,} values.", "file")
-    try:
-        document = json.loads(read_text(data), strict=False)
-    except RecursionError:
-        raise TooLarge(_TOO_DEEP, "file") from None
-    except ValueError as error:
-        place = ""
-        if isinstance(error, json.JSONDecodeError):
-            place = f" at line {error.lineno:,}, column {error.colno:,}"
-        message = f"This JSON is damaged or cut off{place}. Export the board again."
-        raise InvalidInput(message, "file") from None
-    _refuse_deep_nesting(document)
-    return document
-
-
-def _refuse_deep_nesting(document: object) -> None:
-    level = [document]
-    for _ in range(MAX_NESTING + 1):
-        holders = [each for each in level if isinstance(each, dict | list)]
-        if not holders:
-            return
-        level = [
-            it for each in holders for it in (each.values() if isinstance(each, dict) else each)
-        ]
-    raise TooLarge(_TOO_DEEP, "file")
+    labels: list[Any] = Field(default_factory=list)
+    members: list[Any] = Field(default_factory=list)
+    checklists: list[Any] = Field(default_factory=list)
+    actions: list[Any] = Field(default_factory=list)

@@ -1,13 +1,13 @@
 """A card as the fields of a task, with what the rest of the board says about it."""
 
 from collections import defaultdict
-from contextlib import suppress
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.markdown.escaping import literal
-from nexus_site.core.moments import Moment, parse_moment, resolve
-from tasks_app.importers.fitting import Incoming
+from nexus_site.core.moments import resolve
+from tasks_app.importers.boards import each_of, in_order, moment_in, shown_moment
+from tasks_app.importers.fitting import UNREADABLE, Incoming
+from tasks_app.importers.statuses import status_of_list
 from tasks_app.importers.trello.board import (
     Board,
     Card,
@@ -17,12 +17,9 @@ from tasks_app.importers.trello.board import (
     Label,
     Member,
     TrelloList,
-    each_of,
-    in_order,
 )
-from tasks_app.importers.trello.statuses import status_of_list
-from tasks_app.importers.writing import Comment, discussion, headed, in_words, link
-from tasks_app.tasks.task import Status, Task
+from tasks_app.importers.writing import Comment, discussion, headed, link
+from tasks_app.tasks.task import Status
 
 _COMMENT_TYPES = ("commentCard", "copyCommentCard")
 
@@ -67,42 +64,31 @@ class CardReader:
         return [self._comment(each) for each in actions if each.data.text.strip()]
 
     def _schedule(self, task: Incoming, card: Card) -> None:
-        start, due = _moment(card.start), _moment(card.due)
+        start, due = moment_in(card.start), moment_in(card.due)
         for name, text, moment in (("Start", card.start, start), ("Due date", card.due, due)):
             if text and moment is None:
-                task.set_aside(name, text, "was not understood")
-        try:
-            Task.checked(title="-", start_utc=start, due_utc=due).check_dates(self.account.zone)
-        except InvalidInput:
-            task.set_aside("Start", self._shown(card.start), "comes after the due date")
-            start = None
-        task.fields |= {"start_utc": start, "due_utc": due}
+                task.set_aside(name, text, UNREADABLE)
+        task.schedule(start, due, self.account.zone)
 
     def _mark(self, task: Incoming, card: Card, its_list: TrelloList) -> None:
         status = Status.COMPLETED if card.due_complete else status_of_list(its_list.name)
         now, completed_at = self.account.now, None
         if status is Status.COMPLETED:
-            last = _moment(card.date_completed) or _moment(card.date_last_activity) or now
+            last = moment_in(card.date_completed) or moment_in(card.date_last_activity) or now
             completed_at = resolve(last, self.account.zone)
         task.mark(Status.ARCHIVED if card.closed or its_list.closed else status, completed_at, now)
 
     def _check_item(self, item: CheckItem) -> str:
         box = "x" if item.state.lower() == "complete" else " "
-        due = f" (due {self._shown(item.due)})" if item.due else ""
+        due = f" (due {shown_moment(item.due, self.account.zone)})" if item.due else ""
         return f"- [{box}] {' '.join(item.name.split())}{due}"
 
     def _comment(self, action: CommentAction) -> Comment:
-        return Comment(action.member_creator.full_name, self._shown(action.date), action.data.text)
-
-    def _shown(self, text: str) -> str:
-        moment = _moment(text)
-        return in_words(moment, self.account.zone) if moment else text
-
-
-def _moment(text: str) -> Moment | None:
-    with suppress(ValueError, OverflowError):
-        return parse_moment(text.strip())
-    return None
+        return Comment(
+            action.member_creator.full_name,
+            shown_moment(action.date, self.account.zone),
+            action.data.text,
+        )
 
 
 def _colour_name(color: str) -> str:

@@ -25,3 +25,12 @@ def status_of_list(name: str) -> Status:
         if words.startswith(tuple(f"{opening} " for opening in openings.split(", "))):
             return status
     return Status.BACKLOG
+
+
+def status_notes(list_names: list[str]) -> list[str]:
+    """For the preview."""
+    notes = []
+    for status in (Status.IN_PROGRESS, Status.COMPLETED):
+        if names := ", ".join(f"“{each}”" for each in list_names if status_of_list(each) is status):
+            notes.append(f"Cards in {names} count as {status.label.lower()}.")
+    return notes

@@ -1,0 +1,135 @@
+"""What the JSON of Trello's and Wekan's boards have in common, read within bounds."""
+
+import json
+from codecs import BOM_UTF8
+from contextlib import suppress
+from datetime import tzinfo
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
+
+from nexus_site.core.errors import InvalidInput, TooLarge
+from nexus_site.core.fields import plain_text
+from nexus_site.core.moments import Moment, parse_moment
+from nexus_site.core.text_files import read_text
+from nexus_site.workspace.imports.importers import Upload
+from tasks_app.importers.writing import in_words
+
+MAX_BYTES = 50 * 2**20
+MAX_VALUES = 3_000_000
+MAX_NESTING = 100
+MAX_CARDS = 50_000
+
+_HEAD_BYTES = 1024
+_TOO_DEEP = f"This JSON is nested over the limit of {MAX_NESTING} levels."
+
+
+def _text(value: object) -> object:
+    # JSON can hold half of an emoji, which cannot be stored.
+    return plain_text(value) if isinstance(value, str) else value
+
+
+Text = Annotated[str, BeforeValidator(_text)]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+
+    id: Text = ""
+    name: Text = ""
+    pos: float = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value is not None}
+
+
+P = TypeVar("P", bound=Part)
+
+
+def board_json(upload: Upload) -> bytes:
+    """Nothing, unless it is a JSON object. Megabytes of history can come before what marks it."""
+    if not upload.rewound().file.read(_HEAD_BYTES).removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
+        return b""
+    return upload.rewound().file.read(MAX_BYTES)
+
+
+def read_board(kind: type[P], product: str, data: bytes) -> P:
+    try:
+        board = kind.model_validate(_parsed(data))
+    except ValidationError as error:
+        message = f"This is not a whole {product} board: {_fault(error)}. Export the board as JSON."
+        raise InvalidInput(message, "file") from None
+    if len(dict(board)["cards"]) > MAX_CARDS:
+        raise TooLarge(f"This board is over the limit of {MAX_CARDS:,} cards.", "file")
+    return board
+
+
+def moment_in(text: str) -> Moment | None:
+    with suppress(ValueError, OverflowError):
+        return parse_moment(text.strip())
+    return None
+
+
+def shown_moment(text: str, zone: tzinfo) -> str:
+    moment = moment_in(text)
+    return in_words(moment, zone) if moment else text
+
+
+def each_of(kind: type[P], noun: str, given: list[Any], problems: list[str]) -> list[P]:
+    """In the board's order."""
+    parts = []
+    for number, each in enumerate(given, 1):
+        try:
+            parts.append(kind.model_validate(each))
+        except ValidationError as error:
+            name = each.get("name", each.get("title")) if isinstance(each, dict) else None
+            called = f" (“{plain_text(name)[:60]}”)" if isinstance(name, str) else ""
+            problems.append(f"{noun} {number:,}{called} was left out: {_fault(error)}.")
+    return in_order(parts)
+
+
+def in_order(parts: list[P]) -> list[P]:
+    return sorted(parts, key=lambda part: part.pos)
+
+
+def _fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    place = f"“{'.'.join(map(str, first['loc']))}”" if first["loc"] else "it"
+    return f"{place} is missing" if first["type"] == "missing" else f"{place} cannot be read"
+
+
+def _parsed(data: bytes) -> object:
+    if len(data) > MAX_BYTES:
+        raise TooLarge("This board is over the limit of 50 MB.", "file")
+    # Parsed, a value takes far more memory than its few bytes here.
+    if sum(map(data.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise TooLarge(f"This board is over the limit of {MAX_VALUES:,} values.", "file")
+    try:
+        document = json.loads(read_text(data), strict=False)
+    except RecursionError:
+        raise TooLarge(_TOO_DEEP, "file") from None
+    except ValueError as error:
+        place = ""
+        if isinstance(error, json.JSONDecodeError):
+            place = f" at line {error.lineno:,}, column {error.colno:,}"
+        message = f"This JSON is damaged or cut off{place}. Export the board again."
+        raise InvalidInput(message, "file") from None
+    _refuse_deep_nesting(document)
+    return document
+
+
+def _refuse_deep_nesting(document: object) -> None:
+    level = [document]
+    for _ in range(MAX_NESTING + 1):
+        holders = [each for each in level if isinstance(each, dict | list)]
+        if not holders:
+            return
+        level = [
+            it for each in holders for it in (each.values() if isinstance(each, dict) else each)
+        ]
+    raise TooLarge(_TOO_DEEP, "file")

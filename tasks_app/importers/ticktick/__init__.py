@@ -1,0 +1,1 @@
+"""TickTick's backup, which is one CSV of all its lists."""

@@ -1,0 +1,129 @@
+"""A row as the fields of a task. No cell is bad enough to lose the task."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, tzinfo
+
+from nexus_site.core.account import Account
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.ical.times import read_length
+from nexus_site.core.moments import DAY, Moment, is_day, local_date, normalised, resolve, wall_clock
+from nexus_site.core.spellings import (
+    DateOrder,
+    keyword,
+    read_boolean,
+    read_clock,
+    read_date,
+    time_within,
+)
+from nexus_site.core.zones import zone_named
+from tasks_app.importers.fitting import UNREADABLE, Incoming, can_repeat
+from tasks_app.importers.reminders import remind_with
+from tasks_app.tasks.task import Priority, Status
+
+_PRIORITIES = {"1": Priority.LOW, "3": Priority.NORMAL, "5": Priority.HIGH}
+# The file's own legend may call 2 "Archived", which is how TickTick files completed tasks away.
+_STATUSES = {"1": Status.COMPLETED, "2": Status.COMPLETED, "-1": Status.ARCHIVED}
+_NOTHING = ("", "0")
+_BOX = re.compile(r"\n?([▫▪])\ufe0f? ?")
+
+Cells = Mapping[str, str]
+
+
+class RowReader:
+    def __init__(self, account: Account, order: DateOrder | None) -> None:
+        self.account, self.order = account, order
+
+    def task(self, cells: Cells, section: str) -> Incoming:
+        task = Incoming(cells["title"], {"section": section}, _text(cells))
+        task.label(tag.strip().removeprefix("#") for tag in cells["tags"].split(","))
+        task.fields["priority"] = _PRIORITIES.get(keyword(cells["priority"]), Priority.NORMAL)
+        status = _STATUSES.get(keyword(cells["status"]), Status.BACKLOG)
+        for name, known in (("Priority", _PRIORITIES), ("Status", _STATUSES)):
+            if keyword(text := cells[name.lower()]) not in (*known, *_NOTHING):
+                task.set_aside(name, text, UNREADABLE)
+        now, completed_at = self.account.now, None
+        if status is Status.COMPLETED:
+            completed_at = self._past(task, "Completed time", cells["completed"])
+        task.mark(status, completed_at, now)
+        if created_at := self._past(task, "Created time", cells["created"]):
+            task.fields["created_at"] = created_at
+        self._schedule(task, cells)
+        self._repeat(task, cells["repeat"] if status.is_open else "")
+        self._remind(task, cells["reminder"] if status.is_open else "")
+        return task
+
+    def _moment(self, task: Incoming, name: str, text: str) -> Moment | None:
+        """A time is in UTC, also once a spreadsheet has dropped its offset."""
+        if not text:
+            return None
+        with suppress(InvalidInput, ValueError):
+            day, time = read_date(text, self.order), time_within(text)
+            return normalised(resolve(read_clock(time).on(day), UTC)) if time else day
+        task.set_aside(name, text, UNREADABLE)
+        return None
+
+    def _past(self, task: Incoming, name: str, text: str) -> datetime | None:
+        moment = self._moment(task, name, text)
+        return min(resolve(moment, self.account.zone), self.account.now) if moment else None
+
+    def _schedule(self, task: Incoming, cells: Cells) -> None:
+        """A task with one date has it as both. A range of whole days ends at the next midnight."""
+        start = self._moment(task, "Start date", cells["start"])
+        due = self._moment(task, "Due date", cells["due"])
+        is_range = bool(start and due and start != due)
+        zone = self._zone(task, cells["zone"]) if start or due else UTC
+        start, due = (self._placed(each, cells, zone) for each in (start, due or start))
+        if is_range and due and _is_true(cells["is_all_day"]) and start != due:
+            due -= DAY
+        task.schedule(None if start == due else start, due, self.account.zone)
+
+    def _zone(self, task: Incoming, name: str) -> tzinfo:
+        try:
+            return zone_named(name) if name else self.account.zone
+        except InvalidInput:
+            task.set_aside("Time zone", name, "is not known")
+            return self.account.zone
+
+    def _placed(self, moment: Moment | None, cells: Cells, zone: tzinfo) -> Moment | None:
+        if moment is None or is_day(moment):
+            return moment
+        if _is_true(cells["is_all_day"]):
+            return local_date(moment, zone)
+        if _is_true(cells["is_floating"]):
+            return resolve(wall_clock(moment, zone), self.account.zone)
+        return moment
+
+    def _repeat(self, task: Incoming, text: str) -> None:
+        rule = text.upper().removeprefix("RRULE:") or None
+        # TickTick's own parts, such as skipping holidays, would give other days if dropped.
+        if rule and ("TT_" in rule or not can_repeat(self.account, task.fields["due_utc"], rule)):
+            task.set_aside("Repeat", text, "is not one that Nexus has")
+            rule = None
+        task.fields |= {"rrule": rule, "repeats_from_completion": False}
+
+    def _remind(self, task: Incoming, text: str) -> None:
+        """Each is a length of time from the start, which for a whole day is its midnight."""
+        anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.account.zone
+        for trigger in re.findall(r"[^\s,;]+", text.upper().replace("TRIGGER:", "")):
+            with suppress(ValueError, OverflowError):
+                if anchor:
+                    shift = timedelta(*read_length(trigger))
+                    at = normalised(resolve(wall_clock(anchor, zone) + shift, zone))
+                    remind_with(task, resolve(at, zone), anchor, trigger, self.account)
+                    continue
+            task.set_aside("Reminder", trigger, UNREADABLE)
+
+
+def _text(cells: Cells) -> str:
+    text = cells["content"]
+    if _is_true(cells["is_checklist"]) or keyword(cells["kind"]) == "checklist":
+        return _BOX.sub(lambda box: "\n- [x] " if box[1] == "▪" else "\n- [ ] ", text)
+    return text
+
+
+def _is_true(text: str) -> bool:
+    with suppress(InvalidInput):
+        return read_boolean(text)
+    return False

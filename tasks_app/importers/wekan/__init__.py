@@ -1,0 +1,1 @@
+"""Wekan's JSON of one board."""

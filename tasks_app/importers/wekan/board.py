@@ -1,0 +1,102 @@
+"""The parts of Wekan's JSON that are used."""
+
+from typing import Any
+
+from pydantic import Field
+
+from tasks_app.importers.boards import Part, Text
+
+
+class Document(Part):
+    id: Text = Field(default="", alias="_id")
+    title: Text = ""
+    pos: float = Field(default=0, alias="sort")
+    archived: bool = False
+
+
+class Label(Document):
+    color: Text = ""
+
+
+class Profile(Part):
+    fullname: Text = ""
+
+
+class User(Document):
+    username: Text = ""
+    profile: Profile = Profile()
+
+
+class CheckItem(Document):
+    checklist_id: Text = ""
+    is_finished: bool = False
+
+
+class Checklist(Document):
+    card_id: Text = ""
+    # Where old versions kept them.
+    items: list[CheckItem] = Field(default_factory=list)
+
+
+class CardComment(Document):
+    card_id: Text = ""
+    user_id: Text = ""
+    text: Text = ""
+    created_at: Text = ""
+
+
+class Attachment(Document):
+    card_id: Text = ""
+    url: Text = ""
+    # In base64.
+    file: str = ""
+
+
+class FieldSettings(Part):
+    dropdown_items: list[Document] = Field(default_factory=list)
+
+
+class CustomField(Document):
+    settings: FieldSettings = FieldSettings()
+
+
+class FieldValue(Document):
+    value: Any = None
+
+
+class Card(Document):
+    description: Text = ""
+    list_id: Text = ""
+    swimlane_id: Text = ""
+    parent_id: Text = ""
+    label_ids: list[Text | None] = Field(default_factory=list)
+    members: list[Text | None] = Field(default_factory=list)
+    assignees: list[Text | None] = Field(default_factory=list)
+    requested_by: Text = ""
+    assigned_by: Text = ""
+    created_at: Text = ""
+    received_at: Text = ""
+    start_at: Text = ""
+    due_at: Text = ""
+    end_at: Text = ""
+    due_complete: bool = False
+    date_last_activity: Text = ""
+    spent_time: float = 0
+    custom_fields: list[FieldValue] = Field(default_factory=list)
+
+
+class Board(Document):
+    description: Text = ""
+    due_at: Text = ""
+    # Each of these is checked on its own by `each_of`, so that a bad one spoils no other.
+    lists: list[Any]
+    cards: list[Any]
+    subtask_items: list[Any] = Field(default_factory=list)
+    swimlanes: list[Any] = Field(default_factory=list)
+    labels: list[Any] = Field(default_factory=list)
+    users: list[Any] = Field(default_factory=list)
+    checklists: list[Any] = Field(default_factory=list)
+    checklist_items: list[Any] = Field(default_factory=list)
+    comments: list[Any] = Field(default_factory=list)
+    attachments: list[Any] = Field(default_factory=list)
+    custom_fields: list[Any] = Field(default_factory=list)
