@@ -1,4 +1,4 @@
-"""Files of products whose rules Nexus does not know. Read as any other, they would come out wrong."""
+"""Files of products whose rules Nexus lacks, and that would come out wrong by any others."""
 
 from collections.abc import Iterable
 from typing import NoReturn

@@ -7,8 +7,8 @@ from nexus_site.core.csv_tables import Columns
 
 _NAMES = {
     "title": """
-        Title, Task, Task Name, Task Title, Tasks, Subject, Summary, To-do, Todos, Card Name, Name
-        Item, Action, Content
+        Title, Task, Task Name, Task Title, Tasks, Subject, To-do, Todos, Card Name, Name
+        Summary, Item, Action, Content
         Aufgabe, Titel, Betreff, Tâche, Titre, Objet, Tarea, Título, Asunto, Taak, Onderwerp
         Attività, Titolo, Oggetto, Tarefa, Assunto, Nom, Nombre, Naam, Nome""",
     "id": "Task ID, ID, Issue ID, Card ID, Issue Key, Key",

@@ -1,4 +1,4 @@
-"""Plans a space for each of TickTick's folders, a project for each list, and a task for each row."""
+"""Plans a space for each folder, a project for each list, and a task or a note for each row."""
 
 import json
 from collections import Counter, defaultdict

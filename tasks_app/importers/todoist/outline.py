@@ -110,16 +110,22 @@ class _Reader:
                 self.path, self.comments = (), self.outline.comments
             case "meta":
                 self.outline.description = row.cells["description"] or self.outline.description
-            case "reminder" if self.path and self.comments is not None:
-                self.path[-1].reminders.append(row)
-            case "reminder":
-                return "It is a reminder that follows no task."
             case "projectnote":
                 self.outline.comments.append(row)
-            case "note" if self.comments is None:
-                return "It is a comment on a row that was left out."
-            case "note" if self.comments is not None:
-                self.comments.append(row)
+            case _:
+                return self._add_to_last(row, kind)
+        return ""
+
+    def _add_to_last(self, row: Row, kind: str) -> str:
+        if self.comments is None:
+            noun = "comment" if kind == "note" else kind
+            return f"It is a {noun} on a row that was left out."
+        if kind == "note":
+            self.comments.append(row)
+        elif self.path:
+            self.path[-1].reminders.append(row)
+        else:
+            return "It is a reminder that follows no task."
         return ""
 
     def _add_task(self, row: Row) -> None:
@@ -136,7 +142,5 @@ def _fault_of(row: Row, kind: str) -> str:
     if row.fault:
         return row.fault
     if kind not in ("task", "section", "note", "projectnote", "meta", "reminder"):
-        return (
-            f"Its TYPE is “{clipped(row.cells['type'], 40)}”, not task, section, note or reminder."
-        )
+        return f"Its TYPE is “{clipped(row.cells['type'], 40)}”, which Todoist does not write."
     return "Its CONTENT is empty." if kind == "task" and not row.cells["content"] else ""

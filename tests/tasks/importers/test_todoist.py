@@ -1,4 +1,6 @@
 from datetime import UTC, date, datetime
+from io import BytesIO
+from zipfile import ZipFile, ZipInfo
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -8,11 +10,13 @@ from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.markdown import render_markdown
 from nexus_site.core.moments import format_moment
 from nexus_site.core.phrases import Present
+from nexus_site.core.reference import Target
 from nexus_site.workspace.imports.actions import preview_parts
 from tasks_app.importers.todoist import importer
 from tasks_app.importers.todoist.dates import read_when
 from tasks_app.importers.todoist.text import read_content, with_attachments_linked
 from tasks_app.projects.repository import projects
+from tasks_app.reminders.repository import reminders
 from tasks_app.tasks.actions import edit_task
 from tasks_app.tasks.repository import tasks
 from tests.support.ical import zipped
@@ -65,7 +69,7 @@ def test_a_project_keeps_its_structure_however_it_was_saved(account, data):
     assert sorted(made, key=lambda task: task.project_rank) == made
     assert [task.section for task in made] == ["", *["Garden"] * 4]
     assert [task.parent_id for task in made] == [None, None, bed.id, wood.id, bed.id]
-    assert [task.priority for task in made] == [1, 2, 3, 4, 4]
+    assert [task.priority for task in made] == [1, 2, 3, 3, 3]
     assert (call.title, call.labels) == ("Call the café", {"phone", "errands"})
     assert (call.due_utc, call.effort_minutes) == (datetime(2027, 4, 20, 21, tzinfo=UTC), 15)
     assert (bed.start_utc, bed.due_utc) == (date(2027, 4, 5), date(2027, 4, 30))
@@ -227,3 +231,46 @@ def test_a_backup_past_a_limit_is_refused(account, monkeypatch, limit, noun):
 
     with pytest.raises(TooLarge, match=f"limit of 1 {noun}"):
         imported(account, "backup.zip", zipped({"A.csv": one, "B.csv": one}))
+
+
+CURRENT = """\
+TYPE,CONTENT,DESCRIPTION,PRIORITY,INDENT,DATE,TIMEZONE,\
+REMINDER_TYPE,REMINDER_OFFSET,REMINDER_DATE,REMINDER_DATE_LANG
+meta,view_style=list,All about the house,,,,,,,,
+task,Pay,,4,1,Apr 5 at 10:00,Europe/London,,,,
+reminder,,,,,,,relative,30,,
+reminder,,,,,,,absolute,,Apr 1 at 18:00,en
+reminder,,,,,,,location,,,
+note,By transfer,,,,,,,,,
+task,Bins,,4,1,every friday at 7am,Europe/Berlin,,,,
+reminder,,,,,,,relative,0,,
+"""
+
+
+def test_reminders_and_the_projects_description_come_along(account):
+    job, made = imported(account, "Home.csv", CURRENT), by_title(account)
+    assert next(projects.every(account)).description == "All about the house"
+    assert [
+        (each.title, format_moment(each.trigger_utc), bool(each.rrule), each.about)
+        for each in reminders.every(account)
+    ] == [
+        ("Pay", "2027-04-05T08:30:00Z", False, pay := Target(type="TASK", id=made["Pay"].id)),
+        ("Pay", "2027-04-01T17:00:00Z", False, pay),
+        ("Bins", "2027-03-26T06:00:00Z", True, None),
+    ]
+    assert made["Pay"].description.startswith("Reminder: location")
+    assert made["Pay"].description.endswith("By transfer")
+    assert len(job.problems) == 1
+    assert counts(imported(account, "Home.csv", CURRENT)) == (0, 0, 6)
+
+
+def test_a_backups_dates_count_from_the_day_on_which_it_was_made(account):
+    with ZipFile(data := BytesIO(), "w") as backup:
+        rows = "task,A,4,1,Dec 20\ntask,B,4,1,in 2 days\ntask,C,4,1,every day"
+        backup.writestr(ZipInfo("Home.csv", (2026, 12, 28, 12, 0, 0)), SHORT + rows)
+    imported(account, "backup.zip", data.getvalue())
+    assert [task.due_utc for task in tasks.every(account)] == [
+        date(2026, 12, 20),
+        date(2026, 12, 30),
+        NOW.date(),
+    ]
