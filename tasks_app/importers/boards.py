@@ -1,6 +1,7 @@
 """What the JSON of Trello's and Wekan's boards have in common, read within bounds."""
 
 import json
+import re
 from codecs import BOM_UTF8
 from contextlib import suppress
 from datetime import tzinfo
@@ -20,6 +21,7 @@ MAX_BYTES = 50 * 2**20
 MAX_VALUES = 3_000_000
 MAX_NESTING = 100
 MAX_CARDS = 50_000
+WEKAN_MARK = re.compile(rb'"_format"\s*:\s*"wekan-board')
 
 _HEAD_BYTES = 1024
 _TOO_DEEP = f"This JSON is nested over the limit of {MAX_NESTING} levels."

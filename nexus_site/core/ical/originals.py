@@ -20,6 +20,7 @@ from nexus_site.core.ical.file_zones import FileZones
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.times import moment_line, read_moment
 from nexus_site.core.ical.writing import ZonesInUse
+from nexus_site.core.markdown.links import without_ids
 from nexus_site.core.moments import Moment, normalised
 from nexus_site.core.zones import is_iana_name, zone_named
 
@@ -152,7 +153,7 @@ def replace_lines(component: Component, names: Sequence[str], lines: Sequence[Pr
 def describe(component: Component, text: str) -> None:
     """Further DESCRIPTIONs, which a journal entry may have, stay as they are."""
     lines = component.every("DESCRIPTION")
-    others = lines[1:]
+    others, text = lines[1:], without_ids(text)
     if (DESCRIPTION.read(lines) if lines else "") != text:
         # Outlook would show its HTML twin in place of the edited text.
         fresh = [Property.of_text("DESCRIPTION", text)] if text or others else []

@@ -17,6 +17,7 @@ from nexus_site.workspace.imports.previews import Question
 from nexus_site.workspace.imports.record_importer import RecordImporter
 from nexus_site.workspace.imports.records import Fields, Ids, Maker, Plan, Record, Source
 from tasks_app.importers.table import outline
+from tasks_app.importers.table.columns import MINOR_FIELDS
 from tasks_app.importers.table.rows import Reading
 from tasks_app.importers.table.sheet import Sheet, is_task_table
 from tasks_app.projects.actions import create_project, edit_project
@@ -50,14 +51,20 @@ class TaskTableImporter(RecordImporter):
     def plan(self, account: Account, upload: Upload) -> Plan:
         sheet = Sheet(upload.file.read(), upload.answers)
         parents = outline.parents_of(sheet.rows)
-        rows = outline.parents_first(sheet.rows, parents)
+        blockers = outline.blockers_of(sheet.rows)
+        rows = outline.in_making_order(sheet.rows, parents, blockers)
         keys = outline.keys_of(sheet.rows, parents)
         homes = _homes(rows, parents, PurePath(upload.name).stem or "Imported")
         records = list(_project_records(account, homes))
         source = Source("", PurePath(upload.name).stem, Task.TYPE)
+        made: dict[int, str] = {}
         for row in rows:
             parent = keys[parents[row.line].line] if row.line in parents else ""
             record = _task_record(account, sheet, row, keys[row.line], parent, homes)
+            if waits_for := blockers[row.line]:
+                earlier = {name: it and made.get(it.line) for name, it in waits_for.items()}
+                record = _waiting(record, earlier)
+            made[row.line] = record.key
             records.append(record if outline.has_unique_id(row) else replace(record, source=source))
         return Plan(
             records,
@@ -118,8 +125,22 @@ def _task_record(
         return reading.fields | place | {"parent_id": ids.of(parent_key)}
 
     # Not the fields, since "tomorrow" is another day at each import.
-    content = json.dumps([row.cells, project, section, parent_key, sheet.order, sheet.unit])
+    # Columns that few files have count only where they say something.
+    cells = {name: cell for name, cell in row.cells.items() if cell or name not in MINOR_FIELDS}
+    content = json.dumps([cells, project, section, parent_key, sheet.order, sheet.unit])
     return Record(_TASKS, key, row.cells["title"], fields, reading.detail, reading.remarks, content)
+
+
+def _waiting(record: Record, keys: Mapping[str, str | None]) -> Record:
+    """`keys` has the key of each row that it waits for, by the name that the file gives."""
+
+    def fields(ids: Ids) -> Fields:
+        found = (ids.of(key) for key in keys.values() if key)
+        return {**record.fields_with(ids), "depends_on": list(filter(None, found))}
+
+    lost = (name for name, key in keys.items() if not key)
+    remarks = (f"It could not be made to wait for “{clipped(name, 40)}”." for name in lost)
+    return replace(record, fields=fields, remarks=[*record.remarks, *remarks])
 
 
 def _project_key(title: str) -> str:

@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from nexus_site.core.catalogue import fold_title
 from nexus_site.core.csv_tables import Row
+from tasks_app.importers.fitting import parents_first
 
 # A short id, such as a row's number, means another task in another file.
 _LASTING_ID_LENGTH = 8
@@ -34,19 +35,49 @@ def parents_of(rows: Sequence[Row]) -> dict[int, Row]:
     return parents
 
 
-def parents_first(rows: Sequence[Row], parents: dict[int, Row]) -> list[Row]:
-    """Otherwise in the file's order. A tie that closes a circle is taken out of `parents`."""
-    ordered: dict[int, Row] = {}
-    for first in rows:
-        chain: dict[int, Row] = {}
-        row: Row | None = first
-        while row and row.line not in ordered:
-            chain[row.line] = row
-            if (parent := parents.get(row.line)) and parent.line in chain:
-                del parents[row.line]
-            row = parents.get(row.line)
-        ordered.update(reversed(chain.items()))
-    return list(ordered.values())
+def blockers_of(rows: Sequence[Row]) -> dict[int, dict[str, Row | None]]:
+    """By line, and then by the id or title that the row waits for. None if no row has it."""
+    named = {fold_title(row.cells[name]): row for name in ("title", "id") for row in reversed(rows)}
+
+    def names_in(line: str) -> Iterable[str]:
+        return [line] if fold_title(line) in named else map(str.strip, line.split(","))
+
+    return {
+        row.line: {
+            name: named.get(fold_title(name))
+            for line in row.cells["blocked_by"].split("\n")
+            for name in filter(None, names_in(line))
+        }
+        for row in rows
+    }
+
+
+def in_making_order(
+    rows: Sequence[Row], parents: dict[int, Row], blockers: Mapping[int, Mapping[str, Row | None]]
+) -> list[Row]:
+    """A parent first and, where it can be, what a row waits for. Otherwise the file's order.
+
+    A tie that closes a circle of parents is taken out of `parents`.
+    """
+    by_line = {row.line: row for row in rows}
+    above = {line: parent.line for line, parent in parents.items()}
+    lines = parents_first(by_line, above)
+    for line in parents.keys() - above.keys():
+        del parents[line]
+    ordered: dict[int, None] = {}
+    seen = set[int]()
+    for first in lines:
+        # A row is stacked twice: to be looked into, and to be placed after what it needs.
+        stack = [(first, False)]
+        while stack:
+            line, is_ready = stack.pop()
+            if is_ready:
+                ordered[line] = None
+            elif line not in seen:
+                seen.add(line)
+                needs = (row.line for row in blockers[line].values() if row)
+                stack += [(line, True), *((each, False) for each in needs)]
+    return [by_line[line] for line in parents_first(ordered, above)]
 
 
 def keys_of(rows: Sequence[Row], parents: dict[int, Row]) -> dict[int, str]:

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -13,22 +15,26 @@ from nexus_site.core.account import Account
 from nexus_site.core.archives import Archive, Member
 from nexus_site.core.csv_tables import HEAD_BYTES, MAX_ROWS
 from nexus_site.core.errors import TooLarge
-from nexus_site.core.spellings import DateOrder, read_date
+from nexus_site.core.moments import local_date
+from nexus_site.core.spellings import DateOrder
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
-from nexus_site.workspace.imports.previews import Question
+from nexus_site.workspace.imports.previews import date_order_question
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, Record, Source
+from nexus_site.workspace.imports.records import Plan, Record, Source, from_source
 from tasks_app.importers.fitting import Incoming, page_of, section_names
+from tasks_app.importers.reminders import reminder_records
 from tasks_app.importers.todoist.dates import date_order_in
 from tasks_app.importers.todoist.outline import Entry, Outline, is_todoist_csv, read_outline
 from tasks_app.importers.todoist.rows import RowReader
-from tasks_app.importers.todoist.text import read_content
-from tasks_app.importers.writing import headed
+from tasks_app.importers.todoist.text import read_content, with_attachments_linked
+from tasks_app.importers.writing import headed, in_words
 from tasks_app.tasks.task import Task
 
 MAX_PROJECTS = 1000
 _FILES_SAMPLED = 20
+# A zip that was given no date says 1980.
+_FIRST_YEAR = 2007
 
 
 class _Read(NamedTuple):
@@ -59,7 +65,9 @@ class TodoistImporter(RecordImporter):
     def plan(self, account: Account, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("spaces:list"))
         outlines = list(_outlines(upload, plan))
-        reader = RowReader(account, _date_order(outlines, upload, plan))
+        reader = RowReader(
+            account, _date_order(outlines, upload, plan), _written_at(account, upload)
+        )
         tasks: list[_Read] = []
         for key, outline in _keyed(outlines):
             project, sections = _project(reader, key, outline)
@@ -74,12 +82,23 @@ class TodoistImporter(RecordImporter):
             parent_key = key_of[entry.ancestors[-1]] if entry.ancestors else ""
             record = task.as_task(account, key_of[entry], content, source.prefix, parent_key)
             plan.records.append(replace(record, source=source, is_numbered=True))
-        plan.notes.append("Repeats, and dates with no year, count from today.")
+            plan.records += from_source(source, reminder_records(account, task, record))
+        day = in_words(local_date(reader.written_at, account.zone), account.zone)
+        plan.notes.append(f"Dates such as “tomorrow”, and those with no year, count from {day}.")
         return plan
 
 
 def _is_project(archive: Archive, member: Member) -> bool:
     return is_todoist_csv(archive.head(member, HEAD_BYTES))
+
+
+def _written_at(account: Account, upload: Upload) -> datetime:
+    """A backup's files say when it was made. A single CSV is taken to be fresh."""
+    tables = upload.archive.ending_in(".csv") if upload.archive else []
+    with suppress(ValueError):
+        if (stamp := max(each.info.date_time for each in tables))[0] >= _FIRST_YEAR:
+            return min(datetime(*stamp, tzinfo=UTC), account.now)
+    return account.now
 
 
 def _outlines(upload: Upload, plan: Plan) -> Iterator[Outline]:
@@ -107,11 +126,7 @@ def _date_order(outlines: list[Outline], upload: Upload, plan: Plan) -> DateOrde
     found = date_order_in(row.cells[name] for row in rows for name in ("date", "deadline"))
     if not found.doubtful:
         return found.order
-    days = {order.value: read_date(found.doubtful, order) for order in DateOrder}
-    choices = {order: f"{day.day} {day:%B %Y}" for order, day in days.items()}
-    plan.questions.append(
-        question := Question("dateOrder", f"Which date is “{found.doubtful}”?", choices)
-    )
+    plan.questions.append(question := date_order_question(found.doubtful))
     answer = question.answer_in(upload.answers)
     return DateOrder(answer) if answer else None
 
@@ -145,7 +160,7 @@ def _task_keys(tasks: list[_Read]) -> dict[Entry, str]:
 
 def _project(reader: RowReader, key: str, outline: Outline) -> tuple[Record, dict[int, str]]:
     """With the names of its sections, by their lines."""
-    project = Incoming(outline.name)
+    project = Incoming(outline.name, text=with_attachments_linked(outline.description))
     names = section_names(project, {row.line: row.cells["content"] for row in outline.sections})
     for row in outline.sections:
         project.parts.append(headed(row.cells["content"], [row.cells["description"]]))

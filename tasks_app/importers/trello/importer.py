@@ -6,21 +6,20 @@ from dataclasses import replace
 from functools import partial
 
 from nexus_site.core.account import Account
-from nexus_site.core.text_files import plain_bytes
 from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.record_importer import RecordImporter
 from nexus_site.workspace.imports.records import Plan, Source, from_source
+from tasks_app.importers.boards import MAX_BYTES, WEKAN_MARK, board_json, each_of, read_board
 from tasks_app.importers.fitting import Incoming, page_of, section_names
-from tasks_app.importers.trello.board import MAX_BYTES, Card, TrelloList, each_of, read_board
+from tasks_app.importers.foreign import refuse_foreign_board
+from tasks_app.importers.statuses import status_notes
+from tasks_app.importers.trello.board import Board, Card, TrelloList
 from tasks_app.importers.trello.cards import CardReader
 from tasks_app.importers.trello.comments import adding_comments
-from tasks_app.importers.trello.statuses import status_of_list
 from tasks_app.projects.project import ProjectStatus
-from tasks_app.tasks.task import Status, Task
+from tasks_app.tasks.task import Task
 
 _ACTIONS_EXPORTED = 1000
-_HEAD_BYTES = 1024
 _TRELLO_KEY = re.compile(rb'"(?:idList|idBoard|idOrganization)"\s*:')
 _BOARD_KEYS = (re.compile(rb'"lists"\s*:'), re.compile(rb'"cards"\s*:'))
 _NO_LIST = TrelloList()
@@ -32,14 +31,14 @@ class TrelloImporter(RecordImporter):
     how_to_get = "In the board’s menu, choose Print, export and share, then Export as JSON."
 
     def recognises(self, upload: Upload) -> bool:
-        if not plain_bytes(upload.rewound().file.read(_HEAD_BYTES)).lstrip().startswith(b"{"):
+        data = board_json(upload)
+        if WEKAN_MARK.search(data):
             return False
-        # Megabytes of history can come before the cards.
-        data = plain_bytes(upload.rewound().file.read(MAX_BYTES))
         return bool(_TRELLO_KEY.search(data)) or all(key.search(data) for key in _BOARD_KEYS)
 
     def plan(self, account: Account, upload: Upload) -> Plan:
-        board = read_board(upload.rewound().file.read(MAX_BYTES + 1))
+        board = read_board(Board, "Trello", upload.rewound().file.read(MAX_BYTES + 1))
+        refuse_foreign_board(board.cards)
         project_key = f"board {board.id or board.name}"
         plan = Plan(result_url=partial(page_of, project_key))
         if is_capped := len(board.actions) >= _ACTIONS_EXPORTED:
@@ -65,7 +64,7 @@ class TrelloImporter(RecordImporter):
                 if list_id is None:
                     task.remarks.append("Its list is not in the file, so it is in no section.")
                 key = f"{project_key} card {card.id or card.name}"
-                record = task.as_task(account, key, _content(task), project_key)
+                record = task.as_task(account, key, task.content, project_key)
                 comments = reader.comments_on(card)
                 if is_capped or card.badges.comments > len(comments):
                     record = replace(record, maker=adding_comments(comments))
@@ -73,25 +72,7 @@ class TrelloImporter(RecordImporter):
         if not board.id:
             source = Source(project_key, board.name, Task.TYPE)
             plan.records = from_source(source, plan.records)
-        plan.notes += _status_notes(list(lists.values()))
+        plan.notes += status_notes([each.name for each in lists.values() if not each.closed])
         if any(card.attachments for each in cards.values() for card in each):
             plan.notes.append("Attachments become links, and their files stay at Trello.")
         return plan
-
-
-def _content(task: Incoming) -> str:
-    """Without the times that move when nothing that is imported has changed."""
-    fields = task.fields | {
-        "completed_at": bool(task.fields["completed_at"]),
-        "unarchived_at": None,
-    }
-    return digest_of([task.title, fields, task.text, task.asides, task.parts])
-
-
-def _status_notes(lists: list[TrelloList]) -> list[str]:
-    notes = []
-    for status in (Status.IN_PROGRESS, Status.COMPLETED):
-        chosen = (each for each in lists if status_of_list(each.name) is status and not each.closed)
-        if names := ", ".join(f"“{each.name}”" for each in chosen):
-            notes.append(f"Cards in {names} count as {status.label.lower()}.")
-    return notes

@@ -1,6 +1,5 @@
 """Plans a project for a Wekan board, a section for each list, and a task for each card."""
 
-import re
 from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,14 +14,19 @@ from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.record_importer import RecordImporter
 from nexus_site.workspace.imports.records import Plan, Record
-from tasks_app.importers.boards import MAX_BYTES, board_json, each_of, moment_in, read_board
+from tasks_app.importers.boards import (
+    MAX_BYTES,
+    WEKAN_MARK,
+    board_json,
+    each_of,
+    moment_in,
+    read_board,
+)
 from tasks_app.importers.fitting import Incoming, page_of, parents_first, section_names
 from tasks_app.importers.statuses import status_notes
 from tasks_app.importers.wekan.board import Attachment, Board, Card, Document
 from tasks_app.importers.wekan.cards import CardReader
 from tasks_app.projects.project import ProjectStatus
-
-WEKAN_MARK = re.compile(rb'"_format"\s*:\s*"wekan-board')
 
 
 class WekanImporter(RecordImporter):

@@ -152,13 +152,14 @@ def test_what_does_not_fit_is_kept_and_reported(account):
     ]
     job = imported(account, "Odd.csv", "\n".join(rows).replace("colour", "colour,indent"))
 
-    late, odd, call, _, done, long = tasks.every(account)
+    late, odd, call, overdue, done, long = tasks.every(account)
     assert (late.due_utc, late.description) == (date(2027, 5, 2), "Deadline: 2027-05-01")
     assert odd.description == "Priority: 9\nDuration: long\nTime zone: Mars/Base"
     assert call.due_utc == datetime(2027, 3, 26, 16, tzinfo=UTC)
+    assert overdue.due_utc == date(2027, 3, 20)
     assert (done.status, long.description) == ("COMPLETED", "x" * 501)
     report = "\n".join(job.problems)
-    for words in ("Line 8 of Odd", "Line 9 of Odd", "left out: colour", "taken as 20 Mar 2028"):
+    for words in ("Line 8 of Odd", "Line 9 of Odd", "left out: colour"):
         assert words in report
     assert "Line 10" not in report
 
