@@ -86,7 +86,8 @@ class NoteMerge:
         return with_ticks_kept(self._theirs, self._body.text(keep), was, self._mine.body)
 
     def _tags(self, keep: Keep) -> frozenset[str]:
-        mine, theirs, was = self._mine.tags, self._theirs.tags, self._was.get("tags", frozenset())
+        mine, theirs = self._mine.tags, self._theirs.tags
+        was: frozenset[str] = self._was.get("tags", frozenset())
         return (mine & theirs) | ((mine | theirs) - was)
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 from markdown import Markdown
-from pymdownx.magiclink import MagiclinkPattern
+from pymdownx.magiclink import MagiclinkPattern  # type: ignore[import-untyped]
 
 # After a space, an opening mark, other markup, or anything that is not ASCII.
 _OPENING = r"""(?i)(?<![^\s*_~^[('"\x03\x80-\U0010ffff])(?:(?:ht|f)tps?://|(?P<www>www\.))"""

@@ -135,7 +135,7 @@ def _spaces(account: Account, rows: Sequence[Row]) -> Iterator[Record]:
         title = clipped(folder, MAX_TITLE_LENGTH)
         known = space_titled(account, title)
         yield Record(
-            _SPACES, _space_key(folder), title, {"title": title}, same_as=known and known.id
+            _SPACES, _space_key(folder), title, {"title": title}, same_as=known.id if known else None
         )
 
 
@@ -145,7 +145,7 @@ def _add_projects(plan: Plan, rows: Sequence[Row]) -> dict[tuple[_Place, str], s
     for row in rows:
         if not _is_note(row) and _place(row) != ("", "Inbox") and row.cells["project"]:
             columns[_place(row)][row.cells["section"]] = position(row.cells["section_order"])
-    sections = {}
+    sections: dict[tuple[_Place, str], str] = {}
     for place, orders in sorted(columns.items()):
         project = Incoming(place[1])
         headings = [it for it in sorted(orders, key=orders.__getitem__) if it not in _NO_COLUMN]
