@@ -6,6 +6,7 @@ from functools import lru_cache
 from nexus_site.core.fields import MAX_MARKDOWN_BYTES, plain_text
 from nexus_site.core.ical.facets import Facet
 from nexus_site.core.ical.lines import Property
+from nexus_site.core.markdown.links import without_ids
 
 # Marks a text from Nexus that only looks like HTML, so that it is read back as it was typed.
 AS_TYPED = "X-NEXUS-AS-TYPED"
@@ -68,5 +69,5 @@ def _read(lines: list[Property]) -> str:
 
 
 EVENT_DESCRIPTION = DescriptionFacet(
-    "description", "DESCRIPTION", _read, lambda text: Property.of_text("", text).value
+    "description", "DESCRIPTION", _read, lambda text: Property.of_text("", without_ids(text)).value
 )

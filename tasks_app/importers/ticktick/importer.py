@@ -135,7 +135,11 @@ def _spaces(account: Account, rows: Sequence[Row]) -> Iterator[Record]:
         title = clipped(folder, MAX_TITLE_LENGTH)
         known = space_titled(account, title)
         yield Record(
-            _SPACES, _space_key(folder), title, {"title": title}, same_as=known.id if known else None
+            _SPACES,
+            _space_key(folder),
+            title,
+            {"title": title},
+            same_as=known.id if known else None,
         )
 
 

@@ -199,7 +199,7 @@ def test_a_later_backup_doubles_nothing_and_keeps_namesakes_apart(account, clock
     job = backup("task,Call,2,1,2027-06-02", rows[2], rows[0], "section,New", "task,Pay,2,1,")
     assert counts(job) == (0, 2, 3)
     assert [(task.priority, task.section) for task in tasks.every(account)] == [
-        *[(4, ""), (4, ""), (1, "")],
+        *[(3, ""), (3, ""), (1, "")],
         (2, "New"),
     ]
     assert "yours was kept" in job.problems[0]

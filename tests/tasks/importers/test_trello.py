@@ -7,7 +7,7 @@ from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.actions import create_space, move_to_space
 from nexus_site.workspace.imports.actions import preview_parts
-from tasks_app.importers.trello import board as reading
+from tasks_app.importers import boards as reading
 from tasks_app.importers.statuses import status_of_list
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.repository import tasks
