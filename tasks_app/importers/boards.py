@@ -23,7 +23,7 @@ MAX_NESTING = 100
 MAX_CARDS = 50_000
 WEKAN_MARK = re.compile(rb'"_format"\s*:\s*"wekan-board')
 
-_HEAD_BYTES = 1024
+_HEAD_BYTES, _SEARCHED_BYTES = 1024, MAX_BYTES
 _TOO_DEEP = f"This JSON is nested over the limit of {MAX_NESTING} levels."
 
 
@@ -57,7 +57,7 @@ def board_json(upload: Upload) -> bytes:
     """Nothing, unless it is a JSON object. Megabytes of history can come before what marks it."""
     if not upload.rewound().file.read(_HEAD_BYTES).removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
         return b""
-    return upload.rewound().file.read(MAX_BYTES)
+    return upload.rewound().file.read(_SEARCHED_BYTES)
 
 
 def read_board(kind: type[P], product: str, data: bytes) -> P:
