@@ -49,6 +49,9 @@ class NoteKind(Kind[Note]):
         if (body := with_task_ticked(entity, ticked, is_done)) != entity.body:
             work.save(entity.changed(body=body))
 
+    def about(self, account: Account, item: Target) -> list[Note]:
+        return notes.taken_at(account, item.id)
+
     def list_position(self, entity: Note) -> str:
         return f"{entity.is_pinned:d}#{format_moment(entity.updated_at)}"
 

@@ -1,6 +1,5 @@
 """What a stored bundle becomes when a client sends its own version."""
 
-from calendar_app.actions.events import with_move_recorded
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle, is_remnant, name_of
 from calendar_app.ical.merging import assembled, by_id, in_place_of
@@ -47,7 +46,7 @@ def replaced(stored: Bundle, incoming: Bundle, master_id: str) -> Bundle:
     """The incoming bundle, whatever its SEQUENCE, with what only Nexus knows carried over."""
     master = incoming.master and incoming.master.model_copy(update={"id": master_id})
     if master and stored.master:
-        master = with_move_recorded(stored.master, _succeeding(stored.master, master))
+        master = _succeeding(stored.master, master)
     known = by_id(stored.overrides, master, master_id)
     # A client that does not keep the series' colour cannot give it to a new override.
     is_kept_here = incoming.master and not _has_color(incoming.master)

@@ -8,6 +8,7 @@ from calendar_app.ical.read_event import recurrence_id_in
 from calendar_app.ical.stamps import STAMP_NAMES, is_edited_here, is_older, stamp
 from calendar_app.ical.write_event import write_event
 from calendar_app.series import Series
+from calendar_app.start_changes import with_move_recorded
 from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.spaces.space import SpaceMember
 
@@ -40,7 +41,8 @@ def assembled(uid: str, master: Event | None, overrides: Mapping[str, Event]) ->
 def in_place_of(stored: Event, incoming: Event) -> Event:
     """Which item it is, and what has happened to it here, are not for a file to say."""
     own = (*SpaceMember.model_fields, "split_from_id", "moves", "dav_name", "dav_header")
-    return incoming.model_copy(update={name: getattr(stored, name) for name in own})
+    updated = incoming.model_copy(update={name: getattr(stored, name) for name in own})
+    return with_move_recorded(stored, updated)
 
 
 def as_private_as(stored: Event, incoming: Event) -> Event:

@@ -115,6 +115,19 @@ class Kind(Generic[E]):
         """Other ids by which a target may still lead to this entity."""
         return ()
 
+    def restore_cut(
+        self, work: "Work", earlier: E, deleted: Sequence[Entity], cut: Mapping[str, Any]
+    ) -> E:
+        """Gives an item back what one of a trash entry's `cuts` took, and returns what has it.
+
+        `earlier` is the item just before that, and `deleted` the parts that went.
+        """
+        raise NotImplementedError
+
+    def about(self, account: Account, item: Target) -> Iterable[E]:
+        """Those that point at the item in a field of their own, which is not a link."""
+        return ()
+
     def list_position(self, entity: E) -> str:
         """Text that orders the catalogue's lists."""
         return ""

@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from nexus_site.core.account import Account
 from nexus_site.core.kinds import kind_of
+from nexus_site.core.links.reading import lineage_of
 from nexus_site.core.moments import DAY, is_day, resolve
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import reference_to, references_to
@@ -53,7 +54,7 @@ def _section_context(account: Account, item: PanelItem) -> dict[str, Any]:
 
 def _hung_on(account: Account, item: PanelItem) -> list[Reminder]:
     """The open ones. An occurrence shows its own and those of its series, and a series all."""
-    ids = [item.entity.id, *kind_of(item.entity).former_ids(item.entity)]
+    ids = sorted(lineage_of(account, item.entity))
     near = [reminder for id_ in ids for reminder in reminders.open_about(account, id_)]
     holders = references_to(account, (reminder.about for reminder in near if reminder.about))
     shown = item.reference

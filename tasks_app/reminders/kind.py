@@ -22,7 +22,7 @@ from nexus_site.core.notifications import (
     notify,
     settle_notification,
 )
-from nexus_site.core.reference import Reference
+from nexus_site.core.reference import Reference, Target
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
 from nexus_site.core.view_limit import Item, Repeat
@@ -96,6 +96,9 @@ class ReminderKind(Kind[Reminder]):
             detail=entity.status.capitalize() if entity.is_finished else due,
             at=entity.due,
         )
+
+    def about(self, account: Account, item: Target) -> list[Reminder]:
+        return reminders.open_about(account, item.id)
 
     def list_position(self, entity: Reminder) -> str:
         return format_moment(resolve(entity.finished_at or entity.due, UTC))

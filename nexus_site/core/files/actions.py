@@ -14,7 +14,7 @@ from nexus_site.core.files.quota import OverQuota, refuse_if_over_quota
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import Stored, erase_bytes, store_bytes
 from nexus_site.core.files.texts import read_later
-from nexus_site.core.kinds import kind_of
+from nexus_site.core.links.reading import lineage_of
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.trash.entry import discard
@@ -84,7 +84,7 @@ def attach(work: Work, /, file_id: str, target: Target) -> File:
 def detach(work: Work, /, file_id: str, target: Target) -> File:
     """The file stays, even when it then belongs to nothing."""
     item = linkables_at(work, [target]).get(target)
-    ids = {target.id, *(kind_of(item.entity).former_ids(item.entity) if item else ())}
+    ids = {target.id, *(lineage_of(work, item.entity) if item else ())}
     kept = [each for each in files.get(work, file_id).attached_to if each.id not in ids]
     return edit_file(work, file_id, attached_to=kept)
 

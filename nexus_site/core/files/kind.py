@@ -16,7 +16,7 @@ from nexus_site.core.files.texts import read_later, text_of
 from nexus_site.core.history.phrases import Phrase, say
 from nexus_site.core.kinds import Kind
 from nexus_site.core.moments import Moment
-from nexus_site.core.reference import Reference
+from nexus_site.core.reference import Reference, Target
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.spaces.space import SPACE_FACET
 from nexus_site.core.targets import references_to
@@ -35,6 +35,9 @@ class FileKind(Kind[File]):
     search_heading = "Files"
     borrows_any_space = True
     companion_type = Holding.TYPE
+
+    def about(self, account: Account, item: Target) -> list[File]:
+        return files.attached_to(account, item)
 
     def reference(
         self, account: Account, entity: File, recurrence_id: Moment | None = None

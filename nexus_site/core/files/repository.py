@@ -7,6 +7,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.files.file import File, FileSource
 from nexus_site.core.kinds import kind_of
+from nexus_site.core.links.reading import lineage_of
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
@@ -44,7 +45,7 @@ class FileRepository(Repository[File]):
     def of_item(self, account: Account, item: Entity) -> list[File]:
         """As `attached_to`, with the files of any series that the item was split from."""
         kind = kind_of(item)
-        ids = (kind.as_target(item).id, *kind.former_ids(item))
+        ids = (kind.as_target(item).id, *sorted(lineage_of(account, item) - {item.id}))
         lists = (self.attached_to(account, Target(type=kind.type, id=id_)) for id_ in ids)
         return list({file.id: file for found in lists for file in found}.values())
 

@@ -4,6 +4,7 @@ from calendar import monthrange
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import product
+from math import fmod
 
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.recurrence.days import month_index
@@ -29,6 +30,17 @@ def shifted(rule: Rule, old: datetime, new: datetime) -> Rule:
 
 def goes_by_month(rule: Rule) -> bool:
     return rule.frequency in (Frequency.MONTHLY, Frequency.YEARLY)
+
+
+def days_astray(rule: Rule | None, ruled: date, shown: date) -> int:
+    """How far an occurrence that was moved alone lies from the day that the rule names for it.
+
+    A series that is moved through that occurrence must go as much further to fall on its new day.
+    """
+    days = (shown - ruled).days
+    if rule and rule.frequency is Frequency.WEEKLY:
+        return int(fmod(days, 7))
+    return days if rule and goes_by_month(rule) and abs(days) < _SHORTEST_MONTH else 0
 
 
 def nearest_day(rule: Rule, anchor: datetime, day: date) -> date | None:
