@@ -1,20 +1,33 @@
 """The importer of a calendar's CSV file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from calendar_app.csv_import.preview import preview_of
 from calendar_app.csv_import.rows import RowReader
 from calendar_app.csv_import.sheet import Sheet, is_calendar_csv
-from calendar_app.ical.destinations import calendar_named, check_destination
+from calendar_app.ical.bundles import Bundle
+from calendar_app.ical.contents import NAME_LENGTH
+from calendar_app.ical.destination_words import (
+    may_ask,
+    questions_about,
+    with_destinations,
+    with_outcomes,
+)
+from calendar_app.ical.destinations import (
+    Destination,
+    Incoming,
+    check_destination,
+    destinations_for,
+    prepared,
+)
 from calendar_app.ical.importing import import_bundles
 from nexus_site.core.account import Account
 from nexus_site.core.csv_tables import HEAD_BYTES
-from nexus_site.core.fields import MAX_TITLE_LENGTH
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.workspace.imports.importers import Importer, Upload
-from nexus_site.workspace.imports.previews import Preview
+from nexus_site.workspace.imports.previews import Preview, Question
 
 
 class CalendarCsvImporter(Importer):
@@ -32,15 +45,38 @@ class CalendarCsvImporter(Importer):
         check_destination(account, upload.calendar_id)
 
     def preview(self, account: Account, upload: Upload) -> Preview:
-        return preview_of(Sheet(upload.file.read(), upload.answers), account)
+        sheet = Sheet(upload.file.read(), upload.answers)
+        preview = preview_of(sheet, account)
+        # Until then its rows have no dates, by which they are known again.
+        if sheet.awaits_order and not upload.calendar_id:
+            return preview
+        return with_destinations(preview, account, _destinations(account, upload, sheet))
+
+    def questions(self, account: Account, upload: Upload) -> Sequence[Question]:
+        sheet = Sheet(upload.file.read(), upload.answers)
+        if sheet.awaits_order or not may_ask(account, upload.calendar_id):
+            return sheet.questions
+        return [*sheet.questions, *questions_about(_destinations(account, upload, sheet))]
 
     def run(self, account: Account, job: Job, upload: Upload) -> Iterator[Job]:
         sheet = Sheet(upload.file.read(), upload.answers)
         if not job.checkpoint:
-            name = clipped(PurePath(upload.name).stem, MAX_TITLE_LENGTH) or "Imported"
-            checkpoint = {"calendarId": upload.calendar_id or calendar_named(account, name).id}
+            found = _destinations(account, upload, sheet)
+            checkpoint = {"calendarId": prepared(account, job, found, upload.calendar_id)[0]}
+            job = with_outcomes(job, found)
             job = save_job(account, job.changed(total=len(sheet.table.rows), checkpoint=checkpoint))
             yield job
         calendar_id = job.checkpoint["calendarId"]
         arrivals = RowReader(sheet, account.preferences, calendar_id).arrivals(skipped=job.done)
         yield from import_bundles(account, job, calendar_id, arrivals)
+
+
+def _destinations(account: Account, upload: Upload, sheet: Sheet) -> list[Destination]:
+    rows = dict(RowReader(sheet, account.preferences, "").rows_by_uid())
+
+    def read(uid: str, calendar_id: str) -> Bundle:
+        return RowReader(sheet, account.preferences, calendar_id).arrival(rows[uid], uid).bundle
+
+    name = clipped(PurePath(upload.name).stem, NAME_LENGTH) or "Imported"
+    file = Incoming(name, list(rows), read)
+    return destinations_for(account, [file], upload.calendar_id, upload.answers)

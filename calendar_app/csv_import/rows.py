@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import islice
 from typing import Any
 
 from calendar_app.csv_import.sheet import Sheet
@@ -35,12 +36,14 @@ class RowReader:
 
     def arrivals(self, skipped: int) -> Iterator[Arrival]:
         """Skipped rows are still counted, so that a twin gets the same UID after a restart."""
+        return (self.arrival(row, uid) for uid, row in islice(self.rows_by_uid(), skipped, None))
+
+    def rows_by_uid(self) -> Iterator[tuple[str, Row]]:
         twins: Counter[str] = Counter()
-        for index, row in enumerate(self._sheet.table.rows):
+        for row in self._sheet.table.rows:
             digest = self._digest(row)
             twins[digest] += 1
-            if index >= skipped:
-                yield self.arrival(row, f"{digest}-{twins[digest]}")
+            yield f"{digest}-{twins[digest]}", row
 
     def arrival(self, row: Row, uid: str) -> Arrival:
         title = clipped(row.cells["title"], 60)

@@ -23,7 +23,7 @@ MAX_PUBLISHED_EVENTS = 10
 _FOLLOW_UP_METHODS = {"ADD", "CANCEL", "REPLY", "REFRESH", "COUNTER", "DECLINECOUNTER"}
 _OTHER_ENTRIES = {"VFREEBUSY": "busy times"}
 # Leaves room for the number that tells two calendars of one name apart.
-_NAME_LENGTH = MAX_TITLE_LENGTH - 10
+NAME_LENGTH = MAX_TITLE_LENGTH - 10
 
 
 class Invitation(NamedTuple):
@@ -112,10 +112,10 @@ def _has_at_most(limit: int, events: list[Entry]) -> bool:
 
 
 def _calendar_name(file: CalendarFile, file_name: str) -> str:
-    names = {clipped(calendar.name, _NAME_LENGTH) for calendar in file.calendars} - {""}
+    names = {clipped(calendar.name, NAME_LENGTH) for calendar in file.calendars} - {""}
     if len(names) == 1:
         return names.pop()
-    return clipped(PurePath(file_name).stem, _NAME_LENGTH) or "Imported"
+    return clipped(PurePath(file_name).stem, NAME_LENGTH) or "Imported"
 
 
 def _problems_of(file: CalendarFile) -> Iterator[str]:

@@ -1,18 +1,54 @@
-"""Which calendar a file's events go into. A read-only one is never among them."""
+"""Which calendar a file's events go into. A read-only one is never among them.
 
-from collections.abc import Iterable, Mapping, Sequence
+A name alone never chooses one: the calendar must hold events of the file already.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.checks import check_takes_events
+from calendar_app.ical.bundles import Bundle
+from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.jobs import Job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 
+# The question whether to add to a published calendar, and the answer that allows it.
+PUBLISHED, ADD = "published", "YES"
+
 _SAMPLED_UIDS = 20
+_TIME_DIGITS = 14
+# Some programs number their events, so that "1@example.org" is in every file of theirs.
+_RANDOM_PART = re.compile(r"(?=[A-Za-z-]{0,20}\d)[0-9A-Za-z-]{20}")
+
+
+class Incoming(NamedTuple):
+    """One calendar of a file."""
+
+    name: str
+    uids: Sequence[str]
+    # Given a UID and the id of a calendar.
+    read: Callable[[str, str], Bundle]
+
+
+@dataclass
+class Destination:
+    incoming: Incoming
+    # What it is called here.
+    name: str
+    # None if a new one is made.
+    calendar: Calendar | None = None
+    is_published: bool = False
+    # A published calendar that takes the events only if the user says so.
+    doubtful: Calendar | None = None
 
 
 def writable_calendars(account: Account) -> list[Calendar]:
@@ -29,63 +65,118 @@ def check_destination(account: Account, calendar_id: str | None) -> None:
     check_takes_events(calendar)
 
 
-def calendar_named(account: Account, name: str) -> Calendar:
-    """The calendar that an earlier import filled under this name, or a new one."""
-    [calendar_id] = calendars_for(account, [(name, [])])
-    return calendars.get(account, calendar_id)
-
-
-def calendars_for(account: Account, files: Sequence[tuple[str, list[str]]]) -> list[str]:
-    """The id of a calendar for each name and its UIDs. Only a chosen one is ever shared."""
-    uids_by_name = _with_distinct_names(files)
-    free, found = writable_calendars(account), {}
-    for name in uids_by_name:
-        if calendar := _by_name(free, name):
-            free.remove(calendar)
-            found[name] = calendar
-    ids = []
-    for name, uids in uids_by_name.items():
-        # One that was renamed at its source, or was chosen last time, is known by its events.
-        holder = None if name in found else _holding_most(account, free, uids)
-        if holder and holder.imported_as:
-            free.remove(holder)
-        elif holder:
-            ids.append(holder.id)
-            continue
-        ids.append(_filled_as(account, name, found.get(name, holder)).id)
-    return ids
-
-
 def calendar_holding(account: Account, uid: str) -> str | None:
     ids = (calendar.id for calendar in writable_calendars(account))
     return next((id_ for id_ in ids if events.master_id_for(account, id_, uid)), None)
 
 
+def destinations_for(
+    account: Account, files: Sequence[Incoming], chosen: str | None, answers: Mapping[str, str]
+) -> list[Destination]:
+    """Writes nothing. Given a chosen calendar, `files` is all of them as one."""
+    if chosen:
+        calendar = calendars.get(account, chosen)
+        published = is_published(account, calendar)
+        return [Destination(file, calendar.name, calendar, published) for file in files]
+    free, taken = writable_calendars(account), set[str]()
+    found = [Destination(file._replace(name=_distinct(file.name, taken)), "") for file in files]
+    # One that was renamed at its source, or was chosen last time, is known by most of its events.
+    for choose in (_imported_under_its_name, _holding_most):
+        for each in (each for each in found if not each.calendar):
+            each.calendar = choose(account, free, each.incoming)
+            if each.calendar and each.calendar.imported_as:
+                free.remove(each.calendar)
+    taken = {calendar.name.casefold() for calendar in calendars.every(account)}
+    for each in found:
+        if each.calendar and is_published(account, each.calendar):
+            each.doubtful = (
+                None if _is_sure(account, each.calendar, each.incoming) else each.calendar
+            )
+            each.is_published = not each.doubtful or answers.get(PUBLISHED, "").upper() == ADD
+            each.calendar = each.calendar if each.is_published else None
+        each.name = each.calendar.name if each.calendar else _distinct(each.incoming.name, taken)
+    return found
+
+
+def prepared(
+    account: Account, job: Job, found: Sequence[Destination], chosen: str | None
+) -> list[str]:
+    """The ids of the calendars, once those that are new have been made."""
+    if chosen:
+        return [chosen]
+    # The same after a crash, since a calendar that is still empty would not be known again.
+    start, rest = int(job.id[:_TIME_DIGITS], 16), job.id[_TIME_DIGITS:]
+    ids = (f"{start + number:0{_TIME_DIGITS}x}{rest}" for number in count(1))
+    return [_prepare(account, each, new_id).id for each, new_id in zip(found, ids, strict=False)]
+
+
 @use_case
-def _filled_as(work: Work, name: str, calendar: Calendar | None) -> Calendar:
-    if calendar is None:
-        return create_calendar(work, name=name, imported_as=name)
-    return work.save(calendars.get(work, calendar.id).changed(imported_as=name))
+def _prepare(work: Work, destination: Destination, new_id: str) -> Calendar:
+    name = destination.incoming.name
+    if destination.calendar is None:
+        made = calendars.find(work, new_id)
+        return made or create_calendar(work, id=new_id, name=destination.name, imported_as=name)
+    calendar = calendars.get(work, destination.calendar.id)
+    return work.save(calendar.changed(imported_as=name)) if calendar.imported_as else calendar
 
 
-def _by_name(choices: list[Calendar], name: str) -> Calendar | None:
-    earlier = [each for each in choices if each.imported_as.casefold() == name.casefold()]
-    same = [each for each in choices if each.name.casefold() == name.casefold()]
-    return next(iter(earlier + same), None)
+def _imported_under_its_name(
+    account: Account, choices: list[Calendar], file: Incoming
+) -> Calendar | None:
+    named = (each for each in choices if each.imported_as.casefold() == file.name.casefold())
+    held = [(each, _held(account, each, file)) for each in named]
+    held.sort(key=lambda pair: -len(pair[1]))
+    return next((each for each, ids in held if _are_the_same(account, each, file, ids)), None)
 
 
-def _holding_most(account: Account, choices: list[Calendar], uids: list[str]) -> Calendar | None:
-    sample = uids[:: len(uids) // _SAMPLED_UIDS + 1]
-    for calendar in choices:
-        if 2 * len(events.ids_by_uid(account, calendar.id, sample)) > len(sample):
-            return calendar
-    return None
+def _holding_most(account: Account, choices: list[Calendar], file: Incoming) -> Calendar | None:
+    sample = _sample(file.uids)
+    held = [(each, events.ids_by_uid(account, each.id, sample)) for each in choices]
+    # A tie goes to one that an import made, since the other may be what it was kept apart from.
+    held.sort(key=lambda pair: (-len(pair[1]), not pair[0].imported_as))
+    most = ((each, ids) for each, ids in held if 2 * len(ids) > len(sample))
+    return next((each for each, ids in most if _are_the_same(account, each, file, ids)), None)
 
 
-def _with_distinct_names(files: Iterable[tuple[str, list[str]]]) -> Mapping[str, list[str]]:
-    named: dict[str, list[str]] = {}
-    for name, uids in files:
-        taken = {each.casefold() for each in named}
-        names = (f"{name} ({number})" if number > 1 else name for number in count(1))
-        named[next(each for each in names if each.casefold() not in taken)] = uids
-    return named
+def _held(account: Account, calendar: Calendar, file: Incoming) -> dict[str, str]:
+    """The ids of its events by the file's UIDs. Overrides that wait for a master have none."""
+    awaited = events.awaited_uids(account, calendar.id).intersection(file.uids)
+    return dict.fromkeys(awaited, "") | events.ids_by_uid(account, calendar.id, file.uids)
+
+
+def _are_the_same(
+    account: Account, calendar: Calendar, file: Incoming, ids: Mapping[str, str]
+) -> bool:
+    """Whether half of the events that share a UID with the file's are those events."""
+    uids = _sample(sorted(ids))
+    stored = events.find_many(account, filter(None, (ids[uid] for uid in uids)))
+
+    def is_same(uid: str) -> bool:
+        if _RANDOM_PART.search(uid) or not (old := stored.get(ids[uid])):
+            return True
+        # Overrides alone can only be meant for a series that is here.
+        if not (new := file.read(uid, calendar.id).master):
+            return True
+        is_revised = new.sequence != old.sequence
+        return is_revised or new.title == old.title or new.start_utc == old.start_utc
+
+    return bool(uids) and 2 * sum(map(is_same, uids)) >= len(uids)
+
+
+def _is_sure(account: Account, calendar: Calendar, file: Incoming) -> bool:
+    """It adds nothing, or is plainly the next version of the file that made the calendar."""
+    held = len(_held(account, calendar, file))
+    is_named = calendar.imported_as.casefold() == file.name.casefold()
+    return held == len(file.uids) or (is_named and 2 * held >= len(file.uids))
+
+
+def _sample(uids: Sequence[str]) -> Sequence[str]:
+    return uids[:: len(uids) // _SAMPLED_UIDS + 1]
+
+
+def _distinct(name: str, taken: set[str]) -> str:
+    """It is added to the names that are taken."""
+    names = (f"{name} ({number})" if number > 1 else name for number in count(1))
+    free = next(each for each in names if each.casefold() not in taken)
+    taken.add(free.casefold())
+    return free

@@ -1,19 +1,37 @@
 """The importers of .ics files, and of zips of them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
-from calendar_app.ical.bundles import entries_by_uid, read_with_parts
+from calendar_app.actions.calendars import default_among
+from calendar_app.ical.bundles import Bundle, entries_by_uid, read_with_parts
 from calendar_app.ical.contents import Contents, calendar_files, contents_of_file, contents_of_zip
-from calendar_app.ical.destinations import calendars_for, check_destination, writable_calendars
+from calendar_app.ical.destination_words import (
+    may_ask,
+    published_sentence,
+    questions_about,
+    with_destinations,
+    with_outcomes,
+)
+from calendar_app.ical.destinations import (
+    Destination,
+    Incoming,
+    calendar_holding,
+    check_destination,
+    destinations_for,
+    prepared,
+    writable_calendars,
+)
 from calendar_app.ical.importing import import_bundles
 from calendar_app.ical.invitations.receiving import receive
 from calendar_app.ical.preview import EntriesByUid, preview_of
+from calendar_app.publishing.publication import is_published
 from nexus_site.core.account import Account
 from nexus_site.core.archives import is_zip
 from nexus_site.core.errors import TooLarge
 from nexus_site.core.ical.reading import SNIFFED_BYTES, is_icalendar
-from nexus_site.core.jobs import Job, save_job
+from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.workspace.imports.components import component_importers
 from nexus_site.workspace.imports.importers import Importer, Upload
 from nexus_site.workspace.imports.previews import Preview, Question
@@ -42,17 +60,22 @@ class ICalendarImporter(Importer):
         return contents_of_file(upload.file.read(), upload.name)
 
     def preview(self, account: Account, upload: Upload) -> Preview:
-        return preview_of(self.contents(upload), account, upload.calendar_id)
+        contents, chosen = self.contents(upload), upload.calendar_id
+        warnings = list(_published_invitations(account, contents, chosen, "go"))
+        preview = replace(preview_of(contents, account, chosen), warnings=warnings)
+        return with_destinations(preview, account, _destinations(account, upload, contents))
 
     def questions(self, account: Account, upload: Upload) -> Sequence[Question]:
-        return ()
+        if not may_ask(account, upload.calendar_id):
+            return ()
+        return questions_about(_destinations(account, upload, self.contents(upload)))
 
     def run(self, account: Account, job: Job, upload: Upload) -> Iterator[Job]:
         """`job.done` counts through each calendar's UIDs in turn, the invitations, and the rest."""
         contents, chosen = self.contents(upload), upload.calendar_id
         groups = _groups(contents, is_one_calendar=bool(chosen))
         if not job.checkpoint:
-            job = _planned(account, job, contents, groups, chosen)
+            job = _planned(account, job, upload, contents, groups)
             yield job
         passed = 0
         for calendar_id, group in zip(job.checkpoint["calendarIds"], groups, strict=True):
@@ -104,14 +127,42 @@ def _groups(contents: Contents, *, is_one_calendar: bool) -> list[EntriesByUid]:
     return [entries_by_uid(entries) for entries in files]
 
 
+def _destinations(
+    account: Account, upload: Upload, contents: Contents, groups: list[EntriesByUid] | None = None
+) -> list[Destination]:
+    def incoming(name: str, group: EntriesByUid) -> Incoming:
+        def read(uid: str, calendar_id: str) -> Bundle:
+            return read_with_parts(account, uid, group[uid], calendar_id).bundle
+
+        return Incoming(name, list(group), read)
+
+    groups = groups or _groups(contents, is_one_calendar=bool(upload.calendar_id))
+    files = [
+        incoming(it.name, group) for it, group in zip(contents.calendars, groups, strict=False)
+    ]
+    return destinations_for(account, files, upload.calendar_id, upload.answers)
+
+
+def _published_invitations(
+    account: Account, contents: Contents, chosen: str | None, verb: str
+) -> Iterator[str]:
+    """An invitation goes to the calendar that has its event, or else to the default one."""
+    choices = writable_calendars(account) if contents.invitations else []
+    if published := [each for each in choices if is_published(account, each)]:
+        default = default_among(choices)
+        ids = {chosen or calendar_holding(account, each.uid) for each in contents.invitations}
+        for each in published:
+            if each.id in ids or (None in ids and each is default):
+                yield published_sentence(each.name, verb)
+
+
 def _planned(
-    account: Account, job: Job, contents: Contents, groups: list[EntriesByUid], chosen: str | None
+    account: Account, job: Job, upload: Upload, contents: Contents, groups: list[EntriesByUid]
 ) -> Job:
-    if chosen:
-        calendar_ids = [chosen]
-    else:
-        files = zip(contents.calendars, groups, strict=True)
-        calendar_ids = calendars_for(account, [(file.name, list(uids)) for file, uids in files])
+    chosen, found = upload.calendar_id, _destinations(account, upload, contents, groups)
+    calendar_ids, job = prepared(account, job, found, chosen), with_outcomes(job, found)
+    for sentence in _published_invitations(account, contents, chosen, "went"):
+        job = job.with_outcome(Outcome(text=sentence, url=""))
     total = sum(map(len, groups)) + len(contents.invitations)
     total += sum(len(entries_by_uid(contents.others, name)) for name in component_importers())
     job = job.changed(total=total, checkpoint={"calendarIds": calendar_ids})

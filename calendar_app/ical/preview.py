@@ -5,7 +5,6 @@ from itertools import islice
 
 from calendar_app.ical.bundles import entries_by_uid, read_bundle
 from calendar_app.ical.contents import Contents
-from calendar_app.repositories import calendars
 from nexus_site.core.account import Account
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.ical.reading import Entry
@@ -43,8 +42,6 @@ def preview_of(contents: Contents, account: Account, chosen: str | None) -> Prev
         *((_title(entries), "Task", "") for entries in islice(todos.values(), _ITEMS_SHOWN)),
     ]
     notes = ["What was imported before is updated, not doubled."]
-    if calendar := calendars.find(account, chosen or ""):
-        notes.insert(0, f"Events go into “{calendar.name}”.")
     columns = ("Name", "Becomes", "Details")
     return Preview(counted(counts), columns, rows, notes, problems=contents.problems)
 

@@ -39,6 +39,8 @@ class Preview:
     problems: Sequence[str] = ()
     # The names of the user's items that the file would overwrite.
     replaced: Sequence[str] = ()
+    # What must not be missed, such as that others will see the items.
+    warnings: Sequence[str] = ()
 
     def settle(self, answers: Mapping[str, str]) -> dict[str, str]:
         return settle(self.questions, answers)

@@ -47,8 +47,9 @@ def test_an_event_made_here_is_complete_and_comes_back_unchanged(account):
 
 
 def test_two_custom_zones_of_one_name_stay_apart(account, stranger):
+    calendar = create_calendar(account, name="Club")
     for case in ("custom-vtimezone", "custom-zone-name-reused"):
-        import_file(account, (REPORTED / f"{case}.ics").read_bytes())
+        import_file(account, (REPORTED / f"{case}.ics").read_bytes(), calendar.id)
     import_file(stranger, exported(account))
     assert len({title for title, _, _ in shown(account)}) == 2
     assert shown(stranger) == shown(account)
