@@ -52,7 +52,8 @@ class Sheet:
         self.unit = EffortUnit((asks_unit and asks_unit.answer_in(answers)) or EffortUnit.MINUTES)
 
     def reason_to_skip(self, row: Row) -> str:
-        if row.fault or not row.cells["title"]:
+        # Backticks alone are the fence round a table that was copied from a chat.
+        if row.fault or not row.cells["title"].strip("`"):
             return row.fault or "It has no title."
         return "It is the table's total." if row is self.table.rows[-1] and _is_total(row) else ""
 

@@ -41,7 +41,7 @@ def is_ticktick_csv(head: bytes) -> bool:
     header = COLUMNS.find_header(head)
     found = set(header.positions) if header else set()
     own = found & {"folder", "is_checklist", "is_all_day", "is_floating", "section_order"}
-    return found >= {"project", "title"} and len(own) > 1
+    return "project" in found and len(own) > 1
 
 
 def position(text: str) -> float:

@@ -10,6 +10,7 @@ from typing import Any
 from django.urls import reverse
 
 from nexus_site.core.account import Account
+from nexus_site.core.catalogue import fold_title
 from nexus_site.core.csv_tables import HEAD_BYTES, Row
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import MAX_TITLE_LENGTH
@@ -74,19 +75,23 @@ class TickTickImporter(RecordImporter):
 
 
 def _rows(upload: Upload, plan: Plan) -> list[Row]:
-    """In TickTick's order."""
+    """In TickTick's order, and with one spelling of each folder and list."""
     table = COLUMNS.read(upload.rewound().file.read())
+    if "title" not in table.header.positions:
+        raise InvalidInput("This TickTick backup has no “Title” column.", "file")
     if table.unused_columns:
         unused = clipped(", ".join(table.unused_columns), 250)
         plan.problems.append(f"These columns were left out: {unused}.")
-    rows = []
+    rows, spellings = [], dict[str, str]()
     for row in table.rows:
         if row.fault or not (row.cells["title"] or row.cells["content"]):
             plan.problems.append(
                 f"Line {row.line:,} was left out. {row.fault or 'It has no title.'}"
             )
         else:
-            rows.append(row)
+            names = {field: row.cells[field] for field in ("folder", "project")}
+            alike = {field: spellings.setdefault(fold_title(it), it) for field, it in names.items()}
+            rows.append(row._replace(cells={**row.cells, **alike}))
     if not table.rows:
         raise InvalidInput("This TickTick backup has no tasks.", "file")
     return sorted(rows, key=lambda row: position(row.cells["order"]))

@@ -59,3 +59,15 @@ Sand,,Not started,,,Paint (Tasks/Paint%200123456789abcdef0123456789abcdef.md),,
     assert (paint.description, made["Buy, cheaply"].description) == ("Assigned to Pat", "Two tins")
     assert (made["Sand"].parent_id, paint.depends_on) == (paint.id, (made["Buy, cheaply"].id,))
     assert "“Gone”" in " ".join(job.problems)
+
+
+def test_a_fence_round_the_table_is_no_task(account):
+    imported(account, "Tasks.csv", "```\nName,Status\nA,Done\n```")
+    assert list(by_title(account)) == ["A"]
+
+
+def test_rows_that_wait_in_a_circle_or_for_their_own_subtask_all_arrive(account):
+    data = "Title,Parent,Blocked by\nA,,B\nB,,A\nWhole,,Part\nPart,Whole,"
+    job, made = imported(account, "Tasks.csv", data), by_title(account)
+    assert (made["A"].depends_on, made["Part"].parent_id) == ((made["B"].id,), made["Whole"].id)
+    assert len(job.problems) == 2

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import time_machine
 
+from nexus_site.core.errors import InvalidInput
 from nexus_site.core.spaces.repository import spaces
 from notes_app.repository import notes
 from tasks_app.projects.actions import edit_project
@@ -149,3 +150,13 @@ def test_no_cell_loses_its_task(account):
     made = by_title(account)
     assert made["Task"].description.count("odd") + made["Task"].description.count("ODD") == 6
     assert made["Far"].due_utc == utc(3, 15, 8)
+
+
+def test_a_list_is_one_project_however_it_is_spelt(account):
+    imported(account, "backup.csv", backup({"List Name": "Café"}, {"List Name": "CAFE\u0301"}))
+    assert [project.title for project in projects.every(account)] == ["Café"]
+
+
+def test_a_backup_without_titles_is_not_taken_for_a_plain_table(account):
+    with pytest.raises(InvalidInput, match="TickTick backup has no “Title”"):
+        imported(account, "backup.csv", SAMPLE.replace('"Title"', '"Other"'))
