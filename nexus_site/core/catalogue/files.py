@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Part of the file's name. Raise it with any change to the schema or to what a kind lists.
-LAYOUT = 4
+LAYOUT = 5
 _WAIT_FOR_REBUILD_SECONDS = 30
 _SETTINGS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
 _SCHEMA = f"""
