@@ -30,7 +30,8 @@ _ESCAPE = re.compile(r"\\(?=[|*_`#])")
 _CODE_OR_LINK = re.compile(
     r"(?<!`)(?P<ticks>`{1,10})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
     rf"|(?<!\\){LINK}"
-    r"|(?P<opening>\]\(<?|\]: ?)/(?:files|notes)/(?P<id>\w+)/(?:content|thumbnail)?(?:\?download)?"
+    r"|(?P<opening>\]\(<?|\]: ?)/(?:files|notes)/(?P<id>[\w-]+)/"
+    r"(?:content|thumbnail)?(?:\?download)?"
 )
 
 

@@ -145,7 +145,3 @@ def _telling_lines(data: bytes) -> Iterator[bytes]:
         position = data.find(b"\n", found.start(), start + room) + 1 or start + room
         room -= position - start
         yield data[start:position]
-
-
-def decode_line(data: bytes) -> str:
-    return read_text(data)

@@ -9,7 +9,6 @@ from nexus_site.accounts import throttle, tokens, visitors
 from nexus_site.accounts.rate_limit import allowances
 from nexus_site.accounts.user import User, folded
 from nexus_site.core.account import Account
-from nexus_site.core.text_files import decode_line
 from nexus_site.dav.errors import DavError
 
 CHALLENGE = 'Basic realm="Nexus", charset="UTF-8"'
@@ -47,9 +46,17 @@ def _credentials(request: HttpRequest) -> tuple[str, str]:
     """Clients ask without any first, which is no failed try."""
     scheme, _, encoded = request.headers.get("Authorization", "").partition(" ")
     try:
-        name, _, token = decode_line(b64decode(encoded)).partition(":")
+        name, _, token = _as_text(b64decode(encoded)).partition(":")
     except ValueError:
         raise NotSignedIn from None
     if scheme.lower() != "basic" or not token.strip():
         raise NotSignedIn
     return name, token.strip()
+
+
+def _as_text(pair: bytes) -> str:
+    """The challenge asks for UTF-8, but older clients send Latin-1."""
+    try:
+        return pair.decode()
+    except UnicodeDecodeError:
+        return pair.decode("latin-1")

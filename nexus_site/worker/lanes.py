@@ -68,19 +68,33 @@ class ItemLane(Lane):
 
 
 class SlowLane(Lane):
-    """A thread for each timer. One user has no more than `share` of them at a time."""
+    """A thread for each timer. One user has no more than `share` of them at a time.
 
-    def __init__(self, width: int, share: int, on_free: Callable[[], None]) -> None:
-        super().__init__(width, on_free)
-        self._width, self._share = width, share
+    The `spare` threads are for users who have none, so that others' long work keeps nobody waiting.
+    """
+
+    def __init__(self, width: int, share: int, on_free: Callable[[], None], spare: int = 0) -> None:
+        super().__init__(width + spare, on_free)
+        self._width, self._share, self._spare = width, share, spare
 
     def start(self, ready: Iterable[Timer], handle: Callable[[Lease], None]) -> None:
         running = [lease.timer for lease in self.leases]
-        for timer in ready:
-            if len(running) >= self._width:
+        for timer in _in_turns(ready, running):
+            if len(running) >= self._width + self._spare:
                 return
             own = [other.subject_id for other in running if other.user_id == timer.user_id]
-            has_turn = len(own) < self._share and timer.subject_id not in own
+            share = self._share if len(running) < self._width else 1
+            has_turn = len(own) < share and timer.subject_id not in own
             if has_turn and (lease := Lease.take(timer)):
                 running.append(timer)
                 self._submit([lease], partial(handle, lease))
+
+
+def _in_turns(ready: Iterable[Timer], running: Iterable[Timer]) -> list[Timer]:
+    """Everybody's first comes before anybody's second, however long that has waited."""
+    counts = Counter(timer.user_id for timer in running)
+    turns = []
+    for timer in ready:
+        turns.append((counts[timer.user_id], timer))
+        counts[timer.user_id] += 1
+    return [timer for _, timer in sorted(turns, key=lambda turn: turn[0])]

@@ -15,9 +15,13 @@ from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import SHARDS, Timer
 from nexus_site.store import Unavailable
 from nexus_site.worker import lease, loop
+from nexus_site.worker.lanes import SlowLane
+from nexus_site.workspace.imports.actions import start_import
 from tests.support.app import run_worker
 from tests.support.server import wait_until
 from tests.support.tables import TableWrapper
+from tests.support.task_imports import upload
+from tests.support.users import new_account
 from tests.worker.support import fired, remind, timers
 
 
@@ -138,6 +142,33 @@ def test_neither_feeds_nor_one_users_jobs_take_every_thread(account, stranger):
 def set_timer(table, account, subject_type, subject_id):
     subject = {"subject_type": subject_type, "subject_id": subject_id}
     table.put(Timer(due_at=utc_now(), user_id=account.user_id, **subject).item())
+
+
+def test_others_long_jobs_keep_no_import_waiting(account, stranger):
+    for owner in (account, stranger, account, stranger, account):
+        start_job(owner, "endless")
+    with running_worker():
+        for name in ("third", "fourth", "fifth"):
+            start_endless_job(new_account(name))
+        last = new_account("last")
+
+        job = start_import(last, upload("a.csv", "Task\nOne\nTwo\nThree\n"))
+
+        wait_until(lambda: jobs.get(last, job.id).is_finished)
+        assert jobs.get(last, job.id).created == 3
+
+
+def test_a_free_thread_goes_to_the_user_who_has_none(account, stranger):
+    for owner in (account, account, stranger):
+        start_job(owner, "endless")
+    lane, release = SlowLane(width=2, share=2, on_free=lambda: None), Event()
+
+    lane.start(sorted(timers(), key=lambda timer: timer.subject_id), lambda _: release.wait())
+    served = {each.timer.user_id for each in lane.leases}
+    release.set()
+    lane.shutdown()
+
+    assert served == {account.user_id, stranger.user_id}
 
 
 def test_one_users_slow_receivers_hold_up_nobody_and_keep_their_leases(

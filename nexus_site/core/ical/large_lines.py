@@ -15,11 +15,12 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
+from nexus_site.core.catalogue import fold_title, titled
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotFound, TooLarge
 from nexus_site.core.fields import MAX_MARKDOWN_BYTES
 from nexus_site.core.files.actions import attach, create_file
-from nexus_site.core.files.file import FileSource
+from nexus_site.core.files.file import File, FileSource
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import open_bytes, store_bytes
 from nexus_site.core.ical.components import Component
@@ -28,6 +29,7 @@ from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.originals import DESCRIPTION_TWINS
 from nexus_site.core.ical.reading import Entry
 from nexus_site.core.kinds import kind_of
+from nexus_site.core.targets import linkables_at
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 
@@ -60,7 +62,7 @@ def set_apart(
     account: Account, uid: str, entries: Sequence[Entry]
 ) -> tuple[list[Entry], list[Part]]:
     """The entries, each small enough to store, and what was taken out of them."""
-    parts = _Parts(f"{account.user_id} {uid}")
+    parts = _Parts(account, uid)
     return [parts.lightened(entry) for entry in entries], list(parts.by_id.values())
 
 
@@ -88,8 +90,8 @@ def put_back(account: Account, component: Component) -> Component:
 
 
 class _Parts:
-    def __init__(self, scope: str) -> None:
-        self._scope = scope
+    def __init__(self, account: Account, uid: str) -> None:
+        self._account, self._uid = account, uid
         self.by_id: dict[str, Part] = {}
 
     def lightened(self, entry: Entry) -> Entry:
@@ -132,9 +134,29 @@ class _Parts:
         return self._stand_in(shown, "lines", name, content)
 
     def _stand_in(self, line: Property, form: str, name: str, content: bytes) -> Property:
-        id_ = sha256(f"{self._scope}\n".encode(errors="replace") + content).hexdigest()[:28]
+        scope = f"{self._account.user_id} {self._uid}\n".encode(errors="replace")
+        id_ = sha256(scope + content).hexdigest()[:28]
+        if not files.find(self._account, id_):
+            id_ = _moved_here(self._account, self._uid, name, content) or id_
         self.by_id[id_] = Part(id_, name, content)
         return line.with_parameter("ALTREP", f"nexus-{form}:{id_}")
+
+
+def _moved_here(account: Account, uid: str, name: str, content: bytes) -> str | None:
+    """The id of the part's file, if it came with an export and so was given another."""
+    namesakes = titled(account, [name]).get(fold_title(name), [])
+    ids = (id_ for type_name, id_ in namesakes if type_name == File.TYPE)
+    digest = sha256(content).hexdigest()
+    for file in files.find_many(account, ids).values():
+        owners = linkables_at(account, file.attached_to).values() if file.sha256 == digest else ()
+        if any(_uid_of(each.entity) == uid for each in owners):
+            return file.id
+    return None
+
+
+def _uid_of(entity: Entity) -> str | None:
+    """An event has its own. A task or a note has that of its original."""
+    return getattr(entity, "uid", None) or getattr(getattr(entity, "ical", None), "uid", None)
 
 
 def _weight(root: Component) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.races import rerun_on_clash
@@ -19,7 +20,13 @@ from nexus_site.core.work import Work
 from nexus_site.workspace.export import reading
 from nexus_site.workspace.export.arriving import PortableMaker
 from nexus_site.workspace.export.core_kinds import store_content
-from nexus_site.workspace.export.portable import all_portables
+from nexus_site.workspace.export.portable import Portable, all_portables
+from nexus_site.workspace.export.provenance import (
+    PROVENANCE,
+    provenance_in,
+    take_sources,
+    with_twins,
+)
 from nexus_site.workspace.export.reading import Contents, manifest_in
 from nexus_site.workspace.export.remapping import remapped
 from nexus_site.workspace.imports.importers import Precedence, Upload
@@ -30,6 +37,7 @@ from nexus_site.workspace.imports.records import Fields, Ids, Plan, Record
 _QUESTION, _TAKE, _KEEP = "preferences", "TAKE", "KEEP"
 # The job's parameter that holds the preferences from before it, and after.
 _SWAPPED = "swappedPreferences"
+_RECORDS_A_READ = 500
 
 
 class ExportImporter(RecordImporter):
@@ -60,6 +68,8 @@ class ExportImporter(RecordImporter):
             job = _take_preferences(account, job, _contents(upload).manifest.preferences)
             account.refresh()
             yield job
+        if not job.checkpoint:
+            take_sources(account, _contents(upload).manifest.import_sources)
         yield from super().run(account, job, upload)
 
     def undo_unlogged(self, work: Work, job: Job) -> None:
@@ -100,23 +110,32 @@ def _take_preferences(work: Work, job: Job, preferences: Preferences) -> Job:
 def _records(account: Account, contents: Contents) -> Iterator[Record]:
     """A record holds only the place of its item, so that memory does not grow with their text."""
     for portable in all_portables():
-        maker = PortableMaker(portable.repository.entity_class, portable=portable)
-        for path, place, item in contents.items_of(portable.type):
-            is_file = portable.type == File.TYPE
-            yield Record(
-                maker,
-                item["id"],
-                clipped(plain_text(str(item.get("title") or item.get("name") or "")), 100),
-                partial(_fields, account.user_id, contents, path, place),
-                prepare=partial(store_content, contents, path, place) if is_file else None,
-                # Importing into the account that it came from brings back only what is missing.
-                same_as=item["id"],
-                edition=str(item.get("sha256"))[:64] if is_file else "",
-            )
+        records = _records_of(account, contents, portable)
+        while some := list(islice(records, _RECORDS_A_READ)):
+            yield from with_twins(account, portable.repository, some)
+
+
+def _records_of(account: Account, contents: Contents, portable: Portable[Any]) -> Iterator[Record]:
+    maker = PortableMaker(portable.repository.entity_class, portable=portable)
+    for path, place, item in contents.items_of(portable.type):
+        is_file = portable.type == File.TYPE
+        yield Record(
+            maker,
+            item["id"],
+            clipped(plain_text(str(item.get("title") or item.get("name") or "")), 100),
+            partial(_fields, account.user_id, contents, path, place),
+            prepare=partial(store_content, contents, path, place) if is_file else None,
+            # Importing into the account that it came from brings back only what is missing.
+            same_as=item["id"],
+            edition=str(item.get("sha256"))[:64] if is_file else "",
+            origin=item["id"],
+            provenance=provenance_in(item),
+        )
 
 
 def _fields(user_id: str, contents: Contents, path: str, place: int, ids: Ids) -> Fields:
     item = dict(contents.item(path, place))
+    item.pop(PROVENANCE, None)
     extras = item.pop("extras", {})
     if not isinstance(extras, dict):
         raise InvalidInput("Its extras are damaged.")

@@ -7,6 +7,7 @@ from pydantic import Field
 from nexus_site.core.entity import Value
 from nexus_site.core.fields import Instant
 from nexus_site.core.preferences import Preferences
+from nexus_site.workspace.imports.sources.known import KnownSource
 
 FORMAT = "nexus-export"
 # Raise it only for a change that an older Nexus would misread. New fields need none.
@@ -23,6 +24,8 @@ class Manifest(Value):
     preferences: Preferences
     # By type, the paths of the JSON arrays that hold its items.
     parts: dict[str, list[str]]
+    # The vaults and tables that its items were imported from.
+    import_sources: list[KnownSource] = Field(default_factory=list)
 
 
 def part_path(plural: str, number: int) -> str:

@@ -11,6 +11,11 @@ from nexus_site.workspace.imports.records import Ids
 
 # Also within a longer id, such as a time block's, and within an address or a `[[link^note:id]]`.
 ID = re.compile(r"(?<![0-9a-f])[0-9a-f]{27,28}(?![0-9a-f])")
+# An id of any shape, such as the one that a browser gives an offline copy, where one must stand.
+_ANY_ID = r"(?:\^[a-z]{1,40}:|/(?:notes|files|tasks)/)(?P<whole>[0-9A-Za-z_-]+)"
+_REFERENCE = re.compile(rf"{_ANY_ID}|{ID.pattern}")
+# A time block's or an occurrence's, which follows from that of its task or series.
+_DERIVED = re.compile(rf"{ID.pattern}(_\d{{8}}\w*|-{ID.pattern})")
 _HOLDS_IDS = re.compile(r"(.*_)?id|.*Id|dependsOn|depends_on")
 
 
@@ -21,8 +26,25 @@ def remapped(value: Any, ids: Ids, user_id: str, field: str = "") -> Any:
         case list():
             return [remapped(each, ids, user_id, field) for each in value]
         case str():
-            return ID.sub(lambda old: ids.of(old[0]) or _unknown(old[0], user_id, field), value)
+            return _in_text(value, ids, user_id, field)
     return value
+
+
+def _in_text(text: str, ids: Ids, user_id: str, field: str) -> str:
+    def whole(old_id: str) -> str | None:
+        return None if _DERIVED.fullmatch(old_id) else ids.of(old_id)
+
+    def in_parts(old: str) -> str:
+        return ID.sub(lambda part: ids.of(part[0]) or _unknown(part[0], user_id, field), old)
+
+    def reference(found: re.Match[str]) -> str:
+        if found["whole"] and (new_id := whole(found["whole"])):
+            return found[0].removesuffix(found["whole"]) + new_id
+        return in_parts(found[0])
+
+    if _HOLDS_IDS.fullmatch(field) and (new_id := whole(text)):
+        return new_id
+    return _REFERENCE.sub(reference, text)
 
 
 def _unknown(old_id: str, user_id: str, field: str) -> str:

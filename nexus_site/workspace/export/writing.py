@@ -16,8 +16,10 @@ from nexus_site.core.links.model import Linkable, Mention
 from nexus_site.core.links.titles import Meanings
 from nexus_site.workspace.export import layout
 from nexus_site.workspace.export.portable import Document, Export, Portable, all_portables
+from nexus_site.workspace.export.provenance import Provenances
 from nexus_site.workspace.export.reading import MAX_ITEMS, MAX_JSON_BYTES
 from nexus_site.workspace.imports.actions import MAX_ZIP_BYTES
+from nexus_site.workspace.imports.sources.known import known_sources
 
 _TRIES = 3
 _PART_BYTES = 2**20
@@ -59,6 +61,7 @@ def _has_changed(account: Account, revision: int) -> bool:
 def _write_once(export: Export, file: IO[bytes]) -> Iterator[int]:
     account, done, item_count = export.account, 0, 0
     parts: dict[str, list[str]] = {}
+    provenances = Provenances(account)
     with ZipFile(file, "w") as archive:
         for portable in all_portables():
             count, paths = account.revision.count(portable.type), list[str]()
@@ -66,7 +69,7 @@ def _write_once(export: Export, file: IO[bytes]) -> Iterator[int]:
                 _add(archive, account, document)
                 yield done + min(number, count)
             written = 0
-            for lines in _parts(export, portable):
+            for lines in _parts(export, portable, provenances):
                 paths.append(layout.part_path(portable.plural, len(paths) + 1))
                 _add(archive, account, Document(paths[-1], [b"[\n", b",\n".join(lines), b"\n]\n"]))
                 written += len(lines)
@@ -79,12 +82,14 @@ def _write_once(export: Export, file: IO[bytes]) -> Iterator[int]:
         export.problems.append(_TOO_LARGE)
 
 
-def _parts(export: Export, portable: Portable[Any]) -> Iterator[list[bytes]]:
+def _parts(
+    export: Export, portable: Portable[Any], provenances: Provenances
+) -> Iterator[list[bytes]]:
     lines, size = list[bytes](), 0
-    for entity in portable.items(export.account):
-        entity, extras = portable.leaving(export, with_bound_mentions(export.account, entity))
+    for stored in portable.items(export.account):
+        entity, extras = portable.leaving(export, with_bound_mentions(export.account, stored))
         item = entity.model_dump(mode="json") | ({"extras": extras} if extras else {})
-        lines.append(to_json(item))
+        lines.append(to_json(item | provenances.as_json(stored)))
         size += len(lines[-1])
         if size >= _PART_BYTES:
             yield lines
@@ -109,6 +114,7 @@ def _front_pages(account: Account, parts: dict[str, list[str]]) -> Iterator[Docu
         exported_at=account.now,
         preferences=account.preferences,
         parts=parts,
+        import_sources=known_sources(account),
     )
     yield Document(layout.MANIFEST, [to_json(manifest, indent=2)])
     context = {"day": account.today.isoformat(), "zone": account.preferences.default_tzid}

@@ -95,6 +95,12 @@ def entries_of(
     return ((slot, entry, item) for slot, entry, item, _ in _looked_up(account, slots) if entry)
 
 
+def item_ids_of(account: Account, digests: Iterable[str]) -> dict[str, str]:
+    """By digest, for those that have an entry."""
+    stored = account.fetch({account.key(_PREFIX + digest) for digest in digests})
+    return {key.sort.removeprefix(_PREFIX): item["itemId"] for key, item in stored.items()}
+
+
 def every_entry(account: Account) -> Iterator[tuple[str, Imported]]:
     """Each with its sort key."""
     for item in account.read(Query.prefix(account.partition, _PREFIX)):
