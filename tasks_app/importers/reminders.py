@@ -44,15 +44,8 @@ def _record(account: Account, reminder: IncomingReminder, task: Incoming, of: Re
     def fields(ids: Ids) -> Fields:
         if (target := ids.target(of.key)) is None:
             raise InvalidInput("Its task was left out.")
-        # What hangs on a task falls silent once that is completed, so a series only links to it.
-        is_series = reminder.rule and task.fields["rrule"]
-        tie = {"about": None, "links": [target]} if is_series else {"about": target, "links": []}
-        return {
-            "title": task.short_title,
-            "trigger_utc": reminder.at,
-            "rrule": reminder.rule,
-            **tie,
-        }
+        timing = {"trigger_utc": reminder.at, "rrule": reminder.rule}
+        return {"title": task.short_title, "about": target, **timing}
 
     key, detail = f"{of.key}\nreminder {reminder.name}", in_words(reminder.at, account.zone)
     return Record(_REMINDERS, key, task.title, fields, detail, content=of.content)

@@ -17,7 +17,7 @@ LINK = (
 )
 _LINK = re.compile(LINK)
 _ADDRESS = re.compile(r"\^[a-z]{1,40}:[0-9A-Za-z_-]{1,128}(?:@[^\s|\\\]]+)?(?= *(?:\\?\||\]\]))")
-_FILE = re.compile(r"!?\[((?:[^\[\]\\]|\\.){0,1000})\]\(/files/\w+/\w*\)")
+_FILE = re.compile(r"!?(?<!\\)\[((?:[^\[\]\\]|\\.){0,1000}+)\]\(/files/\w+/\w*\)")
 _ESCAPE = re.compile(r"\\(?=.)")
 
 

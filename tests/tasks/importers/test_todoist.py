@@ -257,7 +257,7 @@ def test_reminders_and_the_projects_description_come_along(account):
     ] == [
         ("Pay", "2027-04-05T08:30:00Z", False, pay := Target(type="TASK", id=made["Pay"].id)),
         ("Pay", "2027-04-01T17:00:00Z", False, pay),
-        ("Bins", "2027-03-26T06:00:00Z", True, None),
+        ("Bins", "2027-03-26T06:00:00Z", True, Target(type="TASK", id=made["Bins"].id)),
     ]
     assert made["Pay"].description.startswith("Reminder: location")
     assert made["Pay"].description.endswith("By transfer")
