@@ -37,6 +37,7 @@ class WorkspaceConfig(AppConfig):
         add_panel_section(picker.SECTION)
         for section in links.SECTIONS:
             add_panel_section(section)
+        settings_pages.add(Subject("Offline", "archive", "offline:settings", 17))
         settings_pages.add(Subject("Import", "file-up", "import", 50))
         settings_pages.add(Subject("Export", "download", "export", 55))
         register_portable(PortableSpace(), PortableFile())

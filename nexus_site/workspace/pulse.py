@@ -63,6 +63,7 @@ def _signed_in_pulse(request: UserRequest) -> HttpResponse:
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
     alerts = _alerts.get(account, account.revision.number, lambda: _waiting_alerts(account))
     wait = _time_until_due(account, alerts)
+    more = notifications.unseen_count(account) - MAX_ALERTS
     return JsonResponse(
         {
             "state": state,
@@ -70,6 +71,7 @@ def _signed_in_pulse(request: UserRequest) -> HttpResponse:
             "userVersion": account.user_version,
             "nextDueInMs": wait and wait // timedelta(milliseconds=1),
             "alerts": [_rendered(alert, account) for alert in alerts],
+            **({"moreAlerts": more} if more > 0 else {}),
         },
         headers={"Nexus-Receipt": receipt_for(request, state)},
     )

@@ -4,7 +4,7 @@ const UNSAVED = "[data-unsaved]";
 
 export const hasDraft = (root) => Boolean(root.querySelector(UNSAVED));
 
-const hasDraftWorthAsking = (root) => Boolean(root.querySelector(`form:not([data-disposable]) ${UNSAVED}`));
+export const hasDraftWorthAsking = (root) => Boolean(root.querySelector(`form:not([data-disposable]) ${UNSAVED}`));
 
 export function forgetDrafts(root) {
   for (const marker of root.querySelectorAll(UNSAVED)) delete marker.dataset.unsaved;

@@ -1,4 +1,5 @@
 // Asks the server whether anything has changed or fallen due, while this tab is visible.
+import { sessionNews } from "./offline/forgetting.js";
 import { main } from "./regions.js";
 import { toasts } from "./toasts.js";
 
@@ -8,6 +9,7 @@ const TRUSTED_MS = 120_000;
 const SOONEST_MS = 250;
 
 const shownAlerts = new Map();
+const overflow = document.getElementById("more-alerts").content.firstElementChild.cloneNode(true);
 let timer;
 let latest;
 let kept;
@@ -16,17 +18,18 @@ const shown = () => main.firstElementChild.dataset;
 // Preferences are in the user's record, which has a version of its own.
 const isShown = (pulse) => `${pulse.revision}` === shown().revision && `${pulse.userVersion}` === shown().userVersion;
 
-async function beat({ isRoutine = false } = {}) {
+async function beat({ isRoutine = false, isInDoubt = false } = {}) {
   clearTimeout(timer);
-  if (document.hidden) return;
+  if (document.hidden && !isInDoubt) return;
   const asked = (latest = ask(isRoutine));
-  const { pulse, isSignedOut } = await asked;
+  const detail = await asked;
+  const { pulse } = detail;
   if (asked !== latest) return;
-  document.dispatchEvent(new CustomEvent("nexus:pulse", { detail: { pulse, isSignedOut } }));
+  document.dispatchEvent(new CustomEvent("nexus:pulse", { detail }));
   const wait = Math.max(SOONEST_MS, Math.min(EVERY_MS, pulse?.nextDueInMs ?? EVERY_MS));
   timer = setTimeout(beat, wait, { isRoutine: true });
   if (!pulse) return;
-  const hasNewAlert = showAlerts(pulse.alerts);
+  const hasNewAlert = showAlerts(pulse);
   if (hasNewAlert || !isShown(pulse)) {
     htmx.trigger(document.body, "nexus:refresh", { fromPulse: true });
   }
@@ -39,6 +42,8 @@ async function ask(isRoutine) {
     const receipt = last && isRoutine && isShown(last) ? kept.receipt : "";
     const url = `/pulse/?${new URLSearchParams({ heard: last ? last.state : "", receipt })}`;
     const response = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(EVERY_MS) });
+    const user = response.headers.get("Nexus-User");
+    if (user && user !== document.body.dataset.user) return { pulse: null, isOtherUser: true };
     if (response.status === 204) return { pulse: last };
     const pulse = response.ok ? await response.json() : null;
     // Only a whole answer times what falls due, so none is kept into the last poll before that.
@@ -46,11 +51,11 @@ async function ask(isRoutine) {
     kept = pulse && { pulse, until, receipt: response.headers.get("Nexus-Receipt") };
     return { pulse, isSignedOut: response.type === "opaqueredirect" };
   } catch {
-    return { pulse: null, isSignedOut: false };
+    return { pulse: null };
   }
 }
 
-function showAlerts(alerts) {
+function showAlerts({ alerts, moreAlerts = 0 }) {
   const gone = [...shownAlerts.keys()].filter((id) => !alerts.some((alert) => alert.id === id));
   const arrived = alerts.filter(({ id }) => !shownAlerts.has(id));
   for (const id of gone) {
@@ -62,7 +67,21 @@ function showAlerts(alerts) {
     shownAlerts.set(id, toasts.lastElementChild);
     htmx.process(toasts.lastElementChild);
   }
+  showOverflow(moreAlerts);
   return arrived.length > 0;
+}
+
+/** Names the first alert that has no room, and counts the rest. toast.css shows one of the two parts. */
+function showOverflow(unsent) {
+  const titles = [...shownAlerts.values()].map((toast) => toast.querySelector("strong").textContent);
+  for (const part of overflow.querySelectorAll("[data-room]")) {
+    const hidden = titles.slice(part.dataset.room);
+    const texts = [hidden[0] ?? "", hidden.length + unsent > 1 ? `and ${hidden.length + unsent - 1} more` : ""];
+    // A screen reader would read an unchanged text again.
+    texts.forEach((text, place) => part.children[place].textContent === text || (part.children[place].textContent = text));
+  }
+  if (titles.length < 2) overflow.remove();
+  else if (!overflow.isConnected) toasts.prepend(overflow);
 }
 
 // A write may have answered an alert or set an earlier due time.
@@ -71,4 +90,5 @@ document.addEventListener("nexus:refresh", ({ detail }) => {
 });
 document.addEventListener("visibilitychange", beat);
 addEventListener("online", beat);
+sessionNews.addEventListener("message", ({ data }) => data === "in doubt" && beat({ isInDoubt: true }));
 beat();

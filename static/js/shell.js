@@ -4,6 +4,7 @@ import "./palette/palette.js";
 import "./prefetch.js";
 import "./pulse.js";
 import "./refresh.js";
+import "./signed-out.js";
 import "./ticking.js";
 import "./notes/catching-up.js";
 import "./offline/keeping.js";

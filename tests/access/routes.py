@@ -135,6 +135,7 @@ OWN_LISTS = [
     "csrf-token/",
     "push/key/",
     "pulse/",
+    "settings/offline/",
     "offline/",
     "offline/pages/",
     "offline/plan/",

@@ -20,6 +20,8 @@ def test_read_the_week_capture_a_task_and_find_it_once(browser, server, page_use
     page_user.api("POST", "events", {"title": "Fair", **days})
     with watched_page(browser, server, service_workers="allow") as page:
         sign_in(page, page_user.name)
+        page.goto("/settings/offline/")
+        page.get_by_role("switch", name="Keep copies on this device").check()
         page.goto("/")
         wait_until(lambda: page.evaluate(HAS_EVERY_COPY), seconds=60)
 

@@ -16,8 +16,19 @@ from tests.support.users import PASSWORD
 INDEX = "async () => (await caches.match('/offline/index'))?.json()"
 COPIES = "async () => (await (await caches.open('nexus-copies')).keys()).length"
 KEPT_TEXT = """async () => {
-  const copies = await (await caches.open("nexus-copies")).matchAll();
+  const all = await (await caches.open("nexus-copies")).matchAll();
+  const copies = all.filter(({ headers }) => headers.get("Content-Type").includes("html"));
   return (await Promise.all(copies.map((copy) => copy.text()))).join();
+}"""
+AS_INSTALLED = """{
+  const ask = matchMedia;
+  self.matchMedia = (query) => ask(query.replace("standalone", "browser"));
+}"""
+IS_CONTROLLED = "() => navigator.serviceWorker.controller !== null"
+# The worker has dealt with each earlier message once it has answered this one, and renewed.
+SETTLE = """async () => {
+  const { askWorker } = await import(new URL("offline/worker.js", document.scripts[0].src));
+  await askWorker("renew", { revision: "0" });
 }"""
 SIGN_OUT = "document.querySelector('[data-sign-out]').requestSubmit()"
 SHARE = """(fields) => {
@@ -41,6 +52,7 @@ def link(server):
 def phone(browser, link, page_user):
     with watched_page(browser, link, viewport=PHONE, service_workers="allow") as page:
         sign_in(page, page_user.name)
+        page.add_init_script(AS_INSTALLED)
         yield page
 
 
@@ -138,3 +150,90 @@ def test_a_share_outlasts_an_ended_session_and_the_copies_do_not(phone, server, 
     sign_in(phone, server.add_user().name)
     phone.goto("/reminders/")
     assert "Soup" not in phone.evaluate(KEPT_TEXT)
+
+
+def test_a_browser_keeps_copies_only_while_it_is_asked_to(browser, server, page_user):
+    page_user.api("POST", "tasks", {"title": "Varnish"})
+    with watched_page(browser, server, service_workers="allow") as page:
+        sign_in(page, page_user.name)
+        asked = []
+        page.context.on("request", lambda request: asked.append(urlsplit(request.url).path))
+        page.clock.install()
+        page.goto("/settings/offline/")
+        page.clock.run_for(5_000)
+        page.wait_for_function(IS_CONTROLLED)
+        page.clock.run_for(5_000)
+        page.evaluate(SETTLE)
+        assert "/offline/plan/" not in asked
+        assert page.evaluate(COPIES) == 0
+
+        switch = page.get_by_role("switch", name="Keep copies on this device")
+        switch.check()
+        wait_until_kept(page)
+        assert "Varnish" in page.evaluate(KEPT_TEXT)
+        page.reload()
+        switch.uncheck()
+        wait_until(lambda: page.evaluate(COPIES) == 0)
+
+        page.evaluate(SIGN_OUT)
+        page.wait_for_url("/login/")
+        sign_in(page, page_user.name)
+        page.add_init_script(AS_INSTALLED)
+        page.goto("/settings/offline/")
+        expect(switch).to_be_enabled()
+        expect(switch).not_to_be_checked()
+
+
+def test_copies_that_an_earlier_release_kept_unasked_go_when_the_worker_does(browser, server):
+    with watched_page(browser, server, service_workers="allow") as page:
+        page.goto("/login/")
+        page.evaluate("""async () => {
+          const cache = await caches.open("nexus-copies");
+          await cache.put("/offline/index", Response.json({ user: "a", held: { "/tasks/": {} } }));
+          await cache.put("/tasks/", new Response("Varnish"));
+          await navigator.serviceWorker.register("/sw.js");
+        }""")
+        page.wait_for_function(IS_CONTROLLED)
+
+        assert page.evaluate(COPIES) == 0
+
+
+def test_what_was_just_saved_outlasts_the_signal(phone, link, page_user):
+    note = page_user.api("POST", "notes", {"title": "Packing", "body": "Passport"})
+    main, text = phone.locator("#main"), phone.get_by_label("Text")
+    phone.goto(f"/notes/{note['id']}/")
+    wait_until_kept(phone)
+
+    def add(words):
+        phone.keyboard.press("ControlOrMeta+k")
+        phone.keyboard.type(f"{words}\n")
+        expect(phone.locator("#panel")).to_contain_text(words.removesuffix(" today"))
+
+    add("Buy stamps today")
+    wait_until(lambda: "Buy stamps" in phone.evaluate(KEPT_TEXT))
+
+    # From here on the signal goes before any copy is renewed.
+    [worker] = phone.context.service_workers
+    worker.evaluate("() => void (fetchQuietly = () => Promise.reject(new Error()))")
+    add("Café bill today")
+    phone.goto(f"/notes/{note['id']}/edit/")
+    text.fill("Passport, tickets 🎫")
+    expect(phone.locator("[data-status]")).to_have_text("Saved")
+    wait_until(lambda: any("note" in save for save in phone.evaluate(INDEX)["saves"]))
+    link.state = "cut"
+
+    for url in ("/today/", "/tasks/"):
+        phone.goto(url)
+        expect(main).to_contain_text("Buy stamps")
+        expect(phone.locator(".offline-banner")).to_contain_text("not shown yet: Café bill")
+    phone.goto(f"/notes/{note['id']}/")
+    expect(phone.locator(".note .prose:visible")).to_have_text("Passport, tickets 🎫")
+    phone.get_by_role("link", name="Edit", exact=True).click()
+    expect(text).to_have_value("Passport, tickets 🎫")
+    text.fill("Passport, two tickets 🎫")
+    expect(phone.locator("[data-status]")).to_have_text("Offline: kept on this device")
+    link.state = "up"
+    phone.evaluate("dispatchEvent(new Event('online'))")
+    expect(phone.locator("[data-status]")).to_have_text("Saved")
+    [saved] = page_user.api("GET", "notes")["items"]
+    assert saved["body"] == "Passport, two tickets 🎫"

@@ -12,7 +12,7 @@ PAGES = """
     /tasks/ /tasks/list/ /reminders/ /reminders/archive/ /notifications/ /notes/ /notes/?view=list
     /notes/archive/ /search/?q=donau /trash/ /settings/ /settings/email/ /settings/password/
     /settings/tokens/ /settings/notifications/ /settings/calendar/ /settings/working-hours/
-    /settings/devices/ /projects/{project}/ /projects/{project}/board/
+    /settings/devices/ /settings/offline/ /projects/{project}/ /projects/{project}/board/
     /import/ /tasks/settings/ /admin/ /admin/sign-up/ /admin/worker/ /admin/log/
     /files/ /spaces/ /spaces/{space}/ /today/?space={space} /notes/?space={space}
 """

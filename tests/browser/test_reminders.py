@@ -2,6 +2,16 @@ from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
+from tests.support.browser import PHONE
+from tests.support.server import wait_until
+
+
+def ring(user, *titles):
+    for title in titles:
+        due = (datetime.now(UTC) - timedelta(seconds=5)).isoformat()
+        user.api("POST", "reminders", {"title": title, "triggerUtc": due})
+    wait_until(lambda: len(user.api("GET", "notifications")["items"]) == len(titles))
+
 
 def test_a_reminder_falls_due_in_another_page_and_is_snoozed_from_its_toast(page, page_user):
     soon = (datetime.now(UTC) + timedelta(seconds=3)).isoformat()
@@ -42,3 +52,24 @@ def test_a_reminder_is_set_snoozed_completed_and_brought_back(page):
     expect(rows).to_have_count(0)
     page.get_by_role("button", name="Undo").click()
     expect(rows).to_contain_text("Snoozed")
+
+
+def test_alerts_that_have_no_room_are_named_and_counted(page, page_user):
+    ring(page_user, "One", "Two", "Three", "Four")
+    page.goto("/notes/")
+    alerts, more = page.locator(".toast--alert"), page.get_by_role("link", name="Also due")
+
+    def expect_more(place, rest):
+        title = alerts.nth(place).locator("strong").text_content()
+        expect(more).to_have_accessible_name(f"Also due {title} {rest}".strip())
+
+    expect_more(2, "and 1 more")
+    alerts.first.get_by_role("button", name="Done").click()
+    expect(more).not_to_contain_text("and 1 more", use_inner_text=True)
+    expect_more(2, "")
+    alerts.first.get_by_role("button", name="Done").click()
+    expect(more).to_be_hidden()
+    page.set_viewport_size(PHONE)
+    expect_more(1, "")
+    more.click()
+    expect(page.get_by_role("heading", name="Notifications")).to_be_visible()

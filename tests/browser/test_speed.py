@@ -51,9 +51,10 @@ def test_a_resting_pointer_fetches_a_panel_for_the_click_but_only_twice_in_vain(
     for day in (1, 2, 3):
         event = {"title": f"Swim {day}", "startUtc": f"2027-03-0{day}T10:00:00Z"}
         page_user.api("POST", "events", event)
-    page.clock.install()
+    # A clock can pause only in its future, which an instant just ahead may no longer be.
+    page.clock.install(time="2027-02-28T12:00:00Z")
+    page.clock.pause_at("2027-03-01T12:00:00Z")
     page.goto(week("03-01"), wait_until="networkidle")
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     asked = []
     page.on("request", lambda sent: "/events/" in sent.url and asked.append(sent.resource_type))
 

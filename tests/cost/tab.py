@@ -41,7 +41,7 @@ class Tab:
         self.opened = list(opened)
         self._is_visible, self._revision, self._shown = False, None, None
         self._planned, self._copies, self._held = None, [], {}
-        self._has_seen_note = False
+        self._has_seen_note = self._has_saved = self._is_behind = False
         self._pulse, self._receipt, self._trusted_until = None, "", utc_now()
         self._pages_renewed_at = self._current_at = utc_now() - _PAGES_EVERY
         # When each of the tab's own timers goes off.
@@ -61,6 +61,7 @@ class Tab:
         with self.meter.request(term, name):
             response = self.client.post(url, fields, headers={"HX-Request": "true"})
         assert response.status_code < 300, f"{url}: {response.status_code} {response.text[:3000]}"
+        self._has_saved = self._is_behind = True
         return response
 
     def load(self, term, name, url):
@@ -108,7 +109,7 @@ class Tab:
             self._receipt = answer["Nexus-Receipt"]
             self._trusted_until = now + min(_POLL_TRUSTED, due_in - POLL_EVERY)
         self._timeouts[self.routine_poll] = now + min(POLL_EVERY, due_in)
-        self._timeouts[self._renew] = now + _RENEW_AFTER
+        self._timeouts[self._renew] = now if self._has_saved else now + _RENEW_AFTER
         self._revision, self.alerts = pulse["revision"], pulse["alerts"]
         if self._revision != self._shown:
             self.refresh(from_poll=True)
@@ -167,8 +168,11 @@ class Tab:
         opened, now = list(dict.fromkeys(self.opened))[:30], utc_now()
         state = self._revision, now.date(), set(opened)
         has_seen_note, self._has_seen_note = self._has_seen_note, False
+        self._has_saved = False
+        is_behind = self._is_behind and not (self.panel or "").endswith("/edit/")
+        self._is_behind &= not is_behind
         if state != self._planned:
-            if not (has_seen_note or is_leaving) and self._are_pages_recent():
+            if not (has_seen_note or is_leaving or is_behind) and self._are_pages_recent():
                 return
             url = "/offline/plan/?" + "&".join(f"opened={each}" for each in opened)
             self._planned = state
@@ -176,7 +180,9 @@ class Tab:
         outdated = [copy for copy in self._copies if self._held.get(copy["url"]) != copy["version"]]
         if not outdated:
             self._current_at = now
-        if is_leaving:
+        if is_behind:
+            are_pages_due = True
+        elif is_leaving:
             are_pages_due = now - self._pages_renewed_at >= _PAGES_ON_LEAVING
         else:
             are_pages_due = not self._are_pages_recent()

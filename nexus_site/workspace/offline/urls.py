@@ -9,6 +9,7 @@ urlpatterns = [
     path("sw.js", app_views.service_worker, name="service-worker"),
     path("offline/unreachable/", app_views.unreachable, name="unreachable"),
     path("offline/", views.available, name="available"),
+    path("settings/offline/", views.show_settings, name="settings"),
     path("offline/pages/", views.pages, name="pages"),
     path("offline/plan/", views.plan, name="plan"),
     path("offline/shell/", views.shell, name="shell"),

@@ -13,6 +13,7 @@ from django.utils.text import compress_string
 from django.views.decorators.http import require_safe
 from pydantic.alias_generators import to_camel
 
+from nexus_site.accounts.subjects import settings_pages
 from nexus_site.core.account import Account
 from nexus_site.core.errors import Refusal
 from nexus_site.core.notifications import Notification
@@ -58,6 +59,12 @@ def pages(request: UserRequest) -> HttpResponse:
 def available(request: UserRequest) -> HttpResponse:
     """Stands in for a page that was not kept. Its script lists those that were."""
     return render_page(request, "offline/available.html", {})
+
+
+@require_safe
+def show_settings(request: UserRequest) -> HttpResponse:
+    """Offer to keep copies on this device. Only its browser knows the answer."""
+    return settings_pages.render(request, "offline/settings.html", {})
 
 
 @require_safe

@@ -108,7 +108,9 @@ export class Draft extends EventTarget {
     const isRefused = answer.outcome === "refused";
     this.#update({ unanswered: null, isWaiting: isRefused, refusal: answer.message, ...(isSaved && saved) });
     this.#report(hasMore ? "saving" : answer.outcome, answer);
-    if (isSaved) htmx.trigger(document.body, "nexus:saved");
+    // The note goes with the event, for an offline copy that is not renewed in time.
+    const note = { id: this.state.id, base: answer.base, values: sent };
+    if (isSaved) htmx.trigger(document.body, "nexus:saved", { note });
   }
 
   #update(changes) {

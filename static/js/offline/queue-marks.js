@@ -1,11 +1,10 @@
 // Shows what waits on the items themselves. A page from the server or the cache knows nothing of it.
 import { waitingDrafts } from "../notes/draft-store.js";
 import { main, panel, urls } from "../regions.js";
+import { asTyped, element } from "./as-typed.js";
 import { entries } from "./queue-store.js";
 
 const WORDS = "Waiting to be sent";
-
-const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
 
 export function markWaiting() {
   markTicks();
@@ -28,9 +27,7 @@ function markNote({ id, values, refusal }) {
   main.querySelector(`#note-${CSS.escape(id)}`)?.append(badge());
   const shown = urls.panel === `/notes/${id}/` && panel.querySelector(".note");
   if (!shown) return;
-  // Only the server renders Markdown, so this is the text as it was typed.
-  const typed = element("div", "waiting-text stack", "");
-  if (values.title) typed.append(element("h2", "panel__title", values.title));
-  typed.append(badge(), element("p", "prose", values.body));
+  const typed = asTyped(values, "waiting-text");
+  typed.lastChild.before(badge());
   shown.append(typed);
 }

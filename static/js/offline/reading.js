@@ -1,14 +1,17 @@
 // Shows the service worker's copies: says how old they are, and replaces them once Nexus answers again.
+import { asTyped } from "./as-typed.js";
 import { hideAge, showAge } from "./banner.js";
 import { main, open, panel } from "../regions.js";
 
 // When each region was last known to be current.
 const currentAt = new Map([[main, Date.now()]]);
 let showsCopy = false;
+// What this device has added that the copy in the main region lacks.
+let added = [];
 
 function showBanner() {
   const shown = [...currentAt].filter(([region]) => region.firstElementChild);
-  showAge(Math.min(...shown.map(([, at]) => at)));
+  showAge(Math.min(...shown.map(([, at]) => at)), added);
 }
 
 /** One copy serves every day of its week, and may have been made on an earlier one. */
@@ -23,18 +26,31 @@ function moveToDay(address, today) {
   }
 }
 
+/** The note was saved from this device after its copy was made. This runs before the editor starts. */
+function showAsSaved({ base, values }) {
+  const form = panel.querySelector(".note-form");
+  if (!form) return panel.querySelector(".note").append(asTyped(values));
+  form.dataset.base = base;
+  for (const field of form.elements) {
+    if (!(field.name in values)) continue;
+    if (field.type === "radio") field.defaultChecked = field.value === values[field.name];
+    else field.defaultValue = values[field.name];
+  }
+}
+
 document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   if (!detail.xhr || target !== detail.target) return;
   const copy = JSON.parse(detail.xhr.getResponseHeader("Nexus-Copy"));
   if ([main, panel].includes(target)) currentAt.set(target, copy?.at ?? Date.now());
+  if (target === main) added = copy?.added ?? [];
   if (!copy) return;
   showsCopy = true;
   if (target === main) moveToDay(detail.xhr.responseURL, copy.today);
+  if (copy.note) showAsSaved(copy.note);
   showBanner();
 });
 
-document.addEventListener("nexus:pulse", ({ detail: { pulse, isSignedOut } }) => {
-  if (isSignedOut) return showsCopy ? location.reload() : hideAge();
+document.addEventListener("nexus:pulse", ({ detail: { pulse } }) => {
   if (!pulse) return showBanner();
   hideAge();
   for (const region of currentAt.keys()) currentAt.set(region, Date.now());

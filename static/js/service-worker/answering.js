@@ -54,18 +54,19 @@ async function putAside(files) {
 }
 
 async function signOut(request) {
-  await Shelf.clear();
+  await ORDERS.forget();
   const response = await within(PATIENCE_WITHOUT_COPY_MS, fetch(request).catch(() => null));
   return response && !UNREACHABLE.includes(response.status) ? response : keptFile(ROUTES.unreachable);
 }
 
 async function answerWithPage(event, address) {
   const { request } = event;
+  const askedAt = Date.now();
   const asked = fetch(request).catch(() => null);
   const shelf = await Shelf.open().catch(() => null);
   if (!shelf) return (await asked) ?? Response.error();
   const copy = shelf.find(address);
-  const answered = asked.then((response) => response && takeNote(event, response, copy));
+  const answered = asked.then((response) => response && takeNote(event, response, copy, askedAt));
   event.waitUntil(answered);
   // What a refresh would replace is at least as new as any copy.
   if (request.headers.get("HX-Trigger")?.startsWith("refresh-")) return (await answered) ?? Response.error();
@@ -83,18 +84,18 @@ function within(ms, promise) {
 }
 
 /** Learns from an answer who is signed in, and keeps it if it is wanted. */
-async function takeNote(event, response, copy) {
+async function takeNote(event, response, copy, askedAt) {
   const { request } = event;
   if (!UNREACHABLE.includes(response.status)) downUntil = 0;
   const user = response.headers.get("Nexus-User");
   if (user) {
     const shelf = await Shelf.of(user);
     if (response.status === 200 && !response.redirected && shelf.holds(copy) && regionOf(request) === copy.region) {
-      event.waitUntil(shelf.write(copy, response.clone()).then(() => shelf.save()).catch(() => {}));
+      event.waitUntil(shelf.write(copy, response.clone(), askedAt).then(() => shelf.save()).catch(() => {}));
     }
   } else if (response.status === 401 || response.headers.get("HX-Redirect")?.startsWith(ROUTES.signIn)) {
     await Shelf.clear();
-  } else if (new URL(request.url).pathname === ROUTES.signIn && (await Shelf.open()).index.user) {
+  } else if (new URL(request.url).pathname === ROUTES.signIn && (await Shelf.open()).index.isWanted) {
     // Someone who is still signed in can open this page too, so the server is asked.
     event.waitUntil(ORDERS.renew({}).catch(() => {}));
   }
@@ -114,9 +115,18 @@ async function region(request, address) {
   const kept = copy && (await shelf.read(copy));
   if (!kept) return null;
   const headers = new Headers(kept.headers);
-  headers.set("Nexus-Copy", JSON.stringify({ at: shelf.index.held[copy.url].at, today: shelf.today }));
+  const saves = shelf.savesMissingFrom(copy);
+  const about = {
+    at: shelf.index.held[copy.url].at,
+    today: shelf.today,
+    added: saves.map(({ added }) => added).filter(Boolean).reverse(),
+    note: saves.find(({ note }) => note && copy.keptFor.endsWith(`/${note.id}/`))?.note,
+  };
+  headers.set("Nexus-Copy", inAscii(JSON.stringify(about)));
   return new Response(kept.body, { headers });
 }
+
+const inAscii = (json) => json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt().toString(16).padStart(4, "0")}`);
 
 /** The empty shell, told which regions to load. offline/reading.js loads them. */
 async function wholePage(address, serversOwn) {

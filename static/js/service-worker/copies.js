@@ -1,6 +1,8 @@
-// One user's copies, with an index that holds the server's plan and each copy's version and age.
+// One user's copies. The index holds the server's plan, each copy's version and age, and the saves
+// from this device that a copy may lack.
 const COPIES = "nexus-copies";
 const INDEX = "/offline/index";
+const MAX_SAVES = 30;
 
 class Shelf {
   static #current;
@@ -29,7 +31,8 @@ class Shelf {
     return shelf;
   }
 
-  constructor(cache, index = { user: null, zone: "UTC", copies: [], held: {}, opened: [] }) {
+  constructor(cache, stored) {
+    const index = { user: null, isWanted: false, zone: "UTC", copies: [], held: {}, opened: [], saves: [], ...stored };
     Object.assign(this, { cache, index });
   }
 
@@ -56,9 +59,25 @@ class Shelf {
     return this.cache.match(copy.url, { ignoreVary: true });
   }
 
-  async write(copy, response, version = this.index.held[copy.url]?.version) {
+  /** `at` is when it was asked for, since it may lack any save that was made after that. */
+  async write(copy, response, at, version = this.index.held[copy.url]?.version) {
     await this.cache.put(copy.url, response);
-    this.index.held[copy.url] = { version, at: Date.now() };
+    this.index.held[copy.url] = { version, at };
+  }
+
+  /** A save has the title that it `added`, or a `note` as {id, base, values}, or neither. */
+  record(save) {
+    const isReplaced = ({ added, note }) => !added && note?.id === save.note?.id;
+    const earlier = this.index.saves.filter((each) => !isReplaced(each));
+    this.index.saves = [...earlier, { ...save, at: Date.now() }].slice(-MAX_SAVES);
+  }
+
+  savesSince(instant) {
+    return this.index.saves.filter(({ at }) => at > instant);
+  }
+
+  savesMissingFrom(copy) {
+    return this.savesSince(this.index.held[copy.url]?.at);
   }
 
   /** Takes on a new plan, and drops what is not in it. */
@@ -73,6 +92,7 @@ class Shelf {
   }
 
   save() {
+    this.index.saves = this.savesSince(Math.min(...Object.values(this.index.held).map(({ at }) => at)));
     return this.cache.put(INDEX, new Response(JSON.stringify(this.index)));
   }
 }

@@ -9,6 +9,18 @@ const RENEWAL_TIMEOUT_MS = 20_000;
 const ORDERS = {
   renew: (news) => navigator.locks.request("nexus-renewal", () => renew(news)),
   clear: async () => void (await Shelf.clear()),
+  /** The session has ended, and a notification shows a title as a copy does. */
+  async forget() {
+    await Shelf.clear();
+    // Safari has notifications only in an installed app.
+    for (const notification of (await self.registration.getNotifications?.()) ?? []) notification.close();
+  },
+  async saved({ save }) {
+    const shelf = await Shelf.open();
+    if (!shelf.index.isWanted) return;
+    shelf.record(save);
+    await shelf.save();
+  },
   async list() {
     const shelf = await Shelf.open();
     return shelf.index.copies.filter((copy) => copy.label && shelf.holds(copy));
@@ -28,15 +40,20 @@ function fetchQuietly(url, headers = {}) {
 }
 
 /** `revision` is what the page's pulse last heard, and `opened` lists panels, the latest first. */
-async function renew({ revision, opened = [], isLeaving = false }) {
+async function renew({ revision, opened = [], isLeaving = false, isEditing = false, isWanted = false }) {
   let shelf = await Shelf.open();
   const { index } = shelf;
+  // A tab of an earlier release asks for copies whatever its user wants.
+  if (!isWanted && !index.isWanted) return;
+  const startedAt = Date.now();
+  // Each autosave would renew every page.
+  const isBehind = (copy) => !isEditing && shelf.savesMissingFrom(copy).length > 0 && !shelf.failed.has(copy.url);
   const wanted = [...new Set([...opened, ...index.opened])].slice(0, MAX_OPENED);
   const stateOf = ({ today }) => `${STATIC_URL} ${revision} ${today}`;
-  const isPlanned = revision && index.state === stateOf(shelf) && opened.every((url) => index.opened.includes(url));
-  if (isPlanned) {
+  const isPlanned = revision && index.state === stateOf(shelf) && !shelf.savesSince(index.plannedAt).length;
+  if (isPlanned && opened.every((url) => index.opened.includes(url))) {
     index.opened = wanted;
-  } else if (revision && !opened.length && !isLeaving && canWait(index)) {
+  } else if (revision && !opened.length && !isLeaving && canWait(index) && !index.copies.some(isBehind)) {
     return;
   } else {
     const response = await fetchQuietly(`${ROUTES.plan}?${new URLSearchParams(wanted.map((url) => ["opened", url]))}`);
@@ -44,13 +61,13 @@ async function renew({ revision, opened = [], isLeaving = false }) {
     // The answer may be older than a sign-out.
     if (!response.ok || shelf !== (await Shelf.open())) return;
     shelf = await Shelf.of(response.headers.get("Nexus-User"));
-    shelf.index.opened = wanted;
+    Object.assign(shelf.index, { opened: wanted, isWanted: true, plannedAt: startedAt });
     await shelf.follow(await response.json());
     shelf.index.state = stateOf(shelf);
     // A copy of an earlier release would soon lose its files.
     if (shelf.index.release !== STATIC_URL) Object.assign(shelf.index, { release: STATIC_URL, pagesRenewedAt: 0, currentAt: 0 });
   }
-  await fetchOutdated(shelf, isLeaving).finally(() => shelf.save());
+  await fetchOutdated(shelf, { startedAt, isLeaving, isBehind }).finally(() => shelf.save());
 }
 
 const since = (instant = 0) => Math.abs(Date.now() - instant);
@@ -58,7 +75,7 @@ const since = (instant = 0) => Math.abs(Date.now() - instant);
 const arePagesRecent = (index) => Math.min(since(index.pagesRenewedAt), since(index.currentAt)) < PAGES_EVERY_MS;
 const canWait = (index) => index.release === STATIC_URL && arePagesRecent(index) && index.copies.every(({ url }) => index.held[url]);
 
-async function fetchOutdated(shelf, isLeaving) {
+async function fetchOutdated(shelf, { startedAt, isLeaving, isBehind }) {
   const { index } = shelf;
   if (index.copies.every(({ url, version }) => index.held[url]?.version === version)) index.currentAt = Date.now();
   const arePagesDue = isLeaving ? since(index.pagesRenewedAt) >= PAGES_ON_LEAVING_MS : !arePagesRecent(index);
@@ -66,8 +83,8 @@ async function fetchOutdated(shelf, isLeaving) {
   for (const copy of index.copies) {
     const held = index.held[copy.url];
     if (held?.version === copy.version) {
-      held.at = Date.now();
-    } else if (arePagesDue || ((copy.keptFor || !held) && !shelf.failed.has(copy.url))) {
+      held.at = Math.max(held.at, startedAt);
+    } else if (arePagesDue || isBehind(copy) || ((copy.keptFor || !held) && !shelf.failed.has(copy.url))) {
       if (!copy.keptFor) index.pagesRenewedAt = Date.now();
       if (["main", "part"].includes(copy.region)) pages.push(copy);
       else await fetchCopy(shelf, copy);
@@ -77,6 +94,7 @@ async function fetchOutdated(shelf, isLeaving) {
 }
 
 async function fetchPages(shelf, copies) {
+  const askedAt = Date.now();
   const response = await fetchQuietly(`${ROUTES.pages}?${new URLSearchParams(copies.map(({ url }) => ["url", url]))}`);
   const isTheirs = response.headers.get("Nexus-User") === shelf.index.user;
   const pages = response.ok && isTheirs ? await response.json() : {};
@@ -87,15 +105,16 @@ async function fetchPages(shelf, copies) {
       await fetchCopy(shelf, copy);
     } else {
       const headers = { ...page.headers, "Nexus-User": shelf.index.user };
-      await shelf.write(copy, new Response(page.html, { headers }), copy.version);
+      await shelf.write(copy, new Response(page.html, { headers }), askedAt, copy.version);
     }
   }
 }
 
 async function fetchCopy(shelf, copy) {
   const headers = copy.region === "shell" ? {} : { "HX-Request": "true", "HX-Target": copy.region };
+  const askedAt = Date.now();
   const response = await fetchQuietly(copy.url, headers);
   const isTheirs = response.headers.get("Nexus-User") === shelf.index.user;
-  if (response.ok && isTheirs) await shelf.write(copy, response, copy.version);
+  if (response.ok && isTheirs) await shelf.write(copy, response, askedAt, copy.version);
   else shelf.failed.add(copy.url);
 }
