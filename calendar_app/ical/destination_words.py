@@ -16,7 +16,7 @@ from nexus_site.core.jobs import Job, Outcome
 from nexus_site.workspace.imports.previews import Preview, Question
 
 # Comparing an event costs about as much as importing it.
-_MOST_COMPARED = 2000
+MOST_COMPARED = 2000
 _PUBLIC = "It is published, so anyone with its address can see them."
 
 
@@ -37,16 +37,16 @@ def questions_about(found: Sequence[Destination]) -> list[Question]:
 
 def with_destinations(preview: Preview, account: Account, found: Sequence[Destination]) -> Preview:
     compared = (pair for each in found for pair in _held(account, each))
-    held = list(islice(compared, _MOST_COMPARED + 1))
+    held = list(islice(compared, MOST_COMPARED + 1))
     notes = [_sentence(each, "go") for each in found if not each.is_published]
-    if len(held) > _MOST_COMPARED:
-        notes.append(f"Only the first {_MOST_COMPARED:,} were compared with the events you have.")
+    if len(held) > MOST_COMPARED:
+        notes.append(f"Only the first {MOST_COMPARED:,} were compared with the events you have.")
     return replace(
         preview,
         notes=[*notes, *preview.notes],
         warnings=[*(_sentence(it, "go") for it in found if it.is_published), *preview.warnings],
         questions=[*preview.questions, *questions_about(found)],
-        replaced=list(_replaced(account, found, held[:_MOST_COMPARED])),
+        replaced=[*_replaced(account, found, held[:MOST_COMPARED]), *preview.replaced],
     )
 
 

@@ -8,6 +8,7 @@ from calendar_app.actions.calendars import default_among
 from calendar_app.ical.bundles import Bundle, entries_by_uid, read_with_parts
 from calendar_app.ical.contents import Contents, calendar_files, contents_of_file, contents_of_zip
 from calendar_app.ical.destination_words import (
+    MOST_COMPARED,
     may_ask,
     published_sentence,
     questions_about,
@@ -62,7 +63,9 @@ class ICalendarImporter(Importer):
     def preview(self, account: Account, upload: Upload) -> Preview:
         contents, chosen = self.contents(upload), upload.calendar_id
         warnings = list(_published_invitations(account, contents, chosen, "go"))
-        preview = replace(preview_of(contents, account, chosen), warnings=warnings)
+        replaced = list(_replaced_others(account, contents))
+        preview = preview_of(contents, account, chosen)
+        preview = replace(preview, warnings=warnings, replaced=replaced)
         return with_destinations(preview, account, _destinations(account, upload, contents))
 
     def questions(self, account: Account, upload: Upload) -> Sequence[Question]:
@@ -141,6 +144,12 @@ def _destinations(
         incoming(it.name, group) for it, group in zip(contents.calendars, groups, strict=False)
     ]
     return destinations_for(account, files, upload.calendar_id, upload.answers)
+
+
+def _replaced_others(account: Account, contents: Contents) -> Iterator[str]:
+    for component, importer in component_importers().items():
+        groups = entries_by_uid(contents.others, component).items()
+        yield from importer.replaced(account, list(islice(groups, MOST_COMPARED)))
 
 
 def _published_invitations(

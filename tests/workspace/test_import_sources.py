@@ -16,6 +16,7 @@ from tasks_app.projects.repository import projects
 from tasks_app.tasks.repository import tasks
 from tests.notes.importing import picture, zipped
 from tests.support.app import on_both_back_ends, run_worker
+from tests.support.ical import import_file, vcalendar
 from tests.support.task_imports import counts, imported, undone, upload
 from tests.support.users import signed_in
 
@@ -205,3 +206,37 @@ def test_the_user_has_the_last_word(account):
     assert counts(imported(account, "a.zip", vault("Uni", SPRING), source="new")) == (4, 0, 0)
     with pytest.raises(InvalidInput, match="SAME or NEW"):
         imported(account, "a.zip", vault("Uni", SPRING), source="maybe")
+
+
+def test_a_renamed_table_keeps_the_project_that_was_named_after_it(account):
+    data = "Task,Section\nPaint,Soon\nSand,Later\n"
+    imported(account, "Shed.csv", data)
+
+    assert counts(imported(account, "Shed (1).csv", data)) == (0, 0, 3)
+
+
+def test_todos_that_are_merely_numbered_do_not_replace_each_other(account):
+    def file(title, note=""):
+        return vcalendar(
+            f"BEGIN:VTODO\r\nUID:1\r\nSUMMARY:{title}\r\nDESCRIPTION:{note}\r\nEND:VTODO"
+        )
+
+    imported(account, "a.ics", file("Paint"))
+    assert counts(imported(account, "b.ics", file("Report"))) == (1, 0, 0)
+
+    later = file("Report", "By Friday")
+    assert preview_parts(account, upload("b.ics", later))[0][1].replaced == ["Task: Report"]
+    assert counts(imported(account, "b.ics", later)) == (0, 1, 0)
+    assert counts(imported(account, "a.ics", file("Paint"))) == (0, 0, 1)
+    assert sorted(task.title for task in tasks.every(account)) == ["Paint", "Report"]
+
+
+def test_many_projects_and_a_large_renamed_vault_are_settled_at_once(account, first_import):
+    backup = zipped({f"P{n} [{n}].csv": todoist("Plan,,") for n in range(110)})
+    many = {f"{n}.md": f"Note number {n}" for n in range(110)}
+    first_import("a.zip", backup)
+    first_import("b.zip", vault("Old", many))
+
+    for data, count in ((backup, 220), (vault("New", many), 110)):
+        job = import_file(account, data, name="c.zip")
+        assert (job.status, counts(job)) == ("DONE", (0, 0, count))

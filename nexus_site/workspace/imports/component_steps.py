@@ -1,16 +1,19 @@
 """Imports to-dos or journal entries, each as one item that keeps what was sent."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import ClassVar, Generic
 
 from django.urls import reverse
 
 from nexus_site.core.account import Account
+from nexus_site.core.entity import Entity
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.facets import clipped
-from nexus_site.core.ical.large_lines import keep_parts, set_apart
+from nexus_site.core.ical.large_lines import Part, keep_parts, set_apart
 from nexus_site.core.ical.originals import Original, main_first
 from nexus_site.core.ical.reading import MAX_ENTRY_LINES
 from nexus_site.core.jobs import Job, save_job
@@ -18,9 +21,11 @@ from nexus_site.core.repository import E
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.workspace.imports.components import Group
+from nexus_site.workspace.imports.ledger import digest_of
 
 # A few more than one commit holds.
 _GROUPS_A_STEP = 48
+_NUMBER = re.compile(r"\d{1,6}(@.*)?")
 
 
 class ComponentSteps(ABC, Generic[E]):
@@ -63,18 +68,10 @@ class ComponentSteps(ABC, Generic[E]):
 
     def import_one(self, work: Work, group: Group) -> tuple[str, list[str]]:
         """The name of the job's counter that it adds to, and what the user should know."""
-        uid, entries = group
-        if any(entry.is_cut_off for entry in entries):
-            raise InvalidInput("The file stops in the middle of it.")
-        if any(entry.is_too_long for entry in entries):
-            raise InvalidInput(f"It has over {MAX_ENTRY_LINES:,} lines.")
-        entries, parts = set_apart(work, uid, entries)
-        components = main_first([entry.parse() for entry in entries])
-        original = Original.of(components, entries[0].calendar.zones, uid=uid)
-        item = self.find(work, uid)
+        components, original, parts, item = self._read(work, group)
         if item and (known := getattr(item, "ical", None)):
             is_known = original.digest in (known.digest, known.imported_digest)
-            if is_known or original.is_older_than(known):
+            if not _supersedes(original, known):
                 return "unchanged", keep_parts(work, parts, item) if is_known else []
             original = original.changed(resource_name=known.resource_name)
         stored = self.store(
@@ -83,12 +80,52 @@ class ComponentSteps(ABC, Generic[E]):
         remarks = [*self.remarks(work, components, original), *keep_parts(work, parts, stored)]
         return "updated" if item else "created", remarks
 
+    def replaced(self, account: Account, groups: Sequence[Group]) -> Iterator[str]:
+        for group in groups:
+            with suppress(InvalidInput):
+                _, original, _, item = self._read(Work(account), group)
+                if item and _supersedes(original, getattr(item, "ical", None)):
+                    yield f"{item.TYPE.capitalize()}: {clipped(getattr(item, 'title', ''), 60)}"
+
+    def _read(
+        self, work: Work, group: Group
+    ) -> tuple[Sequence[Component], Original, list[Part], E | None]:
+        """With the item that it is already."""
+        uid, entries = group
+        if any(entry.is_cut_off for entry in entries):
+            raise InvalidInput("The file stops in the middle of it.")
+        if any(entry.is_too_long for entry in entries):
+            raise InvalidInput(f"It has over {MAX_ENTRY_LINES:,} lines.")
+        item = self.find(work, uid)
+        if item and _is_another(item, uid, main := entries[0].parse()):
+            uid = f"{uid}-{digest_of(main.text('SUMMARY'))[:16]}"
+            item = self.find(work, uid)
+        entries, parts = set_apart(work, uid, entries)
+        components = main_first([entry.parse() for entry in entries])
+        original = Original.of(components, entries[0].calendar.zones, uid=uid)
+        return components, original if uid == group[0] else original.with_uid(uid), parts, item
+
     def _commit_alone(self, account: Account, job: Job, group: Group) -> Job:
         try:
             return _commit_some(account, self, job, [group])
         except InvalidInput as refusal:
             problem = f"{self.name_of(group)} was left out. {refusal.message}"
             return save_job(account, job.changed(done=job.done + 1).with_problems(problem))
+
+
+def _supersedes(original: Original, known: Original | None) -> bool:
+    if known is None:
+        return True
+    is_known = original.digest in (known.digest, known.imported_digest)
+    return not (is_known or original.is_older_than(known))
+
+
+def _is_another(item: Entity, uid: str, main: Component) -> bool:
+    """A UID that is a mere number means the same item only if something else agrees."""
+    known: Original | None = getattr(item, "ical", None)
+    if not (known and _NUMBER.fullmatch(uid)) or main.text("SEQUENCE").strip() not in ("", "0"):
+        return False
+    return all(main.text("SUMMARY") != each.text("SUMMARY") for each in known.components())
 
 
 @use_case

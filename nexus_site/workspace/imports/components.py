@@ -1,6 +1,7 @@
 """What imports the entries of an iCalendar file that are not events."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
 from nexus_site.core.account import Account
 from nexus_site.core.ical.reading import Entry
@@ -8,8 +9,15 @@ from nexus_site.core.jobs import Job
 
 # A UID, and the entries that share it.
 Group = tuple[str, list[Entry]]
-# Adds one to `job.done` for each group, in the commit that stores it, and yields after each step.
-ComponentImporter = Callable[[Account, Job, Sequence[Group]], Iterator[Job]]
+
+
+class ComponentImporter(Protocol):
+    def __call__(self, account: Account, job: Job, groups: Sequence[Group]) -> Iterator[Job]:
+        """Adds one to `job.done` for each group as it is stored, and yields after each step."""
+
+    def replaced(self, account: Account, groups: Sequence[Group]) -> Iterator[str]:
+        """For the preview, the names of the items that these would overwrite."""
+
 
 _importers: dict[str, ComponentImporter] = {}
 

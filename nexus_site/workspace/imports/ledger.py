@@ -139,6 +139,12 @@ def provenance_of(sort_key: str, entry: Imported, item: Entity) -> Provenance:
     )
 
 
+def holds(item: Entity, fields: Fields) -> bool:
+    """Whether the item has all these values already."""
+    sent = {name: value for name, value in fields.items() if name not in DERIVED_FIELDS}
+    return digest_of(sent) == digest_of({name: getattr(item, name, None) for name in sent})
+
+
 def source_of(record: Record, fields: Fields) -> str:
     return digest_of(dict(fields) if record.content is None else record.content)
 

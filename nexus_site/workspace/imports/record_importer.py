@@ -10,7 +10,6 @@ from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job
-from nexus_site.core.links.model import DERIVED_FIELDS
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.importers import Importer, Precedence, Upload
 from nexus_site.workspace.imports.ledger import Earlier
@@ -91,11 +90,8 @@ def _replaced(plan: Plan, known: _Known) -> Iterator[str]:
 
 def _would_change(record: Record, earlier: Earlier, fields: Fields) -> bool:
     """What has moved from another account differs from its source by its ids alone."""
-    if earlier.is_from(ledger.source_of(record, fields)):
-        return False
-    sent = {name: value for name, value in fields.items() if name not in DERIVED_FIELDS}
-    stored = {name: getattr(earlier.item, name, None) for name in sent}
-    return ledger.digest_of(sent) != ledger.digest_of(stored)
+    is_unchanged = earlier.is_from(ledger.source_of(record, fields))
+    return not (is_unchanged or ledger.holds(earlier.item, fields))
 
 
 def _examples(records: Sequence[Record]) -> Iterator[Record]:

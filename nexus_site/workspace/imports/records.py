@@ -112,6 +112,8 @@ class Record:
     # Whether the key ends in a line with a number that only tells namesakes apart, by their order.
     # A namesake whose `content` was imported before is then known again wherever it stands.
     is_numbered: bool = False
+    # Its key within the source, if `key` holds the file's name after the prefix.
+    place: str = ""
     # The key in the ledger, once its source has been recognised.
     known_as: str | None = None
     # For an item of an export: its id there, and what it had been imported from.
@@ -121,7 +123,7 @@ class Record:
     @property
     def inner_key(self) -> str:
         """The key within its source."""
-        return self.key.removeprefix(self.source.prefix if self.source else "")
+        return self.place or self.key.removeprefix(self.source.prefix if self.source else "")
 
     @property
     def is_evidence(self) -> bool:

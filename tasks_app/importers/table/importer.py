@@ -55,8 +55,12 @@ class TaskTableImporter(RecordImporter):
         rows = outline.in_making_order(sheet.rows, parents, blockers)
         keys = outline.keys_of(sheet.rows, parents)
         homes = _homes(rows, parents, PurePath(upload.name).stem or "Imported")
-        records = list(_project_records(account, homes))
         source = Source("", PurePath(upload.name).stem, Task.TYPE)
+        # The project that is named after the file stays the same one when the file is renamed.
+        records = [
+            replace(it, source=source, place="project") if it.name == source.name else it
+            for it in _project_records(account, homes)
+        ]
         made: dict[int, str] = {}
         for row in rows:
             parent = keys[parents[row.line].line] if row.line in parents else ""

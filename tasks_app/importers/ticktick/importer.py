@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import tzinfo
+from pathlib import PurePath
 from typing import Any
 
 from django.urls import reverse
@@ -25,12 +26,21 @@ from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.previews import date_order_question
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Fields, Ids, Maker, Plan, Record
+from nexus_site.workspace.imports.records import (
+    Fields,
+    Ids,
+    Maker,
+    Plan,
+    Record,
+    Source,
+    from_source,
+)
 from tasks_app.importers.fitting import Incoming, parents_first, section_names
 from tasks_app.importers.reminders import reminder_records
 from tasks_app.importers.ticktick.backup import COLUMNS, DATE_FIELDS, is_ticktick_csv, position
 from tasks_app.importers.ticktick.rows import RowReader
 from tasks_app.importers.writing import in_words
+from tasks_app.tasks.task import Task
 
 _SPACES = Maker(Space, create_space, edit_space)
 # These can differ from one backup to the next while the task stays as it is.
@@ -60,6 +70,7 @@ class TickTickImporter(RecordImporter):
         plan.records += _spaces(account, rows)
         sections = _add_projects(plan, rows)
         keys = _keys(rows)
+        undated = Source("", PurePath(upload.name).stem, Task.TYPE)
         for row in rows:
             place, key = _place(row), keys[row.line]
             task = reader.task(row.cells, sections.get((place, row.cells["section"]), ""))
@@ -67,10 +78,11 @@ class TickTickImporter(RecordImporter):
             said = {name: cell for name, cell in row.cells.items() if name not in _PASSING}
             content = digest_of([said, parent_key, reader.order])
             if _is_note(row):
-                plan.records.append(_note(task, key, content, place, account.zone))
-                continue
-            record = task.as_task(account, key, content, _project_key(place), parent_key)
-            plan.records += [record, *reminder_records(account, task, record)]
+                records = [_note(task, key, content, place, account.zone)]
+            else:
+                record = task.as_task(account, key, content, _project_key(place), parent_key)
+                records = [record, *reminder_records(account, task, record)]
+            plan.records += records if row.cells["created"] else from_source(undated, records)
         return plan
 
 

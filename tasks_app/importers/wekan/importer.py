@@ -13,7 +13,7 @@ from nexus_site.workspace.imports.attachments import stream_record
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, Record
+from nexus_site.workspace.imports.records import Plan, Record, Source, from_source
 from tasks_app.importers.boards import (
     MAX_BYTES,
     WEKAN_MARK,
@@ -27,6 +27,7 @@ from tasks_app.importers.statuses import status_notes
 from tasks_app.importers.wekan.board import Attachment, Board, Card, Document
 from tasks_app.importers.wekan.cards import CardReader
 from tasks_app.projects.project import ProjectStatus
+from tasks_app.tasks.task import Task
 
 
 class WekanImporter(RecordImporter):
@@ -65,6 +66,8 @@ class WekanImporter(RecordImporter):
             content = digest_of([task.content, parent_key])
             plan.records.append(task.as_task(account, key, content, project_key, parent_key))
             plan.records += (_file(each, key) for each in reader.attachments[card.id] if each.file)
+        if not board.id:
+            plan.records = from_source(Source(project_key, board.title, Task.TYPE), plan.records)
         plan.notes += status_notes([each.title for each in lists.values() if not each.archived])
         return plan
 

@@ -89,7 +89,8 @@ def verdict_on(match: Match, ids: Ids) -> Verdict | None:
         is_renamed = old == new and sum(map(len, new)) >= _TELLING_LENGTH
         return Verdict.SAME if is_renamed else Verdict.OTHER
     if not old:
-        return Verdict.NAMESAKE
+        own = {name: value for name, value in fields.items() if name != "project_id"}
+        return Verdict.SAME if ledger.holds(item, own) else Verdict.NAMESAKE
     return Verdict.SAME if new and _are_alike(old, new) else Verdict.OTHER
 
 

@@ -14,10 +14,7 @@ def in_scopes(
     account: Account, importer_name: str, records: Sequence[Record], scopes: Mapping[str, str]
 ) -> list[Record]:
     """With the keys that the ledger knows them by. `scopes` goes by the prefix of the source."""
-    keys = [
-        scopes.get(it.source.prefix, it.source.prefix) + it.inner_key if it.source else it.key
-        for it in records
-    ]
+    keys = [_key_in(scopes, record) for record in records]
     namesakes: defaultdict[str, dict[int, Record]] = defaultdict(dict)
     for position, record in enumerate(records):
         if record.is_numbered:
@@ -32,6 +29,13 @@ def in_scopes(
         replace(record, known_as=key) if record.source else record
         for record, key in zip(records, keys, strict=True)
     ]
+
+
+def _key_in(scopes: Mapping[str, str], record: Record) -> str:
+    """Format 1 knew a record by its plain key, so its scope is the prefix."""
+    prefix = record.source.prefix if record.source else ""
+    scope = scopes.get(prefix, prefix) if record.source else prefix
+    return record.key if scope == prefix else scope + record.inner_key
 
 
 def _numbers(
