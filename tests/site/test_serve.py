@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from nexus_site.store.format import open_table
+from nexus_site.store.format import FORMAT_VERSION, open_table
 from nexus_site.store.sqlite import SqliteTable
 from tests.support.server import RemoteUser, Server, wait_until
 from tests.support.users import PASSWORD
@@ -65,9 +65,9 @@ def test_data_from_a_later_release_is_left_alone(tmp_path):
     (tmp_path / "data").mkdir()
     table = open_table(SqliteTable(tmp_path / "data" / "ProductivityData.sqlite3"))
     [marker] = table.scan()
-    table.put({name: 2 if value == 1 else value for name, value in marker.items()})
+    table.put(marker | {"formatVersion": FORMAT_VERSION + 1})
 
-    assert "format 2" in refusal(Server(tmp_path), "serve")
+    assert f"format {FORMAT_VERSION + 1}" in refusal(Server(tmp_path), "serve")
 
 
 def test_the_commands_make_a_user_and_print_only_a_token(server):
