@@ -8,7 +8,7 @@ from nexus_site.core.encryption import is_hidden
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.reading import SNIFFED_BYTES, CalendarFile, read_file
 from nexus_site.core.outbound import Client, OutboundError, Reply, Target
-from nexus_site.core.text_files import plain_bytes
+from nexus_site.core.text_files import Decoder, encoding_named, plain_bytes
 
 MAX_FEED_BYTES = 50 * 1024 * 1024
 FETCH_SECONDS = 30
@@ -19,6 +19,7 @@ _OPENING = re.compile(rb"\s*BEGIN[ \t]*:[ \t]*VCALENDAR", re.IGNORECASE)
 _VALIDATOR = re.compile(r"[ -~]{1,500}")
 # Many servers write the time of the reply into every event.
 _STAMP = re.compile(rb"(?<=\nDTSTAMP:)\d{8}T\d{6}Z?")
+_CHARSET = re.compile(r'charset="?([\w-]{1,40})', re.IGNORECASE)
 _MEANINGS = {
     401: "The server wants a user name and password, or did not accept them",
     403: "The server refuses to share this calendar",
@@ -40,6 +41,7 @@ class Download(NamedTuple):
     body: bytes
     etag: str
     last_modified: str
+    charset: str = ""
 
     @property
     def digest(self) -> str:
@@ -69,7 +71,7 @@ def without_credentials(url: str) -> str:
 def fetch_feed(url: str, etag: str, last_modified: str) -> Feed | None:
     """Downloads and parses it."""
     got = download_feed(url, etag, last_modified)
-    return Feed(whole_calendar(got.body), got.etag, got.last_modified) if got else None
+    return Feed(whole_calendar(got), got.etag, got.last_modified) if got else None
 
 
 def download_feed(url: str, etag: str, last_modified: str) -> Download | None:
@@ -83,7 +85,9 @@ def download_feed(url: str, etag: str, last_modified: str) -> Download | None:
     if reply.status != 200:
         meaning = _MEANINGS.get(reply.status, "The server did not send the calendar")
         raise InvalidInput(f"{meaning} (HTTP {reply.status}).")
-    return Download(reply.body, _validator(reply, "ETag"), _validator(reply, "Last-Modified"))
+    validators = _validator(reply, "ETag"), _validator(reply, "Last-Modified")
+    charset = _CHARSET.search(reply.headers.get("Content-Type", ""))
+    return Download(reply.body, *validators, charset[1] if charset else "")
 
 
 def _over_https(url: str) -> str:
@@ -91,14 +95,15 @@ def _over_https(url: str) -> str:
     return re.sub(r"^webcals?:", "https:", url, flags=re.IGNORECASE)
 
 
-def whole_calendar(body: bytes) -> CalendarFile:
+def whole_calendar(feed: Download) -> CalendarFile:
     """Stricter than an import, since whatever a feed leaves out is deleted."""
-    if not _OPENING.match(plain_bytes(body[:SNIFFED_BYTES])):
+    encoding = Decoder(encoding_named(feed.charset)).encoding_for(feed.body)
+    if not _OPENING.match(plain_bytes(feed.body[:SNIFFED_BYTES], encoding)):
         raise InvalidInput(
             "The address gives something other than a calendar, such as a web page."
             " Look for a link marked iCal or ICS."
         )
-    file = read_file(body)
+    file = read_file(feed.body, encoding)
     if file.is_cut_off:
         raise InvalidInput("The calendar stops before its end.")
     return file

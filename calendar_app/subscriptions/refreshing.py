@@ -55,7 +55,7 @@ def _refresh(account: Account, job: Job) -> Iterator[Job]:
 
 
 def _apply(account: Account, job: Job, feed: Download) -> Iterator[Job]:
-    file = whole_calendar(feed.body)
+    file = whole_calendar(feed)
     # Half way through, the calendar matches no version of the feed.
     _record(account, job, etag="", last_modified="", digest="")
     _take_name(account, job, file)

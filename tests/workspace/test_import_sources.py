@@ -240,3 +240,17 @@ def test_many_projects_and_a_large_renamed_vault_are_settled_at_once(account, fi
     for data, count in ((backup, 220), (vault("New", many), 110)):
         job = import_file(account, data, name="c.zip")
         assert (job.status, counts(job)) == ("DONE", (0, 0, count))
+
+
+def test_a_renamed_file_is_known_once_its_dates_are_settled(account):
+    data = table("Paint,,03/04/2027", "Sand,,05/04/2027")
+    imported(account, "a.csv", data, dateOrder="DMY")
+    client = signed_in(account)
+    preview = client.post("/import/", {"file": SimpleUploadedFile("b.csv", data.encode())}).url
+
+    assert b'name="source"' not in client.get(preview).content
+    assert client.post(preview, {"dateOrder": "DMY"}).status_code == 302
+    run_worker()
+    account.refresh()
+
+    assert due_dates(account, "Paint") == ["2027-04-03"]

@@ -41,7 +41,10 @@ class QuestionsForm(Form):
     def __init__(
         self, questions: Iterable[Question], answers: Mapping[str, str], *, is_sent: bool
     ) -> None:
-        super().__init__(answers if is_sent else None)
+        # One answer can raise another question, which the page that was sent did not have.
+        questions = list(questions)
+        defaults = {each.name: each.default for each in questions if each.default}
+        super().__init__({**defaults, **answers} if is_sent else None)
         for question in questions:
             self.fields[question.name] = forms.ChoiceField(
                 label=question.text,

@@ -47,12 +47,14 @@ class RecordImporter(Importer):
         remarks = (remark for record in new for remark in record.about_it(record.remarks))
         count = sum(map(len, known.values()))
         again = f"Imported before, and not doubled: {count:,} of {len(plan.records):,}."
+        # While a date is in doubt so is the evidence, and a default that was shown would stick.
+        is_read = all(question.answer_in(upload.answers) for question in plan.questions)
         return Preview(
             summary=counted(Counter(record.type.lower() for record in plan.records)),
             columns=("Name", "Becomes", "Details"),
             rows=[_row(record) for record in _examples(plan.records)],
             notes=[again, *plan.notes] if known else plan.notes,
-            questions=[*plan.questions, *source_questions(sources)],
+            questions=[*plan.questions, *source_questions(sources if is_read else [])],
             problems=[*plan.problems, *remarks],
             replaced=list(_replaced(plan, known)),
         )

@@ -12,6 +12,7 @@ from nexus_site.core.archives import Archive, Member
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import Color, plain_text
 from nexus_site.core.ical.facets import clipped
+from nexus_site.core.spellings import folded
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.record_importer import RecordImporter
 from nexus_site.workspace.imports.records import Plan, Source, from_source
@@ -130,7 +131,7 @@ def _incoming(key: str, note: KeepNote) -> IncomingNote:
         created_at=instant_of(note.created_timestamp_usec),
         edited_at=instant_of(note.user_edited_timestamp_usec),
         others={
-            "color": _COLORS.get(note.color.upper(), Color.GRAY),
+            "color": _COLORS.get(folded(note.color).upper(), Color.GRAY),
             "is_pinned": note.is_pinned,
             "status": NoteStatus.ARCHIVED if note.is_archived else NoteStatus.ACTIVE,
         },

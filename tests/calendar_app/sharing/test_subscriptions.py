@@ -276,3 +276,21 @@ def test_unsubscribing_removes_the_events_and_an_undo_resumes(account, api, feed
 def test_the_sidebar_says_when_a_subscription_was_refreshed(account, feed):
     feed.after_the_worker()
     assert "<small>Refreshed " in signed_in(account).get("/").text
+
+
+@pytest.mark.parametrize(
+    ("title", "tail", "encoding", "declared"),
+    [
+        ("Grüße", b"X-CUT:\xc3\r\n", "utf-8", "; charset=UTF-8"),
+        ("Grüße", b"", "utf-8", "; charset=ISO-8859-1"),
+        ("Привет", b"", "cp866", '; charset="IBM866"'),
+        ("Встреча с друзьями", b"", "cp1251", ""),
+    ],
+)
+def test_a_feed_that_is_not_unicode_is_read_as_its_server_says(
+    feed, title, tail, encoding, declared
+):
+    body = vcalendar("TAIL" + vevent(f"SUMMARY:{title}")).decode().encode(encoding)
+    headers = {"Content-Type": f"text/calendar{declared}"}
+
+    assert feed.refreshed_with(body.replace(b"TAIL", tail), **headers) == [title]
