@@ -15,6 +15,7 @@ from nexus_site.core.connection import table
 from nexus_site.core.encryption import Secret
 from nexus_site.core.entity import Value
 from nexus_site.core.fields import Instant
+from nexus_site.core.turns import wait_for_share
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.store import Delete, Index, Key, Put, Query
@@ -91,6 +92,8 @@ def find_published(secret: str) -> Published | None:
     if item is None or not secrets.compare_digest(item[_INDEX.partition_attribute], partition):
         return None
     publication = Publication.model_validate(item)
+    # A user's readers have a share of their own, so that they cannot lock that user out.
+    wait_for_share(f"readers of {publication.user_id}")
     items = table().batch_get(Account.keys(publication.user_id))
     if users.among(publication.user_id, items) is None:
         return None

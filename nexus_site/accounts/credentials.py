@@ -11,6 +11,7 @@ from nexus_site.accounts.user import User
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.keys import user_partition
+from nexus_site.core.turns import wait_for_share
 from nexus_site.store import Item, Key
 
 _SHAPE = re.compile(r"([0-9a-f]{1,64})_([0-9a-f]{48})")
@@ -63,5 +64,8 @@ class Credential:
         user = users.among(self.user_id, items)
         if user is None or key not in items:
             return None
+        if wait_for_share(user.id):
+            # The user's other requests have changed things meanwhile.
+            return self.holder(actor)
         account = Account.from_items(user.id, items, actor, user.preferences)
         return Holder(user, account, items[key])

@@ -1,3 +1,5 @@
+import logging
+
 from django.apps import AppConfig
 from django.conf import settings
 
@@ -8,6 +10,9 @@ class MonitoringConfig(AppConfig):
     def ready(self) -> None:
         from nexus_site.core.connection import observers
         from nexus_site.monitoring import activity
+        from nexus_site.monitoring.logs import withhold_addresses
+
+        logging.getLogger("gunicorn.access").addFilter(withhold_addresses)
 
         # Their libraries are imported only for those who turn them on.
         if settings.NEXUS_METRICS_TOKEN:

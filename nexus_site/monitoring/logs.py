@@ -17,6 +17,7 @@ from nexus_site.store import Unavailable
 logger = logging.getLogger(__name__)
 
 _WITHHELD = "[withheld]"
+_ADDRESS_ATOMS = ("r", "U", "q", "f", "{referer}i", "{raw_uri}e", "{path_info}e", "{location}o")
 _MAX_CAUSES, _MAX_FRAMES = 5, 40
 
 
@@ -55,6 +56,13 @@ def log_uncaught_errors() -> None:
     sys.excepthook = report
     threading.excepthook = lambda crash: report(None, crash.exc_value, None)
     logging.captureWarnings(True)
+
+
+def withhold_addresses(record: logging.LogRecord) -> bool:
+    """For gunicorn's access log, if an operator turns it on. A path or a referrer can be secret."""
+    if isinstance(record.args, dict):
+        record.args.update(dict.fromkeys(_ADDRESS_ATOMS, _WITHHELD))
+    return True
 
 
 def _message(record: logging.LogRecord) -> str:

@@ -16,8 +16,6 @@ from urllib3.util.request import ACCEPT_ENCODING
 from tests.support.users import PASSWORD
 
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
-# gunicorn closes a connection after two idle seconds.
-_IDLE_SECONDS = 1.5
 
 
 class Answer(NamedTuple):
@@ -37,7 +35,7 @@ class Visitor:
     """It sends no validator, so every answer is a whole one and never a 304."""
 
     def __init__(self, user):
-        self.user, self.cookies, self.last_used = user, SimpleCookie(), 0
+        self.user, self.cookies = user, SimpleCookie()
         self.connection = HTTPConnection("127.0.0.1", user.server.port, timeout=120)
         self.page("/login/")
         form = {"username": user.name, "password": PASSWORD}
@@ -75,18 +73,16 @@ class Visitor:
         return self._ask(method, f"/api/v1/users/me/{path}", headers, data and json.dumps(data))
 
     def _ask(self, method, path, headers, body=None, statuses=(200,)):
-        if time.perf_counter() - self.last_used > _IDLE_SECONDS:
-            self.connection.close()
         started = time.perf_counter()
         self.connection.request(method, path, body and body.encode(), headers)
         response = self.connection.getresponse()
         content = response.read()
-        self.last_used = time.perf_counter()
+        ended = time.perf_counter()
         text = decoded(content, response.getheader("Content-Encoding", ""))
         assert response.status in statuses, f"{method} {path}: {response.status} {text[:300]}"
         for cookie in response.headers.get_all("Set-Cookie", ()):
             self.cookies.load(cookie)
-        return Answer((self.last_used - started) * 1000, text)
+        return Answer((ended - started) * 1000, text)
 
 
 class Dragged:

@@ -25,7 +25,7 @@ def test_the_files_are_private_and_commits_are_durable(tmp_path):
     table = open_table(SqliteTable(tmp_path / "new folder" / "50% #1?.sqlite3"))
 
     assert [path.stat().st_mode & 0o777 for path in table.path.parent.iterdir()] == [0o600] * 3
-    with table._connection.use() as database:
+    with table._pool.use() as database:
         assert database.execute("PRAGMA journal_mode").fetchall() == [("wal",)]
         assert database.execute("PRAGMA synchronous").fetchall() == [(2,)]
 
@@ -72,7 +72,7 @@ def test_a_held_lock_stops_writes_but_not_reads(sqlite_table):
 
 def test_a_full_disk_refuses_the_whole_transaction(sqlite_table):
     sqlite_table.put(item())
-    with sqlite_table._connection.use() as database:
+    with sqlite_table._pool.use() as database:
         database.execute("PRAGMA max_page_count = 20")
 
     with pytest.raises(Unavailable, match="full"):

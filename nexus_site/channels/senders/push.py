@@ -127,7 +127,7 @@ def _contact() -> str:
     """Apple answers 403 BadJwtToken to a contact under a name such as localhost or nas.local."""
     url, address = urlsplit(settings.NEXUS_URL), mail.sender_address()
     if url.scheme == "https" and _is_public_name(url.hostname or ""):
-        return settings.NEXUS_URL
+        return str(settings.NEXUS_URL)
     return f"mailto:{address if _is_public_name(address.rpartition('@')[2]) else _NOBODY}"
 
 

@@ -16,8 +16,6 @@ from nexus_site.maintenance.upgrading import upgrade
 from nexus_site.monitoring.metric_files import forget_ended_processes
 from nexus_site.supervisor import supervise
 
-THREADS_A_WORKER = 4
-
 
 class Address(NamedTuple):
     host: str
@@ -85,12 +83,7 @@ def _listen(bind: Address) -> socket.socket:
 def _gunicorn(listener: socket.socket, workers: int) -> list[str]:
     return [
         "gunicorn",
+        "--config=python:nexus_site.serving.config",
         f"--bind=fd://{listener.fileno()}",
         f"--workers={workers}",
-        f"--threads={THREADS_A_WORKER}",
-        "--graceful-timeout=3",
-        "--log-level=warning",
-        "--no-control-socket",
-        "--preload",
-        "nexus_site.wsgi",
     ]

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from weakref import WeakSet
 
@@ -81,6 +82,35 @@ class Connection:
         database.execute("PRAGMA secure_delete = ON")
         database.execute("PRAGMA journal_size_limit = 16777216")
         return database
+
+
+class Pool:
+    """As many connections as are in use at once, since each has files and a cache of its own."""
+
+    def __init__(self, path: Path, lock_timeout: float) -> None:
+        self._new = partial(Connection, path, lock_timeout)
+        self._idle: list[Connection] = []
+
+    @contextmanager
+    def lend(self) -> Iterator[Connection]:
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self._new()
+        try:
+            yield connection
+        finally:
+            self._idle.append(connection)
+
+    @contextmanager
+    def use(self) -> Iterator[sqlite3.Connection]:
+        with self.lend() as connection, connection.use() as database:
+            yield database
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self.lend() as connection, connection.transaction() as database:
+            yield database
 
 
 def _switch_to_wal(database: sqlite3.Connection, deadline: float) -> None:

@@ -1,7 +1,6 @@
 """The table's operations in SQL."""
 
 import sqlite3
-import threading
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -11,7 +10,7 @@ from pathlib import Path
 from nexus_site.store import rules
 from nexus_site.store.errors import ConditionFailed
 from nexus_site.store.sqlite import rows
-from nexus_site.store.sqlite.connection import Connection
+from nexus_site.store.sqlite.connection import Connection, Pool
 from nexus_site.store.sqlite.watcher import Watcher
 from nexus_site.store.table import Delete, Expected, Item, Key, Page, Put, Query, Table, Write
 
@@ -29,12 +28,13 @@ class SqliteTable(Table):
     def __init__(self, path: Path, *, lock_timeout: float = 4.0) -> None:
         self.path = path.absolute()
         self._lock_timeout = lock_timeout
-        self._thread = threading.local()
+        self._pool = Pool(self.path, lock_timeout)
         self._watcher = Watcher(Connection(self.path, lock_timeout))
 
     def prepare(self) -> None:
-        self._connection.create_file()
-        with self._connection.transaction() as database:
+        with self._pool.lend() as connection:
+            connection.create_file()
+        with self._pool.transaction() as database:
             for statement in rows.SCHEMA:
                 database.execute(statement)
 
@@ -43,7 +43,7 @@ class SqliteTable(Table):
 
     def batch_get(self, keys: Iterable[Key]) -> dict[Key, Item]:
         wanted = list(filter(rules.is_possible, keys))
-        with self._connection.use() as database:
+        with self._pool.use() as database:
             found = {Key.of(item): item for item in _read_many(database, wanted)}
         return {key: found[key] for key in wanted if key in found}
 
@@ -52,7 +52,7 @@ class SqliteTable(Table):
             return Page([], None)
         rules.check_query(query)
         with (
-            self._connection.use() as database,
+            self._pool.use() as database,
             closing(database.execute(*rows.select(query))) as found,
         ):
             items, is_full = _fill_page(found, query)
@@ -74,7 +74,7 @@ class SqliteTable(Table):
             for write, size in zip(writes, sizes, strict=True)
             if isinstance(write, Put)
         ]
-        with self._connection.transaction() as database:
+        with self._pool.transaction() as database:
             if failed := [write.key for write in writes if not _is_allowed(database, write)]:
                 raise ConditionFailed(failed)
             database.executemany("DELETE FROM items WHERE PK = ? AND SK = ?", deletes)
@@ -102,7 +102,7 @@ class SqliteTable(Table):
     def purge_expired(self) -> None:
         purged = STEP_ROWS
         while purged == STEP_ROWS:
-            with self._connection.transaction() as database:
+            with self._pool.transaction() as database:
                 purged = database.execute(
                     "DELETE FROM items WHERE sequence IN "
                     "(SELECT sequence FROM items WHERE ttl <= ? LIMIT ?)",
@@ -120,19 +120,12 @@ class SqliteTable(Table):
 
     def compact(self) -> None:
         """Write the file afresh, with nothing but its rows. Writers wait until it is done."""
-        with self._connection.use() as database:
+        with self._pool.use() as database:
             database.execute("VACUUM")
         self.erase_remnants()
 
-    @property
-    def _connection(self) -> Connection:
-        if not hasattr(self._thread, "connection"):
-            self._thread.connection = Connection(self.path, self._lock_timeout)
-        connection: Connection = self._thread.connection
-        return connection
-
     def _items_after(self, key: Key) -> list[Item]:
-        with self._connection.use() as database:
+        with self._pool.use() as database:
             found = database.execute(
                 "SELECT body FROM items WHERE (PK, SK) > (?, ?) ORDER BY PK, SK LIMIT ?",
                 (*key, STEP_ROWS),
