@@ -113,6 +113,18 @@ def test_a_vault_is_known_again_after_all_its_notes_were_rewritten_here(account,
     assert counts(imported(account, "a.zip", vault("Uni 2", AUTUMN))) == (0, 0, 4)
 
 
+def test_notes_and_files_that_were_renamed_or_moved_are_not_doubled(account):
+    long = "The shed needs a new roof. Ask Ada about the felt and the nails."
+    imported(account, "a.zip", vault("Uni", AUTUMN | {"Shed.md": long, "Gone.md": "Short"}))
+    later = {f"Old/{path}": data for path, data in AUTUMN.items()}
+    later |= {"Roof.md": long, "Another.md": "Short"}
+
+    assert counts(imported(account, "b.zip", vault("Studies", later))) == (1, 4, 1)
+    assert counts(imported(account, "b.zip", vault("Studies", later))) == (0, 0, 6)
+    tags = {note.title: sorted(note.tags) for note in notes.every(account)}
+    assert (tags["Maths"], "Shed" in tags, "Gone" in tags) == (["Old"], False, True)
+
+
 def test_a_single_file_is_known_by_its_text(account, first_import):
     text = "The shed needs a new roof. Ask Ada about the felt."
     first_import("Shed.md", text)

@@ -37,8 +37,8 @@ class Imported(Value):
     item_id: str
     # The newest first. The one before it is what an undo goes back to.
     states: tuple[State, ...]
-    # Whether it belongs to a known source, as none did in format 1.
-    is_scoped: bool = False
+    # That of the known source that it belongs to. Format 1 kept none.
+    scope: str | None = None
     # For an item of an export: its id in the account that it came from.
     origin: str = ""
 
@@ -111,10 +111,10 @@ def remember(work: Work, slot: Slot, source: str, item: Entity, before: State | 
     record, digest = slot.record, item_digest(item)
     for each in record.provenance:
         state = State(source=each.source, item="" if each.is_edited else digest)
-        marks = {"is_scoped": each.is_scoped, "origin": each.origin}
+        marks = {"scope": each.scope, "origin": each.origin}
         put(work, _PREFIX + each.digest, Imported.checked(item_id=item.id, states=[state], **marks))
     states = (State(source=source, item=digest), *filter(None, [before]))
-    marks = {"is_scoped": bool(record.source), "origin": record.origin}
+    marks = {"scope": record.scope, "origin": record.origin}
     put(work, slot.sort_key, Imported.checked(item_id=item.id, states=states, **marks))
 
 
@@ -134,7 +134,7 @@ def provenance_of(sort_key: str, entry: Imported, item: Entity) -> Provenance:
         digest=sort_key.removeprefix(_PREFIX),
         source=(state or entry.states[0]).source,
         is_edited=state is None,
-        is_scoped=entry.is_scoped,
+        scope=entry.scope,
         origin=entry.origin,
     )
 

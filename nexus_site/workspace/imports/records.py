@@ -62,7 +62,7 @@ class Provenance(Value):
     digest: str = Field(pattern="^[0-9a-f]{32}$")
     source: str = Field(pattern="^[0-9a-f]{32}$")
     is_edited: bool = False
-    is_scoped: bool = False
+    scope: str | None = Field(default=None, max_length=1000)
     origin: str = Field(default="", max_length=128)
 
 
@@ -77,6 +77,8 @@ class Source(NamedTuple):
     compared: str
     # The id that its app gave it, which settles the matter.
     own_id: str = ""
+    # Whether its keys are paths, which change when an item is renamed or moved.
+    has_paths: bool = False
 
     @property
     def label(self) -> str:
@@ -114,7 +116,8 @@ class Record:
     is_numbered: bool = False
     # Its key within the source, if `key` holds the file's name after the prefix.
     place: str = ""
-    # The key in the ledger, once its source has been recognised.
+    # The scope and the key in the ledger, once its source has been recognised.
+    scope: str | None = None
     known_as: str | None = None
     # For an item of an export: its id there, and what it had been imported from.
     origin: str = ""

@@ -46,7 +46,7 @@ def read_entries(upload: Upload, problems: list[str]) -> tuple[Source, list[Entr
     if trashed := sum(".trash" in it.path.parts for it in archive.members):
         problems.append(f"What is in the vault's trash was left out ({trashed:,}).")
     entries = _zipped(upload, members, top, prefix, problems)
-    return Source(prefix, name, Note.TYPE), list(entries)
+    return Source(prefix, name, Note.TYPE, has_paths=True), list(entries)
 
 
 def _alone(upload: Upload) -> Entry:

@@ -32,7 +32,7 @@ class Unscoped:
     def entries(self) -> dict[str, Imported]:
         """By the id of their item."""
         every = ledger.every_entry(self.account)
-        return {it.item_id: it for _, it in every if not (it.is_scoped or it.origin)}
+        return {it.item_id: it for _, it in every if it.scope is None and not it.origin}
 
     def matches_for(self, records: Sequence[Record]) -> list[Match]:
         """For the records of one source."""

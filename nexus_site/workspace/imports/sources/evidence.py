@@ -83,7 +83,7 @@ def verdict_on(match: Match, ids: Ids) -> Verdict | None:
     if item is None:
         return None
     fields = record.fields_with(ids)
-    old = _sentences("\n".join(getattr(item, name) for name in kind_of(item).markdown_fields))
+    old = _sentences(text_of(item))
     new = _sentences(text_in(record, fields))
     if fold_title(fields.get("title", "")) != fold_title(getattr(item, "title", "")):
         is_renamed = old == new and sum(map(len, new)) >= _TELLING_LENGTH
@@ -96,6 +96,17 @@ def verdict_on(match: Match, ids: Ids) -> Verdict | None:
 
 def text_in(record: Record, fields: Fields) -> str:
     return "\n".join(fields.get(name, "") for name in kind_named(record.type).markdown_fields)
+
+
+def text_of(item: Entity) -> str:
+    return "\n".join(getattr(item, name) for name in kind_of(item).markdown_fields)
+
+
+def what_it_says(title: str, text: str) -> str:
+    """A digest, in which the title counts only if the text is too short to tell."""
+    sentences = _sentences(text)
+    is_telling = sum(map(len, sentences)) >= _TELLING_LENGTH
+    return ledger.digest_of([sentences, "" if is_telling else fold_title(title)])
 
 
 def _sentences(text: str) -> list[str]:

@@ -42,11 +42,12 @@ def remember_source(work: Work, source: KnownSource) -> None:
 
 
 def marks_of(records: Iterable[Record]) -> set[str]:
-    """One for where each record stands, and one for what it says there."""
+    """One for where each record stands, and one for what it says."""
     marks = set[str]()
     for record in records:
         said = record.content or text_in(record, record.fields_with(Ids({})))
-        marks.add(digest_of([record.inner_key, said]))
+        has_paths = record.source and record.source.has_paths
+        marks.add(digest_of(["" if has_paths else record.inner_key, said]))
         marks.add(digest_of(record.inner_key or record.name))
     return {mark[:_MARK_LENGTH] for mark in marks}
 

@@ -12,6 +12,7 @@ from nexus_site.workspace.imports.records import Record, Source
 from nexus_site.workspace.imports.sources.adoption import Unscoped
 from nexus_site.workspace.imports.sources.evidence import Evidence, Match, weigh
 from nexus_site.workspace.imports.sources.known import KnownSource, known_sources, marks_of
+from nexus_site.workspace.imports.sources.moves import moved_within
 from nexus_site.workspace.imports.sources.scopes import in_scopes
 
 QUESTION, SAME, NEW = "source", "SAME", "NEW"
@@ -28,6 +29,8 @@ class Candidate:
     matches: list[Match]
     evidence: Evidence
     is_same: bool
+    # Those of the matches whose entries are under another key.
+    moved: list[Match]
 
 
 @dataclass
@@ -125,10 +128,15 @@ class _Search:
             if scope in self.taken_scopes or (known and has_ids and known.own_id != source.own_id):
                 continue
             matches = self._matches(arriving, scope)
+            has_lost_some = known and sum(it.record.is_evidence for it in matches) < known.size
+            moved: list[Match] = []
+            if source.has_paths and has_lost_some:
+                moved += moved_within(self.account, scope, arriving.records, matches)
+                matches += moved
             evidence = weigh(matches)
             if evidence.compared or any(match.item for match in matches):
                 is_same = has_ids or _is_same(arriving, known, scope, evidence)
-                yield Candidate(scope, known, matches, evidence, is_same)
+                yield Candidate(scope, known, matches, evidence, is_same, moved)
 
     def _matches(self, arriving: Arriving, scope: str) -> list[Match]:
         scopes = {arriving.source.prefix: scope}
@@ -141,7 +149,7 @@ class _Search:
             evidence = weigh(matches)
             sizes = arriving.size, max(evidence.compared, arriving.size // 2)
             is_same = evidence.shows_same_source(sizes, has_same_name=False)
-            yield Candidate(None, None, matches, evidence, is_same)
+            yield Candidate(None, None, matches, evidence, is_same, matches)
 
 
 def _is_same(arriving: Arriving, known: KnownSource | None, scope: str, evidence: Evidence) -> bool:

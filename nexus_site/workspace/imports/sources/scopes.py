@@ -26,8 +26,8 @@ def in_scopes(
         for position, number in _numbers(name, group, earlier).items():
             keys[position] = f"{name}\n{number}"
     return [
-        replace(record, known_as=key) if record.source else record
-        for record, key in zip(records, keys, strict=True)
+        replace(it, known_as=key, scope=scopes.get(it.source.prefix)) if it.source else it
+        for it, key in zip(records, keys, strict=True)
     ]
 
 

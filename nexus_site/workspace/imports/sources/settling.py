@@ -40,8 +40,8 @@ def settle_scopes(work: Work, job: Job, importer_name: str, sources: Sequence[Ar
         if scope is None:
             scope = f"{ledger.digest_of([job.id, source.prefix])[:16]}:"
         scopes.append([source.prefix, scope])
-        if earlier and earlier.scope is None:
-            _adopt(work, importer_name, each, scope)
+        if earlier and earlier.moved:
+            _move_entries(work, importer_name, each, scope)
         if known and known.name != source.label:
             text = f"“{source.name}” was taken for a later version of “{known.name}”."
             job = job.with_outcome(Outcome(text=clipped(text, 300), url=""))
@@ -58,12 +58,12 @@ def settle_scopes(work: Work, job: Job, importer_name: str, sources: Sequence[Ar
     return save_job(work, job.changed(params=job.params | {_SCOPES: settled}))
 
 
-def _adopt(work: Work, importer_name: str, arriving: Arriving, scope: str) -> None:
+def _move_entries(work: Work, importer_name: str, arriving: Arriving, scope: str) -> None:
     assert arriving.candidate is not None
-    matches = arriving.candidate.matches
+    matches = arriving.candidate.moved
     entries = {id(match.record): match.entry for match in matches}
     records = in_scopes(work, importer_name, arriving.records, {arriving.source.prefix: scope})
     ledger.forget(work, {match.entry.item_id for match in matches})
     for record, slot in zip(arriving.records, ledger.slots_of(importer_name, records), strict=True):
         if entry := entries.get(id(record)):
-            ledger.put(work, slot.sort_key, entry.changed(is_scoped=True))
+            ledger.put(work, slot.sort_key, entry.changed(scope=scope))
