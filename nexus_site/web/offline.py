@@ -1,14 +1,18 @@
 """What a browser keeps to show offline. Each app lists its own pages. See docs/offline.md."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from nexus_site.core.account import Account
 from nexus_site.core.moments import week_start
+from nexus_site.web.request import UserRequest
 
 MAX_OPENED = 30
+# Any longer, and the device's clock has jumped.
+_LONGEST_WAIT = timedelta(days=366)
 
 
 @dataclass(frozen=True)
@@ -53,3 +57,12 @@ def kept_weeks(account: Account) -> list[tuple[date, list[date]]]:
         (account.today + timedelta(ahead), [first + timedelta(ahead + day) for day in range(7)])
         for ahead in (0, 7)
     ]
+
+
+def made_at(request: UserRequest) -> datetime:
+    """When the user made a change, which may since have lain in the browser's offline queue."""
+    with suppress(ValueError, OverflowError):
+        waited = timedelta(seconds=int(request.headers.get("Nexus-Waited", "0")))
+        if timedelta() <= waited <= _LONGEST_WAIT:
+            return request.account.now - waited
+    return request.account.now

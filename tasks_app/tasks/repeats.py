@@ -45,7 +45,7 @@ def check_rule(account: Account, task: Task) -> None:
 
 @limited_work()
 def successor(account: Account, task: Task) -> Task | None:
-    """Unsaved, for a task that is completed now. None if it does not repeat any more."""
+    """Unsaved, for a task that has just been ticked. None if it does not repeat any more."""
     if not task.rrule:
         return None
     scheduled = as_scheduled(task)
@@ -54,7 +54,7 @@ def successor(account: Account, task: Task) -> Task | None:
         text = own_rule(text, anchor)
     rule = Rule.parse(text)
     if task.repeats_from_completion:
-        found = _after_completion(account, rule, anchor)
+        found = _after_completion(account, rule, anchor, _ticked_at(account, task))
     else:
         found = _on_schedule(account, rule, anchor, task)
     if found is None:
@@ -170,11 +170,16 @@ def in_words(account: Account, task: Task) -> str:
 
 
 def _anchor(account: Account, task: Task) -> Moment:
-    """What the rule runs from: the due date, or else the start, or else today."""
-    moment = task.when or account.today
+    """What the rule runs from: the due date, or else the start, or else the day of the tick."""
+    moment = task.when or _ticked_at(account, task).date()
     if task.skipped_time and resolve(task.skipped_time, account.zone) == moment:
         return task.skipped_time
     return wall_clock(moment, account.zone) if is_instant(moment) else moment
+
+
+def _ticked_at(account: Account, task: Task) -> datetime:
+    """On the wall clock. A tick that was made offline can arrive days later."""
+    return wall_clock(min(task.completed_at or account.now, account.now), account.zone)
 
 
 def _on_schedule(
@@ -185,7 +190,8 @@ def _on_schedule(
     # A task that is put off stands for the repeats that it has passed.
     passed = datetime.combine(moved_to, time.max) if is_day(moved_to) else moved_to
     moment = schedule.after(max(wall_clock(anchor, account.zone), passed))
-    present = account.today if is_day(anchor) else wall_clock(account.now, account.zone)
+    ticked_at = _ticked_at(account, task)
+    present = ticked_at.date() if is_day(anchor) else ticked_at
     if moment and moment < present:
         moment = schedule.first_from(present)
     if moment:
@@ -195,10 +201,12 @@ def _on_schedule(
     return moment, schedule.count_before(wall_clock(moment, account.zone)) if rule.count else 0
 
 
-def _after_completion(account: Account, rule: Rule, anchor: Moment) -> tuple[Moment, int] | None:
-    done: Moment = account.today
+def _after_completion(
+    account: Account, rule: Rule, anchor: Moment, ticked_at: datetime
+) -> tuple[Moment, int] | None:
+    done: Moment = ticked_at.date()
     if isinstance(anchor, datetime):
-        now = wall_clock(account.now, account.zone).replace(microsecond=0)
+        now = ticked_at.replace(microsecond=0)
         done = now if rule.frequency in SHORT_PERIODS else datetime.combine(done, anchor.time())
     if not _names_several_days(rule):
         # Unlike a rule, this takes 31 January to the end of February.

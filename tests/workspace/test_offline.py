@@ -4,8 +4,10 @@ import gzip
 import json
 import re
 import struct
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
+import pytest
+import time_machine
 from django.contrib.staticfiles import finders
 from django.test import Client
 
@@ -111,3 +113,23 @@ def test_a_share_from_any_site_is_only_handed_to_the_browser(account):
 
     assert 'data-shared="text=%22%3E%3Cb%3E"' in response.text
     assert list(notes.every(account)) == []
+
+
+@pytest.mark.parametrize(
+    ("repeat", "days_on"),
+    [
+        ({"rrule": "FREQ=DAILY"}, 1),
+        ({"rrule": "FREQ=DAILY;INTERVAL=5", "repeats_from_completion": True}, 5),
+    ],
+)
+def test_a_tick_that_waited_counts_from_when_it_was_made(account, api, repeat, days_on):
+    with time_machine.travel(datetime(2027, 3, 4, 9, tzinfo=UTC), tick=False):
+        task = create_task(account, title="Water", due_utc="2027-03-01", **repeat)
+        client = signed_in(account)
+        for waited in (3 * 86_400, 0):
+            client.post(f"/tasks/{task.id}/complete/", headers={"Nexus-Waited": str(waited)})
+
+        done = api.ok("GET", f"tasks/{task.id}")
+        assert done["completedAt"] == "2027-03-01T09:00:00Z"
+        following = api.ok("GET", f"tasks/{done['nextTaskId']}")
+        assert following["dueUtc"] == f"2027-03-0{1 + days_on}"

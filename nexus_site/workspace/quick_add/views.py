@@ -9,13 +9,12 @@ from django.views.decorators.http import require_POST
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.moments import parse_moment, resolve
 from nexus_site.core.searchable import Period
+from nexus_site.web.offline import made_at
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 from nexus_site.workspace.quick_add.actions import create_item, understand
 
 _PREVIEW_LIFETIME = timedelta(minutes=10)
-# Any longer, and the device's clock has jumped.
-_LONGEST_WAIT = timedelta(days=366)
 
 
 @require_POST
@@ -38,18 +37,9 @@ def quick_add(request: UserRequest) -> HttpResponse:
 def _read_at(request: UserRequest) -> datetime:
     """When the preview was made, so that "tomorrow" means the same if midnight has passed since."""
     account = request.account
-    entered = account.now - _waited(request)
+    entered = made_at(request)
     with suppress(ValueError, OverflowError):
         shown = resolve(parse_moment(request.POST.get("read_at", "")), account.zone)
         if entered - _PREVIEW_LIFETIME <= shown <= entered:
             return shown
     return entered
-
-
-def _waited(request: UserRequest) -> timedelta:
-    """How long the text lay in the browser's offline queue."""
-    with suppress(ValueError, OverflowError):
-        waited = timedelta(seconds=int(request.headers.get("Nexus-Waited", "0")))
-        if timedelta() <= waited <= _LONGEST_WAIT:
-            return waited
-    return timedelta()

@@ -1,5 +1,7 @@
 """One task, in the panel beside the board or the week."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -8,6 +10,7 @@ from nexus_site.core.paging import MAX_LIMIT, Paging
 from nexus_site.core.targets import reference_to
 from nexus_site.web import formats
 from nexus_site.web.checklists import TickForm
+from nexus_site.web.offline import made_at
 from nexus_site.web.pages import render_panel, saved
 from nexus_site.web.request import UserRequest
 from tasks_app.projects.ordering import file_task
@@ -86,8 +89,10 @@ def edit_task(request: UserRequest, task_id: str) -> HttpResponse:
 @require_POST
 def complete_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Tick a task."""
-    account = request.account
-    task = actions.edit_task(account, task_id, status=Status.COMPLETED)
+    account, ticked_at = request.account, made_at(request)
+    has_waited = ticked_at < account.now and not tasks.get(account, task_id).is_done
+    earlier: dict[str, Any] = {"completed_at": ticked_at} if has_waited else {}
+    task = actions.edit_task(account, task_id, status=Status.COMPLETED, **earlier)
     following = task.next_task_id and tasks.find(account, task.next_task_id)
     due = following and following.status.is_open and following.due_utc
     more = f". Next due: {formats.when(due, account)}" if due else ""
