@@ -5,6 +5,7 @@ from collections.abc import Callable
 from nexus_site.core.encryption import encrypt
 from nexus_site.maintenance.bulk import rewrite_all
 from nexus_site.maintenance.html_descriptions import convert_html_descriptions
+from nexus_site.maintenance.short_months import mend_repeats
 from nexus_site.store import Item, Table
 
 # The attributes that format 1 stored in clear, by type.
@@ -42,6 +43,7 @@ STEPS: list[Callable[[Table], None]] = [
     encrypt_secrets,
     limit_device_tokens,
     convert_html_descriptions,
+    mend_repeats,
 ]
 
 

@@ -16,6 +16,7 @@ from nexus_site.core.recurrence.writing import rule_for_start
 from nexus_site.core.zones import zone_named
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
+from tasks_app.tasks import repeats
 from tasks_app.tasks.task import Task
 
 _TICK = "✓ "
@@ -60,6 +61,7 @@ def _due_lines(account: Account, task: Task, zones: ZonesInUse) -> Iterator[Prop
     assert task.due_utc is not None
     # Nobody can tell when a repeat that counts from completion will fall.
     is_scheduled = task.status.is_open and not (task.repeats_from_completion or task.next_task_id)
+    is_scheduled = is_scheduled and repeats.runs_from_its_date(account, task)
     rule = Rule.parse(task.rrule) if task.rrule and is_scheduled else None
     yield from _task_lines(task, _TICK if task.is_done else "Due: ")
     tzid = account.preferences.default_tzid if rule else None
@@ -85,6 +87,9 @@ def _reminder_events(
     def line(name: str, moment: Moment) -> Property:
         return zones.line(name, moment, None if reminder.is_floating else reminder.tzid, {})
 
+    if reminder.is_snoozed_early(account.zone):
+        # An event has one start, and the reminder's own time matters more.
+        reminder = reminder.changed(status=ReminderStatus.PENDING, snoozed_until=None)
     if (rule := reminder.rule) is None:
         yield _ringing(reminder, moment_line("DTSTART", reminder.due))
         return

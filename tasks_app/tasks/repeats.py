@@ -100,6 +100,14 @@ def series_day(account: Account, task: Task) -> date | None:
     return _day_of(account, as_scheduled(task)) if has_schedule else None
 
 
+def runs_from_its_date(account: Account, task: Task) -> bool:
+    """Whether its rule, started where the task now is, still gives the repeats that follow."""
+    if as_scheduled(task) is task:
+        return True
+    real, apparent = (successor(account, each) for each in (task, task.changed(slot=None)))
+    return real is not None and apparent is not None and real.when == apparent.when
+
+
 def is_imported(task: Task) -> bool:
     return task.ical is not None and bool(task.ical.lines)
 

@@ -10,6 +10,7 @@ from threading import Thread
 from django.conf import settings
 
 from nexus_site.core.connection import configured_table
+from nexus_site.core.keys import USERS_PARTITION
 from nexus_site.core.moments import utc_now
 from nexus_site.maintenance.backups.shelf import Shelf
 from nexus_site.maintenance.backups.status import BackupStatus, is_nightly_on
@@ -54,7 +55,7 @@ def _back_up(table: Table, shelf: Shelf) -> None:
     night = (utc_now() - timedelta(hours=settings.NEXUS_BACKUP_HOUR)).date()
     path = shelf.path(f"nightly-{night}")
     # Backups of a table that has been lost and made anew must not push out the good ones.
-    if path.exists() or not table.query(Query("USERS", limit=1)).items:
+    if path.exists() or not table.query(Query(USERS_PARTITION, limit=1)).items:
         return
     with shelf.locked(), _claiming(table, night):
         if path.exists():
