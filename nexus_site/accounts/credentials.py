@@ -15,6 +15,9 @@ from nexus_site.core.turns import wait_for_share
 from nexus_site.store import Item, Key
 
 _SHAPE = re.compile(r"([0-9a-f]{1,64})_([0-9a-f]{48})")
+# Each user's latest good credential. With it a request can wait for its share before it reads, and
+# need not read twice. Any other could be a stranger's, who must not use that share up.
+_proven: dict[str, Key] = {}
 
 
 def new_secret() -> str:
@@ -60,10 +63,13 @@ class Credential:
     def holder(self, actor: str = "web") -> Holder | None:
         """None if the credential is unknown or expired, or its user is disabled or deleted."""
         key = self.key
+        if _proven.get(self.user_id) == key:
+            wait_for_share(self.user_id)
         items = table().batch_get([key, *Account.keys(self.user_id)])
         user = users.among(self.user_id, items)
         if user is None or key not in items:
             return None
+        _proven[user.id] = key
         if wait_for_share(user.id):
             # The user's other requests have changed things meanwhile.
             return self.holder(actor)
