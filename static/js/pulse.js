@@ -41,7 +41,7 @@ async function ask(isRoutine) {
     // A receipt gets a cheaper read, which could miss a write that this tab has just made.
     const receipt = last && isRoutine && isShown(last) ? kept.receipt : "";
     const url = `/pulse/?${new URLSearchParams({ heard: last ? last.state : "", receipt })}`;
-    const response = await fetch(url, { redirect: "manual", signal: AbortSignal.timeout(EVERY_MS) });
+    const response = await fetch(url, { cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(EVERY_MS) });
     const user = response.headers.get("Nexus-User");
     if (user && user !== document.body.dataset.user) return { pulse: null, isOtherUser: true };
     if (response.status === 204) return { pulse: last };

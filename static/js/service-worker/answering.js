@@ -62,7 +62,9 @@ async function signOut(request) {
 async function answerWithPage(event, address) {
   const { request } = event;
   const askedAt = Date.now();
-  const asked = fetch(request).catch(() => null);
+  // In Chromium's cache, a request that hangs holds up the next for that address by 20 seconds.
+  // A navigation is sent as it is, since with any option it would no longer say which site it came from.
+  const asked = fetch(request, request.mode === "navigate" ? undefined : { cache: "no-store" }).catch(() => null);
   const shelf = await Shelf.open().catch(() => null);
   if (!shelf) return (await asked) ?? Response.error();
   const copy = shelf.find(address);

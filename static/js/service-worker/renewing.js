@@ -36,7 +36,7 @@ self.addEventListener("message", (event) => {
 });
 
 function fetchQuietly(url, headers = {}) {
-  return fetch(url, { headers, redirect: "manual", signal: AbortSignal.timeout(RENEWAL_TIMEOUT_MS) });
+  return fetch(url, { headers, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(RENEWAL_TIMEOUT_MS) });
 }
 
 /** `revision` is what the page's pulse last heard, and `opened` lists panels, the latest first. */
