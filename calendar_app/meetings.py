@@ -34,7 +34,8 @@ _SERVICES = {
     "Jitsi": (("meet.jit.si", "8x8.vc"), r"/(?!static/)."),
     "Webex": (("webex.com",), r"/(meet/|join/|wbxmjs/|[\w-]+/j\.php)"),
 }
-_ADDRESS = re.compile(r"""https?://[^\s<>"'\\()\[\]\x80-\U0010ffff]+""", re.IGNORECASE)
+# With IGNORECASE the range would hold i, k and s, since some of its letters fold to them.
+_ADDRESS = re.compile(r"""(?i:https?)://[^\s<>"'\\()\[\]\x80-\U0010ffff]+""")
 # No user name, backslash or other trick by which a browser might see another host.
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(:[0-9]+)?([/?#]\S*)?", re.IGNORECASE | re.ASCII)
 

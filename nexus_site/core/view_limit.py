@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
@@ -96,7 +96,7 @@ def within_limit(
     return room.entries, room.left_out()
 
 
-def days_taken(start: Moment, end: Moment, window: Window) -> int:
+def days_taken(start: date, end: date, window: Window) -> int:
     return min((end - start).days, window.days) or 1
 
 
