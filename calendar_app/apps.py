@@ -5,7 +5,7 @@ class CalendarConfig(AppConfig):
     name = "calendar_app"
 
     def ready(self) -> None:
-        from calendar_app import in_spaces
+        from calendar_app import backlog, in_spaces  # noqa: F401 (registers its timer)
         from calendar_app.alarms.snoozes import SnoozeKind
         from calendar_app.csv_import.importer import CalendarCsvImporter
         from calendar_app.dav.form import EventForm

@@ -76,15 +76,12 @@ def delete_calendar(work: Work, calendar_id: str, version: int | None = None) ->
 def remove_events(account: Account, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever the calendar still holds."""
     calendar_id = job.params["calendar_id"]
-    with account.one_undo(job.undo_id):
-        for form in registered_forms():
-            rehome = partial(_rehome, form, calendar_id)
-            in_chunks(account, form.left_in(account, calendar_id), rehome)
+    for form in registered_forms():
+        in_chunks(account, form.left_in(account, calendar_id), partial(_rehome, form, calendar_id))
     waiting = catalogue.ids(account, Event, {"calendar": calendar_id})
     job = job.changed(total=job.done + len(waiting))
     while waiting:
-        with account.one_undo(job.undo_id):
-            stepped = _remove_some(account, job, waiting[:_EVENTS_A_STEP])
+        stepped = _remove_some(account, job, waiting[:_EVENTS_A_STEP])
         if stepped is None:
             return
         del waiting[: stepped.done - job.done]

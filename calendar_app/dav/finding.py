@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from calendar_app import backlog
 from calendar_app.dav.naming import series_id
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
@@ -62,7 +61,7 @@ def bundles_of(account: Account, calendar_id: str, series_ids: Iterable[str]) ->
     masters = events.find_many(account, ids)
     found = [_whole(account, each) for each in masters.values() if each.calendar_id == calendar_id]
     for id_ in ids - masters.keys():
-        found += _grouped(_as_saved(account, id_, events.overrides_of(account, id_)))
+        found += _grouped(events.overrides_of(account, id_))
     return [bundle for bundle in found if bundle.events[0].calendar_id == calendar_id]
 
 
@@ -113,27 +112,16 @@ def _grouped(stored: Iterable[Event]) -> Iterator[Bundle]:
 
 def _whole(account: Account, master: Event) -> Bundle:
     if isinstance(account, Work) or not master.is_master:
-        stored = stored_bundle(account, master).overrides
-        return Bundle(master.uid, master, _as_saved(account, master.id, stored))
+        return stored_bundle(account, master)
     key = account.revision.mark(Event.TYPE), master.id, master.version
     current, *overrides = _series.get(account, key, lambda: _at_one_version(account, master))
     return Bundle(current.uid, current, tuple(overrides))
 
 
-def _as_saved(account: Account, master_id: str, stored: Iterable[Event]) -> tuple[Event, ...]:
-    """Overrides are read as a range, which lacks what a `Work` has saved so far."""
-    if not isinstance(account, Work):
-        return tuple(stored)
-    ids = {each.id for each in stored}
-    ids.update(e.subject.id for e in account.edits if e.subject.id.startswith(f"{master_id}_"))
-    return tuple(sorted(events.find_many(account, ids).values(), key=lambda each: each.id))
-
-
 def _at_one_version(account: Account, master: Event) -> tuple[Event, ...]:
     """A commit may come between reading a master and reading its overrides."""
     while True:
-        waiting = backlog.waiting_for(account, master)
         bundle, current = stored_bundle(account, master), events.find(account, master.id)
         if current is None or current.version == master.version:
-            return (master, *backlog.caught_up(bundle.overrides, waiting))
+            return (master, *bundle.overrides)
         master = current

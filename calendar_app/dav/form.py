@@ -21,7 +21,7 @@ from nexus_site.core.ical.large_lines import put_back
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.writing import ZonesInUse, write_file
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Form, Remainder
+from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.history import states_during
 from nexus_site.dav.names import name_guard
 from nexus_site.dav.resources import Resource, Upload
@@ -86,23 +86,23 @@ class EventForm(Form):
         name: str,
         upload: Upload,
         current: Resource | None,
-    ) -> Remainder:
+    ) -> None:
         incoming = read_upload(upload, collection.id)
         stored = _bundle(current) if current else Bundle(incoming.uid)
         wanted = replaced(stored, incoming, series_id(stored.events[0]) if current else new_id())
-        return replace(work, stored, placed(wanted, collection.id, name, header_of(upload)))
+        replace(work, stored, placed(wanted, collection.id, name, header_of(upload)))
 
     def is_stored_as_sent(self, work: Work, resource: Resource, upload: Upload) -> bool:
         has_every_part = len(resource.entities) == len(upload.entries)
         return has_every_part and not has_added_color(_bundle(resource), upload)
 
-    def remove(self, work: Work, collection: Collection, resource: Resource) -> Remainder:
-        return discard(work, _bundle(resource))
+    def remove(self, work: Work, collection: Collection, resource: Resource) -> None:
+        discard(work, _bundle(resource))
 
-    def move(self, work: Work, resource: Resource, destination: Collection, name: str) -> Remainder:
+    def move(self, work: Work, resource: Resource, destination: Collection, name: str) -> None:
         stored = _bundle(resource)
         header = stored.events[0].dav_header
-        return replace(work, stored, placed(stored, destination.id, name, header))
+        replace(work, stored, placed(stored, destination.id, name, header))
 
 
 def _stored_uid(uid: str) -> str:

@@ -55,19 +55,9 @@ def _step_alone(account: Account, job: Job, target: _Target, arrival: Arrival) -
         return save_job(account, job.changed(done=job.done + 1).with_problems(problem))
 
 
-def _step(account: Account, job: Job, target: _Target, arrivals: list[Arrival]) -> Job:
-    job, large = _commit_some(account, job, target, arrivals)
-    if large is None:
-        return job
-    store_with_overrides(account, large)
-    return save_job(account, advanced(job, [(with_parts_kept(account, arrivals[0], large), large)]))
-
-
 @use_case
-def _commit_some(
-    work: Work, job: Job, target: _Target, arrivals: list[Arrival]
-) -> tuple[Job, Merge | None]:
-    """Commits the first arrivals with the job's progress, or hands back one that needs more."""
+def _step(work: Work, job: Job, target: _Target, arrivals: list[Arrival]) -> Job:
+    """Commits the first arrivals with the job's progress."""
     if not calendars.find(work, target.calendar_id):
         raise NotFound("The calendar was deleted during the import.")
     bundles = [
@@ -77,14 +67,14 @@ def _commit_some(
     merges = plan_merges(work, target.calendar_id, bundles, target.awaited_uids)
     done: list[tuple[Arrival, Merge]] = []
     for arrival, merge in zip(arrivals, merges, strict=True):
-        if merge.touches_overrides and not done:
-            return job, merge
-        if merge.touches_overrides or not work.has_room:
+        if done and not work.has_room:
             break
-        if merge.wanted.master and merge.wanted != merge.stored:
+        if merge.touches_overrides:
+            store_with_overrides(work, merge)
+        elif merge.wanted.master and merge.wanted != merge.stored:
             work.save(merge.wanted.master)
         done.append((with_parts_kept(work, arrival, merge), merge))
-    return save_job(work, advanced(job, done)), None
+    return save_job(work, advanced(job, done))
 
 
 def with_parts_kept(account: Account, arrival: Arrival, merge: Merge) -> Arrival:
@@ -119,5 +109,5 @@ def _linked(job: Job, arrived: Iterable[Event]) -> Job:
 
 
 def id_for(job: Job, position: int, uid: str) -> str:
-    """The same after a crash, so that overrides which were written ahead are found again."""
+    """The same each time that a step is tried."""
     return job.id[:11] + sha256(f"{job.id}#{position}#{uid}".encode()).hexdigest()[:16]

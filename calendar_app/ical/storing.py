@@ -1,4 +1,4 @@
-"""Find bundles in a calendar by UID, and store them whatever their size."""
+"""Find bundles in a calendar by UID, and store them."""
 
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from calendar_app.ical.merging import Combine, in_place_of, merged
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from nexus_site.core.account import Account
-from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 
 
@@ -67,19 +67,19 @@ def plan_merges(
         yield Merge(incoming, stored, wanted, combine, is_new=master_id == new_id)
 
 
-def store_with_overrides(account: Account, merge: Merge) -> None:
-    """This takes several commits, and is safe to run again after a crash between them."""
+@use_case
+def store_with_overrides(work: Work, merge: Merge) -> None:
     master = merge.wanted.master
-    if master is None:
-        in_chunks(account, merge.wanted.overrides, _put)
-        return
     if merge.stored.master is None:
-        # Attached overrides stay unseen until their master is there to list them.
-        waiting = {each.id for each in merge.stored.overrides}
-        in_chunks(account, (o for o in merge.wanted.overrides if o.id not in waiting), _put)
-        _add_master(account, master)
-    if merge.stored.events:
-        change_series(account, master.id, None, lambda _, now: _merged_series(now, merge))
+        waiting = {each.id for each in merge.stored.overrides} if master else ()
+        for override in merge.wanted.overrides:
+            if override.id not in waiting:
+                _put(work, override)
+        if master:
+            calendars.get(work, master.calendar_id)
+            work.save(master)
+    if master and merge.stored.events:
+        change_series(work, master.id, None, lambda _, now: _merged_series(now, merge))
 
 
 def _merged_series(series: Series, merge: Merge) -> Series:
@@ -87,12 +87,6 @@ def _merged_series(series: Series, merge: Merge) -> Series:
     wanted = merge.combine(stored, merge.incoming, series.master.id)
     assert wanted.master is not None
     return Series(wanted.master, wanted.overrides)
-
-
-@use_case
-def _add_master(work: Work, master: Event) -> None:
-    calendars.get(work, master.calendar_id)
-    work.save(master)
 
 
 def _put(work: Work, override: Event) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
 from typing import NamedTuple, Self
 
+from nexus_site.core import intents
 from nexus_site.core.connection import table
 from nexus_site.core.errors import NotFound
 from nexus_site.core.keys import revision_key, user_key, user_partition
@@ -54,6 +55,7 @@ class Account:
     ) -> Self:
         """Pass the preferences if they have been read from these items already."""
         user, revision = (items.get(key) for key in cls.keys(user_id))
+        revision = intents.settled(table(), user_id, revision)
         if user is None or revision is None:
             raise NotFound("This account does not exist.")
         preferences = preferences or Preferences.model_validate(user.get("preferences", {}))

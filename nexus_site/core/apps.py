@@ -5,7 +5,7 @@ class CoreConfig(AppConfig):
     name = "nexus_site.core"
 
     def ready(self) -> None:
-        from nexus_site.core import kinds, rescheduling  # noqa: F401 (registers its job)
+        from nexus_site.core import abandoned_intents, kinds, rescheduling  # noqa: F401 (timers)
         from nexus_site.core.files.holding import HoldingKind
         from nexus_site.core.files.kind import FileKind
         from nexus_site.core.links import actions, saving  # noqa: F401 (a timer, a saving step)

@@ -1,9 +1,13 @@
 """The change log: what changed and when, without its content, and the values from before."""
 
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+
+from pydantic import field_validator
+from pydantic_core import from_json, to_json
 
 from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
@@ -16,6 +20,8 @@ from nexus_site.store import Item, Key, Query
 
 PRIOR_LIFETIME = timedelta(days=30)
 AUTOSAVES_JOIN_FOR = timedelta(minutes=5)
+# A longer list is compressed, so that the entry of any change fits in one item.
+_MOST_UNPACKED_ITEMS = 100
 
 
 class Action(StrEnum):
@@ -44,9 +50,17 @@ class Change(Value):
     # The undo id of the action that this one takes back.
     undoes: int | None = None
 
+    @field_validator("items", mode="before")
+    @classmethod
+    def _unpacked(cls, items: object) -> object:
+        return from_json(zlib.decompress(items)) if isinstance(items, bytes) else items
+
     def item(self, account: Account) -> Item:
         key = _change_key(account, self.revision)
-        return key.attributes() | {"entityType": "CHANGE"} | attributes_of(self)
+        attributes = attributes_of(self)
+        if len(self.items) > _MOST_UNPACKED_ITEMS:
+            attributes["items"] = zlib.compress(to_json(attributes["items"]))
+        return key.attributes() | {"entityType": "CHANGE"} | attributes
 
 
 def change_at(account: Account, revision: int) -> Change | None:

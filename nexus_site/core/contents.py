@@ -1,7 +1,6 @@
 """What spaces and projects share when they are deleted: a choice about what they hold."""
 
 from enum import StrEnum
-from functools import partial
 
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
@@ -10,8 +9,11 @@ from nexus_site.core.files.repository import files
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import references_to
-from nexus_site.core.use_case import in_chunks
 from nexus_site.core.work import Work
+
+MOST_TRASHED_IN_A_REQUEST = 200
+MOST_MOVED_IN_A_REQUEST = 5_000
+ITEMS_A_STEP = 20
 
 
 class Fate(StrEnum):
@@ -30,25 +32,17 @@ def checked_heir(account: Account, holder: Target, fate: Fate, move_to: str | No
     return move_to
 
 
-def move_files(account: Account, holder: Target, heir_id: str) -> None:
-    def move(work: Work, file_id: str) -> None:
-        if files.find(work, file_id):
-            detach(work, file_id, holder)
-            attach(work, file_id, holder.changed(id=heir_id))
-
-    in_chunks(account, _file_ids(account, holder), move)
+def most_in_a_request(fate: Fate) -> int:
+    """More items than this are left to a job."""
+    return MOST_TRASHED_IN_A_REQUEST if fate is Fate.TRASH else MOST_MOVED_IN_A_REQUEST
 
 
-def trash_files(account: Account, holder: Target) -> None:
-    """Those that nothing else has."""
-    in_chunks(account, _file_ids(account, holder), partial(_trash_file, holder=holder))
-
-
-def _trash_file(work: Work, file_id: str, *, holder: Target) -> None:
-    file = files.find(work, file_id)
-    if file and not references_to(work, set(file.attached_to) - {holder}):
-        delete_file(work, file_id)
-
-
-def _file_ids(account: Account, holder: Target) -> list[str]:
-    return [file.id for file in files.attached_to(account, holder)]
+def dispose_of_files(work: Work, holder: Target, fate: Fate, heir_id: str | None) -> None:
+    """A file goes to the trash only if nothing else has it."""
+    attached = () if fate is Fate.KEEP else files.attached_to(work, holder)
+    for file in files.find_many(work, [each.id for each in attached]).values():
+        if heir_id:
+            detach(work, file.id, holder)
+            attach(work, file.id, holder.changed(id=heir_id))
+        elif not references_to(work, set(file.attached_to) - {holder}):
+            delete_file(work, file.id)

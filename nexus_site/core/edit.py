@@ -1,4 +1,4 @@
-"""One entity's part in a commit: its item, its guards, its earlier value and its timer."""
+"""One entity's part in a commit: its item, guards, earlier value, timer and links."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -42,19 +42,14 @@ class Edit:
 
     @cached_property
     def writes(self) -> list[Write]:
-        return [*self._item_writes(), *self._guard_writes(), *self._prior(), *self._timer()]
+        own = [*self._item_writes(), *self._guard_writes(), *self._prior(), *self._timer()]
+        return [*own, *self._link_writes()]
 
     @property
     def subject(self) -> Target:
         entity = self.after or self.before
         assert entity is not None
         return Target(type=entity.TYPE, id=entity.id)
-
-    @cached_property
-    def link_writes(self) -> list[Write]:
-        """Apart from `writes`, since those that the transaction has no room for can follow it."""
-        held, wanted = (ends_of(self.account, entity) for entity in (self.before, self.after))
-        return link_writes(self.account, self.subject, held, wanted) if held != wanted else []
 
     @cached_property
     def size(self) -> int:
@@ -102,6 +97,10 @@ class Edit:
             assert self.after is not None
             holder = {"entityType": "GUARD", "holderId": self.after.id}
             yield Put(self.account.key(guard).attributes() | holder, ABSENT)
+
+    def _link_writes(self) -> list[Write]:
+        held, wanted = (ends_of(self.account, entity) for entity in (self.before, self.after))
+        return link_writes(self.account, self.subject, held, wanted) if held != wanted else []
 
     def _prior(self) -> Iterator[Write]:
         if not (self.stored_item and self.kind.keeps_history):

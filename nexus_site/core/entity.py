@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from datetime import UTC, datetime
 from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_field
@@ -16,6 +17,10 @@ from nexus_site.core.validation import refusal_from
 def new_id() -> str:
     """An id that cannot be guessed and sorts by the microsecond in which it was made."""
     return f"{time.time_ns() // 1000:014x}{secrets.token_hex(7)}"
+
+
+def made_at(id_: str) -> datetime:
+    return datetime.fromtimestamp(int(id_[:14], 16) / 1_000_000, UTC)
 
 
 class Value(BaseModel):

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
-from nexus_site.core.entity import Entity, Value
+from nexus_site.core.entity import Entity, Value, new_id
 from nexus_site.core.repository import Repository
 from nexus_site.core.timers import LaneName, Timer
 from nexus_site.core.use_case import use_case
@@ -103,12 +103,28 @@ def handler_for(job: Job) -> Handler:
 
 
 @use_case
-def start_job(work: Work, /, name: str, delay: timedelta = timedelta(), **params: Any) -> Job:
+def start_job(
+    work: Work, /, name: str, delay: timedelta = timedelta(), job_id: str = "", **params: Any
+) -> Job:
     """Started inside a use case that changes entities, the job shares that change's undo."""
-    undo_id = work.revision.number + 1 if work.edits else None
-    job = Job(name=name, params=params, version=1, undo_id=undo_id)
+    undo_id = work.coming_undo_id if work.edits else None
+    job = Job(id=job_id or new_id(), name=name, params=params, version=1, undo_id=undo_id)
+    return _queued(work, job, work.now + delay)
+
+
+def resume_job(work: Work, job_id: str) -> Job | None:
+    """The job, unless it is done or unknown. One that has failed is started again."""
+    job = jobs.find(work, job_id)
+    if job is None or job.status is JobStatus.DONE:
+        return None
+    if job.status is JobStatus.FAILED:
+        return _queued(work, job.changed(status=JobStatus.QUEUED), work.now)
+    return job
+
+
+def _queued(work: Work, job: Job, due_at: datetime) -> Job:
     work.write(Put(jobs.encode(work, job)))
-    work.write(Put(timer_for(work, job, work.now + delay).item()))
+    work.write(Put(timer_for(work, job, due_at).item()))
     return job
 
 
@@ -120,7 +136,7 @@ def save_job(account: Account, job: Job) -> Job:
     """Record progress. Given a `Work`, it commits together with the step that made it."""
     undo_id = job.undo_id or account.undo_id
     if undo_id is None and isinstance(account, Work) and account.edits:
-        undo_id = account.revision.number + 1
+        undo_id = account.coming_undo_id
     job = job.changed(updated_at=account.now, undo_id=undo_id)
     # The condition keeps a late step from bringing back the job of a deleted user.
     put = Put(jobs.encode(account, job), {"id": job.id})

@@ -17,7 +17,7 @@ from nexus_site.core.kinds import Kind, kind_named
 from nexus_site.core.moments import Moment, resolve
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
-from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.store import Delete, Item, Key, Put, Query
 
@@ -164,8 +164,10 @@ def mark_seen(work: Work, notification_id: str) -> None:
     work.save(notifications.get(work, notification_id).changed(is_seen=True))
 
 
-def mark_all_seen(account: Account) -> None:
-    in_chunks(account, [each.id for each in notifications.unseen(account)], mark_seen)
+@use_case
+def mark_all_seen(work: Work) -> None:
+    for notification in list(notifications.unseen(work)):
+        mark_seen(work, notification.id)
 
 
 def settle_notifications(work: Work, about: Entity) -> None:
@@ -174,8 +176,7 @@ def settle_notifications(work: Work, about: Entity) -> None:
     mark = work.revision.mark(Notification.TYPE)
     by_item = _unseen_ids.get(work, mark, lambda: _unseen_ids_by_item(work))
     for notification_id in by_item.get(about.id, ()):
-        if work.has_room:
-            settle_notification(work, notification_id)
+        settle_notification(work, notification_id)
 
 
 def settle_notification(work: Work, notification_id: str) -> None:

@@ -19,6 +19,8 @@ def receipt(account: Account, request: RequestKey, result: object) -> Put:
         "fingerprint": request.fingerprint,
         "ttl": int((account.now + LIFETIME).timestamp()),
     }
+    # A use case that tells more than its entity, as a restore does, names that `entity`.
+    result = getattr(result, "entity", result)
     if isinstance(result, Entity):
         item |= {"resultType": result.TYPE, "resultId": result.id, "version": result.version}
     return Put(item, ABSENT)

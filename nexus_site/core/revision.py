@@ -11,7 +11,7 @@ from nexus_site.core.attributes import attributes_of
 from nexus_site.core.entity import Value, new_id
 from nexus_site.core.fields import Instant
 from nexus_site.core.keys import revision_key
-from nexus_site.store import Item
+from nexus_site.store import Expected, Item
 
 
 class Revision(Value):
@@ -22,6 +22,14 @@ class Revision(Value):
     counts: dict[str, int] = Field(default_factory=dict)
     # The last revision that touched each group of items, so a cache of one outlives other edits.
     marks: dict[str, int] = Field(default_factory=dict)
+    # A slow use case whose turn it is. See `reservations`.
+    reserved_by: str | None = None
+    reserved_until: Instant | None = None
+
+    @property
+    def unchanged(self) -> Expected:
+        """The condition that nobody has committed, or reserved a turn, since this was read."""
+        return {"number": self.number, "epoch": self.epoch, "reservedBy": self.reserved_by}
 
     def count(self, name: str) -> int:
         return self.counts.get(name, 0)
@@ -37,6 +45,8 @@ class Revision(Value):
             changed_at=now,
             counts={name: count for name, count in counts.items() if count},
             marks=self.marks | dict.fromkeys(groups, self.number + 1),
+            reserved_by=None,
+            reserved_until=None,
         )
 
     def item(self, user_id: str) -> Item:

@@ -1,128 +1,104 @@
 """Takes back a user's action, as a new change. It never overwrites a later one."""
 
-from collections.abc import Callable, Iterable, Set
-from dataclasses import dataclass, replace
-from itertools import groupby
-from operator import attrgetter
+from collections.abc import Sequence, Set
 
 from nexus_site.core.account import Account
-from nexus_site.core.changes import (
-    Action,
-    Change,
-    ChangedItem,
-    changes_since,
-    prior_key,
-    priors_of,
-    revision_of,
-)
+from nexus_site.core.changes import priors_of, revision_of
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.kinds import entity_in, kind_named, kind_of
-from nexus_site.core.trash.entry import TrashEntry
-from nexus_site.core.use_case import in_chunks
+from nexus_site.core.links.model import Linkable
+from nexus_site.core.trash import restoring
+from nexus_site.core.trash.entry import TrashEntry, discard
+from nexus_site.core.undo_steps import (
+    Step,
+    holder_ids,
+    holds_others,
+    put_back,
+    read_ahead,
+    steps_of,
+)
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.store import Item
 
 _CHANGED_SINCE = "This cannot be undone, because it has been changed since."
 
 
-@dataclass(frozen=True)
-class Step:
-    """What an action did to one entity, and what has happened to that entity since."""
-
-    first_revision: int
-    was_created: bool
-    last: ChangedItem
-    # The undo ids of later actions that have not been undone in their turn.
-    later: tuple[int, ...] = ()
-
-    def followed_by(self, change: Change, item: ChangedItem, undo_id: int) -> "Step":
-        if change.undo_id == undo_id or self.later[-1:] == (change.undo_id,):
-            return replace(self, last=item)
-        if self.later[-1:] == (change.undoes,):
-            return replace(self, last=item, later=self.later[:-1])
-        return replace(self, last=item, later=(*self.later, change.undo_id))
-
-
-def undo(account: Account, undo_id: int) -> None:
-    steps = steps_of(account, undo_id, since=undo_id)
+@use_case
+def undo(work: Work, undo_id: int) -> None:
+    steps = steps_of(work, undo_id, since=undo_id)
     if not steps:
         raise NotFound("There is nothing to undo.")
-    _check(account, steps)
-    undone_ids = {step.last.id for step in steps}
-
-    def take_back(work: Work, step: Step) -> None:
-        work.undoes = undo_id
-        take_back_step(work, step, undone_ids)
-
-    in_reverse(account, steps, take_back)
-
-
-def steps_of(account: Account, undo_id: int, since: int) -> list[Step]:
-    """What an action did from the revision `since` on."""
-    steps: dict[tuple[str, str], Step] = {}
-    if not 0 < since <= account.revision.number:
-        return []
-    for change in changes_since(account, since - 1):
-        for item in change.items:
-            if step := steps.get((item.type, item.id)):
-                steps[item.type, item.id] = step.followed_by(change, item, undo_id)
-            elif change.undo_id == undo_id and _can_be_undone(item):
-                was_created = item.action is Action.CREATED
-                steps[item.type, item.id] = Step(change.revision, was_created, item)
-    return list(steps.values())
+    work.undoes = undo_id
+    if len(steps) > restoring.MOST_IN_ONE_COMMIT and (entry_id := _holders_entry(steps)):
+        restoring.restore(work, entry_id)
+        return
+    read_ahead(work, steps)
+    _check_containers(work, steps)
+    undone_ids, trashed_ids = {step.last.id for step in steps}, _for_the_trash(work, steps)
+    # The last comes first, since the sort keeps the order of equals.
+    steps.reverse()
+    for step in sorted(steps, key=_turn):
+        take_back_step(work, step, undone_ids, to_trash=step.last.id in trashed_ids)
 
 
-def in_reverse(
-    account: Account, steps: Iterable[Step], take_back: Callable[[Work, Step], None]
-) -> None:
-    """Commit by commit, the last first, so that what changed together changes back together."""
-    commits = [list(group) for _, group in groupby(steps, attrgetter("first_revision"))]
-    with account.one_undo():
-        for commit in reversed(commits):
-            in_chunks(account, commit, take_back)
-
-
-def put_back(work: Work, step: Step, earlier: Entity) -> Entity:
-    earlier = kind_of(earlier).restored(work, earlier)
-    earlier = earlier.model_copy(update={"version": step.last.version})
-    is_gone = step.last.action is Action.DELETED
-    return work.bring_back(earlier) if is_gone else work.save(earlier)
-
-
-def _can_be_undone(item: ChangedItem) -> bool:
-    if item.type == TrashEntry.TYPE:
-        return item.action is Action.CREATED
-    return kind_named(item.type).keeps_history
-
-
-def _check(account: Account, steps: list[Step]) -> None:
-    """Ahead of the first commit, so that an undo of several does not stop half way."""
-    undone_ids = {step.last.id for step in steps}
-    containers: set[tuple[str, str]] = set()
-    for step in steps:
-        current = _current(account, step)
-        if earlier := _earlier(account, step):
-            containers.update(kind_of(earlier).containers(earlier))
-        elif current:
-            kind_of(current).check_removable(account, current, undone_ids)
-    for type_name, entity_id in containers - {(step.last.type, step.last.id) for step in steps}:
-        if kind_named(type_name).repository.find(account, entity_id) is None:
-            raise InvalidInput(f"This cannot be undone, because its {type_name.lower()} is gone.")
-
-
-def take_back_step(work: Work, step: Step, undone_ids: Set[str]) -> None:
+def take_back_step(work: Work, step: Step, undone_ids: Set[str], *, to_trash: bool = False) -> None:
     current, earlier = _current(work, step), _earlier(work, step)
     if earlier:
         put_back(work, step, earlier)
     elif current:
         kind_of(current).check_removable(work, current, undone_ids)
-        work.delete(current)
+        if to_trash:
+            discard(work, current, getattr(current, "title", "") or getattr(current, "name", ""))
+        else:
+            work.delete(current)
+
+
+def _turn(step: Step) -> tuple[bool, bool]:
+    """Removals free names, and a space or a calendar must be back before what it holds."""
+    return not step.was_created, not holds_others(step.last.type)
+
+
+def _holders_entry(steps: Sequence[Step]) -> str | None:
+    """The trash entry of the calendar, project or space whose deletion the action was."""
+    holders = [step.last.id for step in steps if holds_others(step.last.type) and step.is_deleted]
+    entry_ids = (step.last.id for step in steps if step.last.type == TrashEntry.TYPE)
+    return next((id_ for id_ in entry_ids if holders and id_.endswith(holders[-1])), None)
+
+
+def _for_the_trash(work: Work, steps: Sequence[Step]) -> set[str]:
+    """What the user made, without its parts and without what came of changing another item.
+
+    The second half of a split series, or the next task of a repeat, would come back as a double.
+    """
+    edited_types = {step.last.type for step in steps if not step.was_created}
+    made = (step for step in steps if step.was_created and step.last.type not in edited_types)
+    entities = list(filter(None, (_current(work, step) for step in made)))
+    ids = {entity.id for entity in entities}
+    return {
+        entity.id
+        for entity in entities
+        if (isinstance(entity, Linkable) or holds_others(entity.TYPE))
+        and kind_of(entity).as_target(entity).id == entity.id
+        and ids.isdisjoint(holder_ids(entity))
+    }
+
+
+def _check_containers(account: Account, steps: Sequence[Step]) -> None:
+    containers: set[tuple[str, str]] = set()
+    for step in steps:
+        _current(account, step)
+        if earlier := _earlier(account, step):
+            containers.update(kind_of(earlier).containers(earlier))
+    for type_name, entity_id in containers - {(step.last.type, step.last.id) for step in steps}:
+        if kind_named(type_name).repository.find(account, entity_id) is None:
+            raise InvalidInput(f"This cannot be undone, because its {type_name.lower()} is gone.")
 
 
 def _current(account: Account, step: Step) -> Entity | None:
     current: Entity | None = kind_named(step.last.type).repository.find(account, step.last.id)
-    left_as = None if step.last.action is Action.DELETED else step.last.version
+    left_as = None if step.is_deleted else step.last.version
     if step.later or (current.version if current else None) != left_as:
         raise InvalidInput(_CHANGED_SINCE)
     return current
@@ -131,7 +107,7 @@ def _current(account: Account, step: Step) -> Entity | None:
 def _earlier(account: Account, step: Step) -> Entity | None:
     if step.was_created:
         return None
-    key = prior_key(account, step.last.id, step.first_revision)
+    key = step.prior_key(account)
     prior = account.fetch([key]).get(key) or _before_autosaves(account, step)
     if prior is None:
         raise InvalidInput("This cannot be undone, because its earlier version is no longer kept.")

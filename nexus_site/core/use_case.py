@@ -3,23 +3,25 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 from functools import wraps
 from itertools import count
+from secrets import token_hex
 from typing import Concatenate, ParamSpec, TypeVar
 
+from nexus_site.core import intents
 from nexus_site.core.account import Account
 from nexus_site.core.changes import Change, change_at
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.giving_way import ask_for_way, stop_asking
+from nexus_site.core.errors import InvalidInput, Refusal, TooLarge
 from nexus_site.core.keys import revision_key
-from nexus_site.core.links.following import file_some, filing_of
-from nexus_site.core.reference import Target
 from nexus_site.core.request_keys import receipt, refuse_if_done
+from nexus_site.core.reservations import release, reserve, wait_for_turn
 from nexus_site.core.revision import Revision
+from nexus_site.core.timers import Timer
 from nexus_site.core.work import Work
 from nexus_site.store import (
     ABSENT,
@@ -27,7 +29,6 @@ from nexus_site.store import (
     Check,
     ConditionFailed,
     Contended,
-    Expected,
     OutcomeUnknown,
     Put,
     TooBig,
@@ -41,27 +42,33 @@ T = TypeVar("T")
 
 RERUN_FOR_SECONDS = 10
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.004, 0.25
+_TRIES_TO_RESERVE = 5
+# The request that made an intent has normally applied it long before this.
+_WORKER_WAITS = timedelta(seconds=10)
 
 
 def use_case(action: Callable[Concatenate[Work, P], R]) -> Callable[Concatenate[Account, P], R]:
     """Call the result with an `Account` to commit, or with a `Work` to join that one.
 
-    When another commit gets in first, the whole action runs again on what is stored by then.
-    It must therefore have no effect other than on its work.
+    It commits whole or not at all, however much it writes. When another commit gets in first, the
+    action runs again on what is stored by then, so it must have no effect other than on its work.
     """
 
     @wraps(action)
     def run(account: Account, /, *args: P.args, **kwargs: P.kwargs) -> R:
         if isinstance(account, Work):
             return action(account, *args, **kwargs)
-        with ExitStack() as ending:
-            return _run_until_committed(account, lambda work: action(work, *args, **kwargs), ending)
+        turn = token_hex(8)
+        try:
+            return _run_until_committed(account, lambda work: action(work, *args, **kwargs), turn)
+        finally:
+            release(account, turn)
 
     return run
 
 
 def in_chunks(account: Account, subjects: Iterable[T], step: Callable[[Work, T], object]) -> None:
-    """Apply a step that saves or deletes one entity to more subjects than one commit holds."""
+    """For steps that stand alone, such as tidying up. An action of the user's is one use case."""
 
     @use_case
     def commit_some(work: Work, waiting: list[T]) -> int:
@@ -76,12 +83,8 @@ def in_chunks(account: Account, subjects: Iterable[T], step: Callable[[Work, T],
         del waiting[: commit_some(account, waiting)]
 
 
-def finish_links(account: Account, source: Target) -> None:
-    while not use_case(file_some)(account, source):
-        pass
-
-
-def _run_until_committed(account: Account, action: Callable[[Work], R], ending: ExitStack) -> R:
+def _run_until_committed(account: Account, action: Callable[[Work], R], turn: str) -> R:
+    wait_for_turn(account, turn)
     deadline = time.monotonic() + RERUN_FOR_SECONDS
     for attempt in count():
         if account.request_key:
@@ -93,41 +96,61 @@ def _run_until_committed(account: Account, action: Callable[[Work], R], ending: 
         except Contended as clash:
             if time.monotonic() > deadline:
                 raise Unavailable("Too many changes are being made at once.") from clash
-            if attempt == 1:
-                ending.callback(stop_asking, account)
-            if attempt >= 1:
-                ask_for_way(account)
             longest = min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS)
             time.sleep(random.uniform(0, longest))
-            account.refresh()
+            _queue_up(account, turn, reserves=attempt >= 1 or not work.has_room)
         else:
             break
     return result
+
+
+def _queue_up(account: Account, turn: str, *, reserves: bool) -> None:
+    for _ in range(_TRIES_TO_RESERVE):
+        account.refresh()
+        wait_for_turn(account, turn)
+        if not reserves or reserve(account, turn):
+            return
 
 
 def _commit(account: Account, work: Work, result: object) -> None:
     writes = work.writes
     if not writes:
         return
-    if account.request_key:
-        writes.append(receipt(work, account.request_key, result))
-    unchanged: Expected = {"number": work.revision.number, "epoch": work.revision.epoch}
-    unfinished: list[Target] = []
-    if work.edits:
-        revision, change = _logged(work)
-        filing = filing_of(work)
-        writes += filing.writes
-        writes += [Put(change.item(work), ABSENT), Put(revision.item(work.user_id), unchanged)]
-        _transact(work, writes, change)
-        account.revision, account.undo_id = revision, change.undo_id
-        unfinished = filing.unfinished
-    else:
+    if work.request_key:
+        writes.append(receipt(work, work.request_key, result))
+    unchanged = work.revision.unchanged
+    if not work.edits and len(writes) < MAX_TRANSACTION_ITEMS:
         _transact(work, [*writes, Check(revision_key(work.user_id), unchanged)], None)
+    else:
+        revision, change = _logged(work)
+        entry, head = Put(change.item(work), ABSENT), Put(revision.item(work.user_id), unchanged)
+        if intents.fits_one_transaction([*writes, entry, head]):
+            _transact(work, [*writes, entry, head], change)
+        else:
+            _commit_by_intent(work, writes, change, entry, head)
+        account.revision, account.undo_id = revision, change.undo_id
     account.request_key = None
-    # The commit stands whatever happens here, and its timers have the worker do what is left.
-    with suppress(Unavailable):
-        for source in unfinished:
-            finish_links(account, source)
+
+
+def _commit_by_intent(
+    work: Work, writes: list[Write], change: Change, entry: Put, head: Put
+) -> None:
+    user_id, intent_id = work.user_id, change.commit_id
+    timer = Timer(
+        due_at=work.now + _WORKER_WAITS,
+        user_id=user_id,
+        subject_type=intents.TYPE,
+        subject_id=intent_id,
+    )
+    pending = Put(head.item | {intents.PENDING: intent_id}, head.expect)
+    try:
+        with _refusing(work):
+            is_staged = intents.stage(table(), user_id, intent_id, writes, timer.item())
+        _transact(work, [is_staged, entry, pending], change)
+    except (Contended, Refusal):
+        intents.discard(table(), user_id, intent_id, timer.key)
+        raise
+    intents.settled(table(), user_id, pending.item)
 
 
 def _logged(work: Work) -> tuple[Revision, Change]:
@@ -141,27 +164,36 @@ def _logged(work: Work) -> tuple[Revision, Change]:
         at=work.now,
         actor=work.actor,
         commit_id=new_id(),
-        undo_id=(work.is_sharing_undo and work.undo_id) or revision.number,
+        undo_id=work.coming_undo_id,
         items=tuple(edit.logged() for edit in work.edits),
         undoes=work.undoes,
     )
 
 
 def _transact(work: Work, writes: list[Write], change: Change | None) -> None:
-    if len(writes) > MAX_TRANSACTION_ITEMS:
-        raise TooLarge("This changes too many items at once.")
+    with _refusing(work):
+        try:
+            table().transact(writes)
+        except OutcomeUnknown:
+            # Not finding the commit proves nothing, as it may still be on its way. So no rerun.
+            if not _was_applied(work, change):
+                raise
+        except ConditionFailed as failure:
+            if revision_key(work.user_id) not in failure.keys:
+                raise
+            if not _was_applied(work, change):
+                raise Contended from failure
+
+
+@contextmanager
+def _refusing(work: Work) -> Iterator[None]:
+    """Puts the store's objections into the user's words."""
     try:
-        table().transact(writes)
+        yield
     except TooBig:
         raise TooLarge("This is too large to store: one item can hold 400 KB in all.") from None
-    except OutcomeUnknown:
-        # Not finding the commit proves nothing, as it may still be on its way. So no rerun.
-        if not _was_applied(work, change):
-            raise
     except ConditionFailed as failure:
-        if revision_key(work.user_id) in failure.keys:
-            if _was_applied(work, change):
-                return
+        if Account.load(work.user_id).revision.number != work.revision.number:
             raise Contended from failure
         if work.request_key:
             refuse_if_done(work, work.request_key)

@@ -1,18 +1,23 @@
-"""Gathers what one use case writes, so that it commits as one transaction."""
+"""Gathers what one use case writes, so that it commits whole or not at all."""
 
+import heapq
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from nexus_site.core.account import Account
 from nexus_site.core.edit import Edit
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound, VersionConflict
+from nexus_site.core.errors import NotFound, TooLarge, VersionConflict
 from nexus_site.core.kinds import Kind, kind_of
 from nexus_site.core.links.checking import with_checked_links
 from nexus_site.core.moments import utc_now
 from nexus_site.store import (
+    LAST_CHARACTER,
     MAX_TRANSACTION_BYTES,
     MAX_TRANSACTION_ITEMS,
+    Check,
     Delete,
     Item,
     Key,
@@ -24,6 +29,8 @@ from nexus_site.store.table import MAX_ITEM_BYTES
 
 E = TypeVar("E", bound=Entity)
 
+# The most entities that one use case may change. More than that is work for a job.
+MAX_EDITS = 20_000
 # The revision, the change log's entry, the request key and a job's progress.
 _RESERVED_WRITES = 4
 # The most that one edit needs: an item and a guard that both move, an earlier value and a timer.
@@ -40,7 +47,7 @@ def before_saving(step: SavingStep) -> SavingStep:
 
 
 class Work(Account):
-    """An account that can be written to. Lookups by id see what has been saved so far."""
+    """An account that can be written to. Reads of the table see what has been saved so far."""
 
     def __init__(self, account: Account) -> None:
         super().__init__(**vars(account))
@@ -54,6 +61,8 @@ class Work(Account):
         self._other_writes: dict[Key, Write] = {}
         self._stored: dict[Key, Item | None] = {}
         self._pending: dict[Key, Item | None] = {}
+        # Every key that has been pending, in order, so that a range finds its own quickly.
+        self._pending_keys: list[Key] = []
 
     def save(
         self,
@@ -98,8 +107,13 @@ class Work(Account):
     def write(self, write: Write) -> None:
         """Add something that is not an entity, and that the change log does not record."""
         self._other_writes[write.key] = write
-        if isinstance(write, Put):
-            self._pending[write.key] = write.item
+        if not isinstance(write, Check):
+            self._hold(write.key, write.item if isinstance(write, Put) else None)
+
+    @property
+    def coming_undo_id(self) -> int:
+        """What will take this work back, once it has committed."""
+        return (self.is_sharing_undo and self.undo_id) or self.revision.number + 1
 
     @property
     def edits(self) -> list[Edit]:
@@ -114,12 +128,12 @@ class Work(Account):
 
     @property
     def free_writes(self) -> int:
-        used = sum(len(edit.writes) + bool(edit.link_writes) for edit in self._edits.values())
+        used = sum(len(edit.writes) for edit in self._edits.values())
         return MAX_TRANSACTION_ITEMS - _RESERVED_WRITES - used - len(self._other_writes)
 
     @property
     def has_room(self) -> bool:
-        """Whether one more entity of any size fits. Larger jobs commit in chunks, by this."""
+        """Whether one more entity fits in one transaction, which is cheaper than an intent."""
         free_bytes = MAX_TRANSACTION_BYTES - sum(edit.size for edit in self._edits.values())
         return self.free_writes >= _WRITES_AN_EDIT and free_bytes >= 3 * MAX_ITEM_BYTES
 
@@ -130,10 +144,25 @@ class Work(Account):
         return {key: item for key, item in items if item}
 
     def read(self, query: Query) -> Iterator[Item]:
-        """A range holds what is stored, without what this work has saved."""
+        pending = self._pending_in(query)
+        stored = (item for item in self._read_stored(query) if Key.of(item) not in pending)
+        saved = sorted(filter(None, pending.values()), key=Key.of, reverse=query.descending)
+        return heapq.merge(stored, saved, key=itemgetter("SK"), reverse=query.descending)
+
+    def _read_stored(self, query: Query) -> Iterator[Item]:
         for item in super().read(query):
             self._stored.setdefault(Key.of(item), item)
             yield item
+
+    def _pending_in(self, query: Query) -> dict[Key, Item | None]:
+        """An index, or a later page, shows only what is stored."""
+        if query.index or query.after:
+            return {}
+        low = Key(query.partition, query.low or "")
+        high = Key(query.partition, query.high or LAST_CHARACTER)
+        keys = self._pending_keys
+        within = keys[bisect_left(keys, low) : bisect_right(keys, high)]
+        return {key: self._pending[key] for key in within if key in self._pending}
 
     def _save(self, entity: E, stored: Item | None, version: int, keeps_time: bool = False) -> E:
         for step in _saving_steps:
@@ -147,15 +176,23 @@ class Work(Account):
         if replaced := self._edits.pop((kind.type, id_), None):
             for write in replaced.writes:
                 self._pending.pop(write.key, None)
+        if len(self._edits) == MAX_EDITS:
+            raise TooLarge(f"At most {MAX_EDITS:,} items can be changed at once.")
         if stored or after:
             is_autosave = after is not None and id_ in self._autosaved
             edit = self._edits[kind.type, id_] = Edit(self, kind, stored, after, is_autosave)
             for write in edit.writes:
                 if isinstance(write, Put):
-                    self._pending[write.key] = write.item
+                    self._hold(write.key, write.item)
                 elif not self._pending.get(write.key):
                     # As in `_merged`, a guard that another entity has claimed stays claimed.
-                    self._pending[write.key] = None
+                    self._hold(write.key, None)
+
+    def _hold(self, key: Key, item: Item | None) -> None:
+        place = bisect_left(self._pending_keys, key)
+        if self._pending_keys[place : place + 1] != [key]:
+            self._pending_keys.insert(place, key)
+        self._pending[key] = item
 
     def _stored_item(self, entity: Entity) -> Item | None:
         if edit := self._edits.get((entity.TYPE, entity.id)):

@@ -6,15 +6,13 @@ from xml.etree.ElementTree import Element
 from django.http import HttpResponse
 
 from nexus_site.core.errors import InvalidInput, Refusal
-from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav import built_in, markup
 from nexus_site.dav.addresses import Level
 from nexus_site.dav.collections import (
     COMPONENTS,
-    Collection,
     Description,
-    Form,
     collection_named,
     creating_source,
 )
@@ -83,16 +81,22 @@ def proppatch(request: DavRequest) -> HttpResponse:
 
 
 def delete(request: DavRequest) -> HttpResponse:
-    account, collection = request.account, request.collection()
+    _delete(request.account, request)
+    return HttpResponse(status=204, content_type="text/plain")
+
+
+@use_case
+def _delete(work: Work, /, request: DavRequest) -> None:
+    collection = request.collection(work)
     if not collection.source.can_delete(collection):
         raise Forbidden("This calendar cannot be deleted.", f"{DAV}need-privileges")
-    request.precondition.check(f'"{current_token(account, collection)}"')
-    with account.one_undo():
-        for form in collection.forms:
-            if form.component not in collection.source.deletes:
-                _empty(request, collection, form)
-        collection.source.delete(account, collection)
-    return HttpResponse(status=204, content_type="text/plain")
+    request.precondition.check(f'"{current_token(work, collection)}"')
+    for form in collection.forms:
+        if form.component not in collection.source.deletes:
+            names = [member.name for member in form.every(work.committed, collection)]
+            for member in form.find_many(work, collection, names).values():
+                form.remove(work, collection, member)
+    collection.source.delete(work, collection)
 
 
 @use_case
@@ -108,19 +112,6 @@ def _describe(work: Work, /, request: DavRequest, instructions: Sequence[Instruc
 def _describe_home(work: Work, /, request: DavRequest, instructions: Sequence[Instruction]) -> None:
     current = built_in.home_description(request.user, work)
     built_in.keep(work, built_in.HOME_ID, described(current, instructions, request.user.name))
-
-
-def _empty(request: DavRequest, collection: Collection, form: Form) -> None:
-    remainders = {}
-
-    def remove(work: Work, name: str) -> None:
-        for member in form.find_many(work, collection, [name]).values():
-            remainders[name] = form.remove(work, collection, member)
-
-    names = [member.name for member in form.every(request.account, collection)]
-    in_chunks(request.account, names, remove)
-    for remainder in filter(None, remainders.values()):
-        remainder(request.account)
 
 
 def _is_calendar(resource_type: Element | None) -> bool:

@@ -4,7 +4,7 @@ A `Source` gives collections. A `Form` gives the members of one component in any
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import ClassVar
@@ -16,9 +16,6 @@ from nexus_site.dav.errors import Forbidden, ReadOnly
 from nexus_site.dav.resources import Resource, Upload
 
 COMPONENTS = ("VEVENT", "VTODO", "VJOURNAL")
-
-# What did not fit in a write's first commit. It is called once that commit stands.
-Remainder = Callable[[Account], object] | None
 
 
 @dataclass(frozen=True)
@@ -160,7 +157,7 @@ class Form(ABC):
         name: str,
         upload: Upload,
         current: Resource | None,
-    ) -> Remainder:
+    ) -> None:
         """`current` is what has this name now. It has the upload's component and UID."""
         raise ReadOnly
 
@@ -168,10 +165,10 @@ class Form(ABC):
         """Whether the member that `store` has just made means what the upload does."""
         return False
 
-    def remove(self, work: Work, collection: Collection, resource: Resource) -> Remainder:
+    def remove(self, work: Work, collection: Collection, resource: Resource) -> None:
         raise ReadOnly
 
-    def move(self, work: Work, resource: Resource, destination: Collection, name: str) -> Remainder:
+    def move(self, work: Work, resource: Resource, destination: Collection, name: str) -> None:
         """Keeps the item's id and links. The destination can be the collection that it is in."""
         raise ReadOnly
 

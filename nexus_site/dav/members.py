@@ -1,7 +1,6 @@
 """PUT, DELETE, COPY and MOVE of a member. Each checks and writes in one use case."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from django.http import HttpResponse
 
@@ -10,7 +9,7 @@ from nexus_site.core.ical.large_lines import keep_parts, set_apart
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav.addresses import Address, Level, NothingHere
-from nexus_site.dav.collections import Collection, Form, Remainder, collection_named
+from nexus_site.dav.collections import Collection, Form, collection_named
 from nexus_site.dav.contents import content_of, keep_upload
 from nexus_site.dav.errors import (
     CALDAV,
@@ -28,17 +27,12 @@ from nexus_site.dav.resources import MAX_RESOURCE_BYTES, Resource, Upload
 from nexus_site.dav.uploads import upload_of
 
 
-class _Outcome(NamedTuple):
-    was_created: bool
-    remainders: list[Remainder]
-
-
 def put(request: DavRequest) -> HttpResponse:
     if "Content-Range" in request.http.headers:
         raise BadRequest("Send the whole item.")
     try:
         upload = upload_of(request.body(MAX_RESOURCE_BYTES), request.http.content_type or "")
-        response = _finished(request, _store(request.account, request, upload))
+        response = _answer(was_created=_store(request.account, request, upload))
     except TooLarge as refusal:
         raise DavError(413, refusal.message, f"{CALDAV}max-resource-size") from None
     except InvalidInput as refusal:
@@ -52,7 +46,8 @@ def put(request: DavRequest) -> HttpResponse:
 
 
 def delete(request: DavRequest) -> HttpResponse:
-    return _finished(request, _remove(request.account, request))
+    _remove(request.account, request)
+    return _answer(was_created=False)
 
 
 def copy_or_move(request: DavRequest) -> HttpResponse:
@@ -67,11 +62,12 @@ def copy_or_move(request: DavRequest) -> HttpResponse:
         raise Forbidden("The destination must be in one of your calendars.")
     if destination == request.address:
         raise Forbidden("The item is at that address already.")
-    return _finished(request, _transfer(request.account, request, destination))
+    return _answer(was_created=_transfer(request.account, request, destination))
 
 
 @use_case
-def _store(work: Work, /, request: DavRequest, upload: Upload) -> _Outcome:
+def _store(work: Work, /, request: DavRequest, upload: Upload) -> bool:
+    """Whether the member is new."""
     name, collection = request.address.member, _receiving(work, request.address)
     form = _form(collection, upload.component)
     current = collection.find(work, name)
@@ -80,25 +76,26 @@ def _store(work: Work, /, request: DavRequest, upload: Upload) -> _Outcome:
         _check_uid_is_free(work, request, collection, upload.uid)
     elif (current.component, current.uid) != (upload.component, upload.uid):
         raise _uid_conflict("The item at this address has another UID or type.", request.href)
-    remainder, is_whole = _stored_with_files(work, form, collection, name, upload, current)
-    if current and not (remainder or work.edits):
+    is_whole = _stored_with_files(work, form, collection, name, upload, current)
+    if current and not work.edits:
         if content_of(work.committed, collection, current) == upload.data:
-            return _Outcome(False, [])
+            return False
         # The same item in other words still needs another ETag.
         work.save(current.entities[0], even_if_unchanged=True)
-    if remainder is None and is_whole:
+    if is_whole:
         keep_upload(work, collection, form, name, upload)
-    return _Outcome(current is None, [remainder])
+    return current is None
 
 
 @use_case
-def _remove(work: Work, /, request: DavRequest) -> _Outcome:
+def _remove(work: Work, /, request: DavRequest) -> None:
     collection, member = _subject(work, request)
-    return _Outcome(False, [_form(collection, member.component).remove(work, collection, member)])
+    _form(collection, member.component).remove(work, collection, member)
 
 
 @use_case
-def _transfer(work: Work, /, request: DavRequest, address: Address) -> _Outcome:
+def _transfer(work: Work, /, request: DavRequest, address: Address) -> bool:
+    """Whether the destination is new."""
     is_move, name = request.http.method == "MOVE", address.member
     origin, member = _subject(work, request)
     if is_move and origin.is_read_only:
@@ -110,36 +107,29 @@ def _transfer(work: Work, /, request: DavRequest, address: Address) -> _Outcome:
         raise PreconditionFailed("Something is stored at the destination already.")
     if not (is_move and destination.id == origin.id):
         _check_uid_is_free(work, request, destination, member.uid, apart_from=name)
-    remainders = []
     if replaced:
-        remainders.append(
-            _form(destination, replaced.component).remove(work, destination, replaced)
-        )
+        _form(destination, replaced.component).remove(work, destination, replaced)
     if is_move:
-        remainders.append(form.move(work, member, destination, name))
+        form.move(work, member, destination, name)
     else:
-        copy = upload_of(member.data)
-        remainders.append(_stored_with_files(work, form, destination, name, copy, None)[0])
-    return _Outcome(replaced is None, remainders)
+        _stored_with_files(work, form, destination, name, upload_of(member.data), None)
+    return replaced is None
 
 
 def _stored_with_files(
     work: Work, form: Form, place: Collection, name: str, upload: Upload, current: Resource | None
-) -> tuple[Remainder, bool]:
-    """Also says whether the item holds it all. What it has no room for becomes its files."""
+) -> bool:
+    """Whether the item holds it all. What it has no room for becomes its files."""
     entries, parts = set_apart(work, upload.uid, upload.entries)
-    remainder = form.store(work, place, name, replace(upload, entries=entries), current)
+    form.store(work, place, name, replace(upload, entries=entries), current)
     member = place.find(work, name) if parts else None
     if member and (problems := keep_parts(work, parts, member.entities[0])):
         raise DavError(507, problems[0], f"{DAV}quota-not-exceeded")
-    return remainder, not parts
+    return not parts
 
 
-def _finished(request: DavRequest, outcome: _Outcome) -> HttpResponse:
-    with request.account.one_undo(request.account.undo_id):
-        for remainder in filter(None, outcome.remainders):
-            remainder(request.account)
-    return HttpResponse(status=201 if outcome.was_created else 204, content_type="text/plain")
+def _answer(*, was_created: bool) -> HttpResponse:
+    return HttpResponse(status=201 if was_created else 204, content_type="text/plain")
 
 
 def _subject(work: Work, request: DavRequest) -> tuple[Collection, Resource]:

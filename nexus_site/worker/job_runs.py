@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from nexus_site.core.account import Account
 from nexus_site.core.errors import Refusal
-from nexus_site.core.giving_way import give_way
 from nexus_site.core.jobs import Job, JobStatus, handler_for, jobs, save_job
 from nexus_site.core.moments import utc_now
 from nexus_site.core.outages import is_outage
@@ -26,7 +25,6 @@ def run_job(account: Account, job_id: str, should_pause: Callable[[], bool]) -> 
                 job, account.now = progress, utc_now()
                 if should_pause():
                     return False
-                give_way(account)
         except Refusal as refusal:
             job = _failed(job, refusal.message)
         except Exception as error:

@@ -6,7 +6,6 @@ from operator import attrgetter
 from nexus_site.core.account import Account
 from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import timeline_keys
-from nexus_site.core.work import Work
 from nexus_site.store import LAST_CHARACTER, Item, Query
 from tasks_app.blocks.block import TimeBlock, id_prefix
 
@@ -24,8 +23,8 @@ class BlockRepository(Repository[TimeBlock]):
     def of_tasks(self, account: Account, task_ids: Iterable[str]) -> dict[str, list[TimeBlock]]:
         """Each task's blocks by start. It reads the table, and sees what a `Work` has saved."""
         found: dict[str, list[TimeBlock]] = {task_id: [] for task_id in task_ids}
-        stored = {block.id: block for block in self._stored(account, sorted(found))}
-        for block in sorted(_as_edited(account, stored), key=attrgetter("start_utc", "id")):
+        stored = self._stored(account, sorted(found))
+        for block in sorted(stored, key=attrgetter("start_utc", "id")):
             if block.task_id in found:
                 found[block.task_id].append(block)
         return found
@@ -37,15 +36,6 @@ class BlockRepository(Repository[TimeBlock]):
         for low, high in ranges:
             items = account.read(Query(account.partition, low, high + LAST_CHARACTER))
             yield from map(self.decode, items)
-
-
-def _as_edited(account: Account, stored: dict[str, TimeBlock]) -> Iterable[TimeBlock]:
-    for edit in account.edits if isinstance(account, Work) else ():
-        if isinstance(edit.after, TimeBlock):
-            stored[edit.after.id] = edit.after
-        elif isinstance(edit.before, TimeBlock):
-            stored.pop(edit.before.id, None)
-    return stored.values()
 
 
 blocks = BlockRepository(TimeBlock)

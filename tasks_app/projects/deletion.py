@@ -1,17 +1,19 @@
 """Deleting a project, and what becomes of its tasks and files."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from nexus_site.core.account import Account
-from nexus_site.core.contents import Fate, checked_heir, move_files, trash_files
-from nexus_site.core.entity import Entity
+from nexus_site.core.contents import (
+    ITEMS_A_STEP,
+    Fate,
+    checked_heir,
+    dispose_of_files,
+    most_in_a_request,
+)
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
-from nexus_site.core.kinds import kind_of
 from nexus_site.core.reference import Target
-from nexus_site.core.trash import batches
 from nexus_site.core.trash.entry import discard
-from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
@@ -22,82 +24,62 @@ from tasks_app.tasks.repository import tasks
 _JOB = "trash-project"
 
 
+@use_case
 def delete_project(
-    account: Account,
+    work: Work,
     project_id: str,
     version: int | None = None,
     *,
     contents: Fate = Fate.KEEP,
     move_to: str | None = None,
 ) -> Job | None:
-    """The job that is removing its tasks, or None if all is done, under one undo.
-
-    What is kept is seen to first, so that this can be run again.
-    """
-    project = Target(type=Project.TYPE, id=projects.get(account, project_id, version).id)
-    heir_id = checked_heir(account, project, contents, move_to)
-    task_ids = [task.id for task in tasks.in_project(account, project_id)]
-    if contents is Fate.TRASH and len(task_ids) > batches.MOST_IN_A_REQUEST:
-        return _discard_and_start_job(account, project_id)
-    with account.one_undo():
-        if contents is Fate.TRASH:
-            trash_with_contents(account, project_id)
-            return None
-        in_chunks(account, task_ids, partial(_hand_over, project_id=project_id, heir_id=heir_id))
-        if heir_id:
-            move_files(account, project, heir_id)
-        _discard(account, project_id)
+    """The job that is removing its tasks, or None if all is done."""
+    project = projects.get(work, project_id, version)
+    holder = Target(type=Project.TYPE, id=project_id)
+    heir_id = checked_heir(work, holder, contents, move_to)
+    task_ids = [task.id for task in tasks.in_project(work, project_id)]
+    if contents is not Fate.TRASH:
+        for task in tasks.find_many(work, task_ids).values():
+            edit_task(work, task.id, project_id=heir_id, section=task.section)
+    discard(work, project, project.title)
+    if contents is Fate.TRASH:
+        if len(task_ids) > most_in_a_request(contents):
+            return start_job(work, _JOB, project_id=project_id)
+        _delete_tasks(work, project_id, task_ids)
+    dispose_of_files(work, holder, contents, heir_id)
     return None
-
-
-def trash_with_contents(account: Account, project_id: str) -> None:
-    """Its entry in the trash must come before its parts. Call it within `one_undo`."""
-    _discard(account, project_id)
-    list(_trash_contents(account, project_id))
 
 
 @job_handler(_JOB)
 def trash_in_steps(account: Account, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever the project still holds."""
-    for count in _trash_contents(account, job.params["project_id"]):
-        job = save_job(account, job.changed(done=job.done + count))
+    task_ids = [task.id for task in tasks.in_project(account, job.params["project_id"])]
+    for start in range(0, len(task_ids), ITEMS_A_STEP):
+        job = _trash_some(account, job, task_ids[start : start + ITEMS_A_STEP])
         yield job
-
-
-def _trash_contents(account: Account, project_id: str) -> Iterator[int]:
-    """Yields the size of each step."""
-    for batch in batches.batches_of(tasks.in_project(account, project_id)):
-        # A block is a step of its own, since a task can have more than a chunk has room for.
-        parts: list[Entity] = [
-            part for task in batch for part in (task, *blocks.of_task(account, task.id))
-        ]
-        in_chunks(account, parts, partial(_delete_part, project_id=project_id))
-        yield len(batch)
-    if not projects.find(account, project_id):
-        trash_files(account, Target(type=Project.TYPE, id=project_id))
-
-
-def _delete_part(work: Work, part: Entity, *, project_id: str) -> None:
-    """Unless the project has been restored meanwhile, or the task has been taken out of it."""
-    task = tasks.find(work, part.id.partition("-")[0])
-    if projects.find(work, project_id) or (task and task.project_id != project_id):
-        return
-    if current := kind_of(part).repository.find(work, part.id):
-        work.delete(current)
-
-
-def _hand_over(work: Work, task_id: str, *, project_id: str, heir_id: str | None) -> None:
-    if (task := tasks.find(work, task_id)) and task.project_id == project_id:
-        edit_task(work, task_id, project_id=heir_id, section=task.section)
+    _trash_files(account, job.params["project_id"])
 
 
 @use_case
-def _discard_and_start_job(work: Work, project_id: str) -> Job:
-    _discard(work, project_id)
-    return start_job(work, _JOB, project_id=project_id)
+def _trash_some(work: Work, job: Job, task_ids: Sequence[str]) -> Job:
+    """Unless the project has been restored meanwhile."""
+    if not projects.find(work, job.params["project_id"]):
+        _delete_tasks(work, job.params["project_id"], task_ids)
+    return save_job(work, job.changed(done=job.done + len(task_ids)))
 
 
 @use_case
-def _discard(work: Work, project_id: str) -> None:
-    project = projects.get(work, project_id)
-    discard(work, project, project.title)
+def _trash_files(work: Work, project_id: str) -> None:
+    """After the tasks, since a file that one of them also has would stay."""
+    if not projects.find(work, project_id):
+        dispose_of_files(work, Target(type=Project.TYPE, id=project_id), Fate.TRASH, None)
+
+
+def _delete_tasks(work: Work, project_id: str, task_ids: Sequence[str]) -> None:
+    """They come back with the project, so they get no entries in the trash."""
+    found = tasks.find_many(work, task_ids).values()
+    held = [task for task in found if task.project_id == project_id]
+    blocks_by_task = blocks.of_tasks(work, (task.id for task in held))
+    for task in held:
+        for part in (task, *blocks_by_task[task.id]):
+            work.delete(part)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from datetime import date
 
 from nexus_site.core.account import Account
+from nexus_site.core.contents import Fate
 from nexus_site.core.entry import Entry
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.phrases import Phrase
@@ -12,7 +13,7 @@ from nexus_site.core.moments import DAY, Moment, Window
 from nexus_site.core.reference import Reference
 from nexus_site.core.searchable import Found, Period, Searchable
 from tasks_app.projects.addresses import details_url, page_url
-from tasks_app.projects.deletion import trash_with_contents
+from tasks_app.projects.deletion import delete_project
 from tasks_app.projects.history import project_words
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import list_position, projects
@@ -63,7 +64,7 @@ class ProjectKind(Kind[Project]):
         return Searchable(entity.title, text, entity.deadline or entity.updated_at)
 
     def trash(self, account: Account, entity: Project) -> None:
-        trash_with_contents(account, entity.id)
+        delete_project(account, entity.id, contents=Fate.TRASH)
 
     def check_removable(self, account: Account, entity: Project, undone_ids: Set[str]) -> None:
         if any(task.id not in undone_ids for task in tasks.in_project(account, entity.id)):

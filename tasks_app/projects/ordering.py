@@ -5,7 +5,7 @@ from typing import Any
 
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects
@@ -15,42 +15,40 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
 
 
-def file_task(account: Account, task_id: str, **changes: Any) -> Task:
-    """Edit a task. If its project or section changes, its subtasks follow, under one undo."""
-    if not changes.keys() & {"project_id", "section"}:
-        return edit_task(account, task_id, **changes)
-    before = tasks.get(account, task_id)
-    with account.one_undo():
-        task = edit_task(account, task_id, **changes)
-        if (task.project_id, task.section) != (before.project_id, before.section):
-            _bring_subtasks(account, task)
+@use_case
+def file_task(work: Work, /, task_id: str, **changes: Any) -> Task:
+    """Edit a task. If its project or section changes, its subtasks follow."""
+    before = tasks.get(work, task_id)
+    task = edit_task(work, task_id, **changes)
+    if (task.project_id, task.section) != (before.project_id, before.section):
+        _bring_subtasks(work, task)
     return task
 
 
-def move_task(account: Account, task_id: str, section: str, above_id: str = "") -> None:
+@use_case
+def move_task(work: Work, task_id: str, section: str, above_id: str = "") -> None:
     """Drop a task into a section of its project, below another task or else at the top.
 
     This writes the one task. Only when a gap is used up do those below get new ranks too.
     """
-    before = tasks.get(account, task_id)
-    project = projects.get(account, before.project_id or "")
+    before = tasks.get(work, task_id)
+    project = projects.get(work, before.project_id or "")
     if section:
         _check_exists(project, section)
-    others = [task for task in tasks.in_project(account, project.id) if task.id != task_id]
+    others = [task for task in tasks.in_project(work, project.id) if task.id != task_id]
     place = next((n + 1 for n, task in enumerate(others) if task.id == above_id), 0)
     low = others[place - 1].project_rank if place else None
     high = others[place].project_rank if place < len(others) else None
-    with account.one_undo():
-        try:
-            task = _rank_between(account, task_id, section, low, high)
-        except ranks.NoRoom:
-            task = _rank_between(account, task_id, section, low, None)
-            in_chunks(account, [each.id for each in others[place:]], _rank_last)
-        if section != before.section:
-            _bring_subtasks(account, task)
+    try:
+        task = _rank_between(work, task_id, section, low, high)
+    except ranks.NoRoom:
+        task = _rank_between(work, task_id, section, low, None)
+        for other in others[place:]:
+            edit_task(work, other.id, project_rank=ranks.last(next_serial(work)))
+    if section != before.section:
+        _bring_subtasks(work, task)
 
 
-@use_case
 def _rank_between(
     work: Work, task_id: str, section: str, low: str | None, high: str | None
 ) -> Task:
@@ -62,21 +60,16 @@ def _rank_between(
     return edit_task(work, task_id, section=section, project_rank=rank)
 
 
-def _rank_last(work: Work, task_id: str) -> None:
-    edit_task(work, task_id, project_rank=ranks.last(next_serial(work)))
-
-
-def _bring_subtasks(account: Account, task: Task) -> None:
+def _bring_subtasks(work: Work, task: Task) -> None:
     place: dict[str, Any] = {"project_id": task.project_id, "section": task.section}
     family = {task.id: None}
     waiting = [task.id]
     while waiting:
-        found = [
-            each.id for each in tasks.subtasks(account, waiting.pop()) if each.id not in family
-        ]
+        found = [each.id for each in tasks.subtasks(work, waiting.pop()) if each.id not in family]
         family |= dict.fromkeys(found)
         waiting += found
-    in_chunks(account, list(family)[1:], lambda work, id_: edit_task(work, id_, **place))
+    for subtask_id in list(family)[1:]:
+        edit_task(work, subtask_id, **place)
 
 
 @use_case
@@ -104,20 +97,15 @@ def remove_section(account: Account, project_id: str, name: str) -> None:
     _replace_section(account, project_id, name, None)
 
 
-def _replace_section(account: Account, project_id: str, name: str, new_name: str | None) -> None:
-    with account.one_undo():
-        stored_name = _replace_name(account, project_id, name, new_name)
-
-        def follow(work: Work, task_id: str) -> None:
-            # Not `edit_task`, which would put it last.
-            if (task := tasks.find(work, task_id)) and task.section == name:
-                work.save(task.changed(section=stored_name))
-
-        held = [task.id for task in tasks.in_project(account, project_id) if task.section == name]
-        in_chunks(account, held, follow)
-
-
 @use_case
+def _replace_section(work: Work, project_id: str, name: str, new_name: str | None) -> None:
+    stored_name = _replace_name(work, project_id, name, new_name)
+    held = [task.id for task in tasks.in_project(work, project_id) if task.section == name]
+    for task in tasks.find_many(work, held).values():
+        # Not `edit_task`, which would put it last.
+        work.save(task.changed(section=stored_name))
+
+
 def _replace_name(work: Work, project_id: str, name: str, new_name: str | None) -> str:
     project = projects.get(work, project_id)
     _check_exists(project, name)

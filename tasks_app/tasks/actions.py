@@ -1,17 +1,15 @@
 """What a user can do with tasks. Pages, the API and importers all come through here."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.markdown import with_tick
 from nexus_site.core.tags import with_tags, without_tags
 from nexus_site.core.ticks import pass_on_tick
 from nexus_site.core.trash.entry import discard
-from nexus_site.core.use_case import in_chunks, use_case
-from nexus_site.core.work import Work
-from nexus_site.store import MAX_TRANSACTION_ITEMS
+from nexus_site.core.use_case import use_case
+from nexus_site.core.work import MAX_EDITS, Work
 from tasks_app.blocks.repository import blocks
 from tasks_app.tasks import belonging, dependencies, ranks, repeats
 from tasks_app.tasks.repository import tasks
@@ -109,8 +107,9 @@ def delete_task(work: Work, task_id: str, version: int | None = None) -> None:
         work.delete(block)
 
 
+@use_case
 def change_many(
-    account: Account,
+    work: Work,
     task_ids: Sequence[str],
     *,
     status: Status | None = None,
@@ -119,41 +118,27 @@ def change_many(
     remove_labels: Iterable[str] = (),
     version: int | None = None,
 ) -> list[Task]:
-    """Under one undo. If one task is unknown, not at `version` or refused, nothing changes."""
+    """If one task is unknown, not at `version` or refused, nothing changes."""
     if len(task_ids) > MAX_BULK_IDS:
         raise InvalidInput(f"Change at most {MAX_BULK_IDS} tasks at once.", "ids")
     given = {"status": status, "priority": priority}
-    fields = {name: value for name, value in given.items() if value is not None}
+    fields: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     added, removed = frozenset(add_labels), frozenset(remove_labels)
 
-    def changes_to(task: Task) -> dict[str, Any]:
-        return fields | {"labels": with_tags(without_tags(task.labels, removed), added)}
-
-    return _edit_many(account, list(dict.fromkeys(task_ids)), changes_to, version)
-
-
-def _edit_many(
-    account: Account,
-    task_ids: list[str],
-    changes_to: Callable[[Task], dict[str, Any]],
-    version: int | None,
-) -> list[Task]:
-    found = tasks.find_many(account, task_ids)
-    if unknown := set(task_ids) - found.keys():
+    task_ids = list(dict.fromkeys(task_ids))
+    if unknown := set(task_ids) - tasks.find_many(work, task_ids).keys():
         raise NotFound(f"There is no task with the id {min(unknown)}, so none was changed.")
-    for task in found.values():
-        task.at_version(version).changed(**changes_to(task))
-
-    def edit(work: Work, task_id: str) -> None:
-        found[task_id] = edit_task(work, task_id, version, **changes_to(tasks.get(work, task_id)))
-
-    with account.one_undo():
-        in_chunks(account, task_ids, edit)
-    return [found[task_id] for task_id in task_ids]
+    for task_id in task_ids:
+        tasks.get(work, task_id, version)
+    for task_id in task_ids:
+        labels = with_tags(without_tags(tasks.get(work, task_id).labels, removed), added)
+        edit_task(work, task_id, **fields, labels=labels)
+    return [tasks.get(work, task_id) for task_id in task_ids]
 
 
+@use_case
 def move_task(
-    account: Account, task_id: str, status: Status, above_id: str = "", below_id: str = ""
+    work: Work, task_id: str, status: Status, above_id: str = "", below_id: str = ""
 ) -> None:
     """Drop a task into a column, between two cards. It keeps its priority.
 
@@ -161,15 +146,13 @@ def move_task(
     cards below get new ranks too.
     """
     try:
-        _drop(account, task_id, status, above_id, below_id)
+        _drop(work, task_id, status, above_id, below_id)
     except ranks.NoRoom:
-        below_ids = tasks.ids_below(account, tasks.get(account, above_id))
-        in_order = dict.fromkeys([task_id, *below_ids])
-        with account.one_undo():
-            in_chunks(account, in_order, lambda work, id_: _drop(work, id_, status, "", ""))
+        below_ids = tasks.ids_below(work, tasks.get(work, above_id))
+        for each_id in dict.fromkeys([task_id, *below_ids]):
+            _drop(work, each_id, status, "", "")
 
 
-@use_case
 def _drop(work: Work, task_id: str, status: Status, above_id: str, below_id: str) -> None:
     nearby = tasks.find_many(work, {task_id, above_id, below_id})
     task = tasks.get(work, task_id)
@@ -189,4 +172,4 @@ def _drop(work: Work, task_id: str, status: Status, above_id: str, below_id: str
 
 def next_serial(work: Work) -> int:
     """Grows with every task that a user saves, whatever the hosts' clocks say."""
-    return (work.revision.number + 1) * MAX_TRANSACTION_ITEMS + len(work.edits)
+    return (work.revision.number + 1) * MAX_EDITS + len(work.edits)

@@ -146,11 +146,12 @@ def test_an_interrupted_change_shows_the_old_series_or_the_new(table, account, l
 
     states = [state()]
     while states[-1] == states[0]:
-        with using_table(FailingTable(table, commits=1)), pytest.raises(Unavailable):
+        with using_table(FailingTable(table, len(states))), pytest.raises(Unavailable):
             edit_event(account, long_series.id, None, start_utc="2027-03-23T08:00:00Z")
         states.append(state())
         assert len(states) < 10
     assert states[0] == (53, {(0, "Park")})
     assert states[-1] == (53, {(1, "Park")})
+    account.refresh()
     edit_event(account, long_series.id, None, title="Tidied")
     assert len(events.overrides_of(account, long_series.id)) == 60

@@ -108,9 +108,8 @@ def test_a_split_that_fails_at_any_commit_shows_the_old_series_or_the_new(table,
 
     later = [*slots[:5], *(slot + timedelta(hours=1) for slot in slots[5:])]
     outcomes = []
-    # Each try gets one commit further, since it finds what the one before it staged.
     while later not in outcomes:
-        with using_table(FailingTable(table, commits=1)), pytest.raises(Unavailable):
+        with using_table(FailingTable(table, len(outcomes))), pytest.raises(Unavailable):
             edit_in_scope(account, master.id, slots[5], Scope.FOLLOWING, None, start_utc=later[5])
         outcomes.append(state())
         assert len(outcomes) < 10

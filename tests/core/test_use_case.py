@@ -5,7 +5,7 @@ import pytest
 from nexus_site.core.account import Account, RequestKey
 from nexus_site.core.changes import changes_since
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import AlreadyDone, InvalidInput, NotFound, TooLarge, VersionConflict
+from nexus_site.core.errors import AlreadyDone, InvalidInput, NotFound, VersionConflict
 from nexus_site.core.keys import revision_key
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.store import OutcomeUnknown
@@ -153,16 +153,6 @@ def test_nothing_can_be_written_once_the_account_is_gone(account, table):
         create_note(account)
 
     assert list(notes.every(account)) == []
-
-
-def test_too_much_for_one_transaction_is_refused(account):
-    @use_case
-    def create_many(work):
-        for _ in range(100):
-            create_note(work)
-
-    with pytest.raises(TooLarge):
-        create_many(account)
 
 
 @pytest.mark.parametrize(("count", "size"), [(250, 1), (25, 200_000)])

@@ -7,6 +7,7 @@ from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.files.actions import add_file, create_file, delete_file
 from nexus_site.core.files.quota import FIRST_DEFAULT_BYTES, setting_own, usage_of
 from nexus_site.core.files.storage import store_bytes
+from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.purging import empty_trash
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
@@ -31,16 +32,23 @@ def test_the_trash_counts_until_it_is_emptied(account, ten_bytes):
     assert add_file(account, b"x", "b").size == usage_of(account).used
 
 
-def test_an_undone_upload_gives_way_to_a_new_one(account, ten_bytes):
+def test_an_undone_upload_waits_in_the_trash(account, ten_bytes):
     add_file(account, b"0123456789", "a")
     undo(account, account.undo_id)
-    redo_id = account.undo_id
+
+    assert ([entry.title for entry in trash.every(account)], usage_of(account).used) == (["a"], 10)
+
+
+def test_a_file_that_went_without_the_trash_gives_way_to_a_new_one(account, ten_bytes):
+    file = add_file(account, b"0123456789", "a")
+    use_case(lambda work: work.delete(file))(account)
+    undo_id = account.undo_id
 
     add_file(account, b"xy", "b")
 
     assert usage_of(account).used == 2
     with pytest.raises(InvalidInput, match="no longer kept"):
-        undo(account, redo_id)
+        undo(account, undo_id)
 
 
 def test_files_of_one_commit_count_together(account, ten_bytes):

@@ -102,15 +102,16 @@ def test_a_taken_uid_is_refused_with_what_to_do(account, api):
     assert list(in_trash(api)) == ["Gym"]
 
 
-def test_undo_leaves_nothing_in_the_trash(account, api):
-    note = create_note(account)
+def test_an_undone_deletion_leaves_the_trash_and_an_undone_creation_enters_it(account, api):
+    note = create_note(account, title="Draft", body="Worth keeping")
     created = account.undo_id
     delete_note(account, note.id)
 
     undo(account, account.undo_id)
+    assert in_trash(api) == {}
     undo(account, created)
 
-    assert in_trash(api) == {}
+    assert restore(api, "Draft").json()["body"] == "Worth keeping"
 
 
 def delete_one_of_everything(account, api):

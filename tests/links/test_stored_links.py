@@ -4,13 +4,14 @@ from io import BytesIO
 
 import pytest
 
-from nexus_site.core import use_case
 from nexus_site.core.links.actions import add_link
 from nexus_site.core.links.index import stored_ends
 from nexus_site.core.links.model import MAX_LINKS
 from nexus_site.core.links.reading import links_to
 from nexus_site.core.reference import Target
+from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import in_chunks
+from nexus_site.store import Key, Query
 from nexus_site.workspace.imports.actions import start_import
 from nexus_site.workspace.imports.importers import Upload
 from notes_app.actions import create_note, delete_note, edit_note
@@ -117,16 +118,14 @@ def test_500_links_each_way_are_complete(account, api):
     assert stored_ends(account, target(hub)) == set()
 
 
-def test_the_worker_files_the_links_that_a_crash_left(account, monkeypatch):
+def test_the_worker_files_the_links_that_a_crash_under_format_1_left(account, table):
     others = many_notes(account, 120)
     hub = create_note(account, title="Hub")
-
-    def crash(*_):
-        raise SystemExit
-
-    with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
-        patch.setattr(use_case, "finish_links", crash)
-        edit_note(account, hub.id, links=[target(note) for note in others])
+    edit_note(account, hub.id, links=[target(note) for note in others])
+    for link in table.query_all(Query.prefix(account.partition, "LINK#")):
+        table.delete(Key.of(link))
+    about = {"subject_type": "LINKS", "subject_id": f"NOTE#{hub.id}"}
+    table.put(Timer(due_at=account.now, user_id=account.user_id, **about).item())
     assert stored_ends(account, target(hub)) == set()
     run_worker()
     assert len(stored_ends(account, target(hub))) == 120

@@ -4,9 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from django.test import Client, override_settings
 
-from calendar_app import backlog
 from calendar_app.publishing.publication import publish
-from calendar_app.repositories import calendars, events
+from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
 from nexus_site.accounts import administration, joining, password_links, throttle, users
 from nexus_site.accounts.rate_limit import Allowances
@@ -14,13 +13,13 @@ from nexus_site.channels import actions as channels
 from nexus_site.channels.destination import Channel
 from nexus_site.channels.outbox import Outbox
 from nexus_site.channels.senders.push import public_key
-from nexus_site.core import heartbeat
+from nexus_site.core import heartbeat, intents
+from nexus_site.core.connection import table
+from nexus_site.core.entity import new_id
 from nexus_site.core.files.actions import add_file, delete_file
-from nexus_site.core.giving_way import ask_for_way
 from nexus_site.core.moments import format_moment
 from nexus_site.core.samples import add_sample_week
 from nexus_site.core.timers import Timer
-from nexus_site.core.use_case import use_case
 from nexus_site.maintenance.backups.status import BackupStatus
 from nexus_site.worker.due_items import act_if_due
 from nexus_site.workspace.export.actions import start_export
@@ -93,6 +92,8 @@ def _add_what_waits(account):
     start_refresh(account, next(each.id for each in calendars.every(account) if each.is_read_only))
     start_import(account, upload("later.ics", ics("later")))
     start_export(account)
-    series = next(each for each in events.every(account) if each.is_master)
-    use_case(backlog.record)(account, series, [])
-    ask_for_way(account)
+    intent_id = new_id()
+    timer = Timer(
+        due_at=account.now, user_id=account.user_id, subject_type="INTENT", subject_id=intent_id
+    )
+    intents.stage(table(), account.user_id, intent_id, [], timer.item())

@@ -2,9 +2,10 @@
 
 import pytest
 
+from nexus_site.core import contents
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.reference import Target
-from nexus_site.core.trash import batches, restoring
+from nexus_site.core.trash import restoring
 from nexus_site.core.use_case import in_chunks
 from notes_app.actions import create_note
 from tests.spaces.support import START, furnish, inside, new, titles, undo_last
@@ -19,7 +20,8 @@ def home(api):
 
 @pytest.fixture
 def large(monkeypatch):
-    monkeypatch.setattr(batches, "MOST_IN_A_REQUEST", 1)
+    monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", 1)
+    monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", 1)
 
 
 def attach(account, name, **owners):
@@ -61,7 +63,8 @@ def test_contents_cannot_move_to_another_users(api, stranger, path):
 def test_a_space_comes_back_with_all_that_went_with_it(
     account, api, home, monkeypatch, most, status
 ):
-    monkeypatch.setattr(batches, "MOST_IN_A_REQUEST", most)
+    monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", most)
+    monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", most)
     api.ok("DELETE", f"notes/{new(api, 'notes', 'Deleted before', spaceId=home)}")
     items = furnish(api, home)
     ids = {title: address.partition("/")[2] for title, address in items.items()}

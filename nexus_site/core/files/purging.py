@@ -42,7 +42,7 @@ def release(account: Account, file_id: str) -> None:
 
 
 def give_up_undone(account: Account) -> bool:
-    """Makes room by releasing files whose upload was undone, which the trash does not list."""
+    """Makes room by releasing files whose import was undone, which the trash does not list."""
     held = {holding.id for holding in holdings.every(account)}
     held -= {file.id for file in files.every(account)}
     undone = held - {entry.item_id for entry in trash.every(account)}

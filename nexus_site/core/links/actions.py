@@ -1,19 +1,20 @@
-"""Links that are made without text, and the worker's part in filing links."""
+"""Links that are made without text."""
 
-from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
 from nexus_site.core.drafts import Draft
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.links.following import TIMER_TYPE, source_of
+from nexus_site.core.links.index import ends_of, link_writes, stored_ends
 from nexus_site.core.links.model import AskedLink, Linkable
 from nexus_site.core.links.titles import holders_of
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import linkable_at, references_to
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
-from nexus_site.core.use_case import finish_links, use_case
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+
+TIMER_TYPE = "LINKS"
 
 
 @use_case
@@ -48,5 +49,11 @@ def create_awaited_note(work: Work, title: str) -> Reference:
 
 
 @timer_handler(TIMER_TYPE, lane="jobs")
-def finish_interrupted(account: Account, timer: Timer) -> None:
-    finish_links(account, source_of(timer))
+@use_case
+def file_late_links(work: Work, timer: Timer) -> None:
+    """Format 1 left this timer for the LINK items that did not fit in their commit."""
+    type_name, _, source_id = timer.subject_id.partition("#")
+    source = Target(type=type_name, id=source_id)
+    entity = kind_named(type_name).repository.find(work, source_id)
+    for write in link_writes(work, source, stored_ends(work, source), ends_of(work, entity)):
+        work.write(write)

@@ -1,101 +1,106 @@
 """Deleting a space, and what becomes of its contents."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.contents import Fate, checked_heir, move_files, trash_files
-from nexus_site.core.jobs import Job, job_handler, save_job, start_job
+from nexus_site.core.contents import (
+    ITEMS_A_STEP,
+    Fate,
+    checked_heir,
+    dispose_of_files,
+    most_in_a_request,
+)
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.jobs import Job, job_handler, resume_job, save_job, start_job
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Target
-from nexus_site.core.spaces.membership import member_ids, member_kinds, members_of
+from nexus_site.core.spaces.membership import member_ids, member_kinds
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import Space
-from nexus_site.core.trash import batches
 from nexus_site.core.trash.entry import discard
-from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 
 _JOB = "trash-space"
 
+Member = tuple[Kind[Any], str]
 
+
+@use_case
 def delete_space(
-    account: Account,
+    work: Work,
     space_id: str,
     version: int | None = None,
     *,
     contents: Fate = Fate.KEEP,
     move_to: str | None = None,
 ) -> Job | None:
-    """The job that is doing it, or None if it is done, under one undo.
-
-    The space goes last, so a deletion that was cut short can be repeated.
-    """
-    space = Target(type=Space.TYPE, id=spaces.get(account, space_id, version).id)
-    heir_id = checked_heir(account, space, contents, move_to)
-    if contents is Fate.TRASH and len(member_ids(account, space_id)) > batches.MOST_IN_A_REQUEST:
-        return start_job(account, _JOB, space_id=space_id)
-    with account.one_undo():
-        if contents is Fate.TRASH:
-            list(_trash_contents(account, space_id))
-        elif heir_id:
-            move_files(account, space, heir_id)
-        _empty_and_discard(account, space_id, heir_id)
+    """The job that is doing it, or None if it is done."""
+    space = Target(type=Space.TYPE, id=spaces.get(work, space_id, version).id)
+    heir_id = checked_heir(work, space, contents, move_to)
+    # Asking again carries on with the same job, so that one restore brings everything back.
+    job_id = f"{_JOB}-{space_id}"
+    if job := resume_job(work, job_id):
+        return job
+    members = _members(work, space_id)
+    if len(members) > most_in_a_request(contents):
+        return start_job(
+            work, _JOB, job_id=job_id, space_id=space_id, fate=contents.value, heir_id=heir_id
+        )
+    _finish(work, space_id, members, contents, heir_id)
     return None
 
 
 @job_handler(_JOB)
-def trash_in_steps(account: Account, job: Job) -> Iterator[Job]:
+def delete_in_steps(account: Account, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever the space still holds."""
-    space_id = job.params["space_id"]
-    for count in _trash_contents(account, space_id):
-        job = save_job(account, job.changed(done=job.done + count))
+    members = _members(account, job.params["space_id"])
+    for start in range(0, len(members), ITEMS_A_STEP):
+        job = _delete_some(account, job, members[start : start + ITEMS_A_STEP])
         yield job
-    _empty_and_discard(account, space_id, None)
-
-
-def _trash_contents(account: Account, space_id: str) -> Iterator[int]:
-    """Yields the size of each step. What borrows the space goes with its lender."""
-    for kind in member_kinds():
-        members = members_of(account, kind.repository.entity_class, space_id)
-        own_ids = [each.id for each in members if each.space_id == space_id]
-        trash_one = partial(_trash_member, kind=kind, space_id=space_id)
-        if kind.part_type:
-            # Its parts are told by the commits that follow its entry, so it shares none.
-            for entity_id in own_ids:
-                trash_one(account, entity_id)
-                yield 1
-        else:
-            for batch in batches.batches_of(own_ids):
-                batches.together_or_singly(account, batch, trash_one)
-                yield len(batch)
-    trash_files(account, Target(type=Space.TYPE, id=space_id))
-
-
-def _trash_member(account: Account, entity_id: str, *, kind: Kind[Any], space_id: str) -> None:
-    entity = kind.repository.find(account, entity_id)
-    if entity and entity.space_id == space_id:
-        kind.trash(account, entity)
-
-
-def _empty_and_discard(account: Account, space_id: str, heir_id: str | None) -> None:
-    """What could not be trashed, such as a subscription's event, leaves the space here."""
-    for kind in member_kinds():
-        hand_over = partial(_hand_over, kind=kind, space_id=space_id, heir_id=heir_id)
-        in_chunks(account, sorted(member_ids(account, space_id, [kind])), hand_over)
-    _discard(account, space_id)
-
-
-def _hand_over(
-    work: Work, entity_id: str, *, kind: Kind[Any], space_id: str, heir_id: str | None
-) -> None:
-    entity = kind.repository.find(work, entity_id)
-    if entity and entity.space_id == space_id:
-        work.save(entity.changed(space_id=heir_id))
+    yield _delete_some(account, job, None)
 
 
 @use_case
-def _discard(work: Work, space_id: str) -> None:
+def _delete_some(work: Work, job: Job, members: Sequence[Member] | None) -> Job:
+    """None stands for the space itself, with whatever has joined it meanwhile."""
+    space_id, heir_id = job.params["space_id"], job.params.get("heir_id")
+    fate = Fate(job.params.get("fate", Fate.TRASH))
+    if members is None:
+        _finish(work, space_id, _members(work, space_id), fate, heir_id)
+    else:
+        _dispose_of(work, space_id, members, fate, heir_id)
+    return save_job(work, job.changed(done=job.done + len(members or ())))
+
+
+def _members(account: Account, space_id: str) -> list[Member]:
+    """With those that borrow the space. Holders come first, and take their parts with them."""
+    kinds = sorted(member_kinds(), key=lambda kind: not kind.part_type)
+    return [(kind, id_) for kind in kinds for id_ in sorted(member_ids(account, space_id, [kind]))]
+
+
+def _finish(
+    work: Work, space_id: str, members: Sequence[Member], fate: Fate, heir_id: str | None
+) -> None:
+    _dispose_of(work, space_id, members, fate, heir_id)
+    dispose_of_files(work, Target(type=Space.TYPE, id=space_id), fate, heir_id)
     if space := spaces.find(work, space_id):
         discard(work, space, space.title)
+
+
+def _dispose_of(
+    work: Work, space_id: str, members: Sequence[Member], fate: Fate, heir_id: str | None
+) -> None:
+    work.fetch(key for kind, id_ in members for key in kind.repository.possible_keys(work, id_))
+    for kind, entity_id in members:
+        entity = kind.repository.find(work, entity_id)
+        if entity is None or entity.space_id != space_id:
+            continue
+        if fate is Fate.TRASH:
+            # What cannot be trashed, such as a subscription's event, only leaves the space.
+            with suppress(InvalidInput):
+                kind.trash(work, entity)
+                continue
+        work.save(entity.changed(space_id=heir_id))

@@ -27,12 +27,6 @@ class TrashEntry(Entity):
     def expires_at(self) -> datetime:
         return self.created_at + PRIOR_LIFETIME
 
-    def covers(self, entity_id: str) -> bool:
-        """The id of a series' override, or of a task's block, begins with its owner's."""
-        return entity_id == self.item_id or entity_id.startswith(
-            (f"{self.item_id}_", f"{self.item_id}-")
-        )
-
 
 trash = Repository(TrashEntry)
 

@@ -12,8 +12,8 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.kinds import Kind, kind_named, kind_of
 from nexus_site.core.notifications import MAX_BODY_LENGTH, notifications
+from nexus_site.core.trash.contents import Deletion
 from nexus_site.core.trash.entry import TrashEntry, trash
-from nexus_site.core.trash.restoring import deleted_with
 from nexus_site.core.use_case import in_chunks
 from nexus_site.core.work import Work
 from nexus_site.store import Key, Query
@@ -80,7 +80,8 @@ def _purge(account: Account, entries: Sequence[TrashEntry]) -> None:
             # An item that has taken its id keeps its own history.
             _forget_versions(account, entry.item_id, through=entry.revision)
             continue
-        for entity_id in (entry.item_id, *_part_ids(account, entry)):
+        # Parts go before their holders, through whose earlier values they are found.
+        for entity_id in reversed([entry.item_id, *_part_ids(account, entry)]):
             _forget_versions(account, entity_id, through=account.revision.number)
             gone_ids.add(entity_id)
         kind_named(entry.item_type).on_purged(account, entry.item_id)
@@ -97,12 +98,13 @@ def _part_ids(account: Account, entry: TrashEntry) -> list[str]:
         return []
     with account.one_undo(change.undo_id):
         in_chunks(account, kind.remaining_parts(account, entry.item_id), _remove)
-    return [step.last.id for step in deleted_with(account, entry)[1:]]
+    deletion = Deletion.of(account, entry.item_id, entry.revision)
+    return [step.last.id for step in deletion.parts_of(entry.item_id)]
 
 
 def _forget_versions(account: Account, entity_id: str, through: int) -> None:
     """Of the entity, and of the parts whose ids begin with its own."""
-    for separator in "#_-":
+    for separator in "_-#":
         for prior in account.read(Query.prefix(account.partition, f"PRIOR#{entity_id}{separator}")):
             if revision_of(prior) <= through:
                 table().delete(Key.of(prior))

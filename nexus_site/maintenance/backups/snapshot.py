@@ -4,6 +4,7 @@ import logging
 from collections.abc import Generator, Iterator
 from tempfile import SpooledTemporaryFile
 
+from nexus_site.core import intents
 from nexus_site.core.changes import Change
 from nexus_site.core.keys import ordered, revision_key, user_partition
 from nexus_site.core.kinds import kind_named
@@ -62,13 +63,13 @@ def _has_joined(table: Table, user_id: str) -> bool:
 def _account(table: Table, user_id: str) -> Iterator[Item]:
     """A read during which the revision stood still shows the account at one instant."""
     with SpooledTemporaryFile(_SPOOLED_BYTES) as spool:
-        after = table.get(revision_key(user_id))
+        after = _head(table, user_id)
         for _ in range(READS_OF_AN_ACCOUNT):
             spool.seek(0)
             spool.truncate()
             for item in table.query_all(Query(user_partition(user_id))):
                 spool.write(f"{to_body(item)}\n".encode())
-            before, after = after, table.get(revision_key(user_id))
+            before, after = after, _head(table, user_id)
             if before == after:
                 break
         spool.seek(0)
@@ -77,6 +78,11 @@ def _account(table: Table, user_id: str) -> Iterator[Item]:
             logger.warning("User %s kept writing, so was copied over several changes.", user_id)
             items = _caught_up(table, items, before["number"], after)
         yield from items
+
+
+def _head(table: Table, user_id: str) -> Item | None:
+    """The revision stands still while a large change is applied, so that is finished first."""
+    return intents.settled(table, user_id, table.get(revision_key(user_id)))
 
 
 def _caught_up(table: Table, items: Iterator[Item], since: int, head: Item) -> Generator[Item]:

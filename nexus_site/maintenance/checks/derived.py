@@ -7,7 +7,7 @@ from typing import Any
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind, all_kinds, kind_named
-from nexus_site.core.links.following import TIMER_TYPE as LINKS_TIMER
+from nexus_site.core.links.actions import TIMER_TYPE as LINKS_TIMER
 from nexus_site.core.reference import Target
 from nexus_site.maintenance.checks.findings import Beyond, Suspicion
 from nexus_site.maintenance.checks.survey import Survey, links_for

@@ -13,6 +13,7 @@ from nexus_site.core.revision import Revision
 from nexus_site.maintenance.backups.snapshot import is_user
 from nexus_site.maintenance.checks import derived, files, timers
 from nexus_site.maintenance.checks.findings import Finding, Suspicion, tried
+from nexus_site.maintenance.checks.intents import stuck_intent
 from nexus_site.maintenance.checks.survey import Survey
 from nexus_site.maintenance.checks.timers import Timers
 from nexus_site.store import ABSENT, ConditionFailed, Contended, Query
@@ -33,6 +34,11 @@ def check_data(*, repair: bool = False, with_files: bool = True) -> Iterator[Fin
         # The user may be deleted meanwhile.
         with suppress(NotFound):
             yield from _check_revision(user_id, repair)
+            if step := stuck_intent(user_id):
+                yield Finding(user_id, "change", f"{step} is committed and not applied", repair)
+                # Loading the account would apply it.
+                if not repair:
+                    continue
             account = Account.load(user_id, actor="check-data")
             yield from _check_account(account, known, repair)
             if with_files:

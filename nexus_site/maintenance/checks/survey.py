@@ -59,7 +59,7 @@ class Survey:
             self.guards[name] = item.get("holderId", "")
         elif prefix == "LINK":
             self.links[name] = item
-        elif prefix in ("JOB", "DELIVERY", "BACKLOG") and "ttl" not in item:
+        elif prefix in ("JOB", "DELIVERY", "BACKLOG", "INTENT") and "ttl" not in item:
             self.waiting.append(item)
 
 

@@ -57,7 +57,9 @@ def of_waiting(account: Account, item: Item, timers: Timers) -> Iterator[Suspici
     if prefix == Job.TYPE:
         timer = timer_for(account, jobs.decode(item), account.now)
     else:
-        type_name, subject = ("OUTBOX", name) if prefix == "DELIVERY" else (prefix, item["SK"])
+        type_name, subject = {"DELIVERY": ("OUTBOX", name), "INTENT": (prefix, name)}.get(
+            prefix, (prefix, item["SK"])
+        )
         timer = Timer(
             due_at=account.now, user_id=account.user_id, subject_type=type_name, subject_id=subject
         )

@@ -137,9 +137,7 @@ def _store(
 
 
 def _has_room(work: Work) -> bool:
-    # `free_writes` sets only one write aside for each item's links.
-    more_links = sum(max(len(edit.link_writes) - 1, 0) for edit in work.edits)
-    return work.has_room and work.free_writes - more_links >= _SPARE_WRITES
+    return work.has_room and work.free_writes >= _SPARE_WRITES
 
 
 def _pointing(slot: Slot, item_id: str | None) -> dict[str, Target | None]:

@@ -15,7 +15,8 @@ from nexus_site.core.files.file import File
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, JobStatus, job_handler, jobs, save_job, start_job
 from nexus_site.core.kinds import kind_named, kind_of
-from nexus_site.core.undo import Step, steps_of, take_back_step
+from nexus_site.core.undo import take_back_step
+from nexus_site.core.undo_steps import Step, steps_of
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.workspace.imports.actions import get_import

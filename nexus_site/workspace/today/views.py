@@ -1,5 +1,6 @@
 """The Today page, and moving things to today from it."""
 
+from collections.abc import Set
 from datetime import date
 from typing import Any
 
@@ -10,7 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from nexus_site.core.account import Account
 from nexus_site.core.errors import NotFound
 from nexus_site.core.moments import DAY, Window
-from nexus_site.core.use_case import in_chunks
+from nexus_site.core.use_case import use_case
+from nexus_site.core.work import Work
 from nexus_site.web.day_sources import Group, day_sources
 from nexus_site.web.growing_lists import PAGE_SIZE
 from nexus_site.web.pages import render_page, saved
@@ -55,24 +57,28 @@ def move_one(request: UserRequest, kind: str, movable_id: str) -> HttpResponse:
     source = day_sources().get(kind.upper())
     if source is None:
         raise NotFound
-    in_chunks(request.account, [movable_id], source.move_to_today)
+    use_case(source.move_to_today)(request.account, movable_id)
     return saved(request, "Moved to today", undo=True)
 
 
 @require_POST
 def move_overdue(request: UserRequest) -> HttpResponse:
     """All of it, shown or not, under one undo. `?space=` narrows it as it does the page."""
-    account, count = request.account, 0
-    members = space_filter_of(request).member_ids(account)
-    with account.one_undo():
-        for source in day_sources().values():
-            ids = [line.entry.id for line in source.overdue(account) if line.can_move_to_today]
-            ids = [each for each in ids if members is None or each in members]
-            in_chunks(account, ids, source.move_to_today)
-            count += len(ids)
+    count = _move_overdue(request.account, space_filter_of(request).member_ids(request.account))
     if not count:
         return saved(request, "No task is overdue")
     return saved(request, f"Moved {count:,} task{pluralize(count)} to today", undo=True)
+
+
+@use_case
+def _move_overdue(work: Work, members: Set[str] | None) -> int:
+    count = 0
+    for source in day_sources().values():
+        for line in list(source.overdue(work.committed)):
+            if line.can_move_to_today and (members is None or line.entry.id in members):
+                source.move_to_today(work, line.entry.id)
+                count += 1
+    return count
 
 
 def _ways_on(account: Account, address: Address, day: date) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The trash, in the API."""
 
+from collections import deque
+
 from django.http import HttpResponse
 from ninja import Router
 
@@ -7,6 +9,7 @@ from nexus_site.api.requests import ApiRequest, PageQuery
 from nexus_site.api.responses import PageOf, done_or_accepted, listed, whole
 from nexus_site.core.trash import purging, restoring
 from nexus_site.core.trash.entry import TrashEntry, trash
+from nexus_site.worker.attending import attend
 
 router = Router(tags=["trash"])
 
@@ -32,4 +35,8 @@ def delete_for_good(request: ApiRequest, trash_id: str) -> HttpResponse:
 @router.post("trash/{trash_id}/restore", response=dict[str, object])
 def restore_from_trash(request: ApiRequest, trash_id: str) -> HttpResponse:
     """Answers with the item, which has the id that it had."""
-    return whole(restoring.restore(request.account, trash_id).entity)
+    restored = restoring.restore(request.account, trash_id)
+    if restored.job:
+        # A program goes on to read what it has restored.
+        deque(attend(request.account, restored.job.id), maxlen=0)
+    return whole(restored.entity)

@@ -47,7 +47,10 @@ def list_trash(request: UserRequest) -> HttpResponse:
 @require_POST
 def restore(request: UserRequest, trash_id: str) -> HttpResponse:
     """Bring an item back, with what went with it."""
-    if restoring.restore(request.account, trash_id).is_rehomed:
+    restored = restoring.restore(request.account, trash_id)
+    if restored.job:
+        return saved(request, "Restored. Its contents are on their way back…")
+    if restored.is_rehomed:
         return saved(request, "Restored to your default calendar, since its own is gone")
     return saved(request, "Restored")
 

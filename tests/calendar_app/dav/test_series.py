@@ -1,19 +1,21 @@
 """A series with its overrides is one resource."""
 
-from datetime import timedelta
+import zlib
+from base64 import b64encode
 from itertools import count
 from urllib.parse import quote
 
 import pytest
+from pydantic import TypeAdapter
 
-from calendar_app import backlog
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.events import create_event, edit_event
+from calendar_app.event import Event
 from calendar_app.repositories import events
 from nexus_site.core.connection import using_table
+from nexus_site.core.timers import Timer
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
-from nexus_site.store import Query
 from tests.calendar_app.dav.support import lost, series, stored, titles
 from tests.calendar_app.support import FailingTable
 from tests.support.app import run_worker
@@ -84,13 +86,12 @@ def test_a_large_series_is_whole_wherever_a_write_is_cut_off(dav, work, table, o
 
 
 @pytest.fixture
-def interrupted(account, dav, work, table, monkeypatch):
-    """The master of a series whose renaming stopped after its first commit."""
-    monkeypatch.setattr(backlog, "WORKER_WAITS", timedelta())
+def interrupted(account, dav, work, table):
+    """The master of a series whose renaming has been committed, and is applied only in part."""
     dav.put("work/a.ics", OLD)
-    with using_table(FailingTable(table, 1)):
-        assert dav.put("work/a.ics", yearly_overrides("New", 0, 60)).status_code == 503
     master = stored(account, work)
+    with using_table(FailingTable(table, 3)):
+        assert dav.put("work/a.ics", yearly_overrides("New", 0, 60)).status_code == 503
     assert stored_titles(account, master) == {"Old", "New"}
     return master
 
@@ -99,15 +100,24 @@ def stored_titles(account, master):
     return {each.title for each in events.overrides_of(account, master.id)}
 
 
-def test_the_worker_finishes_an_interrupted_change(account, dav, interrupted):
-    switch, seen = account.revision.number, dav.get("work/a.ics").content
-    run_worker()
+def test_a_reader_finishes_an_interrupted_change(account, dav, interrupted):
+    assert titles(dav.get("work/a.ics").content) == {"New": 61}
     assert stored_titles(account, interrupted) == {"New"}
-    assert not lost(seen, dav.get("work/a.ics").content) - {"DTSTAMP"}
-    assert not list(account.read(Query.prefix(account.partition, "BACKLOG#")))
-    account.refresh()
-    undo(account, switch)
-    assert titles(dav.get("work/a.ics").content) == {"Old": 61}
+
+
+def test_the_worker_finishes_a_change_that_format_1_left(account, dav, work, table):
+    dav.put("work/a.ics", OLD)
+    master = stored(account, work)
+    renamed = [each.changed(title="New") for each in events.overrides_of(account, master.id)]
+    packed = b64encode(zlib.compress(TypeAdapter(list[Event]).dump_json(renamed))).decode()
+    key = account.key(f"BACKLOG#{master.id}")
+    table.put(key.attributes() | {"masterVersion": master.version, "overrides": packed})
+    about = {"subject_type": "BACKLOG", "subject_id": key.sort}
+    table.put(Timer(due_at=account.now, user_id=account.user_id, **about).item())
+
+    run_worker()
+
+    assert (stored_titles(account, master), table.get(key)) == ({"New"}, None)
 
 
 def test_a_later_edit_takes_an_interrupted_change_along(account, interrupted):
@@ -116,6 +126,7 @@ def test_a_later_edit_takes_an_interrupted_change_along(account, interrupted):
 
 
 def test_an_interrupted_change_that_is_undone_stays_undone(account, dav, interrupted):
+    account.refresh()
     undo(account, account.revision.number)
     run_worker()
     assert titles(dav.get("work/a.ics").content) == {"Old": 61}

@@ -182,17 +182,19 @@ def test_an_import_ends_when_its_calendar_is_deleted(account):
     assert jobs.get(account, job_id).problems == ("The calendar was deleted during the import.",)
 
 
-def test_a_large_series_is_never_seen_half_changed_though_every_other_commit_fails(
+def test_a_large_series_is_never_seen_half_changed_though_every_third_commit_fails(
     account, table, monkeypatch
 ):
-    transact, seen, failures = table.transact, set(), cycle([False, True])
+    transact, seen, failures = table.transact, set(), cycle([False, False, True])
 
     def crash_or_look(writes):
         is_progress_alone = len(writes) == 1
         if not is_progress_alone and next(failures):
             raise Unavailable("The table is away.")
         transact(writes)
-        found = shown(Account.load(account.user_id), days=200)
+        with monkeypatch.context() as healthy:
+            healthy.setattr(table, "transact", transact)
+            found = shown(Account.load(account.user_id), days=200)
         seen.add((len(found), *{title for title, _, _ in found}))
 
     for file in (daily_series("Old", 110), daily_series("New", 110, hour=10, sequence=1)):

@@ -2,11 +2,12 @@
 
 import pytest
 
-from calendar_app.actions.calendars import delete_calendar, remove_events
+from calendar_app.actions.calendars import delete_calendar
 from calendar_app.repositories import calendars
 from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.restoring import restore
 from nexus_site.core.undo import undo
+from nexus_site.worker.job_runs import run_job
 from tasks_app.tasks.actions import delete_task
 from tests.dav.todos.support import lines_of, send, stored_tasks, todo
 
@@ -15,7 +16,7 @@ def delete_list(account):
     account.refresh()
     [chores] = (each for each in calendars.every(account) if each.dav_name == "chores")
     job = delete_calendar(account, chores.id)
-    list(remove_events(account, job))
+    run_job(account, job.id, should_pause=lambda: False)
     return job.undo_id
 
 

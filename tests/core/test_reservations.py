@@ -1,11 +1,13 @@
+from datetime import timedelta
 from itertools import count
 from threading import Event, Thread
 
 import pytest
 
-from nexus_site.core import giving_way
+from nexus_site.core import reservations
 from nexus_site.core.account import Account
 from nexus_site.core.jobs import job_handler, start_job
+from nexus_site.core.keys import revision_key
 from nexus_site.core.use_case import use_case
 from nexus_site.worker.job_runs import run_job
 from notes_app.actions import create_note
@@ -41,13 +43,12 @@ def test_a_save_that_is_slower_than_a_jobs_steps_gets_through(account, table):
     finally:
         is_over.set()
         worker.join()
-    assert table.get(account.key("WAITING")) is None
+    assert "reservedBy" not in table.get(revision_key(account.user_id))
 
 
-def test_a_sign_that_a_crash_left_behind_holds_up_nothing(account, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(giving_way, "_HOLDS_FOR_SECONDS", -1)
-        giving_way.ask_for_way(account)
-    monkeypatch.setattr(giving_way.time, "sleep", lambda _: pytest.fail("It waited."))
+def test_a_reservation_that_a_crash_left_behind_runs_out(account, monkeypatch, time_machine):
+    assert reservations.reserve(account, "dead")
+    time_machine.move_to(account.revision.reserved_until + timedelta(seconds=1))
+    monkeypatch.setattr(reservations.time, "sleep", lambda _: pytest.fail("It waited."))
 
-    giving_way.give_way(account)
+    assert create_note(Account.load(account.user_id), title="Mine").version == 1

@@ -1,0 +1,113 @@
+"""What one action did to each entity, read from the change log. Undo and the trash build on it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from nexus_site.core.account import Account
+from nexus_site.core.changes import Action, Change, ChangedItem, changes_since, prior_key
+from nexus_site.core.entity import Entity
+from nexus_site.core.files.file import File
+from nexus_site.core.kinds import entity_in, kind_named, kind_of
+from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.trash.entry import TrashEntry
+from nexus_site.core.work import Work
+from nexus_site.store import Key
+
+_PRIORS_A_READ = 500
+
+
+@dataclass(frozen=True)
+class Step:
+    """What an action did to one entity, and what has happened to that entity since."""
+
+    first_revision: int
+    was_created: bool
+    last: ChangedItem
+    # The stored names of the fields that the action changed, and that later ones did.
+    fields: frozenset[str] = frozenset()
+    later_fields: frozenset[str] = frozenset()
+    # The undo ids of later actions that have not been undone in their turn.
+    later: tuple[int, ...] = ()
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.last.action is Action.DELETED
+
+    def followed_by(self, change: Change, item: ChangedItem, undo_id: int) -> "Step":
+        step = replace(self, last=item)
+        if change.undo_id == undo_id:
+            return replace(step, fields=self.fields.union(item.fields))
+        step = replace(step, later_fields=self.later_fields.union(item.fields))
+        if self.later[-1:] == (change.undo_id,):
+            return step
+        if self.later[-1:] == (change.undoes,):
+            return replace(step, later=self.later[:-1])
+        return replace(step, later=(*self.later, change.undo_id))
+
+    def prior_key(self, account: Account) -> Key:
+        return prior_key(account, self.last.id, self.first_revision)
+
+
+def steps_of(account: Account, undo_id: int, since: int) -> list[Step]:
+    """What an action did from the revision `since` on."""
+    steps: dict[tuple[str, str], Step] = {}
+    if not 0 < since <= account.revision.number:
+        return []
+    for change in changes_since(account, since - 1):
+        for item in change.items:
+            if step := steps.get((item.type, item.id)):
+                steps[item.type, item.id] = step.followed_by(change, item, undo_id)
+            elif change.undo_id == undo_id and _can_be_undone(item):
+                was_created, fields = item.action is Action.CREATED, frozenset(item.fields)
+                steps[item.type, item.id] = Step(change.revision, was_created, item, fields)
+    return list(steps.values())
+
+
+def with_earlier_values(account: Account, steps: Sequence[Step]) -> Iterator[tuple[Step, Entity]]:
+    """Without the steps whose earlier value is no longer kept."""
+    for start in range(0, len(steps), _PRIORS_A_READ):
+        some = {step.prior_key(account): step for step in steps[start : start + _PRIORS_A_READ]}
+        priors = account.fetch(some)
+        yield from ((some[key], entity_in(priors[key]["item"])) for key in some if key in priors)
+
+
+def read_ahead(work: Work, steps: Iterable[Step]) -> None:
+    """One request for the entities and their earlier values, which the work then remembers."""
+    work.fetch(
+        key
+        for step in steps
+        for key in (
+            step.prior_key(work),
+            *kind_named(step.last.type).repository.possible_keys(work, step.last.id),
+        )
+    )
+
+
+def put_back(work: Work, step: Step, earlier: Entity) -> Entity:
+    earlier = kind_of(earlier).restored(work, earlier)
+    earlier = earlier.model_copy(update={"version": step.last.version})
+    return work.bring_back(earlier) if step.is_deleted else work.save(earlier)
+
+
+def holder_ids(entity: Entity) -> set[str]:
+    """The ids of what it is in or on: its calendar, series, task, project, space or task list."""
+    kind = kind_of(entity)
+    ids = {kind.space_lender(entity), *(id_ for _, id_ in kind.containers(entity))}
+    if isinstance(entity, SpaceMember):
+        ids.add(entity.space_id)
+    if isinstance(entity, File):
+        ids.update(target.id for target in entity.attached_to)
+    if original := getattr(entity, "ical", None):
+        ids.add(original.collection_id)
+    return {each for each in ids if each}
+
+
+def holds_others(type_name: str) -> bool:
+    kind = kind_named(type_name)
+    return bool(kind.part_type or kind.has_contents)
+
+
+def _can_be_undone(item: ChangedItem) -> bool:
+    if item.type == TrashEntry.TYPE:
+        return item.action is Action.CREATED
+    return kind_named(item.type).keeps_history

@@ -1,0 +1,134 @@
+"""A space, a project or a task list that comes back from the trash gets back what it held."""
+
+import pytest
+
+from nexus_site.core import contents
+from nexus_site.core.trash import restoring
+from nexus_site.core.undo import undo
+from tests.support.app import run_worker
+from tests.support.ical import vcalendar
+
+START = "2099-03-02T09:00:00Z"
+
+
+def make(api, path, title, **fields):
+    return api.ok("POST", path, {"title": title, **fields})["id"]
+
+
+def in_trash(api):
+    return {entry["title"]: entry["id"] for entry in api.ok("GET", "trash?limit=99")["items"]}
+
+
+def restore(api, title):
+    return api.ok("POST", f"trash/{in_trash(api)[title]}/restore")
+
+
+def undo_last(account):
+    account.refresh()
+    undo(account, account.revision.number)
+
+
+@pytest.mark.parametrize("is_a_job", [False, True])
+@pytest.mark.parametrize("fate", ["keep", "move"])
+def test_a_space_gets_back_what_has_not_been_filed_elsewhere(api, monkeypatch, fate, is_a_job):
+    if is_a_job:
+        monkeypatch.setattr(contents, "MOST_MOVED_IN_A_REQUEST", 1)
+        monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", 1)
+    home, heir, work = (make(api, "spaces", title) for title in ("Home", "Heir", "Work"))
+    left, edited, refiled = (make(api, "notes", title, spaceId=home) for title in "abc")
+    api.ok("DELETE", f"spaces/{home}?contents={fate}&moveTo={heir}")
+    run_worker()
+    api.ok("PATCH", f"notes/{edited}", {"body": "Later"})
+    api.ok("PATCH", f"notes/{refiled}", {"spaceId": work})
+
+    restore(api, "Home")
+
+    notes = [api.ok("GET", f"notes/{id_}") for id_ in (left, edited, refiled)]
+    assert [(each["spaceId"], each["body"]) for each in notes] == [
+        (home, ""),
+        (home, "Later"),
+        (work, ""),
+    ]
+
+
+def test_a_project_gets_back_the_tasks_that_were_kept(api):
+    project = make(api, "projects", "Move", sections=["Pack"])
+    task = make(api, "tasks", "Boxes", projectId=project, section="Pack")
+    api.ok("DELETE", f"projects/{project}")
+
+    restore(api, "Move")
+
+    restored = api.ok("GET", f"tasks/{task}")
+    assert (restored["projectId"], restored["section"]) == (project, "Pack")
+
+
+def test_deleting_a_space_again_carries_on_and_one_restore_brings_all_back(api, monkeypatch):
+    monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", 25)
+    home = make(api, "spaces", "Home")
+    ids = [make(api, "notes", str(n), spaceId=home) for n in range(26)]
+    assert api.send("DELETE", f"spaces/{home}?contents=trash").status_code == 202
+    api.ok("PATCH", f"notes/{ids[0]}", {"spaceId": None})
+    assert api.send("DELETE", f"spaces/{home}?contents=trash").status_code == 202
+    run_worker()
+
+    restore(api, "Home")
+
+    assert len(api.ok("GET", f"notes?spaceId={home}&limit=99")["items"]) == 25
+    assert in_trash(api) == {}
+
+
+@pytest.mark.parametrize("through", ["caldav", "api"])
+def test_a_task_list_gets_its_tasks_back(api, dav, through):
+    dav.make_calendar("errands/")
+    dav.put("errands/a.ics", vcalendar("BEGIN:VTODO\r\nUID:a\r\nSUMMARY:Milk\r\nEND:VTODO"))
+    calendars = api.ok("GET", "calendars")["items"]
+    list_id = next(each["id"] for each in calendars if each["name"] == "errands")
+    if through == "caldav":
+        assert dav.delete("errands/").status_code == 204
+    else:
+        api.ok("DELETE", f"calendars/{list_id}")
+    run_worker()
+
+    restore(api, "errands")
+
+    assert (list(dav.etags("errands/")), dav.etags("tasks/")) == (["a.ics"], {})
+    assert in_trash(api) == {}
+
+
+def test_undoing_the_deletion_of_a_very_large_calendar_restores_it(account, api, monkeypatch):
+    monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", 2)
+    club = api.ok("POST", "calendars", {"name": "Club"})["id"]
+    for title in "abc":
+        make(api, "events", title, calendarId=club, startUtc=START)
+    api.ok("DELETE", f"calendars/{club}")
+    account.refresh()
+    deleted = account.revision.number
+    run_worker()
+    account.refresh()
+
+    undo(account, deleted)
+    run_worker()
+
+    assert len(api.ok("GET", f"events?calendarId={club}")["items"]) == 3
+
+
+def test_undoing_a_tick_leaves_no_double_of_a_repeat_in_the_trash(account, api):
+    task = make(api, "tasks", "Bins", dueUtc="2099-03-02", rrule="FREQ=WEEKLY")
+    api.ok("PATCH", f"tasks/{task}", {"status": "COMPLETED"})
+
+    undo_last(account)
+
+    assert in_trash(api) == {}
+
+
+def test_undoing_a_restore_puts_it_all_back_in_the_trash(account, api):
+    project = make(api, "projects", "Move")
+    task = make(api, "tasks", "Boxes", projectId=project)
+    api.ok("DELETE", f"projects/{project}?contents=trash")
+    restore(api, "Move")
+
+    undo_last(account)
+    assert list(in_trash(api)) == ["Move"]
+    restore(api, "Move")
+
+    assert api.ok("GET", f"tasks/{task}")["projectId"] == project
