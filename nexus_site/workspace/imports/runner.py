@@ -85,7 +85,7 @@ class _Run:
         if record.prepare is None or slot.position in self.prepared:
             return
         earlier = next((each for _, each in ledger.earlier_items(self.account, [slot])), None)
-        source = _source_of(record, record.fields_with(Ids(self.targets)))
+        source = ledger.source_of(record, record.fields_with(Ids(self.targets)))
         if earlier is None or (earlier.state and not earlier.is_from(source)):
             item_id = earlier.item.id if earlier else self.new_id(slot)
             self.prepared = {slot.position: record.prepare(self.account, item_id)}
@@ -123,7 +123,7 @@ def _store(
     """The item, the name of the job's counter that it adds to, and what the user should know."""
     record = slot.record
     fields = record.fields_with(ids)
-    source = _source_of(record, fields)
+    source = ledger.source_of(record, fields)
     if earlier and earlier.is_from(source):
         return earlier.item, "unchanged", ()
     if earlier and not earlier.state:
@@ -143,10 +143,6 @@ def _has_room(work: Work) -> bool:
 def _pointing(slot: Slot, item_id: str | None) -> dict[str, Target | None]:
     target = Target(type=slot.record.type, id=item_id) if item_id else None
     return {slot.record.key: target} if slot.is_first_of_key else {}
-
-
-def _source_of(record: Record, fields: Fields) -> str:
-    return ledger.digest_of(dict(fields) if record.content is None else record.content)
 
 
 def _left_out(record: Record, refusal: Refusal) -> str:
