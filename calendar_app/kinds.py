@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from itertools import islice
 from types import MappingProxyType
+from typing import Any
 from urllib.parse import quote
 
 from django.urls import reverse
@@ -12,6 +13,7 @@ from django.urls import reverse
 from calendar_app.actions.calendars import default_among, default_calendar
 from calendar_app.actions.events import create_event, delete_event
 from calendar_app.actions.locating import Located, locate
+from calendar_app.actions.removals import Removal, restore_removal
 from calendar_app.alarms.kind import KindWithAlarms
 from calendar_app.dav.naming import with_free_name
 from calendar_app.event import Event, EventStatus
@@ -26,6 +28,7 @@ from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from nexus_site.core.drafts import Destination, Draft
+from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
 from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.history.phrases import Phrase, say
@@ -203,6 +206,12 @@ class EventKind(KindWithAlarms):
         if current is None or current.sequence == entity.sequence:
             return entity
         return entity.changed(sequence=current.sequence + 1)
+
+    def restore_cut(
+        self, work: Work, earlier: Event, deleted: Sequence[Entity], cut: Mapping[str, Any]
+    ) -> Event:
+        overrides = [each for each in deleted if isinstance(each, Event)]
+        return restore_removal(work, earlier, overrides, Removal.from_json(cut))
 
     def containers(self, entity: Event) -> Iterable[tuple[str, str]]:
         return () if entity.is_attached else [(Calendar.TYPE, entity.calendar_id)]

@@ -87,13 +87,14 @@ class Series:
         others = (each for each in self.overrides if each.id != override.id)
         return self._listing(self.master, (*others, _attached(override, self.master)))
 
-    def without(self, recurrence_id: Moment) -> Self:
-        master = self.master.changed(exdates=(*self.master.exdates, recurrence_id))
+    def without(self, *recurrence_ids: Moment) -> Self:
+        master = self.master.changed(exdates=(*self.master.exdates, *recurrence_ids))
+        gone = set(recurrence_ids)
         # One that also shapes later occurrences stays for their sake, hidden by the exclusion.
         kept = (
             override
             for override in self.overrides
-            if override.recurrence_id != recurrence_id or override.is_this_and_future
+            if override.recurrence_id not in gone or override.is_this_and_future
         )
         return self._listing(master, kept)
 

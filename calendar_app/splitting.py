@@ -1,29 +1,80 @@
 """Cuts a series in two at an occurrence. Together the parts give what the whole did."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import datetime, time, timedelta, tzinfo
 from hashlib import sha256
-from itertools import takewhile
-from typing import Any
+from itertools import islice, takewhile
+from typing import Any, NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
 from calendar_app.event import Event
 from calendar_app.exclusions import with_same_exclusions
+from calendar_app.occurrences import original_occurrence
 from calendar_app.series import Series, plain_occurrence
 from calendar_app.timing import starting_at
 from nexus_site.core.ical.lines import Property
-from nexus_site.core.moments import DAY, Moment, is_day, wall_clock
+from nexus_site.core.moments import DAY, Moment, is_day, resolve, wall_clock
 
+# So much of their ids is the same in all the parts of a series.
+SHARED_ID_LENGTH = 14
 _SECOND = timedelta(seconds=1)
 
 
-def part_before(series: Series, cut: Moment) -> Series | None:
+class Cut(NamedTuple):
+    # The first recurrence id that goes to the later part.
+    since: Moment
+    # Later ones that stay in the earlier part, since they take place before the cut.
+    staying: tuple[Moment, ...] = ()
+
+
+def cut_at(series: Series, occurrence: Event, zone: tzinfo) -> Cut | None:
+    """By when occurrences take place, and not where the rule had them. None if none is so late.
+
+    The occurrence may belong to another part of the series. `zone` is the viewer's.
+    """
+    master, schedule = series.master, series.master.schedule(zone)
+    at = boundary = resolve(occurrence.start_utc, zone)
+    if occurrence.master_id == master.id:
+        # An onward override moves every occurrence around this one as far.
+        slot = _slot(master, occurrence)
+        boundary += resolve(slot, zone) - resolve(original_occurrence(master, slot).start, zone)
+    goes = {
+        _slot(master, each): resolve(each.start_utc, zone) >= at
+        for each in series.overrides
+        if master.shows(each)
+    }
+    plain = (slot for slot in schedule.onwards(boundary) if slot not in goes)
+    going = [*islice(plain, 1), *(slot for slot in goes if goes[slot])]
+    if (since := min(going, default=None)) is None:
+        return None
+    staying = [slot for slot in schedule.between(since, boundary) if slot not in goes]
+    staying += (slot for slot in goes if slot > since and not goes[slot])
+    return Cut(since, tuple(sorted(staying)))
+
+
+def part_before(series: Series, cut: Cut) -> Series | None:
     """None if nothing happens before the cut."""
+    if not cut.staying:
+        return _before(series, cut.since)
+    master, last = series.master, cut.staying[-1]
+    schedule = master.schedule()
+    end = schedule.after(last) or last + (DAY if master.is_all_day else _SECOND)
+    overridden = map(master.as_recurrence_id, master.overridden)
+    between = {*schedule.between(cut.since, end), *(s for s in overridden if cut.since <= s < end)}
+    return _before(series.without(*between - set(cut.staying)), end)
+
+
+def part_from(series: Series, cut: Cut) -> Series:
+    """A new series, which is the same on every try."""
+    return _from(series.without(*cut.staying) if cut.staying else series, cut.since)
+
+
+def _before(series: Series, cut: Moment) -> Series | None:
     master = series.master
     rdates = [extra for extra in master.rdates if master.as_recurrence_id(extra.start) < cut]
     overrides = [each for each in series.overrides if _slot(master, each) < cut]
     if master.start_utc < cut:
-        rule = {"rrule": _rule_ending_before(master, cut)}
+        rule = {"rrule": rule_ending_before(master, cut)}
     elif slots := [*(e.start for e in rdates), *(_slot(master, each) for each in overrides)]:
         rule = _without_rule(master, min(map(master.as_recurrence_id, slots)))
     else:
@@ -34,14 +85,13 @@ def part_before(series: Series, cut: Moment) -> Series | None:
     return None if part.is_empty else part
 
 
-def part_from(series: Series, cut: Moment) -> Series:
-    """A new series. It is the same on every try, so a second finds what the first one staged."""
+def _from(series: Series, cut: Moment) -> Series:
     master = series.master
     name = f"{master.id} {master.version} {cut}"
     related = Property.of_text("RELATED-TO", master.uid).with_parameter("RELTYPE", "SIBLING")
     later = master.changed(
         **_rule_from(master, cut),
-        id=master.id[:14] + sha256(name.encode()).hexdigest()[:14],
+        id=master.id[:SHARED_ID_LENGTH] + sha256(name.encode()).hexdigest()[:14],
         uid=str(uuid5(NAMESPACE_URL, name)),
         rdates=[extra for extra in master.rdates if master.as_recurrence_id(extra.start) >= cut],
         exdates=[moment for moment in master.exdates if _side(master, moment, cut) >= 0],
@@ -66,7 +116,7 @@ def _side(master: Event, excluded: Moment, cut: Moment) -> int:
     return -1 if master.as_recurrence_id(excluded) < cut else 1
 
 
-def _rule_ending_before(master: Event, cut: Moment) -> str | None:
+def rule_ending_before(master: Event, cut: Moment) -> str | None:
     schedule = master.rule_schedule()
     if not master.rule or schedule.first_from(cut) is None:
         return master.rrule

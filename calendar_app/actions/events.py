@@ -6,11 +6,13 @@ from uuid import uuid4
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.actions.checks import check_edit, check_place, check_writable
 from calendar_app.actions.locating import Located, locate
+from calendar_app.actions.pointers import hand_over_pointers
+from calendar_app.actions.removals import trash_occurrences
 from calendar_app.actions.whole_series import Pair, change_series, existing_event
 from calendar_app.event import Event
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
-from calendar_app.time_values import Move
+from calendar_app.start_changes import with_move_recorded
 from calendar_app.timing import with_settled_times
 from nexus_site.core.account import Account
 from nexus_site.core.entity import new_id
@@ -71,14 +73,16 @@ def edit_event(account: Account, event_id: str, version: int | None, **changes: 
     return change_series(account, event_id, version, plan)
 
 
-def delete_event(account: Account, event_id: str, version: int | None = None) -> None:
-    """Delete a single event, a whole series, or the occurrence that an override stands for."""
-    if existing_event(account, event_id).is_override:
-        _delete_override(account, event_id, version)
+@use_case
+def delete_event(work: Work, event_id: str, version: int | None = None) -> None:
+    """Delete a single event, one part of a series, or the occurrence of an override."""
+    event = existing_event(work, event_id)
+    if event.is_override:
+        _delete_override(work, event_id, version)
     else:
-        change_series(
-            account, event_id, version, lambda work, series: check_writable(work, series.master)
-        )
+        check_writable(work, event)
+        change_series(work, event_id, version, lambda *_: None)
+        hand_over_pointers(work, event)
 
 
 def occurrence_of(account: Account, event_id: str, recurrence_id: Moment) -> Event:
@@ -109,7 +113,7 @@ def delete_occurrence(
     """Deleting the only occurrence that is left deletes the series."""
     master, occurrence = _located_at_version(work, event_id, recurrence_id, version)
     if master.is_master:
-        _exclude(work, master.id, occurrence.recurrence_id or recurrence_id)
+        _exclude(work, master, occurrence)
     else:
         _delete_override(work, occurrence.id, version)
 
@@ -162,7 +166,7 @@ def _edit_override(work: Work, id_: str, version: int | None, changes: dict[str,
 def _delete_override(work: Work, id_: str, version: int | None) -> None:
     override = existing_event(work, id_, version)
     if override.recurrence_id and (master := events.find(work, override.master_id or "")):
-        _exclude(work, master.id, override.recurrence_id)
+        _exclude(work, master, override)
     else:
         check_writable(work, override)
         discard(work, override, override.title)
@@ -178,14 +182,20 @@ def _save_override(
     return master, events.get(work, edited.id)
 
 
-def _exclude(work: Work, master_id: str, recurrence_id: Moment) -> None:
+def _exclude(work: Work, master: Event, occurrence: Event) -> None:
+    check_writable(work, master)
+    slot = occurrence.recurrence_id or occurrence.start_utc
+
     def plan(work: Work, series: Series) -> Series | None:
-        check_writable(work, series.master)
-        master = series.master.changed(sequence=series.master.sequence + 1)
-        left = Series(master, series.overrides).without(recurrence_id)
+        revised = master.changed(sequence=master.sequence + 1)
+        left = Series(revised, series.overrides).without(slot)
         return None if left.is_empty else left
 
-    change_series(work, master_id, None, plan)
+    change_series(work, master.id, None, plan)
+    if events.find(work, master.id):
+        trash_occurrences(work, occurrence, master, [slot])
+    else:
+        hand_over_pointers(work, master)
 
 
 def _edited(work: Work, event: Event, changes: dict[str, Any]) -> Event:
@@ -196,15 +206,6 @@ def _edited(work: Work, event: Event, changes: dict[str, Any]) -> Event:
     check_edit(work, event, edited)
     # The other calendar may have a resource of that name.
     return edited if edited.calendar_id == event.calendar_id else edited.changed(dav_name="")
-
-
-def with_move_recorded(old: Event, new: Event) -> Event:
-    """So that links and notes on an occurrence follow when the series' own start is changed."""
-    shift = new.wall_start - old.wall_start
-    if not (old.is_master and new.is_master and shift):
-        return new
-    move = Move(master_id=old.id, tzid=old.start_tzid, days=shift.days, seconds=shift.seconds)
-    return new.with_move(move)
 
 
 def _with_rule_following(old: Event, new: Event) -> Event:

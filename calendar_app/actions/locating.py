@@ -1,6 +1,6 @@
 """Finds the occurrence that an address names, even after its series was split or moved."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -31,12 +31,28 @@ def locate(account: Account, event_id: str, recurrence_id: Moment) -> Located:
         return Located(event, event)
     if (event.is_master or event.moves) and (found := _in(account, event, recurrence_id)):
         return found
-    # The address may date from before any of the moves. A deleted occurrence has not moved.
-    if event.as_recurrence_id(recurrence_id) not in event.exdates:
-        for index in reversed(range(len(event.moves))):
-            if found := _after_moves(account, event, recurrence_id, event.moves[index:]):
-                return found
+    # The address may date from before any of the moves. An excluded occurrence has not moved,
+    # unless it went to a later part.
+    is_excluded = event.as_recurrence_id(recurrence_id) in event.exdates
+    for index in reversed(range(len(event.moves))):
+        if is_excluded and event.moves[index].master_id == event.id:
+            continue
+        if found := _after_moves(account, event, recurrence_id, event.moves[index:]):
+            return found
     raise NotFound("This event does not occur at that time.")
+
+
+def located_after(account: Account, earlier: Event, slot: Moment) -> Located | None:
+    """What has become of an occurrence since its master was as `earlier` is."""
+    master = existing_event(account, earlier.id)
+    moves = moves_since(earlier, master)
+    return _after_moves(account, master, slot, moves) or _in(account, master, slot)
+
+
+def moves_since(earlier: Event, master: Event) -> tuple[Move, ...]:
+    """The oldest are dropped as new ones come, so the two lists may overlap only in part."""
+    kept = (earlier.moves[start:] for start in range(len(earlier.moves) + 1))
+    return master.moves[next(len(old) for old in kept if master.moves[: len(old)] == old) :]
 
 
 def _in(account: Account, master: Event, moment: Moment) -> Located | None:
@@ -54,6 +70,14 @@ def _in(account: Account, master: Event, moment: Moment) -> Located | None:
 def _after_moves(
     account: Account, master: Event, moment: Moment, moves: Sequence[Move]
 ) -> Located | None:
+    starts = starts_after(account, master, moment, moves)
+    return next(filter(None, (_in(account, *each) for each in starts)), None)
+
+
+def starts_after(
+    account: Account, master: Event, moment: Moment, moves: Sequence[Move]
+) -> Iterator[tuple[Event, Moment]]:
+    """The master that the moves lead to, with each time at which the occurrence may now be."""
     waiting, is_approximate = list(moves), False
     while waiting:
         move = waiting.pop(0)
@@ -63,8 +87,8 @@ def _after_moves(
         if move.master_id != master.id:
             master = existing_event(account, move.master_id)
             waiting = list(master.moves)
-    found = _in(account, master, moment)
-    if found or not (is_approximate and master.rule and isinstance(moment, datetime)):
-        return found
-    day = nearest_day(master.rule, master.wall_start, moment.date())
-    return _in(account, master, datetime.combine(day, moment.time())) if day else None
+    yield master, moment
+    if not (is_approximate and master.rule and isinstance(moment, datetime)):
+        return
+    if day := nearest_day(master.rule, master.wall_start, moment.date()):
+        yield master, datetime.combine(day, moment.time())

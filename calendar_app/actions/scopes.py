@@ -1,11 +1,14 @@
 """Changing or deleting one occurrence, it and the following, or all of its series.
 
-`event_id` and `version` are those of the series. A `recurrence_id` of None means an event that
-does not repeat, and then the scope does not matter.
+`event_id` and `version` are those of the series, or of one part of a series that was split. A
+`recurrence_id` of None means the whole of it, and then the scope does not matter.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from enum import StrEnum
-from typing import Any
+from heapq import merge
+from typing import Any, NamedTuple
 
 from calendar_app.actions.checks import check_edit, check_writable
 from calendar_app.actions.events import (
@@ -16,19 +19,25 @@ from calendar_app.actions.events import (
     edit_occurrence,
     occurrence_of,
 )
-from calendar_app.actions.locating import locate
-from calendar_app.actions.whole_series import Pair, change_series
+from calendar_app.actions.locating import Located, locate
+from calendar_app.actions.pointers import keep_pointers
+from calendar_app.actions.removals import Removal, trash_parts
+from calendar_app.actions.whole_series import Pair, change_series, existing_event
 from calendar_app.event import Event
+from calendar_app.parts_edit import EditedPart, edit_parts, rule_across
+from calendar_app.repositories import events
 from calendar_app.series import Series
-from calendar_app.series_edit import SeriesEdit
-from calendar_app.splitting import part_before, part_from
+from calendar_app.series_parts import parts_of
+from calendar_app.splitting import Cut, cut_at, part_before, part_from
 from calendar_app.timing import GivenTimes, with_settled_times
 from nexus_site.core.account import Account
 from nexus_site.core.errors import NotFound
-from nexus_site.core.moments import Moment
+from nexus_site.core.moments import Moment, resolve
+from nexus_site.core.recurrence.budget import limited_work
+from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 
-__all__ = ["Scope", "delete_in_scope", "duplicate_event", "edit_in_scope"]
+__all__ = ["Scope", "delete_in_scope", "duplicate_event", "edit_in_scope", "repeat_in_scope"]
 
 
 class Scope(StrEnum):
@@ -37,8 +46,27 @@ class Scope(StrEnum):
     ALL = "ALL"
 
 
+class _Reached(NamedTuple):
+    """A stored part, and how much of it is in scope."""
+
+    stored: Series
+    subject: Series
+    # Where it is cut and what stays behind, unless all of it is in scope.
+    cut: Cut | None = None
+    earlier: Series | None = None
+
+
+class RepeatInScope(NamedTuple):
+    """The occurrences in scope, as one series."""
+
+    rrule: str | None
+    # What the rules give, from the occurrence on.
+    onwards: Iterator[Moment]
+
+
+@use_case
 def edit_in_scope(
-    account: Account,
+    work: Work,
     /,
     event_id: str,
     recurrence_id: Moment | None,
@@ -46,82 +74,131 @@ def edit_in_scope(
     version: int | None,
     **changes: Any,
 ) -> Event:
-    """Times in `changes` are those of the occurrence, and the others in scope shift as far.
+    """Times in `changes` are those of the occurrence, and the others in scope take them too.
+
+    A `rrule` is that of all the occurrences in scope, as `repeat_in_scope` gives it.
 
     Returns that occurrence as `occurrence_of` now gives it. Its address is `master_id or id` with
     its `recurrence_id`, and both may be new. If it is no longer one of a series, or a new rule
-    leaves it out, the single event or the master comes back.
+    leaves it out, the single event or a master comes back.
     """
-    if recurrence_id is None:
-        return edit_event(account, event_id, version, **changes)
-    master, occurrence = locate(account, event_id, recurrence_id)
-    if scope == Scope.THIS or not master.is_master:
-        return edit_occurrence(account, event_id, recurrence_id, version, **changes)
-    slot = new_slot = occurrence.recurrence_id or recurrence_id
+    master, occurrence = found = _located(work, event_id, recurrence_id)
+    if recurrence_id and (scope == Scope.THIS or not master.is_master):
+        return edit_occurrence(work, event_id, recurrence_id, version, **changes)
+    parts = parts_of(work, master.at_version(version)) if master.is_master else []
+    if not recurrence_id and len(parts) < 2:
+        return edit_event(work, event_id, version, **changes)
+    times = {name: value for name, value in changes.items() if name in GivenTimes.model_fields}
+    others = {name: value for name, value in changes.items() if name not in times}
+    after = occurrence.changed(**with_settled_times(times, work.preferences, occurrence))
+    with limited_work():
+        reached = _reach(work, parts, found, scope)
+        handled = reached[master.id].subject
+        subjects = [each.subject for each in reached.values()]
+        edited = edit_parts(subjects, handled, occurrence, after, others)
+    for each in reached.values():
+        _store(work, each, edited[each.subject.master.id])
+    if any(each.edit.is_a_move for each in edited.values()):
+        keep_pointers(work, [part.master for part in parts])
+    return _afterwards(work, edited, handled.master.id, is_occurrence=bool(recurrence_id))
 
-    def plan(work: Work, series: Series) -> Series | Pair:
-        nonlocal new_slot
-        wanted, new_slot = _edited_from(work, series, slot, scope, changes)
-        return wanted
 
-    master = change_series(account, master.id, version, plan)
-    try:
-        return occurrence_of(account, master.id, new_slot)
-    except NotFound:
-        return master
-
-
+@use_case
 def delete_in_scope(
-    account: Account,
+    work: Work,
     event_id: str,
     recurrence_id: Moment | None,
     scope: Scope,
     version: int | None = None,
 ) -> None:
-    if recurrence_id is None:
-        delete_event(account, event_id, version)
+    master = (found := _located(work, event_id, recurrence_id)).series
+    if recurrence_id and (scope == Scope.THIS or not master.is_master):
+        delete_occurrence(work, event_id, recurrence_id, version)
         return
-    master, occurrence = locate(account, event_id, recurrence_id)
-    if scope == Scope.THIS or not master.is_master:
-        delete_occurrence(account, event_id, recurrence_id, version)
+    if not master.is_master:
+        delete_event(work, event_id, version)
         return
-
-    def plan(work: Work, series: Series) -> Series | None:
-        check_writable(work, series.master)
-        cut = occurrence.recurrence_id or recurrence_id
-        return part_before(series, cut) if scope == Scope.FOLLOWING else None
-
-    change_series(account, master.id, version, plan)
-
-
-def _edited_from(
-    work: Work, series: Series, slot: Moment, scope: Scope, changes: dict[str, Any]
-) -> tuple[Series | Pair, Moment]:
-    """What is to be stored, and the recurrence id that the occurrence then has."""
-    master = series.master
-    check_writable(work, master)
-    earlier = part_before(series, slot) if scope == Scope.FOLLOWING else None
-    subject = part_from(series, slot) if earlier else series
-    edit = _edit_of(work, master, subject, slot, changes)
-    edited = edit.result()
-    check_edit(work, subject.master, edited.master)
-    if earlier:
-        left = earlier.master.with_move(edit.move(since=slot))
-        return Pair(Series(left, earlier.overrides), edited), edit.new_slot
-    if edited == Series.of(master, series.overrides):
-        return series, slot
-    revised = edited.master.changed(sequence=master.sequence + 1)
-    revised = revised.with_move(edit.move()) if edit.is_a_move else revised
-    return Series(revised, edited.overrides), edit.new_slot
+    with limited_work():
+        reached = _reach(work, parts_of(work, master.at_version(version)), found, scope)
+    wholes, removals = [], {}
+    for stored, _, cut, earlier in reached.values():
+        check_writable(work, stored.master)
+        if earlier and cut:
+            _replace(work, stored, earlier)
+            removals[stored.master.id] = Removal(**cut._asdict(), rule_left=earlier.master.rrule)
+        else:
+            wholes.append(stored.master)
+            for event in (stored.master, *events.overrides_of(work, stored.master.id)):
+                work.delete(event)
+    trash_parts(work, found, wholes, removals)
 
 
-def _edit_of(
-    work: Work, master: Event, subject: Series, slot: Moment, changes: dict[str, Any]
-) -> SeriesEdit:
-    before = locate(work, master.id, slot).occurrence
-    times = {name: value for name, value in changes.items() if name in GivenTimes.model_fields}
-    others = {name: value for name, value in changes.items() if name not in times}
-    if "rrule" in others and master.changed(rrule=others["rrule"]).rule == master.rule:
-        del others["rrule"]
-    after = before.changed(**with_settled_times(times, work.preferences, before))
-    return SeriesEdit(subject, before, after, others)
+def repeat_in_scope(account: Account, found: Located, scope: Scope) -> RepeatInScope:
+    master, occurrence = found
+    with limited_work():
+        reached = _reach(account, parts_of(account, master), found, scope)
+        subjects = [each.subject for each in reached.values()]
+        rrule = rule_across(subjects, reached[master.id].subject.master)
+    slot = occurrence.recurrence_id or occurrence.start_utc
+    starts = (each.master.rule_schedule().onwards(slot) for each in subjects)
+    return RepeatInScope(rrule, merge(*starts, key=lambda start: resolve(start, account.zone)))
+
+
+def _located(account: Account, event_id: str, recurrence_id: Moment | None) -> Located:
+    if recurrence_id:
+        return locate(account, event_id, recurrence_id)
+    event = existing_event(account, event_id)
+    return Located(event, event)
+
+
+def _reach(
+    account: Account, parts: list[Series], found: Located, scope: Scope
+) -> dict[str, _Reached]:
+    """By the ids of the stored masters."""
+    if scope != Scope.FOLLOWING or found.occurrence.is_master:
+        return {part.master.id: _Reached(part, part) for part in parts}
+    reached = {}
+    for part in parts:
+        if cut := cut_at(part, found.occurrence, account.zone):
+            earlier = part_before(part, cut)
+            whole = _Reached(part, part)
+            reached[part.master.id] = (
+                _Reached(part, part_from(part, cut), cut, earlier) if earlier else whole
+            )
+    return reached
+
+
+def _store(work: Work, reached: _Reached, edited: EditedPart) -> None:
+    (stored, subject, cut, earlier), (edit, wanted) = reached, edited
+    check_writable(work, stored.master)
+    if wanted is None:
+        _replace(work, stored, earlier)
+        return
+    check_edit(work, subject.master, wanted.master)
+    master = wanted.master
+    if master.calendar_id != stored.master.calendar_id:
+        # The other calendar may have a resource of that name.
+        master = master.changed(dav_name="")
+    if earlier and cut:
+        left = Series(earlier.master.with_move(edit.move(since=cut.since)), earlier.overrides)
+        _replace(work, stored, Pair(left, wanted))
+    elif wanted != Series.of(stored.master, stored.overrides):
+        master = master.changed(sequence=stored.master.sequence + 1)
+        master = master.with_move(edit.move()) if edit.is_a_move else master
+        _replace(work, stored, Series(master, wanted.overrides))
+
+
+def _replace(work: Work, stored: Series, wanted: Series | Pair | None) -> None:
+    change_series(work, stored.master.id, None, lambda *_: wanted)
+
+
+def _afterwards(
+    work: Work, edited: dict[str, EditedPart], handled_id: str, *, is_occurrence: bool
+) -> Event:
+    edit, series = edited[handled_id]
+    if series is None:
+        return events.get(work, next(id_ for id_, each in edited.items() if each.series))
+    if is_occurrence:
+        with suppress(NotFound):
+            return occurrence_of(work, handled_id, edit.new_slot)
+    return events.get(work, handled_id)

@@ -1,10 +1,13 @@
 """Events, series and single occurrences in the API."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from calendar_app.actions import events as actions
+from calendar_app.actions.locating import locate
 from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus
@@ -79,17 +82,19 @@ def read_event(request: ApiRequest, event_id: str) -> HttpResponse:
 
 @router.patch("events/{event_id}", response=Event)
 def edit_event(request: ApiRequest, event_id: str, body: EventBody) -> HttpResponse:
-    """On a master, this changes the whole series. A new start alone keeps the length.
+    """On a master, this changes the whole series, in all the parts that it was split into.
 
-    A start on a day that the rule does not give moves the rule with it.
+    A new start alone keeps the length. One on a day that the rule does not give moves the rule.
     """
-    version = expected_version(request)
-    return whole(actions.edit_event(request.account, event_id, version, **body.given))
+    account, version = request.account, expected_version(request)
+    changes = _without_stored_rule(body, existing_event(account, event_id))
+    return whole(edit_in_scope(account, event_id, None, Scope.ALL, version, **changes))
 
 
 @router.delete("events/{event_id}", response={204: None})
 def delete_event(request: ApiRequest, event_id: str) -> HttpResponse:
-    actions.delete_event(request.account, event_id, expected_version(request))
+    """On a master, this deletes all the parts that its series was split into."""
+    delete_in_scope(request.account, event_id, None, Scope.ALL, expected_version(request))
     return no_content()
 
 
@@ -132,7 +137,8 @@ def edit_following(
         _moment(params.first, "from"),
         expected_version(request),
     )
-    edited = edit_in_scope(account, event_id, first, Scope.FOLLOWING, version, **body.given)
+    changes = _without_stored_rule(body, locate(account, event_id, first).series)
+    edited = edit_in_scope(account, event_id, first, Scope.FOLLOWING, version, **changes)
     return whole(events.find(account, edited.master_id or "") or edited)
 
 
@@ -143,6 +149,14 @@ def delete_following(
     first, version = _moment(params.first, "from"), expected_version(request)
     delete_in_scope(request.account, event_id, first, Scope.FOLLOWING, version)
     return no_content()
+
+
+def _without_stored_rule(body: EventBody, master: Event) -> dict[str, Any]:
+    """A client that sends back the rule that it read means no change, whatever is in scope."""
+    changes = body.given
+    if "rrule" in changes and master.changed(rrule=changes["rrule"]).rule == master.rule:
+        del changes["rrule"]
+    return changes
 
 
 def _moment(recurrence_id: str, field: str = "recurrence_id") -> Moment:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from calendar_app.actions.events import delete_event
+from calendar_app.actions.removals import trash_newly_excluded
 from calendar_app.actions.whole_series import put_event
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
 from calendar_app.repositories import events
+from calendar_app.series import Series
 from nexus_site.core.links.model import DERIVED_FIELDS
 from nexus_site.core.work import Work
 
@@ -26,6 +28,8 @@ def replace(work: Work, stored: Bundle, wanted: Bundle) -> None:
     events.find_many(work, [step.event.id for step in steps])
     for step in steps:
         _take(work, step)
+    if wanted.master and stored.master:
+        trash_newly_excluded(work, Series(stored.master, stored.overrides), wanted.master)
 
 
 def discard(work: Work, bundle: Bundle) -> None:

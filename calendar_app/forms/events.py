@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
+from calendar_app.actions.scopes import RepeatInScope
 from calendar_app.event import Event, EventStatus
 from calendar_app.forms.alarms import AlarmsField
 from calendar_app.forms.event_times import (
@@ -146,13 +147,14 @@ class EditEventForm(EventForm, EditForm):
         event: Event,
         series: Event | None,
         *,
-        is_split: bool,
+        is_split: bool = False,
+        in_scope: RepeatInScope | None = None,
         is_series_private: bool,
     ) -> None:
         """`series` gives the rule and the calendar. Without it, only one occurrence changes."""
         initial = dict(event) | stored_times(event, account.preferences)
         initial["is_private"] = event.is_private or is_series_private
-        initial["rrule"] = series and series.rrule
+        initial["rrule"] = in_scope.rrule if in_scope else series and series.rrule
         super().__init__(data, account, calendars, initial=initial, version=event.version)
         self.event = event
         if series is None:
@@ -163,7 +165,7 @@ class EditEventForm(EventForm, EditForm):
             slot = event.recurrence_id or event.start_utc
             ruled = local_date(slot, series.zone)
             first = ruled if is_split else series.wall_start.date()
-            onwards = series.rule_schedule().onwards(slot)
+            onwards = in_scope.onwards if in_scope else series.rule_schedule().onwards(slot)
             repeat.show_occurrence(ruled, initial["start_date"], first, onwards)
 
     @property

@@ -33,6 +33,7 @@ _STAMP = re.compile(r"(DTSTAMP|LAST-MODIFIED|CREATED|SEQUENCE)[;:]")
 _NOT_CONTENT = {
     *SpaceMember.model_fields,
     "master_id",
+    "moves",
     "onward_overrides",
     "sequence",
     "ical_lines",

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from calendar_app.actions import scopes
 from calendar_app.actions.events import create_event
+from calendar_app.actions.locating import Located
 from calendar_app.actions.scopes import Scope
 from calendar_app.event import Event, EventStatus
 from calendar_app.forms.alarms import alarm_words
@@ -73,6 +74,8 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
     scope = _scope(request, subject)
     whole = None if scope is Scope.THIS or series.is_override else series
     choices, is_split = _writable_calendars(account), scope is Scope.FOLLOWING
+    is_repeat = whole and series.is_master
+    in_scope = scopes.repeat_in_scope(account, Located(series, event), scope) if is_repeat else None
     form = EditEventForm(
         request.POST or None,
         account,
@@ -80,6 +83,7 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
         event,
         whole,
         is_split=is_split,
+        in_scope=in_scope,
         is_series_private=series.is_master and series.is_private,
     )
     if form.is_valid():
@@ -113,7 +117,6 @@ def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
         _writable_calendars(account),
         event,
         event,
-        is_split=False,
         is_series_private=series.is_private,
     )
     if form.is_valid():

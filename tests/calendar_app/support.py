@@ -3,8 +3,9 @@
 from datetime import date
 
 from calendar_app.actions.events import create_event
+from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
 from nexus_site.core.agenda import entries_in
-from nexus_site.core.moments import Window, wall_clock
+from nexus_site.core.moments import Window, parse_moment, resolve, wall_clock
 from nexus_site.store import Unavailable
 from tests.support.tables import TableWrapper
 
@@ -25,6 +26,34 @@ def shown(account, first="2027-03-22", days=21):
         f"{wall_clock(entry.start, account.zone):%m-%d %H:%M} {entry.title}"
         for entry in entries(account, first, days)
     ]
+
+
+def seen(account):
+    account.refresh()
+    return shown(account, "2027-03-01", 200)
+
+
+def nth(account, index):
+    account.refresh()
+    return entries(account, "2027-03-01", 200)[index]
+
+
+def edit(account, index, scope, at=None, **changes):
+    """Through the occurrence that is shown at that place."""
+    entry = nth(account, index)
+    if at:
+        changes["start_utc"] = resolve(parse_moment(f"2027-{at}"), account.zone)
+    slot = parse_moment(entry.recurrence_id)
+    return edit_in_scope(account, entry.id, slot, Scope(scope), None, **changes)
+
+
+def delete(account, index, scope):
+    entry = nth(account, index)
+    delete_in_scope(account, entry.id, parse_moment(entry.recurrence_id), Scope(scope))
+
+
+def column(account, place):
+    return [line.split()[place] for line in seen(account)]
 
 
 class FailingTable(TableWrapper):

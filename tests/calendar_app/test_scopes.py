@@ -121,10 +121,10 @@ def test_overrides_shift_into_each_others_places(account):
     assert shown(account, days=60) == ["03-29 09:00 Yoga", "04-05 09:00 B", "04-12 09:00 C"]
 
 
-def test_a_moved_occurrence_lands_where_it_is_dropped_and_the_rest_shift_as_far(account, series):
+def test_a_moved_occurrence_lands_where_it_is_dropped_and_the_rest_take_its_time(account, series):
     move(account, series, SECOND, "03-31T12:00", Scope.THIS)
     move(account, series, SECOND, "03-31T13:00", title="Gym")
-    assert shown(account) == ["03-22 10:00 Gym", "03-31 13:00 Gym", "04-05 10:00 Outdoors"]
+    assert shown(account) == ["03-22 13:00 Gym", "03-31 13:00 Gym", "04-05 13:00 Outdoors"]
 
 
 def test_a_series_becomes_all_day_and_timed_again(account, series):
@@ -173,7 +173,7 @@ def test_old_addresses_follow_through_splits_and_moves(account, series):
     move(account, series, THIRD, "04-06T19:00", Scope.ALL)
     move(account, series, FIFTH, "04-22T07:00", Scope.FOLLOWING)
     found = [occurrence_of(account, series.id, slot) for slot in (FIRST, THIRD, FIFTH)]
-    starts = [local(account, text) for text in ("03-22T09:00", "04-06T19:00", "04-22T07:00")]
+    starts = [local(account, text) for text in ("03-22T19:00", "04-06T19:00", "04-22T07:00")]
     assert [each.start_utc for each in found] == starts
     assert len({each.master_id for each in found}) == 3
     with pytest.raises(NotFound):

@@ -111,3 +111,15 @@ def test_free_time_ignores_noisy_reminders_and_is_never_guessed(account, monkeyp
     weekly(account, title="More rounds", rrule="FREQ=HOURLY")
     with pytest.raises(InvalidInput, match=r"Change how “.*ounds” repeats"):
         entries_in(account, week, only_bookings=True)
+
+
+def test_caldav_counts_reminders_towards_what_it_expands(account, dav, monkeypatch):
+    monkeypatch.setattr("nexus_site.dav.queries.allowance.MAX_INSTANCES", 200)
+    span = 'start="20370323T000000Z" end="20370330T000000Z"'
+    query = (
+        f"<D:prop><C:calendar-data><C:expand {span}/></C:calendar-data></D:prop>"
+        '<C:filter><C:comp-filter name="VCALENDAR"/></C:filter>'
+    )
+    for status in (207, 507):
+        noisy_reminders(account, 1)
+        assert dav.report("plan/", "C:calendar-query", query).status_code == status

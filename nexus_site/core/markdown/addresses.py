@@ -8,7 +8,7 @@ from markdown import Markdown
 from pymdownx.magiclink import MagiclinkPattern  # type: ignore[import-untyped]
 
 # After a space, an opening mark, other markup, or anything that is not ASCII.
-_OPENING = r"""(?i)(?<![^\s*_~^[('"\x03\x80-\U0010ffff])(?:(?:ht|f)tps?://|(?P<www>www\.))"""
+_OPENING = r"""(?<![^\s*_~^[('"\x03\x80-\U0010ffff])(?i:(?:ht|f)tps?://|(?P<www>www\.))"""
 _WORD = re.compile(r"[^\s<]*")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # Hyphens, an en dash, an apostrophe and middle dots, as in the names of Wikipedia's pages.

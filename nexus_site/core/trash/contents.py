@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from nexus_site.core.account import Account
-from nexus_site.core.changes import change_at
+from nexus_site.core.changes import Action, change_at
 from nexus_site.core.trash.entry import TrashEntry
 from nexus_site.core.undo_steps import (
     Step,
@@ -53,3 +53,12 @@ class Deletion:
             if step.is_deleted and not step.later and step.last.id not in self.entry_ids:
                 yield step
                 yield from self.parts_of(step.last.id)
+
+
+def cut_part_ids(account: Account, entry: TrashEntry, item_id: str) -> list[str]:
+    """The stored parts that an item lost by the entry's cut. Their ids begin with its own."""
+    change = change_at(account, entry.revision)
+    deleted = (
+        item.id for item in (change.items if change else ()) if item.action is Action.DELETED
+    )
+    return [id_ for id_ in deleted if id_.startswith(f"{item_id}_")]

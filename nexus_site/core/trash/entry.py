@@ -1,7 +1,9 @@
 """The record that an item is in the trash."""
 
 from datetime import datetime
-from typing import ClassVar
+from typing import Any, ClassVar
+
+from pydantic import Field
 
 from nexus_site.core.changes import PRIOR_LIFETIME
 from nexus_site.core.entity import Entity
@@ -18,6 +20,18 @@ class TrashEntry(Entity):
     item_type: str
     item_id: str
     title: str
+    # What was deleted, where that is less than the item, such as "Occurrence on 5 Apr 2027".
+    detail: str = ""
+    # For what the user knows as one item and is stored as several: those that were deleted.
+    whole_ids: tuple[str, ...] = ()
+    # By id, those that only lost a part, with what `Kind.restore_cut` needs to give it back.
+    cuts: dict[str, dict[str, Any]] = Field(default_factory=dict)
+
+    @property
+    def wholes(self) -> list["TrashEntry"]:
+        """This entry as if it were that of each deleted item alone."""
+        ids = self.whole_ids if self.whole_ids or self.cuts else (self.item_id,)
+        return [self.model_copy(update={"item_id": id_}) for id_ in ids]
 
     @property
     def revision(self) -> int:
@@ -34,6 +48,11 @@ trash = Repository(TrashEntry)
 def discard(work: Work, entity: Entity, title: str) -> None:
     """Delete an item so that the user can restore it. `work.delete` leaves no entry."""
     work.delete(entity)
+    record_deletion(work, entity, title)
+
+
+def record_deletion(work: Work, entity: Entity, title: str, **fields: Any) -> None:
+    """The entry alone, for what this work deletes or cuts by itself."""
     work.save(
         TrashEntry(
             id=f"{ordered(work.revision.number + 1)}_{entity.id}",
@@ -41,5 +60,6 @@ def discard(work: Work, entity: Entity, title: str) -> None:
             item_id=entity.id,
             title=title or "(No title)",
             created_at=work.now,
+            **fields,
         )
     )

@@ -12,7 +12,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.kinds import Kind, kind_named, kind_of
 from nexus_site.core.notifications import MAX_BODY_LENGTH, notifications
-from nexus_site.core.trash.contents import Deletion
+from nexus_site.core.trash.contents import Deletion, cut_part_ids
 from nexus_site.core.trash.entry import TrashEntry, trash
 from nexus_site.core.use_case import in_chunks
 from nexus_site.core.work import Work
@@ -76,6 +76,9 @@ def _purge(account: Account, entries: Sequence[TrashEntry]) -> None:
     """The entries go last, so that a purge that was cut short can be run again."""
     gone_ids: set[str] = set()
     for entry in entries:
+        for part_id in (id_ for cut in entry.cuts for id_ in cut_part_ids(account, entry, cut)):
+            _forget_versions(account, part_id, through=entry.revision)
+    for entry in (whole for each in entries for whole in each.wholes):
         if kind_named(entry.item_type).repository.find(account, entry.item_id):
             # An item that has taken its id keeps its own history.
             _forget_versions(account, entry.item_id, through=entry.revision)
@@ -85,6 +88,10 @@ def _purge(account: Account, entries: Sequence[TrashEntry]) -> None:
             _forget_versions(account, entity_id, through=account.revision.number)
             gone_ids.add(entity_id)
         kind_named(entry.item_type).on_purged(account, entry.item_id)
+    # What was cut from an item cannot come back without it.
+    others = (each for each in trash.every(account) if each not in entries) if gone_ids else ()
+    if orphans := [each for each in others if not gone_ids.isdisjoint(each.cuts)]:
+        _purge(account, orphans)
     _forget_notifications(account, gone_ids, [entry.title for entry in entries])
     # Deleting a row leaves its text in the file, which is rebuilt when it is next needed.
     catalogue.forget_user(account.user_id)

@@ -12,7 +12,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.kinds import entity_in, kind_named, kind_of
-from nexus_site.core.trash.contents import Deletion
+from nexus_site.core.trash.contents import Deletion, cut_part_ids
 from nexus_site.core.trash.entry import TrashEntry, trash
 from nexus_site.core.undo_steps import Step, holds_others, put_back, read_ahead
 from nexus_site.core.use_case import use_case
@@ -35,6 +35,29 @@ class Restored(NamedTuple):
 @use_case
 def restore(work: Work, entry_id: str) -> Restored:
     entry = trash.get(work, entry_id)
+    restored = [_restore_whole(work, whole) for whole in entry.wholes]
+    restored += [_restore_cut(work, entry, item_id) for item_id in entry.cuts]
+    work.delete(entry)
+    return next((each for each in restored if each.entity.id == entry.item_id), restored[0])
+
+
+def _restore_cut(work: Work, entry: TrashEntry, item_id: str) -> Restored:
+    kind = kind_named(entry.item_type)
+    if (current := kind.repository.find(work, item_id)) is None or _is_homeless(
+        work, entry, current
+    ):
+        raise InvalidInput(
+            f"“{entry.title}” was part of something that is deleted too. Restore that first."
+        )
+    part_ids = cut_part_ids(work, entry, item_id)
+    # One read for all, which the work then remembers.
+    work.fetch(prior_key(work, id_, entry.revision) for id_ in part_ids)
+    deleted = [_as_deleted(work, id_, entry.revision) for id_ in part_ids]
+    earlier = _as_deleted(work, item_id, entry.revision)
+    return Restored(kind.restore_cut(work, earlier, deleted, entry.cuts[item_id]), False, None)
+
+
+def _restore_whole(work: Work, entry: TrashEntry) -> Restored:
     deletion = Deletion.of(work.committed, entry.item_id, entry.revision)
     is_rehomed, job = _bring_back(work, entry), None
     contents = deletion.held_by(entry.item_id)
@@ -82,6 +105,7 @@ def _restore_content(work: Work, step: Step, deletion: Deletion, is_rehomed: boo
         if entry := trash.find(work, entry_id):
             with suppress(InvalidInput):
                 _bring_back(work, entry)
+                work.delete(entry)
                 return True
     elif not (step.later or kind.repository.find(work, step.last.id)):
         earlier = _as_deleted(work, step.last.id, step.first_revision)
@@ -113,7 +137,6 @@ def _bring_back(work: Work, entry: TrashEntry) -> bool:
     item = kind.restored(work, item)
     _check_unique(work, entry, item)
     work.bring_back(item)
-    work.delete(entry)
     return is_rehomed
 
 

@@ -18,7 +18,7 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.moments import DAY, Moment, is_day, normalised, wall_clock
 from nexus_site.core.recurrence import Rule, Schedule, describe
 from nexus_site.core.recurrence.month_ends import with_month_ends, without_month_ends
-from nexus_site.core.recurrence.shifting import shifted
+from nexus_site.core.recurrence.shifting import days_astray, shifted
 from nexus_site.web.repeat.controls import Controls
 from nexus_site.web.repeat.pattern import UNITS, Pattern, presets
 
@@ -95,8 +95,13 @@ class Editor:
 
     @property
     def start(self) -> Moment:
-        """An occurrence that was moved on its own has not taken the rule along."""
-        return self.shown_start - (self.place.shown - self.place.ruled if self.place else 0 * DAY)
+        """An occurrence that was moved on its own takes the rule along only to another day."""
+        if not self.place:
+            return self.shown_start
+        ruled, shown = self.place.ruled, self.place.shown
+        is_moved = self.shown_start.toordinal() != shown.toordinal()
+        astray = days_astray(_parsed(self.opened_with), ruled, shown) if is_moved else 0
+        return self.shown_start - (shown - ruled) + astray * DAY
 
     @property
     def day(self) -> date:

@@ -78,7 +78,7 @@ def _ask(request: UserRequest, entry: TrashEntry | None) -> HttpResponse:
 
 
 def _row(account: Account, entry: TrashEntry) -> Row:
-    what = entry.item_type.capitalize()
+    what = entry.detail or entry.item_type.capitalize()
     kind = kind_named(entry.item_type)
     if kind.part_type and not kind.can_leave_parts:
         what += f" with its {kind.part_type.lower()}s"

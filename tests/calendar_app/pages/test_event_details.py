@@ -64,7 +64,7 @@ def test_an_all_day_alarm_is_given_by_its_clock_time(account, client):
 
 def test_the_following_move_with_their_rule_and_keep_their_count(account, client):
     url = f"/events/{weekly(account, rrule='FREQ=WEEKLY;BYDAY=MO;COUNT=3').id}/edit/{SECOND}"
-    editor = {"frequency": "WEEKLY", "interval": 1, "weekdays": 0, "ending": "count", "count": 3}
+    editor = {"frequency": "WEEKLY", "interval": 1, "weekdays": 0, "ending": "count", "count": 2}
     editor |= {"drawn-for": "2027-03-29", "occurrence": "2027-03-29/2027-03-29/2027-03-29/2"}
     answer = submit(
         client,
@@ -83,7 +83,7 @@ def test_the_following_move_with_their_rule_and_keep_their_count(account, client
     ("scope", "count", "dates"),
     [
         ("ALL", 3, ["Tue 30 Mar", "Tue 6 Apr"]),
-        ("FOLLOWING", 3, ["Tue 30 Mar", "Tue 6 Apr"]),
+        ("FOLLOWING", 3, ["Tue 30 Mar", "Tue 6 Apr", "Tue 13 Apr"]),
         ("ALL", 2, ["Tue 30 Mar"]),
         ("FOLLOWING", 2, ["Tue 30 Mar", "Tue 6 Apr"]),
     ],
