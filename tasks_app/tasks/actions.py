@@ -11,7 +11,7 @@ from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import MAX_EDITS, Work
 from tasks_app.blocks.repository import blocks
-from tasks_app.tasks import belonging, dependencies, ranks, repeats
+from tasks_app.tasks import belonging, dependencies, ranks, repeats, succession
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
@@ -27,16 +27,25 @@ def create_task(work: Work, /, **fields: Any) -> Task:
         fields["ical"] = belonging.list_beside(work, fields.get("parent_id"))
     task = Task.checked(**fields, rank=ranks.last(next_serial(work)))
     blank = Task(title=task.title)
+    task = repeats.rescheduled(work, task, blank)
     _check(work, task, before=blank)
     task = belonging.filed(work, task, blank, next_serial(work))
     return work.save(task.moved_to(task.status, now=work.now))
 
 
 @use_case
-def edit_task(work: Work, /, task_id: str, version: int | None = None, **changes: Any) -> Task:
+def edit_task(
+    work: Work,
+    /,
+    task_id: str,
+    version: int | None = None,
+    *,
+    moves_series: bool | None = None,
+    **changes: Any,
+) -> Task:
     """The rank stays, so a task that is ticked and then unticked is back in its place."""
     before = tasks.get(work, task_id, version)
-    task = before.changed(**changes)
+    task = repeats.rescheduled(work, before.changed(**changes), before, moves_series)
     if task.project_id != before.project_id and "section" not in changes:
         task = task.changed(section="")
     _check(work, task, before)
@@ -45,7 +54,7 @@ def edit_task(work: Work, /, task_id: str, version: int | None = None, **changes
     if (before.status, task.status) == (Status.ARCHIVED, Status.COMPLETED):
         task = task.changed(unarchived_at=work.now)
     if task.is_done and not before.is_done:
-        task = _followed_up(work, task)
+        task = succession.follow_up(work, task, lambda: ranks.last(next_serial(work)))
     task = work.save(task)
     if task.origin and task.is_done != before.is_done:
         pass_on_tick(work, task, task.origin, task.is_done)
@@ -68,14 +77,6 @@ def _check(work: Work, task: Task, before: Task) -> None:
         # Nothing can be waiting for a task that has not been saved yet.
         if task.version:
             dependencies.check_no_cycle(work, task)
-
-
-def _followed_up(work: Work, task: Task) -> Task:
-    """The next task is saved in the same commit that records it, so there is only ever one."""
-    if task.next_task_id or (following := repeats.successor(work, task)) is None:
-        return task
-    work.save(following.changed(rank=ranks.last(next_serial(work))))
-    return task.changed(next_task_id=following.id)
 
 
 @use_case

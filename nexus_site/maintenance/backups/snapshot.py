@@ -6,7 +6,7 @@ from tempfile import SpooledTemporaryFile
 
 from nexus_site.core import intents
 from nexus_site.core.changes import Change
-from nexus_site.core.keys import ordered, revision_key, user_partition
+from nexus_site.core.keys import USERS_PARTITION, ordered, revision_key, user_partition
 from nexus_site.core.kinds import kind_named
 from nexus_site.store import Item, Key, Query, Table
 from nexus_site.store.sqlite import SqliteTable
@@ -15,7 +15,6 @@ from nexus_site.store.sqlite.rows import from_body, to_body
 logger = logging.getLogger(__name__)
 
 READS_OF_AN_ACCOUNT = 4
-_DIRECTORY = "USERS"
 _SPOOLED_BYTES = 16 * 2**20
 
 
@@ -43,10 +42,10 @@ def _account_by_account(table: Table) -> Generator[Item]:
     for item in table.scan():
         if owner := owner_of(item):
             owners.add(owner)
-        elif item["PK"] != _DIRECTORY:
+        elif item["PK"] != USERS_PARTITION:
             yield item
     # Read apart from the scan, which can see only half of a new user.
-    for entry in table.query_all(Query(_DIRECTORY)):
+    for entry in table.query_all(Query(USERS_PARTITION)):
         owners.discard(entry["userId"])
         yield entry
         yield from _account(table, entry["userId"])
@@ -57,7 +56,7 @@ def _account_by_account(table: Table) -> Generator[Item]:
 
 
 def _has_joined(table: Table, user_id: str) -> bool:
-    return any(entry["userId"] == user_id for entry in table.query_all(Query(_DIRECTORY)))
+    return any(entry["userId"] == user_id for entry in table.query_all(Query(USERS_PARTITION)))
 
 
 def _account(table: Table, user_id: str) -> Iterator[Item]:

@@ -111,3 +111,18 @@ def test_a_paused_reminder_leaves_the_phone_and_comes_back(account, dav):
         token = dav.sync("plan/").token
         change()
         assert dav.sync("plan/", token).statuses[name_of(reminder)] == status
+
+
+def test_an_early_snooze_keeps_the_reminders_own_time(account, dav):
+    reminder = create_reminder(account, title="Call", trigger_utc=HOUR["start_utc"])
+    snooze_reminder(account, reminder.id, datetime(2037, 3, 20, tzinfo=UTC))
+    assert "DTSTART:20370323T090000Z" in shown(dav, reminder)
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_right"), [("FREQ=WEEKLY;BYDAY=MO", True), ("FREQ=WEEKLY", False)]
+)
+def test_a_task_that_is_put_off_shows_no_wrong_repeats(account, dav, rule, is_right):
+    task = create_task(account, title="Water", due_utc="2037-03-23", rrule=rule)
+    edit_task(account, task.id, due_utc="2037-03-25")
+    assert (f"RRULE:{rule}" in shown(dav, task)) == is_right

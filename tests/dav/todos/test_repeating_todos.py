@@ -116,3 +116,13 @@ def test_a_count_stays_right_when_nexus_moves_a_series_that_skipped_a_repeat(acc
     send(dav, PATH, todo("RRULE:FREQ=WEEKLY;COUNT=3", *on("0323"), "EXDATE;VALUE=DATE:20370323"))
     edit_task(account, stored_tasks(account)[0].id, due_utc="2037-03-31")
     assert set(lines_of(dav, PATH)) >= {"RRULE:FREQ=WEEKLY;COUNT=2", *on("0331")}
+
+
+def test_a_client_that_takes_the_series_back_leaves_no_copies_of_subtasks(account, dav):
+    send(dav, PATH, weekly())
+    [parent] = stored_tasks(account)
+    create_task(account, title="Fern", parent_id=parent.id)
+    ticks_then_moves_it_on(dav)
+
+    left = [(task.title, task.parent_id) for task in stored_tasks(account)]
+    assert left == [("Water", None), ("Fern", parent.id)]
