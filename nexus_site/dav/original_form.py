@@ -50,12 +50,13 @@ def facets_for(entity: Entity) -> Iterator[tuple[str, str]]:
 def awaiting(work: Work, repository: Repository[E], uid: str) -> list[E]:
     """The items that named this UID as their parent before there was one."""
     kind = repository.entity_class
+
+    def awaits(entity: Entity | None) -> bool:
+        return isinstance(entity, kind) and (_AWAITS, uid) in facets_for(entity)
+
     ids = {*catalogue.ids(work, kind, {_AWAITS: uid})}
-    ids.update(edit.after.id for edit in work.edits if isinstance(edit.after, kind))
-    found = repository.find_many(work, ids).values()
-    return sorted(
-        (each for each in found if (_AWAITS, uid) in facets_for(each)), key=lambda e: e.id
-    )
+    ids.update(edit.subject.id for edit in work.edits if awaits(edit.after))
+    return [each for _, each in sorted(repository.find_many(work, ids).items()) if awaits(each)]
 
 
 def original_of(entity: Entity) -> Original:

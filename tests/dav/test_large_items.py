@@ -133,3 +133,19 @@ def test_a_todo_that_was_ticked_daily_for_years_is_taken(account, dav):
     assert stored_tasks(account)[0].due_utc == days[-1] + timedelta(1)
     assert dav.move("tasks/a.ics", "tasks/b.ics").status_code == 201
     assert dav.get("tasks/b.ics").text.count("RECURRENCE-ID") == len(days)
+
+
+def test_a_series_with_many_overrides_keeps_its_attachment(account, dav):
+    moved = "".join(
+        f"BEGIN:VEVENT\r\nUID:a\r\nRECURRENCE-ID:{year}0322T110000Z\r\n"
+        f"DTSTART:{year}0323T110000Z\r\nEND:VEVENT\r\n"
+        for year in range(2028, 2128)
+    )
+    sent = ics("a", START, "RRULE:FREQ=YEARLY", attachment(PDF))
+    sent = sent.replace("END:VCALENDAR", f"{moved}END:VCALENDAR")
+    dav.make_calendar("all/")
+
+    assert dav.put("all/a.ics", sent).status_code == 201
+
+    assert lost(sent, dav.get("all/a.ics").content) <= {"PRODID"}
+    assert len(stored_files(account)) == 1
