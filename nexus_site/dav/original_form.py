@@ -8,6 +8,7 @@ from typing import ClassVar, Generic
 
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
+from nexus_site.core.cache import AccountCache
 from nexus_site.core.changes import Change
 from nexus_site.core.entity import Entity
 from nexus_site.core.ical.components import Component
@@ -26,6 +27,8 @@ _AWAITS = "awaits"
 _SUFFIX = ".ics"
 # Raised when the same item comes to be written in another way, so that clients fetch it again.
 EDITION = 2
+
+_awaited: AccountCache[frozenset[str]] = AccountCache(capacity=20_000)
 
 
 def guards_for(entity: Entity, home: str = "") -> Iterator[str]:
@@ -54,7 +57,12 @@ def awaiting(work: Work, repository: Repository[E], uid: str) -> list[E]:
     def awaits(entity: Entity | None) -> bool:
         return isinstance(entity, kind) and (_AWAITS, uid) in facets_for(entity)
 
-    ids = {*catalogue.ids(work, kind, {_AWAITS: uid})}
+    def awaited_uids() -> frozenset[str]:
+        return frozenset(catalogue.facet_counts(work, kind, _AWAITS, {}))
+
+    # An import asks for every item, and so opens the catalogue only once for each commit.
+    awaited = _awaited.get(work, (kind.TYPE, work.revision.mark(kind.TYPE)), awaited_uids)
+    ids = set(catalogue.ids(work, kind, {_AWAITS: uid}) if uid in awaited else ())
     ids.update(edit.subject.id for edit in work.edits if awaits(edit.after))
     return [each for _, each in sorted(repository.find_many(work, ids).items()) if awaits(each)]
 
