@@ -24,6 +24,7 @@ from nexus_site.maintenance.backups.status import BackupStatus
 from nexus_site.worker.due_items import act_if_due
 from nexus_site.workspace.export.actions import start_export
 from nexus_site.workspace.imports.actions import start_import
+from notes_app.actions import create_note, edit_note
 from tasks_app.reminders.repository import reminders
 from tests.export.life import fill
 from tests.support.app import Api, run_worker
@@ -49,6 +50,8 @@ def fill_site():
 
 
 def _add_files_and_imports(account):
+    linking = create_note(account, title="Unlinked", body="[[Plan]]")
+    edit_note(account, linking.id, body="")
     add_file(account, "Grüße from the lighthouse".encode(), "letter.txt")
     delete_file(account, add_file(account, b"In the trash", "old.txt").id)
     imported(account, "tasks.csv", "title,due\nWater the plants,2027-03-25\n")
