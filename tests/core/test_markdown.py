@@ -127,3 +127,8 @@ def test_the_punctuation_of_any_language_begins_and_ends_an_address(before, addr
     html = render_markdown(before + address + after)
     assert html.startswith(f"<p>{before}<a ")
     assert html.endswith(f">{address}</a>{after}</p>")
+
+
+@pytest.mark.parametrize("letter", "aiksIKS")
+def test_no_address_begins_inside_a_word(letter):
+    assert "<a " not in render_markdown(f"{letter}www.example.com {letter}https://example.com")

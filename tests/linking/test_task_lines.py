@@ -143,3 +143,13 @@ def test_only_lines_without_a_task_offer_to_make_one(account):
     assert client.get(f"/notes/{note.id}/").text.count('aria-label="Make task"') == 1
     delete_task(account, task.id)
     assert client.get(f"/notes/{note.id}/").text.count('aria-label="Make task"') == 2
+
+
+def test_one_edit_ticks_any_number_of_tasks(account):
+    note = actions.create_note(account, body="\n".join(f"- [ ] Box {n}" for n in range(60)))
+    for item in checklist_items(note.body):
+        note = actions.make_task(account, note.id, item.key)
+
+    actions.edit_note(account, note.id, body=note.body.replace("[ ]", "[x]"))
+
+    assert [task.is_done for task in tasks.every(account)] == [True] * 60
