@@ -58,7 +58,7 @@ def test_a_custom_series_is_edited_and_deleted_in_each_scope(page):
     choose(1, "Tue 23", "Delete", "this occurrence")
     expect(blocks).to_have_count(2)
     choose(0, "Mon 22", "Delete", "all occurrences")
-    expect(blocks).to_have_count(1)
+    expect(blocks).to_have_count(0)
     expect(blocks).to_contain_text("Dive")
 
 
