@@ -59,7 +59,6 @@ def test_a_custom_series_is_edited_and_deleted_in_each_scope(page):
     expect(blocks).to_have_count(2)
     choose(0, "Mon 22", "Delete", "all occurrences")
     expect(blocks).to_have_count(0)
-    expect(blocks).to_contain_text("Dive")
 
 
 def test_a_cancelled_duplicate_leaves_nothing_and_all_day_stops_at_midnight(page, page_user):
