@@ -100,10 +100,14 @@ def delete_event(request: ApiRequest, event_id: str) -> HttpResponse:
 
 @router.get("events/{event_id}/series", response=WholeSeries)
 def read_series(request: ApiRequest, event_id: str) -> HttpResponse:
-    event = existing_event(request.account, event_id)
-    master = events.find(request.account, event.master_id or "") or event
-    overrides = events.overrides_to_show(request.account, master)
-    return as_json({"master": master, "overrides": overrides})
+    account = request.account
+
+    def read() -> HttpResponse:
+        event = existing_event(account, event_id)
+        master = events.find(account, event.master_id or "") or event
+        return as_json({"master": master, "overrides": events.overrides_to_show(account, master)})
+
+    return account.consistently(read)
 
 
 @router.get(_INSTANCE, response=Event)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from calendar_app.dav.naming import series_id
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
-from calendar_app.ical.storing import stored_bundle
+from calendar_app.ical.storing import stored_bundle, whole_bundle
 from calendar_app.occurrences import Occurrence, occurrences_in
 from calendar_app.repositories import events
 from nexus_site.core import catalogue
@@ -114,14 +114,5 @@ def _whole(account: Account, master: Event) -> Bundle:
     if isinstance(account, Work) or not master.is_master:
         return stored_bundle(account, master)
     key = account.revision.mark(Event.TYPE), master.id, master.version
-    current, *overrides = _series.get(account, key, lambda: _at_one_version(account, master))
+    current, *overrides = _series.get(account, key, lambda: whole_bundle(account, master).events)
     return Bundle(current.uid, current, tuple(overrides))
-
-
-def _at_one_version(account: Account, master: Event) -> tuple[Event, ...]:
-    """A commit may come between reading a master and reading its overrides."""
-    while True:
-        bundle, current = stored_bundle(account, master), events.find(account, master.id)
-        if current is None or current.version == master.version:
-            return (master, *bundle.overrides)
-        master = current

@@ -10,7 +10,7 @@ from django.utils.text import slugify
 
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle, write_bundle
-from calendar_app.ical.storing import stored_bundle
+from calendar_app.ical.storing import whole_bundle
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
@@ -62,6 +62,6 @@ def bundles_in(account: Account, calendar: Calendar) -> Iterator[Bundle]:
         found = events.find_many(account, ids[start : start + _EVENTS_A_READ])
         for _, event in sorted(found.items()):
             if not event.is_override:
-                yield stored_bundle(account, event)
+                yield whole_bundle(account, event)
             elif not (event.is_attached or events.find(account, event.master_id or "")):
                 yield Bundle(event.uid, None, (event,))

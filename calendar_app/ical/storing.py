@@ -43,6 +43,21 @@ def stored_bundle(account: Account, master: Event) -> Bundle:
     return Bundle(master.uid, master, tuple(kept))
 
 
+def whole_bundle(account: Account, master: Event) -> Bundle:
+    """As `stored_bundle`, though a commit comes between reading the master and its overrides."""
+    while True:
+        bundle = stored_bundle(account, master)
+        if not master.overridden:
+            return bundle
+        is_overtaken = account.is_overtaken
+        if is_overtaken:
+            account = Account.load(account.user_id)
+        current = events.find(account, master.id)
+        if current is None or not (is_overtaken or current.version != master.version):
+            return bundle
+        master = current
+
+
 def plan_merges(
     account: Account,
     calendar_id: str,

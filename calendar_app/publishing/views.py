@@ -97,5 +97,5 @@ def _etag(published: Published, secret: str) -> str:
     """Known without reading any event, and keyed so that it gives away no counts."""
     revision = published.account.revision
     sort = "busy" if published.is_busy_only else f"details {published.calendar.name}"
-    version = f"{revision.epoch} {revision.mark(Event.TYPE)} {sort}"
+    version = f"{revision.epoch} {tuple(revision.position([Event.TYPE]))} {sort}"
     return f'W/"{salted_hmac(secret, version, algorithm="sha256").hexdigest()[:32]}"'

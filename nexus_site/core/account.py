@@ -1,10 +1,10 @@
 """One user's data, as one request or job sees it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime, tzinfo
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from nexus_site.core import intents
 from nexus_site.core.connection import table
@@ -15,6 +15,12 @@ from nexus_site.core.preferences import Preferences
 from nexus_site.core.revision import Revision
 from nexus_site.core.zones import zone_named
 from nexus_site.store import Item, Key, Query
+
+T = TypeVar("T")
+
+# The attribute in which a series' master and overrides name the revision that last changed them.
+CHANGED_IN = "changedIn"
+_REREADS = 5
 
 
 class RequestKey(NamedTuple):
@@ -39,6 +45,8 @@ class Account:
     # What to pass to `undo` to take back the last commit.
     undo_id: int | None = None
     is_sharing_undo: bool = False
+    # The latest revision that is stamped on an item that has been read. See `consistently`.
+    newest_seen: int = 0
 
     @staticmethod
     def keys(user_id: str) -> list[Key]:
@@ -69,6 +77,7 @@ class Account:
         current = Account.load(self.user_id)
         self.user_version, self.preferences = current.user_version, current.preferences
         self.revision, self.now = current.revision, current.now
+        self.newest_seen = 0
 
     @property
     def zone(self) -> tzinfo:
@@ -91,10 +100,32 @@ class Account:
         return Key(self.partition, sort_key)
 
     def fetch(self, keys: Iterable[Key]) -> dict[Key, Item]:
-        return table().batch_get(keys)
+        items = table().batch_get(keys)
+        for item in items.values():
+            self.noticed(item)
+        return items
 
     def read(self, query: Query) -> Iterator[Item]:
-        return table().query_all(query)
+        return map(self.noticed, table().query_all(query))
+
+    def noticed(self, item: Item) -> Item:
+        if CHANGED_IN in item:
+            self.newest_seen = max(self.newest_seen, item[CHANGED_IN])
+        return item
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Whether a commit has come between reading the revision and reading a series."""
+        return self.newest_seen > self.revision.number
+
+    def consistently(self, read: Callable[[], T]) -> T:
+        """Reads again if what was read may be half from before a commit and half from after."""
+        for _ in range(_REREADS):
+            result = read()
+            if not self.is_overtaken:
+                return result
+            self.refresh()
+        return read()
 
     @contextmanager
     def one_undo(self, undo_id: int | None = None) -> Iterator[None]:

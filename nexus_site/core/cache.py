@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from cachetools import TTLCache
 
 from nexus_site.core.account import Account
+from nexus_site.core.revision import Revision
 
 T = TypeVar("T", bound=Sized)
 
@@ -20,8 +21,8 @@ class AccountCache(Generic[T]):
     """`capacity` bounds the summed `len()` of the values."""
 
     def __init__(self, capacity: int) -> None:
-        self._values: TTLCache[Hashable, T] = TTLCache(
-            capacity, LIFETIME_SECONDS, getsizeof=lambda value: len(value) + 1
+        self._values: TTLCache[Hashable, tuple[T, Revision]] = TTLCache(
+            capacity, LIFETIME_SECONDS, getsizeof=lambda kept: len(kept[0]) + 1
         )
         self._lock = Lock()
 
@@ -35,9 +36,10 @@ class AccountCache(Generic[T]):
 
     def find(self, account: Account, key: Hashable) -> T | None:
         with self._lock:
-            return self._values.get((account.user_id, account.revision.epoch, key))
+            kept = self._values.get((account.user_id, account.revision.epoch, key))
+        return kept[0] if kept and account.revision.may_follow(kept[1]) else None
 
     def keep(self, account: Account, key: Hashable, value: T) -> None:
-        if len(value) < self._values.maxsize:
+        if len(value) < self._values.maxsize and not account.is_overtaken:
             with self._lock:
-                self._values[account.user_id, account.revision.epoch, key] = value
+                self._values[account.user_id, account.revision.epoch, key] = value, account.revision

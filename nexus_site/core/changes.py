@@ -1,10 +1,12 @@
 """The change log: what changed and when, without its content, and the values from before."""
 
+import time
 import zlib
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from typing import TypeVar
 
 from pydantic import field_validator
 from pydantic_core import from_json, to_json
@@ -16,8 +18,15 @@ from nexus_site.core.entity import Value
 from nexus_site.core.fields import Instant
 from nexus_site.core.keys import ordered
 from nexus_site.core.paging import Listing, Paging
-from nexus_site.store import Item, Key, Query
+from nexus_site.core.revision import Position, tag_of
+from nexus_site.store import Item, Key, Query, Unavailable
 
+T = TypeVar("T")
+
+# Every read shows the whole of a commit after this long, and of all but the last few commits.
+VISIBLE_WITHIN = timedelta(minutes=1)
+_MOST_IN_FLIGHT = 10
+_PAUSES_SECONDS = (0.01, 0.03, 0.1, 0.3, 0)
 PRIOR_LIFETIME = timedelta(days=30)
 AUTOSAVES_JOIN_FOR = timedelta(minutes=5)
 # A longer list is compressed, so that the entry of any change fits in one item.
@@ -69,8 +78,17 @@ def change_at(account: Account, revision: int) -> Change | None:
 
 
 def changes_since(account: Account, revision: int) -> Iterator[Change]:
-    """Oldest first, up to the account's own revision."""
-    return map(Change.model_validate, table().query_all(_between(account, revision)))
+    """Oldest first, up to the account's own revision, with none left out."""
+    numbers = range(revision + 1, account.revision.number + 1)
+    return _without_gaps(account, numbers, _between(account, revision))
+
+
+def is_in_log(account: Account, position: Position) -> bool:
+    """False if a point-in-time recovery has taken that commit back."""
+    if not position.tag:
+        return position.revision <= account.revision.number
+    change = change_at(account, position.revision)
+    return change is not None and tag_of(change.commit_id) == position.tag
 
 
 def page_of_changes(account: Account, since: int, paging: Paging) -> Listing[Change]:
@@ -82,7 +100,7 @@ def changes_after(account: Account, instant: datetime) -> Iterator[Change]:
     """Newest first."""
     newest = _change_key(account, account.revision.number).sort
     query = Query(account.partition, "CHANGE#", newest, descending=True, limit=10)
-    for change in map(Change.model_validate, table().query_all(query)):
+    for change in _without_gaps(account, range(account.revision.number, 0, -1), query):
         if change.at < instant:
             return
         yield change
@@ -138,6 +156,37 @@ def prior_item(account: Account, replaced: Item, revision: int, is_autosave: boo
         **({"isAutosave": True} if is_autosave else {}),
         "ttl": int((account.now + PRIOR_LIFETIME).timestamp()),
     }
+
+
+def _without_gaps(account: Account, numbers: range, query: Query) -> Iterator[Change]:
+    """On DynamoDB a query can see part of a transaction. A read of one item cannot."""
+    queried = map(Change.model_validate, table().query_all(query))
+    waiting = None
+    for number in numbers:
+        waiting = waiting or next(queried, None)
+        if waiting and waiting.revision == number:
+            yield waiting
+            waiting = None
+        elif missed := _awaited(account, number):
+            yield missed
+
+
+def _awaited(account: Account, revision: int) -> Change | None:
+    """None only for an old entry, which a damaged backup may have lost."""
+    changed_at = account.revision.changed_at
+    is_recent = changed_at is not None and account.now - changed_at < VISIBLE_WITHIN
+    if not is_recent or account.revision.number - revision > _MOST_IN_FLIGHT:
+        return change_at(account, revision)
+    return once_visible(lambda: change_at(account, revision))
+
+
+def once_visible(read: Callable[[], T | None]) -> T:
+    """For what has been committed, and may take a moment to show."""
+    for pause in _PAUSES_SECONDS:
+        if (found := read()) is not None:
+            return found
+        time.sleep(pause)
+    raise Unavailable("The table does not show the latest change yet.")
 
 
 def _between(account: Account, after: int) -> Query:

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from nexus_site.core.account import Account
+from nexus_site.core.account import CHANGED_IN, Account
 from nexus_site.core.changes import Action, ChangedItem, is_autosaving, prior_item
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind
@@ -17,7 +17,8 @@ from nexus_site.core.links.model import AWAITED, DERIVED_FIELDS, awaited_names
 from nexus_site.core.reference import Target
 from nexus_site.core.timeline import SPANS, is_span
 from nexus_site.core.timers import Timer
-from nexus_site.store import ABSENT, Delete, Item, Key, Put, Write, item_size
+from nexus_site.store import ABSENT, Delete, Index, Item, Key, Put, Write, item_size
+from nexus_site.store.rules import is_in
 
 # What a key, a deletion or a line in the change log can add to a transaction, generously.
 _OVERHEAD_BYTES = 500
@@ -38,7 +39,12 @@ class Edit:
 
     @cached_property
     def new_item(self) -> Item | None:
-        return self.kind.repository.encode(self.account, self.after) if self.after else None
+        if self.after is None:
+            return None
+        item = self.kind.repository.encode(self.account, self.after)
+        if self.stored_item and is_in(Index.RECURRENCE, item):
+            item[CHANGED_IN] = self.account.revision.number + 1
+        return item
 
     @cached_property
     def writes(self) -> list[Write]:

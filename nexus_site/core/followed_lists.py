@@ -7,6 +7,7 @@ from typing import Generic
 
 from nexus_site.core.account import Account
 from nexus_site.core.cache import LIFETIME_SECONDS, MOST_REVISIONS_FOLLOWED, AccountCache
+from nexus_site.core.changed_items import changed_items
 from nexus_site.core.changes import changes_since
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.work import Work
@@ -59,8 +60,9 @@ class FollowedList(Generic[E]):
         return copy
 
     def _caught_up(self, account: Account, copy: _Copy[E]) -> list[E]:
-        changes = changes_since(account, copy.revision)
+        changes = list(changes_since(account, copy.revision))
         ids = {item.id for change in changes for item in change.items if item.type == self._type}
-        current = self._repository.find_many(account, ids).values()
+        items = changed_items(account, changes, {self._type}).values()
+        current = map(self._repository.decode, filter(None, items))
         unchanged = (entity for entity in copy.entities if entity.id not in ids)
         return [*unchanged, *filter(self._belongs, current)]

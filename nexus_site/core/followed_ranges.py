@@ -6,10 +6,11 @@ from operator import itemgetter
 
 from nexus_site.core.account import Account
 from nexus_site.core.cache import LIFETIME_SECONDS, MOST_REVISIONS_FOLLOWED, AccountCache
+from nexus_site.core.changed_items import changed_items
 from nexus_site.core.changes import changes_since
 from nexus_site.core.connection import table
 from nexus_site.core.index_reads import matches, read_index
-from nexus_site.core.kinds import kind_named
+from nexus_site.core.kinds import all_kinds
 from nexus_site.store import Index, Item, Key, Query
 
 _RANGES_A_PARTITION = 4
@@ -64,16 +65,10 @@ class FollowedRanges:
     def _caught_up(self, account: Account, partition: str, known: _Range) -> _Range:
         if known.revision >= account.revision.number:
             return known
-        keys = {
-            key
-            for change in changes_since(account, known.revision)
-            for item in change.items
-            if (repository := kind_named(item.type).repository).is_indexed
-            for key in repository.possible_keys(account, item.id)
-        }
+        types = {kind.type for kind in all_kinds() if kind.repository.is_indexed}
+        changed = changed_items(account, changes_since(account, known.revision), types)
         whole = Query(partition, known.low, known.high)
-        found = table().batch_get(keys).values()
-        items = [item for item in known.items if Key.of(item) not in keys]
-        items += (item for item in found if matches(item, self._index, whole))
+        items = [item for item in known.items if Key.of(item) not in changed]
+        items += (item for item in changed.values() if item and matches(item, self._index, whole))
         items.sort(key=itemgetter(self._index.sort_attribute))
         return replace(known, items=items, revision=account.revision.number)

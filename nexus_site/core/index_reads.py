@@ -8,9 +8,9 @@ from operator import itemgetter
 
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
+from nexus_site.core.changed_items import changed_items
 from nexus_site.core.changes import changes_after
 from nexus_site.core.connection import table
-from nexus_site.core.kinds import kind_named
 from nexus_site.store import Index, Item, Key, Query
 
 # DynamoDB's indexes usually catch up within a second. The rest allows for clocks that differ.
@@ -24,7 +24,7 @@ def read_index(account: Account, index: Index, query: Query) -> Iterator[Item]:
     changed = recently_changed(account)
     position = itemgetter(index.sort_attribute)
     indexed = (
-        item
+        account.noticed(item)
         for item in table().query_all(replace(query, index=index))
         if item["PK"] == account.partition and Key.of(item) not in changed
     )
@@ -40,6 +40,11 @@ def matches(item: Item, index: Index, query: Query) -> bool:
     return (query.low or position) <= position <= (query.high or position)
 
 
+def wait_until_visible(account: Account) -> None:
+    """For a reader that will remember having seen all of the account's revision."""
+    recently_changed(account)
+
+
 def recently_changed(account: Account) -> dict[Key, Item | None]:
     """What the table now holds, or None, under each key that was changed a moment ago."""
     since, changed_at = account.now - CORRECTED_FOR, account.revision.changed_at
@@ -47,13 +52,6 @@ def recently_changed(account: Account) -> dict[Key, Item | None]:
         return {}
 
     def read_again() -> dict[Key, Item | None]:
-        keys = {
-            key
-            for change in changes_after(account, since)
-            for item in change.items
-            for key in kind_named(item.type).repository.possible_keys(account, item.id)
-        }
-        found = table().batch_get(keys)
-        return {key: found.get(key) for key in keys}
+        return changed_items(account, reversed(list(changes_after(account, since))))
 
     return _recent.get(account, account.revision.number, read_again)

@@ -1,9 +1,9 @@
 """The head of a user's change log. Every commit is conditional on it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import Field
 
@@ -14,6 +14,17 @@ from nexus_site.core.keys import revision_key
 from nexus_site.store import Expected, Item
 
 
+class Position(NamedTuple):
+    """A place in the log that a follower remembers. Format 1's commits have no tag here."""
+
+    revision: int
+    tag: str
+
+
+def tag_of(commit_id: str) -> str:
+    return commit_id[-8:]
+
+
 class Revision(Value):
     number: int = 0
     # A restore gives a new epoch, since it can reuse a number for different data.
@@ -22,6 +33,11 @@ class Revision(Value):
     counts: dict[str, int] = Field(default_factory=dict)
     # The last revision that touched each group of items, so a cache of one outlives other edits.
     marks: dict[str, int] = Field(default_factory=dict)
+    # The same commits by a part of their ids. After a point-in-time recovery the epoch is the old
+    # one, and numbers are used again for other commits.
+    mark_tags: dict[str, str] = Field(default_factory=dict)
+    # When the first commit with a tag was made.
+    tagged_since: Instant | None = None
     # A slow use case whose turn it is. See `reservations`.
     reserved_by: str | None = None
     reserved_until: Instant | None = None
@@ -37,7 +53,24 @@ class Revision(Value):
     def mark(self, group: str) -> int:
         return self.marks.get(group, 0)
 
-    def following(self, now: datetime, counted: Mapping[str, int], groups: Iterable[str]) -> Self:
+    def position(self, groups: Iterable[str] | None = None) -> Position:
+        """Of the last commit that touched one of the groups, or any."""
+        last = max(self.marks if groups is None else groups, key=self.mark, default="")
+        return Position(self.mark(last), self.mark_tags.get(last, ""))
+
+    def may_follow(self, earlier: Self) -> bool:
+        """False if the log has gone back since, as far as the two heads can tell."""
+        if self.number <= earlier.number:
+            return self.number == earlier.number and self.mark_tags == earlier.mark_tags
+        # A group that no later commit has touched must still have the same last commit.
+        return all(
+            self.mark(group) > earlier.number or self.mark_tags.get(group) == tag
+            for group, tag in earlier.mark_tags.items()
+        )
+
+    def following(
+        self, now: datetime, commit_id: str, counted: Mapping[str, int], groups: Collection[str]
+    ) -> Self:
         counts = Counter(self.counts)
         counts.update(counted)
         return self.changed(
@@ -45,6 +78,8 @@ class Revision(Value):
             changed_at=now,
             counts={name: count for name, count in counts.items() if count},
             marks=self.marks | dict.fromkeys(groups, self.number + 1),
+            mark_tags=self.mark_tags | dict.fromkeys(groups, tag_of(commit_id)),
+            tagged_since=self.tagged_since or now,
             reserved_by=None,
             reserved_until=None,
         )

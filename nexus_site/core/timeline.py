@@ -69,6 +69,10 @@ def entities_near(account: Account, window: Window) -> list[Entity]:
 
 
 def read_nearby(account: Account, window: Window) -> Nearby:
+    return account.consistently(lambda: _nearby(account, window))
+
+
+def _nearby(account: Account, window: Window) -> Nearby:
     # Instants are filed in UTC and floating times by the wall clock, so the range covers both.
     low = min(_filed_at(window.start), _filed_at(window.first)) - DAY
     high = max(_filed_at(window.end), _filed_at(window.first + DAY * window.days))

@@ -158,12 +158,13 @@ def _logged(work: Work) -> tuple[Revision, Change]:
     for edit in work.edits:
         counted.update(edit.counted())
     groups = {group for edit in work.edits for group in edit.groups()}
-    revision = work.revision.following(work.now, counted, groups)
+    commit_id = new_id()
+    revision = work.revision.following(work.now, commit_id, counted, groups)
     return revision, Change(
         revision=revision.number,
         at=work.now,
         actor=work.actor,
-        commit_id=new_id(),
+        commit_id=commit_id,
         undo_id=work.coming_undo_id,
         items=tuple(edit.logged() for edit in work.edits),
         undoes=work.undoes,

@@ -28,6 +28,7 @@ from nexus_site.store import (
 from nexus_site.store.table import MAX_ITEM_BYTES
 
 E = TypeVar("E", bound=Entity)
+T = TypeVar("T")
 
 # The most entities that one use case may change. More than that is work for a job.
 MAX_EDITS = 20_000
@@ -136,6 +137,10 @@ class Work(Account):
         """Whether one more entity fits in one transaction, which is cheaper than an intent."""
         free_bytes = MAX_TRANSACTION_BYTES - sum(edit.size for edit in self._edits.values())
         return self.free_writes >= _WRITES_AN_EDIT and free_bytes >= 3 * MAX_ITEM_BYTES
+
+    def consistently(self, read: Callable[[], T]) -> T:
+        """A work that another commit has overtaken runs again as a whole."""
+        return read()
 
     def fetch(self, keys: Iterable[Key]) -> dict[Key, Item]:
         keys = list(keys)

@@ -1,6 +1,7 @@
 """A signed-in request, with what it is addressed to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import IO
 from xml.etree.ElementTree import Element
 
@@ -64,9 +65,14 @@ class DavRequest:
             raise BadRequest("The body did not arrive whole.")
         return data
 
+    @cached_property
+    def _xml_body(self) -> bytes:
+        """Kept, since a read that a commit overtakes is answered again."""
+        return self.body(markup.MAX_XML_BYTES)
+
     def xml(self, *roots: str) -> Element | None:
         """None for an empty body. If `roots` are given, the root must be one of them."""
-        data = self.body(markup.MAX_XML_BYTES)
+        data = self._xml_body
         if not data.strip():
             return None
         root = markup.parse(data)

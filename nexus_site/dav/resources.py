@@ -10,6 +10,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.entity import Entity
 from nexus_site.core.ical.reading import Entry, SourceCalendar
+from nexus_site.core.work import Work
 
 MAX_RESOURCE_BYTES = 2 * 1024 * 1024
 
@@ -33,9 +34,21 @@ class Resource:
 
     @cached_property
     def etag(self) -> str:
-        versions = sorted(f"{entity.id}.{entity.version}" for entity in self.entities)
+        versions = sorted(map(self._version_of, self.entities))
         parts = [self.account.revision.epoch, self.component, self.uid, self.stamp, *versions]
         return f'"{sha256(" ".join(parts).encode()).hexdigest()[:24]}"'
+
+    def _version_of(self, entity: Entity) -> str:
+        """A point-in-time recovery uses versions again, so the time tells them apart.
+
+        What was last changed under format 1 keeps the ETag that devices hold.
+        """
+        since = self.account.revision.tagged_since
+        if since is None and isinstance(self.account, Work):
+            since = self.account.now
+        if since is None or entity.updated_at < since:
+            return f"{entity.id}.{entity.version}"
+        return f"{entity.id}.{entity.version}.{entity.updated_at.timestamp()}"
 
     @property
     def modified_at(self) -> datetime:

@@ -7,20 +7,23 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
-from nexus_site.core.changes import changes_since
+from nexus_site.core.changes import changes_since, is_in_log
+from nexus_site.core.index_reads import wait_until_visible
+from nexus_site.core.revision import Position
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.errors import StaleToken
 from nexus_site.dav.resources import Resource
 
 _SCHEME = "urn:nexus:sync:"
-_POSITION = re.compile(r"([0-9]{1,12})(?::([0-9]{1,12}|all):([0-9a-f]{32}))?")
+_PLACE = r"([0-9]{1,12})(?:-([0-9a-f]{8}))?"
+_PROGRESS = re.compile(rf"{_PLACE}(?::([0-9]{{1,12}}|all):([0-9a-f]{{32}}))?")
 
 
-class Position(NamedTuple):
+class Progress(NamedTuple):
     """A cut-off answer is continued by name, since one commit can hold more than one page."""
 
     # What the client will have caught up with, once it has every page.
-    revision: int
+    position: Position
     # None in a first sync, which lists every member.
     since: int | None
     # The `_rank` of the last name that was sent, if the answer was cut off.
@@ -36,41 +39,51 @@ class Delta(NamedTuple):
 
 def current_token(account: Account, collection: Collection) -> str:
     """Needs no read: the marks came with the sign-in."""
-    return f"{_prefix(account, collection)}{_head(account, collection)}"
+    return _token(account, collection, _head(account, collection))
 
 
 def delta_since(account: Account, collection: Collection, token: str, limit: int | None) -> Delta:
-    position = _position(account, collection, token)
-    if position.since is None:
+    progress = _progress(account, collection, token)
+    if progress.since is None:
+        wait_until_visible(account)
         found = {member.name: member for member in collection.members(account)}
-        names = _following(found, position.cursor)
+        names = _following(found, progress.cursor)
     else:
-        names = _following(_touched(account, collection, position.since), position.cursor)
+        names = _following(_touched(account, collection, progress.since), progress.cursor)
         found = collection.find_many(account, names[:limit])
-    page, token = names[:limit], f"{_prefix(account, collection)}{position.revision}"
+    page, token = names[:limit], _token(account, collection, progress.position)
     if is_cut_off := len(page) < len(names):
-        token += f":{'all' if position.since is None else position.since}:{_rank(page[-1])}"
+        token += f":{'all' if progress.since is None else progress.since}:{_rank(page[-1])}"
     return Delta({name: found.get(name) for name in page}, token, is_cut_off)
 
 
-def _position(account: Account, collection: Collection, token: str) -> Position:
+def _token(account: Account, collection: Collection, position: Position) -> str:
+    tag = position.tag and f"-{position.tag}"
+    return f"{_prefix(account, collection)}{position.revision}{tag}"
+
+
+def _progress(account: Account, collection: Collection, token: str) -> Progress:
     head, prefix = _head(account, collection), _prefix(account, collection)
     if not token:
-        return Position(head, None)
-    match = _POSITION.fullmatch(token, len(prefix)) if token.startswith(prefix) else None
-    if match is None or int(match[1]) > head:
+        return Progress(head, None)
+    match = _PROGRESS.fullmatch(token, len(prefix)) if token.startswith(prefix) else None
+    if match is None:
         raise StaleToken
-    revision, since, cursor = match.groups()
+    revision, tag, since, cursor = match.groups("")
+    given = Position(int(revision), tag)
+    if given != head and (given.revision >= head.revision or not is_in_log(account, given)):
+        raise StaleToken
     if cursor:
-        return Position(int(revision), None if since == "all" else int(since), cursor)
-    return Position(head, int(revision))
+        return Progress(given, None if since == "all" else int(since), cursor)
+    return Progress(head, given.revision)
 
 
 def _touched(account: Account, collection: Collection, since: int) -> set[str]:
-    head = _head(account, collection)
+    head = _head(account, collection).revision
     if since >= head:
         return set()
     changes = list(takewhile(lambda change: change.revision <= head, changes_since(account, since)))
+    wait_until_visible(account)
     return {
         name for form in collection.forms for name in form.touched(account, collection, changes)
     }
@@ -81,9 +94,8 @@ def _following(names: Iterable[str], cursor: str) -> list[str]:
     return [name for rank, name in ranked if rank > cursor]
 
 
-def _head(account: Account, collection: Collection) -> int:
-    types = (name for form in collection.forms for name in form.types)
-    return max(map(account.revision.mark, types), default=0)
+def _head(account: Account, collection: Collection) -> Position:
+    return account.revision.position(name for form in collection.forms for name in form.types)
 
 
 def _prefix(account: Account, collection: Collection) -> str:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
@@ -31,6 +32,7 @@ _ANYWHERE: Handlers = {
     "MKCALENDAR": calendars.make,
     "MKCOL": calendars.make,
 }
+_READING = ("GET", "HEAD", "PROPFIND", "REPORT")
 _HANDLERS: dict[Level, Handlers] = {
     Level.COLLECTION: _ANYWHERE | {"DELETE": calendars.delete},
     Level.MEMBER: _ANYWHERE
@@ -78,7 +80,8 @@ def _answer(request: HttpRequest, path: str) -> HttpResponse:
     try:
         if request.method not in handlers:
             raise DavError(405, "This method cannot be used at this address.")
-        return handlers[request.method](DavRequest(request, user, account, address))
+        answer = partial(handlers[request.method], DavRequest(request, user, account, address))
+        return account.consistently(answer) if request.method in _READING else answer()
     except DavError as refusal:
         return _allowing(_refused(refusal), handlers)
 

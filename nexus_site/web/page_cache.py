@@ -80,7 +80,7 @@ def _state(request: UserRequest) -> str:
         account.user_id,
         account.user_version,
         account.revision.epoch,
-        account.revision.number,
+        account.revision.position(),
         account.today.toordinal(),
         unlogged_state(account),
         request.path,

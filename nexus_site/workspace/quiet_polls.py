@@ -11,13 +11,14 @@ from django.http import HttpRequest
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
+from nexus_site.core.revision import Revision
 from nexus_site.web.request import UserRequest
 
 RECEIPT_LIFETIME = timedelta(minutes=2)
 
 
 def state_of(account: Account) -> str:
-    return _state(account.revision.epoch, account.revision.number, account.user_version)
+    return _state(account.revision, account.user_version)
 
 
 def receipt_for(request: UserRequest, state: str) -> str:
@@ -34,11 +35,11 @@ def still_stands(request: HttpRequest, receipt: str) -> bool:
     user, revision = map(table().peek, Account.keys(user_id))
     if user is None or revision is None:
         return False
-    return heard == _state(revision["epoch"], revision["number"], user["version"])
+    return heard == _state(Revision.model_validate(revision), user["version"])
 
 
-def _state(epoch: str, revision: int, user_version: int) -> str:
-    return f"{epoch}.{revision}.{user_version}"
+def _state(revision: Revision, user_version: int) -> str:
+    return f"{revision.epoch}.{revision.number}{revision.position().tag}.{user_version}"
 
 
 def _signer(request: HttpRequest) -> TimestampSigner:

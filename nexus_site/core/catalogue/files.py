@@ -19,13 +19,13 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Part of the file's name. Raise it with any change to the schema or to what a kind lists.
-LAYOUT = 5
+LAYOUT = 6
 _WAIT_FOR_REBUILD_SECONDS = 30
 _SETTINGS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS synced (type TEXT PRIMARY KEY, revision INTEGER NOT NULL);
+CREATE TABLE IF NOT EXISTS synced (type TEXT PRIMARY KEY, revision INTEGER, tag TEXT);
 CREATE TABLE IF NOT EXISTS items (
     row INTEGER PRIMARY KEY, type TEXT, id TEXT, position TEXT, json TEXT, UNIQUE (type, id)
 );

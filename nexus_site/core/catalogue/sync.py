@@ -8,12 +8,14 @@ from sqlite3 import Connection
 
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue.folding import fold_title, spaced
-from nexus_site.core.changes import changes_since
+from nexus_site.core.changes import changes_since, is_in_log
 from nexus_site.core.entity import Entity
+from nexus_site.core.index_reads import wait_until_visible
 from nexus_site.core.kinds import Kind
 from nexus_site.core.markdown.links import links_as_words
 from nexus_site.core.moments import is_instant, resolve
 from nexus_site.core.repository import E
+from nexus_site.core.revision import Position
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.spaces.space import SPACE_FACET, SpaceMember
 
@@ -21,34 +23,48 @@ _IDS_A_READ = 500
 
 
 def catch_up(file: Connection, account: Account, kind: Kind[E]) -> None:
-    if not _is_behind(_synced_to(file, kind), account, kind):
+    if _is_up_to_date(_synced_to(file, kind), account, kind):
         return
     with file:
         file.execute("BEGIN IMMEDIATE")
-        # Another process may have done the work while this one waited for the lock.
-        synced = _synced_to(file, kind)
-        if not _is_behind(synced, account, kind):
-            return
-        has_lost_items = False
-        if synced is None:
-            _add(file, account, kind, kind.repository.every(account))
-        else:
-            has_lost_items = _apply_changes(file, account, kind, synced)
-        if has_lost_items and kind.search_heading:
+        # A series that a commit overtakes is read again, which must not move the caller's account.
+        own = replace(account, newest_seen=0)
+        has_lost_items: list[bool] = []
+        own.consistently(lambda: has_lost_items.append(_bring_up_to_date(file, own, kind)))
+        if any(has_lost_items) and kind.search_heading:
             # FTS5 only marks words as deleted, until its segments are merged.
             file.execute("INSERT INTO words (words) VALUES ('optimize')")
-        file.execute("REPLACE INTO synced VALUES (?, ?)", (kind.type, account.revision.number))
-    if has_lost_items:
+    if any(has_lost_items):
         file.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _synced_to(file: Connection, kind: Kind[E]) -> int | None:
-    row = file.execute("SELECT revision FROM synced WHERE type = ?", (kind.type,)).fetchone()
-    return row[0] if row else None
+def _bring_up_to_date(file: Connection, account: Account, kind: Kind[E]) -> bool:
+    """Whether any item that was in the file is gone."""
+    # Another process may have done the work while this one waited for the lock.
+    synced, wanted = _synced_to(file, kind), account.revision.position(_types_behind(kind))
+    if _is_up_to_date(synced, account, kind):
+        return False
+    if synced and synced.revision < wanted.revision and is_in_log(account, synced):
+        has_lost_items = _apply_changes(file, account, kind, synced.revision)
+    else:
+        has_lost_items = file.execute("DELETE FROM items WHERE type = ?", (kind.type,)).rowcount > 0
+        wait_until_visible(account)
+        _add(file, account, kind, kind.repository.every(account))
+    file.execute("REPLACE INTO synced VALUES (?, ?, ?)", (kind.type, *wanted))
+    return has_lost_items
 
 
-def _is_behind(synced: int | None, account: Account, kind: Kind[E]) -> bool:
-    return synced is None or synced < max(map(account.revision.mark, _types_behind(kind)))
+def _synced_to(file: Connection, kind: Kind[E]) -> Position | None:
+    row = file.execute("SELECT revision, tag FROM synced WHERE type = ?", (kind.type,)).fetchone()
+    return Position(*row) if row else None
+
+
+def _is_up_to_date(synced: Position | None, account: Account, kind: Kind[E]) -> bool:
+    wanted = account.revision.position(_types_behind(kind))
+    if synced is None or synced.revision <= wanted.revision:
+        return synced == wanted
+    # Either a later request has been here first, or the table has gone back in time.
+    return is_in_log(account, synced)
 
 
 def _types_behind(kind: Kind[E]) -> set[str]:
@@ -56,10 +72,9 @@ def _types_behind(kind: Kind[E]) -> set[str]:
 
 
 def _apply_changes(file: Connection, account: Account, kind: Kind[E], since: int) -> bool:
-    """Whether any item that was in the file is gone."""
-    changed = (item for change in changes_since(account, since) for item in change.items)
-    types = _types_behind(kind)
-    ids = list({item.id for item in changed if item.type in types})
+    changes, types = list(changes_since(account, since)), _types_behind(kind)
+    ids = list({item.id for change in changes for item in change.items if item.type in types})
+    wait_until_visible(account)
     remove = "DELETE FROM items WHERE type = ? AND id = ?"
     removed = {id_ for id_ in ids if file.execute(remove, (kind.type, id_)).rowcount}
     for start in range(0, len(ids), _IDS_A_READ):

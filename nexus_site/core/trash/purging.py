@@ -93,9 +93,9 @@ def _purge(account: Account, entries: Sequence[TrashEntry]) -> None:
     if orphans := [each for each in others if not gone_ids.isdisjoint(each.cuts)]:
         _purge(account, orphans)
     _forget_notifications(account, gone_ids, [entry.title for entry in entries])
+    in_chunks(account, entries, _remove)
     # Deleting a row leaves its text in the file, which is rebuilt when it is next needed.
     catalogue.forget_user(account.user_id)
-    in_chunks(account, entries, _remove)
 
 
 def _part_ids(account: Account, entry: TrashEntry) -> list[str]:
