@@ -53,7 +53,7 @@ def content_of(account: Account, collection: Collection, member: Resource) -> by
 def keep_upload(work: Work, collection: Collection, form: Form, name: str, upload: Upload) -> None:
     """Joins the commit that stores the upload, so that one ETag never stands for two texts."""
     member, packed = collection.find(work, name), zlib.compress(upload.data)
-    if member is None or len(packed) > MAX_PACKED_BYTES or work.free_writes < 1:
+    if member is None or len(packed) > MAX_PACKED_BYTES:
         return
     if not (_is_fit_to_serve(upload) and form.is_stored_as_sent(work, member, upload)):
         return
