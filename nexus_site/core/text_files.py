@@ -2,10 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 UTF_8 = "utf-8"
 # What a user can choose from, by Python's name for it.
@@ -46,24 +44,11 @@ _WINDOWS = tuple(f"cp{number}" for number in (1252, 874, 1250, 1251, *range(1253
 _DOS = tuple(f"cp{number}" for number in (850, 737, 852, 857, 862, 866, 874))
 
 
-class Candidates(NamedTuple):
-    """What is guessed at. Each encoding more makes a short text more often misread."""
-
-    # The first stands for what gives too little to go on.
-    encodings: tuple[str, ...]
-    least_confidence: float = 0
-
-
-# With less confidence, a lone “Café” often comes out Greek.
-IN_TEXTS = Candidates((*_WINDOWS, *_UNICODE, *_EAST_ASIAN, "euc_jis_2004", "koi8-r"), 0.04)
+# What is guessed at. Each encoding more makes a short text more often misread.
+IN_TEXTS = (*_WINDOWS, *_UNICODE, *_EAST_ASIAN, "euc_jis_2004", "koi8-r")
 # Windows writes the names in a zip in the code pages of DOS.
-IN_ZIP_NAMES = Candidates((*_DOS, UTF_8, *_EAST_ASIAN))
+IN_ZIP_NAMES = (*_DOS, UTF_8, *_EAST_ASIAN)
 
-_SAMPLE_BYTES = 200_000
-_CONTEXT_BYTES = 80
-_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
-# Dates and separators would drown a table's few words.
-_NO_WORD = re.compile(rb"(?<![\x80-\xff])[\d,;:/#-]|[\r\n]")
 # iCalendar's writers fold a long line in the middle of a character.
 _FOLD_IN_A_CHARACTER = re.compile(rb"[\r\n]{1,3}[ \t](?=[\x80-\xbf])")
 
@@ -73,7 +58,7 @@ class Decoder:
     """Reads Unicode as it is and anything else as `chosen`, or else as it is detected."""
 
     chosen: str | None = None
-    candidates: Candidates = IN_TEXTS
+    candidates: tuple[str, ...] = IN_TEXTS
     # The encodings of what was not Unicode, in the order in which they were met.
     used: dict[str, None] = field(default_factory=dict)
 
@@ -91,21 +76,20 @@ class Decoder:
         return plain_bytes(data, self.encoding_for(data))
 
 
-def detect_encoding(data: bytes, candidates: Candidates = IN_TEXTS) -> str:
+def detect_encoding(data: bytes, candidates: tuple[str, ...] = IN_TEXTS) -> str:
     """Python's name for it. ASCII counts as UTF-8."""
     # Imported here because it would cost every web worker 9 MB.
     import chardet
 
-    sample = _FOLD_IN_A_CHARACTER.sub(b"", b"".join(_telling_lines(data)))
-    likeliest = UTF_8 if sample.isascii() else candidates.encodings[0]
+    # Most lines of a calendar or a table are ASCII, and would crowd out those that tell.
+    lines = _FOLD_IN_A_CHARACTER.sub(b"", data).splitlines(keepends=True)
     found = chardet.detect(
-        _NO_WORD.sub(b" ", sample),
-        include_encodings=candidates.encodings,
+        b"".join(line for line in lines if b"\0" in line or not line.isascii()),
+        include_encodings=candidates,
         compat_names=False,
-        no_match_encoding=candidates.encodings[0],
+        no_match_encoding=candidates[0],
     )
-    is_sure = found["confidence"] >= candidates.least_confidence
-    return found["encoding"] if found["encoding"] and is_sure else likeliest
+    return found["encoding"] or candidates[0]
 
 
 def encoding_named(name: str) -> str | None:
@@ -134,14 +118,3 @@ def plain_bytes(data: bytes, encoding: str | None = None) -> bytes:
     data = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a")
     # CR CR LF is what Windows makes of a CR LF that is written in text mode.
     return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-
-
-def _telling_lines(data: bytes) -> Iterator[bytes]:
-    """Lines of ASCII say nothing of the encoding, and most of a calendar would be such lines."""
-    position, room = 0, _SAMPLE_BYTES
-    while room > 0 and (found := _BEYOND_ASCII.search(data, position)):
-        earliest = max(found.start() - _CONTEXT_BYTES, position)
-        start = max(data.rfind(b"\n", earliest, found.start()) + 1, earliest)
-        position = data.find(b"\n", found.start(), start + room) + 1 or start + room
-        room -= position - start
-        yield data[start:position]

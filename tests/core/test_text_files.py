@@ -4,7 +4,7 @@ import pytest
 
 from nexus_site.core.text_files import read_text
 
-TEXT = "Title;Place\nCafé – 5 €;Köln\n"
+TEXT = "Title;Place\nCafé – 5 €;Grüße aus Köln\n"
 
 
 @pytest.mark.parametrize(
