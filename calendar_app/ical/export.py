@@ -57,6 +57,12 @@ def _written(
 
 
 def bundles_in(account: Account, calendar: Calendar) -> Iterator[Bundle]:
+    """A download can be slow, and an event may have moved to another calendar by its turn."""
+    listed = _listed_bundles(account, calendar)
+    return (bundle for bundle in listed if bundle.events[0].calendar_id == calendar.id)
+
+
+def _listed_bundles(account: Account, calendar: Calendar) -> Iterator[Bundle]:
     ids = sorted(catalogue.ids(account, Event, {"calendar": calendar.id}))
     for start in range(0, len(ids), _EVENTS_A_READ):
         found = events.find_many(account, ids[start : start + _EVENTS_A_READ])

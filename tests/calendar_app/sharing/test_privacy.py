@@ -5,6 +5,7 @@ from django.test import Client
 
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.event import Event
+from calendar_app.ical.export import bundles_in
 from calendar_app.repositories import events
 from nexus_site.core.attributes import attributes_of
 from tests.calendar_app.pages.support import PANEL, SECOND, only_event, submit
@@ -179,3 +180,15 @@ def test_an_event_stored_before_the_field_existed_is_private_by_its_kept_line(ac
 
     assert isinstance(event := events.decode(stored), Event)
     assert event.is_private
+
+
+def test_an_event_that_leaves_during_a_download_is_not_sent(api, account, calendar, monkeypatch):
+    monkeypatch.setattr("calendar_app.ical.export._EVENTS_A_READ", 1)
+    import_file(account, vcalendar(vevent("UID:a"), vevent("UID:b")), calendar.id)
+    download = bundles_in(account, calendar)
+    sent = next(download)
+    [other] = [it for it in api.ok("GET", "events")["items"] if it["id"] != sent.master.id]
+    own = api.ok("POST", "calendars", {"name": "Mine"})["id"]
+    api.ok("PATCH", f"events/{other['id']}", {"calendarId": own, "title": "secret"})
+
+    assert list(download) == []
