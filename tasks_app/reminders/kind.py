@@ -77,7 +77,7 @@ class ReminderKind(Kind[Reminder]):
     def repeats(
         self, account: Account, entities: Sequence[Reminder], window: Window
     ) -> Iterator[Repeat]:
-        for reminder in entities:
+        for reminder in not_paused(account, entities):
             if rule := reminder.rule:
                 item = Item(self.type, reminder.id, reminder.title, _url(reminder), is_busy=False)
                 yield Repeat(item, _repeats_in(reminder, window), rule.is_frequent)

@@ -77,3 +77,12 @@ def test_it_asks_for_no_attention_on_any_page(api, account, remind, fired_by, ta
     assert client.get("/pulse/").json()["alerts"] == []
     reopen(api, account, task)
     assert shown() == ([True] * 3, ["Due now", "Tomorrow"])
+
+
+def test_its_repeats_leave_the_calendar_too(api, account, remind, task):
+    remind(title="Daily call", about=task, rrule="FREQ=DAILY")
+    client = signed_in(account)
+    assert "Daily call" in client.get("/", follow=True).text
+
+    close(api, task, "COMPLETED")
+    assert "Daily call" not in client.get("/", follow=True).text
