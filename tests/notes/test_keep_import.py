@@ -44,6 +44,16 @@ def test_a_checklist_keeps_its_ticks_labels_colour_and_times(api):
     assert note["updatedAt"] == "2023-11-14T22:13:20Z"
 
 
+@pytest.mark.parametrize(
+    ("written", "color"),
+    [("CERULEAN", "slate"), ("Teal", "cyan"), (" red ", "red"), ("DEFAULT", "gray"), ("", "gray")],
+)
+def test_a_colour_is_read_however_it_is_spelled(api, written, color):
+    imported(api, takeout(text_note("Paint", color=written)))
+
+    assert [note["color"] for note in all_notes(api)] == [color]
+
+
 def test_the_list_is_in_keeps_order_and_the_trash_is_reported(api):
     job = imported(
         api,

@@ -165,7 +165,8 @@ def calendar_file(component, text):
     [
         ("events", partial(calendar_file, "VEVENT")),
         ("tasks", partial(calendar_file, "VTODO")),
-        ("notes", lambda text: zipped({"Paint.md": text.encode()})),
+        # A note has no UID, so only the text that it keeps shows that it is the same one.
+        ("notes", lambda text: zipped({"Paint.md": f"Sand the wall first.\n{text}".encode()})),
     ],
 )
 def test_a_second_import_keeps_the_space(api, home, path, file_saying):

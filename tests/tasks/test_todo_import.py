@@ -1,6 +1,7 @@
 from django.urls import reverse
 
 from calendar_app.repositories import calendars
+from nexus_site.core.ical.reading import MAX_ENTRY_LINES
 from nexus_site.core.undo import undo
 from tasks_app.tasks.actions import edit_task
 from tests.dav.todos.support import edit_on_phone, stored_tasks
@@ -71,11 +72,11 @@ def test_bad_todos_are_named_and_a_file_of_todos_makes_no_calendar(account):
     before = list(calendars.every(account))
     file = vcalendar(
         vtodo("UID:a", "SUMMARY:Vague", "DUE:soon"),
-        vtodo("UID:b", "SUMMARY:Large", f"X-DATA:{'x' * 450_000}"),
-        vtodo("UID:c", "SUMMARY:Fine"),
+        vtodo("UID:b", "SUMMARY:Long", *["X-DATA:x"] * MAX_ENTRY_LINES),
+        vtodo("UID:c", "SUMMARY:Large", f"X-DATA:{'x' * 450_000}"),
     )
     job = import_file(account, file)
-    assert (counts(job), titles(account)) == ((2, 0, 0), ["Vague", "Fine"])
+    assert (counts(job), titles(account)) == ((2, 0, 0), ["Vague", "Large"])
     assert job.problems[0] == "The to-do “Vague” (a): Its DUE “soon” cannot be read."
-    assert job.problems[1].startswith("The to-do “Large” (b) was left out. This is too large")
+    assert job.problems[1].startswith("The to-do “Long” (b) was left out. It has over")
     assert list(calendars.every(account)) == before
