@@ -2,14 +2,19 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
 from typing import Annotated, Any, Self
 from uuid import uuid4
 
 from pydantic import AfterValidator, Field, PlainSerializer, computed_field, model_validator
 
-from calendar_app.ical.outdated import OUTDATED_BY, with_alarms_delayed, without
+from calendar_app.ical.outdated import (
+    OUTDATED_BY,
+    with_alarms_delayed,
+    without,
+    without_fixed_alarms,
+)
 from calendar_app.ical.privacy import says_private
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
 from nexus_site.core.errors import InvalidInput
@@ -172,12 +177,19 @@ class Event(SpaceMember):
         for field, names in OUTDATED_BY.items():
             if getattr(edited, field) != getattr(self, field):
                 lines = without(lines, *names)
-        # Only from an instant can a fixed alarm be read as so many minutes before the start.
-        if edited.start_utc != self.start_utc and not is_instant(self.start_utc):
-            is_by_days = self.is_all_day or edited.is_all_day
-            old, new = self.wall_start, edited.wall_start
-            lines = with_alarms_delayed(lines, new.date() - old.date() if is_by_days else new - old)
+        # On a single event at an instant, a fixed alarm is read as so many minutes before it.
+        if is_instant(self.start_utc) and not self.is_recurring:
+            return without_fixed_alarms(lines, is_instant) if edited.is_recurring else lines
+        if edited.start_utc != self.start_utc:
+            lines = with_alarms_delayed(lines, self._delay_to(edited))
         return lines
+
+    def _delay_to(self, edited: "Event") -> timedelta:
+        if self.is_all_day or edited.is_all_day:
+            return edited.wall_start.date() - self.wall_start.date()
+        if is_instant(self.start_utc) and is_instant(edited.start_utc):
+            return edited.start_utc - self.start_utc
+        return edited.wall_start - self.wall_start
 
     def revised(self, **changes: Any) -> Self:
         """Changed, with the higher SEQUENCE that tells other programs so. Itself if the same."""
@@ -201,6 +213,11 @@ class Event(SpaceMember):
     @property
     def is_master(self) -> bool:
         return not self.is_override and bool(self.rrule or self.rdates or self.overridden)
+
+    @property
+    def is_recurring(self) -> bool:
+        """Whether its details are those of more than one occurrence."""
+        return bool(self.rrule or self.rdates or self.is_this_and_future)
 
     @property
     def zone(self) -> tzinfo:

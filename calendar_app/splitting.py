@@ -7,8 +7,10 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
+from calendar_app.alarms.times import slot_for
 from calendar_app.event import Event
 from calendar_app.exclusions import with_same_exclusions
+from calendar_app.ical.outdated import without_fixed_alarms
 from calendar_app.occurrences import original_occurrence
 from calendar_app.series import Series, plain_occurrence
 from calendar_app.timing import starting_at
@@ -89,13 +91,14 @@ def _from(series: Series, cut: Moment) -> Series:
     master = series.master
     name = f"{master.id} {master.version} {cut}"
     related = Property.of_text("RELATED-TO", master.uid).with_parameter("RELTYPE", "SIBLING")
+    lines = without_fixed_alarms(master.ical_lines, lambda at: (slot_for(master, at) or cut) < cut)
     later = master.changed(
         **_rule_from(master, cut),
         id=master.id[:SHARED_ID_LENGTH] + sha256(name.encode()).hexdigest()[:14],
         uid=str(uuid5(NAMESPACE_URL, name)),
         rdates=[extra for extra in master.rdates if master.as_recurrence_id(extra.start) >= cut],
         exdates=[moment for moment in master.exdates if _side(master, moment, cut) >= 0],
-        ical_lines=(str(related), *master.ical_lines),
+        ical_lines=(str(related), *lines),
         split_from_id=master.id,
         moves=(),
         dav_name="",

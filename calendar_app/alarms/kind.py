@@ -24,7 +24,7 @@ class KindWithAlarms(Kind[Event]):
 
     def next_due(self, account: Account, entity: Event, after: datetime) -> datetime | None:
         """Never a time that has passed, whether before an import or while the worker was down."""
-        if not (entity.reminder_minutes or entity.onward_overrides):
+        if not (entity.reminder_minutes or entity.is_recurring or entity.onward_overrides):
             return None
         alarm = next_alarm(entity, max(after, account.now), account.zone)
         return alarm.at if alarm else None

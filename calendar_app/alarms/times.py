@@ -8,9 +8,11 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import takewhile
 from typing import NamedTuple
 
-from calendar_app.event import Event, EventStatus
+from calendar_app.event import MAX_ALARMS, Event, EventStatus
 from calendar_app.occurrences import original_occurrence
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.ical.alarms import fixed_time, is_snooze, trigger_minutes
+from nexus_site.core.ical.components import Component
 from nexus_site.core.moments import LAST_YEAR, Moment, is_instant, resolve, wall_clock
 from nexus_site.core.recurrence import Frequency
 from nexus_site.core.recurrence.budget import limited_work
@@ -62,6 +64,26 @@ def ringing_order(alarm: Alarm) -> tuple[datetime, int]:
     return alarm.at, -alarm.minutes
 
 
+def slot_for(master: Event, rings_at: Moment) -> Moment | None:
+    """The occurrence that an alarm at a fixed time is for: the first that is not over by then."""
+    length = master.end_utc - master.start_utc
+    return master.schedule().first_from(resolve(rings_at, master.zone) - length)
+
+
+def _fixed(event: Event) -> list[Alarm]:
+    """Those of a timed series. A single event has its own among its `reminder_minutes`."""
+    if not event.is_recurring or event.status is EventStatus.CANCELLED:
+        return []
+    found = []
+    for alarm in Component.parse("VEVENT", event.ical_lines).children[:MAX_ALARMS]:
+        at = None if is_snooze(alarm) else fixed_time(alarm)
+        if at and (slot := event.recurrence_id or slot_for(event, at)):
+            start = original_occurrence(event, slot).start if event.is_master else event.start_utc
+            if (minutes := trigger_minutes(alarm, start, start)) is not None:
+                found.append(_alarm(start, slot, minutes, UTC))
+    return sorted(found, key=ringing_order)
+
+
 def _alarms_from(event: Event, low: datetime, zone: tzinfo) -> Iterator[Alarm]:
     streams = [
         _repeated(event, stretch, minutes, low, zone)
@@ -71,7 +93,7 @@ def _alarms_from(event: Event, low: datetime, zone: tzinfo) -> Iterator[Alarm]:
         if stretch.shape.status is not EventStatus.CANCELLED
         for minutes in stretch.shape.reminder_minutes
     ]
-    in_order = heapq.merge(*streams, key=ringing_order)
+    in_order = heapq.merge(*streams, _fixed(event), key=ringing_order)
     return (alarm for alarm in in_order if low <= alarm.at < _LAST_INSTANT)
 
 

@@ -1,30 +1,26 @@
 """VALARMs as minutes before the start. The alarms themselves are kept as they came."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC, timedelta
 
 from calendar_app.event import MAX_ALARM_MINUTES, MAX_ALARMS, Event
-from nexus_site.core.ical.alarms import is_snooze
+from nexus_site.core.ical.alarms import is_snooze, rings_once, trigger_minutes
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import Length, length_text, read_length, read_moment
-from nexus_site.core.moments import Moment, is_instant, resolve
+from nexus_site.core.ical.times import Length, length_text
 
 
-def reminder_minutes(children: list[Component], start: Moment, end: Moment) -> frozenset[int]:
-    found = {_minutes_before(child, start, end) for child in children}
+def reminder_minutes(children: list[Component], event: Event) -> frozenset[int]:
+    found = {_minutes_before(child, event) for child in children}
     return frozenset(sorted(minutes for minutes in found if minutes is not None)[:MAX_ALARMS])
 
 
 def with_current_alarms(children: list[Component], event: Event) -> Iterator[Component]:
     """The kept components, less the alarms that the user removed, plus those that they added."""
-    start, end = event.start_utc, event.end_utc
-    imported = reminder_minutes(children, start, end)
+    imported = reminder_minutes(children, event)
     removed = imported - event.reminder_minutes
-    yield from (child for child in children if _minutes_before(child, start, end) not in removed)
+    yield from (child for child in children if _minutes_before(child, event) not in removed)
     # Format 1 took a snooze for one of the event's alarms.
-    snoozed = {_trigger_minutes(child, start, end) for child in children if is_snooze(child)}
+    snoozed = {_trigger_minutes(child, event) for child in children if is_snooze(child)}
     for minutes in sorted(event.reminder_minutes - imported - snoozed):
         lines = [
             Property("ACTION", "DISPLAY"),
@@ -34,26 +30,10 @@ def with_current_alarms(children: list[Component], event: Event) -> Iterator[Com
         yield Component("VALARM", lines)
 
 
-def _minutes_before(alarm: Component, start: Moment, end: Moment) -> int | None:
-    return None if is_snooze(alarm) else _trigger_minutes(alarm, start, end)
+def _minutes_before(alarm: Component, event: Event) -> int | None:
+    return None if rings_once(alarm, event.is_recurring) else _trigger_minutes(alarm, event)
 
 
-def _trigger_minutes(alarm: Component, start: Moment, end: Moment) -> int | None:
-    trigger = alarm.first("TRIGGER")
-    # Apple writes ACTION:NONE to say that an event has no default alarm.
-    if alarm.name != "VALARM" or not trigger or alarm.text("ACTION").strip().upper() == "NONE":
-        return None
-    delay = _delay(trigger, start, end)
-    minutes = None if delay is None else -delay // timedelta(minutes=1)
+def _trigger_minutes(alarm: Component, event: Event) -> int | None:
+    minutes = trigger_minutes(alarm, event.start_utc, event.end_utc)
     return minutes if minutes is not None and abs(minutes) <= MAX_ALARM_MINUTES else None
-
-
-def _delay(trigger: Property, start: Moment, end: Moment) -> timedelta | None:
-    with suppress(ValueError):
-        delay = timedelta(*read_length(trigger.value))
-        length = resolve(end, UTC) - resolve(start, UTC)
-        return delay + length if trigger.parameter("RELATED").upper() == "END" else delay
-    with suppress(ValueError):
-        if is_instant(start) and is_instant(moment := read_moment(trigger.value)):
-            return resolve(moment, UTC) - resolve(start, UTC)
-    return None

@@ -1,11 +1,12 @@
 """Kept lines that say a field over again, and that other programs trust more than the field."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
 from nexus_site.core.ical.alarms import fixed_time, is_snooze, set_time
 from nexus_site.core.ical.components import Component
+from nexus_site.core.moments import Moment
 
 _PLACE = (
     "GEO",
@@ -43,6 +44,16 @@ def with_alarms_delayed(lines: Iterable[str], delay: timedelta) -> tuple[str, ..
         if not is_snooze(alarm) and (rings_at := fixed_time(alarm)):
             with suppress(OverflowError):
                 set_time(alarm, rings_at + delay)
+    return tuple(kept.inner_lines())
+
+
+def without_fixed_alarms(
+    lines: Iterable[str], is_outdated: Callable[[Moment], bool]
+) -> tuple[str, ...]:
+    """The function is given the time of each."""
+    kept = Component.parse("VEVENT", lines)
+    times = ((child, fixed_time(child)) for child in kept.children)
+    kept.children = [child for child, at in times if not (at and is_outdated(at))]
     return tuple(kept.inner_lines())
 
 

@@ -42,13 +42,13 @@ def read_event(
         "calendar_id": calendar_id,
         "uid": uid,
         "sequence": read_sequence(component),
-        "reminder_minutes": reminder_minutes(
-            source.children, fields["start_utc"], fields["end_utc"]
-        ),
         "ical_lines": kept,
         "ical_params": source.parameters,
     }
-    return Reading(Event.checked(**fields), source.remarks)
+    event = Event.checked(**fields)
+    if minutes := reminder_minutes(source.children, event):
+        event = event.model_copy(update={"reminder_minutes": minutes})
+    return Reading(event, source.remarks)
 
 
 def recurrence_id_in(master: Event, moment: Moment) -> Moment:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from nexus_site.core.encryption import encrypt
 from nexus_site.maintenance.bulk import rewrite_all
 from nexus_site.maintenance.html_descriptions import convert_html_descriptions
+from nexus_site.maintenance.kept_parents import link_subtasks
+from nexus_site.maintenance.one_time_alarms import mend_alarms
 from nexus_site.maintenance.short_months import mend_repeats
 from nexus_site.store import Item, Table
 
@@ -44,6 +46,8 @@ STEPS: list[Callable[[Table], None]] = [
     limit_device_tokens,
     convert_html_descriptions,
     mend_repeats,
+    mend_alarms,
+    link_subtasks,
 ]
 
 

@@ -2,7 +2,10 @@ from itertools import permutations
 
 import pytest
 
+from nexus_site.core import catalogue
 from nexus_site.core.undo import undo
+from nexus_site.maintenance import format_2
+from nexus_site.maintenance.checks.running import check_data
 from tasks_app.projects.actions import create_project
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
 from tests.dav.todos.support import edit_on_phone, lines_of, send, stored_tasks, todo
@@ -118,3 +121,23 @@ def test_subtasks_join_their_parents_project(account, dav, order):
     for uid in order:
         send(dav, f"tasks/{uid}.ics", FAMILY[uid])
     assert {task.project_id for task in stored_tasks(account)} == {project.id}
+
+
+def test_the_upgrade_links_the_subtasks_that_format_1_only_kept(table, account, dav, monkeypatch):
+    dav.make_calendar("list/")
+    with monkeypatch.context() as format_1:
+        format_1.setattr("tasks_app.ical.storing.parent_sent", lambda *_: None)
+        format_1.setattr("tasks_app.ical.storing.awaiting", lambda *_: [])
+        for uid, data in FAMILY.items():
+            send(dav, f"{'tasks' if uid == 'house' else 'list'}/{uid}.ics", data)
+        for uid, parent in {"hen": "egg", "egg": "hen", "stray": "books"}.items():
+            send(dav, f"tasks/{uid}.ics", todo(f"SUMMARY:{uid}", f"RELATED-TO:{parent}", uid=uid))
+    served = lines_of(dav, "list/books.ics")
+    format_2.migrate(table)
+    catalogue.forget_user(account.user_id)
+    account.refresh()
+
+    assert parents(account) == TREE | {"hen": "egg", "egg": None, "stray": None}
+    assert (lines_of(dav, "list/books.ics"), list(check_data())) == (served, [])
+    edit_task(account, by_title(account)["pack"].id, parent_id=None)
+    assert related(dav, "list/pack.ics") == []
