@@ -29,12 +29,6 @@ _MEANINGS = {
 }
 
 
-class Feed(NamedTuple):
-    file: CalendarFile
-    etag: str
-    last_modified: str
-
-
 class Download(NamedTuple):
     """A feed that is not parsed yet, since it may turn out to be the same as last time."""
 
@@ -66,12 +60,6 @@ def host_of(url: str) -> str:
 
 def without_credentials(url: str) -> str:
     return re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
-
-
-def fetch_feed(url: str, etag: str, last_modified: str) -> Feed | None:
-    """Downloads and parses it."""
-    got = download_feed(url, etag, last_modified)
-    return Feed(whole_calendar(got), got.etag, got.last_modified) if got else None
 
 
 def download_feed(url: str, etag: str, last_modified: str) -> Download | None:

@@ -30,7 +30,7 @@ def link_subtasks(table: Table) -> None:
             with suppress(ValueError, IndexError):
                 by_user[item["PK"]].append(_read(item))
     links = (link for tasks in by_user.values() for link in _links(sorted(tasks)))
-    write_all(table, (Put(_linked(item, id_)) for key, id_ in links if (item := table.get(key))))
+    write_all(table, (Put(_linked(task, id_)) for key, id_ in links if (task := table.get(key))))
 
 
 def _read(item: Item) -> _Task:
