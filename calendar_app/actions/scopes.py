@@ -62,6 +62,8 @@ class RepeatInScope(NamedTuple):
     rrule: str | None
     # What the rules give, from the occurrence on.
     onwards: Iterator[Moment]
+    # Only if all of them are, since what is typed under that switch reaches them all.
+    is_private: bool
 
 
 @use_case
@@ -141,7 +143,8 @@ def repeat_in_scope(account: Account, found: Located, scope: Scope) -> RepeatInS
         rrule = rule_across(subjects, reached[master.id].subject.master)
     slot = occurrence.recurrence_id or occurrence.start_utc
     starts = (each.master.rule_schedule().onwards(slot) for each in subjects)
-    return RepeatInScope(rrule, merge(*starts, key=lambda start: resolve(start, account.zone)))
+    onwards = merge(*starts, key=lambda start: resolve(start, account.zone))
+    return RepeatInScope(rrule, onwards, all(each.master.is_private for each in subjects))
 
 
 def _located(account: Account, event_id: str, recurrence_id: Moment | None) -> Located:

@@ -153,7 +153,8 @@ class EditEventForm(EventForm, EditForm):
     ) -> None:
         """`series` gives the rule and the calendar. Without it, only one occurrence changes."""
         initial = dict(event) | stored_times(event, account.preferences)
-        initial["is_private"] = event.is_private or is_series_private
+        is_private = event.is_private or is_series_private
+        initial["is_private"] = in_scope.is_private if in_scope else is_private
         initial["rrule"] = in_scope.rrule if in_scope else series and series.rrule
         super().__init__(data, account, calendars, initial=initial, version=event.version)
         self.event = event

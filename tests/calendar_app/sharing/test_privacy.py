@@ -8,7 +8,7 @@ from calendar_app.event import Event
 from calendar_app.ical.export import bundles_in
 from calendar_app.repositories import events
 from nexus_site.core.attributes import attributes_of
-from tests.calendar_app.pages.support import PANEL, SECOND, only_event, submit
+from tests.calendar_app.pages.support import PANEL, SECOND, only_event, opened, submit
 from tests.calendar_app.support import weekly
 from tests.support.ical import exported, import_file, shown, vcalendar, vevent
 from tests.support.users import signed_in
@@ -192,3 +192,20 @@ def test_an_event_that_leaves_during_a_download_is_not_sent(api, account, calend
     api.ok("PATCH", f"events/{other['id']}", {"calendarId": own, "title": "secret"})
 
     assert list(download) == []
+
+
+@pytest.mark.parametrize(
+    ("made_private", "then"), [("THIS", "FOLLOWING"), ("THIS", "ALL"), ("FOLLOWING", "ALL")]
+)
+def test_the_switch_is_on_only_if_all_that_the_edit_reaches_is_private(
+    account, feed, made_private, then
+):
+    client = signed_in(account)
+    url = f"/events/{weekly(account).id}/edit/{SECOND}&scope="
+    submit(client, url + made_private, is_private="on")
+    assert not opened(client, url + then)["is_private"]
+
+    submit(client, url + then, title="Doctor", is_private="on")
+    assert "Doctor" in exported(account).decode()
+    assert "Doctor" not in feed()
+    assert opened(client, url + then)["is_private"]
