@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from nexus_site.core.account import Account
 from nexus_site.core.encryption import decrypt, encrypt, encryption_keys, is_unreadable, map_secrets
-from nexus_site.core.keys import user_partition
+from nexus_site.core.keys import USERS_PARTITION, user_partition
 from nexus_site.core.lost_secrets import lost_secrets
 from nexus_site.store import ConditionFailed, Item, Key, Query, Table
 
@@ -45,7 +45,7 @@ def report_of_lost(table: Table) -> Iterator[str]:
         " NEXUS_SECRET_KEY_FALLBACKS. Without it, everything else works, and users find this"
         " list in their settings:"
     )
-    for entry in table.query_all(Query("USERS")):
+    for entry in table.query_all(Query(USERS_PARTITION)):
         if user_partition(entry["userId"]) in partitions:
             for lost in lost_secrets(Account.load(entry["userId"])):
                 yield f"  {entry['name']}: {lost.label}"

@@ -40,7 +40,8 @@ def _migrate(table: Table, version: int, say: Callable[[str], object]) -> None:
         except Exception as error:
             raise MaintenanceError(
                 f"The upgrade stopped: {error!r}. Start again to carry on, "
-                f"or restore {backup} with the earlier release."
+                f"or go back: run `nexus restore {backup} --overwrite --keep-format` "
+                "before you install the earlier release."
             ) from error
 
 

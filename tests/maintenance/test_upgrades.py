@@ -64,7 +64,7 @@ def test_nothing_is_migrated_without_a_backup(site, owner, next_release, nexus, 
 
 def test_a_second_attempt_keeps_the_first_backup(owner, next_release, nexus, settings, clock):
     MIGRATIONS[THIS] = lambda table: 1 / 0
-    with pytest.raises(CommandError, match="Start again"):
+    with pytest.raises(CommandError, match=r"Start again .* --overwrite --keep-format"):
         nexus("upgrade")
     first = backups(settings)
     clock.shift(5)
