@@ -15,7 +15,7 @@ from calendar_app.actions.events import create_event, delete_event
 from calendar_app.actions.locating import Located, locate
 from calendar_app.actions.removals import Removal, restore_removal
 from calendar_app.alarms.kind import KindWithAlarms
-from calendar_app.dav.naming import with_free_name
+from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event, EventStatus
 from calendar_app.history import event_words
 from calendar_app.occurrences import Occurrence, remembered_repeats, stored_occurrences
@@ -46,6 +46,7 @@ from nexus_site.core.reference import Reference, Target
 from nexus_site.core.searchable import Found, Period, Searchable
 from nexus_site.core.view_limit import Item, Repeat
 from nexus_site.core.work import Work
+from nexus_site.dav.names import name_guard
 from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
 
@@ -206,6 +207,9 @@ class EventKind(KindWithAlarms):
         if current is None or current.sequence == entity.sequence:
             return entity
         return entity.changed(sequence=current.sequence + 1)
+
+    def guards_checked(self, entity: Event) -> Iterable[str]:
+        return (*events.guards(entity), name_guard(entity.calendar_id, default_name(entity)))
 
     def restore_cut(
         self, work: Work, earlier: Event, deleted: Sequence[Entity], cut: Mapping[str, Any]

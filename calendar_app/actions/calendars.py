@@ -14,7 +14,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import Color
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.trash.entry import coming_entry_id, discard, is_deleted_anew
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Form, registered_forms
@@ -69,7 +69,8 @@ def delete_calendar(work: Work, calendar_id: str, version: int | None = None) ->
     work.write(Delete(state_key(work, calendar_id)))
     calendar = calendars.get(work, calendar_id, version)
     discard(work, calendar, calendar.name)
-    return start_job(work, _DELETE_JOB, calendar_id=calendar_id)
+    entry_id = coming_entry_id(work, calendar_id)
+    return start_job(work, _DELETE_JOB, calendar_id=calendar_id, entry_id=entry_id)
 
 
 @job_handler(_DELETE_JOB)
@@ -77,7 +78,7 @@ def remove_events(account: Account, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever the calendar still holds."""
     calendar_id = job.params["calendar_id"]
     for form in registered_forms():
-        in_chunks(account, form.left_in(account, calendar_id), partial(_rehome, form, calendar_id))
+        in_chunks(account, form.left_in(account, calendar_id), partial(_rehome, form, job))
     waiting = catalogue.ids(account, Event, {"calendar": calendar_id})
     job = job.changed(total=job.done + len(waiting))
     while waiting:
@@ -89,17 +90,22 @@ def remove_events(account: Account, job: Job) -> Iterator[Job]:
         yield job
 
 
-def _rehome(form: Form, calendar_id: str, work: Work, entity_id: str) -> None:
+def _rehome(form: Form, job: Job, work: Work, entity_id: str) -> None:
     """The tasks that a client stored in the calendar stay, and go on syncing."""
-    if calendars.find(work, calendar_id) is None:
-        form.rehome(work, calendar_id, entity_id)
+    if not _is_undone(work, job):
+        form.rehome(work, job.params["calendar_id"], entity_id)
+
+
+def _is_undone(account: Account, job: Job) -> bool:
+    calendar_id = job.params["calendar_id"]
+    return bool(calendars.find(account, calendar_id)) or is_deleted_anew(account, job, calendar_id)
 
 
 @use_case
 def _remove_some(work: Work, job: Job, event_ids: list[str]) -> Job | None:
     """None if the deletion has been undone meanwhile."""
     calendar_id = job.params["calendar_id"]
-    if calendars.find(work, calendar_id):
+    if _is_undone(work, job):
         return None
     found, done = events.find_many(work, event_ids), 0
     for event in map(found.get, event_ids):

@@ -112,13 +112,13 @@ def start_job(
     return _queued(work, job, work.now + delay)
 
 
-def resume_job(work: Work, job_id: str) -> Job | None:
-    """The job, unless it is done or unknown. One that has failed is started again."""
+def resume_job(work: Work, job_id: str, **params: Any) -> Job | None:
+    """The job, unless it is done or unknown. One that has failed starts again, with `params`."""
     job = jobs.find(work, job_id)
     if job is None or job.status is JobStatus.DONE:
         return None
     if job.status is JobStatus.FAILED:
-        return _queued(work, job.changed(status=JobStatus.QUEUED), work.now)
+        return _queued(work, job.changed(status=JobStatus.QUEUED, params=params), work.now)
     return job
 
 

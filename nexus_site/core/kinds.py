@@ -64,6 +64,10 @@ class Kind(Generic[E]):
     def type(self) -> str:
         return self.repository.entity_class.TYPE
 
+    @property
+    def holds_others(self) -> bool:
+        return bool(self.part_type or self.has_contents)
+
     def counted_as(self, entity: E) -> Mapping[str, int]:
         """What the entity adds to the counts on the user's revision."""
         return {self.type: 1}
@@ -162,6 +166,10 @@ class Kind(Generic[E]):
     def restored(self, work: "Work", entity: E) -> E:
         """An earlier value as it can be saved today. Raise a `Refusal` if it cannot."""
         return entity
+
+    def guards_checked(self, entity: E) -> Iterable[str]:
+        """Those that bringing it back looks at, so that they can be read for many at once."""
+        return self.repository.guards(entity)
 
     def containers(self, entity: E) -> Iterable[tuple[str, str]]:
         """The type and id of each entity without which this one cannot be brought back."""

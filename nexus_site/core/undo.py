@@ -10,14 +10,7 @@ from nexus_site.core.kinds import entity_in, kind_named, kind_of
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.trash import restoring
 from nexus_site.core.trash.entry import TrashEntry, discard
-from nexus_site.core.undo_steps import (
-    Step,
-    holder_ids,
-    holds_others,
-    put_back,
-    read_ahead,
-    steps_of,
-)
+from nexus_site.core.undo_steps import Step, holder_ids, put_back, read_ahead, steps_of
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.store import Item
@@ -57,12 +50,13 @@ def take_back_step(work: Work, step: Step, undone_ids: Set[str], *, to_trash: bo
 
 def _turn(step: Step) -> tuple[bool, bool]:
     """Removals free names, and a space or a calendar must be back before what it holds."""
-    return not step.was_created, not holds_others(step.last.type)
+    return not step.was_created, not kind_named(step.last.type).holds_others
 
 
 def _holders_entry(steps: Sequence[Step]) -> str | None:
     """The trash entry of the calendar, project or space whose deletion the action was."""
-    holders = [step.last.id for step in steps if holds_others(step.last.type) and step.is_deleted]
+    deleted = (step.last for step in steps if step.is_deleted)
+    holders = [item.id for item in deleted if kind_named(item.type).holds_others]
     entry_ids = (step.last.id for step in steps if step.last.type == TrashEntry.TYPE)
     return next((id_ for id_ in entry_ids if holders and id_.endswith(holders[-1])), None)
 
@@ -79,7 +73,7 @@ def _for_the_trash(work: Work, steps: Sequence[Step]) -> set[str]:
     return {
         entity.id
         for entity in entities
-        if (isinstance(entity, Linkable) or holds_others(entity.TYPE))
+        if (isinstance(entity, Linkable) or kind_of(entity).holds_others)
         and kind_of(entity).as_target(entity).id == entity.id
         and ids.isdisjoint(holder_ids(entity))
     }

@@ -1,6 +1,6 @@
 """What one action did to each entity, read from the change log. Undo and the trash build on it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from nexus_site.core.account import Account
@@ -71,8 +71,8 @@ def with_earlier_values(account: Account, steps: Sequence[Step]) -> Iterator[tup
         yield from ((some[key], entity_in(priors[key]["item"])) for key in some if key in priors)
 
 
-def read_ahead(work: Work, steps: Iterable[Step]) -> None:
-    """One request for the entities and their earlier values, which the work then remembers."""
+def read_ahead(work: Work, steps: Sequence[Step]) -> None:
+    """Reads the entities, their earlier values and those values' guards, for the work to keep."""
     work.fetch(
         key
         for step in steps
@@ -81,6 +81,8 @@ def read_ahead(work: Work, steps: Iterable[Step]) -> None:
             *kind_named(step.last.type).repository.possible_keys(work, step.last.id),
         )
     )
+    deleted = with_earlier_values(work, [step for step in steps if step.is_deleted])
+    work.fetch(work.key(guard) for _, it in deleted for guard in kind_of(it).guards_checked(it))
 
 
 def put_back(work: Work, step: Step, earlier: Entity) -> Entity:
@@ -100,11 +102,6 @@ def holder_ids(entity: Entity) -> set[str]:
     if original := getattr(entity, "ical", None):
         ids.add(original.collection_id)
     return {each for each in ids if each}
-
-
-def holds_others(type_name: str) -> bool:
-    kind = kind_named(type_name)
-    return bool(kind.part_type or kind.has_contents)
 
 
 def _can_be_undone(item: ChangedItem) -> bool:

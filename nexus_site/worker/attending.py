@@ -20,18 +20,19 @@ def attend(account: Account, job_id: str) -> Iterator[Job]:
     """The job as it progresses. It runs here whenever no worker holds its lease."""
     while not (job := jobs.get(account, job_id)).is_finished:
         yield job
-        if lease := _free_lease(job_id):
+        if lease := _free_lease(account, job_id):
             yield from _run_here(account, lease)
         else:
             time.sleep(_LOOK_EVERY_SECONDS)
     yield job
 
 
-def _free_lease(job_id: str) -> Lease | None:
+def _free_lease(account: Account, job_id: str) -> Lease | None:
     now = utc_now()
     for shard in range(SHARDS):
         for timer in takewhile(lambda timer: timer.due_at <= now, timers_in(shard)):
-            if timer.subject_id == job_id and timer.ready_at <= now:
+            is_wanted = (timer.user_id, timer.subject_id) == (account.user_id, job_id)
+            if is_wanted and timer.ready_at <= now:
                 return Lease.take(timer)
     return None
 

@@ -12,7 +12,7 @@ from nexus_site.core.contents import (
 )
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.reference import Target
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.trash.entry import coming_entry_id, discard, is_deleted_anew
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from tasks_app.blocks.repository import blocks
@@ -44,7 +44,8 @@ def delete_project(
     discard(work, project, project.title)
     if contents is Fate.TRASH:
         if len(task_ids) > most_in_a_request(contents):
-            return start_job(work, _JOB, project_id=project_id)
+            entry_id = coming_entry_id(work, project_id)
+            return start_job(work, _JOB, project_id=project_id, entry_id=entry_id)
         _delete_tasks(work, project_id, task_ids)
     dispose_of_files(work, holder, contents, heir_id)
     return None
@@ -57,22 +58,27 @@ def trash_in_steps(account: Account, job: Job) -> Iterator[Job]:
     for start in range(0, len(task_ids), ITEMS_A_STEP):
         job = _trash_some(account, job, task_ids[start : start + ITEMS_A_STEP])
         yield job
-    _trash_files(account, job.params["project_id"])
+    _trash_files(account, job)
 
 
 @use_case
 def _trash_some(work: Work, job: Job, task_ids: Sequence[str]) -> Job:
-    """Unless the project has been restored meanwhile."""
-    if not projects.find(work, job.params["project_id"]):
+    if not _is_undone(work, job):
         _delete_tasks(work, job.params["project_id"], task_ids)
     return save_job(work, job.changed(done=job.done + len(task_ids)))
 
 
 @use_case
-def _trash_files(work: Work, project_id: str) -> None:
+def _trash_files(work: Work, job: Job) -> None:
     """After the tasks, since a file that one of them also has would stay."""
-    if not projects.find(work, project_id):
-        dispose_of_files(work, Target(type=Project.TYPE, id=project_id), Fate.TRASH, None)
+    if not _is_undone(work, job):
+        project = Target(type=Project.TYPE, id=job.params["project_id"])
+        dispose_of_files(work, project, Fate.TRASH, None)
+
+
+def _is_undone(account: Account, job: Job) -> bool:
+    project_id = job.params["project_id"]
+    return bool(projects.find(account, project_id)) or is_deleted_anew(account, job, project_id)
 
 
 def _delete_tasks(work: Work, project_id: str, task_ids: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """An action of any size is whole or absent, wherever its process dies."""
 
+from contextlib import suppress
 from datetime import timedelta
 from itertools import count
 
@@ -9,6 +10,7 @@ from calendar_app.actions.calendars import create_calendar, delete_calendar
 from calendar_app.actions.events import create_event, edit_occurrence
 from calendar_app.actions.scopes import Scope, edit_in_scope
 from calendar_app.repositories import calendars, events
+from nexus_site.accounts.deletion import delete_user
 from nexus_site.core import work as work_module
 from nexus_site.core.abandoned_intents import GIVEN_UP_AFTER
 from nexus_site.core.account import Account, RequestKey
@@ -27,16 +29,17 @@ from nexus_site.core.use_case import use_case
 from nexus_site.maintenance.backups.snapshot import _account_by_account
 from nexus_site.maintenance.checks import intents as intent_check
 from nexus_site.maintenance.checks.running import check_data
-from nexus_site.store import Query
+from nexus_site.store import OutcomeUnknown, Query
 from notes_app.actions import create_note
 from notes_app.repository import notes
 from tasks_app.projects.actions import create_project
 from tasks_app.projects.deletion import delete_project
-from tasks_app.tasks.actions import change_many, create_task, delete_task
+from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_task
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status
 from tests.support.app import on_both_back_ends, run_worker
-from tests.support.tables import TableWrapper
+from tests.support.tables import CountingTable, TableWrapper
+from tests.support.users import new_account
 
 MANY = 70
 
@@ -171,6 +174,19 @@ def test_a_large_action_is_whole_or_absent_wherever_it_dies(account, table, prep
     assert list(check_data()) == []
 
 
+@pytest.mark.parametrize("prepare", [deleting_a_project, deleting_a_space, restoring_a_calendar])
+def test_a_large_restore_reads_in_batches(account, table, prepare):
+    act, _ = prepare(account)
+    if prepare is not restoring_a_calendar:
+        act(account)
+    (entry,) = (each for each in trash.every(account) if each.item_type != "NOTE")
+
+    with using_table(counting := CountingTable(table)):
+        restore(account, entry.id)
+
+    assert len(counting.calls) < MANY / 2
+
+
 @on_both_back_ends
 def test_the_worker_finishes_what_a_dead_request_committed(account, table, time_machine):
     act, _ = completing(account)
@@ -237,6 +253,73 @@ def test_a_bulk_change_that_races_a_delete_changes_nothing(account, table):
     assert not any(task.is_done for task in tasks.every(account))
     assert left_over(table, account) == []
     assert "reservedBy" not in table.get(revision_key(account.user_id))
+
+
+class Interrupted(TableWrapper):
+    """Calls `rival` once, when so many writes have been applied and before the last is answered."""
+
+    def __init__(self, inner, writes, rival):
+        super().__init__(inner)
+        self.left, self.rival = writes, rival
+
+    def forward(self, name, *arguments):
+        result = super().forward(name, *arguments)
+        if name in ("put", "delete", "transact"):
+            self.left -= 1
+            if self.left == 0:
+                self.rival()
+        return result
+
+
+# Staging, the commit, two steps and the end.
+at_each_write = pytest.mark.parametrize("writes", range(1, 6))
+
+
+@at_each_write
+def test_a_large_change_whose_reply_is_lost_can_be_sent_again(account, table, writes):
+    act, changed = completing(account)
+
+    def lose_reply():
+        raise OutcomeUnknown
+
+    with using_table(Interrupted(table, writes, lose_reply)), suppress(OutcomeUnknown):
+        act(keyed(account.user_id))
+    with suppress(AlreadyDone):
+        act(keyed(account.user_id))
+
+    account.refresh()
+    assert (changed(account), {task.version for task in tasks.every(account)}) == (MANY, {2})
+
+
+@at_each_write
+def test_a_slow_request_never_overwrites_what_followed_its_change(account, table, writes):
+    act, changed = completing(account)
+    last = max(task.id for task in tasks.every(account))
+
+    def rename():
+        edit_task(Account.load(account.user_id), last, title="Later")
+
+    with using_table(Interrupted(table, writes, rename)):
+        act(account)
+
+    account.refresh()
+    assert (changed(account), tasks.get(account, last).title) == (MANY, "Later")
+    assert (list(check_data()), left_over(table, account)) == ([], [])
+
+
+@at_each_write
+def test_a_user_who_is_erased_during_a_large_change_is_left_nothing(account, table, writes):
+    act, _ = completing(account)
+    admin = new_account("admin", is_admin=True)
+
+    def erase():
+        delete_user(admin, account.user_id)
+        run_worker()
+
+    with using_table(Interrupted(table, writes, erase)), suppress(NotFound):
+        act(account)
+
+    assert list(table.query_all(Query(account.partition))) == []
 
 
 def test_a_name_that_is_taken_refuses_the_whole_of_a_large_change(account):

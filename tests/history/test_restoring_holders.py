@@ -3,8 +3,11 @@
 import pytest
 
 from nexus_site.core import contents
+from nexus_site.core.account import Account
+from nexus_site.core.jobs import jobs
 from nexus_site.core.trash import restoring
 from nexus_site.core.undo import undo
+from nexus_site.worker.job_runs import run_job
 from tests.support.app import run_worker
 from tests.support.ical import vcalendar
 
@@ -132,3 +135,78 @@ def test_undoing_a_restore_puts_it_all_back_in_the_trash(account, api):
     restore(api, "Move")
 
     assert api.ok("GET", f"tasks/{task}")["projectId"] == project
+
+
+@pytest.fixture(params=["calendars", "projects"])
+def holder(request, api, monkeypatch):
+    """Its address and that of the list of its three items. Jobs delete and restore them."""
+    monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", 1)
+    monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", 2)
+    if request.param == "calendars":
+        id_ = api.ok("POST", "calendars", {"name": "Club"})["id"]
+        path, fields = "events", {"calendarId": id_, "startUtc": START}
+    else:
+        id_ = make(api, "projects", "Club")
+        path, fields = "tasks", {"projectId": id_}
+    for title in "abc":
+        make(api, path, title, **fields)
+    return f"{request.param}/{id_}?contents=trash", f"{path}?{next(iter(fields))}={id_}"
+
+
+def test_the_job_of_a_deletion_that_was_undone_takes_nothing_from_the_next(account, api, holder):
+    address, listing = holder
+    api.ok("DELETE", address)
+    undo_last(account)
+    api.ok("DELETE", address)
+    # Either job may come first.
+    for job in sorted(jobs.every(account), key=lambda job: job.id):
+        run_job(Account.load(account.user_id), job.id, should_pause=lambda: False)
+
+    restore(api, "Club")
+    run_worker()
+
+    assert len(api.ok("GET", listing)["items"]) == 3
+
+
+def test_a_holder_cannot_be_deleted_while_its_contents_are_coming_back(account, api, holder):
+    address, listing = holder
+    api.ok("DELETE", address)
+    run_worker()
+    account.refresh()
+    # Unlike a page, the API would wait for the job.
+    assert restoring.restore(account, in_trash(api)["Club"]).job
+
+    refusal = api.send("DELETE", address)
+
+    assert (refusal.status_code, "still being restored" in refusal.text) == (400, True)
+    for _ in range(2):
+        run_worker()
+        assert len(api.ok("GET", listing)["items"]) == 3
+        api.ok("DELETE", address)
+        run_worker()
+        restore(api, "Club")
+
+
+def test_a_space_can_be_deleted_another_way_after_its_heir_has_gone(api, monkeypatch):
+    monkeypatch.setattr(contents, "MOST_MOVED_IN_A_REQUEST", 1)
+    home, heir = (make(api, "spaces", title) for title in ("Home", "Heir"))
+    ids = [make(api, "notes", title, spaceId=home) for title in "ab"]
+    api.ok("DELETE", f"spaces/{home}?contents=move&moveTo={heir}")
+    api.ok("DELETE", f"spaces/{heir}")
+    run_worker()
+
+    api.ok("DELETE", f"spaces/{home}?contents=keep")
+    run_worker()
+
+    assert sorted(in_trash(api)) == ["Heir", "Home"]
+    assert [api.ok("GET", f"notes/{id_}")["spaceId"] for id_ in ids] == [None, None]
+
+
+def test_asking_to_keep_a_spaces_contents_is_refused_while_they_are_being_trashed(api, monkeypatch):
+    monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", 1)
+    home = make(api, "spaces", "Home")
+    for title in "ab":
+        make(api, "notes", title, spaceId=home)
+    api.ok("DELETE", f"spaces/{home}?contents=trash")
+
+    assert api.send("DELETE", f"spaces/{home}?contents=keep").status_code == 400

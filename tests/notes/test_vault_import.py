@@ -129,7 +129,9 @@ def test_files_are_shown_attached_or_reported(api):
     ],
 )
 def test_front_matter_and_tags_however_they_were_saved(api, tags, encoding, line_end):
-    body = "# Déjà vu: crème brûlée à la fenêtre, où ça?\n#Café #a/b, #12 C# https://example.org/#top"
+    body = (
+        "# Déjà vu: crème brûlée à la fenêtre, où ça?\n#Café #a/b, #12 C# https://example.org/#top"
+    )
     text = f"---\n{tags}\ncreated: 2021-02-03\nrating: 1.10\n---\n{body}\n"
 
     imported(api, text.replace("\n", line_end).encode(encoding), "Note.MD")

@@ -42,13 +42,16 @@ def delete_space(
     heir_id = checked_heir(work, space, contents, move_to)
     # Asking again carries on with the same job, so that one restore brings everything back.
     job_id = f"{_JOB}-{space_id}"
-    if job := resume_job(work, job_id):
+    params: dict[str, Any] = {"space_id": space_id, "fate": contents.value, "heir_id": heir_id}
+    if job := resume_job(work, job_id, **params):
+        if job.params != params:
+            raise InvalidInput(
+                "This space is already being deleted, with another choice for its contents."
+            )
         return job
     members = _members(work, space_id)
     if len(members) > most_in_a_request(contents):
-        return start_job(
-            work, _JOB, job_id=job_id, space_id=space_id, fate=contents.value, heir_id=heir_id
-        )
+        return start_job(work, _JOB, job_id=job_id, **params)
     _finish(work, space_id, members, contents, heir_id)
     return None
 

@@ -6,14 +6,9 @@ from dataclasses import dataclass, field
 
 from nexus_site.core.account import Account
 from nexus_site.core.changes import Action, change_at
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.trash.entry import TrashEntry
-from nexus_site.core.undo_steps import (
-    Step,
-    holder_ids,
-    holds_others,
-    steps_of,
-    with_earlier_values,
-)
+from nexus_site.core.undo_steps import Step, holder_ids, steps_of, with_earlier_values
 
 
 @dataclass
@@ -35,7 +30,7 @@ class Deletion:
                 deletion.steps[step.last.id] = step
         own = deletion.steps.get(item_id)
         others = [step for step in deletion.steps.values() if step is not own]
-        if not (own and holds_others(own.last.type)):
+        if not (own and kind_named(own.last.type).holds_others):
             # The id of a series' override, or of a task's block, begins with its owner's.
             others = [s for s in others if s.last.id.startswith((f"{item_id}_", f"{item_id}-"))]
         for step, earlier in with_earlier_values(account, others):

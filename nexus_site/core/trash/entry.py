@@ -5,11 +5,17 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
+from nexus_site.core.account import Account
 from nexus_site.core.changes import PRIOR_LIFETIME
 from nexus_site.core.entity import Entity
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.jobs import Job, jobs
 from nexus_site.core.keys import ordered
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.repository import Repository
 from nexus_site.core.work import Work
+
+RESTORING_JOB = "restore-contents"
 
 
 class TrashEntry(Entity):
@@ -47,6 +53,11 @@ trash = Repository(TrashEntry)
 
 def discard(work: Work, entity: Entity, title: str) -> None:
     """Delete an item so that the user can restore it. `work.delete` leaves no entry."""
+    if kind_of(entity).holds_others:
+        # What the job brought back afterwards would belong to nothing.
+        job = jobs.find(work, restoring_job_id(entity.id))
+        if job and not job.is_finished:
+            raise InvalidInput(f"“{title}” is still being restored. Try again in a moment.")
     work.delete(entity)
     record_deletion(work, entity, title)
 
@@ -55,7 +66,7 @@ def record_deletion(work: Work, entity: Entity, title: str, **fields: Any) -> No
     """The entry alone, for what this work deletes or cuts by itself."""
     work.save(
         TrashEntry(
-            id=f"{ordered(work.revision.number + 1)}_{entity.id}",
+            id=coming_entry_id(work, entity.id),
             item_type=entity.TYPE,
             item_id=entity.id,
             title=title or "(No title)",
@@ -63,3 +74,23 @@ def record_deletion(work: Work, entity: Entity, title: str, **fields: Any) -> No
             **fields,
         )
     )
+
+
+def coming_entry_id(work: Work, item_id: str) -> str:
+    return f"{ordered(work.revision.number + 1)}_{item_id}"
+
+
+def restoring_job_id(holder_id: str) -> str:
+    return f"{RESTORING_JOB}-{holder_id}"
+
+
+def is_deleted_anew(account: Account, job: Job, holder_id: str) -> bool:
+    """Whether the holder that the job empties has come back since, and been deleted again.
+
+    A restore brings back what its own deletion removed, so the job must leave the rest to that one.
+    Format 1's jobs name no entry.
+    """
+    own_id = job.params.get("entry_id")
+    if own_id is None or trash.find(account, own_id):
+        return False
+    return any(entry.item_id == holder_id for entry in trash.every(account))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic.alias_generators import to_snake
 
@@ -13,15 +13,14 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.kinds import entity_in, kind_named, kind_of
 from nexus_site.core.trash.contents import Deletion, cut_part_ids
-from nexus_site.core.trash.entry import TrashEntry, trash
-from nexus_site.core.undo_steps import Step, holds_others, put_back, read_ahead
+from nexus_site.core.trash.entry import RESTORING_JOB, TrashEntry, restoring_job_id, trash
+from nexus_site.core.undo_steps import Step, put_back, read_ahead
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 
 # The account waits while one commit is stored, so a job brings back more items than this.
 MOST_IN_ONE_COMMIT = 5_000
 _ITEMS_A_STEP = 25
-_JOB = "restore-contents"
 
 
 class Restored(NamedTuple):
@@ -58,18 +57,19 @@ def _restore_cut(work: Work, entry: TrashEntry, item_id: str) -> Restored:
 
 
 def _restore_whole(work: Work, entry: TrashEntry) -> Restored:
+    kind = kind_named(entry.item_type)
     deletion = Deletion.of(work.committed, entry.item_id, entry.revision)
     is_rehomed, job = _bring_back(work, entry), None
     contents = deletion.held_by(entry.item_id)
-    if len(deletion.steps) > MOST_IN_ONE_COMMIT and holds_others(entry.item_type):
-        job = start_job(work, _JOB, holder_id=entry.item_id, revision=entry.revision)
+    if len(deletion.steps) > MOST_IN_ONE_COMMIT and kind.holds_others:
+        params: dict[str, Any] = {"holder_id": entry.item_id, "revision": entry.revision}
+        job = start_job(work, RESTORING_JOB, job_id=restoring_job_id(entry.item_id), **params)
     else:
         _restore_all(work, contents, deletion, is_rehomed=is_rehomed)
-    entity = kind_named(entry.item_type).repository.get(work, entry.item_id)
-    return Restored(entity, is_rehomed, job)
+    return Restored(kind.repository.get(work, entry.item_id), is_rehomed, job)
 
 
-@job_handler(_JOB)
+@job_handler(RESTORING_JOB)
 def restore_in_steps(account: Account, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever is still deleted."""
     holder_id = job.params["holder_id"]
@@ -91,6 +91,7 @@ def _restore_all(
     work: Work, steps: Sequence[Step], deletion: Deletion, *, is_rehomed: bool = False
 ) -> None:
     read_ahead(work, steps)
+    trash.find_many(work, filter(None, (deletion.entry_ids.get(step.last.id) for step in steps)))
     for step in steps:
         if _restore_content(work, step, deletion, is_rehomed):
             _restore_all(work, deletion.held_by(step.last.id), deletion, is_rehomed=is_rehomed)
