@@ -1,4 +1,4 @@
-"""SIGKILL for every process at once, while people write and an import runs."""
+"""SIGKILL for every process at once, while people write, import and change in bulk."""
 
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -6,6 +6,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
+import pytest
 from urllib3.exceptions import HTTPError
 
 from nexus_site.core.account import Account
@@ -15,7 +16,7 @@ from tests.faults.visitor import PATIENCE_SECONDS, Visitor
 from tests.support.ical import vcalendar, vevent
 from tests.support.server import wait_until
 
-WRITERS, EVENTS = 4, 2000
+WRITERS, EVENTS, TASKS = 4, 2000, 500
 
 
 def write_until_cut_off(visitor, writer, acknowledged):
@@ -78,3 +79,47 @@ def test_an_import_carries_on_after_a_crash_and_makes_each_event_once(doomed_ser
     report = visitor.finished(f"imports/{job_id}")
     assert (report["status"], report["created"], report["problems"]) == ("DONE", EVENTS, [])
     assert visitor.titles("events") == titles
+
+
+@pytest.mark.parametrize(
+    ("sign", "held", "done_after_the_crash"),
+    [
+        pytest.param("SK LIKE 'INTENT#%'", "CHANGE#%", 0, id="before its commit"),
+        pytest.param(
+            "SK = 'REVISION' AND body LIKE '%intentId%'", "TASK#%", TASKS, id="after its commit"
+        ),
+    ],
+)
+def test_a_bulk_change_is_whole_or_absent_and_its_retry_finishes_it(
+    visitor, doomed_server, sign, held, done_after_the_crash
+):
+    rows = "\n".join(["Task", *(f"Task {number}" for number in range(TASKS))])
+    job = visitor.insist("POST", "imports", fields={"file": ("a.csv", rows)})
+    visitor.finished(f"imports/{job['id']}")
+    change = {"ids": [task["id"] for task in visitor.every("tasks")], "status": "COMPLETED"}
+
+    # The trigger holds a write for ever, so the kill comes at that very point.
+    found = f"SELECT 1 FROM items WHERE PK = 'USER#{visitor.id}' AND {sign}"
+    endless = "WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n FROM c) SELECT count(*) FROM c"
+    inspect(
+        doomed_server,
+        f"""CREATE TRIGGER hold BEFORE INSERT ON items
+        WHEN new.PK = 'USER#{visitor.id}' AND new.SK LIKE '{held}' AND EXISTS ({found})
+        BEGIN SELECT ({endless}); END""",
+    )
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(visitor.insist, "PATCH", "tasks/status", change, key="bulk")
+        try:
+            wait_until(lambda: inspect(doomed_server, found), PATIENCE_SECONDS)
+        finally:
+            doomed_server.kill()
+            inspect(doomed_server, "DROP TRIGGER hold")
+            doomed_server.start()
+    assert isinstance(answer.exception(), HTTPError)
+
+    assert len(visitor.every("tasks?status=COMPLETED")) == done_after_the_crash
+    visitor.insist("PATCH", "tasks/status", change, key="bulk")
+    assert [(it["status"], it["version"]) for it in visitor.every("tasks")] == [
+        ("COMPLETED", 2)
+    ] * TASKS
+    assert doomed_server.manage("check-data") == "No problems found."

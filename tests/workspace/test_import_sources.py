@@ -95,6 +95,87 @@ def test_another_vault_overwrites_nothing_and_each_is_known_again(
     assert bodies(account, "Physics") == [AUTUMN["Physics.md"], longer["Physics.md"]]
 
 
+TEMPLATES = {
+    "Templates/Reading.md": "What is the main argument of this text?",
+    "Lecture form.md": "Held on {{date}}",
+    "Weekly review.md": "## Went well\n\n## To change",
+}
+COPIED = {"Library.md": "Open until ten.", "Printer.md": "Second floor.", "Wifi.md": "eduroam"}
+FORM = "Bring a calculator and your student card to every session. The tutor records attendance."
+
+
+def semester(subject, clashing, own=0, form=""):
+    notes = {f"Week {n}.md": f"{form}\nPart {n} of {subject}." for n in range(clashing)}
+    return notes | {f"{subject} {n}.md": f"{subject}, reading {n}" for n in range(own)}
+
+
+@pytest.mark.parametrize(
+    ("names", "shared", "shape"),
+    [
+        (("Semester", "Semester"), TEMPLATES, (3,)),
+        (("Semester", "Semester"), TEMPLATES, (1,)),
+        (("Autumn", "Spring"), TEMPLATES, (1,)),
+        (("Semester", "Semester"), COPIED, (3,)),
+        (("Semester", "Semester"), {}, (8, 0, FORM)),
+        (("Autumn", "Spring"), TEMPLATES, (8, 0, FORM)),
+    ],
+)
+def test_what_was_copied_between_vaults_does_not_make_them_one(
+    account, first_import, names, shared, shape
+):
+    autumn, spring = (shared | semester(subject, *shape) for subject in ("Algebra", "Optics"))
+    first_import("a.zip", vault(names[0], autumn))
+
+    assert counts(imported(account, "a.zip", vault(names[1], spring))) == (len(spring), 0, 0)
+    for name, content in zip(names, (autumn, spring), strict=True):
+        longer = content | {"Week 0.md": content["Week 0.md"] + "\nRevised."}
+        job = imported(account, "a.zip", vault(name, longer))
+        assert counts(job) == (0, 1, len(content) - 1)
+    assert ["Algebra" in body for body in bodies(account, "Week 0")] == [True, False]
+
+
+def test_the_next_of_numbered_vaults_needs_more_in_common(account):
+    imported(account, "a.zip", vault("Semester 1", COPIED | semester("Algebra", 1)))
+
+    job = imported(account, "a.zip", vault("Semester 2", COPIED | semester("Optics", 1)))
+
+    assert counts(job) == (4, 0, 0)
+
+
+def test_a_few_shared_notes_among_many_others_replace_nothing_and_the_report_says_so(account):
+    imported(account, "a.zip", vault("Semester", COPIED | semester("Algebra", 1, own=20)))
+
+    job = imported(account, "a.zip", vault("Semester", COPIED | semester("Optics", 1, own=20)))
+
+    assert counts(job) == (24, 0, 0)
+    assert "came in beside it" in job.outcomes[0].text
+
+
+@pytest.mark.parametrize("write", [todoist, table])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Plan,,", "Stand-up,,", "Retro,,", "Demo,Show the {0},", "Build {0},,", "Test {0},,"),
+        ("Plan,,{1}", "Review,,{1}", "Retro,,{1}", "Release,,{1}", "Build {0},,"),
+    ],
+)
+def test_sprints_of_one_name_with_the_same_routine_stay_apart(account, write, rows):
+    for sprint in (("login", "2027-03-05"), ("billing", "2027-03-19")):
+        job = imported(account, "Sprint.csv", write(*(row.format(*sprint) for row in rows)))
+
+        assert (job.updated, job.unchanged) == (0, 0)
+
+
+@pytest.mark.parametrize("write", [todoist, table])
+def test_a_list_that_has_moved_on_is_still_updated(account, write):
+    def rows(first, day):
+        return [f"Job {n},,2027-03-{day if n in (9, 10) else 10}" for n in range(first, first + 20)]
+
+    imported(account, "Home.csv", write(*rows(0, 10)))
+
+    assert counts(imported(account, "Home.csv", write(*rows(8, 20))))[:2] == (8, 2)
+
+
 @pytest.mark.parametrize("folder", ["Semester 1", "Semester 1 copy", "University"])
 def test_a_vault_that_was_edited_and_renamed_is_updated(account, first_import, folder):
     first_import("a.zip", vault("Semester 1", AUTUMN))

@@ -10,7 +10,7 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.records import Record, Source
 from nexus_site.workspace.imports.sources.adoption import Unscoped
-from nexus_site.workspace.imports.sources.evidence import Evidence, Match, weigh
+from nexus_site.workspace.imports.sources.evidence import Evidence, Match, are_in_sequence, weigh
 from nexus_site.workspace.imports.sources.known import KnownSource, known_sources, marks_of
 from nexus_site.workspace.imports.sources.moves import moved_within
 from nexus_site.workspace.imports.sources.scopes import in_scopes
@@ -46,6 +46,11 @@ class Arriving:
     @property
     def earlier(self) -> Candidate | None:
         return self.candidate if self.is_known else None
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it is taken for new, though some of it was imported before."""
+        return bool(self.candidate and not self.is_known and self.candidate.evidence.same)
 
     @cached_property
     def size(self) -> int:
@@ -109,7 +114,7 @@ class _Search:
             found += self._adopted(arriving)
 
         def rank(candidate: Candidate) -> tuple[int, ...]:
-            own_id, (same, namesakes, others, _) = arriving.source.own_id, candidate.evidence
+            own_id, (same, namesakes, others, *_) = arriving.source.own_id, candidate.evidence
             has_id = bool(own_id and candidate.known and candidate.known.own_id == own_id)
             is_named = candidate.scope in self.named_as(arriving.source)
             return candidate.is_same, has_id, same - others, is_named, namesakes
@@ -164,4 +169,9 @@ def _is_same(arriving: Arriving, known: KnownSource | None, scope: str, evidence
         is_bare = not size and bool(source.own_id or not arriving.size)
     if is_bare:
         return has_same_name
-    return evidence.shows_same_source((size, arriving.size), has_same_name=has_same_name)
+    earlier_name = known.name.casefold() if known else scope.rstrip("/")
+    return evidence.shows_same_source(
+        (size, arriving.size),
+        has_same_name=has_same_name,
+        is_in_sequence=are_in_sequence(name, earlier_name),
+    )

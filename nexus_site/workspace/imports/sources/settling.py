@@ -45,6 +45,12 @@ def settle_scopes(work: Work, job: Job, importer_name: str, sources: Sequence[Ar
         if known and known.name != source.label:
             text = f"“{source.name}” was taken for a later version of “{known.name}”."
             job = job.with_outcome(Outcome(text=clipped(text, 300), url=""))
+        elif each.is_doubtful:
+            text = (
+                f"“{clipped(source.name, 100)}” is partly like an earlier import, and came in "
+                "beside it. To update that one, undo this and say that it is the same source."
+            )
+            job = job.with_outcome(Outcome(text=text, url=""))
         now_known = KnownSource(
             importer=importer_name,
             scope=scope,
