@@ -4,6 +4,8 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver
 
+from nexus_site.accounts import tokens
+from nexus_site.accounts.scopes import Scope
 from nexus_site.store import Query
 from tests.access.owned import SECRET, fill, path_of
 from tests.access.routes import ADMIN, CALDAV, OWN_ITEMS, OWN_LISTS, PUBLIC
@@ -92,6 +94,19 @@ def test_nothing_but_the_public_routes_answers_without_a_sign_in(values, stored)
 def test_a_session_does_not_open_the_api_nor_a_token_the_pages(account):
     assert signed_in(account).get("/api/v1/users/me/notes").status_code == 401
     assert Api(account).client.get("/notes/").status_code == 302
+
+
+@pytest.mark.parametrize("scope", [Scope.READ, Scope.CALDAV])
+def test_a_limited_token_changes_nothing_through_any_endpoint(account, values, stored, scope):
+    token = tokens.create(account.user_id, "Limited", scope=scope)
+    client, before = Client(headers={"Authorization": f"Bearer {token}"}), stored()
+
+    for route in filter(is_api, OWN_LISTS + OWN_ITEMS):
+        for response in answers(client, route, values):
+            is_allowed = scope is Scope.READ and response.request["REQUEST_METHOD"] == "GET"
+            assert (response.status_code != 403) is is_allowed, route
+
+    assert stored() == before
 
 
 @pytest.mark.parametrize("route", OWN_ITEMS)
