@@ -26,10 +26,13 @@ from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.restoring import restore
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.maintenance.backups.restoring import restore_backup
 from nexus_site.maintenance.backups.snapshot import _account_by_account
+from nexus_site.maintenance.backups.writing import write_backup
 from nexus_site.maintenance.checks import intents as intent_check
 from nexus_site.maintenance.checks.running import check_data
 from nexus_site.store import OutcomeUnknown, Query
+from nexus_site.store.format import open_table
 from notes_app.actions import create_note
 from notes_app.repository import notes
 from tasks_app.projects.actions import create_project
@@ -38,28 +41,10 @@ from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status
 from tests.support.app import on_both_back_ends, run_worker
-from tests.support.tables import CountingTable, TableWrapper
+from tests.support.tables import CountingTable, DyingTable, Killed, TableWrapper
 from tests.support.users import new_account
 
 MANY = 70
-
-
-class Killed(BaseException):
-    pass
-
-
-class DyingTable(TableWrapper):
-    """Lets so many writes through. After that, every call is the end of the process."""
-
-    def __init__(self, inner, writes):
-        super().__init__(inner)
-        self.left = writes
-
-    def forward(self, name, *arguments):
-        self.left -= name in ("put", "delete", "transact")
-        if self.left < 0:
-            raise Killed
-        return super().forward(name, *arguments)
 
 
 def dies(table, writes, action):
@@ -235,6 +220,19 @@ def test_a_backup_by_account_never_holds_half_a_change(account, table):
     copied = [each for each in _account_by_account(table) if each["SK"].startswith("TASK#")]
 
     assert [each["status"] for each in copied] == ["COMPLETED"] * MANY
+
+
+@pytest.mark.parametrize(("writes", "expected"), [(1, 0), (3, MANY)])
+def test_a_snapshot_taken_during_a_change_restores_to_all_of_it_or_none(
+    account, table, tmp_path, writes, expected
+):
+    act, changed = completing(account)
+    assert dies(table, writes, lambda: act(account))
+    write_backup(open_table(table), tmp_path / "backup.zip")
+
+    restore_backup(table, tmp_path / "backup.zip", overwrite=True)
+
+    assert (changed(Account.load(account.user_id)), list(check_data())) == (expected, [])
 
 
 def test_a_bulk_change_that_races_a_delete_changes_nothing(account, table):

@@ -3,17 +3,20 @@
 import json
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from nexus_site.core.kinds import all_kinds
 from nexus_site.maintenance import format_2
+from nexus_site.maintenance.formats import migrate
 from nexus_site.store import Key
 from nexus_site.store.format import stored_format
 from tests.maintenance.everything import fill_site
 from tests.maintenance.format_1 import FOLDER
 from tests.maintenance.observing import differences, observed
+from tests.support.tables import DyingTable, Killed
 
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
 
@@ -42,6 +45,19 @@ def test_the_migration_changes_nothing_when_it_runs_again(site):
     format_2.migrate(site)
 
     assert {Key.of(item): item for item in site.scan()} == before
+
+
+def test_a_migration_that_is_killed_after_each_write_gets_there(clock, move_to, nexus, tmp_path):
+    shutil.copytree(FOLDER / "data", tmp_path / "site")
+    table, attempts = move_to("site"), 0
+
+    while stored_format(table) == 1 and attempts < 50:
+        attempts += 1
+        with suppress(Killed):
+            migrate(DyingTable(table, writes=attempts))
+
+    assert (attempts > 1, nexus("check-data")) == (True, "No problems found.\n")
+    assert differences(EXPECTED["observed"], observed(EXPECTED["secrets"])) == []
 
 
 @pytest.mark.parametrize("store", ["sqlite", "dynamodb"])

@@ -1,4 +1,4 @@
-"""Fresh tables on either back end, and wrappers that count calls or make indexes lag."""
+"""Fresh tables on either back end, and wrappers that count calls, die, or make indexes lag."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -83,6 +83,24 @@ class CountingTable(TableWrapper):
     def forward(self, name, *arguments):
         index = arguments[0].index if name == "query" else None
         self.calls.append(f"query:{index.value}" if index else name)
+        return super().forward(name, *arguments)
+
+
+class Killed(BaseException):
+    pass
+
+
+class DyingTable(TableWrapper):
+    """Lets so many writes through. After that, every call is the end of the process."""
+
+    def __init__(self, inner, writes):
+        super().__init__(inner)
+        self.left = writes
+
+    def forward(self, name, *arguments):
+        self.left -= name in ("put", "delete", "transact")
+        if self.left < 0:
+            raise Killed
         return super().forward(name, *arguments)
 
 
