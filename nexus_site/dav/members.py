@@ -71,7 +71,9 @@ def _store(work: Work, /, request: DavRequest, upload: Upload) -> bool:
     name, collection = request.address.member, _receiving(work, request.address)
     form = _form(collection, upload.component)
     current = collection.find(work, name)
-    request.precondition.check(current.etag if current else None)
+    etag, earlier_etag = (current.etag, current.earlier_etag) if current else (None, None)
+    request.precondition.check(etag, earlier_etag)
+    upload = replace(upload, edits_earlier_text=request.precondition.names(earlier_etag))
     if current is None:
         _check_uid_is_free(work, request, collection, upload.uid)
     elif (current.component, current.uid) != (upload.component, upload.uid):
@@ -135,7 +137,7 @@ def _answer(*, was_created: bool) -> HttpResponse:
 def _subject(work: Work, request: DavRequest) -> tuple[Collection, Resource]:
     collection = request.collection(work)
     member = request.member(collection, work)
-    request.precondition.check(member.etag)
+    request.precondition.check(member.etag, member.earlier_etag)
     return collection, member
 
 

@@ -167,8 +167,9 @@ class OriginalForm(Form, Generic[E]):
 
     def _resource(self, account: Account, entity: E) -> Resource:
         uid, write = original_of(entity).uid or entity.id, partial(self._file, account, entity)
-        stamp = f"{EDITION} {account.preferences.default_tzid}"
-        return Resource(account, _name_of(entity), self.component, uid, [entity], write, stamp)
+        name, tzid = _name_of(entity), account.preferences.default_tzid
+        stamp = f"{EDITION} {tzid}"
+        return Resource(account, name, self.component, uid, [entity], write, stamp, tzid)
 
     def _file(self, account: Account, entity: E) -> bytes:
         zones = ZonesInUse()

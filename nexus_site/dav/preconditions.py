@@ -21,15 +21,19 @@ class Precondition:
     def of(cls, headers: Mapping[str, str]) -> Self:
         return cls(_tags(headers.get("If-Match")), _tags(headers.get("If-None-Match")))
 
-    def check(self, etag: str | None) -> None:
+    def check(self, etag: str | None, earlier_etag: str | None = None) -> None:
         """`etag` is None when nothing is stored at the address."""
-        self.check_match(etag)
+        if not self.names(earlier_etag):
+            self.check_match(etag)
         if self.excludes(etag):
             raise PreconditionFailed("Something is stored at this address already.")
 
     def check_match(self, etag: str | None) -> None:
         if self.match is not None and (etag is None or not self.match & {"*", etag}):
             raise PreconditionFailed
+
+    def names(self, etag: str | None) -> bool:
+        return etag in (self.match or ())
 
     def excludes(self, etag: str | None) -> bool:
         return bool(etag and self.none_match and self.none_match & {"*", etag})

@@ -31,11 +31,21 @@ class Resource:
     write: Callable[[], bytes]
     # Whatever else the bytes depend on, such as the user's time zone.
     stamp: str = ""
+    # The stamp that it had in an earlier release, which wrote the same item in another way.
+    earlier_stamp: str | None = None
 
     @cached_property
     def etag(self) -> str:
+        return self._etag_under(self.stamp)
+
+    @property
+    def earlier_etag(self) -> str | None:
+        """A device that has not synced since the upgrade holds this, and has missed no change."""
+        return None if self.earlier_stamp is None else self._etag_under(self.earlier_stamp)
+
+    def _etag_under(self, stamp: str) -> str:
         versions = sorted(map(self._version_of, self.entities))
-        parts = [self.account.revision.epoch, self.component, self.uid, self.stamp, *versions]
+        parts = [self.account.revision.epoch, self.component, self.uid, stamp, *versions]
         return f'"{sha256(" ".join(parts).encode()).hexdigest()[:24]}"'
 
     def _version_of(self, entity: Entity) -> str:
@@ -69,3 +79,5 @@ class Upload:
     uid: str
     calendar: SourceCalendar
     entries: Sequence[Entry]
+    # Whether it is an edit of the text that an earlier release served.
+    edits_earlier_text: bool = False

@@ -42,7 +42,10 @@ class TodoForm(OriginalForm[Task]):
         original = self.original_in(upload, collection, name)
         if task and task.ical:
             original = original.changed(imported_digest=task.ical.imported_digest)
-        store_todo(work, components_in(upload), original, task)
+        # Format 1 never sent a parent that was chosen in Nexus, so the device has removed none.
+        had_parent_line = bool(task and task.ical and task.ical.parent_uid)
+        keeps_parent = upload.edits_earlier_text and not (had_parent_line or original.parent_uid)
+        store_todo(work, components_in(upload), original, task, keeps_parent=keeps_parent)
 
     def remove(self, work: Work, collection: Collection, resource: Resource) -> None:
         delete_task(work, resource.entities[0].id)

@@ -31,12 +31,18 @@ _KNOWN_ONLY_HERE = (
 
 
 def store_todo(
-    work: Work, components: Sequence[Component], original: Original, task: Task | None
+    work: Work,
+    components: Sequence[Component],
+    original: Original,
+    task: Task | None,
+    *,
+    keeps_parent: bool = False,
 ) -> Task:
     """`task` is the one that has this UID already."""
     sent = read_todo(work, components, original.zones())
     if task:
-        return _update(work, task, sent, original, parent_sent(work, task, original.parent_uid))
+        parent_id = task.parent_id if keeps_parent else parent_sent(work, task, original.parent_uid)
+        return _update(work, task, sent, original, parent_id)
     unsaved = Task.checked(**sent._asdict(), ical=original)
     parent_id = parent_sent(work, unsaved, original.parent_uid)
     if task := _awaiting_its_todo(work, unsaved):
