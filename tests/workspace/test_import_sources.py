@@ -142,6 +142,17 @@ def test_the_next_of_numbered_vaults_needs_more_in_common(account):
     assert counts(job) == (4, 0, 0)
 
 
+def test_an_import_that_came_in_beside_can_be_undone_and_made_an_update(account):
+    autumn, spring = (vault("Semester", TEMPLATES | semester(it, 1)) for it in ("Maths", "Optics"))
+    imported(account, "a.zip", autumn)
+    for _ in range(2):
+        job = imported(account, "a.zip", spring)
+        assert counts(job) == (4, 0, 0)
+        undone(account, job)
+
+    assert counts(imported(account, "a.zip", spring, source="SAME")) == (0, 1, 3)
+
+
 def test_a_few_shared_notes_among_many_others_replace_nothing_and_the_report_says_so(account):
     imported(account, "a.zip", vault("Semester", COPIED | semester("Algebra", 1, own=20)))
 

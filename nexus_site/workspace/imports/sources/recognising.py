@@ -32,6 +32,10 @@ class Candidate:
     # Those of the matches whose entries are under another key.
     moved: list[Match]
 
+    @property
+    def has_items(self) -> bool:
+        return any(match.item for match in self.matches)
+
 
 @dataclass
 class Arriving:
@@ -117,7 +121,9 @@ class _Search:
             own_id, (same, namesakes, others, *_) = arriving.source.own_id, candidate.evidence
             has_id = bool(own_id and candidate.known and candidate.known.own_id == own_id)
             is_named = candidate.scope in self.named_as(arriving.source)
-            return candidate.is_same, has_id, same - others, is_named, namesakes
+            # An import that was undone must not hide one that is there to be updated.
+            is_there = has_id or candidate.has_items
+            return is_there, candidate.is_same, has_id, same - others, is_named, namesakes
 
         return max(found, key=rank, default=None)
 
