@@ -17,3 +17,15 @@ def test_an_earlier_version_and_then_the_deleted_note_come_back_in_every_tab(pag
     other_tab.get_by_role("button", name="Restore Packing").click()
     expect(other_tab.get_by_text("The trash is empty")).to_be_visible()
     expect(page.locator("#main")).to_contain_text("Take boots")
+
+
+def test_compare_stays_on_its_line_on_a_phone(page, page_user):
+    note_id = page_user.api("POST", "notes", {"title": "Packing", "body": "Take boots"})["id"]
+    page_user.api("PATCH", f"notes/{note_id}", {"body": "Take sandals"})
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"/notes/{note_id}/")
+
+    link = page.get_by_role("link", name="Compare").bounding_box()
+    words = page.get_by_text("Text edited").bounding_box()
+    assert link["height"] >= 44
+    assert abs(link["y"] + link["height"] / 2 - (words["y"] + 9)) <= 1
