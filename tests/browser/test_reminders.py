@@ -73,3 +73,23 @@ def test_alerts_that_have_no_room_are_named_and_counted(page, page_user):
     expect_more(1, "")
     more.click()
     expect(page.get_by_role("heading", name="Notifications")).to_be_visible()
+
+
+def test_titles_stay_whole_beside_the_panel_in_a_small_window(page, page_user):
+    ring(page_user, "Call the print shop")
+    page_user.api("POST", "notifications/seen")
+    page_user.api(
+        "POST",
+        "tasks",
+        {"title": "Fix the sign-up form", "dueUtc": "2020-03-02", "effortMinutes": 120},
+    )
+    page.set_viewport_size({"width": 1100, "height": 800})
+
+    for address in ("/reminders/", "/today/"):
+        page.goto(address)
+        page.locator("main").get_by_role("link", name="Call the print shop", exact=True).click()
+        expect(page.locator("#panel")).to_contain_text("Call the print shop")
+        titles = page.locator("main .row__title")
+        expect(titles).not_to_have_count(0)
+        cut = "all => all.filter(one => one.scrollWidth > one.clientWidth).map(one => one.text)"
+        assert titles.evaluate_all(cut) == []
