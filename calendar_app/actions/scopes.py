@@ -31,13 +31,21 @@ from calendar_app.series_parts import parts_of
 from calendar_app.splitting import Cut, cut_at, part_before, part_from
 from calendar_app.timing import GivenTimes, with_settled_times
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
+from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.moments import Moment, resolve
+from nexus_site.core.recurrence import Rule
 from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 
-__all__ = ["Scope", "delete_in_scope", "duplicate_event", "edit_in_scope", "repeat_in_scope"]
+__all__ = [
+    "Scope",
+    "delete_in_scope",
+    "duplicate_event",
+    "edit_in_scope",
+    "repeat_in_scope",
+    "whole_rule",
+]
 
 
 class Scope(StrEnum):
@@ -145,6 +153,16 @@ def repeat_in_scope(account: Account, found: Located, scope: Scope) -> RepeatInS
     starts = (each.master.rule_schedule().onwards(slot) for each in subjects)
     onwards = merge(*starts, key=lambda start: resolve(start, account.zone))
     return RepeatInScope(rrule, onwards, all(each.master.is_private for each in subjects))
+
+
+def whole_rule(account: Account, master: Event) -> Rule | None:
+    """The master's pattern, with the end of all that "All occurrences" reaches."""
+    # An unsplit series costs no read, and one that is too intricate to count still opens.
+    if master.rule and (master.split_from_id or master.moves):
+        with suppress(InvalidInput), limited_work():
+            if text := rule_across(parts_of(account, master), master):
+                return Rule.parse(text)
+    return master.rule
 
 
 def _located(account: Account, event_id: str, recurrence_id: Moment | None) -> Located:

@@ -8,7 +8,7 @@ from calendar_app.event import Event
 from calendar_app.meetings import ANSWERS, NO_ANSWER, Person
 from nexus_site.core.account import Account
 from nexus_site.core.moments import DAY, Moment, is_floating, wall_clock
-from nexus_site.core.recurrence import describe
+from nexus_site.core.recurrence import Rule, describe
 from nexus_site.web.formats import clock, full_day
 
 
@@ -49,11 +49,9 @@ def answer_words(attendees: Iterable[Person]) -> str:
     return ", ".join(f"{counts[answer]} {answer.lower()}" for answer in answers)
 
 
-def repeat_words(series: Event) -> str:
-    if series.rule:
-        words = [
-            describe(rule, series.local_start) for rule in (series.rule, *series.exclusion_rules)
-        ]
+def repeat_words(series: Event, whole_rule: Rule | None = None) -> str:
+    if rule := whole_rule or series.rule:
+        words = [describe(each, series.local_start) for each in (rule, *series.exclusion_rules)]
         return ", except ".join([words[0], *(each[0].lower() + each[1:] for each in words[1:])])
     return "On chosen dates" if series.is_master else ""
 

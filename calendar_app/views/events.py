@@ -154,7 +154,7 @@ def _reading(request: UserRequest, subject: Subject) -> HttpResponse:
     context = {
         "when": when_words(event, account),
         "own_zone_times": own_zone_times(event, account),
-        "repeats": repeat_words(subject.series),
+        "repeats": repeat_words(subject.series, scopes.whole_rule(account, subject.series)),
         "alarms": [alarm_words(minutes, event.is_all_day, account) for minutes in alarms],
         "guests": guests,
         "answers": answer_words(guests.attendees),

@@ -197,3 +197,13 @@ def test_random_edits_reach_exactly_what_their_scope_says(account, seed):
             assert seen(account) == before
             reached = [e.location == f"Room {step}" for e in entries(account, "2027-03-01", 200)]
             assert reached == [scope == "ALL" or each >= index for each in range(len(before))]
+
+
+@pytest.mark.parametrize("index", [0, 3, 5])
+@pytest.mark.usefixtures("thirds")
+def test_the_panel_of_any_part_tells_how_the_whole_series_ends(account, index):
+    entry = nth(account, index)
+    url = f"/events/{entry.id}/?occurrence={entry.recurrence_id}"
+    day = "Tuesday" if index == 5 else "Monday"
+    repeats = signed_in(account).get(url, headers=PANEL).context["repeats"]
+    assert repeats == f"Every week on {day}, 6 times"
