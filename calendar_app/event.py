@@ -311,12 +311,8 @@ class Event(SpaceMember):
         )
 
 
-# How a moment is written in the ids and keys of events and their alarms.
-compact = moment_text
-
-
 def override_id(master_id: str, recurrence_id: Moment) -> str:
-    return f"{master_id}_{compact(recurrence_id)}"
+    return f"{master_id}_{moment_text(recurrence_id)}"
 
 
 def same_form(first: Moment, second: Moment) -> bool:

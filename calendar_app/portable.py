@@ -9,7 +9,7 @@ from defusedxml.ElementTree import fromstring
 
 from calendar_app.actions.calendars import MAX_CALENDARS
 from calendar_app.alarms.snoozes import Snooze, snoozes
-from calendar_app.event import Event, compact, override_id
+from calendar_app.event import Event, override_id
 from calendar_app.ical.export import export_calendar
 from calendar_app.ical.storing import stored_bundle
 from calendar_app.ical.write_event import write_event
@@ -19,6 +19,7 @@ from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
 from nexus_site.core.encryption import HIDDEN, hidden_address
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.ical.times import moment_text
 from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.recurrence.budget import limited_work
@@ -120,7 +121,7 @@ class PortableSnooze(Portable[Snooze]):
     def arriving(self, work: Work, entity: Snooze, extras: Extras) -> Snooze:
         if events.find(work, entity.event_id) is None:
             raise InvalidInput("Its event is missing.")
-        return entity.changed(id=f"{entity.event_id}_{compact(entity.starts_at)}")
+        return entity.changed(id=f"{entity.event_id}_{moment_text(entity.starts_at)}")
 
     def save(self, work: Work, entity: Snooze, extras: Extras) -> Snooze:
         saved = super().save(work, entity, extras)

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
-from calendar_app.event import Event, compact
+from calendar_app.event import Event
 from calendar_app.occurrences import last_end
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
+from nexus_site.core.ical.times import moment_text
 from nexus_site.core.index_reads import read_index
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
@@ -42,7 +43,7 @@ class EventRepository(Repository[Event]):
             return keys | _series_keys(entity.id, "MASTER")
         keys = timeline_keys(account, entity.id, entity.start_utc, entity.end_utc)
         if entity.master_id and entity.recurrence_id:
-            keys |= _series_keys(entity.master_id, f"INSTANCE#{compact(entity.recurrence_id)}")
+            keys |= _series_keys(entity.master_id, f"INSTANCE#{moment_text(entity.recurrence_id)}")
         return keys
 
     def guards(self, entity: Event) -> Iterable[str]:
@@ -50,7 +51,7 @@ class EventRepository(Repository[Event]):
             return
         guard = _uid_guard(entity.calendar_id, entity.uid)
         # With no master to hold the UID, each override must be found by it.
-        yield f"{guard}#{compact(entity.recurrence_id)}" if entity.recurrence_id else guard
+        yield f"{guard}#{moment_text(entity.recurrence_id)}" if entity.recurrence_id else guard
         if entity.dav_name:
             yield name_guard(entity.calendar_id, entity.dav_name)
 

@@ -52,6 +52,5 @@ urlpatterns = [
     path("repeat/", redraw_editor, name="repeat-editor"),
     path("", include("nexus_site.accounts.urls")),
     path("", include("nexus_site.workspace.urls")),
-    # After the workspace, which serves the sw.js that both of them name.
     path("", include("nexus_site.channels.urls")),
 ]

@@ -5,10 +5,11 @@ from datetime import datetime
 from calendar_app.actions.locating import Located, locate
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.alarms.times import latest_alarm, ringing_order
-from calendar_app.event import Event, EventStatus, compact
+from calendar_app.event import Event, EventStatus
 from calendar_app.repositories import calendars, events
 from nexus_site.core.account import Account
 from nexus_site.core.errors import InvalidInput, NotFound
+from nexus_site.core.ical.times import moment_text
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.moments import Moment
 from nexus_site.core.notifications import (
@@ -48,7 +49,7 @@ def ring_latest(work: Work, event: Event, since: datetime) -> None:
     alarm = max(filter(None, latest), key=ringing_order, default=None)
     if alarm and (found := standing(work, series.id, alarm.recurrence_id, alarm.start)):
         # Named by the start, since a floating alarm has another instant in another zone.
-        ring(work, found, alarm.at, f"{compact(alarm.start)}_{alarm.minutes}")
+        ring(work, found, alarm.at, f"{moment_text(alarm.start)}_{alarm.minutes}")
 
 
 def ring(work: Work, found: Located, due_at: datetime, name: str) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from calendar_app.alarms.ringing import ring, standing
-from calendar_app.event import compact
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import AnyMoment, Instant
+from nexus_site.core.ical.times import moment_text
 from nexus_site.core.kinds import Kind
 from nexus_site.core.notifications import Notification
 from nexus_site.core.repository import Repository
@@ -55,7 +55,8 @@ class SnoozeKind(Kind[Snooze]):
     def on_due(self, work: Work, entity: Snooze, instant: datetime) -> None:
         work.delete(entity)
         if found := standing(work, entity.event_id, entity.recurrence_id, entity.starts_at):
-            ring(work, found, instant, f"{compact(entity.starts_at)}_until_{compact(instant)}")
+            name = f"{moment_text(entity.starts_at)}_until_{moment_text(instant)}"
+            ring(work, found, instant, name)
 
 
 def snooze_alarm(work: Work, alarm: Notification, until: datetime) -> None:
@@ -78,4 +79,4 @@ def end_snooze(work: Work, alarm: Notification) -> None:
 
 
 def _snooze_id(alarm: Notification) -> str:
-    return f"{alarm.item_id}_{compact(alarm.starts_at or alarm.due_at)}"
+    return f"{alarm.item_id}_{moment_text(alarm.starts_at or alarm.due_at)}"

@@ -71,7 +71,7 @@ def read_bundle(uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
     # Masters go first, since they say what a RECURRENCE-ID means.
     for entry, component in sorted(parsed, key=lambda pair: bool(pair[1].text("RECURRENCE-ID"))):
         try:
-            event, remarks = _read(entry, component, calendar_id, uid, latest.get(None))
+            event, remarks, _ = _read(entry, component, calendar_id, uid, latest.get(None))
         except InvalidInput as refusal:
             problems.append(f"{name_of(component)} was left out. {refusal.message}")
             continue

@@ -16,18 +16,13 @@ from nexus_site.core.ical.file_zones import FileZones, NamedZone
 from nexus_site.core.ical.large_lines import MAX_TEXT_BYTES, size_of
 from nexus_site.core.moments import Moment, wall_clock
 
-_TOO_LARGE = "is too large to keep in full."
-
 
 class Reading(NamedTuple):
     event: Event
     # What the user should know, as sentences: the event is usable, but not quite as written.
     remarks: list[str]
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether every line was kept."""
-        return not any(remark.endswith(_TOO_LARGE) for remark in self.remarks)
+    # Whether every line was kept. The remarks cannot tell, since their number is limited.
+    is_whole: bool
 
 
 def read_event(
@@ -48,7 +43,7 @@ def read_event(
     event = Event.checked(**fields)
     if minutes := reminder_minutes(source.children, event):
         event = event.model_copy(update={"reminder_minutes": minutes})
-    return Reading(event, source.remarks)
+    return Reading(event, source.remarks, is_whole=len(kept) == len(lines))
 
 
 def recurrence_id_in(master: Event, moment: Moment) -> Moment:
@@ -103,9 +98,5 @@ def _lines_that_fit(lines: list[str], source: Source, description: str) -> list[
         if excess > 0 and name not in ("BEGIN", "END"):
             excess -= sizes[index]
             dropped.add(index)
-            remark = f"Its {name} {_TOO_LARGE}"
-            source.remark(remark)
-            if len(dropped) == 1 and remark not in source.remarks:
-                # Past the limit on remarks, since `is_whole` depends on it.
-                source.remarks.append(remark)
+            source.remark(f"Its {name} is too large to keep in full.")
     return [line for index, line in enumerate(lines) if index not in dropped]

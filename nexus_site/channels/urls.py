@@ -17,7 +17,6 @@ _settings = [
 
 urlpatterns = [
     path("settings/notifications/", include(_settings)),
-    path("sw.js", service_worker.script, name="service-worker"),
     path("csrf-token/", service_worker.csrf_token, name="csrf-token"),
     path("push/key/", service_worker.renewal_key, name="renewal-key"),
     path("push/<slug:notification_id>/done/", service_worker.done, name="done"),

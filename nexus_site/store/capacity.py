@@ -3,7 +3,6 @@
 Reads of the table are strongly consistent here, except `peek`. Reads of an index never can be.
 """
 
-from collections.abc import Iterable
 from math import ceil
 
 from nexus_site.store import rules
@@ -20,11 +19,6 @@ def read_units(size: int, *, is_consistent: bool = True) -> float:
     """For one item, or for a query's or scan's items together. Finding nothing costs a unit too."""
     units = max(ceil(size / READ_UNIT_BYTES), 1)
     return units if is_consistent else units / 2
-
-
-def batch_read_units(sizes: Iterable[int]) -> float:
-    """Each key is rounded up by itself. A missing item's size is 0."""
-    return sum(map(read_units, sizes))
 
 
 def write_units(

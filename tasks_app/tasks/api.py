@@ -90,13 +90,12 @@ class TaskParams(PageParams):
 def list_tasks(request: ApiRequest, params: Query[TaskParams]) -> HttpResponse:
     """In the board's order: by status, by priority, then as dragged."""
     facets = {
+        "label": params.label,
         PROJECT: params.project_id,
         PARENT: params.parent_id,
         SPACE_FACET: params.space_id,
     }
-    return listed(
-        tasks.matching(request.account, params.status, params.label, params.paging, facets)
-    )
+    return listed(tasks.matching(request.account, params.status, facets, params.paging))
 
 
 @router.post("tasks", response={201: Task})

@@ -89,15 +89,9 @@ class TaskRepository(Repository[Task]):
         return list(self.find_many(account, ids).values())
 
     def matching(
-        self,
-        account: Account,
-        status: Status | None,
-        label: str | None,
-        paging: Paging,
-        facets: Where | None = None,
+        self, account: Account, status: Status | None, facets: Where, paging: Paging
     ) -> Listing[Task]:
         """In the board's order. None matches any value."""
-        facets = {"label": label, **(facets or {})}
         if status and all(value is None for value in facets.values()):
             return self.column(account, status, paging)
         return catalogue.page(account, Task, {"status": status, **facets}, paging)
@@ -123,10 +117,6 @@ class TaskRepository(Repository[Task]):
             for task in catalogue.page(account, Task, {"completed": filed}, _UNPAGED).items
             if task.completed_at and day.start <= task.completed_at < day.end
         ]
-
-    def labels(self, account: Account) -> frozenset[str]:
-        """Every label that an open task has."""
-        return frozenset(label for task in self.open(account) for label in task.labels)
 
     def in_project(self, account: Account, project_id: str) -> list[Task]:
         """In any status, by their ranks in the project."""

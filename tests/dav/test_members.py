@@ -93,6 +93,19 @@ def test_a_bad_put_names_its_precondition(dav, stored_etag, path, data, expected
     assert dav.etags("work/") == {"a.ics": stored_etag}
 
 
+@pytest.mark.parametrize("most_remarks", [10, 0])
+def test_an_event_that_would_lose_lines_is_refused(dav, stored_etag, monkeypatch, most_remarks):
+    monkeypatch.setattr("calendar_app.ical.source.MAX_REMARKS", most_remarks)
+    # There are too many names for the lines to be set apart as files.
+    lines = [f"X-N{number}:{'a' * 4000}" for number in range(110)]
+
+    refused = dav.put("work/b.ics", ics("b", "DTSTART:20270322T180000Z", *lines))
+
+    assert condition(refused) == "max-resource-size"
+    assert "too large to store in full" in refused.text
+    assert dav.etags("work/") == {"a.ics": stored_etag}
+
+
 def test_a_put_needs_a_calendar_and_a_fit_name(dav):
     assert dav.put("nowhere/b.ics", ics("b")).status_code == 409
     assert "500" in dav.put(f"work/{'b' * 501}", ics("b")).text

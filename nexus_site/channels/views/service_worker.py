@@ -3,10 +3,8 @@
 from datetime import timedelta
 from http import HTTPStatus
 
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.urls import resolve, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.channels import devices
@@ -16,13 +14,6 @@ from nexus_site.core.notifications import answer_done, answer_snooze
 from nexus_site.web.request import UserRequest
 
 SNOOZE = timedelta(minutes=10)
-
-
-@login_not_required
-def script(request: HttpRequest) -> HttpResponse:
-    """Web Push shares the offline app's worker, since a scope can have only one."""
-    response: HttpResponse = resolve(reverse("offline:service-worker")).func(request)
-    return response
 
 
 @require_safe

@@ -41,10 +41,7 @@ class Highlighter:
     def whole(self, text: str) -> list[Part]:
         return marked(text, self._spans(text))
 
-    def excerpt(self, text: str) -> list[Part]:
-        return self.whole(self.plain_excerpt(text))
-
-    def plain_excerpt(self, text: str) -> str:
+    def excerpt(self, text: str) -> str:
         """A line's worth round the first match, or else the beginning."""
         text = " ".join(_MARKUP.sub("", self._narrowed(text)).split())
         first = self._first_match(text)

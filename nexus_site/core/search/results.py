@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import cast
-
-from django.utils.functional import SimpleLazyObject
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
@@ -26,9 +24,17 @@ class Hit:
     place: str
     # Of its kind, such as "Events".
     heading: str
-    title: list[Part]
-    excerpt: list[Part]
-    plain_excerpt: str = ""
+    plain_excerpt: str
+    # Marking is slow and the API has no use for it, so matches are marked only when asked for.
+    highlighter: Highlighter = field(compare=False)
+
+    @cached_property
+    def title(self) -> list[Part]:
+        return self.highlighter.whole(self.reference.title)
+
+    @cached_property
+    def excerpt(self) -> list[Part]:
+        return self.highlighter.whole(self.plain_excerpt)
 
 
 @dataclass(frozen=True)
@@ -60,16 +66,9 @@ def _hits(account: Account, entities: Iterable[Entity], query: Query) -> list[Hi
         kind = kind_of(entity)
         with suppress(NotFound):
             found = kind.found(account, entity, query.period)
-            plain = highlighter.plain_excerpt(_text_of(account, entity))
-            title = _marked_when_read(highlighter, found.reference.title)
-            excerpt = _marked_when_read(highlighter, plain)
-            hits.append(Hit(*found, kind.search_heading, title, excerpt, plain))
+            excerpt = highlighter.excerpt(_text_of(account, entity))
+            hits.append(Hit(*found, kind.search_heading, excerpt, highlighter))
     return hits
-
-
-def _marked_when_read(highlighter: Highlighter, text: str) -> list[Part]:
-    """Marking is slow, and the API has no use for it."""
-    return cast(list[Part], SimpleLazyObject(lambda: highlighter.whole(text)))
 
 
 def _text_of(account: Account, entity: Entity) -> str:

@@ -21,18 +21,12 @@ from nexus_site.workspace.imports.sources.recognising import source_answer
 MAX_ZIP_BYTES = 2 * 2**30
 MAX_UPLOAD_BYTES = 100 * 2**20
 _JOB_NAME = "import"
-_NOTHING = Preview("", (), ())
-
-
-def preview_import(account: Account, upload: Upload) -> Preview | None:
-    """What the file's first part would become, if its importer shows that."""
-    return _checked_importers(account, upload)[0].preview(account, upload.rewound())
 
 
 def preview_parts(account: Account, upload: Upload) -> list[tuple[Importer, Preview]]:
     """What each part of the file would become. Nothing is created."""
     importers = _checked_importers(account, upload)
-    first, *others = (it.preview(account, upload.rewound()) or _NOTHING for it in importers)
+    first, *others = (it.preview(account, upload.rewound()) for it in importers)
     first = replace(
         first,
         questions=[*upload.encodings.questions(), *first.questions],

@@ -109,14 +109,13 @@ class Importer(ABC):
     def run(self, account: Account, job: Job, upload: Upload) -> Iterator[Job]:
         """Carry on from the job's checkpoint, as a handler in `core.jobs` does."""
 
-    def preview(self, account: Account, upload: Upload) -> Preview | None:
-        """What to show and ask before `run`, which gets every answer. None shows only a heading."""
-        return None
+    @abstractmethod
+    def preview(self, account: Account, upload: Upload) -> Preview:
+        """What to show and ask before `run`, which gets every answer."""
 
     def questions(self, account: Account, upload: Upload) -> Sequence[Question]:
         """Those of the preview. Override it if they can be had with less work."""
-        preview = self.preview(account, upload)
-        return preview.questions if preview else ()
+        return self.preview(account, upload).questions
 
     def undo_unlogged(self, work: Work, job: Job) -> None:  # noqa: B027 (most have nothing)
         """As an undo starts, take back what the job changed outside the change log."""
@@ -154,13 +153,6 @@ def importers_for(upload: Upload) -> list[Importer]:
         what = "anything in this zip" if upload.archive else "this file"
         raise InvalidInput(f"Nexus cannot read {what}. It reads {known_formats()}.", "file")
     return found
-
-
-def importer_for(upload: Upload) -> Importer:
-    """The first of `importers_for`, with the file rewound for it."""
-    importer = importers_for(upload)[0]
-    upload.rewound()
-    return importer
 
 
 def known_formats() -> str:

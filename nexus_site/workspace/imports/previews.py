@@ -42,9 +42,6 @@ class Preview:
     # What must not be missed, such as that others will see the items.
     warnings: Sequence[str] = ()
 
-    def settle(self, answers: Mapping[str, str]) -> dict[str, str]:
-        return settle(self.questions, answers)
-
 
 def date_order_question(text: str) -> Question:
     """For a date that reads both ways."""

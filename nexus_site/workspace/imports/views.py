@@ -49,7 +49,7 @@ def check_import(request: UserRequest, upload_id: str) -> HttpResponse:
         return redirect("import-report", job_id)
     is_sent = request.method == "POST"
     answers = (request.POST if is_sent else request.GET).dict()
-    parts = waiting.preview_waiting_parts(request.account, held, answers)
+    parts = waiting.preview_waiting(request.account, held, answers)
     questions = (question for _, preview in parts for question in preview.questions)
     form = QuestionsForm(questions, answers, is_sent=is_sent)
     if form.is_valid():

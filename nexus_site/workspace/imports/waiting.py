@@ -14,7 +14,7 @@ from nexus_site.core.work import Work
 from nexus_site.workspace.imports import uploads
 from nexus_site.workspace.imports.actions import preview_parts, start_kept
 from nexus_site.workspace.imports.importers import Importer, Upload
-from nexus_site.workspace.imports.previews import Preview, settle
+from nexus_site.workspace.imports.previews import Preview
 
 WAITS_FOR = timedelta(hours=1)
 _JOB_NAME = "discard-upload"
@@ -32,23 +32,11 @@ def get_waiting(account: Account, upload_id: str) -> Job:
     return job
 
 
-def preview_waiting(account: Account, waiting: Job, answers: Mapping[str, str]) -> Preview:
-    """Of the file's first part."""
-    return preview_waiting_parts(account, waiting, answers)[0][1]
-
-
-def preview_waiting_parts(
+def preview_waiting(
     account: Account, waiting: Job, answers: Mapping[str, str]
 ) -> list[tuple[Importer, Preview]]:
     with uploads.opened(waiting, answers) as upload:
         return preview_parts(account, upload)
-
-
-def import_waiting(account: Account, waiting: Job, answers: Mapping[str, str]) -> Job:
-    """Refuses if `answers` leaves a question open."""
-    parts = preview_waiting_parts(account, waiting, answers)
-    settled = settle((each for _, preview in parts for each in preview.questions), answers)
-    return import_previewed(account, waiting, [importer for importer, _ in parts], settled)
 
 
 @use_case

@@ -4,11 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, QueryDict
-
-from nexus_site.core.account import Account
 from nexus_site.core.fields import MAX_TAG_LENGTH, MAX_TAGS
 from nexus_site.core.spaces.repository import spaces
+from nexus_site.web.request import UserRequest
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.board.filters import Filter, Flag
 from tasks_app.tasks.board.sorting import Order
@@ -26,11 +24,10 @@ class Address:
     order: Order
 
     @classmethod
-    def of(cls, request: HttpRequest) -> Self:
+    def of(cls, request: UserRequest) -> Self:
         query = request.GET
         column = Status.__members__.get(query.get("column", ""), Status.BACKLOG)
-        wanted = filter_in(query, getattr(request, "account", None))
-        return cls(request.path, wanted, column, Order.parse(query.get("sort", "")))
+        return cls(request.path, filter_in(request), column, Order.parse(query.get("sort", "")))
 
     def __str__(self) -> str:
         return self.path + self.query
@@ -61,15 +58,15 @@ class Address:
         return replace(self, **changes)
 
 
-def filter_in(query: QueryDict, account: Account | None = None) -> Filter:
+def filter_in(request: UserRequest) -> Filter:
     """Projects and spaces count only if they are the account's."""
-    project_ids = set(projects.by_id(account)) if account else set()
-    space_ids = {space.id for space in spaces.by_title(account)} if account else set()
+    query, account = request.GET, request.account
+    space_ids = {space.id for space in spaces.by_title(account)}
     labels = [label for label in query.getlist("label") if 0 < len(label) <= MAX_TAG_LENGTH]
     return Filter(
         frozenset(flag for flag in Flag if flag in query.getlist("is")),
         frozenset(each for each in Priority if str(each) in query.getlist("priority")),
         frozenset(labels[:MAX_TAGS]),
-        frozenset(project_ids.intersection(query.getlist("project"))),
+        frozenset(projects.by_id(account).keys() & query.getlist("project")),
         frozenset(space_ids.intersection(query.getlist("space"))),
     )

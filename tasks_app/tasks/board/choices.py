@@ -1,7 +1,7 @@
 """The filter's chips and its menu: links that each turn one choice on or off."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from nexus_site.core.spaces.repository import spaces
@@ -27,8 +27,8 @@ class Choices:
     flags: dict[Flag, Choice]
     priorities: list[Choice]
     labels: list[Choice]
-    projects: list[Choice] = field(default_factory=list)
-    spaces: list[Choice] = field(default_factory=list)
+    projects: list[Choice]
+    spaces: list[Choice]
 
     @classmethod
     def of(cls, board: Board, address: Address) -> Self:

@@ -47,7 +47,7 @@ class Filter:
     def has_label(self, label: str) -> bool:
         return tag_key(label) in self._label_keys
 
-    def admits(self, task: Task, flags: frozenset[Flag], space_id: str | None = None) -> bool:
+    def admits(self, task: Task, flags: frozenset[Flag], space_id: str | None) -> bool:
         """A snoozed task shows only when snoozed ones are asked for."""
         return (
             self.flags <= flags

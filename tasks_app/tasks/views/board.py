@@ -114,6 +114,6 @@ def _column(request: UserRequest, board: Board, address: Address, status: Status
 
 def _if_hidden(request: UserRequest, task: Task) -> str:
     """Explains a card that vanishes. A write's query string holds the board's filter."""
-    wanted = filter_in(request.GET, request.account)
+    wanted = filter_in(request)
     is_hidden = wanted and not Board(request.account, wanted).shows(task)
     return ". The filter hides it." if is_hidden else ""
