@@ -71,7 +71,6 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "nexus_site.web.static_files.StaticFilesMiddleware",
     "nexus_site.web.middleware.HeadersMiddleware",
-    "nexus_site.web.call_stack.roomy_stack_middleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "nexus_site.accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -123,17 +122,15 @@ _assets = _package if (_package / "templates").is_dir() else _package.parent
 
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [_assets / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.messages.context_processors.messages",
-            ],
+            "environment": "nexus_site.web.jinja.environment",
+            "context_processors": ["django.contrib.messages.context_processors.messages"],
         },
     }
 ]
+FORM_RENDERER = "django.forms.renderers.Jinja2"
 
 # The address changes with the content, so browsers keep the files for good with no build step.
 STATIC_URL = f"/static/{environment.content_stamp(_assets / 'static')}/"

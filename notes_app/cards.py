@@ -1,6 +1,5 @@
 """A note as a card in the grid, or as a row in the list."""
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from nexus_site.core.account import Account
@@ -10,6 +9,7 @@ from nexus_site.core.markdown import render_markdown
 from nexus_site.core.markdown.images import with_thumbnails
 from nexus_site.core.markdown.links import opening_of
 from nexus_site.web import formats
+from nexus_site.web.rendering import render_html
 from notes_app.note import Note
 
 EXCERPT_LENGTH = 600
@@ -25,8 +25,8 @@ def card(account: Account, note: Note, *, as_row: bool) -> SafeString:
         context = {"account": account, "note": note, "stamp": stamp, "link_count": len(targets)}
         if as_row:
             summary = words_in(render_markdown(excerpt))
-            return render_to_string("notes/row.html", {**context, "summary": summary})
-        html = render_to_string("notes/card.html", {**context, "excerpt": excerpt})
+            return render_html("notes/row.html", {**context, "summary": summary})
+        html = render_html("notes/card.html", {**context, "excerpt": excerpt})
         return SafeString(with_thumbnails(html))
 
     # A link shows another item's title, which any change may have altered.

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.template.loader import get_template
 from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
@@ -14,6 +13,7 @@ from nexus_site.core.kinds import kind_of
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
+from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from notes_app import actions, meeting_notes, task_lines
 from notes_app.note import Note
@@ -39,10 +39,10 @@ def make_task(request: UserRequest, note_id: str) -> HttpResponse:
 
 
 def task_buttons(account: Account, note: Note) -> dict[int, SafeString]:
-    """For `{% tickable %}`, by line."""
-    button, url = get_template("notes/make_task.html"), reverse("notes:make-task", args=[note.id])
+    """For `tickable`, by line."""
+    url = reverse("notes:make-task", args=[note.id])
     return {
-        item.line: SafeString(button.render({"item": item, "url": url}).strip())
+        item.line: render_html("notes/make_task.html", {"item": item, "url": url})
         for item in task_lines.lines_without_tasks(account, note)
     }
 

@@ -1,5 +1,6 @@
 pytest_plugins = [
     "tests.support.speed",
+    "tests.support.templates",
     "tests.support.moto_server",
     "tests.support.tables",
     "tests.support.fault_proxy",

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.template.defaultfilters import pluralize
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from calendar_app.event import MAX_ALARMS
 from nexus_site.core.account import Account
 from nexus_site.web.formats import clock
+from nexus_site.web.rendering import render_html
 
 HOUR, DAY, WEEK = 60, 24 * 60, 7 * 24 * 60
 
@@ -60,7 +60,7 @@ class _AlarmRows(forms.SelectMultiple):
             "rows": [option.value for option in self.offered if option.value in chosen],
             "most": MAX_ALARMS,
         }
-        return render_to_string("calendar/alarm_rows.html", context)
+        return render_html("calendar/alarm_rows.html", context)
 
 
 class AlarmsField(forms.TypedMultipleChoiceField):

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 from django.http import HttpResponse
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
@@ -18,6 +17,7 @@ from calendar_app.views.calendars import calendar_rows
 from nexus_site.core.account import Account
 from nexus_site.core.moments import DAY
 from nexus_site.web.attributes import attributes
+from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import day_url
 from nexus_site.web.sidebar import NavEntry, Section, add_nav, add_section
@@ -74,7 +74,7 @@ def _mini_month(
         "month_before_url": day_url("calendar:mini-month", month - DAY) + query,
         "month_after_url": day_url("calendar:mini-month", month + 31 * DAY) + query,
     }
-    return render_to_string("calendar/mini_month.html", context)
+    return render_html("calendar/mini_month.html", context)
 
 
 @lru_cache(maxsize=256)
@@ -93,4 +93,4 @@ def _day_links(week: tuple[date, ...], month: date, today: date, query: str) -> 
         )
 
     days = [{"attributes": link(day), "number": str(day.day)} for day in week]
-    return render_to_string("calendar/mini_week.html", {"days": days})
+    return render_html("calendar/mini_week.html", {"days": days})

@@ -8,10 +8,13 @@ from django.views.decorators.http import require_safe
 
 from calendar_app.event import Event
 from calendar_app.layout.periods import View, shown_days
+from calendar_app.layout.time_grid import time_grid
 from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.views.address import Address
-from calendar_app.views.frame import render_view
-from calendar_app.views.hours import hours_of
+from calendar_app.views.frame import find_among, render_view
+from nexus_site.core.moments import Window
+from nexus_site.core.timeline import read_nearby
+from nexus_site.core.view_limit import MAX_FREQUENT_DRAWN
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 from nexus_site.web.tray import trays
@@ -41,11 +44,16 @@ def week_url(day: date) -> str:
 
 def _show_hours(request: UserRequest, address: Address, days: Sequence[date]) -> HttpResponse:
     account = request.account
-    hours = hours_of(account, address, days)
+    window = Window(days[0], (days[-1] - days[0]).days + 1, account.zone)
+    found = find_among(account, read_nearby(account, window), address.tag, MAX_FREQUENT_DRAWN)
+    grid = time_grid(
+        days, found.entries, account, all_hours=address.all_hours, all_rows=address.all_rows
+    )
     context = {
-        "hours": hours,
+        "grid": grid,
+        "query": address.query,
         "trays": trays(),
         "number": week_number(week_holding(days[0], account.preferences.first_weekday)),
-        "is_new_user": hours.is_empty and not (address.tag or account.revision.count(Event.TYPE)),
+        "is_new_user": not (found.entries or address.tag or account.revision.count(Event.TYPE)),
     }
-    return render_view(request, address, hours.found, context)
+    return render_view(request, address, found, context)

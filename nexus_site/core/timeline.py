@@ -4,10 +4,8 @@ Anything up to a day long is filed under its start, in its year's partition. Wha
 or repeats is filed under its end, in the user's SPANS partition.
 """
 
-import pickle
 from collections.abc import Callable
 from datetime import UTC, datetime
-from hashlib import sha256
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
@@ -57,11 +55,6 @@ class Nearby(NamedTuple):
     @property
     def entities(self) -> list[Entity]:
         return [*map(self.decode, self.short_items), *self.spans]
-
-    @property
-    def digest(self) -> bytes:
-        """Of the short items. The SPANS mark stands for the rest."""
-        return sha256(pickle.dumps(self.short_items)).digest()
 
 
 def entities_near(account: Account, window: Window) -> list[Entity]:

@@ -6,7 +6,6 @@ from datetime import date
 from typing import Any
 
 from django import forms
-from django.template.loader import render_to_string
 from django.urls import reverse_lazy
 from django.utils.safestring import SafeString
 
@@ -14,6 +13,7 @@ from nexus_site.core.fields import Color
 from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import Mention
 from nexus_site.core.moments import normalised
+from nexus_site.web.rendering import render_html
 
 
 class DateInput(forms.DateInput):
@@ -81,7 +81,7 @@ class Segmented(forms.RadioSelect):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         # Django's own form renderer does not look in the project's templates.
-        return render_to_string(self.template_name, self.get_context(name, value, attrs))
+        return render_html(self.template_name, self.get_context(name, value, attrs))
 
 
 class Swatches(Segmented):

@@ -1,6 +1,5 @@
 """Turns the `[[links]]` of rendered Markdown into pills."""
 
-from django.template.loader import render_to_string
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
@@ -12,6 +11,7 @@ from nexus_site.core.links.syntax import Written, texts_of, words_in
 from nexus_site.core.markdown import render_markdown
 from nexus_site.core.markdown.links import LINK_MARK, opening_of
 from nexus_site.core.targets import linkables_at
+from nexus_site.web.rendering import render_html
 
 _EXCERPT_LENGTH = 160
 
@@ -31,7 +31,7 @@ def with_links(account: Account, html: SafeString, entity: Entity | None) -> Saf
                 return escape(link.shown or link.title)
             item, reference = found[target]
             context |= {"reference": reference, "excerpt": _excerpt(item)}
-        return render_to_string("links/pill.html", context).strip()
+        return render_html("links/pill.html", context).strip()
 
     pills = {mark: drawn(link) for mark, link in written.items()}
     return SafeString(LINK_MARK.sub(lambda mark: pills[mark[1]], html))

@@ -13,13 +13,13 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.urls import resolve, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.text import slugify
 from django_htmx.http import reswap, retarget, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
+from nexus_site.web.rendering import render_html
 from nexus_site.web.request import PageRequest, UserRequest
 from nexus_site.web.sidebar import sidebar_for
 
@@ -103,7 +103,7 @@ def _render_overlay(
     context: Context,
     behind: str,
 ) -> HttpResponse:
-    html = render_to_string(template, {"account": request.account, **context}, request)
+    html = render_html(template, {"account": request.account, **context}, request)
     if request.htmx:
         response = reswap(retarget(HttpResponse(html), f"#{region}"), "innerHTML")
     else:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from nexus_site.core.account import Account
@@ -12,6 +11,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.moments import Moment
 from nexus_site.core.reference import Reference
+from nexus_site.web.rendering import render_html
 
 
 class PanelItem(NamedTuple):
@@ -44,7 +44,7 @@ def sections_for(
 ) -> list[SafeString]:
     item = PanelItem(entity, kind_of(entity).reference(account, entity, recurrence_id))
     return [
-        render_to_string(section.template, {"account": account, "item": item, **context})
+        render_html(section.template, {"account": account, "item": item, **context})
         for section in sorted(_sections.values(), key=lambda section: section.order)
         if not section.types or entity.TYPE in section.types
         if (context := section.context(account, item)) is not None

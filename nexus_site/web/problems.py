@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import get_token
 from django.shortcuts import resolve_url
-from django.template.loader import render_to_string
 from django_htmx.http import reswap, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from nexus_site.core.outages import is_outage
+from nexus_site.web.rendering import render_html
 
 _TITLES = {
     400: "That did not work",
@@ -48,7 +48,7 @@ def problem(request: HttpRequest, status: int, message: str) -> HttpResponse:
         # The retry carries the token that was sent, so it is no way round the CSRF check.
         "retry": fields if status == HTTPStatus.SERVICE_UNAVAILABLE and fields == posted else None,
     }
-    return HttpResponse(render_to_string("errors/problem.html", context), status=status)
+    return HttpResponse(render_html("errors/problem.html", context), status=status)
 
 
 def _posted(request: HttpRequest) -> list[tuple[str, str]]:

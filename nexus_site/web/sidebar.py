@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.template.loader import render_to_string
-
 from nexus_site.core.account import Account
+from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import url_of
 
@@ -82,7 +81,7 @@ def sidebar_for(request: UserRequest) -> dict[str, Any]:
         "is_on_a_tab": any(link.is_current for link in tabs),
         "has_more_news": any(link not in tabs for link in links if link.has_news),
         "sections": [
-            render_to_string(section.template, section.context(request), request)
+            render_html(section.template, section.context(request), request)
             for section in sorted(_sections.values(), key=lambda section: section.order)
         ],
     }

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from nexus_site.core.account import Account
 from nexus_site.core.spaces.space import Space
+from nexus_site.web.rendering import render_html
 
 # The most rows in a section. Its header leads to the rest.
 ROWS_SHOWN = 10
@@ -48,7 +48,7 @@ def add_overview_section(section: OverviewSection) -> None:
 
 def space_sections(account: Account, space: Space) -> list[SafeString]:
     return [
-        render_to_string(section.template, {"account": account, "space": space, **context})
+        render_html(section.template, {"account": account, "space": space, **context})
         for section in sorted(_sections.values(), key=lambda section: section.order)
         if (context := section.context(account, space)) is not None
     ]
@@ -56,7 +56,7 @@ def space_sections(account: Account, space: Space) -> list[SafeString]:
 
 def overview_sections(account: Account) -> list[SafeString]:
     return [
-        render_to_string(section.template, {"account": account, **context})
+        render_html(section.template, {"account": account, **context})
         for section in sorted(_overview.values(), key=lambda section: section.order)
         if (context := section.context(account)) is not None
     ]

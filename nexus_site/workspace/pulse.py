@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_not_required, login_required
 from django.http import HttpResponse, JsonResponse
-from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from nexus_site.core.account import Account
@@ -20,6 +19,7 @@ from nexus_site.core.moments import Window
 from nexus_site.core.notifications import Notification, mark_seen, notifications
 from nexus_site.core.timeline import entities_near
 from nexus_site.core.use_case import in_chunks
+from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.workspace.quiet_polls import receipt_for, state_of, still_stands
 
@@ -97,7 +97,7 @@ def _rendered(alert: Alert, account: Account) -> dict[str, str]:
     return {
         # With these in its id, the toast is redrawn when its item is edited, and by a nag.
         "id": f"{notification.id}.{item.version}.{notification.nag_count}",
-        "html": render_to_string(kind_of(item).alert_template, context).strip(),
+        "html": render_html(kind_of(item).alert_template, context).strip(),
     }
 
 

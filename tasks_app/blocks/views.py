@@ -20,6 +20,7 @@ from tasks_app.blocks.block import TimeBlock, unplanned_minutes
 from tasks_app.blocks.forms import ScheduleForm
 from tasks_app.blocks.repository import blocks
 from tasks_app.blocks.tray import PAGE, block_length, tray_for
+from tasks_app.planning.workload import open_tasks
 from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.addresses import board_url, task_url
 from tasks_app.tasks.repository import tasks
@@ -41,7 +42,8 @@ def show_tray(request: UserRequest) -> HttpResponse:
     """The first `shown` tasks that need time, for the week that holds `day`."""
     account, asked = request.account, _cleaned(TrayForm(request.GET))
     tray = tray_for(account, asked["day"] or account.today, asked["shown"] or PAGE)
-    context = {"account": account, "tray": tray, "efforts": _EFFORTS}
+    unfinished = sum(len(each.unfinished_by(account.now)) for each in open_tasks(account))
+    context = {"account": account, "tray": tray, "efforts": _EFFORTS, "unfinished": unfinished}
     return render(request, "blocks/tray_contents.html", context)
 
 

@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 from zlib import crc32
 
-from django.template.loader import render_to_string
-
 from nexus_site.core.account import Account
 from nexus_site.core.fields import Color
 from nexus_site.core.moments import local_date
 from nexus_site.web import formats
+from nexus_site.web.rendering import render_html
 from tasks_app.projects.project import Project
 from tasks_app.tasks.addresses import move_url, task_url, tick_url
 from tasks_app.tasks.task import Task
@@ -96,7 +95,7 @@ class Card:
 @lru_cache(maxsize=1000)
 def _drawn(card: Card) -> str:
     """Every write redraws the board, and changes few of its cards."""
-    return render_to_string("tasks/card.html", {"card": card, "task": card.task})
+    return render_html("tasks/card.html", {"card": card, "task": card.task})
 
 
 def label_color(label: str) -> Color:

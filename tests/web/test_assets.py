@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
+from jinja2 import UndefinedError
 
-from nexus_site.web.templatetags.ui import SPRITE
+from nexus_site.web.jinja import SPRITE
+from nexus_site.web.rendering import render_html
 
 PROJECT = Path(__file__).resolve().parents[2]
 STATIC = PROJECT / "static"
@@ -27,9 +29,19 @@ def imported_by(script):
 
 
 def test_every_icon_that_a_template_names_is_in_the_sprite():
-    named = found_in_templates(r'(?:{% icon "|icon\("|icon_name="|sprite }}#)([a-z][\w-]*)"')
+    named = found_in_templates(r'(?:icon\(\s*"|icon_name="|sprite }}#)([a-z][\w-]*)"')
     assert "bell-ring" in named
     assert named <= set(re.findall(r'<symbol id="(.+?)"', (STATIC / SPRITE).read_text()))
+
+
+def test_no_template_has_a_line_over_120_characters():
+    widths = {path: max(map(len, text.splitlines())) for path, text in TEMPLATES.items()}
+    assert [path.name for path, width in widths.items() if width > 120] == []
+
+
+def test_a_name_that_is_not_defined_is_an_error():
+    with pytest.raises(UndefinedError):
+        render_html("shared/quick_times.html", {})
 
 
 def test_the_index_lists_every_stylesheet_once():
@@ -52,7 +64,7 @@ def test_no_behaviour_takes_a_page_past_80_kb_of_script_as_sent(client):
         url = static(name or path.relative_to(STATIC).as_posix())
         return len(client.get(url, headers={"Accept-Encoding": "gzip"}).content)
 
-    names = found_in_templates(r"<script src=\"{% static '(.+?)'")
+    names = found_in_templates(r"<script src=\"{{ static\('(.+?)'")
     shell = {name: Path(finders.find(name)) for name in names}
     always = set().union(*map(imported_by, shell.values()))
     for behaviour in found_in_templates(r'data-behaviour="([\w-]+)"'):

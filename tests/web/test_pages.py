@@ -35,7 +35,7 @@ def test_the_server_titles_a_page_and_an_open_item_names_it(client, account):
     for url, title in [
         ("/notes/", "Notes"),
         ("/nowhere/", "Nothing here"),
-        (f"/notes/{note.id}/", "&quot;R&amp;D&quot; &lt;/title&gt;"),
+        (f"/notes/{note.id}/", "&#34;R&amp;D&#34; &lt;/title&gt;"),
     ]:
         assert f"<title>{title} · Nexus</title>" in client.get(url).text
 

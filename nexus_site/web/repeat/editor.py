@@ -11,7 +11,6 @@ from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from django.http import QueryDict
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from nexus_site.core.errors import InvalidInput
@@ -19,6 +18,7 @@ from nexus_site.core.moments import DAY, Moment, is_day, normalised, wall_clock
 from nexus_site.core.recurrence import Rule, Schedule, describe
 from nexus_site.core.recurrence.month_ends import with_month_ends, without_month_ends
 from nexus_site.core.recurrence.shifting import days_astray, shifted
+from nexus_site.web.rendering import render_html
 from nexus_site.web.repeat.controls import Controls
 from nexus_site.web.repeat.pattern import UNITS, Pattern, presets
 
@@ -122,7 +122,7 @@ class Editor:
             "choice": self._choice(pattern),
             "controls": self.controls if self.problem else drawn,
         }
-        return render_to_string("shared/widgets/repeat.html", context)
+        return render_html("shared/widgets/repeat.html", context)
 
     def _rule(self, text: str, day: date) -> Rule | None:
         """What the text comes to if the start is on that day."""

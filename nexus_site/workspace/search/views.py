@@ -12,9 +12,9 @@ from nexus_site.core.search import MAX_QUERY_LENGTH, Query, Results, search
 from nexus_site.core.search.results import Hit
 from nexus_site.core.spaces.naming import space_titled
 from nexus_site.core.spaces.repository import spaces
+from nexus_site.web.jinja import icon
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
-from nexus_site.web.templatetags.ui import icon
 
 PAGE_SIZE = 30
 # These have no chip until the user has one.

@@ -3,8 +3,8 @@
 from typing import Any
 
 from nexus_site.web import formats
+from nexus_site.web.jinja import icon
 from nexus_site.web.reversing import url_of
-from nexus_site.web.templatetags.ui import icon
 from nexus_site.workspace.today.agenda import Section
 from nexus_site.workspace.today.rows import Row
 

@@ -2,10 +2,8 @@
 
 import json
 from html.parser import HTMLParser
-from unittest.mock import patch
 
 from calendar_app.repositories import events
-from calendar_app.views import hours
 from nexus_site.core.moments import format_moment
 from nexus_site.web.merging import as_posted
 
@@ -36,9 +34,7 @@ def labels(response):
 
 def grid_at(client, url):
     """The layout that a day or a week is drawn from."""
-    with patch.object(hours, "render_to_string", wraps=hours.render_to_string) as render:
-        client.get(url)
-    return render.call_args.args[1]["grid"]
+    return client.get(url).context["grid"]
 
 
 def opened(client, url):

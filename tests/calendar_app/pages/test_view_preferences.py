@@ -73,4 +73,4 @@ def test_titles_outside_the_visible_hours_stay_text_on_a_line_each(account, clie
     for title, hour in [('"><b>', "04"), ("R&D", "05")]:
         times = {"start_utc": f"2027-03-22T{hour}:00Z", "end_utc": f"2027-03-22T{hour}:30Z"}
         create_event(account, title=title, **times)
-    assert 'title="05:00 &quot;&gt;&lt;b&gt;&#10;06:00 R&amp;D"' in client.get("/").text
+    assert 'title="05:00 &#34;&gt;&lt;b&gt;\n06:00 R&amp;D"' in client.get("/").text
