@@ -63,13 +63,13 @@ class EventRepository(Repository[Event]):
 
     def master_id_for(self, account: Account, calendar_id: str, uid: str) -> str | None:
         """The id of the event with this UID, or the one that its overrides are waiting for."""
-        query = Query.prefix(account.partition, _uid_guard(calendar_id, uid), limit=1)
+        query = Query.prefix(account.partition.key, _uid_guard(calendar_id, uid), limit=1)
         guard = next(account.read(query), None)
         return guard["holderId"].partition("_")[0] if guard else None
 
     def awaited_uids(self, account: Account, calendar_id: str) -> set[str]:
         """The UIDs of a calendar's overrides whose master has not arrived."""
-        guards = account.read(Query.prefix(account.partition, f"UID#{calendar_id}#"))
+        guards = account.read(Query.prefix(account.partition.key, f"UID#{calendar_id}#"))
         override_ids = [guard["holderId"] for guard in guards if "_" in guard["holderId"]]
         return {override.uid for override in self.find_many(account, override_ids).values()}
 

@@ -13,6 +13,7 @@ from calendar_app.subscriptions.state import Status
 from calendar_app.user_calendar import Calendar
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
+from nexus_site.core.actor import Scope
 from nexus_site.core.encryption import hidden_address
 from nexus_site.core.fields import Color
 
@@ -120,4 +121,6 @@ def revoke_busy_publication(request: ApiRequest, calendar_id: str) -> HttpRespon
 def _address(request: ApiRequest, calendar_id: str, *, is_busy_only: bool) -> HttpResponse:
     calendar = calendars.get(request.account, calendar_id)
     url = current_address(request, request.account, calendar, is_busy_only=is_busy_only)
-    return as_json(PublicAddress(url=hidden_address(url) if url and request.is_read_only else url))
+    # A token that only reads is given no secret, which would outlast its revoking.
+    is_read_only = request.account.actor.scope is Scope.READ
+    return as_json(PublicAddress(url=hidden_address(url) if url and is_read_only else url))

@@ -51,7 +51,7 @@ def whole_bundle(account: Account, master: Event) -> Bundle:
             return bundle
         is_overtaken = account.is_overtaken
         if is_overtaken:
-            account = Account.load(account.user_id)
+            account = account.refreshed()
         current = events.find(account, master.id)
         if current is None or not (is_overtaken or current.version != master.version):
             return bundle

@@ -44,7 +44,7 @@ def publish(work: Work, calendar_id: str, *, is_busy_only: bool = False) -> Publ
     """Any earlier address of the same sort stops working."""
     calendars.get(work, calendar_id)
     publication = Publication(
-        user_id=work.user_id,
+        user_id=work.partition.owner_id,
         calendar_id=calendar_id,
         published_at=work.now,
         is_busy_only=is_busy_only,
@@ -74,7 +74,7 @@ def publication_of(
 
 
 def publications_of(account: Account) -> list[Publication]:
-    items = account.read(Query.prefix(account.partition, f"{_TYPE}#"))
+    items = account.read(Query.prefix(account.partition.key, f"{_TYPE}#"))
     return [Publication.model_validate(item) for item in items]
 
 

@@ -39,7 +39,7 @@ def refresh(account: Account, job: Job) -> Iterator[Job]:
 
 def _refresh(account: Account, job: Job) -> Iterator[Job]:
     calendar = _calendar_of(account, job)
-    if not users.get(account.user_id).is_active:
+    if not users.get(account.partition.owner_id).is_active:
         _record(account, job, refreshing_since=None)
         return
     if calendar.lacks_address:

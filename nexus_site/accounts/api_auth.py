@@ -2,7 +2,7 @@
 
 from nexus_site.accounts import tokens
 from nexus_site.accounts.rate_limit import allowances
-from nexus_site.accounts.scopes import Scope
+from nexus_site.accounts.scopes import check_scope
 from nexus_site.api.requests import ApiRequest
 from nexus_site.core.account import Account
 
@@ -13,7 +13,5 @@ def authenticate(request: ApiRequest, token: str) -> Account | None:
     if holder is None:
         return None
     allowances.spend(holder.user.id)
-    scope = tokens.scope_of(holder)
-    scope.check_api(request)
-    request.is_read_only = scope is Scope.READ
+    check_scope(holder.account.actor, request)
     return holder.account

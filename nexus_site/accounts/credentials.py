@@ -9,8 +9,10 @@ from typing import NamedTuple, Self
 from nexus_site.accounts import users
 from nexus_site.accounts.user import User
 from nexus_site.core.account import Account
+from nexus_site.core.actor import Actor, Scope
 from nexus_site.core.connection import table
-from nexus_site.core.keys import user_partition
+from nexus_site.core.keys import revision_key, user_partition
+from nexus_site.core.partition import Partition
 from nexus_site.core.turns import wait_for_share
 from nexus_site.store import Item, Key
 
@@ -60,7 +62,7 @@ class Credential:
     def item(self, attributes: Item) -> Item:
         return self.key.attributes() | {"entityType": self.entity_type} | attributes
 
-    def holder(self, actor: str = "web") -> Holder | None:
+    def holder(self, channel: str = "web") -> Holder | None:
         """None if the credential is unknown or expired, or its user is disabled or deleted."""
         key = self.key
         if _proven.get(self.user_id) == key:
@@ -72,6 +74,8 @@ class Credential:
         _proven[user.id] = key
         if wait_for_share(user.id):
             # The user's other requests have changed things meanwhile.
-            return self.holder(actor)
-        account = Account.from_items(user.id, items, actor, user.preferences)
+            return self.holder(channel)
+        scope = Scope(items[key].get("scope", Scope.WRITE))
+        actor = Actor(user.id, user.version, user.preferences, channel, scope)
+        account = Account(actor, Partition.personal(actor, items[revision_key(user.id)]))
         return Holder(user, account, items[key])

@@ -8,8 +8,8 @@ from nexus_site.accounts import users
 from nexus_site.accounts.credentials import Credential, Holder
 from nexus_site.accounts.devices import Client
 from nexus_site.accounts.races import rerun_on_clash
-from nexus_site.accounts.scopes import Scope
 from nexus_site.accounts.user import User
+from nexus_site.core.actor import Scope
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
@@ -61,18 +61,14 @@ def create(
     return _PREFIX + credential.text
 
 
-def holder_of(token: str) -> Holder | None:
+def holder_of(token: str, channel: str = "api") -> Holder | None:
     credential = Credential.parse(Token.TYPE, token.removeprefix(_PREFIX))
-    holder = credential.holder(actor="api") if credential else None
+    holder = credential.holder(channel) if credential else None
     if holder is None or _has_ended(holder.item, holder.user):
         return None
     if "client" in holder.item:
         _note_use(holder.item)
     return holder
-
-
-def scope_of(holder: Holder) -> Scope:
-    return Scope(holder.item.get("scope", Scope.WRITE))
 
 
 def of_user(user_id: str) -> list[Token]:

@@ -83,7 +83,11 @@ def add(user: User, *also: Write, as_first_admin: bool = False) -> User:
     admins = table().get(_ADMINS)
     if as_first_admin and admins:
         raise InvalidInput("This server has an admin already.")
-    writes = [Put(_item(user), ABSENT), Put(_entry(user), ABSENT), Put(Revision().item(user.id))]
+    writes = [
+        Put(_item(user), ABSENT),
+        Put(_entry(user), ABSENT),
+        Put(Revision().item(user_partition(user.id))),
+    ]
     if user.can_administer:
         writes.append(_admins_following(admins, user))
     table().transact([*writes, *also])

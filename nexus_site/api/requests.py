@@ -22,8 +22,6 @@ _ETAG = re.compile(r'(?:W/)?"?([0-9]{1,12})"?')
 
 class ApiRequest(HttpRequest):
     account: Account
-    # A token that only reads is given no secret, which would outlast its revoking.
-    is_read_only: bool
 
 
 class Body(BaseModel):

@@ -38,7 +38,7 @@ class Outbox:
 
     def waiting(self) -> Iterator[Delivery]:
         """In the order in which they fell due."""
-        query = Query.prefix(self.account.partition, self._key("").sort, limit=25)
+        query = Query.prefix(self.account.partition.key, self._key("").sort, limit=25)
         return map(Delivery.model_validate, self.account.read(query))
 
     def item(self, delivery: Delivery) -> Item:
@@ -94,7 +94,7 @@ def queue(work: Work, notification: Notification) -> None:
     delivery = Delivery(notification_id=notification.id, queued_at=work.now, try_at=work.now)
     for destination in destinations.short_list(work):
         if destination.is_on:
-            timer = Timer.about(work.user_id, destination, work.now)
+            timer = Timer.about(work.partition.id, destination, work.now)
             work.write(Put(Outbox(work, destination.id).item(delivery)))
             work.write(Put(timer.changed(subject_type=TIMER_TYPE).item()))
 

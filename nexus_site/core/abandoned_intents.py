@@ -18,7 +18,7 @@ GIVEN_UP_AFTER = timedelta(minutes=10)
 @timer_handler(intents.TYPE, lane="jobs")
 def finish_or_remove(account: Account, timer: Timer) -> datetime | None:
     """Loading the account has applied an intent that was committed. What is left never was."""
-    steps = intents.steps_of(table(), account.user_id, timer.subject_id)
+    steps = intents.steps_of(table(), account.partition.key, timer.subject_id)
     keys = [Key.of(step) for step in steps]
     if keys and account.now < (given_up_at := made_at(timer.subject_id) + GIVEN_UP_AFTER):
         return given_up_at

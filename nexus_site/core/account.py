@@ -1,16 +1,17 @@
-"""One user's data, as one request or job sees it."""
+"""The viewer: an actor with the partition that they read, as one request or job sees it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, tzinfo
 from typing import NamedTuple, Self, TypeVar
 
-from nexus_site.core import intents
+from nexus_site.core.actor import Actor
 from nexus_site.core.connection import table
 from nexus_site.core.errors import NotFound
-from nexus_site.core.keys import revision_key, user_key, user_partition
+from nexus_site.core.keys import revision_key, user_key
 from nexus_site.core.moments import local_date, utc_now
+from nexus_site.core.partition import Partition
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.revision import Revision
 from nexus_site.core.zones import zone_named
@@ -33,12 +34,8 @@ class RequestKey(NamedTuple):
 
 @dataclass
 class Account:
-    user_id: str
-    user_version: int
-    preferences: Preferences
-    revision: Revision
-    # Who the change log names: "web", "api", "caldav", "worker", or a job's name.
-    actor: str = "web"
+    actor: Actor
+    partition: Partition
     now: datetime = field(default_factory=utc_now)
     # Spent by the next commit.
     request_key: RequestKey | None = None
@@ -54,30 +51,50 @@ class Account:
         return [user_key(user_id), revision_key(user_id)]
 
     @classmethod
-    def from_items(
-        cls,
-        user_id: str,
-        items: Mapping[Key, Item],
-        actor: str = "web",
-        preferences: Preferences | None = None,
-    ) -> Self:
-        """Pass the preferences if they have been read from these items already."""
-        user, revision = (items.get(key) for key in cls.keys(user_id))
-        revision = intents.settled(table(), user_id, revision)
-        if user is None or revision is None:
+    def from_items(cls, user_id: str, items: Mapping[Key, Item], channel: str = "web") -> Self:
+        user, head = (items.get(key) for key in cls.keys(user_id))
+        if user is None:
             raise NotFound("This account does not exist.")
-        preferences = preferences or Preferences.model_validate(user.get("preferences", {}))
-        return cls(user_id, user["version"], preferences, Revision.model_validate(revision), actor)
+        actor = Actor.from_item(user, channel)
+        return cls(actor, Partition.personal(actor, head))
 
     @classmethod
-    def load(cls, user_id: str, actor: str = "web") -> Self:
-        return cls.from_items(user_id, table().batch_get(cls.keys(user_id)), actor)
+    def load(cls, user_id: str, channel: str = "web") -> Self:
+        """The user, in their own partition."""
+        return cls.from_items(user_id, table().batch_get(cls.keys(user_id)), channel)
 
     def refresh(self) -> None:
-        current = Account.load(self.user_id)
-        self.user_version, self.preferences = current.user_version, current.preferences
-        self.revision, self.now = current.revision, current.now
-        self.newest_seen = 0
+        owner = Account.load(self.partition.owner_id)
+        user = owner.actor if self.is_owner else Account.load(self.actor.id).actor
+        self.actor = replace(self.actor, version=user.version, preferences=user.preferences)
+        self.partition, self.now, self.newest_seen = owner.partition, owner.now, 0
+
+    def refreshed(self) -> "Account":
+        """The same viewer at the latest revision. This one stays where it is."""
+        account = Account(self.actor, self.partition)
+        account.refresh()
+        return account
+
+    @property
+    def is_owner(self) -> bool:
+        return self.actor.id == self.partition.owner_id
+
+    @property
+    def user_id(self) -> str:
+        """Who is acting. No key of the partition's data is built from this."""
+        return self.actor.id
+
+    @property
+    def user_version(self) -> int:
+        return self.actor.version
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.actor.preferences
+
+    @property
+    def revision(self) -> Revision:
+        return self.partition.head
 
     @property
     def zone(self) -> tzinfo:
@@ -92,12 +109,8 @@ class Account:
         """For the key of a cache whose values show the time, or what is past or overdue."""
         return int(self.now.timestamp()) // 60
 
-    @property
-    def partition(self) -> str:
-        return user_partition(self.user_id)
-
     def key(self, sort_key: str) -> Key:
-        return Key(self.partition, sort_key)
+        return Key(self.partition.key, sort_key)
 
     def fetch(self, keys: Iterable[Key]) -> dict[Key, Item]:
         items = table().batch_get(keys)

@@ -36,10 +36,15 @@ class AccountCache(Generic[T]):
 
     def find(self, account: Account, key: Hashable) -> T | None:
         with self._lock:
-            kept = self._values.get((account.user_id, account.revision.epoch, key))
+            kept = self._values.get(_scoped(account, key))
         return kept[0] if kept and account.revision.may_follow(kept[1]) else None
 
     def keep(self, account: Account, key: Hashable, value: T) -> None:
         if len(value) < self._values.maxsize and not account.is_overtaken:
             with self._lock:
-                self._values[account.user_id, account.revision.epoch, key] = value, account.revision
+                self._values[_scoped(account, key)] = value, account.revision
+
+
+def _scoped(account: Account, key: Hashable) -> Hashable:
+    # Many values are drawn with the actor's preferences, so two actors share none.
+    return account.partition.id, account.actor.id, account.revision.epoch, key

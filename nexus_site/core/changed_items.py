@@ -44,7 +44,7 @@ def _read_singly(
     # A commit after the account's own revision may have deleted it, or it has expired.
     is_gone = not any(items.values()) and (
         not kind_named(logged.type).keeps_history
-        or Account.load(account.user_id).revision.mark(logged.type) > account.revision.number
+        or account.refreshed().revision.mark(logged.type) > account.revision.number
     )
     return items if is_gone else None
 

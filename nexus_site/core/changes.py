@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import TypeVar
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 from pydantic_core import from_json, to_json
 
 from nexus_site.core.account import Account
@@ -51,7 +51,9 @@ class ChangedItem(Value):
 class Change(Value):
     revision: int
     at: Instant
-    actor: str
+    channel: str = Field(alias="actor")
+    # The user who made it. A change with none was made by the partition's owner.
+    author: str | None = None
     commit_id: str
     # The first revision of the user action that this commit is part of.
     undo_id: int
@@ -63,6 +65,9 @@ class Change(Value):
     @classmethod
     def _unpacked(cls, items: object) -> object:
         return from_json(zlib.decompress(items)) if isinstance(items, bytes) else items
+
+    def is_own(self, account: Account) -> bool:
+        return (self.author or account.partition.owner_id) == account.actor.id
 
     def item(self, account: Account) -> Item:
         key = _change_key(account, self.revision)
@@ -99,7 +104,7 @@ def page_of_changes(account: Account, since: int, paging: Paging) -> Listing[Cha
 def changes_after(account: Account, instant: datetime) -> Iterator[Change]:
     """Newest first."""
     newest = _change_key(account, account.revision.number).sort
-    query = Query(account.partition, "CHANGE#", newest, descending=True, limit=10)
+    query = Query(account.partition.key, "CHANGE#", newest, descending=True, limit=10)
     for change in _without_gaps(account, range(account.revision.number, 0, -1), query):
         if change.at < instant:
             return
@@ -130,7 +135,9 @@ def prior_key(account: Account, entity_id: str, revision: int) -> Key:
 def priors_of(account: Account, entity_id: str, *, limit: int = 10) -> Iterator[Item]:
     """Newest first, read `limit` at a time."""
     prefix = f"PRIOR#{entity_id}#"
-    return table().query_all(Query.prefix(account.partition, prefix, descending=True, limit=limit))
+    return table().query_all(
+        Query.prefix(account.partition.key, prefix, descending=True, limit=limit)
+    )
 
 
 def revision_of(prior: Item) -> int:
@@ -191,7 +198,7 @@ def once_visible(read: Callable[[], T | None]) -> T:
 
 def _between(account: Account, after: int) -> Query:
     low, high = (_change_key(account, n).sort for n in (after + 1, account.revision.number))
-    return Query(account.partition, low, high)
+    return Query(account.partition.key, low, high)
 
 
 def _change_key(account: Account, revision: int) -> Key:

@@ -1,4 +1,4 @@
-"""One entity's part in a commit: its item, guards, earlier value, timer and links."""
+"""One entity's part in a commit: its item, guards, earlier value and timer, and what hooks add."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,12 +10,10 @@ from pydantic.alias_generators import to_camel
 
 from nexus_site.core.account import CHANGED_IN, Account
 from nexus_site.core.changes import Action, ChangedItem, is_autosaving, prior_item
+from nexus_site.core.commit_hooks import commit_hooks
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind
-from nexus_site.core.links.index import ends_of, link_writes
-from nexus_site.core.links.model import AWAITED, DERIVED_FIELDS, awaited_names
 from nexus_site.core.reference import Target
-from nexus_site.core.timeline import SPANS, is_span
 from nexus_site.core.timers import Timer
 from nexus_site.store import ABSENT, Delete, Index, Item, Key, Put, Write, item_size
 from nexus_site.store.rules import is_in
@@ -49,7 +47,7 @@ class Edit:
     @cached_property
     def writes(self) -> list[Write]:
         own = [*self._item_writes(), *self._guard_writes(), *self._prior(), *self._timer()]
-        return [*own, *self._link_writes()]
+        return [*own, *(write for hook in commit_hooks for write in hook.writes(self))]
 
     @property
     def subject(self) -> Target:
@@ -65,13 +63,13 @@ class Edit:
     def counted(self) -> Counter[str]:
         counts = Counter(self.kind.counted_as(self.after) if self.after else {})
         counts.subtract(self.kind.counted_as(self.before) if self.before else {})
-        counts[AWAITED] += len(awaited_names(self.after)) - len(awaited_names(self.before))
+        for hook in commit_hooks:
+            counts.update(hook.counted(self))
         return counts
 
     def groups(self) -> set[str]:
         """The groups of items whose caches this edit outdates."""
-        touches_span = any(item and is_span(item) for item in (self.stored_item, self.new_item))
-        return {self.kind.type, SPANS} if touches_span else {self.kind.type}
+        return {self.kind.type}.union(*(hook.groups(self) for hook in commit_hooks))
 
     def logged(self) -> ChangedItem:
         before, after = self.before, self.after
@@ -79,7 +77,8 @@ class Edit:
         assert entity is not None
         action = Action.DELETED if after is None else Action.UPDATED if before else Action.CREATED
         differing = after.fields_differing_from(before) if before and after else []
-        fields = [to_camel(name) for name in differing if name not in DERIVED_FIELDS]
+        derived = set(Entity.model_fields).union(*(hook.derived_fields for hook in commit_hooks))
+        fields = [to_camel(name) for name in differing if name not in derived]
         return ChangedItem(
             type=entity.TYPE, id=entity.id, action=action, version=entity.version, fields=(*fields,)
         )
@@ -104,10 +103,6 @@ class Edit:
             holder = {"entityType": "GUARD", "holderId": self.after.id}
             yield Put(self.account.key(guard).attributes() | holder, ABSENT)
 
-    def _link_writes(self) -> list[Write]:
-        held, wanted = (ends_of(self.account, entity) for entity in (self.before, self.after))
-        return link_writes(self.account, self.subject, held, wanted) if held != wanted else []
-
     def _prior(self) -> Iterator[Write]:
         if not (self.stored_item and self.kind.keeps_history):
             return
@@ -118,7 +113,7 @@ class Edit:
     def _timer(self) -> Iterator[Write]:
         # A timer for an earlier due time stays behind: the worker finds it idle and drops it.
         if self.after and (due := self.kind.first_due(self.account, self.after)):
-            yield Put(Timer.about(self.account.user_id, self.after, due).item())
+            yield Put(Timer.about(self.account.partition.id, self.after, due).item())
         deleted = None if self.after else self.before
         if deleted and (timer := self.kind.timer_after_deletion(self.account, deleted)):
             yield Put(timer.item())

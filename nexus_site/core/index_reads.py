@@ -26,7 +26,7 @@ def read_index(account: Account, index: Index, query: Query) -> Iterator[Item]:
     indexed = (
         account.noticed(item)
         for item in table().query_all(replace(query, index=index))
-        if item["PK"] == account.partition and Key.of(item) not in changed
+        if item["PK"] == account.partition.key and Key.of(item) not in changed
     )
     fresh = [item for item in changed.values() if item and matches(item, index, query)]
     fresh.sort(key=position, reverse=query.descending)

@@ -1,7 +1,7 @@
 """Commits more writes than one transaction holds, whole or not at all.
 
 The writes are first stored as INTENT items, each holding one transaction's worth, where nothing
-reads them. One small transaction then logs the change and names the intent on the user's revision.
+reads them. One small transaction then logs the change and names the intent on the log's head.
 From that instant the change has happened: whoever loads the account applies what is left before
 reading anything, and a timer has the worker do so if nobody does.
 """
@@ -11,7 +11,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from nexus_site.core.keys import ordered, revision_key, user_partition
+from nexus_site.core.keys import head_key, ordered
 from nexus_site.store import (
     MAX_TRANSACTION_BYTES,
     MAX_TRANSACTION_ITEMS,
@@ -50,7 +50,7 @@ def fits_one_transaction(writes: Sequence[Write]) -> bool:
 
 
 def stage(
-    table: Table, user_id: str, intent_id: str, writes: Sequence[Write], timer: Item
+    table: Table, partition_key: str, intent_id: str, writes: Sequence[Write], timer: Item
 ) -> Check:
     """Stores the writes, and returns the condition that they are still there.
 
@@ -62,50 +62,50 @@ def stage(
     _check_conditions(table, writes)
     effects = [each for each in writes if not isinstance(each, Check)]
     steps = [
-        Put(_step_item(user_id, intent_id, number, some))
+        Put(_step_item(partition_key, intent_id, number, some))
         for number, some in enumerate(_in_steps([*effects, Delete(Key.of(timer))]))
     ]
-    # A user who is being erased has no revision, and must be left no new items.
-    user_exists = Check(revision_key(user_id), {"entityType": "REVISION"})
+    # A partition that is being erased has no head, and must be left no new items.
+    exists = Check(head_key(partition_key), {"entityType": "REVISION"})
     for start in range(0, len(steps), _STEPS_A_TRANSACTION):
         first: list[Write] = [] if start else [Put(timer)]
-        table.transact([*first, *steps[start : start + _STEPS_A_TRANSACTION], user_exists])
+        table.transact([*first, *steps[start : start + _STEPS_A_TRANSACTION], exists])
     return Check(steps[0].key, {"entityType": TYPE})
 
 
-def steps_of(table: Table, user_id: str, intent_id: str) -> Iterator[Item]:
-    return table.query_all(Query.prefix(user_partition(user_id), f"{TYPE}#{intent_id}#", limit=8))
+def steps_of(table: Table, partition_key: str, intent_id: str) -> Iterator[Item]:
+    return table.query_all(Query.prefix(partition_key, f"{TYPE}#{intent_id}#", limit=8))
 
 
-def discard(table: Table, user_id: str, intent_id: str, timer: Key) -> None:
+def discard(table: Table, partition_key: str, intent_id: str, timer: Key) -> None:
     """Only for an intent whose commit has surely failed."""
-    for step in steps_of(table, user_id, intent_id):
+    for step in steps_of(table, partition_key, intent_id):
         table.delete(Key.of(step))
     table.delete(timer)
 
 
-def settled(table: Table, user_id: str, revision: Item | None) -> Item | None:
-    """The user's revision once no intent is pending. Any number of callers may help at once."""
+def settled(table: Table, partition_key: str, revision: Item | None) -> Item | None:
+    """The partition's head once no intent is pending. Any number of callers may help at once."""
     clashes = 0
     while revision and PENDING in revision:
         try:
-            revision = _apply(table, user_id, revision)
+            revision = _apply(table, partition_key, revision)
         except (ConditionFailed, Contended) as clash:
             # Somebody else is applying it. Only those who make no headway against that give up.
             clashes = clashes + 1 if isinstance(clash, Contended) else 0
             if clashes > _MOST_CLASHES:
                 raise Unavailable("A large change is still being stored.") from clash
             time.sleep(random.uniform(0.01, 0.05))
-            revision = table.get(revision_key(user_id))
+            revision = table.get(head_key(partition_key))
     return revision
 
 
-def _apply(table: Table, user_id: str, revision: Item) -> Item:
+def _apply(table: Table, partition_key: str, revision: Item) -> Item:
     """Each step removes its own item, so it is applied once, and after those before it."""
     pending = {PENDING: revision[PENDING], "epoch": revision["epoch"]}
-    for step in steps_of(table, user_id, revision[PENDING]):
+    for step in steps_of(table, partition_key, revision[PENDING]):
         done = Delete(Key.of(step), {"entityType": TYPE})
-        table.transact([*_unpacked(step), done, Check(revision_key(user_id), pending)])
+        table.transact([*_unpacked(step), done, Check(head_key(partition_key), pending)])
     finished = {name: value for name, value in revision.items() if name != PENDING}
     table.put(finished, pending)
     return finished
@@ -140,8 +140,10 @@ def _size(write: Write) -> int:
     return item_size(write.item if isinstance(write, Put) else write.key.attributes())
 
 
-def _step_item(user_id: str, intent_id: str, number: int, writes: Sequence[Put | Delete]) -> Item:
-    key = Key(user_partition(user_id), f"{TYPE}#{intent_id}#{ordered(number)}")
+def _step_item(
+    partition_key: str, intent_id: str, number: int, writes: Sequence[Put | Delete]
+) -> Item:
+    key = Key(partition_key, f"{TYPE}#{intent_id}#{ordered(number)}")
     content = {
         "puts": [write.item for write in writes if isinstance(write, Put)],
         "deletes": [list(write.key) for write in writes if isinstance(write, Delete)],

@@ -129,7 +129,7 @@ def _queued(work: Work, job: Job, due_at: datetime) -> Job:
 
 
 def timer_for(account: Account, job: Job, due_at: datetime) -> Timer:
-    return Timer.about(account.user_id, job, due_at).changed(lane=_lanes.get(job.name))
+    return Timer.about(account.partition.id, job, due_at).changed(lane=_lanes.get(job.name))
 
 
 def save_job(account: Account, job: Job) -> Job:

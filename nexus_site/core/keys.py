@@ -14,8 +14,13 @@ def user_key(user_id: str) -> Key:
     return Key(user_partition(user_id), f"USER_META#{user_id}")
 
 
+def head_key(partition_key: str) -> Key:
+    return Key(partition_key, "REVISION")
+
+
 def revision_key(user_id: str) -> Key:
-    return Key(user_partition(user_id), "REVISION")
+    """The head of the user's own partition."""
+    return head_key(user_partition(user_id))
 
 
 def ordered(number: int) -> str:

@@ -11,7 +11,6 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
 from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.history.phrases import Happening, Phrase, say
-from nexus_site.core.links.model import Linkable
 from nexus_site.core.moments import Moment, Window
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E, Repository
@@ -271,10 +270,6 @@ def register(kind: Kind[Any]) -> None:
 
 def all_kinds() -> list[Kind[Any]]:
     return list(_by_type.values())
-
-
-def linkable_kinds() -> list[Kind[Any]]:
-    return [kind for kind in all_kinds() if issubclass(kind.repository.entity_class, Linkable)]
 
 
 def kind_named(type_name: str) -> Kind[Any]:

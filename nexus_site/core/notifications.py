@@ -72,7 +72,9 @@ class NotificationRepository(Repository[Notification]):
 
     def unseen(self, account: Account) -> Iterator[Notification]:
         """Newest first. The count says when to stop reading."""
-        query = Query.prefix(account.partition, f"{Notification.TYPE}#", descending=True, limit=25)
+        query = Query.prefix(
+            account.partition.key, f"{Notification.TYPE}#", descending=True, limit=25
+        )
         waiting = (item for item in account.read(query) if not item["isSeen"])
         return map(self.decode, islice(waiting, self.unseen_count(account)))
 
@@ -188,7 +190,7 @@ def settle_notification(work: Work, notification_id: str) -> None:
 def forget_premature(account: Account) -> None:
     """Remove what a clock that ran ahead has told too early, so that it is told at its time."""
     early = {each.id for each in notifications.every(account) if each.due_at > account.now}
-    guards = account.read(Query.prefix(account.partition, _GUARD_PREFIX)) if early else ()
+    guards = account.read(Query.prefix(account.partition.key, _GUARD_PREFIX)) if early else ()
     for guard in [each for each in guards if each["holderId"] in early]:
         _forget(account, guard)
 

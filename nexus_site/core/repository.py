@@ -89,7 +89,7 @@ class Repository(Generic[E]):
         return {key.sort: item["holderId"] for key, item in items.items()}
 
     def with_prefix(self, account: Account, prefix: str) -> Iterator[E]:
-        return map(self.decode, account.read(Query.prefix(account.partition, prefix)))
+        return map(self.decode, account.read(Query.prefix(account.partition.key, prefix)))
 
     def every(self, account: Account) -> Iterator[E]:
         for stored_type in self.stored_types:
@@ -103,5 +103,5 @@ class Repository(Generic[E]):
     def page(self, account: Account, paging: Paging, *, descending: bool = False) -> Listing[E]:
         """In id order, which is the order of creation."""
         prefix = f"{self.entity_class.TYPE}#"
-        query = paging.narrowed(Query.prefix(account.partition, prefix, descending=descending))
+        query = paging.narrowed(Query.prefix(account.partition.key, prefix, descending=descending))
         return paging.take((item["SK"], self.decode(item)) for item in account.read(query))

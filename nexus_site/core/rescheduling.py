@@ -31,7 +31,7 @@ def rewind_everyone() -> None:
     """For when a clock that ran ahead has been corrected."""
     for entry in table().query_all(Query(USERS_PARTITION)):
         with suppress(NotFound):
-            start_job(Account.load(entry["userId"], actor="worker"), _REWIND_JOB_NAME)
+            start_job(Account.load(entry["userId"], channel="worker"), _REWIND_JOB_NAME)
 
 
 @job_handler(_REWIND_JOB_NAME)
@@ -53,7 +53,7 @@ def _rewind_one(work: Work, kind: Kind[Any], entity: Entity) -> None:
 def _set_timers_again(account: Account, job: Job) -> Iterator[Job]:
     for kind, entity in _with_due_times(account):
         if due := kind.first_due(account, entity):
-            table().put(Timer.about(account.user_id, entity, due).item())
+            table().put(Timer.about(account.partition.id, entity, due).item())
         yield job
 
 

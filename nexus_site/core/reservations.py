@@ -1,6 +1,6 @@
 """Gives a slow commit its turn.
 
-Every commit is conditional on its user's revision, so a use case that takes longer than the gap
+Every commit is conditional on its partition's head, so a use case that takes longer than the gap
 between other commits would lose every time. It reserves the revision, and the others wait.
 """
 
@@ -22,10 +22,10 @@ def reserve(account: Account, holder: str) -> bool:
     """False if another commit or reservation came first."""
     reserved = account.revision.changed(reserved_by=holder, reserved_until=utc_now() + LIFETIME)
     try:
-        table().put(reserved.item(account.user_id), account.revision.unchanged)
+        table().put(reserved.item(account.partition.key), account.revision.unchanged)
     except (ConditionFailed, Contended):
         return False
-    account.revision = reserved
+    account.partition = account.partition.at(reserved)
     return True
 
 
@@ -34,8 +34,8 @@ def release(account: Account, holder: str) -> None:
     if account.revision.reserved_by == holder:
         free = account.revision.changed(reserved_by=None, reserved_until=None)
         with suppress(ConditionFailed, Contended, Unavailable):
-            table().put(free.item(account.user_id), account.revision.unchanged)
-            account.revision = free
+            table().put(free.item(account.partition.key), account.revision.unchanged)
+            account.partition = account.partition.at(free)
 
 
 def wait_for_turn(account: Account, holder: str) -> None:

@@ -1,4 +1,4 @@
-"""The head of a user's change log. Every commit is conditional on it."""
+"""The head of a partition's change log. Every commit is conditional on it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -10,7 +10,7 @@ from pydantic import Field
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.entity import Value, new_id
 from nexus_site.core.fields import Instant
-from nexus_site.core.keys import revision_key
+from nexus_site.core.keys import head_key
 from nexus_site.store import Expected, Item
 
 
@@ -84,5 +84,6 @@ class Revision(Value):
             reserved_until=None,
         )
 
-    def item(self, user_id: str) -> Item:
-        return revision_key(user_id).attributes() | {"entityType": "REVISION"} | attributes_of(self)
+    def item(self, partition_key: str) -> Item:
+        key = head_key(partition_key)
+        return key.attributes() | {"entityType": "REVISION"} | attributes_of(self)

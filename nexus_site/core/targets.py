@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotFound
-from nexus_site.core.kinds import Kind, all_kinds, kind_of, linkable_kinds
+from nexus_site.core.kinds import Kind, all_kinds, kind_of
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.reference import Reference, Target
 
@@ -17,6 +17,10 @@ class Reached(NamedTuple):
 
     entity: Linkable
     reference: Reference
+
+
+def linkable_kinds() -> list[Kind[Any]]:
+    return [kind for kind in all_kinds() if issubclass(kind.repository.entity_class, Linkable)]
 
 
 def references_to(account: Account, targets: Iterable[Target]) -> dict[Target, Reference]:

@@ -1,4 +1,4 @@
-"""Takes back a user's action, as a new change. It never overwrites a later one."""
+"""Takes back the actor's own action, as a new change. It never overwrites a later one."""
 
 from collections.abc import Sequence, Set
 
@@ -10,7 +10,7 @@ from nexus_site.core.kinds import entity_in, kind_named, kind_of
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.trash import restoring
 from nexus_site.core.trash.entry import TrashEntry, discard
-from nexus_site.core.undo_steps import Step, holder_ids, put_back, read_ahead, steps_of
+from nexus_site.core.undo_steps import Step, holder_ids, own_steps_of, put_back, read_ahead
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.store import Item
@@ -20,7 +20,7 @@ _CHANGED_SINCE = "This cannot be undone, because it has been changed since."
 
 @use_case
 def undo(work: Work, undo_id: int) -> None:
-    steps = steps_of(work, undo_id, since=undo_id)
+    steps = own_steps_of(work, undo_id)
     if not steps:
         raise NotFound("There is nothing to undo.")
     work.undoes = undo_id

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from nexus_site.core.account import Account
 from nexus_site.core.changes import Action, Change, ChangedItem, changes_since, prior_key
 from nexus_site.core.entity import Entity
+from nexus_site.core.errors import NotAllowed
 from nexus_site.core.files.file import File
 from nexus_site.core.kinds import entity_in, kind_named, kind_of
 from nexus_site.core.spaces.space import SpaceMember
@@ -23,6 +24,8 @@ class Step:
     first_revision: int
     was_created: bool
     last: ChangedItem
+    # Whether the one who is reading the log made every commit of the action.
+    is_own: bool = True
     # The stored names of the fields that the action changed, and that later ones did.
     fields: frozenset[str] = frozenset()
     later_fields: frozenset[str] = frozenset()
@@ -53,14 +56,25 @@ def steps_of(account: Account, undo_id: int, since: int) -> list[Step]:
     steps: dict[tuple[str, str], Step] = {}
     if not 0 < since <= account.revision.number:
         return []
+    is_own = True
     for change in changes_since(account, since - 1):
+        if change.undo_id == undo_id:
+            is_own &= change.is_own(account)
         for item in change.items:
             if step := steps.get((item.type, item.id)):
                 steps[item.type, item.id] = step.followed_by(change, item, undo_id)
             elif change.undo_id == undo_id and _can_be_undone(item):
                 was_created, fields = item.action is Action.CREATED, frozenset(item.fields)
-                steps[item.type, item.id] = Step(change.revision, was_created, item, fields)
-    return list(steps.values())
+                steps[item.type, item.id] = Step(change.revision, was_created, item, fields=fields)
+    return [step if is_own else replace(step, is_own=False) for step in steps.values()]
+
+
+def own_steps_of(account: Account, undo_id: int) -> list[Step]:
+    """What Undo may take back. The trash gives back what anyone has deleted."""
+    steps = steps_of(account, undo_id, since=undo_id)
+    if not all(step.is_own for step in steps):
+        raise NotAllowed("You can undo only your own changes.")
+    return steps
 
 
 def with_earlier_values(account: Account, steps: Sequence[Step]) -> Iterator[tuple[Step, Entity]]:

@@ -17,7 +17,6 @@ from nexus_site.core.changes import Change, change_at
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
 from nexus_site.core.errors import InvalidInput, Refusal, TooLarge
-from nexus_site.core.keys import revision_key
 from nexus_site.core.request_keys import receipt, refuse_if_done
 from nexus_site.core.reservations import release, reserve, wait_for_turn
 from nexus_site.core.revision import Revision
@@ -89,7 +88,7 @@ def _run_until_committed(account: Account, action: Callable[[Work], R], turn: st
     for attempt in count():
         if account.request_key:
             refuse_if_done(account, account.request_key)
-        work = Work(account)
+        work = Work.of(account)
         result = action(work)
         try:
             _commit(account, work, result)
@@ -120,37 +119,38 @@ def _commit(account: Account, work: Work, result: object) -> None:
         writes.append(receipt(work, work.request_key, result))
     unchanged = work.revision.unchanged
     if not work.edits and len(writes) < MAX_TRANSACTION_ITEMS:
-        _transact(work, [*writes, Check(revision_key(work.user_id), unchanged)], None)
+        _transact(work, [*writes, Check(work.partition.head_key, unchanged)], None)
     else:
         revision, change = _logged(work)
-        entry, head = Put(change.item(work), ABSENT), Put(revision.item(work.user_id), unchanged)
+        entry = Put(change.item(work), ABSENT)
+        head = Put(revision.item(work.partition.key), unchanged)
         if intents.fits_one_transaction([*writes, entry, head]):
             _transact(work, [*writes, entry, head], change)
         else:
             _commit_by_intent(work, writes, change, entry, head)
-        account.revision, account.undo_id = revision, change.undo_id
+        account.partition, account.undo_id = work.partition.at(revision), change.undo_id
     account.request_key = None
 
 
 def _commit_by_intent(
     work: Work, writes: list[Write], change: Change, entry: Put, head: Put
 ) -> None:
-    user_id, intent_id = work.user_id, change.commit_id
+    key, intent_id = work.partition.key, change.commit_id
     timer = Timer(
         due_at=work.now + _WORKER_WAITS,
-        user_id=user_id,
+        user_id=work.partition.id,
         subject_type=intents.TYPE,
         subject_id=intent_id,
     )
     pending = Put(head.item | {intents.PENDING: intent_id}, head.expect)
     try:
         with _refusing(work):
-            is_staged = intents.stage(table(), user_id, intent_id, writes, timer.item())
+            is_staged = intents.stage(table(), key, intent_id, writes, timer.item())
         _transact(work, [is_staged, entry, pending], change)
     except (Contended, Refusal):
-        intents.discard(table(), user_id, intent_id, timer.key)
+        intents.discard(table(), key, intent_id, timer.key)
         raise
-    intents.settled(table(), user_id, pending.item)
+    intents.settled(table(), key, pending.item)
 
 
 def _logged(work: Work) -> tuple[Revision, Change]:
@@ -163,7 +163,8 @@ def _logged(work: Work) -> tuple[Revision, Change]:
     return revision, Change(
         revision=revision.number,
         at=work.now,
-        actor=work.actor,
+        channel=work.actor.channel,
+        author=None if work.is_owner else work.actor.id,
         commit_id=commit_id,
         undo_id=work.coming_undo_id,
         items=tuple(edit.logged() for edit in work.edits),
@@ -180,7 +181,7 @@ def _transact(work: Work, writes: list[Write], change: Change | None) -> None:
             if not _was_applied(work, change):
                 raise
         except ConditionFailed as failure:
-            if revision_key(work.user_id) not in failure.keys:
+            if work.partition.head_key not in failure.keys:
                 raise
             if not _was_applied(work, change):
                 raise Contended from failure
@@ -194,7 +195,7 @@ def _refusing(work: Work) -> Iterator[None]:
     except TooBig:
         raise TooLarge("This is too large to store: one item can hold 400 KB in all.") from None
     except ConditionFailed as failure:
-        if Account.load(work.user_id).revision.number != work.revision.number:
+        if work.refreshed().revision.number != work.revision.number:
             raise Contended from failure
         if work.request_key:
             refuse_if_done(work, work.request_key)

@@ -3,16 +3,19 @@
 import heapq
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from datetime import tzinfo
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from nexus_site.core.account import Account
+from nexus_site.core.actor import Actor
+from nexus_site.core.commit_hooks import commit_hooks
 from nexus_site.core.edit import Edit
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotFound, TooLarge, VersionConflict
 from nexus_site.core.kinds import Kind, kind_of
-from nexus_site.core.links.checking import with_checked_links
 from nexus_site.core.moments import utc_now
+from nexus_site.core.partition import Partition
 from nexus_site.store import (
     LAST_CHARACTER,
     MAX_TRANSACTION_BYTES,
@@ -37,23 +40,14 @@ _RESERVED_WRITES = 4
 # The most that one edit needs: an item and a guard that both move, an earlier value and a timer.
 _WRITES_AN_EDIT = 8
 
-SavingStep = Callable[["Work", Any, Item | None], Any]
-_saving_steps: list[SavingStep] = []
-
-
-def before_saving(step: SavingStep) -> SavingStep:
-    """Registers what completes each entity that is saved, given the item that it replaces."""
-    _saving_steps.append(step)
-    return step
-
 
 class Work(Account):
-    """An account that can be written to. Reads of the table see what has been saved so far."""
+    """What an actor writes to a partition. Reads of the table see what has been saved so far."""
 
-    def __init__(self, account: Account) -> None:
-        super().__init__(**vars(account))
-        # The same account, without what this work has saved.
-        self.committed = account
+    def __init__(self, actor: Actor, partition: Partition) -> None:
+        super().__init__(actor, partition)
+        # The same partition, without what this work has saved.
+        self.committed = Account(actor, partition)
         self.now = utc_now().replace(microsecond=0)
         # The undo id of the action that this work takes back.
         self.undoes: int | None = None
@@ -64,6 +58,19 @@ class Work(Account):
         self._pending: dict[Key, Item | None] = {}
         # Every key that has been pending, in order, so that a range finds its own quickly.
         self._pending_keys: list[Key] = []
+
+    @classmethod
+    def of(cls, account: Account) -> Self:
+        """Carries on a request or a job, with its request key and the undo that it adds to."""
+        work = cls(account.actor, account.partition)
+        work.committed, work.request_key = account, account.request_key
+        work.undo_id, work.is_sharing_undo = account.undo_id, account.is_sharing_undo
+        return work
+
+    @property
+    def zone(self) -> tzinfo:
+        """The worker must find the same due times, whoever saved the item."""
+        return self.partition.zone
 
     def save(
         self,
@@ -80,7 +87,8 @@ class Work(Account):
         """
         if is_autosave:
             self._autosaved.add(entity.id)
-        entity = with_checked_links(self, entity)
+        for hook in commit_hooks:
+            entity = hook.checked(self, entity)
         earlier = self._edits.get((entity.TYPE, entity.id))
         if earlier is None and entity.version == 0:
             return self._save(entity, None, version=1, keeps_time=keeps_time)
@@ -170,8 +178,8 @@ class Work(Account):
         return {key: self._pending[key] for key in within if key in self._pending}
 
     def _save(self, entity: E, stored: Item | None, version: int, keeps_time: bool = False) -> E:
-        for step in _saving_steps:
-            entity = step(self, entity, stored)
+        for hook in commit_hooks:
+            entity = hook.completed(self, entity, stored)
         updated_at = entity.updated_at if keeps_time else self.now
         saved = entity.model_copy(update={"version": version, "updated_at": updated_at})
         self._stage(kind_of(entity), entity.id, stored, saved)

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from nexus_site.accounts import throttle, tokens, visitors
 from nexus_site.accounts.rate_limit import allowances
+from nexus_site.accounts.scopes import check_scope
 from nexus_site.accounts.user import User, folded
 from nexus_site.core.account import Account
 from nexus_site.dav.errors import DavError
@@ -29,7 +30,7 @@ def caller_of(request: HttpRequest) -> Caller:
     name, token = _credentials(request)
     limits = throttle.for_token(name, visitors.address_of(request))
     throttle.check(limits)
-    holder = tokens.holder_of(token)
+    holder = tokens.holder_of(token, "caldav")
     if holder is None or folded(holder.user.name) != folded(name):
         # A phone that keeps sending a revoked token is not guessing, and must not lock out the
         # other devices of its household.
@@ -37,8 +38,7 @@ def caller_of(request: HttpRequest) -> Caller:
         throttle.spend([repeats] if throttle.has_counted(repeats) else [repeats, *limits])
         raise NotSignedIn
     allowances.spend(holder.user.id)
-    tokens.scope_of(holder).check_method(request)
-    holder.account.actor = "caldav"
+    check_scope(holder.account.actor, request)
     return Caller(holder.user, holder.account)
 
 

@@ -43,7 +43,7 @@ def _mending(table: Table, event: Item) -> Iterator[Put]:
             entity = kind.repository.decode(item)
             # The timer that it has may be for an alarm that is gone, and would set no other.
             if due := kind.next_due(account, entity, account.now):
-                yield Put(Timer.about(account.user_id, entity, due).item())
+                yield Put(Timer.about(account.partition.id, entity, due).item())
             yield Put(item)
 
 

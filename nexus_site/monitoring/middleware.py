@@ -6,7 +6,6 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from nexus_site.core.keys import user_partition
 from nexus_site.monitoring.activity import Activity, during
 from nexus_site.monitoring.partitions import label_of
 
@@ -58,7 +57,7 @@ def _fields(request: HttpRequest, activity: Activity) -> dict[str, object]:
     }
     if account := getattr(request, "account", None):
         fields["user_id"] = account.user_id
-        fields["partition"] = label_of(user_partition(account.user_id))
+        fields["partition"] = label_of(account.partition.key)
     if activity.call_count:
         fields["table_calls"] = activity.call_count
         fields["read_units"] = round(activity.read_units, 1)

@@ -79,6 +79,7 @@ def _state(request: UserRequest) -> str:
         settings.STATIC_URL,
         account.user_id,
         account.user_version,
+        account.partition.id,
         account.revision.epoch,
         account.revision.position(),
         account.today.toordinal(),

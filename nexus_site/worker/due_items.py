@@ -28,7 +28,7 @@ def act_if_due(work: Work, timer: Timer) -> None:
             kind.on_due(work, entity, since)
         entity = kind.repository.find(work, timer.subject_id)
         if entity and (due := kind.next_due(work, entity, timer.due_at)):
-            work.write(Put(Timer.about(work.user_id, entity, due).item()))
+            work.write(Put(Timer.about(work.partition.id, entity, due).item()))
 
 
 @use_case

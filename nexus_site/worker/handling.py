@@ -44,7 +44,7 @@ def _activity(name: str, leases: Sequence[Lease]) -> Activity:
 def _handle_together(waiting: list[Lease]) -> None:
     while some := waiting[:_TRIED_TOGETHER]:
         try:
-            account = Account.load(some[0].timer.user_id, actor="worker")
+            account = Account.load(some[0].timer.user_id, channel="worker")
             del waiting[: finish_some(account, [lease.timer for lease in some])]
         except Unavailable as error:
             logger.warning("%s timers wait for their leases to run out: %s", len(waiting), error)
@@ -72,7 +72,7 @@ def _handle(lease: Lease, is_stopping: Callable[[], bool] = lambda: False) -> No
 def _act(timer: Timer, should_pause: Callable[[], bool]) -> bool:
     """Returns whether the timer is done with."""
     try:
-        account = Account.load(timer.user_id, actor="worker")
+        account = Account.load(timer.user_id, channel="worker")
     except NotFound:
         return True
     if timer.subject_type == Job.TYPE:

@@ -17,7 +17,7 @@ def run_job(account: Account, job_id: str, should_pause: Callable[[], bool]) -> 
     job = jobs.find(account, job_id)
     if job is None or job.is_finished:
         return True
-    account.actor = job.name
+    account.actor = account.actor.through(job.name)
     with account.one_undo(job.undo_id):
         job = save_job(account, job.changed(status=JobStatus.RUNNING))
         try:

@@ -34,7 +34,7 @@ class BlockRepository(Repository[TimeBlock]):
         is_many = len(prefixes) > _MOST_QUERIES
         ranges = [(prefixes[0], prefixes[-1])] if is_many else [(each, each) for each in prefixes]
         for low, high in ranges:
-            items = account.read(Query(account.partition, low, high + LAST_CHARACTER))
+            items = account.read(Query(account.partition.key, low, high + LAST_CHARACTER))
             yield from map(self.decode, items)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from nexus_site.core.account import Account
-from nexus_site.core.entity import Entity
+from nexus_site.core.commit_hooks import CommitHook, add_commit_hook
 from nexus_site.core.moments import resolve
+from nexus_site.core.repository import E
 from nexus_site.core.timers import Timer
-from nexus_site.core.work import Work, before_saving
+from nexus_site.core.work import Work
 from nexus_site.store import Item, Put
 from tasks_app.reminders.reminder import Reminder
 from tasks_app.reminders.repository import reminders
@@ -30,15 +31,18 @@ def not_paused(account: Account, shown: Sequence[Reminder]) -> Sequence[Reminder
     return [reminder for reminder in shown if _task_id(reminder) in live]
 
 
-@before_saving
-def _wake_on_reopening(work: Work, entity: Entity, stored: Item | None) -> Entity:
-    """A time that passed during the pause has used up its timer."""
-    if isinstance(entity, Task) and entity.version and entity.status.is_open:
-        was_open = stored is not None and Status(stored["status"]).is_open
-        for reminder in () if was_open else reminders.open_about(work, entity.id):
-            if (due := resolve(reminder.due, work.zone)) <= work.now:
-                work.write(Put(Timer.about(work.user_id, reminder, due).item()))
-    return entity
+class WakeOnReopening(CommitHook):
+    def completed(self, work: Work, entity: E, stored: Item | None) -> E:
+        """A time that passed during the pause has used up its timer."""
+        if isinstance(entity, Task) and entity.version and entity.status.is_open:
+            was_open = stored is not None and Status(stored["status"]).is_open
+            for reminder in () if was_open else reminders.open_about(work, entity.id):
+                if (due := resolve(reminder.due, work.zone)) <= work.now:
+                    work.write(Put(Timer.about(work.partition.id, reminder, due).item()))
+        return entity
+
+
+add_commit_hook(WakeOnReopening())
 
 
 def _task_id(reminder: Reminder) -> str | None:

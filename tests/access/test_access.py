@@ -5,7 +5,7 @@ from django.test import Client
 from django.urls import get_resolver
 
 from nexus_site.accounts import tokens
-from nexus_site.accounts.scopes import Scope
+from nexus_site.core.actor import Scope
 from nexus_site.store import Query
 from tests.access.owned import SECRET, fill, path_of
 from tests.access.routes import ADMIN, CALDAV, OWN_ITEMS, OWN_LISTS, PUBLIC
@@ -65,7 +65,7 @@ def values(account):
 @pytest.fixture
 def stored(account, table):
     """A function that gives all of the owner's items."""
-    return lambda: list(table.query_all(Query(account.partition)))
+    return lambda: list(table.query_all(Query(account.partition.key)))
 
 
 @pytest.fixture

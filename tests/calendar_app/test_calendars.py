@@ -108,7 +108,7 @@ def test_an_undo_that_would_strand_a_later_event_removes_nothing(account):
 def test_work_that_never_commits_leaves_no_mark_on_lists(account):
     assert catalogue.ids(account, Event, {}) == []
     event = weekly(account)
-    abandoned = Work(account)
+    abandoned = Work.of(account)
     abandoned.delete(event)
 
     catalogue.ids(abandoned, Event, {})

@@ -232,7 +232,9 @@ def test_deleting_it_for_good_erases_its_text_and_keeps_the_series(account, tabl
     delete(account, 3, scope)
     left = seen(account)
     delete_for_good(account, only_entry(account).id)
-    assert "Outdoors" not in str(list(table.query_all(Query.prefix(account.partition, "PRIOR"))))
+    assert "Outdoors" not in str(
+        list(table.query_all(Query.prefix(account.partition.key, "PRIOR")))
+    )
     assert seen(account) == left
 
 

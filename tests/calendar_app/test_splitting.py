@@ -14,6 +14,7 @@ from calendar_app.event import Event
 from calendar_app.repositories import events
 from calendar_app.series import Series, plain_occurrence
 from calendar_app.time_values import ExtraDate
+from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
 from nexus_site.core.moments import parse_moment
@@ -83,7 +84,8 @@ def test_splits_and_a_trip_through_a_file_change_no_occurrence(account, stranger
     assert seen(account) == before
     assert any(event.split_from_id for event in events.every(account))
     assert import_file(stranger, exported(account)).problems == ()
-    stranger.preferences = account.preferences
+    change_preferences(stranger, **dict(account.preferences))
+    stranger.refresh()
     assert seen(stranger) == before
 
 

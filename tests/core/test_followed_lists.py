@@ -70,7 +70,7 @@ def test_following_the_log_does_not_keep_a_list_from_expiring(table, account, pa
 
 def test_neither_uncommitted_work_nor_another_user_gets_into_the_list(table, account, paint):
     edited = edit_task(account, paint.id, title="Varnish")
-    work = Work(account)
+    work = Work.of(account)
     work.save(edited.changed(title="Never committed"))
 
     assert sorted(listed(table, work)[0]) == ["Sand", "Varnish"]

@@ -131,7 +131,7 @@ def keyed(user_id):
 
 
 def left_over(table, account):
-    return list(table.query_all(Query.prefix(account.partition, "INTENT#")))
+    return list(table.query_all(Query.prefix(account.partition.key, "INTENT#")))
 
 
 @pytest.mark.parametrize(
@@ -176,13 +176,13 @@ def test_a_large_restore_reads_in_batches(account, table, prepare):
 def test_the_worker_finishes_what_a_dead_request_committed(account, table, time_machine):
     act, _ = completing(account)
     assert dies(table, 3, lambda: act(account))
-    stored = list(table.query_all(Query.prefix(account.partition, "TASK#")))
+    stored = list(table.query_all(Query.prefix(account.partition.key, "TASK#")))
     assert 0 < sum(each["status"] == "COMPLETED" for each in stored) < MANY
 
     time_machine.move_to(account.now + timedelta(minutes=1))
     run_worker()
 
-    stored = table.query_all(Query.prefix(account.partition, "TASK#"))
+    stored = table.query_all(Query.prefix(account.partition.key, "TASK#"))
     assert {each["status"] for each in stored} == {"COMPLETED"}
     assert "intentId" not in table.get(revision_key(account.user_id))
     assert left_over(table, account) == []
@@ -317,7 +317,7 @@ def test_a_user_who_is_erased_during_a_large_change_is_left_nothing(account, tab
     with using_table(Interrupted(table, writes, erase)), suppress(NotFound):
         act(account)
 
-    assert list(table.query_all(Query(account.partition))) == []
+    assert list(table.query_all(Query(account.partition.key))) == []
 
 
 def test_a_name_that_is_taken_refuses_the_whole_of_a_large_change(account):

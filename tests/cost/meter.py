@@ -66,10 +66,10 @@ class Meter:
     # The real caches age by a clock that cannot be moved.
 
     def _find(self, cache, account, key):
-        value, expires = self._cache.get((cache, account.user_id, key), (None, 0))
+        value, expires = self._cache.get((cache, account.partition.id, key), (None, 0))
         is_hit = time.time() < expires
         self.lookups[is_hit] += 1
         return value if is_hit else None
 
     def _keep(self, cache, account, key, value):
-        self._cache[cache, account.user_id, key] = value, time.time() + LIFETIME_SECONDS
+        self._cache[cache, account.partition.id, key] = value, time.time() + LIFETIME_SECONDS

@@ -37,7 +37,7 @@ def _calendar(dav):
 
 
 def uploads(account):
-    return [item for item in account.read(Query(account.partition)) if "upload" in item]
+    return [item for item in account.read(Query(account.partition.key)) if "upload" in item]
 
 
 @pytest.mark.parametrize("sent", ORDINARY.values(), ids=ORDINARY)

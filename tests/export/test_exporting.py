@@ -92,7 +92,7 @@ def test_the_zip_holds_no_secret(account, table):
     fill(account)
     set_up(account, Channel.WEBHOOK, url="https://hook.invalid/hook-secret", secret="signing-key")
     signed_in(account).post(f"/calendars/{next(calendars.every(account)).id}/publish/")
-    items = list(table.query_all(Query(account.partition)))
+    items = list(table.query_all(Query(account.partition.key)))
     kept = [decrypt(item["secret"]) for item in items if item.get("secret")]
     digests = [it["SK"].split("#")[1] for it in items if it["SK"].startswith(("TOKEN", "SESSION"))]
     assert len(kept) == len(digests) == 2

@@ -110,7 +110,7 @@ def test_nothing_is_left_once_a_file_cannot_come_back(account, table, way):
     empty_trash(account) if way == "emptied" else work_after(account, days=31)
 
     assert (on_disk(account), usage_of(account).used) == ([], 0)
-    assert list(table.query_all(Query.prefix(account.partition, "FILE"))) == []
+    assert list(table.query_all(Query.prefix(account.partition.key, "FILE"))) == []
 
 
 def test_bytes_that_never_became_a_file_are_removed(account):

@@ -138,7 +138,7 @@ def delete_one_of_everything(account, api):
 def places_with_the_secret(account, table, settings):
     def find():
         files = Path(settings.NEXUS_DATA_DIR, "catalogues").glob(f"{account.user_id}.*")
-        items = table.query_all(Query(account.partition))
+        items = table.query_all(Query(account.partition.key))
         return [item["SK"] for item in items if SECRET in str(item)] + [
             path.name for path in files if SECRET.encode() in path.read_bytes()
         ]

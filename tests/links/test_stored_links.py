@@ -122,7 +122,7 @@ def test_the_worker_files_the_links_that_a_crash_under_format_1_left(account, ta
     others = many_notes(account, 120)
     hub = create_note(account, title="Hub")
     edit_note(account, hub.id, links=[target(note) for note in others])
-    for link in table.query_all(Query.prefix(account.partition, "LINK#")):
+    for link in table.query_all(Query.prefix(account.partition.key, "LINK#")):
         table.delete(Key.of(link))
     about = {"subject_type": "LINKS", "subject_id": f"NOTE#{hub.id}"}
     table.put(Timer(due_at=account.now, user_id=account.user_id, **about).item())

@@ -99,4 +99,4 @@ def _add_what_waits(account):
     timer = Timer(
         due_at=account.now, user_id=account.user_id, subject_type="INTENT", subject_id=intent_id
     )
-    intents.stage(table(), account.user_id, intent_id, [], timer.item())
+    intents.stage(table(), account.partition.key, intent_id, [], timer.item())

@@ -149,7 +149,7 @@ def test_changes_during_the_check_are_not_taken_for_faults(table, account, api):
         """Each pass over the account sees its first half from before a change."""
 
         def query_all(self, query):
-            if query.low or query.partition != account.partition:
+            if query.low or query.partition != account.partition.key:
                 yield from self.inner.query_all(query)
                 return
             yield from (item for item in self.inner.query_all(query) if item["SK"] < "M")

@@ -12,11 +12,11 @@ from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import refresh_now, status_of
 from nexus_site import environment
 from nexus_site.accounts import sessions, tokens, users
-from nexus_site.accounts.scopes import Scope
 from nexus_site.channels import actions as channels
 from nexus_site.channels.destination import Channel, destinations
 from nexus_site.channels.senders.push import public_key
 from nexus_site.core.account import Account
+from nexus_site.core.actor import Scope
 from nexus_site.core.encryption import encrypt, hidden_address
 from nexus_site.core.lost_secrets import lost_secrets
 from nexus_site.store import Key

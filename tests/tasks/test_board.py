@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
 import pytest
@@ -101,7 +102,8 @@ def test_this_week_is_the_users_own(account, first_weekday, expected):
         day = int(due[8:10]) + ("T" in due)
         create_task(account, title=str(day), due_utc=due)
     account.now = datetime(2099, 6, 24, tzinfo=UTC)
-    account.preferences = account.preferences.model_copy(update={"first_weekday": first_weekday})
+    preferences = account.preferences.model_copy(update={"first_weekday": first_weekday})
+    account.actor = replace(account.actor, preferences=preferences)
     board = Board(account, Filter(frozenset({Flag.DUE_THIS_WEEK})))
     assert [task.title for task in board.every(Status.BACKLOG)] == expected
 

@@ -131,7 +131,7 @@ def test_an_imported_rule_still_skips_short_months(api, account, rule):
 @KINDS
 @pytest.mark.parametrize("rule", ["FREQ=MONTHLY", "FREQ=MONTHLY;COUNT=5;BYMONTHDAY=31"])
 def test_the_upgrade_mends_what_format_1_made(table, api, account, kind, rule):
-    account.actor = "format 1"
+    account.actor = account.actor.through("format 1")
     if kind == "task":
         create_task(account, title="Rent", rrule=rule, due_utc="2027-01-31")
     else:

@@ -3,6 +3,8 @@ from datetime import UTC, date, datetime, time
 import pytest
 
 from nexus_site.core.account import Account
+from nexus_site.core.actor import Actor
+from nexus_site.core.partition import Partition
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.revision import Revision
 from nexus_site.web import formats
@@ -13,7 +15,8 @@ NOW = datetime(2026, 5, 12, 22, 30, tzinfo=UTC)
 
 def reader(**preferences):
     chosen = Preferences(default_tzid="Europe/Berlin", **preferences)
-    return Account("owner", 1, chosen, Revision(), now=NOW)
+    partition = Partition("owner", "USER#owner", Revision(), UTC, "owner")
+    return Account(Actor("owner", 1, chosen), partition, now=NOW)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from django import forms
 from django.http import QueryDict
 
 from nexus_site.accounts.forms.fields import email_field, minutes_widget, zone_field
-from nexus_site.accounts.scopes import Scope
 from nexus_site.accounts.user import User
+from nexus_site.core.actor import Scope
 from nexus_site.core.preferences import MINUTES_A_DAY, Theme
 from nexus_site.web.fields import Segmented
 from nexus_site.web.formats import duration

@@ -1,4 +1,4 @@
-"""The catalogue's files: one a user, on each host."""
+"""The catalogue's files: one a partition, on each host."""
 
 import logging
 import sqlite3
@@ -57,7 +57,7 @@ COMMIT;
 
 def with_file(account: Account, use: Callable[[sqlite3.Connection], T]) -> T:
     # A migration changes items outside the log, and may keep the epoch.
-    name = f"{account.user_id}.{account.revision.epoch}.{FORMAT_VERSION}-{LAYOUT}.sqlite3"
+    name = f"{account.partition.id}.{account.revision.epoch}.{FORMAT_VERSION}-{LAYOUT}.sqlite3"
     path = _folder() / name
     try:
         return _use(path, use)
@@ -66,15 +66,15 @@ def with_file(account: Account, use: Callable[[sqlite3.Connection], T]) -> T:
             logger.warning("A catalogue is built in memory, for one question: %s", error)
             return _use_memory(use)
         if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-            remove_files(account.user_id)
+            remove_files(account.partition.id)
     try:
         return _use(path, use)
     except sqlite3.DatabaseError as error:
         raise Unavailable(f"The catalogue cannot be used: {error}") from error
 
 
-def remove_files(user_id: str) -> None:
-    for path in _folder().glob(f"{user_id}.*"):
+def remove_files(partition_id: str) -> None:
+    for path in _folder().glob(f"{partition_id}.*"):
         path.unlink(missing_ok=True)
 
 
@@ -102,9 +102,9 @@ def _use_memory(use: Callable[[sqlite3.Connection], T]) -> T:
 
 
 def _remove_outdated(current: Path) -> None:
-    """Nothing catches up the user's files of another layout or epoch, so they keep deleted text."""
-    user_id = current.name.partition(".")[0]
-    for path in current.parent.glob(f"{user_id}.*"):
+    """Nothing catches up the files of another layout or epoch, so they keep deleted text."""
+    partition_id = current.name.partition(".")[0]
+    for path in current.parent.glob(f"{partition_id}.*"):
         if not path.name.startswith(current.name):
             path.unlink(missing_ok=True)
 

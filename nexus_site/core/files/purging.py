@@ -38,7 +38,7 @@ def release(account: Account, file_id: str) -> None:
     own = replace(account, request_key=None, is_sharing_undo=False)
     if _stop_holding(own, file_id):
         erase_bytes(account, file_id)
-    account.revision = own.revision
+    account.partition = own.partition
 
 
 def give_up_undone(account: Account) -> bool:

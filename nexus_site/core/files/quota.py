@@ -13,6 +13,7 @@ from nexus_site.core.keys import user_partition
 from nexus_site.store import Delete, Key, Put, Write
 
 FIRST_DEFAULT_BYTES = 2 * 2**30
+_OWN = "FILE_QUOTA"
 _DEFAULT = Key("SITE", "FILE_QUOTA")
 
 
@@ -28,7 +29,7 @@ class Usage(NamedTuple):
 
 
 def usage_of(account: Account) -> Usage:
-    own = _own_key(account.user_id)
+    own = account.key(_OWN)
     found = account.fetch([own, _DEFAULT])
     item = found.get(own) or found.get(_DEFAULT)
     quota = int(item["bytes"]) if item else FIRST_DEFAULT_BYTES
@@ -73,4 +74,4 @@ def _put(key: Key, size: int) -> Put:
 
 
 def _own_key(user_id: str) -> Key:
-    return Key(user_partition(user_id), "FILE_QUOTA")
+    return Key(user_partition(user_id), _OWN)

@@ -63,7 +63,7 @@ def store_bytes(
         refuse_if_over_quota(account, size)
     stored = _described(stream, file_id, tidy_name(file_name), size)
     table().put(sweep_timer(account, file_id, UNCLAIMED_FOR).item())
-    _save(path_of_bytes(account.user_id, file_id, stored.sha256), stream)
+    _save(path_of_bytes(account.partition.id, file_id, stored.sha256), stream)
     return stored
 
 
@@ -72,13 +72,13 @@ def refuse_if_too_large(size: int) -> None:
         raise TooLarge("This file is over the limit of 50 MB.", "file")
 
 
-def path_of_bytes(user_id: str, file_id: str, sha256: str) -> str:
-    return f"{user_id}/files/{file_id}/{sha256}"
+def path_of_bytes(partition_id: str, file_id: str, sha256: str) -> str:
+    return f"{partition_id}/files/{file_id}/{sha256}"
 
 
 def open_bytes(account: Account, file: File) -> IO[bytes]:
     """A seekable stream, for the caller to close."""
-    if stream := open_path(path_of_bytes(account.user_id, file.id, file.sha256)):
+    if stream := open_path(path_of_bytes(account.partition.id, file.id, file.sha256)):
         return stream
     raise NotFound("The content of this file is missing from the server's storage.")
 
@@ -111,7 +111,10 @@ def erase_bytes(account: Account, file_id: str) -> None:
 
 def sweep_timer(account: Account, file_id: str, delay: timedelta) -> Timer:
     return Timer(
-        due_at=account.now + delay, user_id=account.user_id, subject_type=SWEEP, subject_id=file_id
+        due_at=account.now + delay,
+        user_id=account.partition.id,
+        subject_type=SWEEP,
+        subject_id=file_id,
     )
 
 
@@ -154,4 +157,4 @@ def open_path(path: str) -> IO[bytes] | None:
 
 
 def _folder(account: Account, file_id: str) -> str:
-    return f"{account.user_id}/files/{file_id}"
+    return f"{account.partition.id}/files/{file_id}"

@@ -36,7 +36,7 @@ _PDF_READER = Path(__file__).with_name("pdf_reader.py")
 
 def read_later(work: Work, file: File) -> None:
     if _may_have_text(file):
-        timer = Timer.about(work.user_id, file, work.now).changed(subject_type=_TEXT)
+        timer = Timer.about(work.partition.id, file, work.now).changed(subject_type=_TEXT)
         work.write(Put(timer.item()))
 
 

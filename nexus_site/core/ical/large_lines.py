@@ -134,7 +134,7 @@ class _Parts:
         return self._stand_in(shown, "lines", name, content)
 
     def _stand_in(self, line: Property, form: str, name: str, content: bytes) -> Property:
-        scope = f"{self._account.user_id} {self._uid}\n".encode(errors="replace")
+        scope = f"{self._account.partition.id} {self._uid}\n".encode(errors="replace")
         id_ = sha256(scope + content).hexdigest()[:28]
         if not files.find(self._account, id_):
             id_ = _moved_here(self._account, self._uid, name, content) or id_

@@ -6,9 +6,10 @@ from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
 from nexus_site.core.index_reads import recently_changed
-from nexus_site.core.kinds import entity_in, linkable_kinds
+from nexus_site.core.kinds import entity_in
 from nexus_site.core.links.model import Linkable, awaited_names, digest_of
 from nexus_site.core.reference import Target
+from nexus_site.core.targets import linkable_kinds
 from nexus_site.store import Delete, Index, Item, Key, Put, Query, Write
 
 _INDEX = Index.CROSS_LINKS
@@ -20,7 +21,7 @@ def end_at(target: Target) -> str:
 
 
 def end_awaiting(account: Account, title_digest: str) -> str:
-    return f"TITLE#{account.user_id}.{title_digest}"
+    return f"TITLE#{account.partition.id}.{title_digest}"
 
 
 def ends_of(account: Account, entity: Entity | None) -> set[str]:
@@ -33,7 +34,7 @@ def ends_of(account: Account, entity: Entity | None) -> set[str]:
 
 def stored_ends(account: Account, source: Target) -> set[str]:
     prefix = _key(account, source, "").sort
-    items = account.read(Query.prefix(account.partition, prefix))
+    items = account.read(Query.prefix(account.partition.key, prefix))
     return {item["SK"].removeprefix(prefix) for item in items}
 
 
@@ -49,7 +50,7 @@ def sources_of(account: Account, ends: Set[str]) -> list[Linkable]:
     ids: dict[str, set[str]] = {kind.type: set() for kind in linkable_kinds()}
     for end in ends:
         for item in table().query_all(Query(f"LINKED#{end}", index=_INDEX)):
-            if item["PK"] == account.partition:
+            if item["PK"] == account.partition.key:
                 type_name, _, source_id = item[_INDEX.sort_attribute].partition("#")
                 ids[type_name].add(source_id)
     found = {each.id: each for each in _with_links(recently_changed(account))}

@@ -1,31 +1,71 @@
 """What every save does about links. An entity that has none causes no read."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.entity import Entity
+from nexus_site.core.commit_hooks import CommitHook
+from nexus_site.core.edit import Edit
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.links.index import end_awaiting, sources_of
-from nexus_site.core.links.model import AWAITED, MAX_LINKS, Linkable, Mention, digest_of
+from nexus_site.core.links.index import end_awaiting, ends_of, link_writes, sources_of
+from nexus_site.core.links.model import (
+    AWAITED,
+    MAX_LINKS,
+    AskedLink,
+    Linkable,
+    Mention,
+    awaited_names,
+    digest_of,
+)
 from nexus_site.core.links.removed import remember_removed, removed_targets
 from nexus_site.core.links.syntax import Written, is_address, sentences_of
 from nexus_site.core.links.titles import Meanings, Renamed, holders_of
 from nexus_site.core.markdown.links import with_ids_of
 from nexus_site.core.reference import Target
+from nexus_site.core.repository import E
 from nexus_site.core.targets import linkables_at
-from nexus_site.core.work import Work, before_saving
-from nexus_site.store import Item, Put
+from nexus_site.core.work import Work
+from nexus_site.store import Item, Put, Write
+
+L = TypeVar("L", bound=Linkable)
 
 
-@before_saving
-def with_mentions(work: Work, entity: Entity, stored: Item | None) -> Entity:
-    """A name keeps the target that it had, which is what lets a link outlive a rename."""
-    if not isinstance(entity, Linkable):
+class LinksHook(CommitHook):
+    derived_fields = frozenset({"mentions"})
+
+    def checked(self, work: Work, entity: E) -> E:
+        return _with_checked_links(work, entity)
+
+    def completed(self, work: Work, entity: E, stored: Item | None) -> E:
+        return _with_mentions(work, entity, stored) if isinstance(entity, Linkable) else entity
+
+    def writes(self, edit: Edit) -> list[Write]:
+        held, wanted = (ends_of(edit.account, entity) for entity in (edit.before, edit.after))
+        return link_writes(edit.account, edit.subject, held, wanted) if held != wanted else []
+
+    def counted(self, edit: Edit) -> Mapping[str, int]:
+        return {AWAITED: len(awaited_names(edit.after)) - len(awaited_names(edit.before))}
+
+
+def _with_checked_links(account: Account, entity: E) -> E:
+    """Refuses a new link to what the user does not have. One whose target has gone may stay."""
+    if not (isinstance(entity, Linkable) and entity.links):
         return entity
+    asked = {link.target for link in entity.links if isinstance(link, AskedLink)}
+    if asked and (stored := kind_of(entity).repository.find(account, entity.id)):
+        asked -= set(stored.links)
+    if asked - linkables_at(account, asked).keys():
+        raise InvalidInput("An item that this links to does not exist.", "links")
+    links = (link.target if isinstance(link, AskedLink) else link for link in entity.links)
+    return entity.model_copy(update={"links": tuple(dict.fromkeys(links))})
+
+
+def _with_mentions(work: Work, entity: L, stored: Item | None) -> L:
+    """A name keeps the target that it had, which is what lets a link outlive a rename."""
     _record_rename(work, entity, stored)
-    if stored and work.actor == "caldav":
+    if stored and work.actor.channel == "caldav":
         # A client is sent the text without its ids, and sends it back so.
         texts = {name: getattr(entity, name) for name in kind_of(entity).markdown_fields}
         whole = {name: with_ids_of(stored.get(name, ""), text) for name, text in texts.items()}

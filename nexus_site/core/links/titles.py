@@ -13,9 +13,9 @@ from nexus_site.core.attributes import attributes_of
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.entity import Value
 from nexus_site.core.keys import ordered
-from nexus_site.core.kinds import linkable_kinds
 from nexus_site.core.links.model import Mention, digest_of
 from nexus_site.core.reference import Target
+from nexus_site.core.targets import linkable_kinds
 from nexus_site.store import Item, Query
 
 
@@ -34,7 +34,7 @@ _renames: AccountCache[list[Renamed]] = AccountCache(capacity=10_000)
 
 def renames(account: Account) -> list[Renamed]:
     """Oldest first."""
-    query = Query.prefix(account.partition, "RENAMED#")
+    query = Query.prefix(account.partition.key, "RENAMED#")
     return _renames.get(
         account,
         account.revision.number,

@@ -19,7 +19,7 @@ _LAST = frozenset({-1})
 
 def is_users_own(account: Account) -> bool:
     """Whether a rule is being written in Nexus. A file's or a phone's means what the RFC says."""
-    return account.actor in ("web", "api")
+    return account.actor.channel in ("web", "api")
 
 
 def with_month_ends(rule: Rule, start: date) -> Rule:

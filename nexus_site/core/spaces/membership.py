@@ -5,6 +5,7 @@ from typing import Any
 
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
+from nexus_site.core.commit_hooks import CommitHook
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
 from nexus_site.core.errors import InvalidInput
@@ -12,7 +13,7 @@ from nexus_site.core.kinds import Kind, all_kinds, kind_named, kind_of
 from nexus_site.core.repository import E
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import SPACE_FACET, SpaceMember
-from nexus_site.core.work import Work, before_saving
+from nexus_site.core.work import Work
 from nexus_site.store import Item
 
 
@@ -63,16 +64,16 @@ def entries_of_space(account: Account, entries: Iterable[Entry], space_id: str) 
     ]
 
 
-@before_saving
-def with_checked_space(work: Work, entity: Entity, stored: Item | None) -> Entity:
-    """What an undo or the trash brings back leaves a space that has gone meanwhile."""
-    if not (isinstance(entity, SpaceMember) and entity.space_id):
-        return entity
-    if kind_of(entity).as_target(entity).id != entity.id:
-        # A changed occurrence has its series' space.
-        return entity.model_copy(update={"space_id": None})
-    if entity.space_id == (stored or {}).get("spaceId") or spaces.find(work, entity.space_id):
-        return entity
-    if work.undoes or (entity.version and stored is None):
-        return entity.model_copy(update={"space_id": None})
-    raise InvalidInput("This space does not exist.", "space_id")
+class SpacesHook(CommitHook):
+    def completed(self, work: Work, entity: E, stored: Item | None) -> E:
+        """What an undo or the trash brings back leaves a space that has gone meanwhile."""
+        if not (isinstance(entity, SpaceMember) and entity.space_id):
+            return entity
+        if kind_of(entity).as_target(entity).id != entity.id:
+            # A changed occurrence has its series' space.
+            return entity.model_copy(update={"space_id": None})
+        if entity.space_id == (stored or {}).get("spaceId") or spaces.find(work, entity.space_id):
+            return entity
+        if work.undoes or (entity.version and stored is None):
+            return entity.model_copy(update={"space_id": None})
+        raise InvalidInput("This space does not exist.", "space_id")

@@ -44,7 +44,7 @@ def delete_for_good(account: Account, entry_id: str) -> Job | None:
 
 def empty_trash(account: Account) -> Job | None:
     """As `delete_for_good`. What is deleted while the job runs stays in the trash."""
-    query = Query.prefix(account.partition, f"{TrashEntry.TYPE}#", descending=True, limit=1)
+    query = Query.prefix(account.partition.key, f"{TrashEntry.TYPE}#", descending=True, limit=1)
     newest = next(account.read(query), None)
     return _purge_now_or_later(account, "", newest["id"]) if newest else None
 
@@ -68,7 +68,7 @@ def _purge_now_or_later(account: Account, first: str, last: str) -> Job | None:
 
 def _some_between(account: Account, first: str, last: str) -> list[TrashEntry]:
     low, high = (f"{TrashEntry.TYPE}#{entry_id}" for entry_id in (first, last))
-    items = account.read(Query(account.partition, low, high, limit=ENTRIES_A_STEP))
+    items = account.read(Query(account.partition.key, low, high, limit=ENTRIES_A_STEP))
     return [trash.decode(item) for item in islice(items, ENTRIES_A_STEP)]
 
 
@@ -95,7 +95,7 @@ def _purge(account: Account, entries: Sequence[TrashEntry]) -> None:
     _forget_notifications(account, gone_ids, [entry.title for entry in entries])
     in_chunks(account, entries, _remove)
     # Deleting a row leaves its text in the file, which is rebuilt when it is next needed.
-    catalogue.forget_user(account.user_id)
+    catalogue.forget_user(account.partition.id)
 
 
 def _part_ids(account: Account, entry: TrashEntry) -> list[str]:
@@ -112,7 +112,9 @@ def _part_ids(account: Account, entry: TrashEntry) -> list[str]:
 def _forget_versions(account: Account, entity_id: str, through: int) -> None:
     """Of the entity, and of the parts whose ids begin with its own."""
     for separator in "_-#":
-        for prior in account.read(Query.prefix(account.partition, f"PRIOR#{entity_id}{separator}")):
+        for prior in account.read(
+            Query.prefix(account.partition.key, f"PRIOR#{entity_id}{separator}")
+        ):
             if revision_of(prior) <= through:
                 table().delete(Key.of(prior))
 

@@ -81,7 +81,7 @@ def _account(table: Table, user_id: str) -> Iterator[Item]:
 
 def _head(table: Table, user_id: str) -> Item | None:
     """The revision stands still while a large change is applied, so that is finished first."""
-    return intents.settled(table, user_id, table.get(revision_key(user_id)))
+    return intents.settled(table, user_partition(user_id), table.get(revision_key(user_id)))
 
 
 def _caught_up(table: Table, items: Iterator[Item], since: int, head: Item) -> Generator[Item]:

@@ -84,10 +84,10 @@ def _relink(source: str, timers: Timers, account: Account) -> list[Write]:
     kind = next((kind for kind in all_kinds() if kind.type == type_name), None)
     entity = kind.repository.find(account, entity_id) if kind else None
     wanted = links_for(account, Target(type=type_name, id=entity_id), entity) if entity else {}
-    items = account.read(Query.prefix(account.partition, f"LINK#{source}#"))
+    items = account.read(Query.prefix(account.partition.key, f"LINK#{source}#"))
     stored = {item["SK"]: item for item in items}
     # Links that did not fit in their commit are on their way.
-    if stored == wanted or timers.is_set_now(account.user_id, LINKS_TIMER, source):
+    if stored == wanted or timers.is_set_now(account.partition.id, LINKS_TIMER, source):
         return []
     return [
         *(Put(item) for name, item in wanted.items() if stored.get(name) != item),

@@ -22,7 +22,7 @@ from nexus_site.store import Put, Write
 
 def missing_bytes(account: Account, *, repair: bool) -> Iterator[Finding]:
     for file in files.every(account):
-        path = path_of_bytes(account.user_id, file.id, file.sha256)
+        path = path_of_bytes(account.partition.id, file.id, file.sha256)
         # It may have been deleted for good since it was listed.
         if _size_at(path) != file.size and files.find(account, file.id):
             text = f"the bytes of FILE#{file.id} are missing or the wrong size, at {path}"
@@ -32,17 +32,19 @@ def missing_bytes(account: Account, *, repair: bool) -> Iterator[Finding]:
 def of_orphans(account: Account, timers: Timers) -> Iterator[Suspicion]:
     """The repair is the timer that a deletion leaves, which respects the trash and undo."""
     held = {holding.id for holding in holdings.every(account)}
-    stored = set(_listing(f"{account.user_id}/files")[0])
+    stored = set(_listing(f"{account.partition.id}/files")[0])
     for file_id in sorted((held | stored) - {file.id for file in files.every(account)}):
-        if not timers.times(account.user_id, SWEEP, file_id):
-            text = f"nothing will remove the bytes in {account.user_id}/files/{file_id}"
+        if not timers.times(account.partition.id, SWEEP, file_id):
+            text = f"nothing will remove the bytes in {account.partition.id}/files/{file_id}"
             yield Suspicion("file", text, partial(_sweep, file_id))
 
 
 def _sweep(file_id: str, account: Account) -> list[Write]:
-    if Timers.is_set_now(account.user_id, SWEEP, file_id) or files.find(account, file_id):
+    if Timers.is_set_now(account.partition.id, SWEEP, file_id) or files.find(account, file_id):
         return []
-    is_kept = holdings.find(account, file_id) or _listing(f"{account.user_id}/files/{file_id}")[1]
+    is_kept = (
+        holdings.find(account, file_id) or _listing(f"{account.partition.id}/files/{file_id}")[1]
+    )
     return [Put(sweep_timer(account, file_id, timedelta()).item())] if is_kept else []
 
 

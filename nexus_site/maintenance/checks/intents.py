@@ -4,7 +4,7 @@ import time
 
 from nexus_site.core import intents
 from nexus_site.core.connection import table
-from nexus_site.core.keys import revision_key
+from nexus_site.core.keys import revision_key, user_partition
 
 # A request or a worker that is at it applies many steps in this time.
 WATCHED_FOR_SECONDS = 2
@@ -23,5 +23,5 @@ def _place(user_id: str) -> str | None:
     intent_id = (table().get(revision_key(user_id)) or {}).get(intents.PENDING)
     if intent_id is None:
         return None
-    step = next(intents.steps_of(table(), user_id, intent_id), None)
+    step = next(intents.steps_of(table(), user_partition(user_id), intent_id), None)
     return str(step["SK"]) if step else f"{intents.TYPE}#{intent_id}"

@@ -39,7 +39,7 @@ def check_data(*, repair: bool = False, with_files: bool = True) -> Iterator[Fin
                 # Loading the account would apply it.
                 if not repair:
                     continue
-            account = Account.load(user_id, actor="check-data")
+            account = Account.load(user_id, channel="check-data")
             yield from _check_account(account, known, repair)
             if with_files:
                 yield from files.missing_bytes(account, repair=repair)
@@ -88,7 +88,7 @@ def _check_counts(survey: Survey, revision: Revision, repair: bool) -> Iterator[
 def _recount(account: Account, counts: dict[str, int]) -> bool:
     """The new epoch makes a commit that has read the old counts start again."""
     old = account.revision
-    item = old.changed(counts=counts, epoch=new_id()).item(account.user_id)
+    item = old.changed(counts=counts, epoch=new_id()).item(account.partition.key)
     try:
         table().put(item, {"number": old.number, "epoch": old.epoch})
     except (ConditionFailed, Contended):
@@ -103,5 +103,5 @@ def _check_revision(user_id: str, repair: bool) -> Iterator[Finding]:
     if repair:
         log = Query.prefix(user_partition(user_id), "CHANGE#", descending=True, limit=1)
         number = next((change["revision"] for change in table().query_all(log)), 0)
-        table().put(Revision(number=number).item(user_id), ABSENT)
+        table().put(Revision(number=number).item(user_partition(user_id)), ABSENT)
     yield Finding(user_id, "count", f"{revision_key(user_id).sort} is missing", repair)

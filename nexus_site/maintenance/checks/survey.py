@@ -31,7 +31,7 @@ class Survey:
     def entities(self) -> Iterator[tuple[Kind[Any], Entity, Item]]:
         """Fills the survey as it goes, and keeps no entity in memory."""
         kinds = {name: kind for kind in all_kinds() for name in kind.repository.stored_types}
-        for item in self.account.read(Query(self.account.partition)):
+        for item in self.account.read(Query(self.account.partition.key)):
             if kind := kinds.get(item["SK"].partition("#")[0]):
                 try:
                     entity = kind.repository.decode(item)

@@ -46,7 +46,7 @@ class Timers:
 def of_entity(
     account: Account, kind: Kind[Any], entity: Entity, timers: Timers
 ) -> Iterator[Suspicion]:
-    times = timers.times(account.user_id, kind.type, entity.id)
+    times = timers.times(account.partition.id, kind.type, entity.id)
     if _uncovered(account, kind, entity, times):
         remedy = partial(_set_for_entity, kind, entity.id, times)
         yield Suspicion("timer", f"{kind.type}#{entity.id} falls due and has no timer", remedy)
@@ -61,9 +61,12 @@ def of_waiting(account: Account, item: Item, timers: Timers) -> Iterator[Suspici
             prefix, (prefix, item["SK"])
         )
         timer = Timer(
-            due_at=account.now, user_id=account.user_id, subject_type=type_name, subject_id=subject
+            due_at=account.now,
+            user_id=account.partition.id,
+            subject_type=type_name,
+            subject_id=subject,
         )
-    if not timers.times(account.user_id, timer.subject_type, timer.subject_id):
+    if not timers.times(account.partition.id, timer.subject_type, timer.subject_id):
         remedy = partial(_set_for_waiting, Key.of(item), timer)
         yield Suspicion("timer", f"{item['SK']} waits and has no timer", remedy)
 
@@ -84,7 +87,7 @@ def _next_action(account: Account, kind: Kind[Any], entity: Entity) -> datetime 
     if due is None or due > account.now:
         return due
     # A rehearsal that is never committed tells what was missed from what has been dealt with.
-    rehearsal = Work(account)
+    rehearsal = Work.of(account)
     if kind.is_due(rehearsal, entity, due):
         kind.on_due(rehearsal, entity, due)
     return due if rehearsal.writes else kind.next_due(account, entity, account.now)
@@ -101,15 +104,15 @@ def _set_for_entity(
         kind.next_due(account, entity, account.now),
         _next_action(account, kind, entity),
     )
-    likely = [Timer.about(account.user_id, entity, at) for at in (*known, *since) if at]
+    likely = [Timer.about(account.partition.id, entity, at) for at in (*known, *since) if at]
     found = account.fetch(timer.key for timer in likely)
     due = _uncovered(account, kind, entity, [each.due_at for each in likely if each.key in found])
-    return [Put(Timer.about(account.user_id, entity, due).item())] if due else []
+    return [Put(Timer.about(account.partition.id, entity, due).item())] if due else []
 
 
 def _set_for_waiting(key: Key, timer: Timer, account: Account) -> list[Write]:
     # The timer is read first, because the worker removes it last.
-    if Timers.is_set_now(account.user_id, timer.subject_type, timer.subject_id):
+    if Timers.is_set_now(account.partition.id, timer.subject_type, timer.subject_id):
         return []
     item = account.fetch([key]).get(key)
     return [Put(timer.item())] if item and "ttl" not in item else []

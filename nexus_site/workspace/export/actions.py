@@ -113,8 +113,10 @@ def _latest_id(account: Account) -> str | None:
 
 
 def _sweep(account: Account, job: Job, due_at: datetime) -> Timer:
-    return Timer(due_at=due_at, user_id=account.user_id, subject_type=_SWEEP, subject_id=job.id)
+    return Timer(
+        due_at=due_at, user_id=account.partition.id, subject_type=_SWEEP, subject_id=job.id
+    )
 
 
 def _path(account: Account, job_id: str) -> str:
-    return f"{account.user_id}/exports/{job_id}.zip"
+    return f"{account.partition.id}/exports/{job_id}.zip"

@@ -13,8 +13,8 @@ from nexus_site.core.fields import plain_text
 from nexus_site.core.files.file import File
 from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, save_job
-from nexus_site.core.kinds import linkable_kinds
 from nexus_site.core.preferences import Preferences
+from nexus_site.core.targets import linkable_kinds
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.workspace.export import reading
@@ -123,7 +123,7 @@ def _records_of(account: Account, contents: Contents, portable: Portable[Any]) -
             maker,
             item["id"],
             clipped(plain_text(str(item.get("title") or item.get("name") or "")), 100),
-            partial(_fields, account.user_id, contents, path, place),
+            partial(_fields, account.partition.id, contents, path, place),
             prepare=partial(store_content, contents, path, place) if is_file else None,
             # Importing into the account that it came from brings back only what is missing.
             same_as=item["id"],

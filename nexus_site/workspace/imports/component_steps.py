@@ -83,7 +83,7 @@ class ComponentSteps(ABC, Generic[E]):
     def replaced(self, account: Account, groups: Sequence[Group]) -> Iterator[str]:
         for group in groups:
             with suppress(InvalidInput):
-                _, original, _, item = self._read(Work(account), group)
+                _, original, _, item = self._read(Work.of(account), group)
                 if item and _supersedes(original, getattr(item, "ical", None)):
                     yield f"{item.TYPE.capitalize()}: {clipped(getattr(item, 'title', ''), 60)}"
 

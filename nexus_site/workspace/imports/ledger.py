@@ -103,7 +103,7 @@ def item_ids_of(account: Account, digests: Iterable[str]) -> dict[str, str]:
 
 def every_entry(account: Account) -> Iterator[tuple[str, Imported]]:
     """Each with its sort key."""
-    for item in account.read(Query.prefix(account.partition, _PREFIX)):
+    for item in account.read(Query.prefix(account.partition.key, _PREFIX)):
         yield item["SK"], Imported.model_validate(item)
 
 

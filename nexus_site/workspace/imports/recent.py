@@ -18,7 +18,7 @@ def list_as_recent(work: Work, job: Job) -> None:
 
 def recent_imports(account: Account) -> list[Job]:
     """Newest first."""
-    query = Query.prefix(account.partition, _PREFIX, descending=True, limit=_LISTED)
+    query = Query.prefix(account.partition.key, _PREFIX, descending=True, limit=_LISTED)
     ids = [item["SK"].removeprefix(_PREFIX) for item in islice(account.read(query), _LISTED)]
     found = jobs.find_many(account, ids)
     return [found[id_] for id_ in ids if id_ in found]

@@ -16,7 +16,7 @@ from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, JobStatus, job_handler, jobs, save_job, start_job
 from nexus_site.core.kinds import kind_named, kind_of
 from nexus_site.core.undo import take_back_step
-from nexus_site.core.undo_steps import Step, steps_of
+from nexus_site.core.undo_steps import Step, own_steps_of
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.workspace.imports.actions import get_import
@@ -99,10 +99,11 @@ def _take_back_some(
 
 def _steps_of(account: Account, undo_id: int) -> list[Step]:
     """What the worker has done since, such as archiving a task, is no change by the user."""
-    automatic = {each.undo_id for each in changes_since(account, undo_id) if each.actor == "worker"}
+    changes = changes_since(account, undo_id)
+    automatic = {each.undo_id for each in changes if each.channel == "worker"}
     return [
         replace(step, later=()) if automatic.issuperset(step.later) else step
-        for step in steps_of(account, undo_id, since=undo_id)
+        for step in own_steps_of(account, undo_id)
     ]
 
 

@@ -23,7 +23,7 @@ MAX_KEPT_BYTES = 8 * 2**30
 @contextmanager
 def keeping(account: Account, upload: Upload) -> Iterator[dict[str, Any]]:
     """Stores the file and gives a job's parameters. If the job is refused, the file goes again."""
-    folder = f"{account.user_id}/imports"
+    folder = f"{account.partition.id}/imports"
     with reaching_storage():
         if _size_of(folder) + upload.original.seek(0, os.SEEK_END) > MAX_KEPT_BYTES:
             message = "Over 8 GB of your uploads are waiting to be imported. Try again in an hour."

@@ -3,7 +3,7 @@ from typing import Any
 
 from nexus_site.accounts import tokens
 from nexus_site.accounts.management.base import UserCommand, existing_user
-from nexus_site.accounts.scopes import Scope
+from nexus_site.core.actor import Scope
 
 
 class Command(UserCommand):

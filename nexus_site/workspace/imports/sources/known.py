@@ -32,7 +32,7 @@ class KnownSource(Value):
 
 
 def known_sources(account: Account) -> list[KnownSource]:
-    query = Query.prefix(account.partition, f"{_TYPE}#")
+    query = Query.prefix(account.partition.key, f"{_TYPE}#")
     return [KnownSource.model_validate(item) for item in account.read(query)]
 
 

@@ -19,7 +19,7 @@ class Command(UserCommand):
         parser.add_argument("file", metavar="FILE", type=Path)
 
     def handle(self, *args: Any, name: str, file: Path, **options: Any) -> None:
-        export = Export(Account.load(existing_user(name).id, actor="command"))
+        export = Export(Account.load(existing_user(name).id, channel="command"))
         if file.exists() and not file.is_file():
             raise CommandError(f"{file} is not a file.")
         try:

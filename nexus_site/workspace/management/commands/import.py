@@ -42,7 +42,7 @@ class Command(UserCommand):
         )
 
     def handle(self, *args: Any, name: str, file: Path, **options: Any) -> None:
-        account = Account.load(existing_user(name).id, actor="command")
+        account = Account.load(existing_user(name).id, channel="command")
         calendar_id = options["calendar"] and _calendar_id(account, options["calendar"])
         given = {"dateOrder": options["date_order"], "encoding": options["encoding"]}
         answers = {field: answer for field, answer in given.items() if answer}

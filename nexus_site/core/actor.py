@@ -1,0 +1,37 @@
+"""Who acts: the user, the channel that they came by, and what their token allows."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Self
+
+from nexus_site.core.preferences import Preferences
+from nexus_site.store import Item
+
+
+class Scope(StrEnum):
+    WRITE = "write"
+    READ = "read"
+    CALDAV = "caldav"
+
+    @property
+    def label(self) -> str:
+        return {"write": "Read and change", "read": "Read only", "caldav": "CalDAV only"}[self]
+
+
+@dataclass(frozen=True)
+class Actor:
+    id: str
+    # The version of the user's record, which holds the preferences.
+    version: int
+    preferences: Preferences = field(default_factory=Preferences)
+    # "web", "api", "caldav", "worker", "command", or a job's name.
+    channel: str = "web"
+    scope: Scope = Scope.WRITE
+
+    @classmethod
+    def from_item(cls, user: Item, channel: str = "web") -> Self:
+        preferences = Preferences.model_validate(user.get("preferences", {}))
+        return cls(user["id"], user["version"], preferences, channel)
+
+    def through(self, channel: str) -> Self:
+        return replace(self, channel=channel)
