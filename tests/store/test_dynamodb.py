@@ -14,7 +14,6 @@ from nexus_site.store import (
     Unavailable,
 )
 from nexus_site.store.dynamodb import DynamoTable, Patience
-from nexus_site.store.dynamodb.client import Backoff
 from nexus_site.store.dynamodb.definition import TABLE_DEFINITION
 from tests.store.samples import A, B, C, item
 from tests.support import fault_proxy as faults
@@ -234,9 +233,9 @@ def test_a_hanging_table_is_given_up_on(table, fault_proxy):
 def test_pauses_are_jittered_and_grow_up_to_a_cap(monkeypatch):
     pauses = []
     monkeypatch.setattr("time.sleep", pauses.append)
-    backoff = Backoff(Patience(retry_window=600, first_pause=0.1, longest_pause=1))
+    patience = Patience(retry_window=600, first_pause=0.1, longest_pause=1)
 
-    assert all(backoff.pause() for _ in range(100))
+    assert patience.retrying(lambda _: True)(lambda: 1 / (len(pauses) == 100)) == 1
 
     assert pauses[0] <= 0.1
     assert 0.5 < max(pauses) <= 1

@@ -5,15 +5,22 @@ botocore's own retries are off. They can take minutes, and they resend a write w
 
 import json
 import os
-import random
 import time
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import boto3
 from botocore import exceptions
 from botocore.config import Config
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_delay,
+    wait_random_exponential,
+)
 
 from nexus_site.store.dynamodb.codec import Json
 from nexus_site.store.errors import OutcomeUnknown, Unavailable
@@ -50,23 +57,15 @@ class Patience:
     # After a call gives up on a silent table, others fail at once for this long, and do not queue.
     rest: float = 1.0
 
+    def retrying(self, is_passing: Callable[[BaseException], bool]) -> Retrying:
+        """Backs off with full jitter, and makes its last attempt as the window closes."""
+        jittered = wait_random_exponential(multiplier=self.first_pause, max=self.longest_pause)
 
-class Backoff:
-    """Exponential back-off with full jitter."""
+        def pause(state: RetryCallState) -> float:
+            return min(jittered(state), self.retry_window - (state.seconds_since_start or 0))
 
-    def __init__(self, patience: Patience) -> None:
-        self._patience = patience
-        self._ceiling = patience.first_pause
-        self._deadline = time.monotonic() + patience.retry_window
-
-    def pause(self) -> bool:
-        """Sleep before another attempt, or return False when there is no time for one."""
-        remaining = self._deadline - time.monotonic()
-        if remaining <= 0:
-            return False
-        time.sleep(min(random.uniform(0, self._ceiling), remaining))
-        self._ceiling = min(2 * self._ceiling, self._patience.longest_pause)
-        return True
+        stop = stop_after_delay(self.retry_window)
+        return Retrying(retry=retry_if_exception(is_passing), wait=pause, stop=stop, reraise=True)
 
 
 class Refused(Unavailable):
@@ -117,21 +116,22 @@ class Client:
     def call(self, operation: str, **parameters: Any) -> Json:
         if time.monotonic() < self._resting_until:
             raise Unavailable("DynamoDB did not answer a moment ago")
-        backoff = Backoff(self._patience)
         may_be_written = False
-        while True:
-            try:
-                return self._attempt(operation, parameters)
-            except Unavailable as error:
-                may_be_written |= isinstance(error, _NoAnswer) and operation in _WRITES
-                if _can_resend(operation, error) and backoff.pause():
-                    continue
-                if isinstance(error.__cause__, _TIMEOUTS):
-                    self._resting_until = time.monotonic() + self._patience.rest
-                # Even a failed condition proves nothing now: it may have met our own write.
-                if may_be_written:
-                    raise OutcomeUnknown(f"DynamoDB did not confirm a write: {error}") from error
-                raise
+
+        def can_resend(error: BaseException) -> bool:
+            nonlocal may_be_written
+            may_be_written |= isinstance(error, _NoAnswer) and operation in _WRITES
+            return _can_resend(operation, error)
+
+        try:
+            return self._patience.retrying(can_resend)(self._attempt, operation, parameters)
+        except Unavailable as error:
+            if isinstance(error.__cause__, _TIMEOUTS):
+                self._resting_until = time.monotonic() + self._patience.rest
+            # Even a failed condition proves nothing now: it may have met our own write.
+            if may_be_written:
+                raise OutcomeUnknown(f"DynamoDB did not confirm a write: {error}") from error
+            raise
 
     def _attempt(self, operation: str, parameters: Json) -> Json:
         self._drop_inherited_connections()
@@ -154,7 +154,7 @@ class Client:
             self._process = os.getpid()
 
 
-def _can_resend(operation: str, error: Unavailable) -> bool:
+def _can_resend(operation: str, error: BaseException) -> bool:
     if isinstance(error, _NoAnswer):
         # A transaction carries a token by which DynamoDB knows it again. A single write has none.
         return operation not in _SINGLE_WRITES

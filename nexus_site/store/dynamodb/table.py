@@ -8,7 +8,7 @@ import boto3
 from botocore.exceptions import BotoCoreError
 
 from nexus_site.store import rules
-from nexus_site.store.dynamodb.client import Backoff, Client, Patience, Refused
+from nexus_site.store.dynamodb.client import Client, Patience, Refused
 from nexus_site.store.dynamodb.codec import Json, decode, encode
 from nexus_site.store.dynamodb.definition import enable_recovery, ensure_table
 from nexus_site.store.dynamodb.expressions import query_parameters, write_parameters
@@ -29,6 +29,10 @@ from nexus_site.store.table import (
 
 MAX_BATCH_KEYS = 100
 _ACTIONS = {Put: "Put", Delete: "Delete", Check: "ConditionCheck"}
+
+
+class _PartlyRead(Unavailable):
+    """A batch came back with keys left to read."""
 
 
 class DynamoTable(Table):
@@ -120,17 +124,16 @@ class DynamoTable(Table):
     def _call(self, operation: str, **parameters: object) -> Json:
         return self._client.call(operation, TableName=self.name, **parameters)
 
-    def _read_batch(self, keys: list[Json]) -> Iterator[Item]:
-        backoff = Backoff(self._patience)
-        while True:
-            request = {self.name: {"Keys": keys, "ConsistentRead": True}}
-            reply = self._client.call("batch_get_item", RequestItems=request)
-            yield from _live(reply["Responses"].get(self.name, []))
-            keys = reply.get("UnprocessedKeys", {}).get(self.name, {}).get("Keys")
-            if not keys:
-                return
-            if not backoff.pause():
-                raise Unavailable(f"DynamoDB is too busy to read {len(keys)} item(s)")
+    def _read_batch(self, keys: list[Json]) -> list[Item]:
+        found: list[Item] = []
+        for attempt in self._patience.retrying(lambda error: isinstance(error, _PartlyRead)):
+            with attempt:
+                request = {self.name: {"Keys": keys, "ConsistentRead": True}}
+                reply = self._client.call("batch_get_item", RequestItems=request)
+                found += _live(reply["Responses"].get(self.name, []))
+                if keys := reply.get("UnprocessedKeys", {}).get(self.name, {}).get("Keys"):
+                    raise _PartlyRead(f"DynamoDB is too busy to read {len(keys)} item(s)")
+        return found
 
     def _write(self, operation: str, write: Write) -> None:
         rules.check_writes([write])
