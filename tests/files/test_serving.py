@@ -5,6 +5,7 @@ from PIL import ExifTags, Image
 
 from nexus_site.core.files import images
 from nexus_site.core.files.actions import add_file
+from nexus_site.core.files.sniffing import content_type_of
 from nexus_site.core.files.storage import erase_bytes
 from tests.support.files import pdf, picture
 from tests.support.users import signed_in
@@ -145,3 +146,29 @@ def test_a_huge_or_damaged_picture_is_kept_without_a_thumbnail(account, browser)
         file = add_file(account, content, "a.png")
         assert browser.get(file.thumbnail_url).status_code == 404
         assert browser.get(file.content_url).getvalue() == content
+
+
+@pytest.mark.parametrize(
+    ("head", "judged"),
+    [
+        *((picture(kind=kind), f"image/{kind}") for kind in ("gif", "webp", "bmp", "tiff")),
+        (b"\0\0\0\x1cftypavif", "image/avif"),
+        (b"\0\0\0\x18ftypmif1", "image/heic"),
+        (b"\0\0\0\x1cftypM4A ", "audio/mp4"),
+        (b"\0\0\0\x18ftypiso5", "video/mp4"),
+        (b"\x1a\x45\xdf\xa3\x01", "video/webm"),
+        (b"RIFF\0\0\0\0WAVEfmt ", "audio/wav"),
+        (b"RIFF\0\0\0\0AVI ", BYTES),
+        (b"ID3\x04\0", "audio/mpeg"),
+        (b"\xff\xf3\x40\0", "audio/mpeg"),
+        (b"OggS\0\x02", "audio/ogg"),
+        (b"fLaC\0\0\0\x22", "audio/flac"),
+        (b"\x1f\x8b\x08\0", "application/gzip"),
+        (b"PK\x03\x04\x14\0\x06\0", "application/zip"),
+        (b"BMW service", "text/plain"),
+        (b"ID3 tags", "text/plain"),
+    ],
+    ids=lambda value: "bytes" if isinstance(value, bytes) else value,
+)
+def test_a_signature_is_told_from_its_look_alikes(head, judged):
+    assert content_type_of(head, "a") == judged

@@ -3,32 +3,35 @@
 import re
 from pathlib import PurePosixPath
 
+import puremagic
+
 from nexus_site.core.text_files import plain_bytes
 
 HEAD_BYTES = 4096
 UNKNOWN = "application/octet-stream"
 
+# puremagic knows these by a signature that is their own. It guesses at many other types.
+_TRUSTED = {
+    *("image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/tiff"),
+    *("audio/wav", "audio/mpeg", "audio/ogg", "audio/flac", "video/webm", "application/gzip"),
+}
+_USUAL_NAMES = {
+    "image/x-ms-bmp": "image/bmp",
+    "audio/wave": "audio/wav",
+    "audio/x-wav": "audio/wav",
+    "application/x-gzip": "application/gzip",
+}
+# puremagic misses some of these. It takes some photos for videos, and a zip for a Word document.
 _SIGNATURES = {
-    rb"\x89PNG\r\n\x1a\n": "image/png",
-    rb"\xff\xd8\xff": "image/jpeg",
-    rb"GIF8[79]a": "image/gif",
-    rb"RIFF....WEBP": "image/webp",
-    rb"BM....\0\0\0\0": "image/bmp",
-    rb"II\*\0|MM\0\*": "image/tiff",
     rb"....ftypavi[fs]": "image/avif",
     rb"....ftyp(hei[cx]|m[is]f1)": "image/heic",
     rb"....ftypM4[AB] ": "audio/mp4",
     rb"....ftypqt  ": "video/quicktime",
     rb"....ftyp3g": "video/3gpp",
     rb"\0...ftyp": "video/mp4",
-    rb"\x1a\x45\xdf\xa3": "video/webm",
-    rb"RIFF....WAVE": "audio/wav",
-    rb"ID3[\x02-\x04]|\xff[\xfb\xfa\xf3\xf2]": "audio/mpeg",
-    rb"OggS\0": "audio/ogg",
-    rb"fLaC[\0\x80]": "audio/flac",
+    rb"\xff[\xfa\xf3\xf2]": "audio/mpeg",
     rb"(\xef\xbb\xbf)?\s*%PDF-": "application/pdf",
     rb"PK\x03\x04|PK\x05\x06": "application/zip",
-    rb"\x1f\x8b": "application/gzip",
 }
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 _ZIPS = {
@@ -59,6 +62,9 @@ def content_type_of(head: bytes, file_name: str) -> str:
         if re.match(signature, head, re.DOTALL):
             is_zip = content_type == "application/zip"
             return _ZIPS.get(extension, content_type) if is_zip else content_type
+    # Only binary files are asked about, as "BMW" begins like a bitmap.
+    if _CONTROL_BYTES.search(head) and (guess := _guess(head)) in _TRUSTED:
+        return guess
     # Readers accept a PDF with something in front of it, and some mailers and scanners make them.
     if extension == ".pdf" and b"%PDF-" in head[:1024]:
         return "application/pdf"
@@ -70,6 +76,15 @@ def content_type_of(head: bytes, file_name: str) -> str:
 
 def is_text(content_type: str) -> bool:
     return content_type.startswith("text/") or content_type in _TEXTS.values()
+
+
+def _guess(head: bytes) -> str:
+    try:
+        matches = puremagic.magic_string(head)
+    except puremagic.PureError:
+        return UNKNOWN
+    best = next((match.mime_type for match in matches if match.mime_type), UNKNOWN)
+    return _USUAL_NAMES.get(best, best)
 
 
 def _markup_type(text: bytes) -> str | None:
