@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
+from icalendar.parser import dquote, rfc_6868_escape, rfc_6868_unescape
+
 from nexus_site.core.fields import plain_text
 from nexus_site.core.text_files import encoding_named, read_text
 
@@ -22,8 +24,6 @@ _REST_OF_ZONE = re.compile(r'(\d\d(?:\D[^":;]*)?):(\d{8}.*)')
 _PARAMETER = re.compile(r';([^=;]*+)=?((?:"[^"]*+"|[^;])*+)')
 _ESCAPE = re.compile(r'\\([\\;,:"nN])')
 _LIST_ITEM = re.compile(r"(?:\\.?|[^,\\])++")
-_CARET = re.compile(r"\^[n'^]")
-_CARETS = {"^n": "\n", "^'": '"', "^^": "^"}
 
 
 class Property(NamedTuple):
@@ -81,7 +81,7 @@ class Property(NamedTuple):
     def parameter(self, name: str) -> str:
         for found, value in _PARAMETER.findall(self.parameters):
             if found.strip().upper() == name:
-                return _CARET.sub(lambda caret: _CARETS[caret[0]], value.replace('"', "")).strip()
+                return rfc_6868_unescape(value.replace('"', "")).strip()
         return ""
 
     def raw_parameters(self) -> dict[str, str]:
@@ -90,10 +90,7 @@ class Property(NamedTuple):
         return {name.strip().upper(): value for name, value in found if name.strip()}
 
     def with_parameter(self, name: str, text: str) -> Self:
-        # RFC 6868 carets carry what a parameter cannot hold.
-        value = plain_text(text).replace("^", "^^").replace("\n", "^n").replace('"', "^'")
-        if re.search("[:;,]", value):
-            value = f'"{value}"'
+        value = dquote(rfc_6868_escape(plain_text(text)))
         return self._replace(parameters=f"{self.without(name).parameters};{name}={value}")
 
     def without(self, *names: str) -> Self:

@@ -7,6 +7,8 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
+from icalendar import vUTCOffset
+
 from nexus_site.core.ical.components import Component
 from nexus_site.core.ical.lines import Property
 from nexus_site.core.ical.times import moment_text
@@ -103,8 +105,8 @@ def _rules_giving(day: date) -> Iterator[str]:
 def _observance(run: Run) -> Component:
     lines = [
         Property("DTSTART", moment_text(run.first)),
-        Property("TZOFFSETFROM", _offset_text(run.shift.before)),
-        Property("TZOFFSETTO", _offset_text(run.shift.after)),
+        Property("TZOFFSETFROM", vUTCOffset(run.shift.before).to_ical()),
+        Property("TZOFFSETTO", vUTCOffset(run.shift.after).to_ical()),
         Property.of_text("TZNAME", run.shift.name),
     ]
     if run.last != run.first:
@@ -114,9 +116,3 @@ def _observance(run: Run) -> Component:
             rule += f";UNTIL={moment_text(run.last + timedelta(1))}Z"
         lines.append(Property("RRULE", f"FREQ=YEARLY;{rule}"))
     return Component("DAYLIGHT" if run.shift.is_daylight else "STANDARD", lines)
-
-
-def _offset_text(offset: timedelta) -> str:
-    minutes, seconds = divmod(int(abs(offset).total_seconds()), 60)
-    sign = "-" if offset < timedelta() else "+"
-    return f"{sign}{minutes // 60:02}{minutes % 60:02}" + (f"{seconds:02}" if seconds else "")
