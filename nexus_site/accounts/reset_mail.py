@@ -35,7 +35,7 @@ def ask_for(name: str) -> None:
     user, now = users.named(name), utc_now()
     if user and user.is_active and user.email:
         asked = f"{format_moment(now)}_{new_id()}"
-        timer = Timer(due_at=now, user_id=user.id, subject_type=_TIMER_TYPE, subject_id=asked)
+        timer = Timer(due_at=now, partition_id=user.id, subject_type=_TIMER_TYPE, subject_id=asked)
         table().put(timer.item())
 
 

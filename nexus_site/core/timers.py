@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Literal, Self
 
+from pydantic import Field
+
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity, Value
@@ -23,7 +25,7 @@ LaneName = Literal["jobs", "feeds", "delivery"]
 
 class Timer(Value):
     due_at: Instant
-    user_id: str
+    partition_id: str = Field(alias="userId")
     subject_type: str
     subject_id: str
     # Set for a job that does not run among the others.
@@ -36,17 +38,22 @@ class Timer(Value):
     quiet_through: Instant | None = None
 
     @classmethod
-    def about(cls, user_id: str, subject: Entity, due_at: datetime) -> Self:
-        return cls(due_at=due_at, user_id=user_id, subject_type=subject.TYPE, subject_id=subject.id)
+    def about(cls, partition_id: str, subject: Entity, due_at: datetime) -> Self:
+        return cls(
+            due_at=due_at,
+            partition_id=partition_id,
+            subject_type=subject.TYPE,
+            subject_id=subject.id,
+        )
 
     @staticmethod
-    def partition_of(user_id: str) -> str:
-        return f"{PARTITION_PREFIX}{zlib.crc32(user_id.encode()) % SHARDS}"
+    def shard_of(partition_id: str) -> str:
+        return f"{PARTITION_PREFIX}{zlib.crc32(partition_id.encode()) % SHARDS}"
 
     @property
     def key(self) -> Key:
-        position = f"{format_moment(self.due_at)}#{self.user_id}#{self.subject_id}"
-        return Key(self.partition_of(self.user_id), position)
+        position = f"{format_moment(self.due_at)}#{self.partition_id}#{self.subject_id}"
+        return Key(self.shard_of(self.partition_id), position)
 
     @property
     def ready_at(self) -> datetime:

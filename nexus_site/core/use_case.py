@@ -138,7 +138,7 @@ def _commit_by_intent(
     key, intent_id = work.partition.key, change.commit_id
     timer = Timer(
         due_at=work.now + _WORKER_WAITS,
-        user_id=work.partition.id,
+        partition_id=work.partition.id,
         subject_type=intents.TYPE,
         subject_id=intent_id,
     )

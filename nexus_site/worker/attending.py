@@ -31,7 +31,7 @@ def _free_lease(account: Account, job_id: str) -> Lease | None:
     now = utc_now()
     for shard in range(SHARDS):
         for timer in takewhile(lambda timer: timer.due_at <= now, timers_in(shard)):
-            is_wanted = (timer.user_id, timer.subject_id) == (account.partition.id, job_id)
+            is_wanted = (timer.partition_id, timer.subject_id) == (account.partition.id, job_id)
             if is_wanted and timer.ready_at <= now:
                 return Lease.take(timer)
     return None

@@ -44,7 +44,7 @@ def _activity(name: str, leases: Sequence[Lease]) -> Activity:
 def _handle_together(waiting: list[Lease]) -> None:
     while some := waiting[:_TRIED_TOGETHER]:
         try:
-            account = Account.load(some[0].timer.user_id, channel="worker")
+            account = _account_for(some[0].timer)
             del waiting[: finish_some(account, [lease.timer for lease in some])]
         except Unavailable as error:
             logger.warning("%s timers wait for their leases to run out: %s", len(waiting), error)
@@ -72,7 +72,7 @@ def _handle(lease: Lease, is_stopping: Callable[[], bool] = lambda: False) -> No
 def _act(timer: Timer, should_pause: Callable[[], bool]) -> bool:
     """Returns whether the timer is done with."""
     try:
-        account = Account.load(timer.user_id, channel="worker")
+        account = _account_for(timer)
     except NotFound:
         return True
     if timer.subject_type == Job.TYPE:
@@ -83,6 +83,11 @@ def _act(timer: Timer, should_pause: Callable[[], bool]) -> bool:
         return True
     act_if_due(account, timer)
     return True
+
+
+def _account_for(timer: Timer) -> Account:
+    """The worker acts as the partition's owner. A user's own partition has the user's id."""
+    return Account.load(timer.partition_id, channel="worker")
 
 
 def _set_again(timer: Timer, at: datetime) -> None:

@@ -51,18 +51,21 @@ class ItemLane(Lane):
     def start(self, ready: Iterable[Timer], handle: Callable[[Sequence[Lease]], None]) -> None:
         batches: defaultdict[str, list[Lease]] = defaultdict(list)
         for lease in Lease.take_all(self._chosen(ready)):
-            batches[lease.timer.user_id].append(lease)
+            batches[lease.timer.partition_id].append(lease)
         for batch in sorted(batches.values(), key=len):
             self._submit(batch, partial(handle, batch))
 
     def _chosen(self, ready: Iterable[Timer]) -> list[Timer]:
         held = self.leases
-        busy_users = {lease.timer.user_id for lease in held}
+        busy_users = {lease.timer.partition_id for lease in held}
         counts: Counter[str] = Counter()
         chosen = []
         for timer in ready:
-            counts[timer.user_id] += 1
-            if timer.user_id not in busy_users and counts[timer.user_id] <= MOST_ITEMS_A_USER:
+            counts[timer.partition_id] += 1
+            if (
+                timer.partition_id not in busy_users
+                and counts[timer.partition_id] <= MOST_ITEMS_A_USER
+            ):
                 chosen.append(timer)
         return chosen[: MOST_ITEMS - len(held)]
 
@@ -82,7 +85,9 @@ class SlowLane(Lane):
         for timer in _in_turns(ready, running):
             if len(running) >= self._width + self._spare:
                 return
-            own = [other.subject_id for other in running if other.user_id == timer.user_id]
+            own = [
+                other.subject_id for other in running if other.partition_id == timer.partition_id
+            ]
             share = self._share if len(running) < self._width else 1
             has_turn = len(own) < share and timer.subject_id not in own
             if has_turn and (lease := Lease.take(timer)):
@@ -92,9 +97,9 @@ class SlowLane(Lane):
 
 def _in_turns(ready: Iterable[Timer], running: Iterable[Timer]) -> list[Timer]:
     """Everybody's first comes before anybody's second, however long that has waited."""
-    counts = Counter(timer.user_id for timer in running)
+    counts = Counter(timer.partition_id for timer in running)
     turns = []
     for timer in ready:
-        turns.append((counts[timer.user_id], timer))
-        counts[timer.user_id] += 1
+        turns.append((counts[timer.partition_id], timer))
+        counts[timer.partition_id] += 1
     return [timer for _, timer in sorted(turns, key=lambda turn: turn[0])]

@@ -120,7 +120,7 @@ def reads_a_look(table, account):
     for shard in range(SHARDS):
         for minutes in range(1, 101):
             due = utc_now().replace(microsecond=0) + timedelta(minutes=minutes)
-            ids = {"user_id": account.user_id, "subject_id": account.user_id}
+            ids = {"partition_id": account.partition.id, "subject_id": account.user_id}
             timer = Timer(due_at=due, subject_type="REMINDER", **ids)
             table.put(timer.item() | {"PK": f"DUE#{shard}"})
     calls = []

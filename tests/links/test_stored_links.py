@@ -125,7 +125,7 @@ def test_the_worker_files_the_links_that_a_crash_under_format_1_left(account, ta
     for link in table.query_all(Query.prefix(account.partition.key, "LINK#")):
         table.delete(Key.of(link))
     about = {"subject_type": "LINKS", "subject_id": f"NOTE#{hub.id}"}
-    table.put(Timer(due_at=account.now, user_id=account.user_id, **about).item())
+    table.put(Timer(due_at=account.now, partition_id=account.user_id, **about).item())
     assert stored_ends(account, target(hub)) == set()
     run_worker()
     assert len(stored_ends(account, target(hub))) == 120

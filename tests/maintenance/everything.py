@@ -97,6 +97,9 @@ def _add_what_waits(account):
     start_export(account)
     intent_id = new_id()
     timer = Timer(
-        due_at=account.now, user_id=account.user_id, subject_type="INTENT", subject_id=intent_id
+        due_at=account.now,
+        partition_id=account.user_id,
+        subject_type="INTENT",
+        subject_id=intent_id,
     )
     intents.stage(table(), account.partition.key, intent_id, [], timer.item())

@@ -64,8 +64,8 @@ def run_worker():
     """Handle timers as the worker would, until none is ready. Then `refresh()` any account."""
     while ready := [t for s in range(SHARDS) for t in timers_in(s) if t.ready_at <= utc_now()]:
         items = [timer for timer in ready if lane_of(timer) is None]
-        for user_id in {timer.user_id for timer in items}:
-            handle_together(list(Lease.take_all([t for t in items if t.user_id == user_id])))
+        for id_ in {timer.partition_id for timer in items}:
+            handle_together(list(Lease.take_all([t for t in items if t.partition_id == id_])))
         for timer in filter(lane_of, ready):
             if lease := Lease.take(timer):
                 handle(lease)

@@ -141,7 +141,7 @@ def test_neither_feeds_nor_one_users_jobs_take_every_thread(account, stranger):
 
 def set_timer(table, account, subject_type, subject_id):
     subject = {"subject_type": subject_type, "subject_id": subject_id}
-    table.put(Timer(due_at=utc_now(), user_id=account.user_id, **subject).item())
+    table.put(Timer(due_at=utc_now(), partition_id=account.user_id, **subject).item())
 
 
 def test_others_long_jobs_keep_no_import_waiting(account, stranger):
@@ -164,7 +164,7 @@ def test_a_free_thread_goes_to_the_user_who_has_none(account, stranger):
     lane, release = SlowLane(width=2, share=2, on_free=lambda: None), Event()
 
     lane.start(sorted(timers(), key=lambda timer: timer.subject_id), lambda _: release.wait())
-    served = {each.timer.user_id for each in lane.leases}
+    served = {each.timer.partition_id for each in lane.leases}
     release.set()
     lane.shutdown()
 

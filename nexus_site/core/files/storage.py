@@ -112,7 +112,7 @@ def erase_bytes(account: Account, file_id: str) -> None:
 def sweep_timer(account: Account, file_id: str, delay: timedelta) -> Timer:
     return Timer(
         due_at=account.now + delay,
-        user_id=account.partition.id,
+        partition_id=account.partition.id,
         subject_type=SWEEP,
         subject_id=file_id,
     )

@@ -30,16 +30,16 @@ class Timers:
                 except ValueError:
                     self.unreadable.append(Key.of(item))
                 else:
-                    subject = timer.user_id, timer.subject_type, timer.subject_id
+                    subject = timer.partition_id, timer.subject_type, timer.subject_id
                     self._by_subject[subject].append(timer.due_at)
 
-    def times(self, user_id: str, subject_type: str, subject_id: str) -> list[datetime]:
-        return self._by_subject.get((user_id, subject_type, subject_id), [])
+    def times(self, partition_id: str, subject_type: str, subject_id: str) -> list[datetime]:
+        return self._by_subject.get((partition_id, subject_type, subject_id), [])
 
     @staticmethod
-    def is_set_now(user_id: str, subject_type: str, subject_id: str) -> bool:
-        wanted = {"userId": user_id, "subjectType": subject_type, "subjectId": subject_id}
-        items = table().query_all(Query(Timer.partition_of(user_id)))
+    def is_set_now(partition_id: str, subject_type: str, subject_id: str) -> bool:
+        wanted = {"userId": partition_id, "subjectType": subject_type, "subjectId": subject_id}
+        items = table().query_all(Query(Timer.shard_of(partition_id)))
         return any(wanted.items() <= item.items() for item in items)
 
 
@@ -62,7 +62,7 @@ def of_waiting(account: Account, item: Item, timers: Timers) -> Iterator[Suspici
         )
         timer = Timer(
             due_at=account.now,
-            user_id=account.partition.id,
+            partition_id=account.partition.id,
             subject_type=type_name,
             subject_id=subject,
         )

@@ -114,7 +114,7 @@ def _latest_id(account: Account) -> str | None:
 
 def _sweep(account: Account, job: Job, due_at: datetime) -> Timer:
     return Timer(
-        due_at=due_at, user_id=account.partition.id, subject_type=_SWEEP, subject_id=job.id
+        due_at=due_at, partition_id=account.partition.id, subject_type=_SWEEP, subject_id=job.id
     )
 
 

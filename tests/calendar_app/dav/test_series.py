@@ -113,7 +113,7 @@ def test_the_worker_finishes_a_change_that_format_1_left(account, dav, work, tab
     key = account.key(f"BACKLOG#{master.id}")
     table.put(key.attributes() | {"masterVersion": master.version, "overrides": packed})
     about = {"subject_type": "BACKLOG", "subject_id": key.sort}
-    table.put(Timer(due_at=account.now, user_id=account.user_id, **about).item())
+    table.put(Timer(due_at=account.now, partition_id=account.user_id, **about).item())
 
     run_worker()
 
