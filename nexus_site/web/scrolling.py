@@ -1,7 +1,7 @@
 """Lists that page in as they are scrolled.
 
-The query string says how long each list is, so that a refresh keeps all of it. The script that
-lengthens one gets only the new rows.
+The query string says how long each list is, so that a refresh keeps all of it. The `next-rows`
+script gets only the new rows, and the `more` script gets the page again.
 """
 
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ from nexus_site.web.pages import Context
 from nexus_site.web.request import UserRequest
 
 PAGE_SIZE = 30
+# For lists of single lines, of which a screen holds more.
+LONG_PAGE_SIZE = 50
 _LENGTH = forms.IntegerField(min_value=1, max_value=1_000_000)
 
 
@@ -29,14 +31,14 @@ class Extent:
     more_url: str
 
     @classmethod
-    def of(cls, request: UserRequest, name: str) -> Self:
+    def of(cls, request: UserRequest, name: str, page_size: int = PAGE_SIZE) -> Self:
         try:
             end = _LENGTH.clean(request.GET.get(name))
         except forms.ValidationError:
-            end = PAGE_SIZE
-        start = max(end - PAGE_SIZE, 0) if is_lengthening(request, name) else 0
+            end = page_size
+        start = max(end - page_size, 0) if is_lengthening(request, name) else 0
         longer = request.GET.copy()
-        longer[name] = str(end + PAGE_SIZE)
+        longer[name] = str(end + page_size)
         return cls(name, start, end, f"{request.path}?{longer.urlencode()}")
 
 

@@ -12,24 +12,25 @@ from nexus_site.core.notifications import (
     mark_seen,
     notifications,
 )
+from nexus_site.core.paging import Paging
 from nexus_site.core.targets import references_to
 from nexus_site.web import formats
-from nexus_site.web.growing_lists import paging_of, show_next
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
+from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 from nexus_site.web.snoozing import snooze_dialog, snooze_time_named
 
 
 @require_safe
 def list_notifications(request: UserRequest) -> HttpResponse:
     """Show what has fired, newest first."""
-    account, paging = request.account, paging_of(request)
-    listing = notifications.page(account, paging, descending=True)
+    account, extent = request.account, Extent.of(request, "show", LONG_PAGE_SIZE)
+    listing = notifications.page(account, Paging(limit=extent.end), descending=True)
     references = references_to(account, (each.target for each in listing.items))
     context = {
         "rows": [(each, references.get(each.target)) for each in listing.items],
         "unseen": notifications.unseen_count(account),
-        "show_next": show_next(listing, paging),
+        "more": extent if listing.next else None,
     }
     return render_page(request, "notifications/list.html", context)
 

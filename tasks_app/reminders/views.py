@@ -8,13 +8,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from nexus_site.core.moments import Moment, wall_clock
 from nexus_site.core.notifications import notifications
+from nexus_site.core.paging import Paging
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import reference_to
 from nexus_site.web import formats
-from nexus_site.web.growing_lists import paging_of, show_next
 from nexus_site.web.pages import render_page, render_panel, saved
 from nexus_site.web.quick_times import as_chips, next_whole_hour, snooze_times, starting_times
 from nexus_site.web.request import UserRequest
+from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 from nexus_site.web.snoozing import WhenForm, snooze_dialog, snooze_time_named
 from nexus_site.web.space_filter import space_filter_of
 from tasks_app.reminders import actions, rows
@@ -28,10 +29,10 @@ from tasks_app.reminders.repository import reminders
 @require_safe
 def list_reminders(request: UserRequest, is_archive: bool = False) -> HttpResponse:
     """Show what is due and what is to come, or what is finished."""
-    account, paging = request.account, paging_of(request)
+    account, extent = request.account, Extent.of(request, "show", LONG_PAGE_SIZE)
     space_filter = space_filter_of(request)
     listing = (reminders.finished if is_archive else reminders.open)(
-        account, paging, space_filter.id
+        account, Paging(limit=extent.end), space_filter.id
     )
     if space_filter.id:
         total = reminders.count_in_space(account, space_filter.id, is_finished=is_archive)
@@ -43,7 +44,7 @@ def list_reminders(request: UserRequest, is_archive: bool = False) -> HttpRespon
         "total": total,
         "groups": (rows.archived if is_archive else rows.upcoming)(listing.items, account),
         "snooze_times": snooze_times(account),
-        "show_next": show_next(listing, paging),
+        "more": extent if listing.next else None,
         "unseen": notifications.unseen_count(account),
     }
     return render_page(request, "reminders/list.html", context)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from nexus_site.web.growing_lists import PAGE_SIZE
+from nexus_site.web.scrolling import LONG_PAGE_SIZE
 from tests.support.users import signed_in
 
 FORM = {"title": "Call", "date": "2027-03-23", "time": "18:30", "rrule": "", "note": ""}
@@ -45,10 +45,10 @@ def test_rows_are_grouped_by_the_users_days(client, api, remind):
 
 
 def test_a_long_list_comes_a_page_at_a_time(client, remind):
-    for _ in range(PAGE_SIZE + 1):
+    for _ in range(LONG_PAGE_SIZE + 1):
         remind()
 
-    longer = f"/reminders/?show={client.get('/reminders/').context['show_next']}"
+    longer = client.get("/reminders/").context["more"].more_url
     assert [len(groups(client, url)[0][1]) for url in ("/reminders/", longer)] == [50, 51]
 
 

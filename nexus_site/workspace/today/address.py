@@ -9,8 +9,8 @@ from django.urls import reverse
 
 from nexus_site.core.moments import FIRST_YEAR, LAST_YEAR
 from nexus_site.web.day_sources import Group
-from nexus_site.web.growing_lists import PAGE_SIZE, paging_of
 from nexus_site.web.request import UserRequest
+from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 
 FIRST_DAYS = 7
 MOST_DAYS = 112
@@ -30,7 +30,7 @@ class Address:
     only: str = ""
     days: int = FIRST_DAYS
     # The most rows in a section.
-    show: int = PAGE_SIZE
+    show: int = LONG_PAGE_SIZE
     # Whether a phone lists what is over.
     earlier: bool = False
     space: str = ""
@@ -41,7 +41,7 @@ class Address:
         form = _QueryForm(request.GET)
         form.full_clean()
         given = {name: value for name, value in form.cleaned_data.items() if value}
-        return cls(day, show=paging_of(request).limit, **given)
+        return cls(day, show=Extent.of(request, "show", LONG_PAGE_SIZE).end, **given)
 
     def url(self, **changes: Any) -> str:
         changed, plain = replace(self, **changes), Address()

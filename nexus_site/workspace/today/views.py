@@ -14,9 +14,9 @@ from nexus_site.core.moments import DAY, Window
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.web.day_sources import Group, day_sources
-from nexus_site.web.growing_lists import PAGE_SIZE
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
+from nexus_site.web.scrolling import LONG_PAGE_SIZE
 from nexus_site.web.space_filter import space_filter_of
 from nexus_site.workspace.today.address import MOST_DAYS, Address
 from nexus_site.workspace.today.agenda import rows_by_day, sections_of
@@ -90,7 +90,7 @@ def _ways_on(account: Account, address: Address, day: date) -> dict[str, Any]:
         "next_url": address.url_of_day(day + DAY, account.today),
         "today_url": address.url_of_day(account.today, account.today),
         "earlier_url": address.url(earlier=not address.earlier),
-        "more_rows_url": address.url(show=address.show + PAGE_SIZE),
+        "more_rows_url": address.url(show=address.show + LONG_PAGE_SIZE),
         "more_days_url": address.url(days=longer) if longer > address.days else "",
         "onward_url": address.url_of_day(day + DAY * address.days, account.today),
     }
