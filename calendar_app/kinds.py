@@ -18,7 +18,7 @@ from calendar_app.alarms.kind import KindWithAlarms
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event, EventStatus
 from calendar_app.history import event_words
-from calendar_app.occurrences import Occurrence, remembered_repeats, stored_occurrences
+from calendar_app.occurrences import Occurrence, repeats_of, stored_occurrences
 from calendar_app.repositories import calendars, events
 from calendar_app.sample import save_sample_events
 from calendar_app.searching import is_within, searchable_event, starts_to_show
@@ -271,7 +271,7 @@ def _takes_up_time(event: Event) -> bool:
 def _repeat(account: Account, master: Event, calendar: Calendar, window: Window) -> Repeat:
     is_busy = any(map(_takes_up_time, (master, *master.onward_overrides)))
     item = Item(Event.TYPE, master.id, master.title, event_url(master.id), is_busy)
-    occurrences = remembered_repeats(account, master, window)
+    occurrences = repeats_of(master, window)
     entries = (_entry(occurrence, calendar, window) for occurrence in occurrences)
     return Repeat(item, entries, is_frequent=bool(master.rule and master.rule.is_frequent))
 

@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from heapq import merge
 from itertools import starmap
 from typing import NamedTuple
 
 from calendar_app.event import Event
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.moments import (
     DAY,
@@ -37,18 +34,6 @@ class Occurrence(NamedTuple):
     recurrence_id: Moment | None
 
 
-@dataclass(frozen=True)
-class _Expansion:
-    master: Event
-    repeats: list[Occurrence]
-
-    def __len__(self) -> int:
-        return len(self.repeats)
-
-
-_expanded: AccountCache[_Expansion] = AccountCache(capacity=10_000)
-
-
 def occurrences_in(events: Sequence[Event], window: Window) -> list[Occurrence]:
     """All of them or a refusal, in no order. Any attached override's master must be given too."""
     masters = {event.id: event for event in events if event.is_master}
@@ -63,27 +48,13 @@ def occurrences_in(events: Sequence[Event], window: Window) -> list[Occurrence]:
     with limited_work(too_much_work) as budget:
         for master in masters.values():
             spent_before = budget.spent
-            for occurrence in _repeats(master, window):
+            for occurrence in repeats_of(master, window):
                 room -= days_taken(occurrence.start, occurrence.end, window)
                 if room < 0:
                     raise InvalidInput(f"These days hold more than {MAX_ENTRIES:,} occurrences.")
                 found.append(occurrence)
             costs[master.id] = budget.spent - spent_before
     return found
-
-
-def remembered_repeats(account: Account, master: Event, window: Window) -> Iterator[Occurrence]:
-    """By start, without the overridden ones. Once read to the end, they are remembered."""
-    # Events are immutable, and the value keeps this one alive, so its id names no other object.
-    key = (window, id(master))
-    if (known := _expanded.find(account, key)) is not None:
-        yield from known.repeats
-        return
-    found = []
-    for occurrence in _repeats(master, window):
-        found.append(occurrence)
-        yield occurrence
-    _expanded.keep(account, key, _Expansion(master, found))
 
 
 def original_occurrence(master: Event, recurrence_id: Moment) -> Occurrence:
@@ -118,8 +89,9 @@ def stored_occurrences(events: Sequence[Event], window: Window) -> Iterator[Occu
             )
 
 
-def _repeats(master: Event, window: Window) -> Iterator[Occurrence]:
-    schedule, periods = master.schedule(window.zone), _periods(master)
+def repeats_of(master: Event, window: Window) -> Iterator[Occurrence]:
+    """By start, without the overridden ones."""
+    schedule, periods = master.schedule(window.zone), _periods(master) if master.rdates else {}
     overridden = set(master.overridden)
     left_out = {*overridden, *periods}
 
@@ -130,6 +102,8 @@ def _repeats(master: Event, window: Window) -> Iterator[Occurrence]:
                 if window.overlaps(occurrence.start, occurrence.end):
                     yield occurrence
 
+    if not (periods or master.onward_overrides):
+        return ruled(*next(_stretches(master, window)))
     listed = (
         Occurrence(master, master, start, end, start)
         for start, end in sorted(periods.items())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from calendar_app.layout.faces import Face, bar_face
+from calendar_app.layout.entry_views import EntryView, bar_view
 from calendar_app.layout.periods import day_and_month
 from calendar_app.layout.placing import Bar, Dated, dated, dated_bars
 from nexus_site.core.account import Account
@@ -30,7 +30,7 @@ class More:
 
 
 class Band(NamedTuple):
-    faces: list[Face]
+    entries: list[EntryView]
     more: list[More]
     # How many it would take to show every bar.
     rows_needed: int
@@ -53,7 +53,7 @@ def dated_band(
         More(days[column], count, f"--first:{column + 1};--row:{rows}")
         for column, count in sorted(hidden.items())
     ]
-    return Band([bar_face(bar, days[bar.first], account) for bar in shown], more, needed)
+    return Band([bar_view(bar, days[bar.first], account) for bar in shown], more, needed)
 
 
 def fit(bars: Sequence[Bar], rows: int) -> tuple[list[Bar], Counter[int]]:

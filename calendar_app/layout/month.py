@@ -4,35 +4,28 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from django.utils.safestring import SafeString
-
 from calendar_app.layout.bands import Band, dated_band
 from calendar_app.layout.periods import day_name, is_weekend, shown_days, tense_of
 from calendar_app.layout.placing import dated
 from calendar_app.layout.weeks import week_number, weeks_of_month
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.web.attributes import attributes
-from nexus_site.web.printed import Printed
 from nexus_site.web.reversing import day_url
 
 # Rows of bars that fit on a screen, which the month's weeks share.
 ROWS_IN_ALL = 26
 
 
-class Cell(Printed):
+class Cell(NamedTuple):
     day: date
+    # "past", "today" or "future".
     tense: str
     is_weekend: bool
     is_in_month: bool
-    attributes: SafeString
     url: str
     name: str
-    weekday: str
-    number: str
     # On the first of a month, its name.
     new_month: str
-    is_today: bool
 
 
 class WeekRow(NamedTuple):
@@ -67,22 +60,12 @@ def month_grid(month: date, entries: Sequence[Entry], account: Account) -> Month
 
 def _cell(day: date, month: date, today: date) -> Cell:
     new_month = f"{day:%b}" if day.day == 1 else ""
-    box: dict[str, str | bool] = {
-        "class": "month__day" if day.month == month.month else "month__day month__day--outside",
-        "data-date": day.isoformat(),
-        "data-tense": tense_of(day, today),
-        "data-weekend": is_weekend(day),
-    }
     return Cell(
         day=day,
-        tense=box["data-tense"],
-        is_weekend=box["data-weekend"],
+        tense=tense_of(day, today),
+        is_weekend=is_weekend(day),
         is_in_month=day.month == month.month,
-        attributes=attributes(box),
         url=day_url("calendar:day", day),
         name=f"{day:%A} 1 {new_month}" if new_month else day_name(day),
-        weekday=f"{day:%a}",
-        number=str(day.day),
         new_month=new_month,
-        is_today=day == today,
     )

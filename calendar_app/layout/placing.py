@@ -107,6 +107,8 @@ def blocks_in(
 def _with_pills_laid_over(blocks: list[Block]) -> list[Block]:
     """A lane is too narrow for a reminder's one line, so it lies over the rest where it can."""
     events = [block for block in blocks if shape_of(block.entry) is not Shape.REMINDER]
+    if len(events) == len(blocks):
+        return blocks
     pills = [
         pill
         for pill in _lone_reminders(blocks)

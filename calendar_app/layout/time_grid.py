@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from calendar_app.layout.bands import Band, band
-from calendar_app.layout.faces import Face, block_face
+from calendar_app.layout.entry_views import EntryView, block_view
 from calendar_app.layout.periods import day_and_month, day_name, is_weekend, tense_of
 from calendar_app.layout.placing import (
     Shape,
@@ -37,7 +37,7 @@ BAND_ROWS = 3
 @dataclass(frozen=True)
 class Column:
     scale: DayScale
-    faces: list[Face]
+    entries: list[EntryView]
     # "past", "today" or "future".
     tense: str
     # What lies outside the visible hours, in words.
@@ -153,14 +153,15 @@ def time_grid(
     """Hidden hours keep their place on the axis, and the page crops them."""
     axis, preferences = TimeAxis.of(days, account.zone), account.preferences
     visible = axis.between(*((0, HOURS_A_DAY) if all_hours else preferences.visible_hours))
-    due = [entry for entry in entries if shape_of(entry) is Shape.TASK]
-    others = [entry for entry in entries if shape_of(entry) is not Shape.TASK]
-    timed = [entry for entry in others if not fills_a_day(entry)]
+    due, all_day, timed = list[Entry](), list[Entry](), list[Entry]()
+    for entry in entries:
+        is_due = shape_of(entry) is Shape.TASK
+        (due if is_due else all_day if fills_a_day(entry) else timed).append(entry)
     second, rows = second_zone(axis, account), None if all_rows else BAND_ROWS
     columns = _columns(axis, timed, account, visible, second)
     return TimeGrid(
         columns=columns,
-        all_day=band(filter(fills_a_day, others), days, account, rows),
+        all_day=band(all_day, days, account, rows),
         due=band(due, days, account, rows),
         hours=[
             Mark(str(at), clock(hour, account), second.labels.get(at, "") if second else "")
@@ -183,15 +184,18 @@ def _columns(
     zone = account.zone
     by_day: defaultdict[date, list[Entry]] = defaultdict(list)
     for entry, first, last in dated(timed, zone):
-        for ordinal in range(first.toordinal(), last.toordinal() + 1):
+        by_day[first].append(entry)
+        for ordinal in range(first.toordinal() + 1, last.toordinal() + 1):
             by_day[date.fromordinal(ordinal)].append(entry)
 
     def column(scale: DayScale) -> Column:
-        earlier, in_sight, later = sort_by_sight(by_day[scale.day], scale, zone, visible)
+        earlier, in_sight, later = list[Entry](), by_day[scale.day], list[Entry]()
+        if visible.length < axis.length:
+            earlier, in_sight, later = sort_by_sight(in_sight, scale, zone, visible)
         blocks = blocks_in(in_sight, scale, zone, visible)
         return Column(
             scale=scale,
-            faces=[block_face(block, scale.day, account) for block in blocks],
+            entries=[block_view(block, scale.day, account) for block in blocks],
             tense=tense_of(scale.day, account.today),
             earlier=[f"{clock(entry.start, account)} {entry.title}" for entry in earlier],
             later=[f"{clock(entry.start, account)} {entry.title}" for entry in later],
@@ -231,5 +235,6 @@ def _now(axis: TimeAxis, account: Account) -> Mark | None:
 
 
 def _opening_hour(timed: Iterable[Entry], account: Account) -> int:
-    starts = {wall_clock(entry.start, account.zone).hour for entry in timed}
+    zone = account.zone
+    starts = {wall_clock(entry.start, zone).hour for entry in timed}
     return next((hour for hour in range(EARLY_HOUR, MORNING_HOUR) if hour in starts), MORNING_HOUR)

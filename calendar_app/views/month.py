@@ -8,15 +8,10 @@ from calendar_app.layout.periods import View
 from calendar_app.layout.weeks import weeks_of_month
 from calendar_app.views.address import Address
 from calendar_app.views.frame import find_among, render_view
-from nexus_site.core.decoding import RememberingDecoder
-from nexus_site.core.kinds import entity_in
 from nexus_site.core.moments import Window
 from nexus_site.core.timeline import read_nearby
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
-
-# After a write, all but one of a month's hundreds of items are as they were.
-_decode = RememberingDecoder(entity_in, capacity=600_000)
 
 
 @require_safe
@@ -27,6 +22,6 @@ def show_month(request: UserRequest, day: date | None = None) -> HttpResponse:
     month = day or account.today
     weeks = weeks_of_month(month, account.preferences.first_weekday)
     nearby = read_nearby(account, Window(weeks[0][0], sum(map(len, weeks)), account.zone))
-    found = find_among(account, nearby._replace(decode=_decode), address.tag)
+    found = find_among(account, nearby, address.tag)
     grid = month_grid(month, found.entries, account)
     return render_view(request, address, found, {"grid": grid})

@@ -1,7 +1,6 @@
 """The calendar's parts of the sidebar. They are on every page, so they read little."""
 
 from datetime import date
-from functools import lru_cache
 from typing import Any
 
 from django.http import HttpResponse
@@ -16,7 +15,6 @@ from calendar_app.views.address import Address
 from calendar_app.views.calendars import calendar_rows
 from nexus_site.core.account import Account
 from nexus_site.core.moments import DAY
-from nexus_site.web.attributes import attributes
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import day_url
@@ -59,38 +57,20 @@ def _section_context(request: UserRequest) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=256)
 def _mini_month(
     month: date, today: date, first_weekday: int, week_start: date | None, links: Address
 ) -> SafeString:
-    """Its forty links are the same for everyone."""
     weeks, query = weeks_of_month(month, first_weekday), links.query
+
+    def link(day: date) -> tuple[str, str, int, bool, bool]:
+        url = day_url("calendar:week", day) + query
+        return url, day_and_month(day), day.day, day == today, day.month != month.month
+
     context = {
         "month": month,
         "initials": [f"{day:%a}"[0] for day in weeks[0]],
-        "weeks": [
-            (week[0] == week_start, _day_links(tuple(week), month, today, query)) for week in weeks
-        ],
+        "weeks": [(week[0] == week_start, list(map(link, week))) for week in weeks],
         "month_before_url": day_url("calendar:mini-month", month - DAY) + query,
         "month_after_url": day_url("calendar:mini-month", month + 31 * DAY) + query,
     }
     return render_html("calendar/mini_month.html", context)
-
-
-@lru_cache(maxsize=256)
-def _day_links(week: tuple[date, ...], month: date, today: date, query: str) -> SafeString:
-    def link(day: date) -> SafeString:
-        return attributes(
-            {
-                "href": day_url("calendar:week", day) + query,
-                "data-open": True,
-                "aria-label": day_and_month(day),
-                # One stop a week for the Tab key is enough, since a week's days all lead to it.
-                "tabindex": day != week[0] and "-1",
-                "aria-current": day == today and "date",
-                "class": day != today and day.month != month.month and "muted",
-            }
-        )
-
-    days = [{"attributes": link(day), "number": str(day.day)} for day in week]
-    return render_html("calendar/mini_week.html", {"days": days})

@@ -8,7 +8,8 @@ from nexus_site.core.fields import Color
 from nexus_site.core.moments import Moment, format_moment, is_day
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, since that makes each of a page's hundreds five times as slow to build.
+@dataclass(slots=True, unsafe_hash=True)
 class Entry:
     entity: Entity
     # What the entry opens. For a changed occurrence this is the series' id, not the entity's.

@@ -4,7 +4,6 @@ Anything up to a day long is filed under its start, in its year's partition. Wha
 or repeats is filed under its end, in the user's SPANS partition.
 """
 
-from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -47,14 +46,7 @@ class Nearby(NamedTuple):
     """Everything that may fall in a window. Each kind then decides what does."""
 
     window: Window
-    # Not yet decoded, since a cache may make that needless.
-    short_items: list[Item]
-    spans: list[Entity]
-    decode: Callable[[Item], Entity] = entity_in
-
-    @property
-    def entities(self) -> list[Entity]:
-        return [*map(self.decode, self.short_items), *self.spans]
+    entities: list[Entity]
 
 
 def entities_near(account: Account, window: Window) -> list[Entity]:
@@ -71,11 +63,11 @@ def _nearby(account: Account, window: Window) -> Nearby:
     high = max(_filed_at(window.end), _filed_at(window.first + DAY * window.days))
     first, last = low.isoformat(), high.isoformat() + LAST_CHARACTER
     short = [
-        item
+        entity_in(item)
         for year in range(low.year, high.year + 1)
         for item in _short.between(account, f"{account.partition}#{year}", first, last)
     ]
-    return Nearby(window, short, spans_ending_from(account, low.year))
+    return Nearby(window, [*short, *spans_ending_from(account, low.year)])
 
 
 def spans_ending_from(account: Account, year: int) -> list[Entity]:

@@ -24,7 +24,7 @@ def titles(table, account, first=22, days=7):
     """Of the short items near these days of March, and the calls that finding them took."""
     with using_table(counting := CountingTable(table)):
         near = read_nearby(account, Window(date(2027, 3, first), days, account.zone))
-    return [item["title"] for item in near.short_items], counting.calls
+    return [each.title for each in near.entities], counting.calls
 
 
 def add(account, title, day):

@@ -122,3 +122,32 @@ class Pattern:
             and (not rule.minutes or self._unit > 60 or second // 60 % 60 in rule.minutes)
             and (not rule.seconds or self._unit > 1 or second % 60 in rule.seconds)
         )
+
+
+def is_plain(rule: Rule) -> bool:
+    """Daily or weekly, at the start's time. Nearly all rules are, and `plain_days` is quicker."""
+    return rule.frequency in (Frequency.DAILY, Frequency.WEEKLY) and not (
+        rule.months
+        or rule.week_numbers
+        or rule.year_days
+        or rule.month_days
+        or rule.hours
+        or rule.minutes
+        or rule.seconds
+        or rule.positions
+    )
+
+
+def plain_days(rule: Rule, start: date, first: int, last: int) -> Iterator[date]:
+    """The days of a plain rule between two ordinals, both included, by arithmetic."""
+    weekdays = {weekday.day for weekday in rule.weekdays}
+    origin, length, offsets = start.toordinal(), 1, [0]
+    if rule.frequency is Frequency.WEEKLY:
+        origin, length = origin - (start.weekday() - rule.week_start) % 7, 7
+        offsets = sorted((day - rule.week_start) % 7 for day in weekdays or [start.weekday()])
+    step = length * rule.interval
+    for period in range(first - (first - origin) % step, last + 1, step):
+        spend(1 + 7 * len(offsets))
+        for ordinal in (period + offset for offset in offsets):
+            if first <= ordinal <= last and (not weekdays or (ordinal - 1) % 7 in weekdays):
+                yield date.fromordinal(ordinal)

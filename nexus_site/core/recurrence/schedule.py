@@ -10,7 +10,14 @@ from itertools import groupby
 
 from nexus_site.core.moments import DAY, LAST_YEAR, Moment, is_day, is_instant, resolve, wall_clock
 from nexus_site.core.recurrence.budget import spend
-from nexus_site.core.recurrence.pattern import SHORT_PERIODS, DayTimes, Pattern, second_of_day
+from nexus_site.core.recurrence.pattern import (
+    SHORT_PERIODS,
+    DayTimes,
+    Pattern,
+    is_plain,
+    plain_days,
+    second_of_day,
+)
 from nexus_site.core.recurrence.rule import Rule, refusal
 
 # How far a search for the next time goes, and how long a COUNT rule can run.
@@ -48,7 +55,7 @@ class Schedule:
         if rule and self._is_all_day:
             rule = replace(rule, hours=frozenset(), minutes=frozenset(), seconds=frozenset())
         self._rule = rule
-        self._pattern = Pattern(rule, self._wall_start) if rule else None
+        self._is_plain = rule is not None and is_plain(rule)
         self._stored_count_end = count_ends_at
         self._listed = sorted({self._start, *map(self._listed_point, rdates)})
         exdates = list(exdates)
@@ -196,9 +203,21 @@ class Schedule:
     def _ruled(self, low: datetime, high: datetime) -> Iterator[datetime]:
         if low > high:
             return iter(())
+        if self._rule and self._is_plain:
+            return self._plainly_ruled(self._rule, low, high)
         walls = self._walls(min(self._readings(low)), max(self._readings(high)))
         points = _instants_in_order(walls, self._zone) if self._is_zoned else walls
         return (point for point in points if low <= point <= high)
+
+    def _plainly_ruled(self, rule: Rule, low: datetime, high: datetime) -> Iterator[datetime]:
+        start, zone = self._wall_start, self._zone if self._is_zoned else None
+        at = time(start.hour, start.minute, start.second, tzinfo=zone)
+        # A day in the zone can be the one before or after the day in UTC.
+        for day in plain_days(rule, start.date(), low.toordinal() - 1, high.toordinal() + 1):
+            point = datetime.combine(day, at)
+            point = point.astimezone(UTC) if zone else point
+            if low <= point <= high and day not in self._excluded_days:
+                yield point
 
     def _readings(self, point: datetime) -> list[datetime]:
         """What a clock may show at the point, given that it may have just been changed."""
@@ -251,6 +270,10 @@ class Schedule:
                 for second in () if day in self._excluded_days else reversed(times):
                     if (point := self._point(midnight + SECOND * second)) <= self._rule_end:
                         yield point
+
+    @cached_property
+    def _pattern(self) -> Pattern | None:
+        return Pattern(self._rule, self._wall_start) if self._rule else None
 
     @cached_property
     def _rule_end(self) -> datetime:

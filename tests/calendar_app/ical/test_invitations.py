@@ -119,7 +119,9 @@ def test_add_gives_a_series_one_more_occurrence(account):
     assert days(account)[2:] == [("Choir", "04-05"), ("Concert", "04-10")]
 
 
-def test_a_reply_changes_only_its_attendees_answer(account):
+def test_a_reply_changes_only_its_attendees_answer(account, time_machine):
+    # DTSTAMP is the time of the last save.
+    time_machine.move_to(account.now, tick=False)
     send(account, "REQUEST", SAM.format("NEEDS-ACTION"), "ATTENDEE:mailto:kim@example.org")
     before = exported(account)
     assert send(account, "REPLY", SAM.format("ACCEPTED"), "SUMMARY:Re") == "Sam accepted: Choir"

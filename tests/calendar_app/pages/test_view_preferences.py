@@ -17,8 +17,8 @@ def test_what_lies_outside_the_visible_hours_is_counted_and_the_rest_is_cropped(
         create_event(account, title=title, **times)
     monday = grid_at(client, "/").columns[0]
     assert (monday.earlier, monday.later) == (["07:00 Run"], ["18:00 Film"])
-    (train,) = monday.faces
-    assert 'data-vars="--top:480;--length:60;' in train["attributes"]
+    (train,) = monday.entries
+    assert 'data-vars="--top:480;--length:60;' in train.attributes
     assert len(with_class(client.get("/?hours=all"), "entry--block")) == 3
 
 
@@ -35,7 +35,7 @@ def test_hidden_weekends_leave_the_week_the_month_and_the_steps_between_days(acc
     assert [column.day.day for column in columns] == [22, 23, 24, 25, 26]
     # May begins on a Saturday, so its first week would show none of it.
     weeks = client.get("/calendar/month/2027-05-01/").context["grid"].weeks
-    assert [cell["number"] for cell in weeks[0].cells] == ["3", "4", "5", "6", "7"]
+    assert [cell.day.day for cell in weeks[0].cells] == [3, 4, 5, 6, 7]
     assert client.get("/calendar/day/2027-03-26/").context["next_url"].endswith("2027-03-29/")
 
 

@@ -58,7 +58,7 @@ def test_a_day_of_the_month_counts_what_it_cannot_show(account, client, count, d
     for hour in range(count):
         create_event(account, start_utc=f"2027-03-02T1{hour}:00Z")
     band = client.get("/calendar/month/").context["grid"].weeks[0].band
-    assert (len(band.faces), [more.hidden for more in band.more]) == (drawn, hidden)
+    assert (len(band.entries), [more.hidden for more in band.more]) == (drawn, hidden)
 
 
 def test_a_crowded_all_day_row_folds_and_counts_a_hidden_bar_on_each_of_its_days(account, client):

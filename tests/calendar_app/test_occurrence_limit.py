@@ -1,0 +1,23 @@
+from datetime import UTC, date
+
+from calendar_app.actions.calendars import default_calendar
+from calendar_app.event import Event
+from nexus_site.core import view_limit
+from nexus_site.core.agenda import agenda_of
+from nexus_site.core.moments import Window
+
+WEEK = Window(date(2027, 1, 4), 7, UTC)
+
+
+def event(**fields):
+    times = {"start_utc": "2027-01-04T08:00:00Z", "end_utc": "2027-01-04T09:00:00Z"}
+    return Event.checked(**{"calendar_id": "c"} | times | fields)
+
+
+def test_repeats_count_towards_the_limit(account, monkeypatch):
+    monkeypatch.setattr(view_limit, "MAX_ENTRIES", 7)
+    daily = event(rrule="FREQ=DAILY", calendar_id=default_calendar(account).id)
+    assert not agenda_of(account, [daily], WEEK).left_out
+
+    entries, left_out = agenda_of(account, [daily, event(calendar_id=daily.calendar_id)], WEEK)
+    assert (len(entries), left_out.count) == (7, 1)
