@@ -153,10 +153,6 @@ def dated(entries: Iterable[Entry], zone: tzinfo) -> list[Dated]:
     return [(entry, *first_and_last_day(entry, zone)) for entry in entries]
 
 
-def bars_across(entries: Iterable[Entry], days: Sequence[date], zone: tzinfo) -> list[Bar]:
-    return dated_bars(dated(entries, zone), days)
-
-
 def dated_bars(entries: Iterable[Dated], days: Sequence[date]) -> list[Bar]:
     """`days` are in order, and need not be consecutive. Longer bars go above shorter ones."""
     spans = []

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from calendar_app.layout.packing import side_by_side
-from calendar_app.layout.placing import bars_across, blocks_in
+from calendar_app.layout.placing import blocks_in, dated, dated_bars
 from calendar_app.layout.time_axis import TimeAxis
 from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.user_calendar import Calendar
@@ -139,7 +139,7 @@ def test_bars_are_cut_to_the_days_shown_and_share_rows_where_they_can():
     spans = [("03-20", "03-24"), ("03-23", "03-24"), ("03-24", "04-09"), ("03-27", "03-28")]
     entries = [entry(f"2027-{start}", f"2027-{end}") for start, end in spans]
     working_days = week_holding(date(2027, 3, 22), 0)[:5]
-    bars = bars_across(entries, working_days, UTC)
+    bars = dated_bars(dated(entries, UTC), working_days)
     assert [bar[1:] for bar in bars] == [(0, 2, 0), (1, 2, 1), (2, 5, 0)]
 
 
