@@ -1,20 +1,28 @@
-"""Secrets that name their user, so that one batch read checks one and loads the account."""
+"""Secrets that name their user, so that one read checks one and loads the account."""
 
 import re
 import secrets
 from dataclasses import dataclass, field
 from hashlib import sha256
+from threading import Lock
 from typing import NamedTuple, Self
+
+from cachetools import TTLCache
 
 from nexus_site.accounts import users
 from nexus_site.accounts.user import User
 from nexus_site.core.account import Account
 from nexus_site.core.actor import Actor, Scope
+from nexus_site.core.changes import VISIBLE_WITHIN
 from nexus_site.core.connection import table
+from nexus_site.core.entity import made_at
 from nexus_site.core.keys import revision_key, user_partition
+from nexus_site.core.moments import utc_now
 from nexus_site.core.partition import Partition
+from nexus_site.core.revision import SIGN_IN_STAMP
 from nexus_site.core.turns import wait_for_share
 from nexus_site.store import Item, Key
+from nexus_site.store.rules import is_expired
 
 _SHAPE = re.compile(r"([0-9a-f]{1,64})_([0-9a-f]{48})")
 # Each user's latest good credential. With it a request can wait for its share before it reads, and
@@ -36,6 +44,18 @@ class Holder(NamedTuple):
     account: Account
     # What is stored under the credential.
     item: Item
+
+
+class _Found(NamedTuple):
+    user: User
+    item: Item
+    head: Item
+
+
+# What was last found under a session's key. It holds while the user's head has the same stamp, so
+# the lifetime only frees memory.
+_remembered: TTLCache[Key, _Found] = TTLCache(maxsize=2_000, ttl=15 * 60)
+_lock = Lock()
 
 
 @dataclass(frozen=True)
@@ -62,20 +82,59 @@ class Credential:
     def item(self, attributes: Item) -> Item:
         return self.key.attributes() | {"entityType": self.entity_type} | attributes
 
-    def holder(self, channel: str = "web") -> Holder | None:
-        """None if the credential is unknown or expired, or its user is disabled or deleted."""
+    def holder(self, channel: str = "web", *, is_remembered: bool = False) -> Holder | None:
+        """None if the credential is unknown or expired, or its user is disabled or deleted.
+
+        `is_remembered` is for a credential whose every change restamps the user's head.
+        """
         key = self.key
         if _proven.get(self.user_id) == key:
             wait_for_share(self.user_id)
+        found = self._recalled(key) or self._read(key, is_remembered)
+        if found is None:
+            return None
+        user, item, head = found
+        _proven[user.id] = key
+        if wait_for_share(user.id):
+            # The user's other requests have changed things meanwhile.
+            return self.holder(channel, is_remembered=is_remembered)
+        scope = Scope(item.get("scope", Scope.WRITE))
+        actor = Actor(user.id, user.version, user.preferences, channel, scope)
+        return Holder(user, Account(actor, Partition.personal(actor, head)), item)
+
+    def _recalled(self, key: Key) -> _Found | None:
+        with _lock:
+            known = _remembered.get(key)
+        if known is None:
+            return None
+        head_key = revision_key(self.user_id)
+        head = table().batch_get([head_key]).get(head_key)
+        if head and _stamp_of(head) == _stamp_of(known.head) and not is_expired(known.item):
+            return known._replace(head=head)
+        with _lock:
+            _remembered.pop(key, None)
+        return None
+
+    def _read(self, key: Key, is_remembered: bool) -> _Found | None:
         items = table().batch_get([key, *Account.keys(self.user_id)])
         user = users.among(self.user_id, items)
         if user is None or key not in items:
             return None
-        _proven[user.id] = key
-        if wait_for_share(user.id):
-            # The user's other requests have changed things meanwhile.
-            return self.holder(channel)
-        scope = Scope(items[key].get("scope", Scope.WRITE))
-        actor = Actor(user.id, user.version, user.preferences, channel, scope)
-        account = Account(actor, Partition.personal(actor, items[revision_key(user.id)]))
-        return Holder(user, account, items[key])
+        found = _Found(user, items[key], items[revision_key(user.id)])
+        if is_remembered and _is_read_whole(found.head):
+            with _lock:
+                _remembered[key] = found
+        return found
+
+
+def _stamp_of(head: Item) -> tuple[str, str | None]:
+    """A restore gives a new epoch, and can bring other sessions under the same stamp."""
+    return head["epoch"], head.get(SIGN_IN_STAMP)
+
+
+def _is_read_whole(head: Item) -> bool:
+    """On DynamoDB a batch can show a new stamp beside the items that its transaction replaced."""
+    stamp = head.get(SIGN_IN_STAMP)
+    if stamp is None or not table().indexes_lag:
+        return True
+    return utc_now() - made_at(stamp) > VISIBLE_WITHIN

@@ -20,5 +20,6 @@ def change_preferences(work: Work, /, version: int | None = None, **changes: Any
     user, writes = users.staged(before, before.changed(preferences=preferences))
     for write in writes:
         work.write(write)
+    work.next_head = work.next_head.restamped()
     reschedule_if_needed(work, before.preferences, preferences)
     return user

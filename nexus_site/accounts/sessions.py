@@ -8,26 +8,27 @@ from django.contrib.auth import HASH_SESSION_KEY
 from django.contrib.auth import SESSION_KEY as USER_ID
 from django.contrib.sessions.backends.base import SessionBase, UpdateError
 
+from nexus_site.accounts import users
 from nexus_site.accounts.credentials import Credential, Holder
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.connection import table
-from nexus_site.core.keys import revision_key, user_partition
-from nexus_site.store import Check, ConditionFailed, Put, Query
+from nexus_site.core.keys import user_partition
+from nexus_site.store import ConditionFailed, Delete, Put, Query
 
 _TYPE = "SESSION"
 _RENEW_AFTER_SECONDS = 24 * 3600
 
 
 class SessionStore(SessionBase):
-    # Set by `load`, whose one read also fetches the user and their revision.
+    # Set by `load`, whose one read also gives the user and their partition.
     holder: Holder | None = None
     _session_key: str | None
 
     def load(self) -> dict[str, Any]:
         credential = Credential.parse(_TYPE, self.session_key)
-        self.holder = credential.holder() if credential else None
+        self.holder = credential.holder(is_remembered=True) if credential else None
         if self.holder is None:
             self._session_key = None
             return {}
@@ -49,16 +50,22 @@ class SessionStore(SessionBase):
         credential = stored or Credential(_TYPE, self[USER_ID])
         expires = int(time.time()) + self.get_expiry_age()
         item = credential.item({"data": dict(self.items()), "ttl": expires})
-        user_exists = Check(revision_key(credential.user_id), {"entityType": "REVISION"})
+        if not (restamping := users.restamping(credential.user_id)):
+            raise UpdateError
         try:
-            table().transact([Put(item, {"entityType": _TYPE if stored else None}), user_exists])
-        except ConditionFailed:
-            raise UpdateError from None
+            table().transact([Put(item, {"entityType": _TYPE if stored else None}), *restamping])
+        except ConditionFailed as failure:
+            if credential.key in failure.keys:
+                raise UpdateError from None
+            raise
         self._session_key = credential.text
 
+    @rerun_on_clash
     def delete(self, session_key: str | None = None) -> None:
-        if credential := Credential.parse(_TYPE, session_key or self.session_key):
-            table().delete(credential.key)
+        credential = Credential.parse(_TYPE, session_key or self.session_key)
+        # Anyone can send a cookie that names a user, which must not disturb that user's head.
+        if credential and table().get(credential.key):
+            table().transact([Delete(credential.key), *users.restamping(credential.user_id)])
 
     def renew_if_due(self) -> None:
         """A session in use never runs out, at the cost of one write a day."""
@@ -83,4 +90,5 @@ def amend(user_id: str, holding: Mapping[str, str], changes: Mapping[str, str]) 
     """Change the data of the user's sessions that hold these values, from outside them."""
     for item in table().query_all(Query.prefix(user_partition(user_id), f"{_TYPE}#")):
         if holding.items() <= item["data"].items():
-            table().put(item | {"data": {**item["data"], **changes}}, {"ttl": item["ttl"]})
+            amended = Put(item | {"data": {**item["data"], **changes}}, {"ttl": item["ttl"]})
+            table().transact([amended, *users.restamping(user_id)])

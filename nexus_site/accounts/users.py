@@ -10,11 +10,13 @@ from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.decoding import RememberingDecoder
+from nexus_site.core.entity import new_id
 from nexus_site.core.errors import InvalidInput, NotFound
+from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import USERS_PARTITION, revision_key, user_key, user_partition
 from nexus_site.core.moments import format_moment, utc_now
 from nexus_site.core.paging import Listing, Paging
-from nexus_site.core.revision import Revision
+from nexus_site.core.revision import SIGN_IN_STAMP, Revision
 from nexus_site.store import ABSENT, Check, Delete, Item, Key, Put, Query, Write
 
 SITE_PARTITION = "SITE"
@@ -101,12 +103,24 @@ def change(user_id: str, edit: Callable[[User], User], *also: Write) -> User:
     if before.is_being_deleted:
         raise NotFound("This user is being deleted.")
     after, writes = staged(before, edit(before))
-    table().transact([*writes, *also])
+    table().transact([*writes, *also, *restamping(user_id)])
     return after
 
 
+def restamping(user_id: str) -> list[Put]:
+    """Goes with each change to the user's record or a session, so that no process keeps its copy.
+
+    Empty for a user who is being deleted, and has no head.
+    """
+    stored = table().get(revision_key(user_id))
+    if stored is None:
+        return []
+    unchanged = {**Revision.model_validate(stored).unchanged, PENDING: stored.get(PENDING)}
+    return [Put(stored | {SIGN_IN_STAMP: new_id()}, unchanged)]
+
+
 def staged(before: User, after: User) -> tuple[User, Sequence[Write]]:
-    """The user as they will be stored, and the writes that store them."""
+    """The user as they will be stored, and the writes. Restamp or delete their head with those."""
     after = after.changed(version=before.version + 1, updated_at=utc_now())
     writes = [Put(_item(after), {"version": before.version})]
     if after.email != before.email:

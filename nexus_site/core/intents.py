@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from nexus_site.core.keys import head_key, ordered
+from nexus_site.core.revision import SIGN_IN_STAMP
 from nexus_site.store import (
     MAX_TRANSACTION_BYTES,
     MAX_TRANSACTION_ITEMS,
@@ -107,7 +108,7 @@ def _apply(table: Table, partition_key: str, revision: Item) -> Item:
         done = Delete(Key.of(step), {"entityType": TYPE})
         table.transact([*_unpacked(step), done, Check(head_key(partition_key), pending)])
     finished = {name: value for name, value in revision.items() if name != PENDING}
-    table.put(finished, pending)
+    table.put(finished, {**pending, SIGN_IN_STAMP: revision.get(SIGN_IN_STAMP)})
     return finished
 
 

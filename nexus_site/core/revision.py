@@ -13,6 +13,9 @@ from nexus_site.core.fields import Instant
 from nexus_site.core.keys import head_key
 from nexus_site.store import Expected, Item
 
+# Whatever writes a head must expect this, or it could bring back a session that has ended.
+SIGN_IN_STAMP = "signInStamp"
+
 
 class Position(NamedTuple):
     """A place in the log that a follower remembers. Format 1's commits have no tag here."""
@@ -38,14 +41,24 @@ class Revision(Value):
     mark_tags: dict[str, str] = Field(default_factory=dict)
     # When the first commit with a tag was made.
     tagged_since: Instant | None = None
+    # On a user's own head, a new id with each change to their record or to one of their sessions.
+    sign_in_stamp: str | None = None
     # A slow use case whose turn it is. See `reservations`.
     reserved_by: str | None = None
     reserved_until: Instant | None = None
 
     @property
     def unchanged(self) -> Expected:
-        """The condition that nobody has committed, or reserved a turn, since this was read."""
-        return {"number": self.number, "epoch": self.epoch, "reservedBy": self.reserved_by}
+        """The condition that nobody has written the head since this was read."""
+        return {
+            "number": self.number,
+            "epoch": self.epoch,
+            "reservedBy": self.reserved_by,
+            SIGN_IN_STAMP: self.sign_in_stamp,
+        }
+
+    def restamped(self) -> Self:
+        return self.changed(sign_in_stamp=new_id())
 
     def count(self, name: str) -> int:
         return self.counts.get(name, 0)

@@ -119,7 +119,13 @@ def _commit(account: Account, work: Work, result: object) -> None:
         writes.append(receipt(work, work.request_key, result))
     unchanged = work.revision.unchanged
     if not work.edits and len(writes) < MAX_TRANSACTION_ITEMS:
-        _transact(work, [*writes, Check(work.partition.head_key, unchanged)], None)
+        if work.next_head == work.revision:
+            _transact(work, [*writes, Check(work.partition.head_key, unchanged)], None)
+        else:
+            _transact(
+                work, [*writes, Put(work.next_head.item(work.partition.key), unchanged)], None
+            )
+            account.partition = work.partition.at(work.next_head)
     else:
         revision, change = _logged(work)
         entry = Put(change.item(work), ABSENT)
@@ -159,7 +165,7 @@ def _logged(work: Work) -> tuple[Revision, Change]:
         counted.update(edit.counted())
     groups = {group for edit in work.edits for group in edit.groups()}
     commit_id = new_id()
-    revision = work.revision.following(work.now, commit_id, counted, groups)
+    revision = work.next_head.following(work.now, commit_id, counted, groups)
     return revision, Change(
         revision=revision.number,
         at=work.now,

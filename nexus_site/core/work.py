@@ -49,6 +49,8 @@ class Work(Account):
         # The same partition, without what this work has saved.
         self.committed = Account(actor, partition)
         self.now = utc_now().replace(microsecond=0)
+        # What the commit builds the next head from. A use case may set more on it.
+        self.next_head = partition.head
         # The undo id of the action that this work takes back.
         self.undoes: int | None = None
         self._edits: dict[tuple[str, str], Edit] = {}

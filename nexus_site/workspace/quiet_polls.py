@@ -1,4 +1,4 @@
-"""Tells a poll that nothing has changed, for a third of what signing it in would read.
+"""Tells a poll that nothing has changed, for half of what signing it in would read.
 
 A signed-in poll is given a receipt for the state that it heard. The receipt holds only with the
 same session's cookie and for two minutes, and it reveals only that the state still stands.
@@ -11,6 +11,7 @@ from django.http import HttpRequest
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
+from nexus_site.core.keys import revision_key
 from nexus_site.core.revision import Revision
 from nexus_site.web.request import UserRequest
 
@@ -18,7 +19,7 @@ RECEIPT_LIFETIME = timedelta(minutes=2)
 
 
 def state_of(account: Account) -> str:
-    return _state(account.revision, account.user_version)
+    return f"{_state(account.revision)}:{account.user_version}"
 
 
 def receipt_for(request: UserRequest, state: str) -> str:
@@ -30,16 +31,14 @@ def still_stands(request: HttpRequest, receipt: str) -> bool:
         signed = _signer(request).unsign(receipt, max_age=RECEIPT_LIFETIME)
     except BadSignature:
         return False
-    user_id, _, heard = signed.partition(":")
-    # The user's record holds their preferences, and changes with their password or standing.
-    user, revision = map(table().peek, Account.keys(user_id))
-    if user is None or revision is None:
-        return False
-    return heard == _state(Revision.model_validate(revision), user["version"])
+    user_id, heard, *_ = signed.split(":")
+    head = table().peek(revision_key(user_id))
+    return head is not None and heard == _state(Revision.model_validate(head))
 
 
-def _state(revision: Revision, user_version: int) -> str:
-    return f"{revision.epoch}.{revision.number}{revision.position().tag}.{user_version}"
+def _state(head: Revision) -> str:
+    # The stamp changes with the user's preferences, password, standing and sessions.
+    return f"{head.epoch}.{head.number}{head.position().tag}.{head.sign_in_stamp or ''}"
 
 
 def _signer(request: HttpRequest) -> TimestampSigner:

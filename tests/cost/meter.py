@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from random import Random
 from unittest.mock import patch
 
+from cachetools import TTLCache
+
+from nexus_site.accounts import credentials
 from nexus_site.core.cache import LIFETIME_SECONDS, AccountCache
 from nexus_site.core.connection import using_table
 from nexus_site.core.timers import PARTITION_PREFIX
@@ -24,6 +27,9 @@ class Meter:
     def __init__(self, processes=1):
         self._caches = [{} for _ in range(processes)]
         self._cache, self._random, self._open = self._caches[0], Random(1), None
+        real = credentials._remembered
+        for cache in self._caches:
+            cache["sessions"] = TTLCache(real.maxsize, real.ttl, timer=lambda: time.time())
         self.reset()
 
     def reset(self):
@@ -49,7 +55,8 @@ class Meter:
         self._cache, self._open = self._random.choice(self._caches), self.units[term, name]
         self._open.requests += 1
         try:
-            yield self._open
+            with patch.object(credentials, "_remembered", self._cache["sessions"]):
+                yield self._open
         finally:
             self._open = None
 

@@ -68,10 +68,18 @@ def test_a_poll_that_has_heard_everything_reads_only_the_sign_in(day):
     assert day.tab.get("", "", f"/pulse/?heard={state}").json()["state"] != state
 
 
-def test_a_poll_with_a_receipt_costs_two_half_units(day):
+def test_a_session_that_the_process_has_seen_signs_in_for_one_unit(day):
+    day.tab.hide()
+    day.tab.wait(60)
+    state = day.tab.get("", "", "/pulse/").json()["state"]
+    assert day.tab.get("", "Again", f"/pulse/?heard={state}").status_code == 204
+    assert used(day, "Again") == Units(1, 1, 0)
+
+
+def test_a_poll_with_a_receipt_costs_half_a_unit(day):
     receipt = day.tab.get("", "", "/pulse/")["Nexus-Receipt"]
     assert day.tab.get("", "Quiet", f"/pulse/?receipt={receipt}").status_code == 204
-    assert used(day, "Quiet") == Units(1, 1, 0)
+    assert used(day, "Quiet") == Units(1, 0.5, 0)
 
 
 def test_the_offline_plan_reads_no_note_that_has_not_changed(day):

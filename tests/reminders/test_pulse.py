@@ -26,7 +26,8 @@ def test_the_page_is_told_when_to_ask_and_asks_often_until_the_worker_acts(
     client, account, remind, clock, fired_by
 ):
     quiet = {"revision": 0, "userVersion": 1, "nextDueInMs": None, "alerts": []}
-    assert pulse(client) == quiet | {"state": f"{account.revision.epoch}.0.1"}
+    head = account.refreshed().revision
+    assert pulse(client) == quiet | {"state": f"{head.epoch}.0.{head.sign_in_stamp}:1"}
     remind()
     assert pulse(client).items() >= {"revision": 1, "nextDueInMs": 3_600_000}.items()
 

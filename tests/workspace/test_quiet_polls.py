@@ -45,14 +45,11 @@ def test_a_receipt_holds_only_unaltered_and_in_its_own_session(client, receipt, 
         assert status(client, altered) == 200
 
 
-def test_an_ended_session_is_noticed_at_the_next_change_or_when_the_receipt_expires(
-    client, receipt, account
-):
-    cookie = client.cookies["sessionid"].value
-    SessionStore().delete(cookie)
-    with time_machine.travel(utc_now() + RECEIPT_LIFETIME + timedelta(seconds=1)):
-        assert status(client, receipt) == 302
-
-    client.cookies["sessionid"] = cookie
-    create_note(account, title="News")
+def test_an_ended_session_is_noticed_at_once(client, receipt):
+    SessionStore().delete(client.cookies["sessionid"].value)
     assert status(client, receipt) == 302
+
+
+def test_a_receipt_expires(client, receipt):
+    with time_machine.travel(utc_now() + RECEIPT_LIFETIME + timedelta(seconds=1)):
+        assert status(client, receipt) == 200

@@ -90,7 +90,7 @@ def _recount(account: Account, counts: dict[str, int]) -> bool:
     old = account.revision
     item = old.changed(counts=counts, epoch=new_id()).item(account.partition.key)
     try:
-        table().put(item, {"number": old.number, "epoch": old.epoch})
+        table().put(item, old.unchanged)
     except (ConditionFailed, Contended):
         return False
     return True

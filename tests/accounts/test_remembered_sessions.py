@@ -1,0 +1,156 @@
+"""A process that has seen a session reads only the user's head, and must miss no change."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.test import Client
+
+from nexus_site.accounts import sessions, users
+from nexus_site.accounts.deletion import delete_user
+from nexus_site.accounts.preferences import change_preferences
+from nexus_site.accounts.sessions import SessionStore
+from nexus_site.accounts.user import Status
+from nexus_site.core.connection import using_table
+from nexus_site.core.intents import PENDING
+from nexus_site.core.keys import user_key
+from nexus_site.core.moments import utc_now
+from nexus_site.core.use_case import use_case
+from notes_app.actions import create_note
+from notes_app.repository import notes
+from tests.accounts.steps import is_signed_in
+from tests.support.app import on_both_back_ends
+from tests.support.tables import TableWrapper
+from tests.support.users import signed_in
+
+
+class Watched(TableWrapper):
+    """Calls `before` ahead of each operation, and gives a batch's items to `altered`."""
+
+    def __init__(self, inner, before=lambda name, *arguments: None, altered=lambda items: items):
+        super().__init__(inner)
+        self.before, self.altered = before, altered
+
+    def forward(self, name, *arguments):
+        self.before(name, *arguments)
+        result = super().forward(name, *arguments)
+        return self.altered(result) if name == "batch_get" else result
+
+
+@pytest.fixture
+def cookie(account):
+    """Of a session that this process remembers."""
+    cookie = signed_in(account).cookies["sessionid"].value
+    with time_machine.travel(utc_now() + timedelta(minutes=2)):
+        assert holder_of(cookie)
+    return cookie
+
+
+def holder_of(cookie):
+    session = SessionStore(cookie)
+    session.load()
+    return session.holder
+
+
+def browser_with(cookie):
+    client = Client()
+    client.cookies["sessionid"] = cookie
+    return client
+
+
+@on_both_back_ends
+def test_signing_in_reads_only_the_head_also_after_a_save(table, account, cookie):
+    create_note(account, title="News")
+    calls = []
+    with using_table(Watched(table, lambda name, keys: calls.append(list(keys)))):
+        assert holder_of(cookie).account.revision == account.revision
+    assert calls == [[account.partition.head_key]]
+
+
+@on_both_back_ends
+@pytest.mark.parametrize("ending", ["sign-out", "password", "disabling", "deletion"])
+def test_whatever_ends_a_session_holds_from_the_next_request(account, stranger, cookie, ending):
+    if ending == "sign-out":
+        SessionStore().delete(cookie)
+    elif ending == "password":
+        users.change(account.user_id, lambda user: user.with_password("another"))
+    elif ending == "disabling":
+        users.change(account.user_id, lambda user: user.changed(status=Status.DISABLED))
+    else:
+        delete_user(stranger, account.user_id)
+    assert not is_signed_in(browser_with(cookie))
+
+
+def test_a_remembered_session_expires(cookie):
+    with time_machine.travel(utc_now() + timedelta(days=31)):
+        assert holder_of(cookie) is None
+
+
+@pytest.mark.parametrize("changes", [{"first_weekday": 6}, {"default_tzid": "Asia/Tokyo"}])
+def test_new_preferences_hold_from_the_next_request(account, cookie, changes):
+    user = change_preferences(account, **changes)
+    assert holder_of(cookie).account.preferences == user.preferences
+
+
+def test_a_sessions_new_data_holds_from_the_next_request(account, cookie):
+    session = SessionStore(cookie)
+    session["device"] = "phone"
+    session.save()
+    assert SessionStore(cookie)["device"] == "phone"
+    sessions.amend(account.user_id, {"device": "phone"}, {"device": "tablet"})
+    assert SessionStore(cookie)["device"] == "tablet"
+
+
+def test_a_save_that_began_before_a_sign_out_does_not_bring_the_session_back(account, cookie):
+    account.refresh()
+    SessionStore().delete(cookie)
+    create_note(account, title="Late")
+    assert holder_of(cookie) is None
+
+
+def test_a_sign_out_during_a_large_change_loses_neither(table, account, cookie):
+    @use_case
+    def create_many(work):
+        for number in range(120):
+            create_note(work, title=f"Note {number}")
+
+    def sign_out_before_the_last_step(name, *arguments):
+        if name == "put" and PENDING in arguments[1]:
+            with using_table(table):
+                SessionStore().delete(cookie)
+
+    with using_table(Watched(table, sign_out_before_the_last_step)):
+        create_many(account)
+    assert holder_of(cookie) is None
+    assert PENDING not in table.get(account.partition.head_key)
+    assert len(list(notes.every(account))) == 120
+
+
+def test_a_save_during_a_sign_out_loses_neither(table, account, cookie):
+    waiting = ["Meanwhile"]
+
+    def save_first(name, *arguments):
+        if name == "transact" and waiting:
+            create_note(account, title=waiting.pop())
+
+    with using_table(Watched(table, save_first)):
+        SessionStore().delete(cookie)
+    assert holder_of(cookie) is None
+    assert account.refreshed().revision.count("NOTE") == 1
+
+
+def test_a_read_that_saw_half_of_a_change_is_not_remembered(table, account, cookie):
+    key = user_key(account.user_id)
+    earlier = table.get(key)
+    users.change(account.user_id, lambda user: user.changed(status=Status.DISABLED))
+    torn = Watched(table, altered=lambda items: items | {key: earlier})
+    torn.indexes_lag = True
+    with using_table(torn):
+        assert holder_of(cookie)
+    assert holder_of(cookie) is None
+
+
+def test_signing_out_with_a_made_up_cookie_writes_nothing(table, account):
+    before = list(table.scan())
+    SessionStore().delete(f"{account.user_id}_{'0' * 48}")
+    assert list(table.scan()) == before
