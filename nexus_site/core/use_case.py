@@ -1,15 +1,14 @@
 """Runs a use case and commits its work, together with an entry in the change log."""
 
-import random
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import wraps
-from itertools import count
 from secrets import token_hex
 from typing import Concatenate, ParamSpec, TypeVar
+
+from tenacity import stop_after_delay
 
 from nexus_site.core import intents
 from nexus_site.core.account import Account
@@ -31,16 +30,15 @@ from nexus_site.store import (
     OutcomeUnknown,
     Put,
     TooBig,
-    Unavailable,
     Write,
 )
+from nexus_site.store.retries import rerunning
 
 P = ParamSpec("P")
 R = TypeVar("R")
 T = TypeVar("T")
 
 RERUN_FOR_SECONDS = 10
-_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.004, 0.25
 _TRIES_TO_RESERVE = 5
 # The request that made an intent has normally applied it long before this.
 _WORKER_WAITS = timedelta(seconds=10)
@@ -84,22 +82,18 @@ def in_chunks(account: Account, subjects: Iterable[T], step: Callable[[Work, T],
 
 def _run_until_committed(account: Account, action: Callable[[Work], R], turn: str) -> R:
     wait_for_turn(account, turn)
-    deadline = time.monotonic() + RERUN_FOR_SECONDS
-    for attempt in count():
+    stop = stop_after_delay(RERUN_FOR_SECONDS)
+    work: Work | None = None
+    for attempt in rerunning(lambda error: isinstance(error, Contended), stop):
+        if work is not None:
+            clashes = attempt.retry_state.attempt_number - 1
+            _queue_up(account, turn, reserves=clashes > 1 or not work.has_room)
         if account.request_key:
             refuse_if_done(account, account.request_key)
         work = Work.of(account)
         result = action(work)
-        try:
+        with attempt:
             _commit(account, work, result)
-        except Contended as clash:
-            if time.monotonic() > deadline:
-                raise Unavailable("Too many changes are being made at once.") from clash
-            longest = min(_FIRST_PAUSE_SECONDS * 2**attempt, _LONGEST_PAUSE_SECONDS)
-            time.sleep(random.uniform(0, longest))
-            _queue_up(account, turn, reserves=attempt >= 1 or not work.has_room)
-        else:
-            break
     return result
 
 
