@@ -131,3 +131,7 @@ def test_ntfy_settings_that_cannot_work_are_refused(owner, web_server, path, tok
 
     assert response.status_code == 422
     assert words in response.text
+
+
+def test_e_mail_asks_for_an_address_first(owner, inbox):
+    assert '/settings/email/" data-open="main" aria-label="Set up E-mail"' in owner.get(PAGE).text

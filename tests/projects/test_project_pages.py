@@ -157,3 +157,14 @@ def test_a_sections_tally_counts_archived_tasks_as_the_project_does(client, acco
     context = client.get(f"/projects/{project.id}/").context
     buy = context["outline"].sections[-1]
     assert (buy.share, context["progress"].tasks, len(buy.rows)) == ((2, 3), (2, 3), 1)
+
+
+def test_a_task_in_no_project_is_offered_the_projects(account, client, project):
+    page = client.get(f"/tasks/{create_task(account, title='Loose').id}/").text
+    assert 'aria-label="Project: None"' in page
+    assert f'name="project_id" value="{project.id}"' in page
+
+
+@pytest.mark.parametrize("url", ["/tasks/new/", "/projects/new/"])
+def test_cancel_closes_the_form_of_a_new_item(client, url):
+    assert "data-close>Cancel</button>" in client.get(url, headers=HTMX).text

@@ -33,3 +33,13 @@ def test_an_old_notification_does_not_answer_for_the_next_repeat(api, remind, fi
 
     assert api.send("POST", f"{address}/snooze", {"until": "2027-04-01"}).status_code == 400
     assert api.ok("GET", path)["triggerUtc"] == "2027-03-23T09:00:00Z"
+
+
+def test_the_list_keeps_the_notification_of_a_deleted_item(api, account, remind, fired_by):
+    path = remind(title="Gone")
+    fired_by(NINE)
+    api.ok("DELETE", path)
+
+    page = signed_in(account).get("/notifications/").text
+    assert '<span class="row__title">Gone</span>' in page
+    assert ">Deleted<" in page

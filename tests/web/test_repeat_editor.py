@@ -163,3 +163,9 @@ def test_the_editor_is_redrawn_whatever_the_start(account, day, place):
     )
     answer = signed_in(account).get(f"/repeat/?{data.urlencode()}")
     assert "Does not repeat" in answer.text
+
+
+def test_a_series_with_no_dates_left_is_drawn_without_a_preview():
+    place = f"{SECOND_TUESDAY}/{SECOND_TUESDAY}/2027-03-02/0"
+    form = form_for("FREQ=WEEKLY", posted("FREQ=WEEKLY", occurrence=place))
+    assert "Next dates" not in str(form["rrule"])

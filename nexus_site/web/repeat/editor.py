@@ -187,7 +187,7 @@ class Editor:
 
     def _preview(self, rule: Rule | None) -> dict[str, Any]:
         if rule is None:
-            return {"problem": self.problem}
+            return {"dates": [], "problem": self.problem}
         zone = getattr(self.start, "tzinfo", None) or UTC
         schedule, most = Schedule(self._first_start(), zone, rule), LOOKED_AT
         if self.place and self.rule_text == self.opened_with:
@@ -197,11 +197,12 @@ class Editor:
         try:
             schedule.check_repeats()
         except InvalidInput as error:
-            return {"problem": error.message}
+            return {"dates": [], "problem": error.message}
         starts = islice(schedule.onwards(self.start), most)
         dates = [wall_clock(each, zone) for each in starts]
         has_times = rule.frequency not in UNITS or rule.hours or rule.minutes
         return {
+            "problem": "",
             "sentence": describe(rule, self.start),
             "dates": dates[:PREVIEWED],
             "has_more": len(dates) > PREVIEWED,
