@@ -6,12 +6,12 @@ class CalendarConfig(AppConfig):
 
     def ready(self) -> None:
         from calendar_app import backlog, in_spaces  # noqa: F401 (registers its timer)
-        from calendar_app.alarms.snoozes import SnoozeKind
+        from calendar_app.alarms.snoozes import snooze_kind
         from calendar_app.csv_import.importer import CalendarCsvImporter
         from calendar_app.dav.form import EventForm
         from calendar_app.dav.source import CalendarSource
         from calendar_app.ical.importer import CalendarZipImporter, ICalendarImporter
-        from calendar_app.kinds import CalendarKind, EventKind
+        from calendar_app.kinds import calendar_kind, event_kind
         from calendar_app.lost_secrets import lost_addresses
         from calendar_app.offline import copies
         from calendar_app.portable import PortableCalendar, PortableEvent, PortableSnooze
@@ -26,9 +26,7 @@ class CalendarConfig(AppConfig):
         from nexus_site.workspace.export.portable import register_portable
         from nexus_site.workspace.imports.importers import register_importer
 
-        kinds.register(CalendarKind())
-        kinds.register(EventKind())
-        kinds.register(SnoozeKind())
+        kinds.register(calendar_kind, event_kind, snooze_kind)
         register_importer(ICalendarImporter())
         register_importer(CalendarZipImporter())
         register_importer(CalendarCsvImporter())

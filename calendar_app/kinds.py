@@ -1,20 +1,19 @@
 """What shared code needs to know about calendars and events."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from datetime import date, datetime
 from itertools import islice
-from types import MappingProxyType
 from typing import Any
 from urllib.parse import quote
 
 from django.urls import reverse
 
 from calendar_app.actions.calendars import default_among, default_calendar
-from calendar_app.actions.events import create_event, delete_event
+from calendar_app.actions.events import create_event, delete_event, edit_event
 from calendar_app.actions.locating import Located, locate
 from calendar_app.actions.removals import Removal, restore_removal
-from calendar_app.alarms.kind import KindWithAlarms
+from calendar_app.alarms.kind import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event, EventStatus
 from calendar_app.history import event_words
@@ -27,6 +26,20 @@ from calendar_app.subscriptions.state import next_refresh
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import (
+    Actions,
+    Command,
+    Container,
+    DueTimes,
+    History,
+    Lists,
+    PlainEnglish,
+    Search,
+    Series,
+    SpaceLender,
+    Timeline,
+    Trash,
+)
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
@@ -43,7 +56,7 @@ from nexus_site.core.moments import (
 )
 from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.reference import Reference, Target
-from nexus_site.core.searchable import Found, Period, Searchable
+from nexus_site.core.searchable import Found, Period
 from nexus_site.core.view_limit import Item, Repeat
 from nexus_site.core.work import Work
 from nexus_site.dav.names import name_guard
@@ -51,11 +64,7 @@ from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
 
 
-class CalendarKind(Kind[Calendar]):
-    repository = calendars
-    part_type = Event.TYPE
-    has_due_times = True
-
+class RefreshTimes(DueTimes[Calendar]):
     def next_due(self, account: Account, entity: Calendar, after: datetime) -> datetime | None:
         """The hours that a stopped worker has missed add up to one refresh."""
         return next_refresh(entity, max(after, account.now)) if entity.is_read_only else None
@@ -66,68 +75,20 @@ class CalendarKind(Kind[Calendar]):
     def on_due(self, work: Work, entity: Calendar, instant: datetime) -> None:
         start_refresh(work, entity.id)
 
-    def remaining_parts(self, account: Account, entity_id: str) -> Iterable[Event]:
-        return events.find_many(
-            account, catalogue.ids(account, Event, {"calendar": entity_id})
-        ).values()
 
-    def check_removable(self, account: Account, entity: Calendar, undone_ids: Set[str]) -> None:
-        if not undone_ids >= set(catalogue.ids(account, Event, {"calendar": entity.id})):
-            raise InvalidInput("This cannot be undone, because the calendar now has events.")
+def _remaining_parts(account: Account, entity_id: str) -> Iterable[Event]:
+    return events.find_many(
+        account, catalogue.ids(account, Event, {"calendar": entity_id})
+    ).values()
 
 
-class EventKind(KindWithAlarms):
-    repository = events
-    markdown_fields = ("description",)
-    search_heading = "Events"
+def _check_removable(account: Account, entity: Calendar, undone_ids: Set[str]) -> None:
+    if not undone_ids >= set(catalogue.ids(account, Event, {"calendar": entity.id})):
+        raise InvalidInput("This cannot be undone, because the calendar now has events.")
+
+
+class EventTimeline(Timeline[Event]):
     books_time = True
-    space_lender_type = Event.TYPE
-    whole_items = MappingProxyType({"role": "event"})
-
-    def trash(self, account: Account, entity: Event) -> None:
-        delete_event(account, entity.id)
-
-    def space_lender(self, entity: Event) -> str | None:
-        return entity.master_id if entity.is_attached else None
-
-    def counted_as(self, entity: Event) -> Mapping[str, int]:
-        return {} if entity.is_override else {self.type: 1}
-
-    def searchable(self, entity: Event) -> Searchable:
-        return searchable_event(entity)
-
-    def found(self, account: Account, entity: Event, period: Period) -> Found:
-        if entity.is_master:
-            reference = self._occurrence_to_show(account, entity, period)
-        elif entity.is_attached:
-            master = events.get(account, entity.master_id or "")
-            if not master.shows(entity):
-                raise NotFound
-            reference = self.reference(account, master, entity.recurrence_id)
-        else:
-            reference = self.reference(account, entity)
-        day = local_date(reference.at or entity.start_utc, account.zone)
-        names = {calendar.id: calendar.name for calendar in calendars.short_list(account)}
-        return Found(reference, url_of("calendar:day", day), names.get(entity.calendar_id, ""))
-
-    def _occurrence_to_show(self, account: Account, master: Event, period: Period) -> Reference:
-        # A rule that is too slow to work out leaves the series to stand for itself.
-        with suppress(InvalidInput, NotFound), limited_work():
-            for start in starts_to_show(account, master, period):
-                reference = self.reference(account, master, start)
-                if is_within(account, reference.at or start, period):
-                    return reference
-        if any(period):
-            raise NotFound
-        return self.reference(account, master)
-
-    def live_containers(self, account: Account) -> Iterable[str]:
-        return [calendar.id for calendar in calendars.short_list(account)]
-
-    def facets(self, entity: Event) -> Iterable[tuple[str, str]]:
-        yield "calendar", entity.calendar_id
-        yield "role", "override" if entity.is_override else "event"
-        yield from (("tag", tag) for tag in entity.tags)
 
     def switched_on(self, account: Account, entities: Sequence[Event]) -> Sequence[Event]:
         visible = {each.id for each in calendars.short_list(account) if each.is_visible}
@@ -154,6 +115,8 @@ class EventKind(KindWithAlarms):
             if event.is_master and event.calendar_id in by_id
         ]
 
+
+class EventSeries(Series[Event]):
     def reference(
         self, account: Account, entity: Event, recurrence_id: Moment | None = None
     ) -> Reference:
@@ -165,11 +128,11 @@ class EventKind(KindWithAlarms):
             raise NotFound
         occurrence = event.recurrence_id if series.is_master else None
         return Reference(
-            type=self.type,
+            type=Event.TYPE,
             id=series.id,
             title=event.title or "(No title)",
             url=event_url(series.id, format_moment(occurrence) if occurrence else None),
-            icon="calendar",
+            icon=event_kind.icon,
             color=event.color or colors[series.calendar_id],
             detail="Series" if event.is_master else formats.when(event.start_utc, account),
             recurrence_id=occurrence,
@@ -190,8 +153,8 @@ class EventKind(KindWithAlarms):
 
     def as_target(self, entity: Event) -> Target:
         if entity.is_attached and entity.master_id:
-            return Target(type=self.type, id=entity.master_id, recurrence_id=entity.recurrence_id)
-        return super().as_target(entity)
+            return Target(type=Event.TYPE, id=entity.master_id, recurrence_id=entity.recurrence_id)
+        return Target(type=Event.TYPE, id=entity.id)
 
     def part(self, account: Account, entity: Event, recurrence_id: Moment | None) -> Event:
         return locate(account, entity.id, recurrence_id).occurrence if recurrence_id else entity
@@ -199,60 +162,87 @@ class EventKind(KindWithAlarms):
     def former_ids(self, entity: Event) -> Iterable[str]:
         return [entity.split_from_id] if entity.split_from_id else ()
 
-    def restored(self, work: Work, entity: Event) -> Event:
-        """To other programs an undo is one more edit, which they ignore unless SEQUENCE rises."""
-        current = events.find(work, entity.id)
-        if current is None:
-            entity = with_free_name(work, entity)
-        if current is None or current.sequence == entity.sequence:
-            return entity
-        return entity.changed(sequence=current.sequence + 1)
-
-    def guards_checked(self, entity: Event) -> Iterable[str]:
-        return (*events.guards(entity), name_guard(entity.calendar_id, default_name(entity)))
-
     def restore_cut(
         self, work: Work, earlier: Event, deleted: Sequence[Entity], cut: Mapping[str, Any]
     ) -> Event:
         overrides = [each for each in deleted if isinstance(each, Event)]
         return restore_removal(work, earlier, overrides, Removal.from_json(cut))
 
-    def containers(self, entity: Event) -> Iterable[tuple[str, str]]:
-        return () if entity.is_attached else [(Calendar.TYPE, entity.calendar_id)]
 
-    def create_from(self, work: Work, draft: Draft) -> Event:
-        return create_event(
-            work,
-            title=draft.title,
-            description=draft.text,
-            start_utc=draft.start,
-            end_utc=draft.ending(work.zone),
-            start_tzid=work.preferences.default_tzid,
-            rrule=draft.rule,
-            tags=draft.tags,
-        )
-
-    def default_destination(self, account: Account) -> Destination | None:
-        calendar = default_among(calendars.short_list(account))
-        return Destination(calendar.name, calendar.color) if calendar else None
-
-    def page_behind(self, account: Account, entity: Event) -> str:
-        return reverse("calendar:week", args=[local_date(entity.start_utc, account.zone)])
-
-    def rehomed(self, account: Account, entity: Event) -> Event:
-        return entity.changed(calendar_id=default_calendar(account).id, dav_name="")
-
-    def history_words(self, account: Account, before: Event, after: Event) -> list[Phrase]:
-        return event_words(account, before, after)
-
-    def origin(self, account: Account, entity: Event) -> Phrase | None:
-        return say("Split from an earlier series") if entity.split_from_id else None
-
-    def sample(self, work: Work) -> None:
-        save_sample_events(work)
+def _found(account: Account, entity: Event, period: Period) -> Found:
+    if entity.is_master:
+        reference = _occurrence_to_show(account, entity, period)
+    elif entity.is_attached:
+        master = events.get(account, entity.master_id or "")
+        if not master.shows(entity):
+            raise NotFound
+        reference = event_kind.reference(account, master, entity.recurrence_id)
+    else:
+        reference = event_kind.reference(account, entity)
+    day = local_date(reference.at or entity.start_utc, account.zone)
+    names = {calendar.id: calendar.name for calendar in calendars.short_list(account)}
+    return Found(reference, url_of("calendar:day", day), names.get(entity.calendar_id, ""))
 
 
-def in_calendars(candidates: Iterable[Event], calendar_ids: Container[str]) -> list[Event]:
+def _occurrence_to_show(account: Account, master: Event, period: Period) -> Reference:
+    # A rule that is too slow to work out leaves the series to stand for itself.
+    with suppress(InvalidInput, NotFound), limited_work():
+        for start in starts_to_show(account, master, period):
+            reference = event_kind.reference(account, master, start)
+            if is_within(account, reference.at or start, period):
+                return reference
+    if any(period):
+        raise NotFound
+    return event_kind.reference(account, master)
+
+
+def _facets(entity: Event) -> Iterable[tuple[str, str]]:
+    yield "calendar", entity.calendar_id
+    yield "role", "override" if entity.is_override else "event"
+    yield from (("tag", tag) for tag in entity.tags)
+
+
+def _restored(work: Work, entity: Event) -> Event:
+    """To other programs an undo is one more edit, which they ignore unless SEQUENCE rises."""
+    current = events.find(work, entity.id)
+    if current is None:
+        entity = with_free_name(work, entity)
+    if current is None or current.sequence == entity.sequence:
+        return entity
+    return entity.changed(sequence=current.sequence + 1)
+
+
+def _create_from(work: Work, draft: Draft) -> Event:
+    return create_event(
+        work,
+        title=draft.title,
+        description=draft.text,
+        start_utc=draft.start,
+        end_utc=draft.ending(work.zone),
+        start_tzid=work.preferences.default_tzid,
+        rrule=draft.rule,
+        tags=draft.tags,
+    )
+
+
+def _default_destination(account: Account) -> Destination | None:
+    calendar = default_among(calendars.short_list(account))
+    return Destination(calendar.name, calendar.color) if calendar else None
+
+
+def _page_behind(account: Account, entity: Event) -> str:
+    return reverse("calendar:week", args=[local_date(entity.start_utc, account.zone)])
+
+
+def _rehomed(account: Account, entity: Event) -> Event:
+    return entity.changed(calendar_id=default_calendar(account).id, dav_name="")
+
+
+def _origin(account: Account, entity: Event) -> Phrase | None:
+    return say("Split from an earlier series") if entity.split_from_id else None
+
+
+def in_calendars(candidates: Iterable[Event], calendar_ids: Collection[str]) -> list[Event]:
     """Attached overrides all stay, since each shows only where its master does."""
     return [event for event in candidates if event.is_attached or event.calendar_id in calendar_ids]
 
@@ -303,3 +293,52 @@ def _entry(occurrence: Occurrence, calendar: Calendar, window: Window) -> Entry:
         move_url="" if calendar.is_read_only else event_url(series.id, recurrence_id, "move/"),
         move_version=series.version,
     )
+
+
+calendar_kind = Kind(
+    calendars,
+    icon="calendar-days",
+    commands=(
+        Command("Day", "calendar", "calendar:this-day", 10),
+        Command("Month", "calendar-days", "calendar:this-month", 11),
+        Command("Year", "calendar-days", "calendar:this-year", 12),
+        Command("New calendar", "calendar-plus", "calendar:new", 56, "dialog"),
+    ),
+    trash=Trash(check_removable=_check_removable),
+    due=RefreshTimes(),
+    container=Container(Event.TYPE, remaining_parts=_remaining_parts),
+)
+
+
+event_kind: Kind[Event] = Kind(
+    events,
+    icon="calendar",
+    route="calendar:event",
+    is_main=True,
+    counts=lambda event: {} if event.is_override else {Event.TYPE: 1},
+    page_behind=_page_behind,
+    sample=save_sample_events,
+    commands=(Command("New event", "plus", "calendar:new-event", 50, "panel"),),
+    actions=Actions(create_event, edit_event, delete_event),
+    lists=Lists(facets=_facets, whole_items={"role": "event"}),
+    history=History(event_words, _origin),
+    trash=Trash(
+        _restored,
+        other_guards=lambda event: [name_guard(event.calendar_id, default_name(event))],
+        containers=lambda event: () if event.is_attached else [(Calendar.TYPE, event.calendar_id)],
+        rehomed=_rehomed,
+    ),
+    alerts=alarm_alerts,
+    search=Search(
+        searchable_event,
+        _found,
+        lambda account: [each.id for each in calendars.short_list(account)],
+    ),
+    timeline=EventTimeline(),
+    series=EventSeries(),
+    due=AlarmTimes(),
+    space_lender=SpaceLender(
+        Event.TYPE, lambda event: event.master_id if event.is_attached else None
+    ),
+    plain_english=PlainEnglish(_create_from, _default_destination),
+)

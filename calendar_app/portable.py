@@ -8,7 +8,7 @@ from operator import attrgetter
 from defusedxml.ElementTree import fromstring
 
 from calendar_app.actions.calendars import MAX_CALENDARS
-from calendar_app.alarms.snoozes import Snooze, snoozes
+from calendar_app.alarms.snoozes import Snooze, SnoozeTimes, snoozes
 from calendar_app.event import Event, override_id
 from calendar_app.ical.export import export_calendar
 from calendar_app.ical.storing import stored_bundle
@@ -21,7 +21,6 @@ from nexus_site.core.encryption import HIDDEN, hidden_address
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.ical.times import moment_text
 from nexus_site.core.ical.writing import ZonesInUse
-from nexus_site.core.kinds import kind_of
 from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.work import Work
 from nexus_site.workspace.export.arriving import check_lines
@@ -125,7 +124,7 @@ class PortableSnooze(Portable[Snooze]):
 
     def save(self, work: Work, entity: Snooze, extras: Extras) -> Snooze:
         saved = super().save(work, entity, extras)
-        kind_of(saved).pass_over(work, saved, work.now)
+        SnoozeTimes().pass_over(work, saved, work.now)
         return saved
 
 

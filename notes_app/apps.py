@@ -22,13 +22,13 @@ class NotesConfig(AppConfig):
         from notes_app.importers.keep.importer import KeepImporter
         from notes_app.importers.mail.importer import MailImporter
         from notes_app.importers.vault.importer import VaultImporter
-        from notes_app.kind import NoteKind
+        from notes_app.kind import note_kind
         from notes_app.offline import copies
         from notes_app.portable import PortableNote
         from notes_app.tie_views import MEETING_NOTES
         from notes_app.today import NoteSource
 
-        kinds.register(NoteKind())
+        kinds.register(note_kind)
         add_panel_section(MEETING_NOTES)
         add_panel_section(sections.IN_PANEL)
         add_space_section(sections.IN_SPACE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from nexus_site.core.account import Account
 from nexus_site.core.history.phrases import (
     Phrase,
     say,
@@ -13,7 +14,7 @@ from nexus_site.core.history.phrases import (
 from notes_app.note import Note
 
 
-def note_words(before: Note, after: Note) -> Iterator[Phrase]:
+def note_words(account: Account, before: Note, after: Note) -> Iterator[Phrase]:
     yield from text_words("Text", before.body, after.body)
     yield from title_words(before.title, after.title)
     yield from value_words("Colour", before.color.lower(), after.color.lower())

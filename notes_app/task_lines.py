@@ -9,18 +9,20 @@ from collections.abc import Iterable, Iterator
 from django.utils.text import Truncator
 
 from nexus_site.core.account import Account
-from nexus_site.core.drafts import Draft
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import MAX_TITLE_LENGTH
+from nexus_site.core.items import create_item
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.links.syntax import link_text
 from nexus_site.core.markdown import ChecklistItem, checklist_items
 from nexus_site.core.markdown.checklists import item_with_key, with_boxes, with_label
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import references_to
-from nexus_site.core.ticks import TASK, label_words, links_in_label, pass_on_tick
+from nexus_site.core.ticks import label_words, links_in_label, pass_on_tick
 from nexus_site.core.work import Work
 from notes_app.note import Note
+
+TASK = "TASK"
 
 
 def lines_without_tasks(account: Account, note: Note) -> list[ChecklistItem]:
@@ -43,7 +45,7 @@ def with_new_task(work: Work, note: Note, key: str) -> str:
     origin, kind = Target(type=note.TYPE, id=note.id), kind_named(TASK)
     # A title is plain and short, so the description keeps whatever else the line had.
     text = "" if title == item.label else item.label
-    task = kind.create_from(work, Draft(title, text, links=(origin,), origin=origin))
+    task = create_item(work, kind, title=title, description=text, links=(origin,), origin=origin)
     if "[[" in text:
         work.save(task.changed(mentions=note.mentions))
     return with_label(note.body, item, link_text(kind.reference(work, task)))

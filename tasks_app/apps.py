@@ -19,7 +19,7 @@ class TasksConfig(AppConfig):
         from nexus_site.workspace.imports.components import register_component_importer
         from nexus_site.workspace.imports.importers import register_importer
         from tasks_app import in_spaces
-        from tasks_app.blocks.kind import BlockKind
+        from tasks_app.blocks.kind import block_kind
         from tasks_app.blocks.panel import SCHEDULED
         from tasks_app.blocks.today import BlockSource
         from tasks_app.dav.source import TaskCollections
@@ -38,27 +38,24 @@ class TasksConfig(AppConfig):
             PortableTask,
         )
         from tasks_app.projects import listing
-        from tasks_app.projects.kind import ProjectKind
+        from tasks_app.projects.kind import project_kind
         from tasks_app.projects.today import ProjectSource
         from tasks_app.reminders import hanging
-        from tasks_app.reminders.kind import ReminderKind
+        from tasks_app.reminders.kind import reminder_kind
         from tasks_app.reminders.repository import reminders
         from tasks_app.reminders.today import ReminderSource
-        from tasks_app.tasks.kind import TaskKind
+        from tasks_app.tasks.kind import task_kind
         from tasks_app.tasks.today import TaskSource
         from tasks_app.tasks.views import settings as task_settings
 
-        kinds.register(TaskKind())
+        kinds.register(task_kind, project_kind, block_kind, reminder_kind)
         settings_pages.add(Subject("Working hours", "clock", "planning:working-hours", 16))
         task_settings.add_to_settings()
-        kinds.register(ProjectKind())
         add_space_section(listing.IN_SPACE)
         add_overview_section(listing.IN_NO_SPACE)
-        kinds.register(BlockKind())
         add_panel_section(SCHEDULED)
         add_tray(Tray("blocks/tray.html", "blocks/tray_button.html"))
         add_nav(NavEntry("Board", "square-kanban", "tasks:board", order=30, key="3"))
-        kinds.register(ReminderKind())
         add_nav(
             NavEntry(
                 "Reminders",

@@ -10,17 +10,16 @@ from calendar_app.alarms.times import latest_alarm, next_alarm
 from calendar_app.event import Event
 from calendar_app.meetings import meeting_link
 from nexus_site.core.account import Account
-from nexus_site.core.kinds import Kind
+from nexus_site.core.capabilities import Alerts, DueTimes
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.notifications import Notification
 from nexus_site.core.work import Work
 
 
-class KindWithAlarms(Kind[Event]):
+class AlarmTimes(DueTimes[Event]):
     """A muted calendar's timers run on in silence, so that unmuting it has nothing to set up."""
 
-    has_due_times = True
     raises_alerts = True
-    alert_template = "calendar/alert.html"
 
     def next_due(self, account: Account, entity: Event, after: datetime) -> datetime | None:
         """Never a time that has passed, whether before an import or while the worker was down."""
@@ -35,22 +34,25 @@ class KindWithAlarms(Kind[Event]):
     def on_due(self, work: Work, entity: Event, instant: datetime) -> None:
         ring_latest(work, entity, instant)
 
-    def alert_context(
-        self, account: Account, entity: Event, notification: Notification
-    ) -> Mapping[str, Any] | None:
-        found = standing(account, entity.id, notification.recurrence_id, notification.starts_at)
-        if found is None:
-            return None
-        return {
-            "event": found.occurrence,
-            "reference": self.reference(account, found.series, found.occurrence.recurrence_id),
-            "meeting": meeting_link(found.occurrence),
-        }
 
-    def on_done(self, work: Work, entity: Event, notification: Notification) -> None:
-        end_snooze(work, notification)
+def _alert_context(
+    account: Account, entity: Event, notification: Notification
+) -> Mapping[str, Any] | None:
+    found = standing(account, entity.id, notification.recurrence_id, notification.starts_at)
+    if found is None:
+        return None
+    return {
+        "event": found.occurrence,
+        "reference": kind_of(entity).reference(
+            account, found.series, found.occurrence.recurrence_id
+        ),
+        "meeting": meeting_link(found.occurrence),
+    }
 
-    def on_snooze(
-        self, work: Work, entity: Event, notification: Notification, until: datetime
-    ) -> None:
-        snooze_alarm(work, notification, until)
+
+alarm_alerts = Alerts(
+    "calendar/alert.html",
+    _alert_context,
+    on_done=lambda work, event, alarm: end_snooze(work, alarm),
+    on_snooze=lambda work, event, alarm, until: snooze_alarm(work, alarm, until),
+)

@@ -1,15 +1,15 @@
 """A snoozed alarm. It is kept apart from its event, which may be read-only."""
 
-from collections.abc import Mapping
 from datetime import datetime
 
 from calendar_app.alarms.ringing import ring, standing
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import DueTimes
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import AnyMoment, Instant
 from nexus_site.core.ical.times import moment_text
-from nexus_site.core.kinds import Kind
+from nexus_site.core.kinds import Kind, uncounted
 from nexus_site.core.notifications import Notification
 from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import timeline_keys
@@ -35,12 +35,9 @@ class SnoozeRepository(Repository[Snooze]):
 snoozes = SnoozeRepository(Snooze)
 
 
-class SnoozeKind(Kind[Snooze]):
-    repository = snoozes
+class SnoozeTimes(DueTimes[Snooze]):
+    is_fixed = True
     raises_alerts = True
-
-    def counted_as(self, entity: Snooze) -> Mapping[str, int]:
-        return {}
 
     def next_due(self, account: Account, entity: Snooze, after: datetime) -> datetime | None:
         return entity.until if entity.until > after else None
@@ -80,3 +77,6 @@ def end_snooze(work: Work, alarm: Notification) -> None:
 
 def _snooze_id(alarm: Notification) -> str:
     return f"{alarm.item_id}_{moment_text(alarm.starts_at or alarm.due_at)}"
+
+
+snooze_kind = Kind(snoozes, counts=uncounted, due=SnoozeTimes())

@@ -7,11 +7,11 @@ class ChannelsConfig(AppConfig):
     def ready(self) -> None:
         from nexus_site.accounts.subjects import Subject, settings_pages
         from nexus_site.channels import delivering, outbox  # noqa: F401 (registers its handler)
-        from nexus_site.channels.destination import DestinationKind
+        from nexus_site.channels.destination import destination_kind
         from nexus_site.channels.lost_secrets import lost_channels
         from nexus_site.core import kinds, lost_secrets, notifications
 
-        kinds.register(DestinationKind())
+        kinds.register(destination_kind)
         notifications.on_notify(notifications.Listener(outbox.queue, outbox.writes_to_queue))
         lost_secrets.add_finder(lost_channels)
         settings_pages.add(Subject("Notifications", "bell", "channels:settings", 18))

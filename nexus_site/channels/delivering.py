@@ -105,7 +105,7 @@ def _if_unanswered(account: Account, notification_id: str) -> Notification | Non
         return None
     kind = kind_named(notification.item_type)
     item = kind.repository.find(account, notification.item_id)
-    still_holds = item and kind.alert_context(account, item, notification) is not None
+    still_holds = item and kind.alerts.context(account, item, notification) is not None
     return notification if still_holds else None
 
 

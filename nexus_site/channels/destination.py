@@ -1,15 +1,15 @@
 """One place to which a user's notifications are sent."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 from typing import ClassVar
 
 from pydantic import Field
 
+from nexus_site.core.capabilities import Alerts
 from nexus_site.core.encryption import Secret, SecretAddress, is_unreadable
 from nexus_site.core.entity import Entity, Value
 from nexus_site.core.fields import Instant, Line
-from nexus_site.core.kinds import Kind
+from nexus_site.core.kinds import Kind, uncounted
 from nexus_site.core.repository import Repository
 
 
@@ -60,11 +60,11 @@ class Destination(Entity):
 destinations = Repository(Destination)
 
 
-class DestinationKind(Kind[Destination]):
-    repository = destinations
+destination_kind = Kind(
+    destinations,
     # Earlier values would keep secrets that the user has removed.
-    keeps_history = False
-    alert_template = "channels/alert.html"
-
-    def counted_as(self, entity: Destination) -> Mapping[str, int]:
-        return {}
+    keeps_history=False,
+    not_exported="It holds a channel's secret.",
+    counts=uncounted,
+    alerts=Alerts("channels/alert.html"),
+)

@@ -37,11 +37,12 @@ def agenda_of(
     singles: list[Entry] = []
     repeats: list[Repeat] = []
     for type_name, of_kind in by_type.items():
-        kind = kind_named(type_name)
+        if (timeline := kind_named(type_name).timeline) is None:
+            continue
         # Before expanding, so that what is hidden costs no time and counts towards no limit.
-        wanted = of_kind if with_hidden else kind.switched_on(account, of_kind)
-        singles += kind.entries(account, wanted, window)
-        repeats += kind.repeats(account, wanted, window)
+        wanted = of_kind if with_hidden else timeline.switched_on(account, of_kind)
+        singles += timeline.entries(account, wanted, window)
+        repeats += timeline.repeats(account, wanted, window)
     entries, left_out = view_limit.within_limit(singles, repeats, window, most_frequent)
     entries.sort(key=lambda e: (resolve(e.start, window.zone), not e.is_all_day, e.title, e.id))
     return Agenda(entries, left_out)
@@ -50,7 +51,7 @@ def agenda_of(
 def entries_in(account: Account, window: Window, *, only_bookings: bool = False) -> list[Entry]:
     """For working out free time, so it refuses where a view would leave out something busy."""
     near = entities_near(account, window)
-    wanted = (each for each in near if not only_bookings or kind_of(each).books_time)
+    wanted = (each for each in near if not only_bookings or books_time(each))
     entries, left_out = agenda_of(account, wanted, window)
     if left_out.busy:
         raise InvalidInput(
@@ -59,6 +60,11 @@ def entries_in(account: Account, window: Window, *, only_bookings: bool = False)
             "or hide its calendar."
         )
     return entries
+
+
+def books_time(entity: Entity) -> bool:
+    timeline = kind_of(entity).timeline
+    return timeline is not None and timeline.books_time
 
 
 def by_day(entries: Iterable[Entry], window: Window) -> dict[date, list[Entry]]:

@@ -1,4 +1,4 @@
-"""An item that is yet to be made, in terms that every kind understands. See `Kind.create_from`."""
+"""An item that is yet to be made, in terms that every kind understands. See `PlainEnglish`."""
 
 from dataclasses import dataclass
 from datetime import timedelta, tzinfo

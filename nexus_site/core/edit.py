@@ -112,8 +112,12 @@ class Edit:
 
     def _timer(self) -> Iterator[Write]:
         # A timer for an earlier due time stays behind: the worker finds it idle and drops it.
-        if self.after and (due := self.kind.first_due(self.account, self.after)):
+        if (
+            self.after
+            and self.kind.due
+            and (due := self.kind.due.first_due(self.account, self.after))
+        ):
             yield Put(Timer.about(self.account.partition.id, self.after, due).item())
         deleted = None if self.after else self.before
-        if deleted and (timer := self.kind.timer_after_deletion(self.account, deleted)):
+        if deleted and (timer := self.kind.trash.timer(self.account, deleted)):
             yield Put(timer.item())

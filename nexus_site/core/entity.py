@@ -3,13 +3,14 @@
 import secrets
 import time
 from datetime import UTC, datetime
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_field
 from pydantic.alias_generators import to_camel
+from pydantic.fields import FieldInfo
 
 from nexus_site.core.errors import VersionConflict
-from nexus_site.core.fields import Instant
+from nexus_site.core.fields import Instant, MarkdownText
 from nexus_site.core.moments import utc_now
 from nexus_site.core.validation import refusal_from
 
@@ -75,3 +76,15 @@ class Entity(Value):
         if version is not None and version != self.version:
             raise VersionConflict(self)
         return self
+
+
+def own_fields(model: type[Entity]) -> dict[str, FieldInfo]:
+    """Without those that shared features look after: the id, the times, the links and the space."""
+    shared = {*Entity.model_fields, "links", "mentions", "space_id"}
+    return {name: field for name, field in model.model_fields.items() if name not in shared}
+
+
+def markdown_fields_of(model: type[Entity]) -> tuple[str, ...]:
+    """The fields in which `[[Title]]` makes a link."""
+    mark = get_args(MarkdownText)[1]
+    return tuple(name for name, field in model.model_fields.items() if mark in field.metadata)

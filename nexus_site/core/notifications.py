@@ -85,12 +85,12 @@ class NotificationRepository(Repository[Notification]):
 notifications = NotificationRepository(Notification)
 
 
-class NotificationKind(Kind[Notification]):
-    repository = notifications
-    keeps_history = False
-
-    def counted_as(self, entity: Notification) -> Mapping[str, int]:
-        return {} if entity.is_seen else {UNSEEN_COUNT: 1}
+notification_kind = Kind(
+    notifications,
+    keeps_history=False,
+    not_exported="It expires, and would be shown a second time.",
+    counts=lambda notification: {} if notification.is_seen else {UNSEEN_COUNT: 1},
+)
 
 
 class Listener(NamedTuple):
@@ -146,7 +146,7 @@ def answer_done(work: Work, notification_id: str) -> None:
     notification = notifications.get(work, notification_id)
     kind = kind_named(notification.item_type)
     if item := kind.repository.find(work, notification.item_id):
-        kind.on_done(work, item, notification)
+        kind.alerts.on_done(work, item, notification)
     mark_seen(work, notification_id)
 
 
@@ -157,7 +157,8 @@ def answer_snooze(work: Work, notification_id: str, until: Moment) -> None:
     if instant <= work.now:
         raise InvalidInput("Choose a time that is still to come.", "until")
     kind = kind_named(notification.item_type)
-    kind.on_snooze(work, kind.repository.get(work, notification.item_id), notification, instant)
+    item = kind.repository.get(work, notification.item_id)
+    kind.alerts.on_snooze(work, item, notification, instant)
     mark_seen(work, notification_id)
 
 

@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import DueTimes
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotFound
 from nexus_site.core.jobs import Job, job_handler, start_job
 from nexus_site.core.keys import USERS_PARTITION
-from nexus_site.core.kinds import Kind, all_kinds
+from nexus_site.core.kinds import all_kinds, kind_of
 from nexus_site.core.notifications import forget_premature
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.timers import Timer
@@ -37,27 +38,29 @@ def rewind_everyone() -> None:
 @job_handler(_REWIND_JOB_NAME)
 def _rewind(account: Account, job: Job) -> Iterator[Job]:
     forget_premature(account)
-    for kind, entity in _with_due_times(account):
-        _rewind_one(account, kind, entity)
+    for due_times, entity in _with_due_times(account):
+        _rewind_one(account, due_times, entity)
         yield job
     yield from _set_timers_again(account, job)
 
 
 @use_case
-def _rewind_one(work: Work, kind: Kind[Any], entity: Entity) -> None:
-    if kind.first_due(work, entity) and (current := kind.repository.find(work, entity.id)):
-        kind.rewind(work, current)
+def _rewind_one(work: Work, due_times: DueTimes[Any], entity: Entity) -> None:
+    if due_times.first_due(work, entity) and (
+        current := kind_of(entity).repository.find(work, entity.id)
+    ):
+        due_times.rewind(work, current)
 
 
 @job_handler(_JOB_NAME)
 def _set_timers_again(account: Account, job: Job) -> Iterator[Job]:
-    for kind, entity in _with_due_times(account):
-        if due := kind.first_due(account, entity):
+    for due_times, entity in _with_due_times(account):
+        if due := due_times.first_due(account, entity):
             table().put(Timer.about(account.partition.id, entity, due).item())
         yield job
 
 
-def _with_due_times(account: Account) -> Iterator[tuple[Kind[Any], Entity]]:
+def _with_due_times(account: Account) -> Iterator[tuple[DueTimes[Any], Entity]]:
     for kind in all_kinds():
-        if kind.has_due_times:
-            yield from ((kind, entity) for entity in kind.repository.every(account))
+        if kind.due and not kind.due.is_fixed:
+            yield from ((kind.due, entity) for entity in kind.repository.every(account))

@@ -8,4 +8,5 @@ from nexus_site.core.use_case import use_case
 def add_sample_week(account: Account) -> None:
     with account.one_undo():
         for kind in all_kinds():
-            use_case(kind.sample)(account)
+            if kind.sample:
+                use_case(kind.sample)(account)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from nexus_site.core.entity import Entity, own_fields
 from nexus_site.core.moments import Moment
 from nexus_site.core.reference import Reference
 
@@ -22,6 +23,14 @@ class Searchable:
     part_of: str | None = None
     # It is found only while this id is among its kind's `live_containers`.
     container: str | None = None
+
+
+def plain_searchable(entity: Entity) -> Searchable:
+    """The title, the other text fields and the `tags`."""
+    values = {name: getattr(entity, name) for name in own_fields(type(entity))}
+    title, tags = values.pop("title"), values.pop("tags", frozenset())
+    text = "\n".join(value for value in values.values() if type(value) is str)
+    return Searchable(title, text, entity.updated_at, tags=tags)
 
 
 class Period(NamedTuple):

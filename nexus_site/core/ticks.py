@@ -11,14 +11,12 @@ from nexus_site.core.markdown.links import LINK_MARK
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
 
-TASK = "TASK"
-
 
 def pass_on_tick(work: Work, ticked: Entity, partner: Target, is_done: bool) -> None:
     """A partner that has been deleted is left alone."""
     kind = kind_named(partner.type)
     if entity := kind.repository.find(work, partner.id):
-        kind.follow_tick(work, entity, Target(type=ticked.TYPE, id=ticked.id), is_done)
+        kind.links.follow_tick(work, entity, Target(type=ticked.TYPE, id=ticked.id), is_done)
 
 
 def label_words(label: str) -> str:

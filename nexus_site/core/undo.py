@@ -41,7 +41,7 @@ def take_back_step(work: Work, step: Step, undone_ids: Set[str], *, to_trash: bo
     if earlier:
         put_back(work, step, earlier)
     elif current:
-        kind_of(current).check_removable(work, current, undone_ids)
+        kind_of(current).trash.check_removable(work, current, undone_ids)
         if to_trash:
             discard(work, current, getattr(current, "title", "") or getattr(current, "name", ""))
         else:
@@ -50,13 +50,13 @@ def take_back_step(work: Work, step: Step, undone_ids: Set[str], *, to_trash: bo
 
 def _turn(step: Step) -> tuple[bool, bool]:
     """Removals free names, and a space or a calendar must be back before what it holds."""
-    return not step.was_created, not kind_named(step.last.type).holds_others
+    return not step.was_created, not kind_named(step.last.type).container
 
 
 def _holders_entry(steps: Sequence[Step]) -> str | None:
     """The trash entry of the calendar, project or space whose deletion the action was."""
     deleted = (step.last for step in steps if step.is_deleted)
-    holders = [item.id for item in deleted if kind_named(item.type).holds_others]
+    holders = [item.id for item in deleted if kind_named(item.type).container]
     entry_ids = (step.last.id for step in steps if step.last.type == TrashEntry.TYPE)
     return next((id_ for id_ in entry_ids if holders and id_.endswith(holders[-1])), None)
 
@@ -73,7 +73,7 @@ def _for_the_trash(work: Work, steps: Sequence[Step]) -> set[str]:
     return {
         entity.id
         for entity in entities
-        if (isinstance(entity, Linkable) or kind_of(entity).holds_others)
+        if (isinstance(entity, Linkable) or kind_of(entity).container)
         and kind_of(entity).as_target(entity).id == entity.id
         and ids.isdisjoint(holder_ids(entity))
     }
@@ -84,7 +84,7 @@ def _check_containers(account: Account, steps: Sequence[Step]) -> None:
     for step in steps:
         _current(account, step)
         if earlier := _earlier(account, step):
-            containers.update(kind_of(earlier).containers(earlier))
+            containers.update(kind_of(earlier).trash.containers(earlier))
     for type_name, entity_id in containers - {(step.last.type, step.last.id) for step in steps}:
         if kind_named(type_name).repository.find(account, entity_id) is None:
             raise InvalidInput(f"This cannot be undone, because its {type_name.lower()} is gone.")

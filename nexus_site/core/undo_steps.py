@@ -8,7 +8,7 @@ from nexus_site.core.changes import Action, Change, ChangedItem, changes_since, 
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotAllowed
 from nexus_site.core.files.file import File
-from nexus_site.core.kinds import entity_in, kind_named, kind_of
+from nexus_site.core.kinds import entity_in, kind_named, kind_of, lender_id_of
 from nexus_site.core.spaces.space import SpaceMember
 from nexus_site.core.trash.entry import TrashEntry
 from nexus_site.core.work import Work
@@ -96,19 +96,23 @@ def read_ahead(work: Work, steps: Sequence[Step]) -> None:
         )
     )
     deleted = with_earlier_values(work, [step for step in steps if step.is_deleted])
-    work.fetch(work.key(guard) for _, it in deleted for guard in kind_of(it).guards_checked(it))
+    work.fetch(work.key(guard) for _, it in deleted for guard in _guards_checked(it))
+
+
+def _guards_checked(entity: Entity) -> list[str]:
+    kind = kind_of(entity)
+    return [*kind.repository.guards(entity), *kind.trash.other_guards(entity)]
 
 
 def put_back(work: Work, step: Step, earlier: Entity) -> Entity:
-    earlier = kind_of(earlier).restored(work, earlier)
+    earlier = kind_of(earlier).trash.restored(work, earlier)
     earlier = earlier.model_copy(update={"version": step.last.version})
     return work.bring_back(earlier) if step.is_deleted else work.save(earlier)
 
 
 def holder_ids(entity: Entity) -> set[str]:
     """The ids of what it is in or on: its calendar, series, task, project, space or task list."""
-    kind = kind_of(entity)
-    ids = {kind.space_lender(entity), *(id_ for _, id_ in kind.containers(entity))}
+    ids = {lender_id_of(entity), *(id_ for _, id_ in kind_of(entity).trash.containers(entity))}
     if isinstance(entity, SpaceMember):
         ids.add(entity.space_id)
     if isinstance(entity, File):

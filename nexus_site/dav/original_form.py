@@ -42,7 +42,7 @@ def guards_for(entity: Entity, home: str = "") -> Iterator[str]:
 
 
 def facets_for(entity: Entity) -> Iterator[tuple[str, str]]:
-    """For `Kind.facets`."""
+    """For `Lists.facets`."""
     original = original_of(entity)
     if original.collection_id:
         yield _FACET, original.collection_id
@@ -84,7 +84,7 @@ def with_uid(
 
 
 def in_a_collection(work: Work, repository: Repository[E], entity: E, home: str) -> E:
-    """For `Kind.restored`: a deleted item comes back to `home` if its collection has gone since."""
+    """For `Trash.restored`: a deleted item comes back to `home` if its collection is gone."""
     collection_id = original_of(entity).collection_id
     # One that still exists is being moved back by an undo, which brings its collection too.
     if not collection_id or repository.find(work, entity.id):

@@ -42,7 +42,7 @@ def _mending(table: Table, event: Item) -> Iterator[Put]:
         for item in changed:
             entity = kind.repository.decode(item)
             # The timer that it has may be for an alarm that is gone, and would set no other.
-            if due := kind.next_due(account, entity, account.now):
+            if kind.due and (due := kind.due.next_due(account, entity, account.now)):
                 yield Put(Timer.about(account.partition.id, entity, due).item())
             yield Put(item)
 

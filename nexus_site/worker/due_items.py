@@ -19,15 +19,15 @@ def act_if_due(work: Work, timer: Timer) -> None:
     """The item may have been moved or deleted since, so it is asked again."""
     kind = kind_named(timer.subject_type)
     entity = kind.repository.find(work, timer.subject_id)
-    if entity and kind.is_due(work, entity, timer.due_at):
+    if entity and kind.due and kind.due.is_due(work, entity, timer.due_at):
         since = timer.due_at
-        if timer.quiet_through and kind.raises_alerts:
-            kind.pass_over(work, entity, timer.quiet_through)
+        if timer.quiet_through and kind.due.raises_alerts:
+            kind.due.pass_over(work, entity, timer.quiet_through)
             since = timer.quiet_through + timedelta.resolution
         if entity := kind.repository.find(work, timer.subject_id):
-            kind.on_due(work, entity, since)
+            kind.due.on_due(work, entity, since)
         entity = kind.repository.find(work, timer.subject_id)
-        if entity and (due := kind.next_due(work, entity, timer.due_at)):
+        if entity and (due := kind.due.next_due(work, entity, timer.due_at)):
             work.write(Put(Timer.about(work.partition.id, entity, due).item()))
 
 

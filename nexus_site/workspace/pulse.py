@@ -83,7 +83,7 @@ def _waiting_alerts(account: Account) -> list[Alert]:
     for notification in islice(notifications.unseen(account), MAX_ALERTS):
         kind = kind_named(notification.item_type)
         item = kind.repository.find(account, notification.item_id)
-        if item and (context := kind.alert_context(account, item, notification)) is not None:
+        if item and (context := kind.alerts.context(account, item, notification)) is not None:
             alerts.append(Alert(notification, item, context))
         else:
             orphans.append(notification.id)
@@ -97,7 +97,7 @@ def _rendered(alert: Alert, account: Account) -> dict[str, str]:
     return {
         # With these in its id, the toast is redrawn when its item is edited, and by a nag.
         "id": f"{notification.id}.{item.version}.{notification.nag_count}",
-        "html": render_html(kind_of(item).alert_template, context).strip(),
+        "html": render_html(kind_of(item).alerts.template, context).strip(),
     }
 
 
@@ -115,11 +115,11 @@ def _due_soon(account: Account) -> Iterator[DueTime]:
     """For what is on the timeline around today and tomorrow, and shows a toast."""
     just_before = replace(account, now=account.now - WORKER_GRACE)
     for item in entities_near(account, Window(account.today, 2, account.zone)):
-        kind = kind_of(item)
-        if not kind.raises_alerts:
+        due = kind_of(item).due
+        if not (due and due.raises_alerts):
             continue
-        if first := kind.first_due(just_before, item):
+        if first := due.first_due(just_before, item):
             # One that was saved with a time already past fires straight away.
             yield DueTime(max(first, item.updated_at), item.id)
-        if following := kind.next_due(just_before, item, just_before.now):
+        if following := due.next_due(just_before, item, just_before.now):
             yield DueTime(following, item.id)

@@ -6,11 +6,11 @@ from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
+from nexus_site.core.capabilities import Pill, Timeline, Trash
 from nexus_site.core.entry import Entry
 from nexus_site.core.fields import Color
 from nexus_site.core.kinds import Kind
-from nexus_site.core.moments import Moment, Window
-from nexus_site.core.reference import Reference
+from nexus_site.core.moments import Window
 from nexus_site.core.work import Work
 from tasks_app.blocks.block import TimeBlock, TitledBlock
 from tasks_app.blocks.repository import blocks
@@ -23,8 +23,7 @@ _COLOR = Color.BLUE
 _tasks_shown: AccountCache[dict[str, Task]] = AccountCache(capacity=5_000)
 
 
-class BlockKind(Kind[TimeBlock]):
-    repository = blocks
+class BlockTimeline(Timeline[TimeBlock]):
     books_time = True
 
     def entries(
@@ -36,29 +35,14 @@ class BlockKind(Kind[TimeBlock]):
             if (task := owners.get(block.task_id)) and not block.is_freed_by(task):
                 yield entry_for(block, task)
 
-    def reference(
-        self, account: Account, entity: TimeBlock, recurrence_id: Moment | None = None
-    ) -> Reference:
-        task = tasks.get(account, entity.task_id)
-        return Reference(
-            type=self.type,
-            id=entity.id,
-            title=task.title,
-            url=task_url(task),
-            icon="timer",
-            color=_COLOR,
-            detail="Time block",
-            at=entity.start_utc,
-        )
 
-    def as_sent(self, account: Account, entity: TimeBlock) -> TitledBlock:
-        return TitledBlock.of(entity, tasks.get(account, entity.task_id))
+def _pill(account: Account, entity: TimeBlock) -> Pill:
+    task = tasks.get(account, entity.task_id)
+    return Pill("Time block", entity.start_utc, _COLOR, task.title, task_url(task))
 
-    def containers(self, entity: TimeBlock) -> list[tuple[str, str]]:
-        return [(Task.TYPE, entity.task_id)]
 
-    def sample(self, work: Work) -> None:
-        save_sample_blocks(work)
+def _as_sent(account: Account, entity: TimeBlock) -> TitledBlock:
+    return TitledBlock.of(entity, tasks.get(account, entity.task_id))
 
 
 def entry_for(block: TimeBlock, task: Task) -> Entry:
@@ -90,3 +74,14 @@ def tasks_of(account: Account, shown: Sequence[TimeBlock]) -> dict[str, Task]:
         return tasks.find_many(account, task_ids)
     key = account.revision.mark(Task.TYPE), task_ids
     return _tasks_shown.get(account, key, lambda: tasks.find_many(account, task_ids))
+
+
+block_kind = Kind(
+    blocks,
+    icon="timer",
+    pill=_pill,
+    as_sent=_as_sent,
+    sample=save_sample_blocks,
+    trash=Trash(containers=lambda block: [(Task.TYPE, block.task_id)]),
+    timeline=BlockTimeline(),
+)

@@ -7,11 +7,24 @@ from itertools import islice
 from typing import Any
 
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import (
+    Actions,
+    Alerts,
+    Command,
+    DueTimes,
+    History,
+    Links,
+    Lists,
+    Pill,
+    PlainEnglish,
+    Search,
+    Timeline,
+    Trash,
+)
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.entry import Entry
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.fields import Color
-from nexus_site.core.history.phrases import Phrase
 from nexus_site.core.kinds import Kind
 from nexus_site.core.markdown.links import links_as_words
 from nexus_site.core.moments import DAY, Moment, Window, format_moment, resolve
@@ -22,7 +35,6 @@ from nexus_site.core.notifications import (
     notify,
     settle_notification,
 )
-from nexus_site.core.reference import Reference, Target
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
 from nexus_site.core.view_limit import Item, Repeat
@@ -32,6 +44,7 @@ from nexus_site.web.reversing import item_url
 from tasks_app.reminders.actions import (
     create_reminder,
     delete_reminder,
+    edit_reminder,
     finish_reminder,
     settle_if_answered,
     snooze_reminder,
@@ -55,17 +68,7 @@ from tasks_app.reminders.samples import sample_reminders
 MAX_ENTRIES_A_DAY = 25
 
 
-class ReminderKind(Kind[Reminder]):
-    repository = reminders
-    markdown_fields = ("note",)
-    search_heading = "Reminders"
-    has_due_times = True
-    raises_alerts = True
-    alert_template = "reminders/alert.html"
-
-    def counted_as(self, entity: Reminder) -> Mapping[str, int]:
-        return {self.type: 1, OPEN_COUNT: int(not entity.is_finished)}
-
+class ReminderTimeline(Timeline[Reminder]):
     def entries(
         self, account: Account, entities: Sequence[Reminder], window: Window
     ) -> Iterator[Entry]:
@@ -79,48 +82,14 @@ class ReminderKind(Kind[Reminder]):
     ) -> Iterator[Repeat]:
         for reminder in not_paused(account, entities):
             if rule := reminder.rule:
-                item = Item(self.type, reminder.id, reminder.title, _url(reminder), is_busy=False)
+                item = Item(
+                    Reminder.TYPE, reminder.id, reminder.title, _url(reminder), is_busy=False
+                )
                 yield Repeat(item, _repeats_in(reminder, window), rule.is_frequent)
 
-    def reference(
-        self, account: Account, entity: Reminder, recurrence_id: Moment | None = None
-    ) -> Reference:
-        due = formats.when(entity.due, account)
-        return Reference(
-            type=self.type,
-            id=entity.id,
-            title=entity.title,
-            url=_url(entity),
-            icon="bell",
-            color=Color.GRAY if entity.is_finished else Color.ORANGE,
-            detail=entity.status.capitalize() if entity.is_finished else due,
-            at=entity.due,
-        )
 
-    def about(self, account: Account, item: Target) -> list[Reminder]:
-        return reminders.open_about(account, item.id)
-
-    def list_position(self, entity: Reminder) -> str:
-        return format_moment(resolve(entity.finished_at or entity.due, UTC))
-
-    def searchable(self, entity: Reminder) -> Searchable:
-        return Searchable(entity.title, entity.note, entity.due)
-
-    def facets(self, entity: Reminder) -> Iterator[tuple[str, str]]:
-        yield "status", entity.status
-        yield "list", "finished" if entity.is_finished else "open"
-        if entity.about:
-            yield "about", entity.about.id
-
-    def restored(self, work: Work, entity: Reminder) -> Reminder:
-        if current := reminders.find(work, entity.id):
-            settle_if_answered(work, current, entity)
-        else:
-            keep_firing(work, entity, kept_for=None)
-        if current is None or current.is_finished or current.due != entity.due:
-            # The margin is for a time that passes between a slip and its Undo.
-            pass_over(work, entity, work.now - LATE_AFTER, stops_nags=False)
-        return entity
+class ReminderTimes(DueTimes[Reminder]):
+    raises_alerts = True
 
     def first_due(self, account: Account, entity: Reminder) -> datetime | None:
         """Even if that is past: `on_due` knows whether it has fired."""
@@ -160,42 +129,65 @@ class ReminderKind(Kind[Reminder]):
     def rewind(self, work: Work, entity: Reminder) -> None:
         rewind_firing(work, work.save(entity.rewound(work.now, work.zone)))
 
-    def alert_context(
-        self, account: Account, entity: Reminder, notification: Notification
-    ) -> Mapping[str, Any] | None:
-        if is_paused(account, entity):
-            return None
-        return {"about": reference_to(account, entity.about)}
 
-    def on_done(self, work: Work, entity: Reminder, notification: Notification) -> None:
-        if entity.awaits_answer_to(notification.due_at, work.zone):
-            finish_reminder(work, entity.id, ReminderStatus.COMPLETED)
+def _pill(account: Account, entity: Reminder) -> Pill:
+    if entity.is_finished:
+        return Pill(entity.status.capitalize(), entity.due, Color.GRAY)
+    return Pill(formats.when(entity.due, account), entity.due, Color.ORANGE)
 
-    def on_snooze(
-        self, work: Work, entity: Reminder, notification: Notification, until: datetime
-    ) -> None:
-        if not entity.awaits_answer_to(notification.due_at, work.zone):
-            raise InvalidInput("This reminder has been answered or moved since.")
-        snooze_reminder(work, entity.id, until)
 
-    def trash(self, account: Account, entity: Reminder) -> None:
-        delete_reminder(account, entity.id)
+def _list_position(entity: Reminder) -> str:
+    return format_moment(resolve(entity.finished_at or entity.due, UTC))
 
-    def create_from(self, work: Work, draft: Draft) -> Reminder:
-        if (trigger := fixed(draft.start, work.zone)) is None:
-            raise InvalidInput("Say when to remind you.", "trigger_utc")
-        return create_reminder(
-            work, title=draft.title, note=draft.text, trigger_utc=trigger, rrule=draft.rule
-        )
 
-    def history_words(
-        self, account: Account, before: Reminder, after: Reminder
-    ) -> Iterator[Phrase]:
-        return reminder_words(account, before, after)
+def _facets(entity: Reminder) -> Iterator[tuple[str, str]]:
+    yield "status", entity.status
+    yield "list", "finished" if entity.is_finished else "open"
+    if entity.about:
+        yield "about", entity.about.id
 
-    def sample(self, work: Work) -> None:
-        for reminder in sample_reminders(work):
-            work.save(reminder)
+
+def _restored(work: Work, entity: Reminder) -> Reminder:
+    if current := reminders.find(work, entity.id):
+        settle_if_answered(work, current, entity)
+    else:
+        keep_firing(work, entity, kept_for=None)
+    if current is None or current.is_finished or current.due != entity.due:
+        # The margin is for a time that passes between a slip and its Undo.
+        pass_over(work, entity, work.now - LATE_AFTER, stops_nags=False)
+    return entity
+
+
+def _alert_context(
+    account: Account, entity: Reminder, notification: Notification
+) -> Mapping[str, Any] | None:
+    if is_paused(account, entity):
+        return None
+    return {"about": reference_to(account, entity.about)}
+
+
+def _on_done(work: Work, entity: Reminder, notification: Notification) -> None:
+    if entity.awaits_answer_to(notification.due_at, work.zone):
+        finish_reminder(work, entity.id, ReminderStatus.COMPLETED)
+
+
+def _on_snooze(work: Work, entity: Reminder, notification: Notification, until: datetime) -> None:
+    if not entity.awaits_answer_to(notification.due_at, work.zone):
+        raise InvalidInput("This reminder has been answered or moved since.")
+    snooze_reminder(work, entity.id, until)
+
+
+def _create_from(work: Work, draft: Draft) -> Reminder:
+    if (trigger := fixed(draft.start, work.zone)) is None:
+        raise InvalidInput("Say when to remind you.", "trigger_utc")
+    return create_reminder(
+        work, title=draft.title, note=draft.text, trigger_utc=trigger, rrule=draft.rule
+    )
+
+
+def _sample(work: Work) -> None:
+    for reminder in sample_reminders(work):
+        work.save(reminder)
 
 
 def entry_for(reminder: Reminder, moment: Moment, zone: tzinfo) -> Entry:
@@ -233,3 +225,25 @@ def _repeats_in(reminder: Reminder, window: Window) -> Iterator[Entry]:
             entry = entry_for(reminder, moment, zone)
             is_last = number == MAX_ENTRIES_A_DAY
             yield replace(entry, first_skipped=next(times, None)) if is_last else entry
+
+
+reminder_kind = Kind(
+    reminders,
+    icon="bell",
+    route="reminders:read",
+    is_main=True,
+    pill=_pill,
+    sample=_sample,
+    counts=lambda reminder: {Reminder.TYPE: 1, OPEN_COUNT: int(not reminder.is_finished)},
+    commands=(Command("New reminder", "plus", "reminders:new", 52, "panel"),),
+    actions=Actions(create_reminder, edit_reminder, delete_reminder),
+    links=Links(about=lambda account, item: reminders.open_about(account, item.id)),
+    lists=Lists(_list_position, _facets),
+    history=History(reminder_words),
+    trash=Trash(_restored),
+    alerts=Alerts("reminders/alert.html", _alert_context, _on_done, _on_snooze),
+    search=Search(lambda reminder: Searchable(reminder.title, reminder.note, reminder.due)),
+    timeline=ReminderTimeline(),
+    due=ReminderTimes(),
+    plain_english=PlainEnglish(_create_from),
+)

@@ -4,13 +4,27 @@ from collections.abc import Iterator, Sequence, Set
 from datetime import datetime, tzinfo
 
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import (
+    Actions,
+    Command,
+    DueTimes,
+    History,
+    Links,
+    Lists,
+    Pill,
+    PlainEnglish,
+    Search,
+    SpaceLender,
+    Timeline,
+    Trash,
+)
 from nexus_site.core.drafts import Destination, Draft, fixed
 from nexus_site.core.entry import Entry
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.history.phrases import Happening, Phrase, say
+from nexus_site.core.history.phrases import Phrase, say
 from nexus_site.core.kinds import Kind
 from nexus_site.core.moments import DAY, Moment, Window, is_day, local_date, resolve
-from nexus_site.core.reference import Reference, Target
+from nexus_site.core.reference import Target
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
 from nexus_site.core.work import Work
@@ -37,17 +51,7 @@ from tasks_app.tasks.task import Priority, Status, Task
 from tasks_app.tasks.timing import changes_by_itself_at, once_its_time_has_come
 
 
-class TaskKind(Kind[Task]):
-    repository = tasks
-    markdown_fields = ("description",)
-    search_heading = "Tasks"
-    has_due_times = True
-    space_lender_type = Project.TYPE
-
-    def counted_as(self, entity: Task) -> dict[str, int]:
-        number, effort = count_names(entity.status)
-        return {self.type: 1, number: 1, effort: entity.effort_minutes or 0}
-
+class TaskTimeline(Timeline[Task]):
     def entries(
         self, account: Account, entities: Sequence[Task], window: Window
     ) -> Iterator[Entry]:
@@ -56,59 +60,8 @@ class TaskKind(Kind[Task]):
             if period and window.overlaps(*period):
                 yield entry_for(task, *period)
 
-    def reference(
-        self, account: Account, entity: Task, recurrence_id: Moment | None = None
-    ) -> Reference:
-        return Reference(
-            type=self.type,
-            id=entity.id,
-            title=entity.title,
-            url=task_url(entity),
-            icon="square-check",
-            color=entity.priority.color,
-            detail=entity.status.label,
-            at=entity.due_utc,
-        )
 
-    def follow_tick(self, work: Work, entity: Task, ticked: Target, is_done: bool) -> None:
-        if entity.origin == ticked and entity.is_done != is_done:
-            edit_task(work, entity.id, status=Status.COMPLETED if is_done else Status.BACKLOG)
-
-    def list_position(self, entity: Task) -> str:
-        return f"{list(Status).index(entity.status)}#{place_in_column(entity)}"
-
-    def searchable(self, entity: Task) -> Searchable:
-        at = entity.due_utc or entity.updated_at
-        return Searchable(entity.title, entity.description, at, tags=entity.labels)
-
-    def facets(self, entity: Task) -> Iterator[tuple[str, str]]:
-        yield "status", entity.status
-        yield "priority", entity.priority.code
-        if entity.completed_at:
-            yield "completed", entity.completed_at.date().isoformat()
-        yield from (("label", label) for label in entity.labels)
-        yield from ((DEPENDS_ON, task_id) for task_id in entity.depends_on)
-        if entity.rrule and entity.status.is_open:
-            yield REPEATING, entity.title
-        if entity.project_id:
-            yield PROJECT, entity.project_id
-            if entity.is_done or entity.status.is_open:
-                yield STANDING, "done" if entity.is_done else "open"
-        if entity.parent_id:
-            yield PARENT, entity.parent_id
-        yield from facets_for(entity)
-
-    def space_lender(self, entity: Task) -> str | None:
-        return entity.project_id
-
-    def restored(self, work: Work, entity: Task) -> Task:
-        check_no_cycle(work, entity)
-        return in_a_collection(work, tasks, entity, TASKS_COLLECTION)
-
-    def check_removable(self, account: Account, entity: Task, undone_ids: Set[str]) -> None:
-        if any(block.id not in undone_ids for block in blocks.of_task(account, entity.id)):
-            raise InvalidInput(f"This cannot be undone, because “{entity.title}” has time blocks.")
-
+class TaskTimes(DueTimes[Task]):
     def first_due(self, account: Account, entity: Task) -> datetime | None:
         """Even if that is past, as it can be once the archive delay is shortened."""
         return changes_by_itself_at(account, entity)
@@ -120,41 +73,79 @@ class TaskKind(Kind[Task]):
     def on_due(self, work: Work, entity: Task, instant: datetime) -> None:
         work.save(once_its_time_has_come(entity, work.now))
 
-    def trash(self, account: Account, entity: Task) -> None:
-        delete_task(account, entity.id)
 
-    def create_from(self, work: Work, draft: Draft) -> Task:
-        return create_task(
-            work,
-            title=draft.title,
-            description=draft.text,
-            start_utc=fixed(draft.start, work.zone),
-            due_utc=fixed(draft.due, work.zone),
-            effort_minutes=draft.minutes,
-            rrule=draft.rule,
-            repeats_from_completion=draft.repeats_from_completion,
-            priority=draft.priority or Priority.NORMAL,
-            labels=draft.tags,
-            links=draft.links,
-            origin=draft.origin,
-            project_id=draft.destination.id if draft.destination else None,
-        )
+def _counts(entity: Task) -> dict[str, int]:
+    number, effort = count_names(entity.status)
+    return {Task.TYPE: 1, number: 1, effort: entity.effort_minutes or 0}
 
-    def destinations(self, account: Account) -> list[Destination]:
-        return [Destination(each.title, each.color, each.id) for each in projects.on_offer(account)]
 
-    def history_words(self, account: Account, before: Task, after: Task) -> Iterator[Phrase]:
-        return task_words(account, before, after)
+def _follow_tick(work: Work, entity: Task, ticked: Target, is_done: bool) -> None:
+    if entity.origin == ticked and entity.is_done != is_done:
+        edit_task(work, entity.id, status=Status.COMPLETED if is_done else Status.BACKLOG)
 
-    def origin(self, account: Account, entity: Task) -> Phrase | None:
-        note = reference_to(account, entity.origin)
-        return say("Created from {}", note.title) if note else None
 
-    def related_history(self, account: Account, entity: Task) -> Iterator[Happening]:
-        return schedulings(account, entity)
+def _list_position(entity: Task) -> str:
+    return f"{list(Status).index(entity.status)}#{place_in_column(entity)}"
 
-    def sample(self, work: Work) -> None:
-        save_sample_tasks(work)
+
+def _searchable(entity: Task) -> Searchable:
+    at = entity.due_utc or entity.updated_at
+    return Searchable(entity.title, entity.description, at, tags=entity.labels)
+
+
+def _facets(entity: Task) -> Iterator[tuple[str, str]]:
+    yield "status", entity.status
+    yield "priority", entity.priority.code
+    if entity.completed_at:
+        yield "completed", entity.completed_at.date().isoformat()
+    yield from (("label", label) for label in entity.labels)
+    yield from ((DEPENDS_ON, task_id) for task_id in entity.depends_on)
+    if entity.rrule and entity.status.is_open:
+        yield REPEATING, entity.title
+    if entity.project_id:
+        yield PROJECT, entity.project_id
+        if entity.is_done or entity.status.is_open:
+            yield STANDING, "done" if entity.is_done else "open"
+    if entity.parent_id:
+        yield PARENT, entity.parent_id
+    yield from facets_for(entity)
+
+
+def _restored(work: Work, entity: Task) -> Task:
+    check_no_cycle(work, entity)
+    return in_a_collection(work, tasks, entity, TASKS_COLLECTION)
+
+
+def _check_removable(account: Account, entity: Task, undone_ids: Set[str]) -> None:
+    if any(block.id not in undone_ids for block in blocks.of_task(account, entity.id)):
+        raise InvalidInput(f"This cannot be undone, because “{entity.title}” has time blocks.")
+
+
+def _create_from(work: Work, draft: Draft) -> Task:
+    return create_task(
+        work,
+        title=draft.title,
+        description=draft.text,
+        start_utc=fixed(draft.start, work.zone),
+        due_utc=fixed(draft.due, work.zone),
+        effort_minutes=draft.minutes,
+        rrule=draft.rule,
+        repeats_from_completion=draft.repeats_from_completion,
+        priority=draft.priority or Priority.NORMAL,
+        labels=draft.tags,
+        links=draft.links,
+        origin=draft.origin,
+        project_id=draft.destination.id if draft.destination else None,
+    )
+
+
+def _destinations(account: Account) -> list[Destination]:
+    return [Destination(each.title, each.color, each.id) for each in projects.on_offer(account)]
+
+
+def _origin(account: Account, entity: Task) -> Phrase | None:
+    note = reference_to(account, entity.origin)
+    return say("Created from {}", note.title) if note else None
 
 
 def entry_for(task: Task, start: Moment, end: Moment) -> Entry:
@@ -183,3 +174,25 @@ def _period(task: Task, zone: tzinfo) -> tuple[Moment, Moment] | None:
         return first, last + DAY
     due = resolve(task.due_utc, zone)
     return due, due
+
+
+task_kind = Kind(
+    tasks,
+    icon="square-check",
+    route="tasks:read",
+    is_main=True,
+    counts=_counts,
+    sample=save_sample_tasks,
+    pill=lambda account, task: Pill(task.status.label, task.due_utc, task.priority.color),
+    commands=(Command("New task", "plus", "tasks:new", 51, "panel"),),
+    actions=Actions(create_task, edit_task, delete_task),
+    links=Links(follow_tick=_follow_tick),
+    lists=Lists(_list_position, _facets),
+    history=History(task_words, _origin, schedulings),
+    trash=Trash(_restored, check_removable=_check_removable),
+    search=Search(_searchable),
+    timeline=TaskTimeline(),
+    due=TaskTimes(),
+    space_lender=SpaceLender(Project.TYPE, lambda task: task.project_id),
+    plain_english=PlainEnglish(_create_from, destinations=_destinations),
+)

@@ -19,7 +19,7 @@ from nexus_site.core.links.reading import links_from, links_to
 from nexus_site.core.notifications import notifications
 from nexus_site.worker.job_runs import run_job
 from nexus_site.workspace.export import reading
-from nexus_site.workspace.export.portable import LEFT_OUT, all_portables
+from nexus_site.workspace.export.portable import all_portables
 from nexus_site.workspace.export.remapping import ID
 from nexus_site.workspace.imports.actions import start_import
 from nexus_site.workspace.imports.importers import Upload
@@ -64,7 +64,8 @@ def as_seen(account):
 def test_every_kind_is_exported_or_has_a_reason_not_to_be(account, life):
     portable = {each.type for each in all_portables()}
 
-    assert sorted([*portable, *LEFT_OUT]) == sorted(kind.type for kind in all_kinds())
+    left_out = ["DESTINATION", "FILE_HOLDING", "NOTIFICATION", "TRASH"]
+    assert sorted([*portable, *left_out]) == sorted(kind.type for kind in all_kinds())
     assert {item.TYPE for item in stored(account)} == portable, "Add the new kind to `fill`."
 
 

@@ -48,7 +48,7 @@ def when(kind, day):
 
 def say(account, kind, words):
     draft = read_phrase(f"Rent {words}", Present(account.now, account.zone), kind.upper()).draft
-    use_case(kind_named(kind.upper()).create_from)(account, draft)
+    use_case(kind_named(kind.upper()).plain_english.create)(account, draft)
 
 
 @KINDS

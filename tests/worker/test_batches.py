@@ -34,15 +34,15 @@ def test_a_burst_takes_few_commits(account, table):
 
 
 def test_a_bad_item_is_tried_later_and_holds_up_none_of_its_batch(account, monkeypatch, caplog):
-    kind = kind_named("REMINDER")
-    on_due = type(kind).on_due
+    due = kind_named("REMINDER").due
+    on_due = type(due).on_due
 
     def fail_for_one(self, work, reminder, instant):
         on_due(self, work, reminder, instant)
         if reminder.title == "Bad":
             raise KeyError("A bug")
 
-    monkeypatch.setattr(type(kind), "on_due", fail_for_one)
+    monkeypatch.setattr(type(due), "on_due", fail_for_one)
     remind(account, *TITLES[:3], "Bad", *TITLES[3:40])
 
     handle_together(list(Lease.take_all(timers())))

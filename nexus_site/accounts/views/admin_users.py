@@ -14,13 +14,13 @@ from nexus_site.core import heartbeat
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files import quota
 from nexus_site.core.files.holding import HELD_BYTES
+from nexus_site.core.kinds import all_kinds
 from nexus_site.core.paging import Paging
 from nexus_site.maintenance.backups.status import BackupStatus, shares_the_datas_disk
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 
 PAGE_SIZE = 50
-_COUNTED = {"EVENT": "Events", "TASK": "Tasks", "REMINDER": "Reminders", "NOTE": "Notes"}
 
 
 @admin_required
@@ -32,7 +32,7 @@ def list_users(request: UserRequest) -> HttpResponse:
     usages = _usages(page.items)
     context = {
         "words": words,
-        "columns": _COUNTED.values(),
+        "columns": [kind.plural for kind in all_kinds() if kind.is_main],
         "rows": [(row, _labelled_counts(row), usages[row.user.id]) for row in page.items],
         "next": page.next,
         "backup_warning": BackupStatus.load().warning(request.account.now),
@@ -122,7 +122,7 @@ def delete(request: UserRequest, user_id: str) -> HttpResponse:
 
 
 def _labelled_counts(row: users.Listed) -> list[tuple[str, int]]:
-    return [(label, row.counts.get(name, 0)) for name, label in _COUNTED.items()]
+    return [(kind.plural, row.counts.get(kind.type, 0)) for kind in all_kinds() if kind.is_main]
 
 
 def _usages(rows: list[users.Listed]) -> dict[str, quota.Usage]:

@@ -103,11 +103,11 @@ def _condition(of: type[E], where: Where) -> tuple[str, list[str]]:
 
 def _kinds_behind(kind: Kind[Any], where: Where) -> list[Kind[Any]]:
     """A filter by space also depends on the items that lend theirs."""
-    if where.get(SPACE_FACET) is None:
+    if where.get(SPACE_FACET) is None or kind.space_lender is None:
         return [kind]
-    if kind.borrows_any_space:
+    if kind.space_lender.type is None:
         return linkable_kinds()
-    return [kind, kind_named(kind.space_lender_type or kind.type)]
+    return [kind, kind_named(kind.space_lender.type)]
 
 
 def _rows(

@@ -11,7 +11,7 @@ from nexus_site.core.catalogue.folding import fold_title, spaced
 from nexus_site.core.changes import changes_since, is_in_log
 from nexus_site.core.entity import Entity
 from nexus_site.core.index_reads import wait_until_visible
-from nexus_site.core.kinds import Kind
+from nexus_site.core.kinds import Kind, lender_id_of
 from nexus_site.core.markdown.links import links_as_words
 from nexus_site.core.moments import is_instant, resolve
 from nexus_site.core.repository import E
@@ -31,7 +31,7 @@ def catch_up(file: Connection, account: Account, kind: Kind[E]) -> None:
         own = replace(account, newest_seen=0)
         has_lost_items: list[bool] = []
         own.consistently(lambda: has_lost_items.append(_bring_up_to_date(file, own, kind)))
-        if any(has_lost_items) and kind.search_heading:
+        if any(has_lost_items) and kind.search:
             # FTS5 only marks words as deleted, until its segments are merged.
             file.execute("INSERT INTO words (words) VALUES ('optimize')")
     if any(has_lost_items):
@@ -68,7 +68,7 @@ def _is_up_to_date(synced: Position | None, account: Account, kind: Kind[E]) -> 
 
 
 def _types_behind(kind: Kind[E]) -> set[str]:
-    return {kind.type, kind.companion_type or kind.type}
+    return {kind.type, (kind.search and kind.search.companion_type) or kind.type}
 
 
 def _apply_changes(file: Connection, account: Account, kind: Kind[E], since: int) -> bool:
@@ -86,7 +86,7 @@ def _apply_changes(file: Connection, account: Account, kind: Kind[E], since: int
 
 def _add(file: Connection, account: Account, kind: Kind[E], entities: Iterable[E]) -> None:
     for entity in entities:
-        position = f"{kind.list_position(entity)}#{entity.id}"
+        position = f"{kind.lists.position(entity)}#{entity.id}"
         row = file.execute(
             "REPLACE INTO items (type, id, position, json) VALUES (?, ?, ?, ?)",
             (kind.type, entity.id, position, entity.model_dump_json()),
@@ -95,17 +95,18 @@ def _add(file: Connection, account: Account, kind: Kind[E], entities: Iterable[E
             "INSERT OR IGNORE INTO facets VALUES (?, ?, ?, ?)",
             [(row, kind.type, name, value) for name, value in _facets(kind, entity)],
         )
-        if searchable := kind.searchable(entity):
-            if more := kind.companion_text(account, entity):
+        if kind.search:
+            searchable = kind.search.text(entity)
+            if more := kind.search.companion_text(account, entity):
                 searchable = replace(searchable, text=f"{more} {searchable.text}")
             _add_text(file, row, entity, searchable)
 
 
 def _facets(kind: Kind[E], entity: E) -> Iterator[tuple[str, str]]:
     """A borrower is filed under its lender, so that it needs no change when the lender moves."""
-    yield from kind.facets(entity)
+    yield from kind.lists.facets(entity)
     own_space = entity.space_id if isinstance(entity, SpaceMember) else None
-    if holder_id := kind.space_lender(entity) or own_space:
+    if holder_id := lender_id_of(entity) or own_space:
         yield SPACE_FACET, holder_id
 
 

@@ -19,7 +19,7 @@ IS_LIVE = "(t.container IS NULL OR t.container IN (SELECT value FROM json_each(:
 
 
 def searchable_kinds() -> list[Kind[Any]]:
-    return [kind for kind in all_kinds() if kind.search_heading]
+    return [kind for kind in all_kinds() if kind.search]
 
 
 def with_texts(account: Account, use: Callable[[Connection], T]) -> T:
@@ -41,7 +41,8 @@ def refresh(account: Account) -> None:
 
 def live_containers(account: Account) -> str:
     committed = _committed(account)
-    return json.dumps([id_ for kind in all_kinds() for id_ in kind.live_containers(committed)])
+    searches = (kind.search for kind in all_kinds() if kind.search)
+    return json.dumps([id_ for search in searches for id_ in search.live_containers(committed)])
 
 
 def titled(account: Account, titles: Iterable[str]) -> dict[str, list[tuple[str, str]]]:

@@ -1,6 +1,5 @@
 """The record that a file's bytes are held. It outlasts the file, as the bytes do."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 from nexus_site.core.entity import Entity
@@ -23,9 +22,9 @@ class Holding(Entity):
 holdings = Repository(Holding)
 
 
-class HoldingKind(Kind[Holding]):
-    repository = holdings
-    keeps_history = False
-
-    def counted_as(self, entity: Holding) -> Mapping[str, int]:
-        return {HELD_BYTES: entity.size}
+holding_kind = Kind(
+    holdings,
+    keeps_history=False,
+    not_exported="Storing a file makes it again.",
+    counts=lambda holding: {HELD_BYTES: holding.size},
+)

@@ -9,7 +9,7 @@ from nexus_site.core.changes import Action, change_at, priors_of, replaced_at, r
 from nexus_site.core.entity import Entity
 from nexus_site.core.history.phrases import Happening, Phrase, say
 from nexus_site.core.history.versions import SET_ASIDE
-from nexus_site.core.kinds import entity_in, kind_of
+from nexus_site.core.kinds import entity_in, kind_of, lender_id_of
 from nexus_site.core.links.model import DERIVED_FIELDS
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import SpaceMember
@@ -19,9 +19,9 @@ from nexus_site.store import Item
 def history_of(account: Account, entity: Entity) -> Iterator[Happening]:
     """Newest first, and read only as far as it is taken. Changes are kept for 30 days."""
     kind, by_time = kind_of(entity), attrgetter("at")
-    related = sorted(kind.related_history(account, entity), key=by_time, reverse=True)
+    related = sorted(kind.history.related(account, entity), key=by_time, reverse=True)
     yield from merge(related, _changes(account, entity), key=by_time, reverse=True)
-    yield Happening(entity.created_at, kind.origin(account, entity) or say("Created"))
+    yield Happening(entity.created_at, kind.history.origin(account, entity) or say("Created"))
 
 
 def _changes(account: Account, after: Entity) -> Iterator[Happening]:
@@ -43,11 +43,11 @@ def _between(account: Account, prior: Item, before: Entity, after: Entity) -> It
         yield Happening(after.updated_at, say("Restored"))
         yield Happening(replaced_at(prior), say("Deleted"))
         return
-    comparable = revision if differing.intersection(kind.compared_fields) else None
-    for phrase in kind.history_words(account, before, after):
+    comparable = revision if differing.intersection(kind.history.compared_fields) else None
+    for phrase in kind.history.words(account, before, after):
         yield Happening(after.updated_at, phrase, comparable)
         comparable = None
-    if "space_id" in differing and isinstance(after, SpaceMember) and not kind.space_lender(after):
+    if "space_id" in differing and isinstance(after, SpaceMember) and not lender_id_of(after):
         yield Happening(after.updated_at, _space_words(account, after))
 
 

@@ -4,6 +4,11 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from datetime import datetime
 
+from pydantic.fields import FieldInfo
+
+from nexus_site.core.account import Account
+from nexus_site.core.entity import Entity, markdown_fields_of, own_fields
+
 
 @dataclass(frozen=True)
 class Phrase:
@@ -57,3 +62,32 @@ def set_words(noun: str, before: Set[str], after: Set[str]) -> Iterator[Phrase]:
     for verb, names in (("added", after - before), ("removed", before - after)):
         if names:
             yield say(f"{noun}{'s' * (len(names) > 1)} {{}} {verb}", ", ".join(sorted(names)))
+
+
+def plain_words(account: Account, before: Entity, after: Entity) -> Iterator[Phrase]:
+    """Names each field that changed. What has no panel may hold secrets, so it is not quoted."""
+    if "links" not in type(after).model_fields:
+        yield say("Edited")
+        return
+    for name, field in own_fields(type(after)).items():
+        noun, old, new = label_of(name, field), getattr(before, name), getattr(after, name)
+        if name == "title":
+            yield from title_words(old, new)
+        elif name in markdown_fields_of(type(after)) or isinstance(new, tuple | dict):
+            yield from text_words(noun, old, new)
+        elif isinstance(new, frozenset):
+            yield from set_words(noun.removesuffix("s"), old, new)
+        else:
+            yield from value_words(noun, as_text(old), as_text(new))
+
+
+def label_of(name: str, field: FieldInfo) -> str:
+    return field.title or name.removeprefix("is_").replace("_", " ").capitalize()
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, frozenset):
+        return ", ".join(sorted(value))
+    return "" if value is None else str(value)

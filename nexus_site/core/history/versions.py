@@ -7,6 +7,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.changes import prior_item, prior_key, priors_of, revision_of
 from nexus_site.core.entity import Entity
 from nexus_site.core.errors import NotFound
+from nexus_site.core.items import edit_item
 from nexus_site.core.kinds import entity_in, kind_of
 from nexus_site.core.links.model import Mention, awaited_names
 from nexus_site.core.use_case import use_case
@@ -19,7 +20,7 @@ SET_ASIDE = "isSetAside"
 
 def earlier_version(account: Account, entity: Entity, revision: int) -> Entity:
     """The one that this revision replaced."""
-    is_possible = kind_of(entity).compared_fields and revision <= account.revision.number
+    is_possible = kind_of(entity).history.compared_fields and revision <= account.revision.number
     keys = [prior_key(account, entity.id, revision)] if is_possible else []
     for prior in account.fetch(keys).values():
         return entity_in(prior["item"])
@@ -34,9 +35,9 @@ def restore_version(work: Work, seen: Entity, revision: int, version: int | None
         kind.repository.get(work, seen.id, version),
         earlier_version(work, seen, revision),
     )
-    text = {name: getattr(earlier, name) for name in kind.compared_fields}
+    text = {name: getattr(earlier, name) for name in kind.history.compared_fields}
     mentions = tuple(_mentions_since(work, earlier, revision))
-    return kind.restore_text(work, current, text | {"mentions": mentions})
+    return edit_item(work, kind, current.id, None, **text, mentions=mentions)
 
 
 @use_case

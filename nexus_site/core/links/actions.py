@@ -1,9 +1,9 @@
 """Links that are made without text."""
 
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.drafts import Draft
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.kinds import kind_named
+from nexus_site.core.items import create_item
+from nexus_site.core.kinds import all_kinds, kind_named
 from nexus_site.core.links.index import ends_of, link_writes, stored_ends
 from nexus_site.core.links.model import AskedLink, Linkable
 from nexus_site.core.links.titles import holders_of
@@ -44,8 +44,8 @@ def create_awaited_note(work: Work, title: str) -> Reference:
         raise InvalidInput("Give the note a title.", "title")
     if holders := holders_of(work, [name]).get(name):
         return linkable_at(work, holders[0]).reference
-    notes = kind_named("NOTE")
-    return notes.reference(work, notes.create_from(work, Draft(title=title)))
+    kind = next(kind for kind in all_kinds() if kind.links.fills_missing_titles)
+    return kind.reference(work, create_item(work, kind, title=title))
 
 
 @timer_handler(TIMER_TYPE, lane="jobs")

@@ -25,7 +25,9 @@ def retarget(work: Work, type_name: str, ids: Set[str], now: Callable[[Target], 
 
     account, items = work.committed, [Target(type=type_name, id=id_) for id_ in ids]
     linking = sources_of(account, set(map(end_at, items)))
-    about = [each for kind in all_kinds() for item in items for each in kind.about(account, item)]
+    about = [
+        each for kind in all_kinds() for item in items for each in kind.links.about(account, item)
+    ]
     for holder in {each.id: each for each in (*linking, *about)}.values():
         is_astray = any(corrected(value) != value for _, value in holder)
         if is_astray and (current := kind_of(holder).repository.find(work, holder.id)):

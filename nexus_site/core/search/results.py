@@ -67,13 +67,13 @@ def _hits(account: Account, entities: Iterable[Entity], query: Query) -> list[Hi
         with suppress(NotFound):
             found = kind.found(account, entity, query.period)
             excerpt = highlighter.excerpt(_text_of(account, entity))
-            hits.append(Hit(*found, kind.search_heading, excerpt, highlighter))
+            hits.append(Hit(*found, kind.plural, excerpt, highlighter))
     return hits
 
 
 def _text_of(account: Account, entity: Entity) -> str:
-    kind = kind_of(entity)
-    if not (text := kind.searchable(entity)):
+    if (source := kind_of(entity).search) is None:
         return ""
+    text = source.text(entity)
     tags = (f"#{tag}" for tag in sorted(text.tags))
-    return " ".join([kind.companion_text(account, entity), links_as_words(text.text), *tags])
+    return " ".join([source.companion_text(account, entity), links_as_words(text.text), *tags])

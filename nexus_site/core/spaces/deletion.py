@@ -13,6 +13,7 @@ from nexus_site.core.contents import (
     most_in_a_request,
 )
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.items import delete_item
 from nexus_site.core.jobs import Job, job_handler, resume_job, save_job, start_job
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Target
@@ -80,7 +81,7 @@ def _delete_some(work: Work, job: Job, members: Sequence[Member] | None) -> Job:
 
 def _members(account: Account, space_id: str) -> list[Member]:
     """With those that borrow the space. Holders come first, and take their parts with them."""
-    kinds = sorted(member_kinds(), key=lambda kind: not kind.part_type)
+    kinds = sorted(member_kinds(), key=lambda kind: not kind.container)
     return [(kind, id_) for kind in kinds for id_ in sorted(member_ids(account, space_id, [kind]))]
 
 
@@ -104,6 +105,6 @@ def _dispose_of(
         if fate is Fate.TRASH:
             # What cannot be trashed, such as a subscription's event, only leaves the space.
             with suppress(InvalidInput):
-                kind.trash(work, entity)
+                delete_item(work, kind, entity.id)
                 continue
         work.save(entity.changed(space_id=heir_id))

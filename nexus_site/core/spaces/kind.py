@@ -1,61 +1,56 @@
 """What the rest of Nexus needs to know about spaces."""
 
 from collections.abc import Iterator, Set
-from types import MappingProxyType
-
-from django.urls import reverse
 
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import Actions, Command, Container, History, Search, Trash
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.phrases import Phrase, say, text_words, title_words, value_words
 from nexus_site.core.kinds import Kind
-from nexus_site.core.moments import Moment
-from nexus_site.core.reference import Reference
 from nexus_site.core.searchable import Searchable
+from nexus_site.core.spaces.actions import create_space, edit_space
+from nexus_site.core.spaces.deletion import delete_space
 from nexus_site.core.spaces.membership import member_ids
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import Space
 
 
-class SpaceKind(Kind[Space]):
-    repository = spaces
-    compared_fields = MappingProxyType({"title": "Name", "description": "Description"})
-    markdown_fields = ("description",)
-    search_heading = "Spaces"
-    has_contents = True
+def _searchable(entity: Space) -> Searchable:
+    facts = (f"{fact.category} {fact.label}: {fact.value}".strip() for fact in entity.facts)
+    return Searchable(entity.title, "\n".join([entity.description, *facts]), entity.updated_at)
 
-    def reference(
-        self, account: Account, entity: Space, recurrence_id: Moment | None = None
-    ) -> Reference:
-        return Reference(
-            type=self.type,
-            id=entity.id,
-            title=entity.title,
-            url=reverse("spaces:read", args=[entity.id]),
-            icon=entity.icon,
-            color=entity.color,
-            detail="Space",
-        )
 
-    def searchable(self, entity: Space) -> Searchable:
-        facts = (f"{fact.category} {fact.label}: {fact.value}".strip() for fact in entity.facts)
-        return Searchable(entity.title, "\n".join([entity.description, *facts]), entity.updated_at)
+def _check_removable(account: Account, entity: Space, undone_ids: Set[str]) -> None:
+    if not undone_ids >= member_ids(account, entity.id):
+        raise InvalidInput("This cannot be undone, because the space now has items.")
 
-    def check_removable(self, account: Account, entity: Space, undone_ids: Set[str]) -> None:
-        if not undone_ids >= member_ids(account, entity.id):
-            raise InvalidInput("This cannot be undone, because the space now has items.")
 
-    def history_words(self, account: Account, before: Space, after: Space) -> Iterator[Phrase]:
-        yield from title_words(before.title, after.title)
-        yield from text_words("Description", before.description, after.description)
-        yield from text_words("Icon", before.icon, after.icon)
-        yield from value_words("Colour", before.color, after.color)
-        old, new = ({(f.category, f.label): f.value for f in s.facts} for s in (before, after))
-        for name, value in new.items():
-            if name not in old:
-                yield say("Fact {} added", name[1])
-            elif old[name] != value:
-                yield say(
-                    "{} changed from {} to {}", name[1], old[name] or "nothing", value or "nothing"
-                )
-        yield from (say("Fact {} removed", name[1]) for name in old if name not in new)
+def _history_words(account: Account, before: Space, after: Space) -> Iterator[Phrase]:
+    yield from title_words(before.title, after.title)
+    yield from text_words("Description", before.description, after.description)
+    yield from text_words("Icon", before.icon, after.icon)
+    yield from value_words("Colour", before.color, after.color)
+    old, new = ({(f.category, f.label): f.value for f in s.facts} for s in (before, after))
+    for name, value in new.items():
+        if name not in old:
+            yield say("Fact {} added", name[1])
+        elif old[name] != value:
+            yield say(
+                "{} changed from {} to {}", name[1], old[name] or "nothing", value or "nothing"
+            )
+    yield from (say("Fact {} removed", name[1]) for name in old if name not in new)
+
+
+space_kind = Kind(
+    spaces,
+    icon="layers",
+    route="spaces:read",
+    commands=(Command("New space", "plus", "spaces:new", 55, "dialog"),),
+    actions=Actions(create_space, edit_space, delete_space),
+    history=History(
+        _history_words, compared_fields={"title": "Name", "description": "Description"}
+    ),
+    trash=Trash(check_removable=_check_removable),
+    search=Search(_searchable),
+    container=Container(),
+)

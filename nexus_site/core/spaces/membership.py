@@ -18,16 +18,14 @@ from nexus_site.store import Item
 
 
 def member_kinds() -> list[Kind[Any]]:
-    return [kind for kind in all_kinds() if issubclass(kind.repository.entity_class, SpaceMember)]
+    return [kind for kind in all_kinds() if issubclass(kind.model, SpaceMember)]
 
 
 def lender_of(account: Account, entity: Entity) -> SpaceMember | None:
     """The item whose space this one counts in, such as a task's project."""
-    kind = kind_of(entity)
-    if lender_id := kind.space_lender(entity):
-        lender: SpaceMember | None = kind_named(kind.space_lender_type).repository.find(
-            account, lender_id
-        )
+    lending = kind_of(entity).space_lender
+    if lending and lending.type and (lender_id := lending.id_of(entity)):
+        lender: SpaceMember | None = kind_named(lending.type).repository.find(account, lender_id)
         return lender
     return None
 
@@ -47,9 +45,7 @@ def member_ids(account: Account, space_id: str, kinds: Iterable[Kind[Any]] = ())
     return {
         entity_id
         for kind in kinds or member_kinds()
-        for entity_id in catalogue.ids(
-            account, kind.repository.entity_class, {SPACE_FACET: space_id}
-        )
+        for entity_id in catalogue.ids(account, kind.model, {SPACE_FACET: space_id})
     }
 
 
@@ -60,7 +56,7 @@ def entries_of_space(account: Account, entries: Iterable[Entry], space_id: str) 
         entry
         for entry in entries
         if entry.id in members
-        or any(id_ in members for _, id_ in kind_of(entry.entity).containers(entry.entity))
+        or any(id_ in members for _, id_ in kind_of(entry.entity).trash.containers(entry.entity))
     ]
 
 

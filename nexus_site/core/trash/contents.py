@@ -30,7 +30,7 @@ class Deletion:
                 deletion.steps[step.last.id] = step
         own = deletion.steps.get(item_id)
         others = [step for step in deletion.steps.values() if step is not own]
-        if not (own and kind_named(own.last.type).holds_others):
+        if not (own and kind_named(own.last.type).container):
             # The id of a series' override, or of a task's block, begins with its owner's.
             others = [s for s in others if s.last.id.startswith((f"{item_id}_", f"{item_id}-"))]
         for step, earlier in with_earlier_values(account, others):

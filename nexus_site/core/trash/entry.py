@@ -30,7 +30,7 @@ class TrashEntry(Entity):
     detail: str = ""
     # For what the user knows as one item and is stored as several: those that were deleted.
     whole_ids: tuple[str, ...] = ()
-    # By id, those that only lost a part, with what `Kind.restore_cut` needs to give it back.
+    # By id, those that only lost a part, with what `Series.restore_cut` needs to give it back.
     cuts: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
     @property
@@ -53,7 +53,7 @@ trash = Repository(TrashEntry)
 
 def discard(work: Work, entity: Entity, title: str) -> None:
     """Delete an item so that the user can restore it. `work.delete` leaves no entry."""
-    if kind_of(entity).holds_others:
+    if kind_of(entity).container:
         # What the job brought back afterwards would belong to nothing.
         job = jobs.find(work, restoring_job_id(entity.id))
         if job and not job.is_finished:

@@ -1,16 +1,17 @@
 """Deletes entries of the trash for good, with every copy of their text."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from datetime import datetime
 from itertools import islice
 
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import Container, DueTimes
 from nexus_site.core.changes import change_at, revision_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
-from nexus_site.core.kinds import Kind, kind_named, kind_of
+from nexus_site.core.kinds import Kind, kind_named, kind_of, uncounted
 from nexus_site.core.notifications import MAX_BODY_LENGTH, notifications
 from nexus_site.core.trash.contents import Deletion, cut_part_ids
 from nexus_site.core.trash.entry import TrashEntry, trash
@@ -22,12 +23,8 @@ ENTRIES_A_STEP = 50
 _JOB = "empty-trash"
 
 
-class TrashKind(Kind[TrashEntry]):
-    repository = trash
-    keeps_history = False
-
-    def counted_as(self, entity: TrashEntry) -> Mapping[str, int]:
-        return {}
+class Expiry(DueTimes[TrashEntry]):
+    is_fixed = True
 
     def next_due(self, account: Account, entity: TrashEntry, after: datetime) -> datetime | None:
         return entity.expires_at if entity.expires_at > after else None
@@ -60,7 +57,7 @@ def purge_in_steps(account: Account, job: Job) -> Iterator[Job]:
 
 def _purge_now_or_later(account: Account, first: str, last: str) -> Job | None:
     entries = _some_between(account, first, last)
-    if len(entries) == ENTRIES_A_STEP or any(kind_named(e.item_type).part_type for e in entries):
+    if len(entries) == ENTRIES_A_STEP or any(map(_holder_of_parts, entries)):
         return start_job(account, _JOB, first=first, last=last)
     _purge(account, entries)
     return None
@@ -87,7 +84,7 @@ def _purge(account: Account, entries: Sequence[TrashEntry]) -> None:
         for entity_id in reversed([entry.item_id, *_part_ids(account, entry)]):
             _forget_versions(account, entity_id, through=account.revision.number)
             gone_ids.add(entity_id)
-        kind_named(entry.item_type).on_purged(account, entry.item_id)
+        kind_named(entry.item_type).trash.on_purged(account, entry.item_id)
     # What was cut from an item cannot come back without it.
     others = (each for each in trash.every(account) if each not in entries) if gone_ids else ()
     if orphans := [each for each in others if not gone_ids.isdisjoint(each.cuts)]:
@@ -98,13 +95,18 @@ def _purge(account: Account, entries: Sequence[TrashEntry]) -> None:
     catalogue.forget_user(account.partition.id)
 
 
+def _holder_of_parts(entry: TrashEntry) -> Container | None:
+    container = kind_named(entry.item_type).container
+    return container if container and container.part_type else None
+
+
 def _part_ids(account: Account, entry: TrashEntry) -> list[str]:
     """Those parts whose ids do not begin with their owner's."""
-    kind, change = kind_named(entry.item_type), change_at(account, entry.revision)
-    if not (kind.part_type and change):
+    container, change = _holder_of_parts(entry), change_at(account, entry.revision)
+    if not (container and change):
         return []
     with account.one_undo(change.undo_id):
-        in_chunks(account, kind.remaining_parts(account, entry.item_id), _remove)
+        in_chunks(account, container.remaining_parts(account, entry.item_id), _remove)
     deletion = Deletion.of(account, entry.item_id, entry.revision)
     return [step.last.id for step in deletion.parts_of(entry.item_id)]
 
@@ -136,3 +138,8 @@ def _blank(work: Work, notification_id: str) -> None:
 def _remove(work: Work, entity: Entity) -> None:
     if current := kind_of(entity).repository.find(work, entity.id):
         work.delete(current)
+
+
+trash_kind = Kind(
+    trash, keeps_history=False, not_exported="It has been deleted.", counts=uncounted, due=Expiry()
+)

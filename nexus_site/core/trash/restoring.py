@@ -53,7 +53,10 @@ def _restore_cut(work: Work, entry: TrashEntry, item_id: str) -> Restored:
     work.fetch(prior_key(work, id_, entry.revision) for id_ in part_ids)
     deleted = [_as_deleted(work, id_, entry.revision) for id_ in part_ids]
     earlier = _as_deleted(work, item_id, entry.revision)
-    return Restored(kind.restore_cut(work, earlier, deleted, entry.cuts[item_id]), False, None)
+    assert kind.series
+    return Restored(
+        kind.series.restore_cut(work, earlier, deleted, entry.cuts[item_id]), False, None
+    )
 
 
 def _restore_whole(work: Work, entry: TrashEntry) -> Restored:
@@ -61,7 +64,7 @@ def _restore_whole(work: Work, entry: TrashEntry) -> Restored:
     deletion = Deletion.of(work.committed, entry.item_id, entry.revision)
     is_rehomed, job = _bring_back(work, entry), None
     contents = deletion.held_by(entry.item_id)
-    if len(deletion.steps) > MOST_IN_ONE_COMMIT and kind.holds_others:
+    if len(deletion.steps) > MOST_IN_ONE_COMMIT and kind.container:
         params: dict[str, Any] = {"holder_id": entry.item_id, "revision": entry.revision}
         job = start_job(work, RESTORING_JOB, job_id=restoring_job_id(entry.item_id), **params)
     else:
@@ -110,7 +113,7 @@ def _restore_content(work: Work, step: Step, deletion: Deletion, is_rehomed: boo
                 return True
     elif not (step.later or kind.repository.find(work, step.last.id)):
         earlier = _as_deleted(work, step.last.id, step.first_revision)
-        put_back(work, step, kind.rehomed(work, earlier) if is_rehomed else earlier)
+        put_back(work, step, kind.trash.rehomed(work, earlier) if is_rehomed else earlier)
         return True
     return False
 
@@ -133,9 +136,9 @@ def _bring_back(work: Work, entry: TrashEntry) -> bool:
         )
     item = _as_deleted(work, entry.item_id, entry.revision)
     is_rehomed = _is_homeless(work, entry, item)
-    item = kind.rehomed(work, item) if is_rehomed else item
+    item = kind.trash.rehomed(work, item) if is_rehomed else item
     # A kind may settle a clash itself.
-    item = kind.restored(work, item)
+    item = kind.trash.restored(work, item)
     _check_unique(work, entry, item)
     work.bring_back(item)
     return is_rehomed
@@ -150,7 +153,7 @@ def _as_deleted(account: Account, entity_id: str, revision: int) -> Entity:
 
 
 def _is_homeless(account: Account, entry: TrashEntry, item: Entity) -> bool:
-    for type_name, container_id in kind_of(item).containers(item):
+    for type_name, container_id in kind_of(item).trash.containers(item):
         if kind_named(type_name).repository.find(account, container_id):
             continue
         if waiting := next((e for e in trash.every(account) if e.item_id == container_id), None):

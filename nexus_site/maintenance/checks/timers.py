@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from nexus_site.core.account import Account
+from nexus_site.core.capabilities import DueTimes
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
 from nexus_site.core.jobs import Job, jobs, timer_for
@@ -47,7 +48,7 @@ def of_entity(
     account: Account, kind: Kind[Any], entity: Entity, timers: Timers
 ) -> Iterator[Suspicion]:
     times = timers.times(account.partition.id, kind.type, entity.id)
-    if _uncovered(account, kind, entity, times):
+    if kind.due and _uncovered(account, kind.due, entity, times):
         remedy = partial(_set_for_entity, kind, entity.id, times)
         yield Suspicion("timer", f"{kind.type}#{entity.id} falls due and has no timer", remedy)
 
@@ -72,41 +73,41 @@ def of_waiting(account: Account, item: Item, timers: Timers) -> Iterator[Suspici
 
 
 def _uncovered(
-    account: Account, kind: Kind[Any], entity: Entity, times: list[datetime]
+    account: Account, rules: DueTimes[Any], entity: Entity, times: list[datetime]
 ) -> datetime | None:
     """When the worker must next act, unless one of the times will see to it."""
-    due = _next_action(account, kind, entity)
+    due = _next_action(account, rules, entity)
     if due is None or due in times:
         return None
     early_enough = (time for time in times if time <= max(due, account.now))
-    return None if any(kind.is_due(account, entity, time) for time in early_enough) else due
+    return None if any(rules.is_due(account, entity, time) for time in early_enough) else due
 
 
-def _next_action(account: Account, kind: Kind[Any], entity: Entity) -> datetime | None:
-    due = kind.first_due(account, entity) or kind.next_due(account, entity, entity.updated_at)
+def _next_action(account: Account, rules: DueTimes[Any], entity: Entity) -> datetime | None:
+    due = rules.first_due(account, entity) or rules.next_due(account, entity, entity.updated_at)
     if due is None or due > account.now:
         return due
     # A rehearsal that is never committed tells what was missed from what has been dealt with.
     rehearsal = Work.of(account)
-    if kind.is_due(rehearsal, entity, due):
-        kind.on_due(rehearsal, entity, due)
-    return due if rehearsal.writes else kind.next_due(account, entity, account.now)
+    if rules.is_due(rehearsal, entity, due):
+        rules.on_due(rehearsal, entity, due)
+    return due if rehearsal.writes else rules.next_due(account, entity, account.now)
 
 
 def _set_for_entity(
     kind: Kind[Any], entity_id: str, known: list[datetime], account: Account
 ) -> list[Write]:
-    entity = kind.repository.find(account, entity_id)
-    if entity is None:
+    entity, rules = kind.repository.find(account, entity_id), kind.due
+    if entity is None or rules is None:
         return []
     since = (
-        kind.first_due(account, entity),
-        kind.next_due(account, entity, account.now),
-        _next_action(account, kind, entity),
+        rules.first_due(account, entity),
+        rules.next_due(account, entity, account.now),
+        _next_action(account, rules, entity),
     )
     likely = [Timer.about(account.partition.id, entity, at) for at in (*known, *since) if at]
     found = account.fetch(timer.key for timer in likely)
-    due = _uncovered(account, kind, entity, [each.due_at for each in likely if each.key in found])
+    due = _uncovered(account, rules, entity, [each.due_at for each in likely if each.key in found])
     return [Put(Timer.about(account.partition.id, entity, due).item())] if due else []
 
 

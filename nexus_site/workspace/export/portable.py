@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Generic, NamedTuple
 
 from nexus_site.core.account import Account
+from nexus_site.core.entity import own_fields
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.kinds import kind_named
+from nexus_site.core.history.phrases import label_of
+from nexus_site.core.kinds import Kind, all_kinds, kind_named
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.work import Work
 from nexus_site.workspace.export.names import Names
@@ -13,14 +15,6 @@ from nexus_site.workspace.export.tables import Row, csv_blocks
 
 # What is kept beside an item, as JSON. On the way in it is as untrusted as the item.
 Extras = Mapping[str, Any]
-
-# Every other kind needs a `Portable`, which a test checks.
-LEFT_OUT = {
-    "DESTINATION": "It holds a channel's secret.",
-    "FILE_HOLDING": "Storing a file makes it again.",
-    "NOTIFICATION": "It expires, and would be shown a second time.",
-    "TRASH": "It has been deleted.",
-}
 
 
 class Document(NamedTuple):
@@ -53,13 +47,13 @@ class Export:
 
 
 class Portable(Generic[E]):
-    """An app subclasses this for each kind, and registers it at start-up."""
+    """A kind gets this as it is, unless its app registers a subclass at start-up."""
 
     repository: Repository[E]
     # Names its files in the zip, so it must never change.
     plural: str
     # Kinds arrive in this order, so that what holds an item is there before it.
-    order: int
+    order: int = 75
 
     @property
     def type(self) -> str:
@@ -77,7 +71,9 @@ class Portable(Generic[E]):
 
     def row(self, export: Export, entity: E) -> Row:
         """Its line in the kind's CSV file, by heading."""
-        raise NotImplementedError
+        fields = own_fields(type(entity)).items()
+        row = {label_of(name, field): getattr(entity, name) for name, field in fields}
+        return row | {"Created": entity.created_at}
 
     def documents(self, export: Export) -> Iterator[Document]:
         """The kind in open formats. Unless this is overridden, a table of `row`."""
@@ -104,6 +100,11 @@ class Portable(Generic[E]):
             raise InvalidInput(f"You can have at most {limit} {self.plural}.")
 
 
+class _Plain(Portable[E]):
+    def __init__(self, kind: Kind[E]) -> None:
+        self.repository, self.plural = kind.repository, kind.slug
+
+
 _portables: dict[str, Portable[Any]] = {}
 
 
@@ -112,4 +113,6 @@ def register_portable(*portables: Portable[Any]) -> None:
 
 
 def all_portables() -> list[Portable[Any]]:
-    return sorted(_portables.values(), key=lambda portable: portable.order)
+    exported = (kind for kind in all_kinds() if not kind.not_exported)
+    portables = (_portables.get(kind.type) or _Plain(kind) for kind in exported)
+    return sorted(portables, key=lambda portable: portable.order)

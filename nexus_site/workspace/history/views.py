@@ -67,7 +67,7 @@ def compare_version(
         return saved(request, "Earlier version restored", undo=True)
     differences = [
         (label, stretches)
-        for name, label in kind_of(entity).compared_fields.items()
+        for name, label in kind_of(entity).history.compared_fields.items()
         if (stretches := difference(getattr(earlier, name), getattr(entity, name)))
     ]
     context = {"entity": entity, "earlier": earlier, "differences": differences}

@@ -102,7 +102,8 @@ def _chosen(request: UserRequest, source: Reference) -> Reference:
 
 
 def _occurrences(account: Account, series: Reference, day: date) -> list[Reference]:
-    if series.recurrence_id:
-        return []
     kind = kind_named(series.type)
-    return kind.occurrences_from(account, kind.repository.get(account, series.id), day, PICKER_ROWS)
+    if series.recurrence_id or not kind.series:
+        return []
+    entity = kind.repository.get(account, series.id)
+    return kind.series.occurrences_from(account, entity, day, PICKER_ROWS)

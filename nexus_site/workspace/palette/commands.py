@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
+from nexus_site.core import capabilities as can
 from nexus_site.core.catalogue.folding import spaced
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.kinds import all_kinds
 from nexus_site.core.moments import DAY
 from nexus_site.core.search.query import DAYS_FROM_TODAY
 from nexus_site.core.spaces.repository import spaces
@@ -18,22 +20,11 @@ from nexus_site.web import formats
 from nexus_site.web.request import UserRequest
 from nexus_site.web.sidebar import nav_entries
 
-# Beside the sidebar's pages: a label, an icon, a route and the region that it opens in.
+# The palette lists these among the kinds' own, after the sidebar's pages.
 _COMMANDS = (
-    ("Day", "calendar", "calendar:this-day", "main"),
-    ("Month", "calendar-days", "calendar:this-month", "main"),
-    ("Year", "calendar-days", "calendar:this-year", "main"),
-    ("Files", "paperclip", "files:list", "main"),
-    ("Notifications", "bell-ring", "notifications", "main"),
-    ("Settings", "settings", "settings", "main"),
-    ("New event", "plus", "calendar:new-event", "panel"),
-    ("New task", "plus", "tasks:new", "panel"),
-    ("New reminder", "plus", "reminders:new", "panel"),
-    ("New note", "plus", "notes:new", "panel"),
-    ("New project", "plus", "projects:new", "panel"),
-    ("New space", "plus", "spaces:new", "dialog"),
-    ("New calendar", "calendar-plus", "calendar:new", "dialog"),
-    ("Import", "file-up", "import", "main"),
+    can.Command("Notifications", "bell-ring", "notifications", 30),
+    can.Command("Settings", "settings", "settings", 40),
+    can.Command("Import", "file-up", "import", 90),
 )
 _GO_TO = re.compile(r"^(?:go to|goto|open) ")
 _DAY_AND_MONTH = re.compile(r"\d\d?(?:st|nd|rd|th|\.)? [^\W\d]+|[^\W\d]+ \d\d?(?:st|nd|rd|th)?")
@@ -50,9 +41,11 @@ class Command(NamedTuple):
 def commands_for(request: UserRequest, text: str) -> list[Command]:
     """The date that the text is, and the commands with words that begin as its words do."""
     text = _GO_TO.sub("", " ".join(text.lower().split()))
+    declared = [*_COMMANDS, *(command for kind in all_kinds() for command in kind.commands)]
+    declared.sort(key=lambda command: command.order)
     commands = [
         *(Command(entry.label, entry.icon, reverse(entry.route)) for entry in nav_entries(request)),
-        *(Command(label, icon, reverse(route), opens) for label, icon, route, opens in _COMMANDS),
+        *(Command(each.label, each.icon, reverse(each.route), each.opens) for each in declared),
     ]
     for space in spaces.by_title(request.account):
         url = reverse("spaces:read", args=[space.id])

@@ -11,17 +11,17 @@ from nexus_site.core.phrases import TYPE_NAMES, Present, Reading, read_phrase
 from nexus_site.core.spaces.naming import space_mentioned
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
-from nexus_site.workspace.quick_add.destinations import TASK, project_mentioned
+from nexus_site.workspace.quick_add.destinations import destination_mentioned
 
 
 def understand(account: Account, text: str, type_name: str | None, now: datetime) -> Reading:
     type_name = type_name.upper() if type_name else None
     if type_name not in (None, *TYPE_NAMES):
         raise InvalidInput("Choose an event, a task, a reminder or a note.")
-    named = project_mentioned(account, text) if type_name in (None, TASK) else None
+    named = destination_mentioned(account, text, type_name)
     if named is None:
         return _read(account, text, type_name, now)
-    reading = _read(account, named.blanked_in(text), TASK, now)
+    reading = _read(account, named.blanked_in(text), named.type_name, now)
     # A task in a project counts in that project's space.
     draft = replace(reading.draft, destination=named.destination, space_id=None)
     spans = tuple(sorted((*reading.spans, named.span)))
@@ -48,7 +48,9 @@ def _read(account: Account, text: str, type_name: str | None, now: datetime) -> 
 @use_case
 def create_item(work: Work, reading: Reading, space_id: str | None = None) -> Entity:
     """A space that the phrase names comes before `space_id`."""
-    entity: Entity = kind_named(reading.type_name).create_from(work, reading.draft)
+    plain_english = kind_named(reading.type_name).plain_english
+    assert plain_english
+    entity: Entity = plain_english.create(work, reading.draft)
     if space_id := reading.draft.space_id or space_id:
         return work.save(entity.changed(space_id=space_id))
     return entity

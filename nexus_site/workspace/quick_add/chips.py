@@ -11,7 +11,6 @@ from nexus_site.core.recurrence import Rule, describe
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.web import formats
 
-_TYPE_ICONS = {"EVENT": "calendar", "TASK": "square-check", "REMINDER": "bell", "NOTE": "file-text"}
 _DASH = "\N{EN DASH}"
 
 
@@ -24,7 +23,8 @@ class Chip(NamedTuple):
 
 
 def chips_for(account: Account, type_name: str, draft: Draft) -> Iterator[Chip]:
-    yield Chip(type_name.capitalize(), _TYPE_ICONS[type_name], is_understood=False)
+    kind = kind_named(type_name)
+    yield Chip(kind.label, kind.icon, is_understood=False)
     if draft.start:
         yield from _period(account, draft.start, draft.end, "Starts " if draft.due else "")
     if draft.due:
@@ -40,7 +40,7 @@ def chips_for(account: Account, type_name: str, draft: Draft) -> Iterator[Chip]:
         yield Chip(space.title, space.icon)
     if draft.destination:
         yield Chip(draft.destination.name, color=draft.destination.color)
-    elif destination := kind_named(type_name).default_destination(account):
+    elif kind.plain_english and (destination := kind.plain_english.default_destination(account)):
         yield Chip(destination.name, color=destination.color, is_understood=False)
 
 

@@ -1,16 +1,16 @@
 """Finds the project that typed text names, as `+Kitchen`."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
 from nexus_site.core.drafts import Destination
-from nexus_site.core.kinds import kind_named
-
-TASK = "TASK"
+from nexus_site.core.kinds import all_kinds
 
 
 class Named(NamedTuple):
+    type_name: str
     destination: Destination
     span: tuple[int, int]
 
@@ -20,17 +20,24 @@ class Named(NamedTuple):
         return text[:start] + " " * (end - start) + text[end:]
 
 
-def project_mentioned(account: Account, text: str) -> Named | None:
+def destination_mentioned(account: Account, text: str, type_name: str | None) -> Named | None:
+    """Among the destinations of that type of item, or of any."""
+    for kind in all_kinds() if "+" in text else ():
+        offer = kind.plain_english and kind.plain_english.destinations
+        if offer and type_name in (None, kind.type) and (found := _find(offer(account), text)):
+            return Named(kind.type, *found)
+    return None
+
+
+def _find(among: Iterable[Destination], text: str) -> tuple[Destination, tuple[int, int]] | None:
     """By its whole title, the longest first, or by a word that begins only one title."""
-    if "+" not in text:
-        return None
-    offered = sorted(kind_named(TASK).destinations(account), key=lambda each: -len(each.name))
+    offered = sorted(among, key=lambda each: -len(each.name))
     for each in offered:
         if found := re.search(rf"(?<!\S)\+{re.escape(each.name)}(?!\S)", text, re.IGNORECASE):
-            return Named(each, found.span())
+            return each, found.span()
     # A letter comes first, so that "+1" and a phone number stay text.
     for found in re.finditer(r"(?<!\S)\+([^\W\d]\S+)", text):
         begun = [each for each in offered if each.name.casefold().startswith(found[1].casefold())]
         if len(begun) == 1:
-            return Named(begun[0], found.span())
+            return begun[0], found.span()
     return None

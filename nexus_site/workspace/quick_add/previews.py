@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from nexus_site.core.account import Account
-from nexus_site.core.agenda import agenda_of
+from nexus_site.core.agenda import agenda_of, books_time
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.kinds import kind_of
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.moments import Moment, Window, is_day, local_date, resolve
 from nexus_site.core.recurrence import Rule, Schedule
 from nexus_site.core.timeline import entities_near
@@ -43,8 +43,9 @@ def preview(account: Account, text: str, type_name: str | None = None) -> Previe
         reading = understand(account, text, type_name, account.now)
     except InvalidInput:
         return None
-    is_event = reading.type_name == "EVENT"
-    draft = _with_end(account, reading.draft) if is_event else reading.draft
+    timeline = kind_named(reading.type_name).timeline
+    takes_time = timeline is not None and timeline.books_time
+    draft = _with_end(account, reading.draft) if takes_time else reading.draft
     warning = _warning(account, draft)
     return Preview(
         type_name=reading.type_name,
@@ -88,7 +89,7 @@ def _overlapping(account: Account, start: Moment, end: Moment) -> list[str]:
     first = local_date(start, zone)
     days = min((local_date(end, zone) - first).days + 1, _MOST_DAYS_CHECKED)
     window = Window(first, days, zone)
-    bookings = (each for each in entities_near(account, window) if kind_of(each).books_time)
+    bookings = filter(books_time, entities_near(account, window))
     return [
         entry.title
         for entry in agenda_of(account, bookings, window).entries

@@ -17,8 +17,6 @@ from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 
 PAGE_SIZE = 30
-# These have no chip until the user has one.
-_OPTIONAL_TYPES = {"SPACE", "PROJECT", "FILE"}
 _SPACE_FILTER = re.compile(r'(?<!\S)space:(?:"[^"]+"|\S+) *', re.IGNORECASE)
 
 
@@ -66,9 +64,9 @@ def _type_chips(account: Account, text: str, query: Query) -> list[tuple[str, st
     """A label, the query that it leads to, and whether that is this one."""
     rest = " ".join(word for word in text.split() if not word.lower().startswith("type:"))
     chips = [
-        (kind.search_heading, f"{rest} type:{kind.type.lower()}".strip(), kind.type in query.types)
+        (kind.plural, f"{rest} type:{kind.type.lower()}".strip(), kind.type in query.types)
         for kind in searchable_kinds()
-        if kind.type not in _OPTIONAL_TYPES or account.revision.count(kind.type)
+        if kind.is_main or account.revision.count(kind.type)
     ]
     return [("All", rest, not query.types), *chips]
 

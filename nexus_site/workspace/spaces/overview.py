@@ -29,7 +29,7 @@ def contents_in_words(account: Account, space: Space) -> list[str]:
     """Such as "3 tasks". A series counts once, and finished items count too."""
     counts: Counter[str] = Counter()
     for kind in member_kinds():
-        where = {SPACE_FACET: space.id, **kind.whole_items}
+        where = {SPACE_FACET: space.id, **kind.lists.whole_items}
         counts[kind.type.lower()] = catalogue.count(account, kind.repository.entity_class, where)
     counts["file"] = len(files.attached_to(account, Target(type=Space.TYPE, id=space.id)))
     return [f"{n:,} {noun}{pluralize(n)}" for noun, n in counts.most_common() if n]

@@ -16,16 +16,6 @@ from nexus_site.web.growing_lists import paging_of, show_next
 from nexus_site.web.pages import render_dialog, render_page, saved
 from nexus_site.web.request import UserRequest
 
-_ICONS = {
-    "EVENT": "calendar",
-    "CALENDAR": "calendar-days",
-    "TASK": "square-check",
-    "REMINDER": "bell",
-    "PROJECT": "flag",
-    "SPACE": "layers",
-    "FILE": "paperclip",
-}
-
 
 class Row(NamedTuple):
     entry: TrashEntry
@@ -78,9 +68,9 @@ def _ask(request: UserRequest, entry: TrashEntry | None) -> HttpResponse:
 
 
 def _row(account: Account, entry: TrashEntry) -> Row:
-    what = entry.detail or entry.item_type.capitalize()
     kind = kind_named(entry.item_type)
-    if kind.part_type and not kind.can_leave_parts:
-        what += f" with its {kind.part_type.lower()}s"
+    what, held = entry.detail or kind.label, kind.container
+    if held and held.part_type and not held.can_leave_parts:
+        what += f" with its {kind_named(held.part_type).plural.lower()}"
     days_left = max(0, ceil((entry.expires_at - account.now) / DAY))
-    return Row(entry, _ICONS.get(entry.item_type, "file-text"), what, days_left)
+    return Row(entry, kind.icon, what, days_left)

@@ -99,7 +99,8 @@ class _Message:
         return [item, *(self._file_record(key, each) for key, each in unique.items())]
 
     def _create(self, work: Work, /, title: str, text: str, **_: Any) -> Entity:
-        entity: Entity = self.kind.create_from(work, Draft(title, text))
+        assert self.kind.plain_english
+        entity: Entity = self.kind.plain_english.create(work, Draft(title, text))
         return entity
 
     def _heading(self) -> str:

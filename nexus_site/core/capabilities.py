@@ -1,0 +1,253 @@
+"""The parts that a `Kind` is declared with. Each serves one feature, and most are optional."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol
+
+from nexus_site.core.account import Account
+from nexus_site.core.drafts import Destination, Draft
+from nexus_site.core.entity import Entity
+from nexus_site.core.entry import Entry
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.fields import Color
+from nexus_site.core.history.phrases import Happening, Phrase, plain_words
+from nexus_site.core.moments import Moment, Window
+from nexus_site.core.reference import Reference, Target
+from nexus_site.core.repository import E
+from nexus_site.core.searchable import Found, Period, Searchable, plain_searchable
+from nexus_site.core.timers import Timer
+from nexus_site.core.view_limit import Repeat
+
+if TYPE_CHECKING:
+    from nexus_site.core.notifications import Notification
+    from nexus_site.core.work import Work
+
+
+def _empty(*_: object) -> tuple[()]:
+    return ()
+
+
+def _none(*_: object) -> None:
+    return None
+
+
+def unchanged(account: Account, entity: E) -> E:
+    return entity
+
+
+@dataclass(frozen=True)
+class Actions(Generic[E]):
+    """The kind's own use cases, which `core.items` calls in place of a plain save or deletion."""
+
+    create: Callable[..., E] | None = None
+    edit: Callable[..., E] | None = None
+    delete: Callable[[Account, str, int | None], object] | None = None
+
+
+class Pill(NamedTuple):
+    """Where an item's `Reference` differs from what its model and its kind give."""
+
+    detail: str = ""
+    at: Moment | None = None
+    color: Color | None = None
+    title: str = ""
+    url: str = ""
+
+
+class Command(NamedTuple):
+    """An entry in the palette."""
+
+    label: str
+    icon: str
+    route: str
+    order: int
+    opens: str = "main"
+
+
+@dataclass(frozen=True)
+class Links(Generic[E]):
+    # The items that point at a target in a field of their own, which is not a link.
+    about: Callable[[Account, Target], Iterable[E]] = _empty
+    # Matches an item that was ticked or unticked, if the two are tied. See `core.ticks`.
+    follow_tick: Callable[["Work", E, Target, bool], None] = _none
+    # Whether a `[[Title]]` that names nothing offers to make one of these.
+    fills_missing_titles: bool = False
+
+
+@dataclass(frozen=True)
+class Lists(Generic[E]):
+    """How the catalogue orders the items, and the names and values that it filters them by."""
+
+    position: Callable[[E], str] = lambda entity: ""
+    facets: Callable[[E], Iterable[tuple[str, str]]] = _empty
+    # The facets that leave the parts of other items out of a count.
+    whole_items: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class History(Generic[E]):
+    # What one change did. It is nothing, if the user would not call it a change.
+    words: Callable[[Account, E, E], Iterable[Phrase]] = plain_words
+    origin: Callable[[Account, E], Phrase | None] = _none
+    # What belongs in an item's history though it changed another entity.
+    related: Callable[[Account, E], Iterable[Happening]] = _empty
+    # The text fields whose earlier versions can be compared and restored, with their labels.
+    compared_fields: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Trash(Generic[E]):
+    """What a deletion leaves behind, and what the trash and undo check."""
+
+    # An earlier value as it can be saved today. It raises a `Refusal` if it cannot.
+    restored: Callable[["Work", E], E] = unchanged
+    # Guards besides its own that `restored` looks at, so that many can be read at once.
+    other_guards: Callable[[E], Iterable[str]] = _empty
+    # The type and id of each entity without which this one cannot be brought back.
+    containers: Callable[[E], Iterable[tuple[str, str]]] = _empty
+    # The item as it comes back when its container has been deleted for good.
+    rehomed: Callable[[Account, E], E] = unchanged
+    # It raises a `Refusal` if undoing a creation would strand items whose ids are not given.
+    check_removable: Callable[[Account, E, Set[str]], None] = _none
+    # A timer to commit with any deletion, for what the entity keeps outside the table.
+    timer: Callable[[Account, E], Timer | None] = _none
+    # It is told the id of an item that has left the trash for good, perhaps twice.
+    on_purged: Callable[[Account, str], None] = _none
+
+
+@dataclass(frozen=True)
+class Search(Generic[E]):
+    """Puts the items in search, which is also how `[[Title]]` finds them."""
+
+    text: Callable[[E], Searchable] = plain_searchable
+    # Where a result leads. It raises `NotFound` if the item does not show in the period.
+    found: Callable[[Account, E, Period], Found] | None = None
+    # The ids that a `Searchable.container` may have, for its item to be found.
+    live_containers: Callable[[Account], Iterable[str]] = _empty
+    # More text, which is stored apart and changes with the entity of that type and the same id.
+    companion_text: Callable[[Account, E], str] = lambda account, entity: ""
+    companion_type: str | None = None
+
+
+@dataclass(frozen=True)
+class Container:
+    """The item holds others, which go to the trash with it."""
+
+    # The type of those that share its entry in the trash. Any others get entries of their own.
+    part_type: str | None = None
+    # Whether the user can keep those parts when deleting it.
+    can_leave_parts: bool = False
+    # The parts that a deleted item held, and its job has yet to remove.
+    remaining_parts: Callable[[Account, str], Iterable[Entity]] = _empty
+
+
+@dataclass(frozen=True)
+class SpaceLender(Generic[E]):
+    """The item counts in the space of another, whatever its own `space_id`."""
+
+    # None means that items of any kind lend theirs, through the facet `space`, as to a file.
+    type: str | None = None
+    id_of: Callable[[E], str | None] = _none
+
+
+@dataclass(frozen=True)
+class PlainEnglish(Generic[E]):
+    # It makes an item through the kind's own use case.
+    create: Callable[["Work", Draft], E]
+    # Where `create` puts an item, and the other places that a phrase can name with a plus.
+    default_destination: Callable[[Account], Destination | None] = _none
+    destinations: Callable[[Account], Iterable[Destination]] | None = None
+
+
+class Timeline(Generic[E]):
+    """How the entities that the timeline found near a window appear on the agenda."""
+
+    # Whether the entries can be busy, so that working out free time must look at these items.
+    books_time = False
+
+    def switched_on(self, account: Account, entities: Sequence[E]) -> Sequence[E]:
+        """Without those that the user has hidden, such as the events of an unticked calendar."""
+        return entities
+
+    def entries(self, account: Account, entities: Sequence[E], window: Window) -> Iterable[Entry]:
+        """What happens once in the window."""
+        return ()
+
+    def repeats(self, account: Account, entities: Sequence[E], window: Window) -> Iterable[Repeat]:
+        """Those that repeat. A view takes what it has room for."""
+        return ()
+
+
+class Series(Protocol[E]):
+    """The items have occurrences, which can be pointed at, changed and deleted one by one."""
+
+    def reference(self, account: Account, entity: E, recurrence_id: Moment | None) -> Reference:
+        """Raises `NotFound` if the occurrence is gone."""
+
+    def occurrences_from(
+        self, account: Account, entity: E, day: date, limit: int
+    ) -> list[Reference]:
+        """What a link can point at within a series. Its last occurrence, if it ends earlier."""
+
+    def as_target(self, entity: E) -> Target:
+        """An entity that is part of another goes by that other's id."""
+
+    def part(self, account: Account, entity: E, recurrence_id: Moment | None) -> E:
+        """What holds the text of one occurrence."""
+
+    def former_ids(self, entity: E) -> Iterable[str]:
+        """Other ids by which a target may still lead to this entity."""
+
+    def restore_cut(
+        self, work: "Work", earlier: E, deleted: Sequence[Entity], cut: Mapping[str, Any]
+    ) -> E:
+        """Gives an item back what one of a trash entry's `cuts` took, and returns what has it.
+
+        `earlier` is the item just before that, and `deleted` the parts that went.
+        """
+
+
+class DueTimes(Generic[E]):
+    """When the worker acts on an item, and what it does."""
+
+    # Fixed instants need no new timers after a change of zone.
+    is_fixed = False
+    # Whether falling due can bring a toast, which an open page then watches for.
+    raises_alerts = False
+
+    def next_due(self, account: Account, entity: E, after: datetime) -> datetime | None:
+        """The first instant later than `after` at which the worker must act."""
+        return None
+
+    def first_due(self, account: Account, entity: E) -> datetime | None:
+        """When the worker must first act on an entity that has just been saved."""
+        return self.next_due(account, entity, account.now)
+
+    def is_due(self, account: Account, entity: E, instant: datetime) -> bool:
+        return self.next_due(account, entity, instant - timedelta(seconds=1)) == instant
+
+    def on_due(self, work: "Work", entity: E, instant: datetime) -> None:
+        """Act. This can run twice for one instant, so it must be harmless to repeat."""
+
+    def pass_over(self, work: "Work", entity: E, through: datetime) -> None:
+        """After a restore: count whatever would have rung by then as having rung."""
+
+    def rewind(self, work: "Work", entity: E) -> None:
+        """A clock that ran ahead has been corrected. Take back what it made happen too early."""
+
+
+def _refuse_snooze(*_: object) -> None:
+    raise InvalidInput("This cannot be snoozed.")
+
+
+@dataclass(frozen=True)
+class Alerts(Generic[E]):
+    """The toast that shows a notification about an item, and the user's answers to it."""
+
+    template: str = ""
+    # What the toast needs besides the item. It is None if the notification no longer holds.
+    context: Callable[[Account, E, "Notification"], Mapping[str, Any] | None] = lambda *_: {}
+    # This can run twice for one notification.
+    on_done: Callable[["Work", E, "Notification"], None] = _none
+    on_snooze: Callable[["Work", E, "Notification", datetime], None] = _refuse_snooze
