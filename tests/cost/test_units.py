@@ -1,10 +1,13 @@
 """What the commonest requests cost on DynamoDB. After changing a figure, renew docs/cost.md."""
 
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
+from urllib.parse import urlencode
 
 import pytest
 import time_machine
 
+from nexus_site.core.connection import table
 from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import SHARDS
 from nexus_site.store import capacity
@@ -90,6 +93,17 @@ def test_the_offline_plan_reads_no_note_that_has_not_changed(day):
     copies = day.tab.get("", "Plan", url).json()["copies"]
     assert len({copy["keptFor"] for copy in copies} - {""}) == 5
     assert used(day, "Plan") == Units(1, 3, 0)
+
+
+def test_the_offline_pages_share_one_query_of_the_timeline(day):
+    planned = day.tab.get("", "", "/offline/plan/").json()["copies"]
+    day.tab.clock.shift(timedelta(hours=1))
+    queries, query = [], table().query
+    with patch.object(table(), "query", lambda asked: queries.append(asked) or query(asked)):
+        url = "/offline/pages/?" + urlencode({"url": [it["url"] for it in planned]}, doseq=True)
+        pages = day.tab.get("", "", url).json()
+    assert "First" in pages["/calendar/week/2027-03-09/"]["html"]
+    assert sum(each.partition.endswith("#2027") for each in queries) == 1
 
 
 def test_firing_a_reminder_outdates_no_offline_copy(day):

@@ -164,3 +164,11 @@ def test_alarms_at_the_ends_of_time_do_not_stop_a_save(api, event, start, rrule)
     path = event(start, minutes=(-527040, 527040), rrule=rrule)
 
     assert api.ok("GET", path)["reminderMinutes"] == [-527040, 527040]
+
+
+def test_the_toast_names_a_place_that_is_no_meeting_link(account, event, fired_by):
+    event(location="Room 2")
+    fired_by("2027-03-22T09:50:01Z")
+    (toast,) = toasts(account)
+    assert "Room 2" in toast
+    assert "Join" not in toast

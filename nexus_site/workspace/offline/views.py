@@ -15,9 +15,12 @@ from pydantic.alias_generators import to_camel
 
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.core.account import Account
+from nexus_site.core.connection import table
 from nexus_site.core.errors import Refusal
+from nexus_site.core.moments import Window
 from nexus_site.core.notifications import Notification
-from nexus_site.web.offline import Copy, copies_for
+from nexus_site.core.timeline import read_nearby
+from nexus_site.web.offline import Copy, copies_for, kept_weeks
 from nexus_site.web.page_cache import may_compress
 from nexus_site.web.pages import region_at, render_page
 from nexus_site.web.request import UserRequest
@@ -43,12 +46,15 @@ def pages(request: UserRequest) -> HttpResponse:
     One that is refused is left out, as is any address that is not a page of the plan.
     """
     wanted, bodies = set(request.GET.getlist("url")), {}
-    for copy in copies_for(request.account, []):
-        if copy.url in wanted and copy.region in {"main", "part"}:
-            with suppress(Refusal):
-                page = region_at(request, copy.url, copy.region)
-                if page.status_code == HTTPStatus.OK:
-                    bodies[copy.url] = {"html": page.text, "headers": dict(page.headers)}
+    planned = (copy for copy in copies_for(request.account, []) if copy.url in wanted)
+    asked = [copy for copy in planned if copy.region in {"main", "part"}]
+    if any(copy.on_days for copy in asked):
+        _read_kept_weeks(request.account)
+    for copy in asked:
+        with suppress(Refusal):
+            page = region_at(request, copy.url, copy.region)
+            if page.status_code == HTTPStatus.OK:
+                bodies[copy.url] = {"html": page.text, "headers": dict(page.headers)}
     response = JsonResponse(bodies, headers={"Vary": "Accept-Encoding"})
     if may_compress(request):
         response.content, response["Content-Encoding"] = compress_string(response.content), "gzip"
@@ -80,6 +86,13 @@ def copies(account: Account, opened: Sequence[str]) -> Iterator[Copy]:
     for day in (account.today, account.today + timedelta(days=1)):
         label = f"{day:%A} {day.day} {day:%B}"
         yield Copy(reverse("today-on", args=[day]), label=label, on_days={reverse("today"): [day]})
+
+
+def _read_kept_weeks(account: Account) -> None:
+    """Where ranges are cached, one that covers the days and weeks spares each its own query."""
+    if table().indexes_lag:
+        days = [day for _, week in kept_weeks(account) for day in week]
+        read_nearby(account, Window(days[0], len(days), account.zone))
 
 
 def _versioned(account: Account, copy: Copy) -> Copy:
