@@ -18,10 +18,10 @@ from nexus_site.core.history.happenings import history_of
 from nexus_site.core.history.phrases import Happening
 from nexus_site.core.history.versions import earlier_version, restore_version
 from nexus_site.core.kinds import kind_of
-from nexus_site.web.growing_lists import PAGE_SIZE, paging_of
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem
 from nexus_site.web.request import UserRequest
+from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 from nexus_site.workspace.history.items import item_with_history
 
 LINES_IN_A_PANEL = 5
@@ -44,11 +44,9 @@ def section_context(account: Account, item: PanelItem) -> Mapping[str, Any]:
 @require_safe
 def whole_history(request: UserRequest, type_name: str, entity_id: str) -> HttpResponse:
     """All that has happened to an item."""
-    entity, count = (
-        item_with_history(request.account, type_name, entity_id),
-        paging_of(request).limit,
-    )
-    context = _lines(request.account, entity, count) | {"show_next": count + PAGE_SIZE}
+    entity = item_with_history(request.account, type_name, entity_id)
+    extent = Extent.of(request, "show", LONG_PAGE_SIZE)
+    context = _lines(request.account, entity, extent.end) | {"extent": extent}
     return _dialog(request, entity, "history/whole.html", context)
 
 

@@ -10,11 +10,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from nexus_site.core.account import Account
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.moments import DAY
+from nexus_site.core.paging import Paging
 from nexus_site.core.trash import purging, restoring
 from nexus_site.core.trash.entry import TrashEntry, trash
-from nexus_site.web.growing_lists import paging_of, show_next
 from nexus_site.web.pages import render_dialog, render_page, saved
 from nexus_site.web.request import UserRequest
+from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 
 
 class Row(NamedTuple):
@@ -27,10 +28,10 @@ class Row(NamedTuple):
 @require_safe
 def list_trash(request: UserRequest) -> HttpResponse:
     """The latest deleted first."""
-    paging = paging_of(request)
-    listing = trash.page(request.account, paging, descending=True)
+    extent = Extent.of(request, "show", LONG_PAGE_SIZE)
+    listing = trash.page(request.account, Paging(limit=extent.end), descending=True)
     rows = [_row(request.account, entry) for entry in listing.items]
-    context = {"rows": rows, "show_next": show_next(listing, paging)}
+    context = {"rows": rows, "more": extent if listing.next else None}
     return render_page(request, "trash/list.html", context)
 
 
