@@ -82,6 +82,8 @@ def test_a_finger_drags_after_a_long_press_and_otherwise_scrolls(phone, page_use
     finger.send("touchEnd")
     expect_saved(phone, "Swim", "03-28T10:00:00Z", "03-28T12:00:00Z")
 
+    # The days snap into place after a drop, and this waits until they have stopped moving.
+    swim.scroll_into_view_if_needed()
     # With the clock stopped, no delay on a busy machine can turn this swipe into a long press.
     phone.clock.pause_at("2100-01-01")
     x, y = within(swim)
