@@ -10,6 +10,7 @@ from nexus_site.core.contents import (
     dispose_of_files,
     most_in_a_request,
 )
+from nexus_site.core.entity import Entity
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.reference import Target
 from nexus_site.core.trash.entry import coming_entry_id, discard, is_deleted_anew
@@ -74,6 +75,13 @@ def _trash_files(work: Work, job: Job) -> None:
     if not _is_undone(work, job):
         project = Target(type=Project.TYPE, id=job.params["project_id"])
         dispose_of_files(work, project, Fate.TRASH, None)
+
+
+def remaining_parts(account: Account, project_id: str) -> list[Entity]:
+    """What its job has yet to delete, if the project leaves the trash for good before that."""
+    held = tasks.in_project(account, project_id)
+    blocks_by_task = blocks.of_tasks(account, (task.id for task in held))
+    return [part for task in held for part in (task, *blocks_by_task[task.id])]
 
 
 def _is_undone(account: Account, job: Job) -> bool:

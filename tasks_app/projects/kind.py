@@ -23,7 +23,7 @@ from nexus_site.core.kinds import Kind
 from nexus_site.core.moments import DAY, Window
 from nexus_site.core.searchable import Found, Period, Searchable
 from tasks_app.projects.addresses import details_url, page_url
-from tasks_app.projects.deletion import delete_project
+from tasks_app.projects.deletion import delete_project, remaining_parts
 from tasks_app.projects.history import project_words
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import list_position, projects
@@ -79,5 +79,5 @@ project_kind: Kind[Project] = Kind(
     trash=Trash(check_removable=_check_removable),
     search=Search(_searchable, _found),
     timeline=ProjectTimeline(),
-    container=Container(Task.TYPE, can_leave_parts=True),
+    container=Container(Task.TYPE, remaining_parts=remaining_parts, can_leave_parts=True),
 )

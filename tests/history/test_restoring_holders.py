@@ -6,6 +6,7 @@ from nexus_site.core import contents
 from nexus_site.core.account import Account
 from nexus_site.core.jobs import jobs
 from nexus_site.core.trash import restoring
+from nexus_site.core.trash.purging import empty_trash
 from nexus_site.core.undo import undo
 from nexus_site.worker.job_runs import run_job
 from tests.support.app import run_worker
@@ -210,3 +211,18 @@ def test_asking_to_keep_a_spaces_contents_is_refused_while_they_are_being_trashe
     api.ok("DELETE", f"spaces/{home}?contents=trash")
 
     assert api.send("DELETE", f"spaces/{home}?contents=keep").status_code == 400
+
+
+def test_a_project_that_is_purged_before_its_job_has_run_leaves_no_text(
+    account, api, table, monkeypatch
+):
+    monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", 0)
+    project = make(api, "projects", "Move")
+    make(api, "tasks", "Zanzibar", projectId=project)
+    api.ok("DELETE", f"projects/{project}?contents=trash")
+    account.refresh()
+
+    run_job(account, empty_trash(account).id, should_pause=lambda: False)
+    run_worker()
+
+    assert "Zanzibar" not in str(list(table.scan()))
