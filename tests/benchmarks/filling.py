@@ -101,8 +101,8 @@ def _add_busy_user(sizes):
         create_note(work, **fields)
 
     numbers = range(sizes.tasks)
-    in_chunks(account, [_task(random, n, n < still_open, account.today) for n in numbers], add_task)
-    in_chunks(account, [_note(random, n) for n in numbers], add_note)
+    in_chunks(account, [task_fields(random, n, n < still_open, account.today) for n in numbers], add_task)
+    in_chunks(account, [note_fields(random, n) for n in numbers], add_note)
 
 
 def _with_calendar(name, events):
@@ -112,7 +112,7 @@ def _with_calendar(name, events):
     return account
 
 
-def _task(random, number, is_open, today):
+def task_fields(random, number, is_open, today):
     """A third of the open ones are due around today, and a third around the measured week."""
     if is_open:
         status = "IN_PROGRESS" if number % 10 == 0 else "BACKLOG"
@@ -121,8 +121,8 @@ def _task(random, number, is_open, today):
     else:
         status, due = "COMPLETED", today - timedelta(days=random.randrange(1, 1200))
     return {
-        "title": f"Task {number} {_words(random, 3)}",
-        "description": _words(random, random.choice([0, 10, 30])),
+        "title": f"Task {number} {words(random, 3)}",
+        "description": words(random, random.choice([0, 10, 30])),
         "status": status,
         "priority": random.randint(1, 5),
         "effort_minutes": random.choice([None, 30, 60]),
@@ -131,17 +131,17 @@ def _task(random, number, is_open, today):
     }
 
 
-def _note(random, number):
-    parts = [_words(random, 30) for _ in range(random.randint(1, 4))]
+def note_fields(random, number):
+    parts = [words(random, 30) for _ in range(random.randint(1, 4))]
     if number % 5 == 0:
-        parts.append(f"- [ ] **{_words(random, 2)}**\n- [x] {_words(random, 4)}")
+        parts.append(f"- [ ] **{words(random, 2)}**\n- [x] {words(random, 4)}")
     return {
-        "title": f"Note {number} {_words(random, 3)}",
+        "title": f"Note {number} {words(random, 3)}",
         "body": "\n\n".join(parts),
         "tags": random.sample(TAGS, random.randrange(3)),
         "is_pinned": number < 5,
     }
 
 
-def _words(random, count):
+def words(random, count):
     return " ".join(random.choices(WORDS, cum_weights=_WEIGHTS, k=count))
