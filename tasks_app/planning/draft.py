@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import repeat
 from typing import Self
 
 from tasks_app.planning.pieces import earliest_pieces, minutes_in
@@ -24,20 +25,18 @@ class Draft:
     def finish_of(self, task_id: str) -> datetime:
         return self.finishes.get(task_id, NEVER)
 
-    def ready_at(self, need: Need) -> datetime:
-        return max([need.not_before, *map(self.finish_of, need.waits_for)])
-
     def place(self, need: Need, least: int) -> None:
         """As early as it may go, in pieces no shorter than `least`."""
-        pieces = earliest_pieces(need.minutes, self.free, self.ready_at(need), least)
+        awaited = map(self.finishes.get, need.waits_for, repeat(NEVER))
+        unblocked = max(awaited, default=None)
+        ready_at = max(need.not_before, unblocked or need.not_before)
+        pieces = earliest_pieces(need.minutes, self.free, ready_at, least)
         self.pieces[need.task_id] = pieces = pieces[: need.most_pieces]
         for piece in pieces:
             self._take(piece)
         if minutes_in(pieces) >= need.minutes and not need.is_partial:
             ends = [span.end for span in (*pieces, need.booked) if span]
-            self.finishes[need.task_id] = max(
-                [self.now, *ends, *map(self.finish_of, need.waits_for)]
-            )
+            self.finishes[need.task_id] = max(self.now, unblocked or self.now, *ends)
 
     def _take(self, piece: Span) -> None:
         index = next(index for index, gap in enumerate(self.free) if gap.end >= piece.end)

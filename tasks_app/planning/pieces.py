@@ -1,6 +1,6 @@
 """Cuts a length of work into blocks that fit free time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import datetime
 from itertools import pairwise
 from math import ceil
@@ -20,8 +20,10 @@ def earliest_pieces(minutes: int, free: Iterable[Span], after: datetime, least: 
     for gap in free:
         if not left:
             break
+        if gap.end <= after:
+            continue
         start = max(gap.start, after)
-        taken = min(left, Span(start, gap.end).minutes)
+        taken = min(left, (gap.end - start) // MINUTE)
         if taken < left:
             taken = min(taken, left - least)
         if taken >= min(least, left):
@@ -34,7 +36,9 @@ def minutes_in(pieces: Iterable[Span]) -> int:
     return sum(piece.minutes for piece in pieces)
 
 
-def _even_parts(start: datetime, quarters: int) -> Iterator[Span]:
-    parts = ceil(quarters * QUARTER / LONGEST)
+def _even_parts(start: datetime, quarters: int) -> Iterable[Span]:
+    if (length := quarters * QUARTER) <= LONGEST:
+        return [Span(start, start + length)]
+    parts = ceil(length / LONGEST)
     edges = (start + ceil(quarters * part / parts) * QUARTER for part in range(parts + 1))
     return (Span(*pair) for pair in pairwise(edges))

@@ -5,17 +5,30 @@ time in order of urgency, except that none may go ahead if that would break a pr
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from tasks_app.planning.draft import NEVER, Draft
-from tasks_app.planning.pieces import COMFORTABLE, SHORTEST
+from tasks_app.planning.pieces import COMFORTABLE, SHORTEST, minutes_in
 from tasks_app.planning.plan import Need, Placement, Plan
 from tasks_app.planning.setbacks import setbacks_of
 from tasks_app.planning.spans import Span
 
-# The instant by which each task is to be finished.
-Promises = Mapping[str, datetime]
+
+class Promises(NamedTuple):
+    # The instant by which each task is to be finished.
+    aims: Mapping[str, datetime]
+    # What keeping them takes, the earliest first.
+    needs: list[Need]
+
+
+class _Due(NamedTuple):
+    """What the promises need by one instant, and the free time that this leaves before it."""
+
+    by: datetime
+    task_ids: set[str]
+    spare_minutes: int
 
 
 def make_plan(needs: Sequence[Need], free: Sequence[Span], period: Span, horizon: datetime) -> Plan:
@@ -45,11 +58,18 @@ class _Planner:
 
     def promises(self, empty: Draft, horizon: datetime) -> Promises:
         """Where not every date can be kept, the higher priority keeps its own."""
-        promises: dict[str, datetime] = {}
-        for task_id, aims in self._aims(horizon).items():
-            for aim in aims:
-                if self._can_keep(promises | {task_id: aim}, empty):
-                    promises[task_id] = aim
+        promises, aims = Promises({}, []), self._aims(horizon)
+        chains = self._chains(minutes_in(empty.free))
+        due: list[_Due] = []
+        for task_id in filter(chains.__contains__, aims):
+            for aim in aims[task_id]:
+                more_due = self._with_due(due, chains[task_id], aim, empty)
+                if more_due is None:
+                    continue
+                more = {**promises.aims, task_id: aim}
+                needs = list(self._with_dependencies(sorted(more, key=more.__getitem__)))
+                if self._can_keep(Promises(more, needs), empty):
+                    promises, due = Promises(more, needs), more_due
                     break
         return promises
 
@@ -62,13 +82,44 @@ class _Planner:
                     draft = self._with_most_pressing(draft, promises)
         return draft
 
+    def _chains(self, free_minutes: int) -> dict[str, set[str]]:
+        """Each task with all the work that it waits for, unless that outgrows the free time."""
+        chains: dict[str, set[str]] = {}
+        for need in self._with_dependencies(self._needs):
+            if all(each in chains for each in need.waits_for):
+                own = {need.task_id} if need.minutes else set()
+                chain = own.union(*(chains[each] for each in need.waits_for))
+                if self._minutes_of(chain) <= free_minutes:
+                    chains[need.task_id] = chain
+        return chains
+
+    def _with_due(
+        self, due: Sequence[_Due], chain: set[str], aim: datetime, empty: Draft
+    ) -> list[_Due] | None:
+        """None if sums alone show that the chain cannot end by then, which spares a trial."""
+        earlier = [each for each in due if each.by < aim]
+        later = list(due[len(earlier) :])
+        if not later or later[0].by > aim:
+            free = (Span(gap.start, min(gap.end, aim)) for gap in empty.free if gap.start < aim)
+            before = earlier[-1].task_ids if earlier else set()
+            later.insert(0, _Due(aim, before, minutes_in(free) - self._minutes_of(before)))
+        for by, task_ids, spare in later:
+            if (left := spare - self._minutes_of(chain - task_ids)) < 0:
+                return None
+            earlier.append(_Due(by, task_ids | chain, left))
+        return earlier
+
+    def _minutes_of(self, task_ids: Iterable[str]) -> int:
+        return sum(self._needs[each].minutes for each in task_ids)
+
     def _aims(self, horizon: datetime) -> dict[str, list[datetime]]:
         """A task should end by its due date, and before the blocks of what waits for it."""
         aims = defaultdict(set)
         for need in self._needs.values():
             aims[need.task_id].add(need.deadline or NEVER)
-            for task_id in need.waits_for:
-                aims[task_id].add(need.booked.start if need.booked else NEVER)
+            if need.booked:
+                for task_id in need.waits_for:
+                    aims[task_id].add(need.booked.start)
         return {
             task_id: sorted(
                 aim
@@ -78,10 +129,10 @@ class _Planner:
             for task_id, need in self._needs.items()
         }
 
-    def _by_urgency(self, promises: Promises) -> list[Need]:
+    def _by_urgency(self, promises: Promises) -> Iterator[Need]:
         def is_late(task_id: str) -> bool:
             deadline = self._needs[task_id].deadline or NEVER
-            return deadline <= self._period.end and task_id not in promises
+            return deadline <= self._period.end and task_id not in promises.aims
 
         return self._with_dependencies(sorted(self._needs, key=lambda each: not is_late(each)))
 
@@ -98,33 +149,35 @@ class _Planner:
 
     def _with_most_pressing(self, draft: Draft, promises: Promises) -> Draft:
         """This is the first step that `_can_keep` took, so it always succeeds."""
-        placed = self._try(self._pressing(promises, draft)[0], draft, promises)
+        placed = self._try(next(_pressing(promises, draft)), draft, promises)
         assert placed
         return placed
 
     def _can_keep(self, promises: Promises, draft: Draft) -> bool:
         trial = draft.copy()
-        for need in self._pressing(promises, draft):
+        for need in _pressing(promises, draft):
             trial.place(need, SHORTEST)
-            if trial.finish_of(need.task_id) > promises.get(need.task_id, NEVER):
+            finish = trial.finish_of(need.task_id)
+            if finish == NEVER or finish > promises.aims.get(need.task_id, NEVER):
                 return False
-        return all(trial.finish_of(task_id) <= aim for task_id, aim in promises.items())
+        return all(trial.finish_of(task_id) <= aim for task_id, aim in promises.aims.items())
 
-    def _pressing(self, promises: Promises, draft: Draft) -> list[Need]:
-        """What the promises still need, the earliest first."""
-        needs = self._with_dependencies(sorted(promises, key=promises.__getitem__))
-        return [need for need in needs if need.task_id not in draft.pieces]
-
-    def _with_dependencies(self, task_ids: Iterable[str]) -> list[Need]:
+    def _with_dependencies(self, task_ids: Iterable[str]) -> Iterator[Need]:
         """Each comes straight after what it waits for, which thereby inherits its urgency."""
-        ordered: dict[str, Need] = {}
         opened: set[str] = set()
+        given: set[str] = set()
         stack = list(task_ids)[::-1]
         while stack:
             need = self._needs[stack[-1]]
-            if need.task_id in opened:
-                ordered.setdefault(stack.pop(), need)
-            else:
+            if need.task_id not in opened:
                 opened.add(need.task_id)
-                stack += [each for each in reversed(need.waits_for) if each not in opened]
-        return list(ordered.values())
+                if not opened.issuperset(need.waits_for):
+                    stack += [each for each in reversed(need.waits_for) if each not in opened]
+            elif stack.pop() not in given:
+                given.add(need.task_id)
+                yield need
+
+
+def _pressing(promises: Promises, draft: Draft) -> Iterator[Need]:
+    """What the promises still need, the earliest first."""
+    return (need for need in promises.needs if need.task_id not in draft.pieces)

@@ -10,7 +10,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import footprint, importing, lists, load, painting, searching, weeks
+from tests.benchmarks import footprint, importing, lists, load, painting, routes, searching, weeks
 from tests.benchmarks.figures import Row, table
 from tests.benchmarks.filling import BUSY, Sizes, fill
 from tests.benchmarks.installation import Installation
@@ -21,6 +21,7 @@ SECTIONS = {
     "rivals": weeks.beside_rivals,
     "pages": lists.pages,
     "api": lists.api,
+    "routes": routes.routes,
     "search": searching.search,
     "paint": painting.painting,
     "load": load.load,
@@ -39,7 +40,8 @@ def section_names(text):
 
 
 def accounts_for(sections, sizes):
-    names = [BUSY, *(sizes.crowd if "load" in sections else ())]
+    names = [BUSY] if sections != ["routes"] else []
+    names += sizes.crowd if "load" in sections else ()
     if "history" in sections and "imports" not in sections:
         names += sizes.histories
     return names

@@ -86,12 +86,12 @@ def fill(folder, sizes, names):
                 if name == BUSY:
                     _add_busy_user(sizes)
                 else:
-                    _with_calendar(name, sizes.histories.get(name, EVENTS_OF_THE_CROWD))
+                    with_calendar(name, sizes.histories.get(name, EVENTS_OF_THE_CROWD))
                 note.write_text(str(sizes.scale))
 
 
 def _add_busy_user(sizes):
-    account, random = _with_calendar(BUSY, sizes.events), Random(2027)
+    account, random = with_calendar(BUSY, sizes.events), Random(2027)
     still_open = sizes.of(300, least=10)
 
     def add_task(work, fields):
@@ -105,8 +105,8 @@ def _add_busy_user(sizes):
     in_chunks(account, [note_fields(random, n) for n in numbers], add_note)
 
 
-def _with_calendar(name, events):
-    account = new_account(name)
+def with_calendar(name, events, **fields):
+    account = new_account(name, **fields)
     job = import_file(account, busy_calendar(events), name="busy.ics")
     assert job.created >= events, job
     return account

@@ -3,24 +3,27 @@
 import json
 import re
 import time
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPMessage
 from http.cookies import SimpleCookie
 from io import BytesIO
 from typing import NamedTuple
 from urllib.parse import urlencode
 from uuid import uuid4
 
-from urllib3 import HTTPResponse
+from urllib3 import HTTPResponse, encode_multipart_formdata
 from urllib3.util.request import ACCEPT_ENCODING
 
+from tests.support.dav import basic
 from tests.support.users import PASSWORD
 
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+ANSWERED = range(200, 400)
 
 
 class Answer(NamedTuple):
     ms: float
     text: str
+    headers: HTTPMessage
 
     @property
     def json(self):
@@ -28,7 +31,7 @@ class Answer(NamedTuple):
 
 
 def decoded(body, encoding):
-    return HTTPResponse(BytesIO(body), {"Content-Encoding": encoding}).data.decode()
+    return HTTPResponse(BytesIO(body), {"Content-Encoding": encoding}).data.decode(errors="replace")
 
 
 class Visitor:
@@ -53,28 +56,47 @@ class Visitor:
     def _csrf(self):
         return {"X-CSRFToken": self.cookies["csrftoken"].value}
 
-    def page(self, path):
-        return self._ask("GET", path, self.headers)
+    def page(self, path, statuses=(200,)):
+        return self._ask("GET", path, self.headers, statuses=statuses)
+
+    def methods_of(self, path):
+        """As the view itself names them. One that turns no method away is taken for a page."""
+        answer = self._ask("OPTIONS", path, self.headers, statuses=range(200, 500))
+        return set(answer.headers.get("Allow", "GET").split(", ")) - {"HEAD", "OPTIONS"}
 
     def form(self, fields):
         """The headers and the body that htmx would send."""
         headers = self.headers | self._csrf | _FORM | {"HX-Request": "true"}
         return headers, urlencode(fields | {"request_key": uuid4().hex})
 
-    def save(self, path, fields):
-        return self._ask("POST", path, *self.form(fields), statuses=(204,))
+    def save(self, path, fields, statuses=(204,)):
+        return self._ask("POST", path, *self.form(fields), statuses=statuses)
 
-    def api(self, path, method="GET", data=None):
-        headers = {
-            "Authorization": f"Bearer {self.user.token}",
+    def api(self, path, method="GET", data=None, statuses=range(200, 300)):
+        headers = self._bearer | {"Content-Type": "application/json"}
+        address = path if path.startswith("/") else f"/api/v1/users/me/{path}"
+        return self._ask(method, address, headers, data and json.dumps(data), statuses)
+
+    def upload(self, path, name, content):
+        body, content_type = encode_multipart_formdata({"file": (name, content)})
+        headers = self._bearer if path.startswith("/api/") else self.form({})[0]
+        return self._ask("POST", path, headers | {"Content-Type": content_type}, body, ANSWERED)
+
+    def dav(self, method, path, body="", **headers):
+        headers |= {
+            "Authorization": basic(self.user.name, self.user.token),
             "Accept-Encoding": ACCEPT_ENCODING,
-            "Content-Type": "application/json",
+            "Content-Type": "text/calendar" if method == "PUT" else "application/xml",
         }
-        return self._ask(method, f"/api/v1/users/me/{path}", headers, data and json.dumps(data))
+        return self._ask(method, path, headers, body, ANSWERED)
+
+    @property
+    def _bearer(self):
+        return {"Authorization": f"Bearer {self.user.token}", "Accept-Encoding": ACCEPT_ENCODING}
 
     def _ask(self, method, path, headers, body=None, statuses=(200,)):
         started = time.perf_counter()
-        self.connection.request(method, path, body and body.encode(), headers)
+        self.connection.request(method, path, body, headers)
         response = self.connection.getresponse()
         content = response.read()
         ended = time.perf_counter()
@@ -82,7 +104,7 @@ class Visitor:
         assert response.status in statuses, f"{method} {path}: {response.status} {text[:300]}"
         for cookie in response.headers.get_all("Set-Cookie", ()):
             self.cookies.load(cookie)
-        return Answer((ended - started) * 1000, text)
+        return Answer((ended - started) * 1000, text, response.headers)
 
 
 class Dragged:

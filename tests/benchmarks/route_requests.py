@@ -1,0 +1,283 @@
+"""How each route is asked. A route that is not named here gets the usual input."""
+
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+from nexus_site.core.moments import format_moment, utc_now
+from tests.benchmarks.filling import WEEK
+from tests.benchmarks.linked_accounts import HUB
+from tests.benchmarks.route_subjects import END, START, TABLE, TEXT, TICK_KEY, unique
+from tests.benchmarks.visitor import Visitor
+from tests.support.dav import ics, prop, xml
+from tests.support.files import picture
+
+API = "api/v1/users/<userId>/"
+DAV = "dav/<path:path>"
+# In reads of one task.
+BOUND, WIDE_BOUND = 25, 100
+
+_HASHES = "It hashes a password, which is slow on purpose"
+NOT_TIMED = {
+    "POST login/": _HASHES,
+    "POST settings/password/": _HASHES,
+    "POST settings/email/": _HASHES,
+    "GET setup/<secret>/": "It works only while there is no admin",
+    "POST setup/<secret>/": _HASHES,
+    "POST sign-up/": _HASHES,
+    "POST password/choose/<secret>/": _HASHES,
+    "GET password/choose/<secret>/": "It needs a link that was sent by e-mail",
+    "GET password/forgotten/": "It needs a mail server",
+    "POST password/forgotten/": "It needs a mail server",
+    "POST settings/notifications/email/": "It needs a mail server",
+    "POST settings/notifications/devices/": "It needs a push service",
+    "GET metrics": "It is off by default",
+}
+
+
+def _nothing(subjects):
+    return {}
+
+
+class Ask(NamedTuple):
+    """`ids`, `query` and `body` are functions of the `Subjects`, and add to what is usual."""
+
+    ids: Callable = _nothing
+    query: Callable = _nothing
+    body: Callable = _nothing
+    # The name and bytes of a file to upload.
+    file: tuple[str, bytes] | None = None
+    # Tells apart several ways of asking one route.
+    label: str = ""
+    bound: int = BOUND
+
+
+def usual_query(route):
+    return {"q": "budget"} if re.search("search|palette|links/|pick", route) else {}
+
+
+def usual_fields():
+    """Enough for most forms, which ignore the rest."""
+    names = dict.fromkeys(["title", "name", "label"], unique())
+    return names | {"color": "red", "icon": "folder", "priority": 3, "version": 1, "body": TEXT}
+
+
+def given(**values):
+    return lambda subjects: values
+
+
+def fields(**values):
+    return Ask(body=given(**values))
+
+
+def naming(parameter, subject):
+    return lambda subjects: {parameter: getattr(subjects, subject)}
+
+
+def _first(subjects, path, method="POST", data=None):
+    """For a request that needs another before it."""
+    subjects.after(path, method, data)
+    return {}
+
+
+def _current(path):
+    return lambda s: {"version": s.after(path.format(s=s), "GET").json["version"]}
+
+
+def _proposal(subjects):
+    page = subjects.visitor.page(f"/plan/?week={WEEK}").text
+    return dict(re.findall(r'name="(week|digest|made_at)" value="([^"]*)"', page))
+
+
+def _another_session(subjects):
+    subjects.visitor = Visitor(subjects.visitor.user)
+    return {}
+
+
+def _picked_link(subjects):
+    link = {"type": "NOTE", "id": subjects.standing.hub_id}
+    subjects.after(f"notes/{subjects.note_id}", "PATCH", {"links": [link]})
+    return link
+
+
+def _holder(subjects):
+    return {"type": "NOTE", "id": subjects.note_id}
+
+
+def _attached(subjects):
+    subjects.after(f"files/{subjects.file_id}", "PATCH", {"attachedTo": [_holder(subjects)]})
+    return _holder(subjects)
+
+
+def _section(subjects):
+    return {"section": "Now", "name": unique()}
+
+
+def _finished(subjects):
+    subjects.after(f"reminders/{subjects.ringing_id}/complete")
+    return {"reminder_id": subjects.ringing_id}
+
+
+def _hub(subjects):
+    return dict.fromkeys(["note_id", "item_id", "entity_id"], subjects.standing.hub_id)
+
+
+_LATER = utc_now() + timedelta(days=30)
+_WHEN = {"date": _LATER.date(), "day": _LATER.date(), "time": "09:00"}
+_UNTIL = fields(until=format_moment(_LATER))
+_TIMES = {"start": START, "end": f"{WEEK}T11:00:00Z"}
+_TASK, _PROJECT = fields(status="BACKLOG"), fields(status="ACTIVE")
+_EVENT_FORM = {"start_date": WEEK, "end_date": WEEK, "start_time": "09:00", "end_time": "10:00"}
+_EVENT = Ask(body=lambda s: _EVENT_FORM | {"calendar_id": s.calendar_id, "status": "CONFIRMED"})
+_SINGLE = naming("event_id", "single_id")
+_A_MONTH = Ask(query=given(**{"from": WEEK - timedelta(21), "to": WEEK + timedelta(9)}))
+_FROM = Ask(query=lambda s: {"from": s.recurrence_id})
+_TICK = fields(item=TICK_KEY, is_done="true")
+_THE_HUB, _WIDE = Ask(_hub), Ask(bound=WIDE_BOUND)
+_SMALL_CALENDAR = Ask(naming("calendar_id", "small_calendar_id"))
+_SMALL_SPACE = Ask(naming("space_id", "small_space_id"), body=given(contents="keep"))
+_SMALL_PROJECT = Ask(naming("project_id", "small_project_id"), body=given(contents="keep"))
+_SECTION = _SMALL_PROJECT._replace(query=_section, body=_section)
+_SUBSCRIPTION = Ask(naming("calendar_id", "subscription_id"))
+_RINGING = Ask(naming("reminder_id", "ringing_id"))
+_ADDRESS = Ask(body=naming("url", "feed_url"))
+_PICTURE, _CALENDAR = ("a.png", picture()), ("a.ics", ics("uploaded").encode())
+_LONG_NOTE = Ask(lambda s: {"note_id": s.standing.long_note_id}, label="long", bound=WIDE_BOUND)
+_OTHER_TASK = Ask(body=naming("other_id", "other_task_id"))
+_FILTERED = [Ask(), Ask(query=given(label="budget"), label="filtered")]
+
+_ETAGS = prop("D:getetag")
+_RANGE = f'<C:time-range start="{WEEK:%Y%m%d}T000000Z" end="{WEEK + timedelta(7):%Y%m%d}T000000Z"/>'
+_EVENTS_IN_RANGE = f"""<C:filter><C:comp-filter name="VCALENDAR">
+<C:comp-filter name="VEVENT">{_RANGE}</C:comp-filter></C:comp-filter></C:filter>"""
+_RENAME = "<D:set><D:prop><D:displayname>Busy</D:displayname></D:prop></D:set>"
+
+
+def _dav(path, content="", label="", bound=BOUND):
+    """`path` and `content` are templates of the subjects, `s`."""
+    return Ask(
+        lambda s: {"path": path.format(s=s, new=unique())},
+        body=lambda s: {"content": content.format(s=s, new=unique())},
+        label=label,
+        bound=bound,
+    )
+
+
+def _report(root, content, path="{s.collection}", bound=BOUND):
+    return _dav(path, xml(root, content), root.partition(":")[2], bound)
+
+
+_LISTING = xml("D:propfind", _ETAGS)
+
+ASKS = {
+    "GET notes/<slug:note_id>/": [_THE_HUB, _LONG_NOTE],
+    "GET notes/<slug:note_id>/edit/": [_THE_HUB, _LONG_NOTE],
+    f"GET {API}backlinks/<item_type>/<item_id>": _THE_HUB,
+    # "GET backlinks/<slug:item_type>/<slug:item_id>/": _THE_HUB,
+    f"GET {API}agenda": _A_MONTH,
+    f"GET {API}occurrences": _A_MONTH,
+    "GET calendar/year/": _WIDE,
+    "GET calendar/year/<day:day>/": _WIDE,
+    "GET plan/": _WIDE,
+    "GET tasks/": _FILTERED,
+    "GET tasks/list/": _FILTERED,
+    "GET links/occurrences/": Ask(query=lambda s: {"id": s.event_id, "type": "EVENT", "day": WEEK}),
+    "GET projects/<slug:project_id>/sections/rename/": _SECTION,
+    "GET spaces/<slug:space_id>/facts/<slug:fact_key>/": _SMALL_SPACE,
+    "POST spaces/<slug:space_id>/facts/<slug:fact_key>/": _SMALL_SPACE,
+    "POST spaces/<slug:space_id>/facts/<slug:fact_key>/remove/": _SMALL_SPACE,
+    "POST spaces/<slug:space_id>/delete/": _SMALL_SPACE,
+    "POST spaces/<slug:space_id>/edit/": Ask(body=_current("spaces/{s.space_id}")),
+    f"DELETE {API}spaces/<space_id>": _SMALL_SPACE._replace(query=given(contents="keep")),
+    f"DELETE {API}projects/<project_id>": _SMALL_PROJECT._replace(query=given(contents="keep")),
+    "POST projects/new/": _PROJECT,
+    "POST projects/<slug:project_id>/status/": _PROJECT,
+    "POST projects/<slug:project_id>/edit/": Ask(
+        body=lambda s: _current("projects/{s.project_id}")(s) | {"status": "ACTIVE"}
+    ),
+    "POST projects/<slug:project_id>/delete/": _SMALL_PROJECT,
+    **{
+        f"POST projects/<slug:project_id>/sections/{action}/": _SECTION
+        for action in ("rename", "up", "down", "remove")
+    },
+    "POST calendars/<slug:calendar_id>/": _SMALL_CALENDAR,
+    "POST calendars/<slug:calendar_id>/visibility/": _SMALL_CALENDAR,
+    "POST calendars/<slug:calendar_id>/delete/": _SMALL_CALENDAR,
+    f"DELETE {API}calendars/<calendar_id>": _SMALL_CALENDAR,
+    "POST calendars/subscribe/": Ask(body=naming("feed_url", "feed_url")),
+    "POST calendars/<slug:calendar_id>/refresh/": _SUBSCRIPTION,
+    f"POST {API}calendars/<calendar_id>/refresh": _SUBSCRIPTION,
+    "POST calendar/zone/": fields(zone="Europe/Berlin"),
+    "POST events/new/": _EVENT,
+    "POST events/<slug:event_id>/edit/": _EVENT._replace(ids=_SINGLE),
+    "POST events/<slug:event_id>/move/": Ask(_SINGLE, body=given(**_TIMES)),
+    f"POST {API}events": fields(startUtc=START, endUtc=END),
+    f"PATCH {API}events/<event_id>/future": _FROM,
+    f"DELETE {API}events/<event_id>/future": _FROM,
+    "POST tasks/add/": _TASK,
+    "POST tasks/new/": _TASK,
+    "POST tasks/<slug:task_id>/edit/": _TASK,
+    "POST tasks/<slug:task_id>/move/": fields(status="IN_PROGRESS"),
+    "POST tasks/<slug:task_id>/checklist/": _TICK,
+    "POST tasks/<slug:task_id>/snooze/": fields(snoozed_until=_LATER.date()),
+    "POST tasks/<slug:task_id>/dependencies/add/": _OTHER_TASK,
+    "POST tasks/<slug:task_id>/dependencies/remove/": _OTHER_TASK,
+    "POST tasks/change/": Ask(body=lambda s: {"ids": s.task_id, "priority": 1}),
+    f"PATCH {API}tasks": Ask(body=lambda s: {"ids": [s.task_id], "priority": 1}),
+    f"PATCH {API}tasks/status": Ask(body=lambda s: {"ids": [s.task_id], "status": "COMPLETED"}),
+    f"PATCH {API}tasks/<task_id>/status": fields(status="COMPLETED"),
+    f"PATCH {API}tasks/<task_id>/checklist": fields(key=TICK_KEY, isDone=True),
+    "POST plan/accept/": Ask(body=_proposal, bound=WIDE_BOUND),
+    "POST plan/unfinished/": _WIDE,
+    "POST blocks/new/": Ask(body=lambda s: _TIMES | {"task": s.task_id}),
+    "POST blocks/new/<slug:task_id>/": fields(**_WHEN, minutes=30),
+    "POST blocks/<slug:block_id>/move/": fields(**_TIMES),
+    f"POST {API}blocks": Ask(body=lambda s: {"taskId": s.task_id, "startUtc": START, "endUtc": END}),
+    "POST reminders/new/": fields(**_WHEN),
+    "POST reminders/<slug:reminder_id>/edit/": fields(**_WHEN),
+    "POST reminders/<slug:reminder_id>/snooze/": fields(**_WHEN),
+    "POST reminders/<slug:reminder_id>/reopen/": Ask(_finished, body=given(version="")),
+    "POST alerts/<slug:notification_id>/snooze/": fields(**_WHEN),
+    f"POST {API}reminders": fields(triggerUtc=format_moment(_LATER)),
+    f"POST {API}reminders/<reminder_id>/snooze": _UNTIL,
+    f"POST {API}notifications/<notification_id>/snooze": _UNTIL,
+    "POST notes/<slug:note_id>/tick/": _TICK,
+    "POST notes/<slug:note_id>/card/tick/": _TICK,
+    "POST notes/<slug:note_id>/task/": _TICK,
+    "POST notes/autosave/": Ask(body=lambda s: {"id": s.note_id, "user": s.standing.user_id}),
+    "POST awaited-note/": Ask(query=lambda s: {"title": unique()}),
+    "POST unlink/<slug:item_type>/<slug:item_id>/": Ask(query=_picked_link),
+    "POST quick-add/": fields(text=f"Read [[{HUB}]] tomorrow at 9"),
+    "POST files/upload/": Ask(file=_PICTURE),
+    f"POST {API}files": Ask(file=_PICTURE),
+    "POST files/<slug:file_id>/detach/": Ask(query=_attached),
+    "POST import/": [Ask(file=_CALENDAR), Ask(file=("a.csv", TABLE), label="with a preview")],
+    f"POST {API}imports": Ask(file=_CALENDAR),
+    "POST invitations/": Ask(file=_CALENDAR),
+    "POST settings/notifications/ntfy/": _ADDRESS,
+    "POST settings/notifications/webhook/": _ADDRESS,
+    "POST admin/users/new/": Ask(body=naming("username", "user_name")),
+    "POST admin/users/<user_id>/delete/": Ask(body=naming("username", "user_name")),
+    "POST admin/storage/": fields(megabytes=1000),
+    "POST logout/": Ask(_another_session),
+    f"GET {DAV}": _dav("{s.member}"),
+    f"PUT {DAV}": _dav("{s.collection}{new}.ics", ics("{new}")),
+    f"DELETE {DAV}": _dav("{s.member}"),
+    f"COPY {DAV}": _dav("{s.member}"),
+    f"MOVE {DAV}": _dav("{s.member}"),
+    f"MKCALENDAR {DAV}": _dav("{s.home}{new}/"),
+    f"PROPPATCH {DAV}": _dav("{s.collection}", xml("D:propertyupdate", _RENAME)),
+    f"PROPFIND {DAV}": [
+        _dav("{s.home}", label="the home"),
+        _dav("{s.collection}", _LISTING, "the calendar", WIDE_BOUND),
+        _dav("{s.home}tasks/", _LISTING, "the tasks", WIDE_BOUND),
+        _dav("{s.home}plan/", _LISTING, "the plan", WIDE_BOUND),
+    ],
+    f"REPORT {DAV}": [
+        _report("C:calendar-query", prop("D:getetag", "C:calendar-data") + _EVENTS_IN_RANGE),
+        _report("C:calendar-multiget", prop("C:calendar-data") + "<D:href>/dav/{s.member}</D:href>"),
+        _report("C:free-busy-query", _RANGE),
+        _report("D:sync-collection", f"<D:sync-token/>{_ETAGS}", bound=WIDE_BOUND),
+    ],
+}

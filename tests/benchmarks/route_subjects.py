@@ -1,0 +1,193 @@
+"""What a route's address or input can name. Each is made when it is first asked for."""
+
+import re
+from datetime import timedelta
+from functools import cached_property
+from uuid import uuid4
+
+from nexus_site.accounts import tokens, users
+from nexus_site.core.markdown.checklists import checklist_items
+from nexus_site.core.moments import format_moment, utc_now
+from nexus_site.core.spaces.space import Fact
+from nexus_site.core.timers import timers_through
+from tests.benchmarks.filling import WEEK
+from tests.benchmarks.linked_accounts import HUB, LONG_NOTE, PROJECT, SPACE
+from tests.support.dav import ics
+from tests.support.files import picture
+from tests.support.server import wait_until
+from tests.support.users import new_account
+
+TEXT = f"- [ ] Read [[{HUB}]]"
+TICK_KEY = checklist_items(TEXT)[0].key
+START, END = f"{WEEK}T09:00:00Z", f"{WEEK}T10:00:00Z"
+TABLE = b"Subject,Start Date\nParty,1/2/2027\n"
+
+
+def unique():
+    return uuid4().hex[:12]
+
+
+def wait_for_worker():
+    def is_idle():
+        now = utc_now()
+        return all(timer.due_at > now for timer in timers_through(now))
+
+    wait_until(is_idle, seconds=300)
+
+
+class Standing:
+    """The account's large items, and one of each kind to write to."""
+
+    def __init__(self, visitor, web_server):
+        self.visitor, self.web_server = visitor, web_server
+        self.user_id = users.named(visitor.user.name).id
+        self.hub_id, self.long_note_id, self.project_id, self.space_id = (
+            visitor.api(f"search?q={title.replace(' ', '+')}").json["items"][0]["id"]
+            for title in (HUB, LONG_NOTE, PROJECT, SPACE)
+        )
+        self.calendar_id = visitor.api("calendars").json["items"][0]["id"]
+        own = Subjects(self)
+        self._written = [f"tasks/{own.task_id}", f"notes/{own.note_id}", f"events/{own.single_id}"]
+
+    def write(self):
+        """So that no answer comes from a cache that a write would have emptied."""
+        for path in self._written:
+            self.visitor.api(path, "PATCH", {"title": unique()})
+
+
+def _made(collection, fields=lambda subjects: {}):
+    return cached_property(lambda subjects: subjects.make(collection, **fields(subjects)))
+
+
+class Subjects:
+    userId, day, recurrence_id, choice = "me", WEEK, f"{WEEK + timedelta(1)}T09:00:00Z", "tomorrow"  # noqa: N815
+    kind, type_name, item_type, fact_key = "task", "note", "NOTE", Fact(label="Door").key
+
+    def __init__(self, standing):
+        self.standing, self.visitor, self._paths = standing, standing.visitor, []
+        self.project_id, self.space_id = standing.project_id, standing.space_id
+        self.calendar_id = standing.calendar_id
+
+    def make(self, collection, **fields):
+        made = self.visitor.api(collection, "POST", {"title": unique(), "name": unique()} | fields)
+        self._paths.append(f"{collection}/{made.json['id']}")
+        return made.json["id"]
+
+    def after(self, path, method="POST", data=None):
+        return self.visitor.api(path, method, data)
+
+    def remove(self):
+        """So that the account keeps its size. The action may have removed some itself."""
+        for path in reversed(self._paths):
+            self.visitor.api(path, "DELETE", statuses=(200, 202, 204, 404))
+
+    task_id = _made("tasks", lambda s: {"description": TEXT, "projectId": s.project_id})
+    other_task_id = _made("tasks")
+    note_id = _made("notes", lambda s: {"body": TEXT, "spaceId": s.space_id})
+    single_id = _made("events", lambda s: {"startUtc": START, "endUtc": END})
+    event_id = _made("events", lambda s: {"startUtc": START, "endUtc": END, "rrule": "FREQ=DAILY"})
+    reminder_id = _made("reminders", lambda s: {"triggerUtc": "2099-01-01T09:00:00Z"})
+    block_id = _made("blocks", lambda s: {"taskId": s.task_id, "startUtc": START, "endUtc": END})
+    small_calendar_id = _made("calendars")
+    small_project_id = _made("projects", lambda s: {"sections": ["Now", "Later"]})
+    small_space_id = _made("spaces", lambda s: {"facts": [{"label": "Door"}]})
+    subscription_id = _made("calendars", lambda s: {"feedUrl": s.feed_url})
+    movable_id = property(lambda self: self.task_id)
+    item_id = entity_id = property(lambda self: self.note_id)
+
+    @cached_property
+    def feed_url(self):
+        return self.standing.web_server.serve(f"/{unique()}.ics", ics("fed").encode())
+
+    @cached_property
+    def destination_id(self):
+        self.visitor.save("/settings/notifications/webhook/", {"url": self.feed_url}, (200, 204))
+        return "webhook"
+
+    @cached_property
+    def file_id(self):
+        made = self.visitor.upload("/api/v1/users/me/files", "a.png", picture()).json
+        self._paths.append(f"files/{made['id']}")
+        return made["id"]
+
+    @cached_property
+    def job_id(self):
+        made = self.visitor.upload("/api/v1/users/me/imports", "a.ics", ics(unique()).encode())
+        wait_for_worker()
+        return made.json["id"]
+
+    @cached_property
+    def upload_id(self):
+        answer = self.visitor.upload("/import/", "a.csv", TABLE)
+        return re.search(r"/import/preview/([\w-]+)/", f"{answer.headers}")[1]
+
+    @cached_property
+    def export_id(self):
+        made = self.after("exports").json
+        wait_for_worker()
+        return made["id"]
+
+    @cached_property
+    def ringing_id(self):
+        made = self.make("reminders", triggerUtc=format_moment(utc_now() - timedelta(seconds=5)))
+        wait_for_worker()
+        return made
+
+    @cached_property
+    def notification_id(self):
+        assert self.ringing_id
+        return self.after("notifications", "GET").json["items"][0]["id"]
+
+    @cached_property
+    def trash_id(self):
+        self.after(f"notes/{self.make('notes')}", "DELETE")
+        return self.after("trash", "GET").json["items"][0]["id"]
+
+    @cached_property
+    def revision(self):
+        self.after(f"notes/{self.note_id}", "PATCH", {"body": unique()})
+        return self._last_change["revision"]
+
+    @cached_property
+    def undo_id(self):
+        assert self.revision
+        return self._last_change["undoId"]
+
+    @property
+    def _last_change(self):
+        number = self.after("bootstrap", "GET").json["revision"]
+        return self.after(f"changes?since={number - 1}", "GET").json["items"][-1]
+
+    @cached_property
+    def token_id(self):
+        name = unique()
+        tokens.create(self.standing.user_id, name)
+        return next(each.id for each in tokens.of_user(self.standing.user_id) if each.name == name)
+
+    @cached_property
+    def user_name(self):
+        return f"guest-{unique()}"
+
+    @cached_property
+    def user_id(self):
+        new_account(self.user_name)
+        return users.named(self.user_name).id
+
+    @cached_property
+    def secret(self):
+        made = self.after(f"calendars/{self.calendar_id}/publication").text
+        return re.search(r"/published/([\w-]+)\.ics", made)[1]
+
+    @property
+    def home(self):
+        return f"calendars/{self.visitor.user.name}/"
+
+    @cached_property
+    def collection(self):
+        return f"{self.home}{self.calendar_id}/"
+
+    @cached_property
+    def member(self):
+        path = f"{self.collection}{unique()}.ics"
+        self.visitor.dav("PUT", f"/dav/{path}", ics(unique()))
+        return path
