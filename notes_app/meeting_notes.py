@@ -66,7 +66,7 @@ def last_before(account: Account, taken: list[Taken], event: Reference) -> Taken
 
 def series_notes(account: Account, event: Reference) -> list[Reference]:
     """Of the notes that an occurrence is linked from, those that link to its whole series."""
-    linked = links_to(account, event.type, event.id, event.recurrence_id)
+    linked = list(links_to(account, event.type, event.id, event.recurrence_id))
     found = notes.find_many(account, (each.id for each in linked if each.type == Note.TYPE))
 
     def links_to_series(note: Note) -> bool:

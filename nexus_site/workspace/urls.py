@@ -44,6 +44,7 @@ urlpatterns = [
     path("links/suggest/", linking.suggest_links, name="suggest-links"),
     path("links/pick/", linking.pick_link, name="pick-link"),
     path("links/occurrences/", linking.list_occurrences, name="pick-occurrence"),
+    path("links/from/", links.list_backlinks, name="backlinks"),
     path("unlink/<slug:item_type>/<slug:item_id>/", links.unlink, name="unlink"),
     path("awaited-note/", links.create_note, name="create-awaited-note"),
     path("export/", export.export_page, name="export"),

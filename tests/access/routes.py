@@ -112,6 +112,7 @@ OWN_LISTS = [
     "links/suggest/",
     "links/pick/",
     "links/occurrences/",
+    "links/from/",
     "notes/pinned/",
     "notes/journal/<day:day>/",
     "today/",

@@ -1,6 +1,8 @@
 """LINK items, one for each link, through which GSI4 leads from a target to its sources."""
 
-from collections.abc import Iterable, Mapping, Set
+import heapq
+from collections.abc import Iterable, Iterator, Mapping, Set
+from itertools import groupby, islice
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
@@ -10,9 +12,11 @@ from nexus_site.core.kinds import entity_in
 from nexus_site.core.links.model import Linkable, awaited_names, digest_of
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import linkable_kinds
-from nexus_site.store import Delete, Index, Item, Key, Put, Query, Write
+from nexus_site.store import LAST_CHARACTER, Delete, Index, Item, Key, Put, Query, Write
 
 _INDEX = Index.CROSS_LINKS
+# One query reads this many LINK items. Few ends have more.
+_LINKS_A_READ = 120
 
 
 def end_at(target: Target) -> str:
@@ -46,18 +50,58 @@ def link_writes(account: Account, source: Target, held: Set[str], wanted: Set[st
 
 
 def sources_of(account: Account, ends: Set[str]) -> list[Linkable]:
-    """The index only suggests them. Each is read and checked, as is all that has just changed."""
-    ids: dict[str, set[str]] = {kind.type: set() for kind in linkable_kinds()}
-    for end in ends:
-        for item in table().query_all(Query(f"LINKED#{end}", index=_INDEX)):
+    return [source for some in sources_in_order(account, ends) for source in some]
+
+
+def sources_in_order(
+    account: Account,
+    ends: Set[str],
+    *,
+    after: str = "",
+    descending: bool = False,
+    at_once: int = 1000,
+) -> Iterator[list[Linkable]]:
+    """By id, a few at a time, so that a caller which stops early has read little.
+
+    The index only suggests them. Each is read and checked, as is all that has just changed.
+    """
+    fresh = {each.id: each for each in _with_links(recently_changed(account))}
+    runs = [run for end in ends for run in _suggested(account, end, after, descending)]
+    runs.append(sorted(((each.id, each.TYPE) for each in fresh.values()), reverse=descending))
+    merged = (source for source, _ in groupby(heapq.merge(*runs, reverse=descending)))
+    if after:
+        merged = (each for each in merged if (each[0] < after if descending else each[0] > after))
+    while some := list(islice(merged, at_once)):
+        found = dict(fresh)
+        for kind in linkable_kinds():
+            if unread := {id_ for id_, type_ in some if type_ == kind.type} - fresh.keys():
+                found |= kind.repository.find_many(account, unread)
+        sources = (found[id_] for id_, _ in some if id_ in found)
+        yield [each for each in sources if not ends.isdisjoint(ends_of(account, each))]
+
+
+def _suggested(
+    account: Account, end: str, start: str, descending: bool
+) -> list[Iterable[tuple[str, str]]]:
+    """Ordered runs of ids and types. The index is in order of id only within each type."""
+
+    def ids_and_types(items: Iterable[Item]) -> Iterator[tuple[str, str]]:
+        for item in items:
             if item["PK"] == account.partition.key:
                 type_name, _, source_id = item[_INDEX.sort_attribute].partition("#")
-                ids[type_name].add(source_id)
-    found = {each.id: each for each in _with_links(recently_changed(account))}
-    for kind in linkable_kinds():
-        if unread := ids[kind.type] - found.keys():
-            found |= kind.repository.find_many(account, unread)
-    return [each for each in found.values() if not ends.isdisjoint(ends_of(account, each))]
+                yield source_id, type_name
+
+    def of_type(type_name: str) -> Iterator[tuple[str, str]]:
+        low, high = ("", start or LAST_CHARACTER) if descending else (start, LAST_CHARACTER)
+        bounds = f"{type_name}#{low}", f"{type_name}#{high}"
+        query = Query(partition, *bounds, _INDEX, descending, _LINKS_A_READ)
+        return ids_and_types(table().query_all(query))
+
+    partition = f"LINKED#{end}"
+    first = table().query(Query(partition, index=_INDEX, limit=_LINKS_A_READ))
+    if first.next is None:
+        return [sorted(ids_and_types(first.items), reverse=descending)]
+    return [of_type(kind.type) for kind in linkable_kinds()]
 
 
 def _with_links(items: Mapping[Key, Item | None]) -> Iterable[Linkable]:

@@ -7,12 +7,13 @@ from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.links.index import end_at, end_awaiting, sources_of
+from nexus_site.core.links.index import end_at, end_awaiting, sources_in_order
 from nexus_site.core.links.model import AWAITED, Linkable, digest_of
 from nexus_site.core.links.saving import mentions_for
 from nexus_site.core.links.syntax import Sentence, Written, sentences_of
 from nexus_site.core.links.titles import Meanings, renames
 from nexus_site.core.moments import Moment
+from nexus_site.core.paging import DEFAULT_LIMIT
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import linkable_at, linkables_at, references_of
 
@@ -25,7 +26,13 @@ class Link(NamedTuple):
 
 class Backlink(NamedTuple):
     reference: Reference
-    sentence: Sentence | None
+    source: Linkable
+    # What the source's text calls the target. A link that was picked has no name.
+    name: str
+
+    @property
+    def sentence(self) -> Sentence | None:
+        return sentences_of(self.source).get(self.name) if self.name else None
 
 
 def links_from(account: Account, entity: Entity) -> list[Reference]:
@@ -34,10 +41,10 @@ def links_from(account: Account, entity: Entity) -> list[Reference]:
 
 def links_to(
     account: Account, type_name: str, item_id: str, recurrence_id: Moment | None = None
-) -> list[Reference]:
+) -> Iterator[Reference]:
     """An occurrence has its own and those of its series, and a series has all."""
     target = Target.checked(type=type_name, id=item_id, recurrence_id=recurrence_id)
-    return [link.reference for link in incoming(account, *linkable_at(account, target))]
+    return (link.reference for link in incoming(account, *linkable_at(account, target)))
 
 
 def outgoing(account: Account, entity: Entity, recurrence_id: Moment | None = None) -> list[Link]:
@@ -56,26 +63,37 @@ def outgoing(account: Account, entity: Entity, recurrence_id: Moment | None = No
     return list(links.values())
 
 
-def incoming(account: Account, entity: Entity, shown: Reference) -> list[Backlink]:
-    """The newest source first."""
+def incoming(
+    account: Account,
+    entity: Entity,
+    shown: Reference,
+    *,
+    after: str = "",
+    newest_first: bool = True,
+    expected: int = DEFAULT_LIMIT,
+) -> Iterator[Backlink]:
+    """Sources are read as they are asked for, `expected` at a time, from the id `after` on."""
     lineage = lineage_of(account, entity)
     filed_under = {end_at(Target(type=entity.TYPE, id=id_)) for id_ in lineage}
-    sources = sources_of(account, filed_under | _awaited_ends(account, entity, lineage))
-    names = _names_reaching(account, sources, lineage, shown)
-    linking = {source.id: source for source in sources if source.id in names}
-    # A changed occurrence repeats the text of its series, which is listed once.
-    own = [
-        each
-        for id_, each in sorted(linking.items(), reverse=True)
-        if (whole := kind_of(each).as_target(each).id) != entity.id
-        if whole == id_ or whole not in linking
-    ]
-    references = references_of(account, own)
-    return [
-        Backlink(references[each.id], sentences_of(each).get(names[each.id]))
-        for each in own
-        if each.id in references
-    ]
+    ends = filed_under | _awaited_ends(account, entity, lineage)
+    for sources in sources_in_order(
+        account, ends, after=after, descending=newest_first, at_once=expected
+    ):
+        wholes = {each.id: kind_of(each).as_target(each) for each in sources}
+        series = {Target(type=it.type, id=it.id) for it in wholes.values() if it.id not in wholes}
+        unread = [reached.entity for reached in linkables_at(account, series).values()]
+        names = _names_reaching(account, sources + unread, lineage, shown)
+        # A changed occurrence repeats the text of its series, which is listed once.
+        own = [
+            each
+            for each in sources
+            if each.id in names and (whole := wholes[each.id].id) != entity.id
+            if whole == each.id or whole not in names
+        ]
+        references = references_of(account, own)
+        for each in own:
+            if each.id in references:
+                yield Backlink(references[each.id], each, names[each.id])
 
 
 def targets_for(

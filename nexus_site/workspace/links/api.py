@@ -40,8 +40,15 @@ def list_backlinks(
     request: ApiRequest, item_type: str, item_id: str, params: Query[LinkParams]
 ) -> HttpResponse:
     """What links to the item."""
-    links = incoming(request.account, *_item(request, item_type, item_id, params))
-    return _page([link.reference for link in links], params.paging)
+    item, paging = _item(request, item_type, item_id, params), params.paging
+    links = incoming(
+        request.account,
+        *item,
+        after=paging.position or "",
+        newest_first=False,
+        expected=paging.limit + 1,
+    )
+    return listed(paging.take((link.source.id, _linked_item(link.reference)) for link in links))
 
 
 def _item(request: ApiRequest, item_type: str, item_id: str, params: LinkParams) -> Reached:
@@ -56,11 +63,13 @@ def _item(request: ApiRequest, item_type: str, item_id: str, params: LinkParams)
 
 def _page(references: list[Reference], paging: Paging) -> HttpResponse:
     """In the order of ids, so that a cursor holds while links come and go."""
-    items = {
-        _position(each): LinkedItem(**dict(each.target), title=each.title) for each in references
-    }
+    items = {_position(each): _linked_item(each) for each in references}
     start = paging.position or ""
     return listed(paging.take((key, items[key]) for key in sorted(items) if key > start))
+
+
+def _linked_item(reference: Reference) -> LinkedItem:
+    return LinkedItem(**dict(reference.target), title=reference.title)
 
 
 def _position(reference: Reference) -> str:

@@ -1,5 +1,6 @@
 """The "Links" and "Linked from" sections of every item's panel."""
 
+from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,7 +10,9 @@ from nexus_site.core.account import Account
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.links.reading import incoming, outgoing
 from nexus_site.core.reference import Target
+from nexus_site.web.addresses import address_about
 from nexus_site.web.panel_sections import PanelItem, PanelSection
+from nexus_site.web.scrolling import PAGE_SIZE
 
 
 def _links(account: Account, item: PanelItem) -> dict[str, Any] | None:
@@ -27,7 +30,16 @@ def _links(account: Account, item: PanelItem) -> dict[str, Any] | None:
 
 
 def _backlinks(account: Account, item: PanelItem) -> dict[str, Any] | None:
-    return {"backlinks": incoming(account, *item)} if isinstance(item.entity, Linkable) else None
+    return newest_backlinks(account, item, PAGE_SIZE) if isinstance(item.entity, Linkable) else None
+
+
+def newest_backlinks(account: Account, item: PanelItem, count: int) -> dict[str, Any]:
+    found = list(islice(incoming(account, *item, expected=count + 1), count + 1))
+    address = address_about("backlinks", item.reference.target)
+    return {
+        "backlinks": [(link.reference, link.sentence) for link in found[:count]],
+        "more_url": f"{address}&rows={4 * count}" if len(found) > count else "",
+    }
 
 
 SECTIONS = (

@@ -1,12 +1,28 @@
-"""Removing a link, and making the note that a link is waiting for."""
+"""Listing backlinks, removing a link, and making the note that a link is waiting for."""
 
 from django.http import HttpResponse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.links.actions import create_awaited_note, remove_link
 from nexus_site.core.reference import Target
-from nexus_site.web.pages import saved
+from nexus_site.core.targets import linkable_at
+from nexus_site.web.addresses import item_named_in
+from nexus_site.web.pages import render_dialog, saved
+from nexus_site.web.panel_sections import PanelItem
 from nexus_site.web.request import UserRequest
+from nexus_site.web.scrolling import Extent
+from nexus_site.workspace.links.panel import newest_backlinks
+
+
+@require_safe
+def list_backlinks(request: UserRequest) -> HttpResponse:
+    """Show more of what links to the item in the query than its panel has room for."""
+    account = request.account
+    item = PanelItem(*linkable_at(account, item_named_in(account, request.GET).target))
+    context = newest_backlinks(account, item, Extent.of(request, "rows").end) | {"item": item}
+    behind = kind_of(item.entity).page_behind(account, item.entity) or "/"
+    return render_dialog(request, "links/more_backlinks.html", context, behind=behind)
 
 
 @require_POST

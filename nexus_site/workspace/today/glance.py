@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
@@ -87,7 +88,8 @@ def _links(account: Account, row: Row) -> list[Reference]:
     links = links_from(account, item)
     # The index can still list what another device has just deleted.
     with suppress(NotFound):
-        links += links_to(account, item.TYPE, owner.id if owner else entry.id, occurrence)
+        sources = links_to(account, item.TYPE, owner.id if owner else entry.id, occurrence)
+        links += islice(sources, _MOST_LINKS)
     return list({link.target: link for link in links}.values())[:_MOST_LINKS]
 
 
