@@ -9,16 +9,20 @@ from nexus_site.core.spaces.membership import members_of
 from nexus_site.core.spaces.space import Space
 from nexus_site.core.targets import references_of
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
+from tasks_app.projects.repository import projects
 from tasks_app.reminders.reminder import Reminder
+from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
 
 def _tasks(account: Account, space: Space) -> Mapping[str, Any]:
     """What has a due date comes first, the soonest at the top."""
+    of_space = {each.id for each in projects.by_id(account).values() if each.space_id == space.id}
     found = [
         task
         for status in (Status.IN_PROGRESS, Status.BACKLOG)
-        for task in members_of(account, Task, space.id, status=status)
+        for task in tasks.in_status(account, status)
+        if (task.project_id in of_space if task.project_id else task.space_id == space.id)
     ]
     found.sort(
         key=lambda task: (not task.due_utc, resolve(task.due_utc or account.now, account.zone))

@@ -96,18 +96,21 @@ class TaskRepository(Repository[Task]):
             return self.column(account, status, paging)
         return catalogue.page(account, Task, {"status": status, **facets}, paging)
 
-    def in_status(self, account: Account, status: Status) -> list[Task]:
-        """A whole column in its order, for showing. Cached until any task changes."""
+    def in_status(
+        self, account: Account, status: Status, facets: Where | None = None
+    ) -> list[Task]:
+        """A column in its order, for showing. `facets` spare reading the finished ones without."""
 
         def read() -> list[Task]:
             # These grow without end, so they are read from this host rather than the index.
-            return catalogue.page(account, Task, {"status": status}, _UNPAGED).items
+            return catalogue.every(account, Task, where)
 
         if not self.totals(account, status).tasks:
             return []
         if status.is_open:
             return [task for task in self.open(account) if task.status is status]
-        return _by_status.get(account, (account.revision.mark(Task.TYPE), status), read)
+        where = {"status": status, **(facets or {})}
+        return _by_status.get(account, (account.revision.mark(Task.TYPE), *where.items()), read)
 
     def completed_in(self, account: Account, day: Window) -> list[Task]:
         """Archived ones too. They are filed by the date in UTC, which outlasts a change of zone."""

@@ -101,7 +101,9 @@ def _add_busy_user(sizes):
         create_note(work, **fields)
 
     numbers = range(sizes.tasks)
-    in_chunks(account, [task_fields(random, n, n < still_open, account.today) for n in numbers], add_task)
+    in_chunks(
+        account, [task_fields(random, n, n < still_open, account.today) for n in numbers], add_task
+    )
     in_chunks(account, [note_fields(random, n) for n in numbers], add_note)
 
 

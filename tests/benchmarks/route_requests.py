@@ -151,6 +151,8 @@ _ETAGS = prop("D:getetag")
 _RANGE = f'<C:time-range start="{WEEK:%Y%m%d}T000000Z" end="{WEEK + timedelta(7):%Y%m%d}T000000Z"/>'
 _EVENTS_IN_RANGE = f"""<C:filter><C:comp-filter name="VCALENDAR">
 <C:comp-filter name="VEVENT">{_RANGE}</C:comp-filter></C:comp-filter></C:filter>"""
+_AS_CALENDAR = """<D:set><D:prop>
+<D:resourcetype><D:collection/><C:calendar/></D:resourcetype></D:prop></D:set>"""
 _RENAME = "<D:set><D:prop><D:displayname>Busy</D:displayname></D:prop></D:set>"
 
 
@@ -237,7 +239,9 @@ ASKS = {
     "POST blocks/new/": Ask(body=lambda s: _TIMES | {"task": s.task_id}),
     "POST blocks/new/<slug:task_id>/": fields(**_WHEN, minutes=30),
     "POST blocks/<slug:block_id>/move/": fields(**_TIMES),
-    f"POST {API}blocks": Ask(body=lambda s: {"taskId": s.task_id, "startUtc": START, "endUtc": END}),
+    f"POST {API}blocks": Ask(
+        body=lambda s: {"taskId": s.task_id, "startUtc": START, "endUtc": END}
+    ),
     "POST reminders/new/": fields(**_WHEN),
     "POST reminders/<slug:reminder_id>/edit/": fields(**_WHEN),
     "POST reminders/<slug:reminder_id>/snooze/": fields(**_WHEN),
@@ -271,6 +275,7 @@ ASKS = {
     f"COPY {DAV}": _dav("{s.member}"),
     f"MOVE {DAV}": _dav("{s.member}"),
     f"MKCALENDAR {DAV}": _dav("{s.home}{new}/"),
+    f"MKCOL {DAV}": _dav("{s.home}{new}/", xml("D:mkcol", _AS_CALENDAR)),
     f"PROPPATCH {DAV}": _dav("{s.collection}", xml("D:propertyupdate", _RENAME)),
     f"PROPFIND {DAV}": [
         _dav("{s.home}", label="the home"),
@@ -280,7 +285,9 @@ ASKS = {
     ],
     f"REPORT {DAV}": [
         _report("C:calendar-query", prop("D:getetag", "C:calendar-data") + _EVENTS_IN_RANGE),
-        _report("C:calendar-multiget", prop("C:calendar-data") + "<D:href>/dav/{s.member}</D:href>"),
+        _report(
+            "C:calendar-multiget", prop("C:calendar-data") + "<D:href>/dav/{s.member}</D:href>"
+        ),
         _report("C:free-busy-query", _RANGE),
         _report("D:sync-collection", f"<D:sync-token/>{_ETAGS}", bound=WIDE_BOUND),
     ],

@@ -83,8 +83,8 @@ def walk(standing, samples=SAMPLES):
         name = f"{method} /{route.replace(API, 'api/…/')}{ask.label and f' ({ask.label})'}"
         try:
             answers = [_sample(for_reading, method, route, ask) for _ in range(samples)]
-        except AssertionError as refusal:
-            refusals.append(f"{name}: {refusal}")
+        except (AssertionError, AttributeError, LookupError) as refusal:
+            refusals.append(f"{name}: {refusal!r}")
         else:
             ms = median(answer.ms for answer in answers)
             found[name] = Measured(ms, len(answers[-1].text), ask.bound)

@@ -2,11 +2,19 @@
 
 import re
 import shutil
+import sqlite3
+import time
+from contextlib import closing, suppress
 from random import Random
 from urllib.parse import urlencode
 
+from nexus_site.accounts import users
+from nexus_site.core.account import Account
+from nexus_site.core.catalogue.files import path_of
+from nexus_site.core.catalogue.texts import searchable_kinds
 from tests.benchmarks.figures import percentile, timing
-from tests.benchmarks.filling import TAGS
+from tests.benchmarks.filling import BUSY, TAGS, table_in
+from tests.support.server import wait_until
 
 # Out of every 20 queries.
 MIX = {
@@ -21,12 +29,13 @@ MIX = {
 
 
 def search(site):
+    # Whatever has built the index so far, the worker must build it again.
+    shutil.rmtree(site.data / "catalogues", ignore_errors=True)
     with site.serving():
+        building = _seconds_until_indexed(site)
         visitor = site.visitor()
-        notes = visitor.api("notes?limit=100").json["items"]
-        # Whatever has built the index so far, the first search must build it again.
-        shutil.rmtree(site.data / "catalogues")
         first = visitor.api("search?q=budget").ms
+        notes = visitor.api("notes?limit=100").json["items"]
         items = site.sizes.events + 2 * site.sizes.tasks
         for seed, (name, ask) in enumerate({"API": _through_api, "page": _on_page}.items()):
             random, by_kind = Random(seed), {kind: [] for kind in MIX}
@@ -35,9 +44,26 @@ def search(site):
                 by_kind[kind].append(ask(visitor, *_query(kind, random.choice(notes), random)))
             slowest = max(by_kind, key=lambda kind: percentile(by_kind[kind], 50))
             note = f"slowest: {slowest}, median {percentile(by_kind[slowest], 50):.0f} ms"
-            note += f"; the first search {first / 1000:.1f} s" if name == "API" else ""
+            if name == "API":
+                note += f"; the first {first:.0f} ms, with the index built {building:.0f} s in"
             samples = [ms for each in by_kind.values() for ms in each]
             yield timing(f"Search of {items:,} items: the {name}", samples, note, p95=30)
+
+
+def _seconds_until_indexed(site):
+    """It only reads the file, since any question to the server would build the index."""
+    started = time.monotonic()
+    with table_in(site.data):
+        path = site.data / "catalogues" / path_of(Account.load(users.named(BUSY).id)).name
+
+    def is_built():
+        with suppress(sqlite3.OperationalError):
+            with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as file:
+                return file.execute("SELECT count(*) FROM synced").fetchone()[0] >= kinds
+
+    kinds = len(searchable_kinds())
+    wait_until(is_built, seconds=300)
+    return time.monotonic() - started
 
 
 def _query(kind, note, random):

@@ -41,3 +41,17 @@ def test_taking_notes_linking_and_making_a_task_of_a_line(page, page_user):
 
     panel.locator(".task-properties").get_by_role("link", name="Sync, 8 Mar").press("Enter")
     expect(panel.get_by_role("checkbox", name="Book the room")).to_be_checked()
+
+
+def test_more_backlinks_than_a_panel_holds(page, page_user):
+    hub = page_user.api("POST", "notes", {"title": "Hub"})
+    for number in range(32):
+        page_user.api("POST", "notes", {"title": f"Source {number}", "body": "See [[Hub]] now."})
+    page.goto(f"/notes/{hub['id']}/")
+
+    page.get_by_role("region", name="Linked from").get_by_role("link", name="Show more").click()
+    dialog = page.get_by_role("dialog", name="Linked from")
+    dialog.get_by_role("link", name="Source 0").click()
+
+    expect(dialog).to_be_hidden()
+    expect(page.locator("#panel").get_by_role("heading", name="Source 0")).to_be_visible()

@@ -13,6 +13,7 @@ from tasks_app.planning.free_time import free_time
 from tasks_app.planning.plan import Need, Reason, Setback
 from tasks_app.planning.planner import make_plan
 from tasks_app.planning.spans import MINUTE, QUARTER, Span
+from tests.support.effort import calls_made_by
 
 MONDAY = datetime(2027, 3, 1, tzinfo=UTC)
 LATENESS = {Reason.OVERDUE, *(reason for reason in Reason if reason.startswith("LATE"))}
@@ -214,3 +215,17 @@ def test_a_plan_breaks_no_rule_without_saying_so(seeds):
         assert planned(*case) == made
         placed += len(made.placements)
     assert placed > 300
+
+
+def test_layers_that_cannot_fit_cost_little_more_than_reading_them():
+    def calls(depth):
+        pick, needs, awaited = random.Random(1), [], ()
+        for layer in range(depth):
+            names = tuple(f"{layer}.{place}" for place in range(50))
+            dates = [at(pick.randrange(14), 24) for _ in names]
+            for name, due in zip(names, dates, strict=True):
+                needs.append(need(name, 30, pick.randint(1, 5), deadline=due, waits_for=awaited))
+            awaited = names
+        return calls_made_by(lambda: plan(needs, *(hours(day, 9, 17) for day in range(5))))
+
+    assert (calls(20) - calls(4)) / (16 * 50) < 500

@@ -55,10 +55,14 @@ COMMIT;
 """
 
 
-def with_file(account: Account, use: Callable[[sqlite3.Connection], T]) -> T:
+def path_of(account: Account) -> Path:
     # A migration changes items outside the log, and may keep the epoch.
     name = f"{account.partition.id}.{account.revision.epoch}.{FORMAT_VERSION}-{LAYOUT}.sqlite3"
-    path = _folder() / name
+    return _folder() / name
+
+
+def with_file(account: Account, use: Callable[[sqlite3.Connection], T]) -> T:
+    path = path_of(account)
     try:
         return _use(path, use)
     except (sqlite3.DatabaseError, OSError) as error:

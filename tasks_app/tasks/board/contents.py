@@ -1,7 +1,7 @@
 """The tasks that pass a filter, and how many each other choice would let pass."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from nexus_site.core.account import Account
@@ -11,7 +11,7 @@ from tasks_app.projects.repository import projects
 from tasks_app.tasks import dependencies
 from tasks_app.tasks.board.filters import Filter, Flag
 from tasks_app.tasks.cards import Card
-from tasks_app.tasks.repository import Totals, tasks
+from tasks_app.tasks.repository import PROJECT, Totals, tasks
 from tasks_app.tasks.task import Priority, Status, Task
 
 
@@ -43,7 +43,8 @@ class Board:
             return [task for task in self._passing(self.filter) if task.status is status]
         if self.filter.flags:
             return []
-        return list(filter(self.shows, self._within(tasks.in_status(self.account, status))))
+        found = tasks.in_status(self.account, status, self._facets())
+        return list(filter(self.shows, self._within(found)))
 
     def first(self, status: Status, limit: int) -> list[Task]:
         if status.is_open or self._is_narrowed:
@@ -99,6 +100,15 @@ class Board:
         passing = self._passing(replace(self.filter, space_ids=frozenset()))
         return Counter(map(self._space_id, passing))
 
+    def _facets(self) -> dict[str, str | None]:
+        """The criteria that have one value, which the catalogue can sift by."""
+        wanted = self.filter
+        return {
+            "label": _only(wanted.labels),
+            "priority": _only([each.code for each in wanted.priorities]),
+            PROJECT: self.project_id or _only(wanted.project_ids),
+        }
+
     def _within(self, found: list[Task]) -> list[Task]:
         return [t for t in found if t.project_id == self.project_id] if self.project_id else found
 
@@ -123,3 +133,7 @@ class Board:
             Flag.SNOOZED: task.is_snoozed(self._today),
         }
         return frozenset(flag for flag, is_so in holds.items() if is_so)
+
+
+def _only(values: Collection[str]) -> str | None:
+    return next(iter(values)) if len(values) == 1 else None

@@ -10,6 +10,7 @@ from nexus_site.maintenance.backups.nightly import start_nightly_backups
 from nexus_site.maintenance.locks import sharing_the_data
 from nexus_site.maintenance.workers import attending
 from nexus_site.monitoring.logs import log_uncaught_errors
+from nexus_site.worker.indexing import start_indexing
 from nexus_site.worker.loop import Worker
 
 # Each call to the table gives up the interpreter. A thread that is parsing an import would then
@@ -32,4 +33,5 @@ class Command(BaseCommand):
             signal.signal(number, lambda *_: worker.stop())
         with sharing_the_data(), attending():
             start_nightly_backups()
+            start_indexing()
             worker.run()
