@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import NamedTuple
 
+from nexus_site.core.entity import new_id
 from nexus_site.core.moments import format_moment, utc_now
 from tests.benchmarks.filling import WEEK
 from tests.benchmarks.linked_accounts import HUB
@@ -32,6 +33,8 @@ NOT_TIMED = {
     "POST password/forgotten/": "It needs a mail server",
     "POST settings/notifications/email/": "It needs a mail server",
     "POST settings/notifications/devices/": "It needs a push service",
+    "GET sign-up/": "It is off by default",
+    "GET api/v1/": "It only refuses a path that the API lacks",
     "GET metrics": "It is off by default",
 }
 
@@ -75,14 +78,18 @@ def naming(parameter, subject):
     return lambda subjects: {parameter: getattr(subjects, subject)}
 
 
-def _first(subjects, path, method="POST", data=None):
-    """For a request that needs another before it."""
-    subjects.after(path, method, data)
-    return {}
+def _edit(page, **values):
+    """The fields of a form that holds the version of what it edits."""
+
+    def with_version(subjects):
+        text = subjects.visitor.page(page.format(s=subjects)).text
+        return values | {"version": re.search(r'name="version" value="(\d+)"', text)[1]}
+
+    return Ask(body=with_version)
 
 
-def _current(path):
-    return lambda s: {"version": s.after(path.format(s=s), "GET").json["version"]}
+def _draft(subjects):
+    return {"id": new_id(), "is_new": "true", "user": subjects.standing.user_id}
 
 
 def _proposal(subjects):
@@ -129,7 +136,8 @@ _UNTIL = fields(until=format_moment(_LATER))
 _TIMES = {"start": START, "end": f"{WEEK}T11:00:00Z"}
 _TASK, _PROJECT = fields(status="BACKLOG"), fields(status="ACTIVE")
 _EVENT_FORM = {"start_date": WEEK, "end_date": WEEK, "start_time": "09:00", "end_time": "10:00"}
-_EVENT = Ask(body=lambda s: _EVENT_FORM | {"calendar_id": s.calendar_id, "status": "CONFIRMED"})
+_EVENT_FORM |= {"status": "CONFIRMED", "is_transparent": "False"}
+_EVENT = Ask(body=lambda s: _EVENT_FORM | {"calendar_id": s.calendar_id})
 _SINGLE = naming("event_id", "single_id")
 _A_MONTH = Ask(query=given(**{"from": WEEK - timedelta(21), "to": WEEK + timedelta(9)}))
 _FROM = Ask(query=lambda s: {"from": s.recurrence_id})
@@ -194,13 +202,14 @@ ASKS = {
     "POST spaces/<slug:space_id>/facts/<slug:fact_key>/": _SMALL_SPACE,
     "POST spaces/<slug:space_id>/facts/<slug:fact_key>/remove/": _SMALL_SPACE,
     "POST spaces/<slug:space_id>/delete/": _SMALL_SPACE,
-    "POST spaces/<slug:space_id>/edit/": Ask(body=_current("spaces/{s.space_id}")),
+    "POST spaces/<slug:space_id>/edit/": _edit("/spaces/{s.space_id}/edit/"),
+    "POST spaces/<slug:space_id>/add/": fields(text="Call the bank", type="TASK"),
     f"DELETE {API}spaces/<space_id>": _SMALL_SPACE._replace(query=given(contents="keep")),
     f"DELETE {API}projects/<project_id>": _SMALL_PROJECT._replace(query=given(contents="keep")),
     "POST projects/new/": _PROJECT,
     "POST projects/<slug:project_id>/status/": _PROJECT,
-    "POST projects/<slug:project_id>/edit/": Ask(
-        body=lambda s: _current("projects/{s.project_id}")(s) | {"status": "ACTIVE"}
+    "POST projects/<slug:project_id>/edit/": _edit(
+        "/projects/{s.project_id}/edit/", status="ACTIVE"
     ),
     "POST projects/<slug:project_id>/delete/": _SMALL_PROJECT,
     **{
@@ -208,7 +217,7 @@ ASKS = {
         for action in ("rename", "up", "down", "remove")
     },
     "POST calendars/<slug:calendar_id>/": _SMALL_CALENDAR,
-    "POST calendars/<slug:calendar_id>/visibility/": _SMALL_CALENDAR,
+    "POST calendars/<slug:calendar_id>/visibility/": fields(is_visible="true"),
     "POST calendars/<slug:calendar_id>/delete/": _SMALL_CALENDAR,
     f"DELETE {API}calendars/<calendar_id>": _SMALL_CALENDAR,
     "POST calendars/subscribe/": Ask(body=naming("feed_url", "feed_url")),
@@ -216,6 +225,23 @@ ASKS = {
     f"POST {API}calendars/<calendar_id>/refresh": _SUBSCRIPTION,
     "POST calendar/zone/": fields(zone="Europe/Berlin"),
     "POST events/new/": _EVENT,
+    "POST events/<slug:event_id>/duplicate/": _EVENT,
+    "POST settings/calendar/": _edit(
+        "/settings/calendar/", visible_from_hour=7, visible_until_hour=22, shows_weekends="on"
+    ),
+    "POST settings/": _edit(
+        "/settings/",
+        default_tzid="Europe/Berlin",
+        first_weekday=0,
+        uses_24_hours=True,
+        theme="dark",
+        default_event_minutes=60,
+    ),
+    "POST files/<slug:file_id>/edit/": fields(file_name="b.png", date=WEEK, source="UPLOAD"),
+    "POST history/<slug:type_name>/<slug:entity_id>/<int:revision>/": fields(version=2),
+    f"GET {API}imports/<job_id>/undo": Ask(naming("job_id", "undone_job_id")),
+    f"GET {API}calendars/<calendar_id>/refresh": _SUBSCRIPTION,
+    "GET calendars/<slug:calendar_id>/refresh/": _SUBSCRIPTION,
     "POST events/<slug:event_id>/edit/": _EVENT._replace(ids=_SINGLE),
     "POST events/<slug:event_id>/move/": Ask(_SINGLE, body=given(**_TIMES)),
     f"POST {API}events": fields(startUtc=START, endUtc=END),
@@ -253,7 +279,8 @@ ASKS = {
     "POST notes/<slug:note_id>/tick/": _TICK,
     "POST notes/<slug:note_id>/card/tick/": _TICK,
     "POST notes/<slug:note_id>/task/": _TICK,
-    "POST notes/autosave/": Ask(body=lambda s: {"id": s.note_id, "user": s.standing.user_id}),
+    "POST notes/autosave/": Ask(body=_draft),
+    "POST notes/take/": Ask(query=lambda s: {"type": "EVENT", "id": s.single_id}),
     "POST awaited-note/": Ask(query=lambda s: {"title": unique()}),
     "POST unlink/<slug:item_type>/<slug:item_id>/": Ask(query=_picked_link),
     "POST quick-add/": fields(text=f"Read [[{HUB}]] tomorrow at 9"),
@@ -263,7 +290,9 @@ ASKS = {
     "POST import/": [Ask(file=_CALENDAR), Ask(file=("a.csv", TABLE), label="with a preview")],
     f"POST {API}imports": Ask(file=_CALENDAR),
     "POST invitations/": Ask(file=_CALENDAR),
-    "POST settings/notifications/ntfy/": _ADDRESS,
+    "POST settings/notifications/ntfy/": Ask(
+        body=lambda s: {"url": s.standing.web_server.serve("/") + "topic"}
+    ),
     "POST settings/notifications/webhook/": _ADDRESS,
     "POST admin/users/new/": Ask(body=naming("username", "user_name")),
     "POST admin/users/<user_id>/delete/": Ask(body=naming("username", "user_name")),

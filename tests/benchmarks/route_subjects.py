@@ -20,7 +20,7 @@ from tests.support.users import new_account
 TEXT = f"- [ ] Read [[{HUB}]]"
 TICK_KEY = checklist_items(TEXT)[0].key
 START, END = f"{WEEK}T09:00:00Z", f"{WEEK}T10:00:00Z"
-TABLE = b"Subject,Start Date\nParty,1/2/2027\n"
+TABLE = b"Subject,Start Date\nParty,2027-02-01\n"
 
 
 def unique():
@@ -115,6 +115,13 @@ class Subjects:
         made = self.visitor.upload("/api/v1/users/me/imports", "a.ics", ics(unique()).encode())
         wait_for_worker()
         return made.json["id"]
+
+    @cached_property
+    def undone_job_id(self):
+        job_id = Subjects(self.standing).job_id
+        self.after(f"imports/{job_id}/undo")
+        wait_for_worker()
+        return job_id
 
     @cached_property
     def upload_id(self):

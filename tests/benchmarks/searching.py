@@ -57,9 +57,11 @@ def _seconds_until_indexed(site):
         path = site.data / "catalogues" / path_of(Account.load(users.named(BUSY).id)).name
 
     def is_built():
-        with suppress(sqlite3.OperationalError):
-            with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as file:
-                return file.execute("SELECT count(*) FROM synced").fetchone()[0] >= kinds
+        with (
+            suppress(sqlite3.OperationalError),
+            closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as file,
+        ):
+            return len(file.execute("SELECT type FROM synced").fetchall()) >= kinds
 
     kinds = len(searchable_kinds())
     wait_until(is_built, seconds=300)
