@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from http import HTTPStatus
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.sax.saxutils import quoteattr
@@ -84,6 +84,7 @@ def href(address: str) -> str:
     return element(f"{DAV}href", text(address))
 
 
+@cache
 def status(code: int) -> str:
     return element(f"{DAV}status", f"HTTP/1.1 {code} {HTTPStatus(code).phrase}")
 
@@ -93,12 +94,14 @@ def error(condition: str) -> str:
 
 
 def propstat(code: int, properties: Iterable[str], remarks: str = "") -> str:
-    prop = element(f"{DAV}prop", "".join(properties))
-    return element(f"{DAV}propstat", prop + status(code) + remarks)
+    """A listing writes this and `response` for every member, so their tags are spelled out."""
+    content = "".join(properties)
+    prop = f"<D:prop>{content}</D:prop>" if content else "<D:prop/>"
+    return f"<D:propstat>{prop}{status(code)}{remarks}</D:propstat>"
 
 
 def response(address: str, content: str) -> str:
-    return element(f"{DAV}response", href(address) + content)
+    return f"<D:response><D:href>{text(address)}</D:href>{content}</D:response>"
 
 
 def document(code: int, tag: str, content: str) -> HttpResponse:

@@ -82,7 +82,7 @@ def delete_project(request: ApiRequest, project_id: str, params: Query[FateParam
 @router.get("projects/{project_id}/progress", response=ProjectProgress)
 def read_progress(request: ApiRequest, project_id: str) -> HttpResponse:
     project = projects.get(request.account, project_id)
-    count, effort = Progress.of(tasks.in_project(request.account, project.id))
+    count, effort = Progress.of(tasks.summaries_in_project(request.account, project.id))
     return as_json(
         ProjectProgress(
             tasks=count.total,

@@ -1,15 +1,18 @@
 """A project's tasks as its page lists them: by section, with subtasks under their parents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
+from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from tasks_app.projects.progress import Progress, Share
 from tasks_app.projects.project import Project
 from tasks_app.tasks.belonging import MAX_DEPTH
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.dependencies import blockers
+from tasks_app.tasks.summary import TaskSummary
 from tasks_app.tasks.task import Status, Task
 
 
@@ -29,14 +32,12 @@ class Outline:
     """Archived tasks count, but have no row. Nor has what comes after the first `limit` rows."""
 
     def __init__(
-        self, account: Account, project: Project, in_order: Sequence[Task], limit: int
+        self, account: Account, project: Project, in_order: Sequence[TaskSummary], limit: int
     ) -> None:
-        self._account, self._room = account, limit
         shown = {task.id: task for task in in_order if task.status is not Status.ARCHIVED}
-        self._blockers = blockers(account, shown.values())
-        self._subtasks: dict[str, list[Task]] = defaultdict(list)
-        tops: dict[str, list[Task]] = {name: [] for name in ("", *project.sections)}
-        members: dict[str, list[Task]] = {name: [] for name in tops}
+        self._subtasks: dict[str, list[TaskSummary]] = defaultdict(list)
+        tops: dict[str, list[TaskSummary]] = {name: [] for name in ("", *project.sections)}
+        members: dict[str, list[TaskSummary]] = {name: [] for name in tops}
         for task in shown.values():
             top = _top_of(task, shown)
             section = top.section if top.section in tops else ""
@@ -47,24 +48,34 @@ class Outline:
             if task.id not in shown:
                 section = _top_of(task, every).section
                 members[section if section in tops else ""].append(task)
+        listed = islice(self._top_down(list(chain.from_iterable(tops.values()))), limit)
+        self._cards = _cards_of(account, [task.id for task in listed])
         self.sections = [
             Section(name, self._rows(tops[name]), Progress.of(members[name]).tasks) for name in tops
         ]
         self.has_more = len(shown) > limit
         self.is_empty = not (shown or project.sections)
 
-    def _rows(self, tasks: Sequence[Task]) -> list[Row]:
-        rows = []
+    def _top_down(self, tasks: Sequence[TaskSummary]) -> Iterator[TaskSummary]:
         for task in tasks:
-            if self._room <= 0:
-                break
-            self._room -= 1
-            card = Card.of(task, self._account, self._blockers[task.id])
-            rows.append(Row(card, self._rows(self._subtasks[task.id])))
-        return rows
+            yield task
+            yield from self._top_down(self._subtasks[task.id])
+
+    def _rows(self, tasks: Sequence[TaskSummary]) -> list[Row]:
+        return [
+            Row(self._cards[task.id], self._rows(self._subtasks[task.id]))
+            for task in tasks
+            if task.id in self._cards
+        ]
 
 
-def _top_of(task: Task, shown: dict[str, Task]) -> Task:
+def _cards_of(account: Account, task_ids: Sequence[str]) -> dict[str, Card]:
+    found = catalogue.among(account, Task, task_ids)
+    waits_for = blockers(account, found.values())
+    return {id_: Card.of(task, account, waits_for[id_]) for id_, task in found.items()}
+
+
+def _top_of(task: TaskSummary, shown: dict[str, TaskSummary]) -> TaskSummary:
     """A restored task can make a chain too deep, or close it. Those tasks stand by themselves."""
     top = task
     for _ in range(MAX_DEPTH + 1):

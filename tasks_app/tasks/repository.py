@@ -18,6 +18,7 @@ from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import span_keys, timeline_keys
 from nexus_site.dav.original_form import guards_for
 from nexus_site.store import Index, Item, Query
+from tasks_app.tasks.summary import TaskSummary
 from tasks_app.tasks.task import Status, Task
 
 # The CalDAV collection that a task is in, unless a client stored it in a calendar.
@@ -125,6 +126,11 @@ class TaskRepository(Repository[Task]):
         """In any status, by their ranks in the project."""
         return sorted(catalogue.every(account, Task, {PROJECT: project_id}), key=place_in_project)
 
+    def summaries_in_project(self, account: Account, project_id: str) -> list[TaskSummary]:
+        """As `in_project`, for what needs all of a project's tasks but little of each."""
+        found = catalogue.every(account, TaskSummary, {PROJECT: project_id})
+        return sorted(found, key=place_in_project)
+
     def done_by_project(self, account: Account) -> dict[str, tuple[int, int]]:
         """How many of each project's tasks are done, and of how many, without reading any."""
         done, open_ = (
@@ -162,7 +168,7 @@ def _place_on_board(task: Task) -> str:
     return f"{_COLUMNS[task.status]}#{place_in_column(task)}#{task.id}"
 
 
-def place_in_project(task: Task) -> tuple[str, str]:
+def place_in_project(task: Task | TaskSummary) -> tuple[str, str]:
     return task.project_rank or "", task.id
 
 

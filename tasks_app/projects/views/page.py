@@ -14,7 +14,7 @@ from tasks_app.projects.progress import Progress
 from tasks_app.projects.project import Project, ProjectStatus
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
+from tasks_app.tasks.summary import TaskSummary
 from tasks_app.tasks.views.board import render_board
 
 ROWS_AT_ONCE = 200
@@ -25,7 +25,7 @@ def show_project(request: UserRequest, project_id: str) -> HttpResponse:
     """List the tasks by section. This is the project's permanent address."""
     account = request.account
     project = projects.get(account, project_id)
-    in_order = tasks.in_project(account, project.id)
+    in_order = tasks.summaries_in_project(account, project.id)
     asked = request.GET.get("rows", "")
     limit = max(int(asked[:7]) if asked.isdecimal() else 0, ROWS_AT_ONCE)
     context = summary(account, project, in_order) | {
@@ -39,11 +39,13 @@ def show_project(request: UserRequest, project_id: str) -> HttpResponse:
 def show_board(request: UserRequest, project_id: str) -> HttpResponse:
     """Show the board with this project's tasks alone."""
     project = projects.get(request.account, project_id)
-    context = summary(request.account, project, tasks.in_project(request.account, project.id))
+    context = summary(
+        request.account, project, tasks.summaries_in_project(request.account, project.id)
+    )
     return render_board(request, "projects/board.html", context, project.id)
 
 
-def summary(account: Account, project: Project, its_tasks: list[Task]) -> dict[str, Any]:
+def summary(account: Account, project: Project, its_tasks: list[TaskSummary]) -> dict[str, Any]:
     return {
         "project": project,
         "space": project.space_id and spaces.find(account, project.space_id),

@@ -22,7 +22,9 @@ from tasks_app.tasks.repository import tasks
 def read_details(request: UserRequest, project_id: str) -> HttpResponse:
     """Show a project with its files, links and history."""
     project = projects.get(request.account, project_id)
-    context = summary(request.account, project, tasks.in_project(request.account, project.id))
+    context = summary(
+        request.account, project, tasks.summaries_in_project(request.account, project.id)
+    )
     return render_panel(request, "projects/details.html", context, behind=page_url(project))
 
 
@@ -76,7 +78,7 @@ def delete_project(request: UserRequest, project_id: str) -> HttpResponse:
             job = deletion.delete_project(account, project.id, **form.cleaned_data)
             return form.answer(request, job)
     counts = {
-        "task": len(tasks.in_project(account, project.id)),
+        "task": len(tasks.summaries_in_project(account, project.id)),
         "file": files.count(account, FileFilter(attached_to=project.id)),
     }
     contents = [f"{count} {noun}{pluralize(count)}" for noun, count in counts.items() if count]
