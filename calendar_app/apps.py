@@ -6,6 +6,7 @@ class CalendarConfig(AppConfig):
 
     def ready(self) -> None:
         from calendar_app import backlog, in_spaces  # noqa: F401 (registers its timer)
+        from calendar_app.actions.checks import UniqueUids
         from calendar_app.alarms.snoozes import snooze_kind
         from calendar_app.csv_import.importer import CalendarCsvImporter
         from calendar_app.dav.form import EventForm
@@ -19,6 +20,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.views.sidebar import add_to_sidebar
         from calendar_app.views.view_preferences import add_to_settings
         from nexus_site.core import kinds, lost_secrets
+        from nexus_site.core.commit_hooks import add_commit_hook
         from nexus_site.dav.collections import register_form, register_source
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
@@ -30,6 +32,7 @@ class CalendarConfig(AppConfig):
         register_importer(ICalendarImporter())
         register_importer(CalendarZipImporter())
         register_importer(CalendarCsvImporter())
+        add_commit_hook(UniqueUids())
         register_portable(PortableCalendar(), PortableEvent(), PortableSnooze())
         register_source(CalendarSource())
         register_form(EventForm())

@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from calendar_app.event import Event
 from calendar_app.occurrences import last_end
+from calendar_app.uids import id_in_uid
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
@@ -47,25 +48,47 @@ class EventRepository(Repository[Event]):
         return keys
 
     def guards(self, entity: Event) -> Iterable[str]:
+        names = self.unique_names(entity)
+        return names[1:] if id_in_uid(entity.uid) == entity.id else names
+
+    def unique_names(self, entity: Event) -> list[str]:
+        """The guard of its UID, whether or not that is stored, and then that of its name."""
         if entity.is_attached:
-            return
+            return []
         guard = _uid_guard(entity.calendar_id, entity.uid)
         # With no master to hold the UID, each override must be found by it.
-        yield f"{guard}#{moment_text(entity.recurrence_id)}" if entity.recurrence_id else guard
+        names = [f"{guard}#{moment_text(entity.recurrence_id)}" if entity.recurrence_id else guard]
         if entity.dav_name:
-            yield name_guard(entity.calendar_id, entity.dav_name)
+            names.append(name_guard(entity.calendar_id, entity.dav_name))
+        return names
+
+    def rivals(self, account: Account, entity: Event) -> list[str | None]:
+        if entity.is_override:
+            return super().rivals(account, entity)
+        of_uid = self.ids_by_uid(account, entity.calendar_id, [entity.uid]).get(entity.uid)
+        return [of_uid, *self.holders(account, self.unique_names(entity)[1:]).values()]
 
     def ids_by_uid(self, account: Account, calendar_id: str, uids: Iterable[str]) -> dict[str, str]:
-        """The single events and masters in a calendar that have these UIDs, in one batch read."""
+        """The single events and masters in a calendar that have these UIDs."""
         uids_by_guard = {_uid_guard(calendar_id, uid): uid for uid in uids}
         holders = self.holders(account, uids_by_guard)
-        return {uids_by_guard[guard]: event_id for guard, event_id in holders.items()}
+        guarded = {uids_by_guard[guard]: event_id for guard, event_id in holders.items()}
+        others = (uid for uid in uids_by_guard.values() if uid not in guarded)
+        return self._unguarded(account, calendar_id, others) | guarded
 
     def master_id_for(self, account: Account, calendar_id: str, uid: str) -> str | None:
         """The id of the event with this UID, or the one that its overrides are waiting for."""
+        if event_id := self._unguarded(account, calendar_id, [uid]).get(uid):
+            return event_id
         query = Query.prefix(account.partition.key, _uid_guard(calendar_id, uid), limit=1)
         guard = next(account.read(query), None)
         return guard["holderId"].partition("_")[0] if guard else None
+
+    def _unguarded(self, account: Account, calendar_id: str, uids: Iterable[str]) -> dict[str, str]:
+        ids = list(filter(None, map(id_in_uid, uids)))
+        found = self.find_many(account, ids).values() if ids else ()
+        here = (event for event in found if event.calendar_id == calendar_id)
+        return {event.uid: event.id for event in here if id_in_uid(event.uid) == event.id}
 
     def awaited_uids(self, account: Account, calendar_id: str) -> set[str]:
         """The UIDs of a calendar's overrides whose master has not arrived."""

@@ -2,9 +2,14 @@
 
 from calendar_app.event import Event
 from calendar_app.repositories import calendars, events
+from calendar_app.uids import id_in_uid
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
+from nexus_site.core.commit_hooks import CommitHook
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.repository import E
+from nexus_site.core.work import Work
+from nexus_site.store import Item
 
 
 def check_writable(account: Account, event: Event, field: str | None = None) -> None:
@@ -25,7 +30,7 @@ def check_place(account: Account, event: Event) -> None:
         raise InvalidInput("This calendar does not exist.", "calendar_id")
     check_writable(account, event, "calendar_id")
     check_takes_events(calendar)
-    if events.ids_by_uid(account, event.calendar_id, [event.uid]):
+    if not _is_newly_made(event) and events.ids_by_uid(account, event.calendar_id, [event.uid]):
         raise InvalidInput("That calendar already has this event.", "calendar_id")
 
 
@@ -37,3 +42,23 @@ def check_edit(account: Account, event: Event, edited: Event) -> None:
         edited.schedule().check_repeats()
     if "calendar_id" in differing:
         check_place(account, edited)
+
+
+class UniqueUids(CommitHook):
+    """The table cannot refuse a second event with a UID that has no guard, so this does."""
+
+    def completed(self, work: Work, entity: E, stored: Item | None) -> E:
+        if not isinstance(entity, Event) or entity.is_override or not id_in_uid(entity.uid):
+            return entity
+        place = (entity.calendar_id, entity.uid)
+        if _is_newly_made(entity) or (stored and (stored["calendarId"], stored["uid"]) == place):
+            return entity
+        holders = events.ids_by_uid(work, entity.calendar_id, [entity.uid])
+        if holders.get(entity.uid, entity.id) != entity.id:
+            raise InvalidInput("Another item already has this name or identifier.")
+        return entity
+
+
+def _is_newly_made(event: Event) -> bool:
+    """Nothing else can have the UID of an id that was made a moment ago."""
+    return event.version == 0 and id_in_uid(event.uid) == event.id

@@ -1,7 +1,6 @@
 """Making, changing and deleting events, whole series and single occurrences."""
 
 from typing import Any
-from uuid import uuid4
 
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.actions.checks import check_edit, check_place, check_writable
@@ -14,8 +13,8 @@ from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from calendar_app.start_changes import with_move_recorded
 from calendar_app.timing import with_settled_times
+from calendar_app.uids import new_ids
 from nexus_site.core.account import Account
-from nexus_site.core.entity import new_id
 from nexus_site.core.moments import Moment
 from nexus_site.core.recurrence.shifting import shifted
 from nexus_site.core.trash.entry import discard
@@ -30,6 +29,8 @@ def create_event(work: Work, /, **fields: Any) -> Event:
     alarm = work.preferences.default_alarm_minutes
     fields.setdefault("reminder_minutes", () if alarm is None else (alarm,))
     fields["calendar_id"] = fields.get("calendar_id") or default_calendar(work).id
+    if not fields.keys() & {"id", "uid"}:
+        fields |= new_ids()
     event = Event.checked(**fields)
     event.schedule().check_repeats()
     check_place(work, event)
@@ -144,8 +145,7 @@ def _duplicate_single(work: Work, series: Event, event: Event, changes: dict[str
 def _new_identity(account: Account, event: Event) -> dict[str, Any]:
     calendar = calendars.get(account, event.calendar_id)
     return {
-        "id": new_id(),
-        "uid": str(uuid4()),
+        **new_ids(),
         "sequence": 0,
         "calendar_id": (default_calendar(account) if calendar.is_read_only else calendar).id,
         "split_from_id": None,

@@ -50,6 +50,10 @@ class Repository(Generic[E]):
         """Sort keys that only one entity may hold, and that `holders` finds it by."""
         return ()
 
+    def unique_names(self, entity: E) -> Iterable[str]:
+        """Its guards, and any that another entity must not hold though this one stores none."""
+        return self.guards(entity)
+
     def encode(self, account: Account, entity: E) -> Item:
         sort_key = self.sort_key(entity)
         return (
@@ -87,6 +91,12 @@ class Repository(Generic[E]):
         """The id of the entity that holds each guard, for those that are held."""
         items = account.fetch(map(account.key, guards))
         return {key.sort: item["holderId"] for key, item in items.items()}
+
+    def rivals(self, account: Account, entity: E) -> list[str | None]:
+        """Who holds each value that the entity needs for itself. The first identifies it."""
+        guards = list(self.guards(entity))
+        holders = self.holders(account, guards) if guards else {}
+        return [holders.get(guard) for guard in guards]
 
     def with_prefix(self, account: Account, prefix: str) -> Iterator[E]:
         return map(self.decode, account.read(Query.prefix(account.partition.key, prefix)))

@@ -101,7 +101,7 @@ def read_ahead(work: Work, steps: Sequence[Step]) -> None:
 
 def _guards_checked(entity: Entity) -> list[str]:
     kind = kind_of(entity)
-    return [*kind.repository.guards(entity), *kind.trash.other_guards(entity)]
+    return [*kind.repository.unique_names(entity), *kind.trash.other_guards(entity)]
 
 
 def put_back(work: Work, step: Step, earlier: Entity) -> Entity:

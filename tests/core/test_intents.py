@@ -113,7 +113,9 @@ def deleting_a_space(account):
 
 def restoring_a_calendar(account):
     calendar = create_calendar(account, name="Club")
-    many(account, create_event, calendar_id=calendar.id, start_utc="2027-03-01T09:00:00Z")
+    # With their timers they are more than one transaction holds.
+    ringing = {"start_utc": "2099-03-01T09:00:00Z", "reminder_minutes": (10,)}
+    many(account, create_event, calendar_id=calendar.id, **ringing)
     delete_calendar(account, calendar.id)
     run_worker()
     account.refresh()

@@ -46,7 +46,7 @@ def used(day, name):
 @pytest.mark.parametrize(
     ("step", "name", "reads", "writes"),
     [
-        ("create_event", "Create an event", 6, 11),
+        ("create_event", "Create an event", 5, 9),
         ("create_task", "Create a task", 4, 9),
         ("create_reminder", "Create a reminder", 4, 11),
         ("write_note", "Create a note", 4, 6),

@@ -167,7 +167,7 @@ def _is_homeless(account: Account, entry: TrashEntry, item: Entity) -> bool:
 
 def _check_unique(account: Account, entry: TrashEntry, item: Entity) -> None:
     repository = kind_of(item).repository
-    if repository.holders(account, repository.guards(item)):
+    if any(repository.rivals(account, item)):
         raise InvalidInput(
             f"Another {entry.item_type.lower()} now has the identifier of “{entry.title}”, "
             "as happens when it is imported again. Delete that one, then restore this."

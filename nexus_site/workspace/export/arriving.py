@@ -50,11 +50,12 @@ class PortableMaker(Maker):
         """An item that is here already under the same derived id, or the same UID."""
         repository = self.portable.repository
         twin: Entity | None = repository.find(work, entity.id) if entity.id != own_id else None
-        guards = [] if twin else list(repository.guards(entity))
-        holders = repository.holders(work, guards) if guards else {}
-        if holders and guards[0] not in holders:
+        rivals = [] if twin else repository.rivals(work, entity)
+        if not any(rivals):
+            return twin
+        if rivals[0] is None:
             raise InvalidInput("Another item already has this name or identifier.")
-        return repository.find(work, holders[guards[0]]) if holders else twin
+        return repository.find(work, rivals[0])
 
 
 @contextmanager

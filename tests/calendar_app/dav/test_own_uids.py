@@ -1,0 +1,90 @@
+"""An event that is made here has no UID guard, and its UID is still found and still unique."""
+
+from datetime import UTC, datetime
+from uuid import UUID
+
+import pytest
+
+from calendar_app.actions.events import create_event, delete_event, duplicate_event, edit_event
+from calendar_app.repositories import events
+from nexus_site.core.errors import InvalidInput
+from nexus_site.core.undo import undo
+from nexus_site.maintenance.checks.running import check_data
+from nexus_site.store import Query
+from tests.export.life import exported as whole_export
+from tests.support.dav import condition, ics
+from tests.support.ical import exported, import_file
+
+START = datetime(2027, 3, 22, 9, tzinfo=UTC)
+
+
+@pytest.fixture(params=[None, "FREQ=WEEKLY"], ids=["single", "series"])
+def event(request, account, work):
+    return create_event(
+        account, title="Gym", start_utc=START, rrule=request.param, calendar_id=work
+    )
+
+
+def holders(account, calendar_id, uid):
+    here = (each for each in events.every(account) if each.calendar_id == calendar_id)
+    return [each.id for each in here if each.uid == uid]
+
+
+def test_a_new_event_and_its_duplicate_store_no_guard(account, event):
+    copy = duplicate_event(account, event.id)
+    assert UUID(copy.uid) != UUID(event.uid)
+    assert list(account.read(Query.prefix(account.partition.key, "UID#"))) == []
+    assert list(check_data()) == []
+
+
+def test_a_client_cannot_take_its_uid_in_that_calendar_only(dav, event, home):
+    assert condition(dav.put("work/copy.ics", ics(event.uid))) == "no-uid-conflict"
+    assert dav.put("home/copy.ics", ics(event.uid)).status_code == 201
+    assert condition(dav.put("home/again.ics", ics(event.uid))) == "no-uid-conflict"
+    assert list(check_data()) == []
+
+
+def test_importing_its_own_file_updates_it(account, work, event):
+    import_file(account, exported(account, work).replace(b"Gym", b"Pool"), work)
+    assert [(each.id, each.title) for each in events.every(account)] == [(event.id, "Pool")]
+
+
+def test_it_and_a_copy_cannot_be_moved_together(account, work, home, event):
+    import_file(account, exported(account, work), home)
+    (copy_id,) = holders(account, home, event.uid)
+    for event_id, destination in ((event.id, home), (copy_id, work)):
+        with pytest.raises(InvalidInput, match="already has this event"):
+            edit_event(account, event_id, None, calendar_id=destination)
+
+
+@pytest.mark.parametrize("leaving", ["deleted", "moved"])
+def test_an_undo_cannot_bring_it_back_beside_a_copy(account, work, home, event, leaving):
+    file = exported(account, work)
+    if leaving == "deleted":
+        delete_event(account, event.id)
+    else:
+        edit_event(account, event.id, None, calendar_id=home)
+    undo_id = account.undo_id
+    import_file(account, file, work)
+    with pytest.raises(InvalidInput, match="identifier"):
+        undo(account, undo_id)
+    assert len(holders(account, work, event.uid)) == 1
+
+
+def test_an_undo_cannot_bring_a_copy_back_beside_it(account, work, home, event):
+    import_file(account, exported(account, work), home)
+    delete_event(account, *holders(account, home, event.uid))
+    undo_id = account.undo_id
+    edit_event(account, event.id, None, calendar_id=home)
+    with pytest.raises(InvalidInput, match="identifier"):
+        undo(account, undo_id)
+    assert holders(account, home, event.uid) == [event.id]
+
+
+def test_an_export_does_not_bring_it_back_beside_a_copy(account, work, event):
+    everything, file = whole_export(account), exported(account, work)
+    delete_event(account, event.id)
+    import_file(account, file, work)
+    import_file(account, everything, name="nexus.zip")
+    assert len(holders(account, work, event.uid)) == 1
+    assert list(check_data()) == []
