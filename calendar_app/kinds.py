@@ -9,7 +9,13 @@ from urllib.parse import quote
 
 from django.urls import reverse
 
-from calendar_app.actions.calendars import default_among, default_calendar
+from calendar_app.actions.calendars import (
+    create_calendar,
+    default_among,
+    default_calendar,
+    delete_calendar,
+    edit_calendar,
+)
 from calendar_app.actions.events import create_event, delete_event, edit_event
 from calendar_app.actions.locating import Located, locate
 from calendar_app.actions.removals import Removal, restore_removal
@@ -304,6 +310,8 @@ calendar_kind = Kind(
         Command("Year", "calendar-days", "calendar:this-year", 12),
         Command("New calendar", "calendar-plus", "calendar:new", 56, "dialog"),
     ),
+    example=lambda account: create_calendar(account, name="Example"),
+    actions=Actions(create_calendar, edit_calendar, delete_calendar),
     trash=Trash(check_removable=_check_removable),
     due=RefreshTimes(),
     container=Container(Event.TYPE, remaining_parts=_remaining_parts),
@@ -319,6 +327,7 @@ event_kind: Kind[Event] = Kind(
     page_behind=_page_behind,
     sample=save_sample_events,
     commands=(Command("New event", "plus", "calendar:new-event", 50, "panel"),),
+    example=lambda account: create_event(account, title="Example", start_utc=account.now),
     actions=Actions(create_event, edit_event, delete_event),
     lists=Lists(facets=_facets, whole_items={"role": "event"}),
     history=History(event_words, _origin),

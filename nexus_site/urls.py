@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from nexus_site.api.root import build_api
 from nexus_site.monitoring.views import scrape
+from nexus_site.web.plain_pages import plain_urls
 from nexus_site.web.repeat.views import redraw_editor
 
 api = build_api(
@@ -48,6 +49,7 @@ urlpatterns = [
     path("notes/", include("notes_app.urls")),
     path("files/", include("notes_app.files.downloads")),
     path("files/", include("notes_app.files.urls")),
+    *plain_urls(),
     path("metrics", scrape, name="metrics"),
     path("repeat/", redraw_editor, name="repeat-editor"),
     path("", include("nexus_site.accounts.urls")),

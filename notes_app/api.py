@@ -5,11 +5,12 @@ from datetime import date
 from django.http import HttpResponse
 from ninja import Query, Router
 
-from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
-from nexus_site.api.responses import PageOf, created, listed, no_content, whole
+from nexus_site.api.item_routes import add_item_routes
+from nexus_site.api.requests import ApiRequest, Body, PageParams
+from nexus_site.api.responses import PageOf, listed
 from nexus_site.core.fields import Color
 from nexus_site.core.links.model import AskedLink
-from notes_app import actions
+from notes_app.kind import note_kind
 from notes_app.note import Note, NoteStatus
 from notes_app.repository import NoteFilter, notes
 
@@ -43,23 +44,4 @@ def list_notes(request: ApiRequest, params: Query[NoteParams]) -> HttpResponse:
     return listed(notes.matching(request.account, wanted, params.paging))
 
 
-@router.post("notes", response={201: Note})
-def create_note(request: ApiRequest, body: NoteBody) -> HttpResponse:
-    return created(actions.create_note(request.account, **body.given))
-
-
-@router.get("notes/{note_id}", response=Note)
-def read_note(request: ApiRequest, note_id: str) -> HttpResponse:
-    return whole(notes.get(request.account, note_id))
-
-
-@router.patch("notes/{note_id}", response=Note)
-def edit_note(request: ApiRequest, note_id: str, body: NoteBody) -> HttpResponse:
-    version = expected_version(request)
-    return whole(actions.edit_note(request.account, note_id, version, **body.given))
-
-
-@router.delete("notes/{note_id}", response={204: None})
-def delete_note(request: ApiRequest, note_id: str) -> HttpResponse:
-    actions.delete_note(request.account, note_id, expected_version(request))
-    return no_content()
+add_item_routes(router, note_kind, NoteBody)

@@ -5,14 +5,16 @@ from ninja import Router
 from pydantic import BaseModel
 
 from calendar_app.actions import calendars as actions
+from calendar_app.kinds import calendar_kind
 from calendar_app.publishing import publication as publications
 from calendar_app.publishing.views import address_of, current_address
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions import actions as subscriptions
 from calendar_app.subscriptions.state import Status
 from calendar_app.user_calendar import Calendar
+from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version
-from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
+from nexus_site.api.responses import PageOf, as_json, created, listed, no_content
 from nexus_site.core.actor import Scope
 from nexus_site.core.encryption import hidden_address
 from nexus_site.core.fields import Color
@@ -51,15 +53,7 @@ def create_calendar(request: ApiRequest, body: NewCalendarBody) -> HttpResponse:
     return created(actions.create_calendar(request.account, **fields))
 
 
-@router.get("calendars/{calendar_id}", response=Calendar)
-def read_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
-    return whole(calendars.get(request.account, calendar_id))
-
-
-@router.patch("calendars/{calendar_id}", response=Calendar)
-def edit_calendar(request: ApiRequest, calendar_id: str, body: CalendarBody) -> HttpResponse:
-    version = expected_version(request)
-    return whole(actions.edit_calendar(request.account, calendar_id, version, **body.given))
+add_item_routes(router, calendar_kind, CalendarBody, "read", "edit")
 
 
 @router.delete("calendars/{calendar_id}", response={204: None})

@@ -8,16 +8,18 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import URLPattern, re_path, reverse
 from django.utils.module_loading import import_string
 from django.views.decorators.csrf import csrf_exempt
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Router
 from ninja import errors as ninja
 from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
 
 from nexus_site.api.errors import error, error_response
 from nexus_site.api.idempotency import replay, request_key
+from nexus_site.api.item_routes import plain_router
 from nexus_site.api.requests import ApiRequest
 from nexus_site.core.account import Account
 from nexus_site.core.errors import AlreadyDone, NotFound
+from nexus_site.core.kinds import all_kinds
 
 _USER_ID = {
     "name": "userId",
@@ -61,7 +63,8 @@ def build_api(authenticate: str, routers: Iterable[str]) -> tuple[list[URLPatter
     """`authenticate` names a function from a request and its token to an `Account`, or None."""
     api = Api(title="Nexus", version="1", urls_namespace="api", docs_url=None)
     signed_in = Token(authenticate)
-    for router in routers:
+    plain = (plain_router(kind) for kind in all_kinds() if kind.is_plain)
+    for router in list[Router | str]([*routers, *plain]):
         api.add_router("users/{userId}/", router, auth=signed_in)
     for refusal in (Exception, ninja.HttpError, ninja.ValidationError, ninja.AuthenticationError):
         api.exception_handler(refusal)(_answer)

@@ -50,6 +50,8 @@ class Kind(Generic[E]):
     page_behind: Callable[[Account, E], str | None] = lambda account, entity: None
     # It saves a few items for the sample week that a new user is offered.
     sample: Callable[["Work"], None] | None = None
+    # It makes an item for the contract test, where the title "Example" is not enough.
+    example: Callable[[Account], E] | None = None
 
     # Every kind has these capabilities, with defaults that suit a plain one.
     actions: can.Actions[E] = field(default_factory=can.Actions)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from nexus_site.core.account import Account
+from nexus_site.core.kinds import all_kinds
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import url_of
@@ -62,7 +63,12 @@ def add_section(section: Section) -> None:
 
 
 def nav_entries(request: UserRequest) -> list[NavEntry]:
-    entries = sorted(_entries.values(), key=lambda entry: entry.order)
+    plain = (
+        NavEntry(kind.plural, kind.icon, f"{kind.slug}:list", order=70, has_tab=False)
+        for kind in all_kinds()
+        if kind.is_plain
+    )
+    entries = sorted((*_entries.values(), *plain), key=lambda entry: entry.order)
     return [entry for entry in entries if entry.is_shown(request)]
 
 

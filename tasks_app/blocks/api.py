@@ -4,14 +4,14 @@ from django.http import HttpResponse
 from ninja import Query, Router
 from pydantic import StrictBool
 
+from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
-from nexus_site.api.responses import PageOf, created, listed, no_content, whole
-from nexus_site.core.account import Account
+from nexus_site.api.responses import PageOf, listed, whole
 from nexus_site.core.fields import Instant
-from nexus_site.core.kinds import kind_of
 from nexus_site.core.paging import Listing
 from tasks_app.blocks import actions
-from tasks_app.blocks.block import TimeBlock, TitledBlock
+from tasks_app.blocks.block import TitledBlock
+from tasks_app.blocks.kind import block_kind
 from tasks_app.blocks.repository import blocks
 from tasks_app.tasks.repository import tasks
 
@@ -44,28 +44,11 @@ def list_blocks(request: ApiRequest, params: Query[BlockParams]) -> HttpResponse
     )
 
 
-@router.post("blocks", response={201: TitledBlock})
-def create_block(request: ApiRequest, body: BlockBody) -> HttpResponse:
-    return created(_titled(request.account, actions.create_block(request.account, **body.given)))
-
-
-@router.get("blocks/{block_id}", response=TitledBlock)
-def read_block(request: ApiRequest, block_id: str) -> HttpResponse:
-    return whole(_titled(request.account, blocks.get(request.account, block_id)))
+add_item_routes(router, block_kind, BlockBody, "create", "read", "delete", sent=TitledBlock)
 
 
 @router.patch("blocks/{block_id}", response=TitledBlock)
 def edit_block(request: ApiRequest, block_id: str, body: BlockBody) -> HttpResponse:
     """Setting `isDone` on a task's last block completes the task. Clearing it reopens the task."""
     block = actions.edit_block(request.account, block_id, expected_version(request), **body.given)
-    return whole(_titled(request.account, block))
-
-
-@router.delete("blocks/{block_id}", response={204: None})
-def delete_block(request: ApiRequest, block_id: str) -> HttpResponse:
-    actions.delete_block(request.account, block_id, expected_version(request))
-    return no_content()
-
-
-def _titled(account: Account, block: TimeBlock) -> TimeBlock:
-    return kind_of(block).as_sent(account, block)
+    return whole(block_kind.as_sent(request.account, block))

@@ -1,20 +1,23 @@
 """What the rest of Nexus needs to know about time blocks."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
 from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
-from nexus_site.core.capabilities import Pill, Timeline, Trash
+from nexus_site.core.capabilities import Actions, Pill, Timeline, Trash
 from nexus_site.core.entry import Entry
 from nexus_site.core.fields import Color
 from nexus_site.core.kinds import Kind
 from nexus_site.core.moments import Window
 from nexus_site.core.work import Work
+from tasks_app.blocks.actions import create_block, delete_block, edit_block
 from tasks_app.blocks.block import TimeBlock, TitledBlock
 from tasks_app.blocks.repository import blocks
 from tasks_app.blocks.samples import save_sample_blocks
+from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.addresses import task_url
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
@@ -43,6 +46,11 @@ def _pill(account: Account, entity: TimeBlock) -> Pill:
 
 def _as_sent(account: Account, entity: TimeBlock) -> TitledBlock:
     return TitledBlock.of(entity, tasks.get(account, entity.task_id))
+
+
+def _example(account: Account) -> TimeBlock:
+    task, start = create_task(account, title="Example"), account.now
+    return create_block(account, task.id, start_utc=start, end_utc=start + timedelta(hours=1))
 
 
 def entry_for(block: TimeBlock, task: Task) -> Entry:
@@ -82,6 +90,8 @@ block_kind = Kind(
     pill=_pill,
     as_sent=_as_sent,
     sample=save_sample_blocks,
+    example=_example,
+    actions=Actions(create_block, edit_block, delete_block),
     trash=Trash(containers=lambda block: [(Task.TYPE, block.task_id)]),
     timeline=BlockTimeline(),
 )

@@ -3,12 +3,14 @@
 from django.http import HttpResponse
 from ninja import Query, Router
 
+from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
-from nexus_site.api.responses import PageOf, created, listed, no_content, whole
+from nexus_site.api.responses import PageOf, listed, whole
 from nexus_site.core.fields import AnyMoment
 from nexus_site.core.links.model import AskedLink
 from nexus_site.core.reference import Target
 from tasks_app.reminders import actions
+from tasks_app.reminders.kind import reminder_kind
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import reminders
 
@@ -49,26 +51,7 @@ def list_reminders(request: ApiRequest, params: Query[ReminderParams]) -> HttpRe
     )
 
 
-@router.post("reminders", response={201: Reminder})
-def create_reminder(request: ApiRequest, body: ReminderBody) -> HttpResponse:
-    return created(actions.create_reminder(request.account, **body.given))
-
-
-@router.get("reminders/{reminder_id}", response=Reminder)
-def read_reminder(request: ApiRequest, reminder_id: str) -> HttpResponse:
-    return whole(reminders.get(request.account, reminder_id))
-
-
-@router.patch("reminders/{reminder_id}", response=Reminder)
-def edit_reminder(request: ApiRequest, reminder_id: str, body: ReminderBody) -> HttpResponse:
-    version = expected_version(request)
-    return whole(actions.edit_reminder(request.account, reminder_id, version, **body.given))
-
-
-@router.delete("reminders/{reminder_id}", response={204: None})
-def delete_reminder(request: ApiRequest, reminder_id: str) -> HttpResponse:
-    actions.delete_reminder(request.account, reminder_id, expected_version(request))
-    return no_content()
+add_item_routes(router, reminder_kind, ReminderBody)
 
 
 @router.post("reminders/{reminder_id}/snooze", response=Reminder)

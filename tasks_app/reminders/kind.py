@@ -236,6 +236,7 @@ reminder_kind = Kind(
     sample=_sample,
     counts=lambda reminder: {Reminder.TYPE: 1, OPEN_COUNT: int(not reminder.is_finished)},
     commands=(Command("New reminder", "plus", "reminders:new", 52, "panel"),),
+    example=lambda account: create_reminder(account, title="Example", trigger_utc=account.now),
     actions=Actions(create_reminder, edit_reminder, delete_reminder),
     links=Links(about=lambda account, item: reminders.open_about(account, item.id)),
     lists=Lists(_list_position, _facets),

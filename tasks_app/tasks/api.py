@@ -6,8 +6,9 @@ from django.http import HttpResponse
 from ninja import Query, Router
 from pydantic import Field, StrictBool, StrictInt
 
+from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
-from nexus_site.api.responses import PageOf, created, listed, no_content, whole
+from nexus_site.api.responses import PageOf, created, listed, whole
 from nexus_site.core.entity import Value
 from nexus_site.core.fields import AnyMoment
 from nexus_site.core.links.model import AskedLink
@@ -17,6 +18,7 @@ from nexus_site.core.spaces.space import SPACE_FACET
 from tasks_app.projects.ordering import file_task
 from tasks_app.tasks import actions
 from tasks_app.tasks.dependencies import blockers
+from tasks_app.tasks.kind import task_kind
 from tasks_app.tasks.repository import PARENT, PROJECT, tasks
 from tasks_app.tasks.task import Priority, Status, Task
 
@@ -122,21 +124,13 @@ def set_status_of_many(request: ApiRequest, body: BulkStatusBody) -> HttpRespons
     return listed(Listing(changed))
 
 
-@router.get("tasks/{task_id}", response=Task)
-def read_task(request: ApiRequest, task_id: str) -> HttpResponse:
-    return whole(tasks.get(request.account, task_id))
+add_item_routes(router, task_kind, TaskChanges, "read", "delete")
 
 
 @router.patch("tasks/{task_id}", response=Task)
 def edit_task(request: ApiRequest, task_id: str, body: TaskChanges) -> HttpResponse:
     version = expected_version(request)
     return whole(file_task(request.account, task_id, version=version, **body.given))
-
-
-@router.delete("tasks/{task_id}", response={204: None})
-def delete_task(request: ApiRequest, task_id: str) -> HttpResponse:
-    actions.delete_task(request.account, task_id, expected_version(request))
-    return no_content()
 
 
 @router.patch("tasks/{task_id}/status", response=Task)

@@ -16,6 +16,7 @@ from nexus_site.core.capabilities import (
     Trash,
 )
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.file import File, FileSource
 from nexus_site.core.files.holding import Holding, holdings
 from nexus_site.core.files.purging import KEPT_FOR, release
@@ -79,6 +80,7 @@ file_kind = Kind(
     route="files:read",
     pill=lambda account, file: Pill(f"File, {filesizeformat(file.size)}"),
     commands=(Command("Files", "paperclip", "files:list", 20),),
+    example=lambda account: add_file(account, b"Text", "example.txt", title="Example"),
     links=Links(about=files.attached_to),
     lists=Lists(lambda file: file.date.isoformat(), _facets),
     history=History(_history_words, _origin),

@@ -4,12 +4,14 @@ from django.http import HttpResponse
 from ninja import Query, Router
 
 from nexus_site.api.contents import FateParams
+from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version
-from nexus_site.api.responses import PageOf, created, done_or_accepted, listed, whole
+from nexus_site.api.responses import PageOf, done_or_accepted, listed
 from nexus_site.core.fields import Color
 from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import AskedLink
-from nexus_site.core.spaces import actions, deletion
+from nexus_site.core.spaces import deletion
+from nexus_site.core.spaces.kind import space_kind
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import Fact, Space
 
@@ -31,20 +33,7 @@ def list_spaces(request: ApiRequest, params: PageQuery) -> HttpResponse:
     return listed(spaces.page(request.account, params.paging))
 
 
-@router.post("spaces", response={201: Space})
-def create_space(request: ApiRequest, body: SpaceBody) -> HttpResponse:
-    return created(actions.create_space(request.account, **body.given))
-
-
-@router.get("spaces/{space_id}", response=Space)
-def read_space(request: ApiRequest, space_id: str) -> HttpResponse:
-    return whole(spaces.get(request.account, space_id))
-
-
-@router.patch("spaces/{space_id}", response=Space)
-def edit_space(request: ApiRequest, space_id: str, body: SpaceBody) -> HttpResponse:
-    version = expected_version(request)
-    return whole(actions.edit_space(request.account, space_id, version, **body.given))
+add_item_routes(router, space_kind, SpaceBody, "create", "read", "edit")
 
 
 @router.delete("spaces/{space_id}", response={202: None, 204: None})
