@@ -12,17 +12,27 @@ const otherTabs = new BroadcastChannel("nexus");
 const sourceFor = (region) => document.getElementById(`refresh-${region.id}`);
 let retry;
 
-function refresh() {
+function stateOf(region) {
+  const { revision, userVersion } = region.firstElementChild?.dataset ?? {};
+  return `${revision}.${userVersion}`;
+}
+
+async function reload(region) {
+  if (!urls[region.id]) return;
+  // A failed refresh is silent: the next pulse tries again.
+  await htmx.ajax("GET", urls[region.id], { source: sourceFor(region), target: region }).catch(() => {});
+}
+
+async function refresh({ detail } = {}) {
   clearTimeout(retry);
   if (document.querySelector(HELD)) {
     retry = setTimeout(refresh, RETRY_MS);
     return;
   }
-  for (const region of [main, panel]) {
-    if (!urls[region.id]) continue;
-    // A failed refresh is silent: the next pulse tries again.
-    htmx.ajax("GET", urls[region.id], { source: sourceFor(region), target: region }).catch(() => {});
-  }
+  const page = reload(main);
+  // A panel that was fetched after the write is fetched again only if the page proves newer.
+  if (detail?.isPanelNew) await page;
+  if (!detail?.isPanelNew || stateOf(panel) !== stateOf(main)) reload(panel);
 }
 
 document.addEventListener("htmx:beforeOnLoad", (event) => {
@@ -61,7 +71,7 @@ document.addEventListener("nexus:saved", async ({ target, detail }) => {
     if (detail.panel && !hasDraft(panel)) await open("panel", detail.panel, { inPlace: isFromPanel });
     target.inert = false;
   }
-  htmx.trigger(document.body, "nexus:refresh");
+  htmx.trigger(document.body, "nexus:refresh", { isPanelNew: Boolean(detail.panel) });
 });
 
 document.addEventListener("nexus:refresh", refresh);

@@ -155,11 +155,11 @@ class Day:
     def _save(self, term, name, url, fields):
         answer = self.tab.post(term, name, url, fields | {"request_key": new_id()})
         shown = re.search(r'"panel": "([^"]+)"', answer.get("HX-Trigger", ""))
-        self.tab.panel = None
+        self.tab.panel, panel = None, ""
         if shown:
             self.tab.panel = shown[1]
-            self.tab.get(PAGES, "Saved item", shown[1], "panel")
-        self.tab.refresh()
+            panel = self.tab.get(PAGES, "Saved item", shown[1], "panel").text
+        self.tab.refresh(new_panel=panel)
 
     def _in(self, hours):
         return (utc_now() + timedelta(hours=hours)).astimezone(self.zone)

@@ -86,10 +86,11 @@ class Tab:
         self.panel = url
         return self.get(PAGES, name, url, "panel").text
 
-    def refresh(self, *, from_poll=False):
+    def refresh(self, *, from_poll=False, new_panel=""):
         self._draw(REFRESHES, self.get(REFRESHES, "Page, refreshed", self.main, "main").text)
         # The note editor stops its own refresh.
-        if self.panel and not self.panel.endswith("/edit/"):
+        is_current = f'data-revision="{self._shown}"' in new_panel
+        if self.panel and not self.panel.endswith("/edit/") and not is_current:
             self.get(REFRESHES, "Panel, refreshed", self.panel, "panel")
         if not from_poll:
             self.poll()
