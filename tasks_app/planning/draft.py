@@ -1,8 +1,10 @@
 """A plan in the making: the time that is still free, and what has been placed."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import repeat
+from operator import attrgetter
 from typing import Self
 
 from tasks_app.planning.pieces import earliest_pieces, minutes_in
@@ -38,8 +40,15 @@ class Draft:
             ends = [span.end for span in (*pieces, need.booked) if span]
             self.finishes[need.task_id] = max(self.now, unblocked or self.now, *ends)
 
+    def take_over(self, need: Need, other: "Draft") -> None:
+        """Place it as another draft has, which has finished it. That is less work than `place`."""
+        self.pieces[need.task_id] = other.pieces[need.task_id]
+        self.finishes[need.task_id] = other.finishes[need.task_id]
+        for piece in self.pieces[need.task_id]:
+            self._take(piece)
+
     def _take(self, piece: Span) -> None:
-        index = next(index for index, gap in enumerate(self.free) if gap.end >= piece.end)
+        index = bisect_left(self.free, piece.end, key=attrgetter("end"))
         gap = self.free[index]
         sides = Span(gap.start, piece.start), Span(piece.end, gap.end)
         self.free[index : index + 1] = [side for side in sides if side.start < side.end]

@@ -61,6 +61,7 @@ class _Planner:
         promises, aims = Promises({}, []), self._aims(horizon)
         chains = self._chains(minutes_in(empty.free))
         due: list[_Due] = []
+        kept = empty
         for task_id in filter(chains.__contains__, aims):
             for aim in aims[task_id]:
                 more_due = self._with_due(due, chains[task_id], aim, empty)
@@ -68,8 +69,14 @@ class _Planner:
                     continue
                 more = {**promises.aims, task_id: aim}
                 needs = list(self._with_dependencies(sorted(more, key=more.__getitem__)))
-                if self._can_keep(Promises(more, needs), empty):
-                    promises, due = Promises(more, needs), more_due
+                # A trial goes as the last good one did, as far as their needs are the same.
+                trial = empty.copy()
+                for need, former in zip(needs, promises.needs, strict=False):
+                    if need is not former:
+                        break
+                    trial.take_over(need, kept)
+                if _kept_in(trial, Promises(more, needs)):
+                    promises, due, kept = Promises(more, needs), more_due, trial
                     break
         return promises
 
@@ -143,24 +150,15 @@ class _Planner:
             trial.place(need, least)
             if least == COMFORTABLE and trial.finish_of(need.task_id) > self._period.end:
                 continue
-            if not trial.pieces[need.task_id] or self._can_keep(promises, trial):
+            if not trial.pieces[need.task_id] or _kept_in(trial.copy(), promises):
                 return trial
         return None
 
     def _with_most_pressing(self, draft: Draft, promises: Promises) -> Draft:
-        """This is the first step that `_can_keep` took, so it always succeeds."""
+        """This is the first step that `_kept_in` took, so it always succeeds."""
         placed = self._try(next(_pressing(promises, draft)), draft, promises)
         assert placed
         return placed
-
-    def _can_keep(self, promises: Promises, draft: Draft) -> bool:
-        trial = draft.copy()
-        for need in _pressing(promises, draft):
-            trial.place(need, SHORTEST)
-            finish = trial.finish_of(need.task_id)
-            if finish == NEVER or finish > promises.aims.get(need.task_id, NEVER):
-                return False
-        return all(trial.finish_of(task_id) <= aim for task_id, aim in promises.aims.items())
 
     def _with_dependencies(self, task_ids: Iterable[str]) -> Iterator[Need]:
         """Each comes straight after what it waits for, which thereby inherits its urgency."""
@@ -176,6 +174,16 @@ class _Planner:
             elif stack.pop() not in given:
                 given.add(need.task_id)
                 yield need
+
+
+def _kept_in(trial: Draft, promises: Promises) -> bool:
+    """Places what the promises still need, and says whether that keeps them all."""
+    for need in _pressing(promises, trial):
+        trial.place(need, SHORTEST)
+        finish = trial.finish_of(need.task_id)
+        if finish == NEVER or finish > promises.aims.get(need.task_id, NEVER):
+            return False
+    return all(trial.finish_of(task_id) <= aim for task_id, aim in promises.aims.items())
 
 
 def _pressing(promises: Promises, draft: Draft) -> Iterator[Need]:

@@ -30,6 +30,12 @@ ROWS_IN_SPACE = f"""
         UNION SELECT filed.row FROM inside CROSS JOIN items lender USING (row)
         CROSS JOIN facets filed ON filed.name = '{SPACE_FACET}' AND filed.value = lender.id
     ) SELECT row FROM inside"""
+# The same for one type, whose lenders are of a known type. It visits no rows of the others.
+_ROWS_OF_TYPE_IN_SPACE = f"""
+    SELECT row FROM facets WHERE type = ? AND name = '{SPACE_FACET}' AND value IN (
+        SELECT ? UNION ALL SELECT lender.id FROM facets f CROSS JOIN items lender USING (row)
+        WHERE f.type = ? AND f.name = '{SPACE_FACET}' AND f.value = ?
+    )"""
 
 
 def page(
@@ -90,8 +96,9 @@ def _condition(of: type[E], where: Where) -> tuple[str, list[str]]:
     condition, values = "i.type = ?", [of.TYPE]
     for name, value in wanted:
         if name == SPACE_FACET:
-            condition += f" AND i.row IN ({ROWS_IN_SPACE.format('?')})"
-            values.append(value)
+            rows, more = _rows_in_space(kind_named(of.TYPE), value)
+            condition += f" AND i.row IN ({rows})"
+            values += more
         elif name in TAG_FACETS:
             condition += _HAS_TAG
             values += name, tag_key(value)
@@ -99,6 +106,13 @@ def _condition(of: type[E], where: Where) -> tuple[str, list[str]]:
             condition += _HAS_FACET
             values += name, value
     return condition, values
+
+
+def _rows_in_space(kind: Kind[Any], space_id: str) -> tuple[str, list[str]]:
+    lender_type = kind.space_lender.type if kind.space_lender else ""
+    if lender_type is None:
+        return ROWS_IN_SPACE.format("?"), [space_id]
+    return _ROWS_OF_TYPE_IN_SPACE, [kind.type, space_id, lender_type, space_id]
 
 
 def _kinds_behind(kind: Kind[Any], where: Where) -> list[Kind[Any]]:
