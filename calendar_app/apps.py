@@ -5,7 +5,7 @@ class CalendarConfig(AppConfig):
     name = "calendar_app"
 
     def ready(self) -> None:
-        from calendar_app import backlog, in_spaces  # noqa: F401 (registers its timer)
+        from calendar_app import backlog, exporter, in_spaces  # noqa: F401 (a timer, exporters)
         from calendar_app.actions.checks import UniqueUids
         from calendar_app.alarms.snoozes import snooze_kind
         from calendar_app.csv_import.importer import CalendarCsvImporter
@@ -15,7 +15,6 @@ class CalendarConfig(AppConfig):
         from calendar_app.kinds import calendar_kind, event_kind
         from calendar_app.lost_secrets import lost_addresses
         from calendar_app.offline import copies
-        from calendar_app.portable import PortableCalendar, PortableEvent, PortableSnooze
         from calendar_app.today import EventSource
         from calendar_app.views.sidebar import add_to_sidebar
         from calendar_app.views.view_preferences import add_to_settings
@@ -25,7 +24,6 @@ class CalendarConfig(AppConfig):
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
         from nexus_site.web.space_sections import add_space_section
-        from nexus_site.workspace.export.portable import register_portable
         from nexus_site.workspace.imports.importers import register_importer
 
         kinds.register(calendar_kind, event_kind, snooze_kind)
@@ -33,7 +31,6 @@ class CalendarConfig(AppConfig):
         register_importer(CalendarZipImporter())
         register_importer(CalendarCsvImporter())
         add_commit_hook(UniqueUids())
-        register_portable(PortableCalendar(), PortableEvent(), PortableSnooze())
         register_source(CalendarSource())
         register_form(EventForm())
         lost_secrets.add_finder(lost_addresses)

@@ -66,6 +66,11 @@ INSTALLED_APPS = [
     "notes_app",
 ]
 
+# What shared pages need of the apps.
+DAY_ROUTE, SHARE_ROUTE = "calendar:day", "notes:share"
+MANIFEST_SHORTCUTS = {"Today": "today", "Board": "tasks:board", "New note": "notes:new"}
+PRECOMPILED_TEMPLATES = "calendar/time_grid", "calendar/blocks", "calendar/month_grid", "today/rows"
+
 MIDDLEWARE = [
     "nexus_site.monitoring.middleware.MonitoringMiddleware",
     "django.middleware.security.SecurityMiddleware",

@@ -3,6 +3,7 @@
 import gc
 import os
 
+from django.conf import settings
 from django.core.cache import close_caches
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
@@ -25,7 +26,7 @@ request_finished.connect(Sweeper().sweep_if_due, weak=False)
 
 # Imports every view and compiles the grids now, so that the first request does not wait for it.
 resolve(reverse("login"))
-for template in ("calendar/time_grid", "calendar/blocks", "calendar/month_grid", "today/rows"):
+for template in settings.PRECOMPILED_TEMPLATES:
     get_template(f"{template}.html")
 
 # What exists now lasts for good. Frozen, it is never walked by a collection, which would pause a

@@ -12,10 +12,9 @@ class NotesConfig(AppConfig):
         from nexus_site.web.panel_sections import add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_space_section
-        from nexus_site.workspace.export.portable import register_portable
         from nexus_site.workspace.imports.components import register_component_importer
         from nexus_site.workspace.imports.importers import register_importer
-        from notes_app import in_spaces
+        from notes_app import exporter, in_spaces  # noqa: F401 (registers exporters)
         from notes_app.dav import JournalForm
         from notes_app.files import sections
         from notes_app.importers.journal_entries import JournalSteps
@@ -24,7 +23,6 @@ class NotesConfig(AppConfig):
         from notes_app.importers.vault.importer import VaultImporter
         from notes_app.kind import note_kind
         from notes_app.offline import copies
-        from notes_app.portable import PortableNote
         from notes_app.tie_views import MEETING_NOTES
         from notes_app.today import NoteSource
 
@@ -35,7 +33,6 @@ class NotesConfig(AppConfig):
         pages = ("/notes/", "/files/")
         add_nav(NavEntry("Notes", "file-text", "notes:list", order=50, key="5", prefixes=pages))
         add_day_source(NoteSource())
-        register_portable(PortableNote())
         register_form(JournalForm())
         register_component_importer(JournalForm.component, JournalSteps())
         register_importer(KeepImporter())

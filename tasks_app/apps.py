@@ -15,10 +15,9 @@ class TasksConfig(AppConfig):
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_overview_section, add_space_section
         from nexus_site.web.tray import Tray, add_tray
-        from nexus_site.workspace.export.portable import register_portable
         from nexus_site.workspace.imports.components import register_component_importer
         from nexus_site.workspace.imports.importers import register_importer
-        from tasks_app import in_spaces
+        from tasks_app import exporter, in_spaces  # noqa: F401 (registers exporters)
         from tasks_app.blocks.kind import block_kind
         from tasks_app.blocks.panel import SCHEDULED
         from tasks_app.blocks.today import BlockSource
@@ -31,12 +30,6 @@ class TasksConfig(AppConfig):
         from tasks_app.importers.trello.importer import TrelloImporter
         from tasks_app.importers.wekan.importer import WekanImporter
         from tasks_app.offline import copies
-        from tasks_app.portable import (
-            PortableBlock,
-            PortableProject,
-            PortableReminder,
-            PortableTask,
-        )
         from tasks_app.projects import listing
         from tasks_app.projects.kind import project_kind
         from tasks_app.projects.today import ProjectSource
@@ -72,7 +65,6 @@ class TasksConfig(AppConfig):
         add_panel_section(hanging.SECTION)
         for source in (TaskSource(), BlockSource(), ReminderSource(), ProjectSource()):
             add_day_source(source)
-        register_portable(PortableProject(), PortableTask(), PortableBlock(), PortableReminder())
         register_source(TaskCollections())
         register_form(TodoForm())
         register_component_importer(TodoForm.component, import_todos)

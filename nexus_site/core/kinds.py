@@ -1,6 +1,6 @@
 """The registry through which shared code reaches every kind of item without naming one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic
@@ -96,12 +96,6 @@ class Kind(Generic[E]):
         if self.series:
             return self.series.as_target(entity)
         return Target(type=self.type, id=entity.id)
-
-    def part(self, account: Account, entity: E, recurrence_id: Moment | None) -> E:
-        return self.series.part(account, entity, recurrence_id) if self.series else entity
-
-    def former_ids(self, entity: E) -> Iterable[str]:
-        return self.series.former_ids(entity) if self.series else ()
 
     def reference(
         self, account: Account, entity: E, recurrence_id: Moment | None = None

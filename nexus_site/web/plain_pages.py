@@ -11,18 +11,20 @@ from django.urls import URLResolver, include, path, reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from pydantic.fields import FieldInfo
 
-from nexus_site.core import items
+from nexus_site.core import catalogue, items
 from nexus_site.core.entity import own_fields
 from nexus_site.core.fields import Color
 from nexus_site.core.history.phrases import as_text, label_of
 from nexus_site.core.kinds import Kind, all_kinds
 from nexus_site.core.paging import Paging
+from nexus_site.core.spaces.space import SPACE_FACET
 from nexus_site.core.targets import references_of
 from nexus_site.web.fields import ColorField, DayField, MarkdownInput, Switch, TagsField, TitleInput
 from nexus_site.web.forms import EditForm, Form
 from nexus_site.web.pages import render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
+from nexus_site.web.space_filter import space_filter_of
 
 _TYPED_FIELDS: dict[object, type[forms.Field]] = {
     date: DayField,
@@ -45,9 +47,10 @@ def plain_urls() -> list[URLResolver]:
 
 @require_safe
 def list_items(request: UserRequest, kind: Kind[Any]) -> HttpResponse:
-    """The newest first."""
+    """The newest first, or in the order of its `Lists`. `?space=` narrows it."""
     extent = Extent.of(request, "show", LONG_PAGE_SIZE)
-    listing = kind.repository.page(request.account, Paging(limit=extent.end), descending=True)
+    where, paging = {SPACE_FACET: space_filter_of(request).id}, Paging(limit=extent.end)
+    listing = catalogue.page(request.account, kind.model, where, paging, descending=True)
     references = references_of(request.account, listing.items).values()
     context = {"kind": kind, "references": references, "more": listing.next and extent}
     return render_page(request, "plain/list.html", context)

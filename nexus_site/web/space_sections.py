@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.utils.safestring import SafeString
 
 from nexus_site.core.account import Account
+from nexus_site.core.kinds import Kind
+from nexus_site.core.spaces.membership import member_kinds, members_of
 from nexus_site.core.spaces.space import Space
+from nexus_site.core.targets import references_of
 from nexus_site.web.rendering import render_html
 
 # The most rows in a section. Its header leads to the rest.
@@ -47,11 +51,22 @@ def add_overview_section(section: OverviewSection) -> None:
 
 
 def space_sections(account: Account, space: Space) -> list[SafeString]:
+    plain = [
+        SpaceSection("plain/in_space.html", 45, partial(_plain_members, kind))
+        for kind in member_kinds()
+        if kind.is_plain
+    ]
     return [
         render_html(section.template, {"account": account, "space": space, **context})
-        for section in sorted(_sections.values(), key=lambda section: section.order)
+        for section in sorted((*_sections.values(), *plain), key=lambda section: section.order)
         if (context := section.context(account, space)) is not None
     ]
+
+
+def _plain_members(kind: Kind[Any], account: Account, space: Space) -> Mapping[str, Any] | None:
+    members = members_of(account, kind.model, space.id)
+    references = references_of(account, reversed(members[-ROWS_SHOWN:])).values()
+    return {"kind": kind, "references": references, "total": len(members)} if members else None
 
 
 def overview_sections(account: Account) -> list[SafeString]:

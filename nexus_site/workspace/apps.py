@@ -10,9 +10,8 @@ class WorkspaceConfig(AppConfig):
         from nexus_site.web.panel_sections import PanelSection, add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.workspace.export import actions as exporting  # noqa: F401 (its job)
-        from nexus_site.workspace.export.core_kinds import PortableFile, PortableSpace
+        from nexus_site.workspace.export import core_kinds  # noqa: F401 (registers itself)
         from nexus_site.workspace.export.importer import ExportImporter
-        from nexus_site.workspace.export.portable import register_portable
         from nexus_site.workspace.history.views import section_context
         from nexus_site.workspace.imports import actions, undoing, waiting  # noqa: F401 (their jobs)
         from nexus_site.workspace.imports.importers import register_importer
@@ -40,6 +39,5 @@ class WorkspaceConfig(AppConfig):
         settings_pages.add(Subject("Offline", "archive", "offline:settings", 17))
         settings_pages.add(Subject("Import", "file-up", "import", 50))
         settings_pages.add(Subject("Export", "download", "export", 55))
-        register_portable(PortableSpace(), PortableFile())
         register_importer(ExportImporter())
         add_copies(copies, order=10)

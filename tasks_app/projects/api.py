@@ -7,15 +7,17 @@ from ninja import Query, Router
 from pydantic import Field
 
 from nexus_site.api.contents import FateParams
+from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
-from nexus_site.api.responses import PageOf, as_json, created, done_or_accepted, listed, whole
+from nexus_site.api.responses import PageOf, as_json, done_or_accepted, listed
 from nexus_site.core import catalogue
 from nexus_site.core.entity import Value
 from nexus_site.core.fields import Color
 from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import AskedLink
 from nexus_site.core.spaces.space import SPACE_FACET
-from tasks_app.projects import actions, deletion
+from tasks_app.projects import deletion
+from tasks_app.projects.kind import project_kind
 from tasks_app.projects.progress import Progress
 from tasks_app.projects.project import Budget, Project, ProjectStatus
 from tasks_app.projects.repository import projects
@@ -56,20 +58,7 @@ def list_projects(request: ApiRequest, params: Query[ProjectParams]) -> HttpResp
     return listed(catalogue.page(request.account, Project, where, params.paging))
 
 
-@router.post("projects", response={201: Project})
-def create_project(request: ApiRequest, body: ProjectBody) -> HttpResponse:
-    return created(actions.create_project(request.account, **body.given))
-
-
-@router.get("projects/{project_id}", response=Project)
-def read_project(request: ApiRequest, project_id: str) -> HttpResponse:
-    return whole(projects.get(request.account, project_id))
-
-
-@router.patch("projects/{project_id}", response=Project)
-def edit_project(request: ApiRequest, project_id: str, body: ProjectBody) -> HttpResponse:
-    version = expected_version(request)
-    return whole(actions.edit_project(request.account, project_id, version, **body.given))
+add_item_routes(router, project_kind, ProjectBody, "create", "read", "edit")
 
 
 @router.delete("projects/{project_id}", response={202: None, 204: None})

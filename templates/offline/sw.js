@@ -5,7 +5,7 @@ const ROUTES = {
   available: "{{ url_of('offline:available') }}",
   pages: "{{ url_of('offline:pages') }}",
   plan: "{{ url_of('offline:plan') }}",
-  share: "{{ url_of('notes:share') }}",
+  share: "{{ url_of(share_route) }}",
   shell: "{{ url_of('offline:shell') }}",
   signIn: "{{ url_of('login') }}",
   signOut: "{{ url_of('logout') }}",

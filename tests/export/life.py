@@ -14,7 +14,7 @@ from nexus_site.core.ical.times import moment_text
 from nexus_site.core.moments import format_moment
 from nexus_site.core.reference import Target
 from nexus_site.core.use_case import use_case
-from nexus_site.workspace.export.portable import Export, all_portables
+from nexus_site.workspace.export.exporter import Export, all_exporters
 from nexus_site.workspace.export.remapping import ID
 from nexus_site.workspace.export.writing import write_zip
 from notes_app.note import Note
@@ -91,12 +91,12 @@ def edited(data, path, edit):
 
 def stored(account):
     account.refresh()
-    return [item for each in all_portables() for item in each.repository.every(account)]
+    return [item for each in all_exporters() for item in each.repository.every(account)]
 
 
 def likeness(account):
     """Every stored field, with each id as the place in which it first appears."""
-    items = [item for each in all_portables() for item in each.items(account)]
+    items = [item for each in all_exporters() for item in each.items(account)]
     assert len(items) == len(stored(account))
     places = {}
     texts = (

@@ -21,8 +21,8 @@ from nexus_site.core.encryption import decrypt
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.storage import erase_bytes
 from nexus_site.store import Query
+from nexus_site.workspace.export.exporter import Export
 from nexus_site.workspace.export.names import Names
-from nexus_site.workspace.export.portable import Export
 from nexus_site.workspace.export.tables import csv_blocks
 from nexus_site.workspace.export.writing import write_zip
 from notes_app.actions import create_note

@@ -19,7 +19,7 @@ from nexus_site.core.links.reading import links_from, links_to
 from nexus_site.core.notifications import notifications
 from nexus_site.worker.job_runs import run_job
 from nexus_site.workspace.export import reading
-from nexus_site.workspace.export.portable import all_portables
+from nexus_site.workspace.export.exporter import all_exporters
 from nexus_site.workspace.export.remapping import ID
 from nexus_site.workspace.imports.actions import start_import
 from nexus_site.workspace.imports.importers import Upload
@@ -62,11 +62,11 @@ def as_seen(account):
 
 
 def test_every_kind_is_exported_or_has_a_reason_not_to_be(account, life):
-    portable = {each.type for each in all_portables()}
+    exporter = {each.type for each in all_exporters()}
 
     left_out = ["DESTINATION", "FILE_HOLDING", "NOTIFICATION", "TRASH"]
-    assert sorted([*portable, *left_out]) == sorted(kind.type for kind in all_kinds())
-    assert {item.TYPE for item in stored(account)} == portable, "Add the new kind to `fill`."
+    assert sorted([*exporter, *left_out]) == sorted(kind.type for kind in all_kinds())
+    assert {item.TYPE for item in stored(account)} == exporter, "Add the new kind to `fill`."
 
 
 def test_a_life_moves_to_the_other_back_end_whole(account, life, dynamo_table):
@@ -207,7 +207,7 @@ def test_a_bad_item_is_left_out_with_its_cause(life, stranger):
 
     job = import_file(stranger, life)
 
-    causes = [cause for each in all_portables() for _, cause in bad.get(each.plural, ())]
+    causes = [cause for each in all_exporters() for _, cause in bad.get(each.plural, ())]
     assert job.status == "DONE"
     for cause, problem in zip(causes, job.problems, strict=True):
         assert cause in problem

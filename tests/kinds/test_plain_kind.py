@@ -117,10 +117,14 @@ def test_its_history_names_the_fields(api, soup):
     ]
 
 
-def test_it_goes_to_the_trash_with_its_space(api, client, soup):
+def test_it_shows_in_its_space_and_goes_to_the_trash_with_it(api, client, soup):
     space = api.ok("POST", "spaces", {"title": "Home"})["id"]
     api.ok("PATCH", f"recipes/{soup}", {"spaceId": space})
-    assert client.get("/spaces/").status_code == 200
+    api.ok("POST", "recipes", {"title": "Elsewhere"})
+    for address in (f"/spaces/{space}/", f"/recipes/?space={space}"):
+        page = client.get(address).text
+        assert f'stretched" href="/recipes/{soup}/"' in page
+        assert "Elsewhere" not in page
 
     api.ok("DELETE", f"spaces/{space}?contents=trash")
 

@@ -6,6 +6,7 @@ from django.template.defaultfilters import filesizeformat
 
 from nexus_site.core.account import Account
 from nexus_site.core.capabilities import (
+    Actions,
     Command,
     History,
     Links,
@@ -16,7 +17,7 @@ from nexus_site.core.capabilities import (
     Trash,
 )
 from nexus_site.core.errors import InvalidInput
-from nexus_site.core.files.actions import add_file
+from nexus_site.core.files.actions import add_file, delete_file, edit_file
 from nexus_site.core.files.file import File, FileSource
 from nexus_site.core.files.holding import Holding, holdings
 from nexus_site.core.files.purging import KEPT_FOR, release
@@ -81,6 +82,7 @@ file_kind = Kind(
     pill=lambda account, file: Pill(f"File, {filesizeformat(file.size)}"),
     commands=(Command("Files", "paperclip", "files:list", 20),),
     example=lambda account: add_file(account, b"Text", "example.txt", title="Example"),
+    actions=Actions(edit=edit_file, delete=delete_file),
     links=Links(about=files.attached_to),
     lists=Lists(lambda file: file.date.isoformat(), _facets),
     history=History(_history_words, _origin),

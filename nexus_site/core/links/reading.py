@@ -51,7 +51,8 @@ def outgoing(account: Account, entity: Entity, recurrence_id: Moment | None = No
     """Those that were picked, then those in the text. An occurrence has its series' picks too."""
     if not isinstance(entity, Linkable):
         return []
-    part = kind_of(entity).part(account, entity, recurrence_id)
+    series = kind_of(entity).series
+    part = series.part(account, entity, recurrence_id) if series else entity
     picked = ((link, "") for link in entity.links)
     ends = [*picked, *_ends(part, Meanings(account, part.mentions))]
     found = linkables_at(account, (target for target, _ in ends))
@@ -137,7 +138,9 @@ def _names_reaching(
 def lineage_of(account: Account, entity: Entity) -> set[str]:
     """Its id, and those of the series that it was split from."""
     kind, ids, generation = kind_of(entity), {entity.id}, [entity]
-    while former := {id_ for each in generation for id_ in kind.former_ids(each)} - ids:
+    while kind.series and (
+        former := {id_ for each in generation for id_ in kind.series.former_ids(each)} - ids
+    ):
         ids |= former
         generation = list(kind.repository.find_many(account, former).values())
     return ids

@@ -21,7 +21,7 @@ from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.store import Put
-from nexus_site.workspace.export.portable import Export
+from nexus_site.workspace.export.exporter import Export
 from nexus_site.workspace.export.writing import steps_in, write_zip
 
 KEPT_FOR = timedelta(hours=24)

@@ -1,4 +1,4 @@
-"""Saves one item of an export: what holds for every kind, around what its `Portable` says."""
+"""Saves one item of an export: what holds for every kind, around what its `Exporter` says."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,30 +13,30 @@ from nexus_site.core.links.model import Linkable
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import SpaceMember
 from nexus_site.core.work import Work
-from nexus_site.workspace.export.portable import Portable
+from nexus_site.workspace.export.exporter import Exporter
 from nexus_site.workspace.imports.records import Fields, Maker
 
 _MAX_EDITS = 10**6
 
 
 @dataclass(frozen=True)
-class PortableMaker(Maker):
-    portable: Portable[Any] = field(kw_only=True)
+class ExporterMaker(Maker):
+    exporter: Exporter[Any] = field(kw_only=True)
 
     def save(self, work: Work, existing: Entity | None, fields: Fields) -> Entity:
-        repository, extras = self.portable.repository, fields["extras"]
+        repository, extras = self.exporter.repository, fields["extras"]
         own_id, version = (existing.id, existing.version) if existing else (fields["id"], 0)
         sent = self._read(fields["item"] | {"id": own_id})
         entity = _settled(work, sent.model_copy(update={"version": version}), sent.version)
         with naming_damage():
-            entity = self.portable.arriving(work, entity, extras)
+            entity = self.exporter.arriving(work, entity, extras)
             repository.encode(work, entity)
         if existing and entity.id != own_id:
             raise InvalidInput("It cannot become a part of another item.")
         if not entity.version and (twin := self._twin(work, entity, own_id)):
             return twin
         beside = {**extras, "stored": fields.get("stored")}
-        saved: Entity = self.portable.save(work, entity, beside)
+        saved: Entity = self.exporter.save(work, entity, beside)
         return saved
 
     def _read(self, item: dict[str, Any]) -> Entity:
@@ -48,7 +48,7 @@ class PortableMaker(Maker):
 
     def _twin(self, work: Work, entity: Entity, own_id: str) -> Entity | None:
         """An item that is here already under the same derived id, or the same UID."""
-        repository = self.portable.repository
+        repository = self.exporter.repository
         twin: Entity | None = repository.find(work, entity.id) if entity.id != own_id else None
         rivals = [] if twin else repository.rivals(work, entity)
         if not any(rivals):

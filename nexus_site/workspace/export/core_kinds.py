@@ -8,11 +8,10 @@ from nexus_site.core.files.actions import create_file, edit_file, store_making_r
 from nexus_site.core.files.file import MAX_FILE_BYTES, File
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import open_bytes, reaching_storage
-from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import MAX_SPACES, Space
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.work import Work
-from nexus_site.workspace.export.portable import Document, Export, Extras, Portable
+from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
 from nexus_site.workspace.export.reading import Contents
 from nexus_site.workspace.export.tables import Row
 from nexus_site.workspace.imports.records import Fields
@@ -22,9 +21,8 @@ _BLOCK_BYTES = 256 * 1024
 _DETAILS = ("title", "tags", "date", "source", "attached_to", "links")
 
 
-class PortableSpace(Portable[Space]):
-    repository = spaces
-    plural = "spaces"
+@exports(Space)
+class SpaceExporter(Exporter[Space]):
     order = 10
 
     def row(self, export: Export, entity: Space) -> Row:
@@ -43,9 +41,8 @@ class PortableSpace(Portable[Space]):
         return entity
 
 
-class PortableFile(Portable[File]):
-    repository = files
-    plural = "files"
+@exports(File)
+class FileExporter(Exporter[File]):
     order = 90
 
     def leaving(self, export: Export, entity: File) -> tuple[File, Extras]:

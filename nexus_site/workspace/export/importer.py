@@ -18,9 +18,9 @@ from nexus_site.core.targets import linkable_kinds
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.workspace.export import reading
-from nexus_site.workspace.export.arriving import PortableMaker
+from nexus_site.workspace.export.arriving import ExporterMaker
 from nexus_site.workspace.export.core_kinds import store_content
-from nexus_site.workspace.export.portable import Portable, all_portables
+from nexus_site.workspace.export.exporter import Exporter, all_exporters
 from nexus_site.workspace.export.provenance import (
     PROVENANCE,
     provenance_in,
@@ -54,7 +54,7 @@ class ExportImporter(RecordImporter):
         records = list(islice(_records(account, contents), reading.MAX_ITEMS + 1))
         if len(records) > reading.MAX_ITEMS:
             raise TooLarge(f"This export holds over {reading.MAX_ITEMS:,} items.", "file")
-        known = {portable.type for portable in all_portables()}
+        known = {exporter.type for exporter in all_exporters()}
         problems = [
             f"Items of the type {clipped(type_name, 40)} were left out: they need a newer Nexus."
             for type_name, paths in contents.manifest.parts.items()
@@ -109,16 +109,16 @@ def _take_preferences(work: Work, job: Job, preferences: Preferences) -> Job:
 
 def _records(account: Account, contents: Contents) -> Iterator[Record]:
     """A record holds only the place of its item, so that memory does not grow with their text."""
-    for portable in all_portables():
-        records = _records_of(account, contents, portable)
+    for exporter in all_exporters():
+        records = _records_of(account, contents, exporter)
         while some := list(islice(records, _RECORDS_A_READ)):
-            yield from with_twins(account, portable.repository, some)
+            yield from with_twins(account, exporter.repository, some)
 
 
-def _records_of(account: Account, contents: Contents, portable: Portable[Any]) -> Iterator[Record]:
-    maker = PortableMaker(portable.repository.entity_class, portable=portable)
-    for path, place, item in contents.items_of(portable.type):
-        is_file = portable.type == File.TYPE
+def _records_of(account: Account, contents: Contents, exporter: Exporter[Any]) -> Iterator[Record]:
+    maker = ExporterMaker(exporter.repository.entity_class, exporter=exporter)
+    for path, place, item in contents.items_of(exporter.type):
+        is_file = exporter.type == File.TYPE
         yield Record(
             maker,
             item["id"],

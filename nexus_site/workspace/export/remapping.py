@@ -4,16 +4,15 @@ Some index keys hold an id without its user, so an export's own ids are never us
 """
 
 import re
+from functools import cache
 from hashlib import sha256
 from typing import Any
 
+from nexus_site.core.kinds import all_kinds
 from nexus_site.workspace.imports.records import Ids
 
 # Also within a longer id, such as a time block's, and within an address or a `[[link^note:id]]`.
 ID = re.compile(r"(?<![0-9a-f])[0-9a-f]{27,28}(?![0-9a-f])")
-# An id of any shape, such as the one that a browser gives an offline copy, where one must stand.
-_ANY_ID = r"(?:\^[a-z]{1,40}:|/(?:notes|files|tasks)/)(?P<whole>[0-9A-Za-z_-]+)"
-_REFERENCE = re.compile(rf"{_ANY_ID}|{ID.pattern}")
 # A time block's or an occurrence's, which follows from that of its task or series.
 _DERIVED = re.compile(rf"{ID.pattern}(_\d{{8}}\w*|-{ID.pattern})")
 _HOLDS_IDS = re.compile(r"(.*_)?id|.*Id|dependsOn|depends_on")
@@ -44,7 +43,14 @@ def _in_text(text: str, ids: Ids, user_id: str, field: str) -> str:
 
     if _HOLDS_IDS.fullmatch(field) and (new_id := whole(text)):
         return new_id
-    return _REFERENCE.sub(reference, text)
+    return _reference_pattern().sub(reference, text)
+
+
+@cache
+def _reference_pattern() -> re.Pattern[str]:
+    """Where an id must stand it can have any shape, such as one that a browser gave offline."""
+    paths = "|".join(kind.slug for kind in all_kinds() if kind.route)
+    return re.compile(rf"(?:\^[a-z]{{1,40}}:|/(?:{paths})/)(?P<whole>[0-9A-Za-z_-]+)|{ID.pattern}")
 
 
 def _unknown(old_id: str, user_id: str, field: str) -> str:

@@ -15,7 +15,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.links.model import Linkable, Mention
 from nexus_site.core.links.titles import Meanings
 from nexus_site.workspace.export import layout
-from nexus_site.workspace.export.portable import Document, Export, Portable, all_portables
+from nexus_site.workspace.export.exporter import Document, Export, Exporter, all_exporters
 from nexus_site.workspace.export.provenance import Provenances
 from nexus_site.workspace.export.reading import MAX_ITEMS, MAX_JSON_BYTES
 from nexus_site.workspace.imports.actions import MAX_ZIP_BYTES
@@ -33,7 +33,7 @@ _KEPT_CHANGING = (
 
 def steps_in(account: Account) -> int:
     """Each item counts twice: as JSON, and in an open format."""
-    return 2 * sum(account.revision.count(portable.type) for portable in all_portables())
+    return 2 * sum(account.revision.count(exporter.type) for exporter in all_exporters())
 
 
 def write_zip(export: Export, file: IO[bytes]) -> Iterator[int]:
@@ -54,7 +54,7 @@ def write_zip(export: Export, file: IO[bytes]) -> Iterator[int]:
 
 def _has_changed(account: Account, revision: int) -> bool:
     account.refresh()
-    types = {portable.type for portable in all_portables()}
+    types = {exporter.type for exporter in all_exporters()}
     return any(it.type in types for each in changes_since(account, revision) for it in each.items)
 
 
@@ -63,18 +63,18 @@ def _write_once(export: Export, file: IO[bytes]) -> Iterator[int]:
     parts: dict[str, list[str]] = {}
     provenances = Provenances(account)
     with ZipFile(file, "w") as archive:
-        for portable in all_portables():
-            count, paths = account.revision.count(portable.type), list[str]()
-            for number, document in enumerate(portable.documents(export), 1):
+        for exporter in all_exporters():
+            count, paths = account.revision.count(exporter.type), list[str]()
+            for number, document in enumerate(exporter.documents(export), 1):
                 _add(archive, account, document)
                 yield done + min(number, count)
             written = 0
-            for lines in _parts(export, portable, provenances):
-                paths.append(layout.part_path(portable.plural, len(paths) + 1))
+            for lines in _parts(export, exporter, provenances):
+                paths.append(layout.part_path(exporter.plural, len(paths) + 1))
                 _add(archive, account, Document(paths[-1], [b"[\n", b",\n".join(lines), b"\n]\n"]))
                 written += len(lines)
                 yield done + count + min(written, count)
-            parts[portable.type] = paths
+            parts[exporter.type] = paths
             done, item_count = done + 2 * count, item_count + written
         for document in _front_pages(account, parts):
             _add(archive, account, document)
@@ -83,11 +83,11 @@ def _write_once(export: Export, file: IO[bytes]) -> Iterator[int]:
 
 
 def _parts(
-    export: Export, portable: Portable[Any], provenances: Provenances
+    export: Export, exporter: Exporter[Any], provenances: Provenances
 ) -> Iterator[list[bytes]]:
     lines, size = list[bytes](), 0
-    for stored in portable.items(export.account):
-        entity, extras = portable.leaving(export, with_bound_mentions(export.account, stored))
+    for stored in exporter.items(export.account):
+        entity, extras = exporter.leaving(export, with_bound_mentions(export.account, stored))
         item = entity.model_dump(mode="json") | ({"extras": extras} if extras else {})
         lines.append(to_json(item | provenances.as_json(stored)))
         size += len(lines[-1])

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import PurePath
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -15,7 +16,6 @@ from nexus_site.web.pages import render_bare
 from nexus_site.web.request import PageRequest
 
 _CANVAS = "#f5f4f1"
-_SHORTCUTS = {"Today": "today", "Board": "tasks:board", "New note": "notes:new"}
 _ICONS = [("192", 192, "any"), ("512", 512, "any"), ("maskable", 512, "maskable")]
 
 
@@ -46,11 +46,11 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": icons,
         "shortcuts": [
             {"name": name, "url": reverse(route), "icons": icons[:1]}
-            for name, route in _SHORTCUTS.items()
+            for name, route in settings.MANIFEST_SHORTCUTS.items()
         ],
         # A GET would put the text in access logs, and cap it at the length of an address.
         "share_target": {
-            "action": reverse("notes:share"),
+            "action": reverse(settings.SHARE_ROUTE),
             "method": "POST",
             "enctype": "multipart/form-data",
             "params": {
@@ -68,7 +68,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Served from the root, since a worker's address bounds its scope."""
-    context = {"files": _static_files()}
+    context = {"files": _static_files(), "share_route": settings.SHARE_ROUTE}
     return render(request, "offline/sw.js", context, content_type="text/javascript; charset=utf-8")
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
+from django.conf import settings
 from django.urls import reverse
 
 from nexus_site.core import capabilities as can
@@ -53,7 +54,7 @@ def commands_for(request: UserRequest, text: str) -> list[Command]:
     found = [command for command in commands if _is_named(command, text)]
     if day := _day_named(text, request.account.today):
         label = f"Go to {formats.full_day(day, request.account)}"
-        found.append(Command(label, "calendar-days", reverse("calendar:day", args=[day])))
+        found.append(Command(label, "calendar-days", reverse(settings.DAY_ROUTE, args=[day])))
     return found
 
 

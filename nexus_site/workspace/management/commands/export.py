@@ -7,7 +7,7 @@ from django.core.management.base import CommandError
 
 from nexus_site.accounts.management.base import UserCommand, existing_user
 from nexus_site.core.account import Account
-from nexus_site.workspace.export.portable import Export
+from nexus_site.workspace.export.exporter import Export
 from nexus_site.workspace.export.writing import write_zip
 
 

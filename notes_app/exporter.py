@@ -21,7 +21,7 @@ from nexus_site.core.spaces.space import Space
 from nexus_site.core.targets import references_to
 from nexus_site.core.work import Work
 from nexus_site.workspace.export.core_kinds import file_path
-from nexus_site.workspace.export.portable import Document, Export, Extras, Portable
+from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
 from notes_app.note import Note
 from notes_app.repository import notes
 
@@ -35,9 +35,8 @@ _CODE_OR_LINK = re.compile(
 )
 
 
-class PortableNote(Portable[Note]):
-    repository = notes
-    plural = "notes"
+@exports(Note)
+class NoteExporter(Exporter[Note]):
     order = 80
 
     def documents(self, export: Export) -> Iterator[Document]:

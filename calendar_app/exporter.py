@@ -24,13 +24,12 @@ from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.work import Work
 from nexus_site.workspace.export.arriving import check_lines
-from nexus_site.workspace.export.portable import Document, Export, Extras, Portable
+from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
 from nexus_site.workspace.export.remapping import ID
 
 
-class PortableCalendar(Portable[Calendar]):
-    repository = calendars
-    plural = "calendars"
+@exports(Calendar)
+class CalendarExporter(Exporter[Calendar]):
     order = 20
 
     def leaving(self, export: Export, entity: Calendar) -> tuple[Calendar, Extras]:
@@ -66,9 +65,8 @@ class PortableCalendar(Portable[Calendar]):
         return entity
 
 
-class PortableEvent(Portable[Event]):
-    repository = events
-    plural = "events"
+@exports(Event)
+class EventExporter(Exporter[Event]):
     order = 30
 
     def items(self, account: Account) -> Iterator[Event]:
@@ -106,9 +104,8 @@ class PortableEvent(Portable[Event]):
         return entity
 
 
-class PortableSnooze(Portable[Snooze]):
-    repository = snoozes
-    plural = "snoozes"
+@exports(Snooze)
+class SnoozeExporter(Exporter[Snooze]):
     order = 35
 
     def items(self, account: Account) -> Iterator[Snooze]:

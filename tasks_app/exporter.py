@@ -7,15 +7,13 @@ from nexus_site.core.errors import InvalidInput
 from nexus_site.core.spaces.membership import space_id_of
 from nexus_site.core.spaces.space import Space
 from nexus_site.core.work import Work
-from nexus_site.workspace.export.portable import Export, Extras, Portable
+from nexus_site.workspace.export.exporter import Export, Exporter, Extras, exports
 from nexus_site.workspace.export.tables import Row
 from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, id_prefix
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
-from tasks_app.projects.repository import projects
 from tasks_app.reminders.firings import Firing, last_firing, pass_over, record_firing
 from tasks_app.reminders.reminder import Reminder
-from tasks_app.reminders.repository import reminders
 from tasks_app.tasks import ranks
 from tasks_app.tasks.belonging import MAX_DEPTH, ancestor_ids
 from tasks_app.tasks.dependencies import check_no_cycle
@@ -23,9 +21,8 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
 
 
-class PortableProject(Portable[Project]):
-    repository = projects
-    plural = "projects"
+@exports(Project)
+class ProjectExporter(Exporter[Project]):
     order = 40
 
     def row(self, export: Export, entity: Project) -> Row:
@@ -42,9 +39,8 @@ class PortableProject(Portable[Project]):
         }
 
 
-class PortableTask(Portable[Task]):
-    repository = tasks
-    plural = "tasks"
+@exports(Task)
+class TaskExporter(Exporter[Task]):
     order = 50
 
     def row(self, export: Export, entity: Task) -> Row:
@@ -77,9 +73,8 @@ class PortableTask(Portable[Task]):
         return entity.changed(rank=_in_the_middle(entity.rank), project_rank=project_rank)
 
 
-class PortableBlock(Portable[TimeBlock]):
-    repository = blocks
-    plural = "blocks"
+@exports(TimeBlock)
+class BlockExporter(Exporter[TimeBlock]):
     order = 60
 
     def items(self, account: Account) -> Iterator[TimeBlock]:
@@ -101,9 +96,8 @@ class PortableBlock(Portable[TimeBlock]):
         return entity.changed(id=id_prefix(entity.task_id) + entity.id.rpartition("-")[2])
 
 
-class PortableReminder(Portable[Reminder]):
-    repository = reminders
-    plural = "reminders"
+@exports(Reminder)
+class ReminderExporter(Exporter[Reminder]):
     order = 70
 
     def leaving(self, export: Export, entity: Reminder) -> tuple[Reminder, Extras]:

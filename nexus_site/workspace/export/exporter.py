@@ -1,14 +1,14 @@
 """The contract with the apps: how each kind leaves in an export, and arrives from one."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Generic, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from nexus_site.core.account import Account
-from nexus_site.core.entity import own_fields
+from nexus_site.core.entity import Entity, own_fields
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.phrases import label_of
 from nexus_site.core.kinds import Kind, all_kinds, kind_named
-from nexus_site.core.repository import E, Repository
+from nexus_site.core.repository import E
 from nexus_site.core.work import Work
 from nexus_site.workspace.export.names import Names
 from nexus_site.workspace.export.tables import Row, csv_blocks
@@ -46,18 +46,14 @@ class Export:
         return self._titles.get(item_id or "", "")
 
 
-class Portable(Generic[E]):
-    """A kind gets this as it is, unless its app registers a subclass at start-up."""
+class Exporter(Generic[E]):
+    """A kind gets this as it is, unless a subclass is marked with `exports`."""
 
-    repository: Repository[E]
-    # Names its files in the zip, so it must never change.
-    plural: str
     # Kinds arrive in this order, so that what holds an item is there before it.
-    order: int = 75
+    order = 75
 
-    @property
-    def type(self) -> str:
-        return self.repository.entity_class.TYPE
+    def __init__(self, kind: Kind[E]) -> None:
+        self.repository, self.type, self.plural = kind.repository, kind.type, kind.slug
 
     # Leaving.
 
@@ -100,19 +96,19 @@ class Portable(Generic[E]):
             raise InvalidInput(f"You can have at most {limit} {self.plural}.")
 
 
-class _Plain(Portable[E]):
-    def __init__(self, kind: Kind[E]) -> None:
-        self.repository, self.plural = kind.repository, kind.slug
+_Subclass = TypeVar("_Subclass", bound=type[Exporter[Any]])
+_subclasses: dict[str, type[Exporter[Any]]] = {}
 
 
-_portables: dict[str, Portable[Any]] = {}
+def exports(model: type[Entity]) -> Callable[[_Subclass], _Subclass]:
+    def register(subclass: _Subclass) -> _Subclass:
+        _subclasses[model.TYPE] = subclass
+        return subclass
+
+    return register
 
 
-def register_portable(*portables: Portable[Any]) -> None:
-    _portables.update({portable.type: portable for portable in portables})
-
-
-def all_portables() -> list[Portable[Any]]:
-    exported = (kind for kind in all_kinds() if not kind.not_exported)
-    portables = (_portables.get(kind.type) or _Plain(kind) for kind in exported)
-    return sorted(portables, key=lambda portable: portable.order)
+def all_exporters() -> list[Exporter[Any]]:
+    kinds = (kind for kind in all_kinds() if not kind.not_exported)
+    exporters = (_subclasses.get(kind.type, Exporter)(kind) for kind in kinds)
+    return sorted(exporters, key=lambda exporter: exporter.order)
