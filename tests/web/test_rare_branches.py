@@ -101,9 +101,7 @@ def test_a_subtask_shows_when_it_is_due(account, page):
 def test_a_project_adds_up_its_effort(account, page):
     project = create_project(account, title="Kitchen")
     for effort, status in ((30, "COMPLETED"), (60, "BACKLOG")):
-        create_task(
-            account, title="A", project_id=project.id, effort_minutes=effort, status=status
-        )
+        create_task(account, title="A", project_id=project.id, effort_minutes=effort, status=status)
     assert "<b>30 min</b> of 1.5 h" in page(f"/projects/{project.id}/")
 
 

@@ -21,6 +21,15 @@ _HITS = 10
 _SIMILAR_HITS = 6
 # Shorter words are mostly "to", "the" and "for", which make no two titles alike.
 _TELLING_LENGTH = 4
+_NO_CHOICES: dict[str, Any] = {
+    "commands": (),
+    "groups": (),
+    "notice": "",
+    "offers_all": False,
+    "preview": None,
+    "results": None,
+    "understood": (),
+}
 
 
 @require_safe
@@ -29,7 +38,7 @@ def show_palette(request: UserRequest) -> HttpResponse:
     text = request.GET.get("q", "")
     if not request.htmx:
         return redirect(f"{reverse('search')}?{urlencode({'q': text})}")
-    return render(request, "palette/options.html", _choices(request, text))
+    return render(request, "palette/options.html", _NO_CHOICES | _choices(request, text))
 
 
 def _choices(request: UserRequest, text: str) -> dict[str, Any]:
