@@ -42,7 +42,7 @@ class TasksConfig(AppConfig):
         from tasks_app.tasks.views import settings as task_settings
 
         kinds.register(task_kind, project_kind, block_kind, reminder_kind)
-        settings_pages.add(Subject("Working hours", "clock", "planning:working-hours", 16))
+        settings_pages.add(Subject("Working hours", "clock", "planning:working-hours", 15))
         task_settings.add_to_settings()
         add_space_section(listing.IN_SPACE)
         add_overview_section(listing.IN_NO_SPACE)

@@ -13,7 +13,7 @@ from nexus_site.web.request import UserRequest
 
 
 def add_to_settings() -> None:
-    settings_pages.add(Subject("Calendar", "calendar-days", "calendar:settings", 15))
+    settings_pages.add(Subject("Calendar", "calendar-days", "calendar:settings", 14))
 
 
 @require_form_method
