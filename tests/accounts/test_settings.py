@@ -156,3 +156,9 @@ def test_a_token_is_shown_once_and_only_its_owner_revokes_it(as_owner, account, 
     assert call_api(token).status_code == 200
     as_owner.post(revoke)
     assert call_api(token).status_code == 401
+
+
+def test_no_two_settings_pages_share_a_place_in_the_menu(account):
+    """Those that did would be in another order in each process."""
+    orders = [each.order for each in signed_in(account).get("/settings/").context["subjects"]]
+    assert orders == sorted(set(orders))
