@@ -134,6 +134,8 @@ _LATER = utc_now() + timedelta(days=30)
 _WHEN = {"date": _LATER.date(), "day": _LATER.date(), "time": "09:00"}
 _UNTIL = fields(until=format_moment(_LATER))
 _TIMES = {"start": START, "end": f"{WEEK}T11:00:00Z"}
+_WORKING_DAY = {"works": "on", "from": "09:00", "until": "17:00"}
+_NINE_TO_FIVE = {f"{part}_{day}": to for part, to in _WORKING_DAY.items() for day in range(5)}
 _TASK, _PROJECT = fields(status="BACKLOG"), fields(status="ACTIVE")
 _EVENT_FORM = {"start_date": WEEK, "end_date": WEEK, "start_time": "09:00", "end_time": "10:00"}
 _EVENT_FORM |= {"status": "CONFIRMED", "is_transparent": "False"}
@@ -261,6 +263,7 @@ ASKS = {
     f"PATCH {API}tasks/<task_id>/status": fields(status="COMPLETED"),
     f"PATCH {API}tasks/<task_id>/checklist": fields(key=TICK_KEY, isDone=True),
     "POST plan/accept/": Ask(body=_proposal, bound=WIDE_BOUND),
+    "POST settings/working-hours/": _edit("/settings/working-hours/", **_NINE_TO_FIVE),
     "POST plan/unfinished/": _WIDE,
     "POST blocks/new/": Ask(body=lambda s: _TIMES | {"task": s.task_id}),
     "POST blocks/new/<slug:task_id>/": fields(**_WHEN, minutes=30),

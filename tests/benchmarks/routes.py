@@ -45,7 +45,8 @@ class Measured(NamedTuple):
 def routes(site):
     """It has a folder of its own, since the walk changes the site's settings."""
     (folder := site.server.folder / "routes").mkdir()
-    site = Installation(folder, site.sizes)
+    log, site = site.server.log, Installation(folder, site.sizes)
+    site.server.log = log
     site.server.env["NEXUS_ALLOW_PRIVATE_ADDRESSES"] = "127.0.0.1"
     with table_in(site.data):
         add_accounts(site.sizes)
