@@ -41,7 +41,7 @@ _ROWS_OF_TYPE_IN_SPACE = f"""
 def page(
     account: Account, of: type[E], where: Where, paging: Paging, *, descending: bool = False
 ) -> Listing[E]:
-    """In the order of the kind's `list_position`."""
+    """In the order of the kind's `Lists.position`."""
     condition, values = _condition(of, where)
     if paging.position is not None:
         condition += " AND position < ?" if descending else " AND position > ?"
