@@ -95,10 +95,10 @@ def delete_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
         actions.delete_calendar(request.account, calendar.id)
         message = "Unsubscribed" if calendar.is_read_only else "Calendar deleted"
         return saved(request, message, undo=True, close_panel=True)
-    held = catalogue.ids(request.account, Event, {"calendar": calendar.id, "role": "event"})
+    count = catalogue.count(request.account, Event, {"calendar": calendar.id, "role": "event"})
     context = {
         "calendar": calendar,
-        "count": len(held),
+        "count": count,
         "is_published": is_published(request.account, calendar),
     }
     return _dialog(request, "calendar/calendar_delete.html", context)

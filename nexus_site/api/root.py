@@ -1,7 +1,7 @@
 """Puts the apps' routers under /users/{userId}/, behind one sign-in and one way to fail."""
 
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -52,7 +52,12 @@ class Api(NinjaAPI):
         return reverse("api:unknown")
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
-        schema = super().get_openapi_schema(**options)
+        return self._schema
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        """It changes only with the code, and anyone may ask for it."""
+        schema = super().get_openapi_schema()
         for operations in schema["paths"].values():
             for operation in operations.values():
                 operation["parameters"] = [_USER_ID, *operation.get("parameters", ())]

@@ -35,7 +35,7 @@ def move_task(work: Work, task_id: str, section: str, above_id: str = "") -> Non
     project = projects.get(work, before.project_id or "")
     if section:
         _check_exists(project, section)
-    others = [task for task in tasks.in_project(work, project.id) if task.id != task_id]
+    others = [task for task in tasks.summaries_in_project(work, project.id) if task.id != task_id]
     place = next((n + 1 for n, task in enumerate(others) if task.id == above_id), 0)
     low = others[place - 1].project_rank if place else None
     high = others[place].project_rank if place < len(others) else None
@@ -100,7 +100,9 @@ def remove_section(account: Account, project_id: str, name: str) -> None:
 @use_case
 def _replace_section(work: Work, project_id: str, name: str, new_name: str | None) -> None:
     stored_name = _replace_name(work, project_id, name, new_name)
-    held = [task.id for task in tasks.in_project(work, project_id) if task.section == name]
+    held = [
+        task.id for task in tasks.summaries_in_project(work, project_id) if task.section == name
+    ]
     for task in tasks.find_many(work, held).values():
         # Not `edit_task`, which would put it last.
         work.save(task.changed(section=stored_name))

@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.paging import Paging
+from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
-
-_READ_AT_ONCE = 500
 
 
 def possible_dependencies(account: Account, task: Task, query: str, limit: int) -> list[Task]:
@@ -22,8 +19,4 @@ def possible_dependencies(account: Account, task: Task, query: str, limit: int) 
 
 def _open(account: Account) -> Iterator[Task]:
     for status in (Status.IN_PROGRESS, Status.BACKLOG):
-        cursor: str | None = ""
-        while cursor is not None:
-            page = catalogue.page(account, Task, {"status": status}, Paging(cursor, _READ_AT_ONCE))
-            yield from page.items
-            cursor = page.next
+        yield from tasks.in_status(account, status)

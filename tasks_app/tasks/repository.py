@@ -126,9 +126,11 @@ class TaskRepository(Repository[Task]):
         """In any status, by their ranks in the project."""
         return sorted(catalogue.every(account, Task, {PROJECT: project_id}), key=place_in_project)
 
-    def summaries_in_project(self, account: Account, project_id: str) -> list[TaskSummary]:
+    def summaries_in_project(
+        self, account: Account, project_id: str, status: Status | None = None
+    ) -> list[TaskSummary]:
         """As `in_project`, for what needs all of a project's tasks but little of each."""
-        found = catalogue.every(account, TaskSummary, {PROJECT: project_id})
+        found = catalogue.every(account, TaskSummary, {PROJECT: project_id, "status": status})
         return sorted(found, key=place_in_project)
 
     def done_by_project(self, account: Account) -> dict[str, tuple[int, int]]:

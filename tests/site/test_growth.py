@@ -77,3 +77,19 @@ def test_a_project_reads_in_full_only_the_tasks_that_it_shows(account):
     add_tasks(account, 201, **fields)
 
     assert calls_for_each_added(account, page(account, f"/projects/{project.id}/"), **fields) < 25
+
+
+def test_a_projects_board_reads_in_full_only_the_finished_tasks_that_it_shows(account):
+    project = create_project(account, title="Move")
+    fields = {"project_id": project.id, "labels": ["home"], "status": "COMPLETED"}
+    add_tasks(account, 32, **fields)
+    board = page(account, f"/projects/{project.id}/board/")
+
+    assert calls_for_each_added(account, board, **fields) < 35
+
+
+def test_the_apis_description_is_worked_out_once(account):
+    ask = page(account, "/api/v1/openapi.json")
+    ask()
+
+    assert calls_made_by(ask) < 10_000

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from nexus_site.core.account import Account
 from nexus_site.core.moments import local_date, week_start
+from nexus_site.core.paging import Paging
 from nexus_site.core.tags import merged_counts, tag_key
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import dependencies
 from tasks_app.tasks.board.filters import Filter, Flag
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.repository import PROJECT, Totals, tasks
+from tasks_app.tasks.summary import TaskSummary
 from tasks_app.tasks.task import Priority, Status, Task
 
 
@@ -25,7 +27,6 @@ class Board:
         # A project's own board knows no other tasks, whatever the filter.
         self.project_id = project_id
         self._projects = projects.by_id(account)
-        self._is_narrowed = bool(wanted or project_id)
         self.account, self.filter = account, wanted
         self._today, self._zone = account.today, account.zone
         self._week_start = week_start(self._today, account.preferences.first_weekday)
@@ -47,16 +48,23 @@ class Board:
         return list(filter(self.shows, self._within(found)))
 
     def first(self, status: Status, limit: int) -> list[Task]:
-        if status.is_open or self._is_narrowed:
+        if status.is_open or self.filter:
             return self.every(status)[:limit]
+        if self.project_id:
+            within = {PROJECT: self.project_id}
+            return tasks.matching(self.account, status, within, Paging(limit=limit)).items
         if not self.totals(status).tasks:
             return []
         return tasks.top_of(self.account, status, limit)
 
     def totals(self, status: Status) -> Totals:
-        if not (status.is_open or self._is_narrowed):
+        shown: Sequence[Task | TaskSummary]
+        if status.is_open or self.filter:
+            shown = self.every(status)
+        elif self.project_id:
+            shown = tasks.summaries_in_project(self.account, self.project_id, status)
+        else:
             return tasks.totals(self.account, status)
-        shown = self.every(status)
         return Totals(len(shown), sum(task.effort_minutes or 0 for task in shown))
 
     def cards(self, shown: Sequence[Task]) -> list[Card]:
