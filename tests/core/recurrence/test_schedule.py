@@ -1,5 +1,6 @@
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from itertools import islice
+from random import Random
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -132,3 +133,51 @@ def test_a_week_of_an_old_series_looks_at_one_month(monkeypatch):
 
 def test_a_series_stops_at_the_last_year_that_can_be_stored():
     assert schedule("8999-06-01T09:00:00Z", "FREQ=YEARLY").after(date(9000, 7, 1)) is None
+
+
+WEEKDAYS = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
+# Days on which the clocks skip or repeat an hour, half an hour, midnight or the whole day.
+CLOCK_CHANGES = [
+    ("Europe/Berlin", date(2027, 3, 28)),
+    ("Europe/Berlin", date(2027, 10, 31)),
+    ("America/Santiago", date(2027, 9, 5)),
+    ("America/Nuuk", date(2027, 3, 27)),
+    ("Australia/Lord_Howe", date(2027, 10, 3)),
+    ("Pacific/Apia", date(2011, 12, 30)),
+    ("Pacific/Kiritimati", date(1994, 12, 31)),
+    ("Pacific/Pago_Pago", date(2027, 12, 31)),
+]
+
+
+@pytest.mark.parametrize(("tzid", "change"), CLOCK_CHANGES)
+def test_a_plain_rule_gives_what_the_general_pattern_gives(tzid, change):
+    random, zone = Random(f"{tzid} {change}"), ZoneInfo(tzid)
+
+    def near(at=None):
+        day = change + timedelta(random.randint(-12, 12))
+        at = at or time(random.choice([0, 2, 12, 23]), random.choice([0, 15, 30]))
+        wall = datetime.combine(day, at)
+        return random.choice([day, wall, wall.replace(tzinfo=zone), wall.replace(tzinfo=zone)])
+
+    def answers(series, low, high):
+        found = list(series.between(low, high))
+        return found, series.after(low), series.last(), list(map(series.includes, found))
+
+    for _ in range(150):
+        start = near() - timedelta(random.choice([0, 10, 400]))
+        days = ",".join(random.sample(WEEKDAYS, random.randint(1, 7)))
+        until = format_moment(near()).replace("-", "").replace(":", "")
+        rule = (
+            f"FREQ={random.choice(['DAILY', 'WEEKLY'])};INTERVAL={random.choice([1, 1, 2, 3, 5])}"
+            f";WKST={random.choice(WEEKDAYS)}{random.choice(['', f';BYDAY={days}'])}"
+            + random.choice(["", "", f";COUNT={random.randint(1, 30)}", f";UNTIL={until}"])
+        )
+        at = start.time() if isinstance(start, datetime) else None
+        listed = [near()], [near(at) for _ in range(random.randint(0, 4))]
+        # Naming every month changes no date, and makes the rule one for the general pattern.
+        plain, general = (
+            Schedule(start, zone, Rule.parse(text), *listed)
+            for text in (rule, f"{rule};BYMONTH=1,2,3,4,5,6,7,8,9,10,11,12")
+        )
+        window = near(), near() + timedelta(random.choice([0, 30]))
+        assert answers(plain, *window) == answers(general, *window), (start, rule, listed, window)
