@@ -6,6 +6,7 @@ from calendar_app.uids import id_in_uid
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
 from nexus_site.core.commit_hooks import CommitHook
+from nexus_site.core.entity import made_at
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.repository import E
 from nexus_site.core.work import Work
@@ -30,7 +31,9 @@ def check_place(account: Account, event: Event) -> None:
         raise InvalidInput("This calendar does not exist.", "calendar_id")
     check_writable(account, event, "calendar_id")
     check_takes_events(calendar)
-    if not _is_newly_made(event) and events.ids_by_uid(account, event.calendar_id, [event.uid]):
+    if _is_newly_made(account, event):
+        return
+    if events.ids_by_uid(account, event.calendar_id, [event.uid]):
         raise InvalidInput("That calendar already has this event.", "calendar_id")
 
 
@@ -51,7 +54,8 @@ class UniqueUids(CommitHook):
         if not isinstance(entity, Event) or entity.is_override or not id_in_uid(entity.uid):
             return entity
         place = (entity.calendar_id, entity.uid)
-        if _is_newly_made(entity) or (stored and (stored["calendarId"], stored["uid"]) == place):
+        stays = stored and (stored["calendarId"], stored["uid"]) == place
+        if stays or _is_newly_made(work, entity):
             return entity
         holders = events.ids_by_uid(work, entity.calendar_id, [entity.uid])
         if holders.get(entity.uid, entity.id) != entity.id:
@@ -59,6 +63,10 @@ class UniqueUids(CommitHook):
         return entity
 
 
-def _is_newly_made(event: Event) -> bool:
-    """Nothing else can have the UID of an id that was made a moment ago."""
-    return event.version == 0 and id_in_uid(event.uid) == event.id
+def _is_newly_made(account: Account, event: Event) -> bool:
+    """Nothing else can have the UID of an id that was made a moment ago.
+
+    No version proves nothing: a master that joins its waiting overrides takes its old id again.
+    """
+    is_own_uid = id_in_uid(event.uid) == event.id
+    return event.version == 0 and is_own_uid and made_at(event.id) >= account.now

@@ -6,7 +6,7 @@ from typing import Any
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.kinds import Kind, all_kinds, kind_named
+from nexus_site.core.kinds import Kind, all_kinds, kind_named, kind_of
 from nexus_site.core.links.actions import TIMER_TYPE as LINKS_TIMER
 from nexus_site.core.reference import Target
 from nexus_site.maintenance.checks.findings import Beyond, Suspicion
@@ -29,6 +29,8 @@ def of_index_keys(
 def of_guards(survey: Survey) -> Iterator[Suspicion]:
     for name in sorted(survey.guards.keys() | survey.claims.keys()):
         holder, claims = survey.guards.get(name), survey.claims.get(name, [])
+        if claims and name in survey.unguarded:
+            claims = [*claims, survey.unguarded[name]]
         is_unknown = any(key.endswith(f"#{holder}") for key in survey.unreadable)
         if [holder] != [each.id for each in claims] and not is_unknown:
             fault = "is missing" if holder is None else "has the wrong holder"
@@ -64,19 +66,20 @@ def _reguard(name: str, claims: list[Target], account: Account) -> list[Write]:
     holder = guard.get("holderId", "") if guard else None
     candidates = {(each.type, each.id) for each in claims}
     candidates |= {(kind.type, holder) for kind in all_kinds() if holder}
-    rightful = sorted(id_ for type_, id_ in candidates if _claims(account, type_, id_, name))
-    if len(rightful) > 1:
-        raise Beyond(f"{' and '.join(rightful)} each claim it, so delete all but one")
+    rivals = {id_: it for type_, id_ in candidates if (it := _claimant(account, type_, id_, name))}
+    if len(rivals) > 1:
+        raise Beyond(f"{' and '.join(sorted(rivals))} each claim it, so delete all but one")
+    rightful = [id_ for id_, it in rivals.items() if name in kind_of(it).repository.guards(it)]
     if not rightful:
         return [Delete(key)] if guard else []
     repaired = key.attributes() | {"entityType": "GUARD", "holderId": rightful[0]}
     return [] if holder == rightful[0] else [Put(repaired)]
 
 
-def _claims(account: Account, type_name: str, entity_id: str, guard: str) -> bool:
+def _claimant(account: Account, type_name: str, entity_id: str, name: str) -> Entity | None:
     repository = kind_named(type_name).repository
-    entity = repository.find(account, entity_id)
-    return entity is not None and guard in set(repository.guards(entity))
+    entity: Entity | None = repository.find(account, entity_id)
+    return entity if entity and name in repository.unique_names(entity) else None
 
 
 def _relink(source: str, timers: Timers, account: Account) -> list[Write]:

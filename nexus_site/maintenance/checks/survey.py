@@ -23,6 +23,8 @@ class Survey:
     # By sort key: the id that holds each guard, and the entities that should.
     guards: dict[str, str] = field(default_factory=dict)
     claims: defaultdict[str, list[Target]] = field(default_factory=lambda: defaultdict(list))
+    # The entities that need a name for themselves, and store no guard for it.
+    unguarded: dict[str, Target] = field(default_factory=dict)
     links: dict[str, Item] = field(default_factory=dict)
     wanted_links: dict[str, Item] = field(default_factory=dict)
     # Items that are no entities, and that wait for the worker.
@@ -47,8 +49,10 @@ class Survey:
         source = Target(type=entity.TYPE, id=entity.id)
         self.counts.update(kind.counted_as(entity))
         self.counts[AWAITED] += len(awaited_names(entity))
-        for guard in set(kind.repository.guards(entity)):
+        guards = set(kind.repository.guards(entity))
+        for guard in guards:
             self.claims[guard].append(source)
+        self.unguarded |= dict.fromkeys(set(kind.repository.unique_names(entity)) - guards, source)
         self.wanted_links |= links_for(self.account, source, entity)
 
     def _add_other(self, item: Item) -> None:

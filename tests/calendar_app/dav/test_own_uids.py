@@ -1,13 +1,17 @@
 """An event that is made here has no UID guard, and its UID is still found and still unique."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 import pytest
+import time_machine
 
 from calendar_app.actions.events import create_event, delete_event, duplicate_event, edit_event
+from calendar_app.dav.naming import resource_name
+from calendar_app.ical.bundles import Bundle
 from calendar_app.repositories import events
 from nexus_site.core.errors import InvalidInput
+from nexus_site.core.moments import utc_now
 from nexus_site.core.undo import undo
 from nexus_site.maintenance.checks.running import check_data
 from nexus_site.store import Query
@@ -88,3 +92,46 @@ def test_an_export_does_not_bring_it_back_beside_a_copy(account, work, event):
     import_file(account, everything, name="nexus.zip")
     assert len(holders(account, work, event.uid)) == 1
     assert list(check_data()) == []
+
+
+def path_of(event):
+    return f"work/{resource_name(Bundle(event.uid, event))}"
+
+
+@pytest.mark.parametrize("method", ["COPY", "MOVE"])
+@pytest.mark.parametrize("is_outward", [True, False])
+def test_it_meets_a_copy_only_by_overwriting(dav, account, work, home, event, method, is_outward):
+    assert dav.put("home/copy.ics", ics(event.uid)).status_code == 201
+    paths = [path_of(event), "home/copy.ics"]
+    source, target = paths if is_outward else reversed(paths)
+    beside = dav.send(method, source, Destination=dav.url(f"{target[:4]}/beside.ics"))
+    assert condition(beside) == "no-uid-conflict"
+    assert dav.send(method, source, Destination=dav.url(target)).status_code == 204
+    assert len(holders(account, home if is_outward else work, event.uid)) == 1
+    assert list(check_data()) == []
+    account.refresh()
+    undo(account, account.revision.number)
+    assert holders(account, work, event.uid) == [event.id]
+    assert len(holders(account, home, event.uid)) == 1
+    assert list(check_data()) == []
+
+
+def test_a_client_cannot_send_it_again_beside_a_copy(dav, account, work, home, event):
+    import_file(account, exported(account, work), home)
+    one_occurrence = ics(event.uid, "RECURRENCE-ID:20270329T090000Z", "DTSTART:20270329T100000Z")
+    assert dav.put(path_of(event), one_occurrence).status_code == 204
+    account.refresh()
+    (copy_id,) = holders(account, home, event.uid)
+    edit_event(account, copy_id, None, calendar_id=work)
+    with time_machine.travel(utc_now() + timedelta(minutes=1)):
+        assert dav.put(path_of(event), ics(event.uid)).status_code in range(400, 500)
+    assert events.find(account, event.id) is None
+
+
+def test_the_data_check_reports_it_beside_a_copy(table, account, work, home, event):
+    import_file(account, exported(account, work), home)
+    (copy_id,) = holders(account, home, event.uid)
+    table.put(events.encode(account, event.changed(calendar_id=home)))
+    (finding,) = check_data(repair=True)
+    assert f"{' and '.join(sorted([event.id, copy_id]))} each claim it" in finding.text
+    assert not finding.is_repaired
