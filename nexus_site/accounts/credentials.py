@@ -16,6 +16,7 @@ from nexus_site.core.actor import Actor, Scope
 from nexus_site.core.changes import VISIBLE_WITHIN
 from nexus_site.core.connection import table
 from nexus_site.core.entity import made_at
+from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import revision_key, user_partition
 from nexus_site.core.moments import utc_now
 from nexus_site.core.partition import Partition
@@ -133,7 +134,9 @@ def _stamp_of(head: Item) -> tuple[str, str | None]:
 
 
 def _is_read_whole(head: Item) -> bool:
-    """On DynamoDB a batch can show a new stamp beside the items that its transaction replaced."""
+    """A new stamp can show beside old items: before its intent is applied, or on DynamoDB."""
+    if PENDING in head:
+        return False
     stamp = head.get(SIGN_IN_STAMP)
     if stamp is None or not table().indexes_lag:
         return True

@@ -10,6 +10,7 @@ from datetime import timedelta
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
+from nexus_site.core.errors import NotFound
 from nexus_site.core.moments import utc_now
 from nexus_site.store import ConditionFailed, Contended, Unavailable
 
@@ -31,10 +32,15 @@ def reserve(account: Account, holder: str) -> bool:
 
 def release(account: Account, holder: str) -> None:
     """For a use case that ends with no change. A change clears the reservation by itself."""
-    if account.revision.reserved_by == holder:
-        free = account.revision.changed(reserved_by=None, reserved_until=None)
-        with suppress(ConditionFailed, Contended, Unavailable):
-            table().put(free.item(account.partition.key), account.revision.unchanged)
+    if account.revision.reserved_by != holder:
+        return
+    with suppress(ConditionFailed, Contended, NotFound, Unavailable):
+        # Signing in or out rewrites the head, and keeps the reservation.
+        account.refresh()
+        head = account.revision
+        if head.reserved_by == holder:
+            free = head.changed(reserved_by=None, reserved_until=None)
+            table().put(free.item(account.partition.key), head.unchanged)
             account.partition = account.partition.at(free)
 
 

@@ -15,6 +15,7 @@ from nexus_site.core.connection import using_table
 from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import user_key
 from nexus_site.core.moments import utc_now
+from nexus_site.core.reservations import release, reserve
 from nexus_site.core.use_case import use_case
 from notes_app.actions import create_note
 from notes_app.repository import notes
@@ -154,3 +155,30 @@ def test_signing_out_with_a_made_up_cookie_writes_nothing(table, account):
     before = list(table.scan())
     SessionStore().delete(f"{account.user_id}_{'0' * 48}")
     assert list(table.scan()) == before
+
+
+def test_a_turn_is_kept_through_a_sign_out_and_can_still_be_given_up(account, cookie):
+    account.refresh()
+    assert reserve(account, "slow")
+    SessionStore().delete(cookie)
+    assert account.refreshed().revision.reserved_by == "slow"
+    release(account, "slow")
+    assert account.refreshed().revision.reserved_by is None
+    assert holder_of(cookie) is None
+
+
+def test_preferences_in_a_large_change_are_not_remembered_as_they_were(table, account, cookie):
+    @use_case
+    def change_much(work):
+        change_preferences(work, first_weekday=6)
+        for number in range(120):
+            create_note(work, title=f"Note {number}")
+
+    def sign_in_before_it_is_applied(name, *arguments):
+        if PENDING in table.get(account.partition.head_key):
+            with using_table(table):
+                holder_of(cookie)
+
+    with using_table(Watched(table, sign_in_before_it_is_applied)):
+        change_much(account)
+    assert holder_of(cookie).account.preferences.first_weekday == 6
