@@ -17,6 +17,7 @@ from nexus_site.core.keys import user_key
 from nexus_site.core.moments import utc_now
 from nexus_site.core.reservations import release, reserve
 from nexus_site.core.use_case import use_case
+from nexus_site.store import Key
 from notes_app.actions import create_note
 from notes_app.repository import notes
 from tests.accounts.steps import is_signed_in
@@ -182,3 +183,20 @@ def test_preferences_in_a_large_change_are_not_remembered_as_they_were(table, ac
     with using_table(Watched(table, sign_in_before_it_is_applied)):
         change_much(account)
     assert holder_of(cookie).account.preferences.first_weekday == 6
+
+
+def test_the_loss_of_admin_rights_holds_from_the_next_request(account, stranger, cookie):
+    for each in (stranger, account):
+        users.change(each.user_id, lambda user: user.changed(is_admin=True))
+    assert holder_of(cookie).user.is_admin
+    users.change(account.user_id, lambda user: user.changed(is_admin=False))
+    assert not holder_of(cookie).user.is_admin
+
+
+def test_a_session_ends_with_a_recovery_to_a_time_before_it(table, account):
+    earlier = table.get(account.partition.head_key)
+    cookie = signed_in(account).cookies["sessionid"].value
+    session = holder_of(cookie).item
+    table.delete(Key.of(session))
+    table.put(earlier)
+    assert holder_of(cookie) is None
