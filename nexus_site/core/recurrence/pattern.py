@@ -147,7 +147,8 @@ def plain_days(rule: Rule, start: date, first: int, last: int) -> Iterator[date]
         offsets = sorted((day - rule.week_start) % 7 for day in weekdays or [start.weekday()])
     step = length * rule.interval
     for period in range(first - (first - origin) % step, last + 1, step):
-        spend(1 + 7 * len(offsets))
+        spend(1 + len(offsets))
         for ordinal in (period + offset for offset in offsets):
             if first <= ordinal <= last and (not weekdays or (ordinal - 1) % 7 in weekdays):
+                spend(6)
                 yield date.fromordinal(ordinal)

@@ -8,6 +8,7 @@ import pytest
 from nexus_site.core.errors import InvalidInput
 from nexus_site.core.moments import format_moment, parse_moment
 from nexus_site.core.recurrence import Rule, Schedule
+from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.recurrence.days import DayFilter
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -181,3 +182,11 @@ def test_a_plain_rule_gives_what_the_general_pattern_gives(tzid, change):
         )
         window = near(), near() + timedelta(random.choice([0, 30]))
         assert answers(plain, *window) == answers(general, *window), (start, rule, listed, window)
+
+
+def test_a_search_past_a_plain_exclusion_of_every_day_ends_within_the_limit():
+    start, every_day = datetime(2027, 3, 22, 9, tzinfo=BERLIN), ",".join(WEEKDAYS)
+    exrules = [Rule.parse(f"FREQ=WEEKLY;BYDAY={every_day}")]
+    series = Schedule(start, BERLIN, Rule.parse("FREQ=WEEKLY"), exrules=exrules)
+    with limited_work():
+        assert series.after(start) is None
