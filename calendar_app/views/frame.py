@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
-from calendar_app.layout.periods import Period, View, neighbours, period_of
+from calendar_app.layout.periods import View, neighbours, period_of
 from calendar_app.views.address import Address
 from nexus_site.core.account import Account
 from nexus_site.core.agenda import agenda_of
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import Window
 from nexus_site.core.tags import tag_key, tag_keys, with_tags
-from nexus_site.core.timeline import Nearby, read_nearby
+from nexus_site.core.timeline import Nearby
 from nexus_site.core.view_limit import LeftOut
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
@@ -24,11 +23,6 @@ class Found(NamedTuple):
     # Those of every entry in the period, before the filter, so that offering them costs no read.
     tags: frozenset[str]
     left_out: LeftOut
-
-
-def find_entries(account: Account, period: Period, tag: str) -> Found:
-    window = Window(period.first, period.days, account.zone)
-    return find_among(account, read_nearby(account, window), tag)
 
 
 def find_among(

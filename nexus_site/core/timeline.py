@@ -54,20 +54,22 @@ def entities_near(account: Account, window: Window) -> list[Entity]:
 
 
 def read_nearby(account: Account, window: Window) -> Nearby:
-    return account.consistently(lambda: _nearby(account, window))
+    short, spans = account.consistently(lambda: items_near(account, window))
+    return Nearby(window, [*map(entity_in, short), *spans])
 
 
-def _nearby(account: Account, window: Window) -> Nearby:
+def items_near(account: Account, window: Window) -> tuple[list[Item], list[Entity]]:
+    """The short items, not yet decoded, and the spans. Call it through `Account.consistently`."""
     # Instants are filed in UTC and floating times by the wall clock, so the range covers both.
     low = min(_filed_at(window.start), _filed_at(window.first)) - DAY
     high = max(_filed_at(window.end), _filed_at(window.first + DAY * window.days))
     first, last = low.isoformat(), high.isoformat() + LAST_CHARACTER
     short = [
-        entity_in(item)
+        item
         for year in range(low.year, high.year + 1)
         for item in _short.between(account, f"{account.partition}#{year}", first, last)
     ]
-    return Nearby(window, [*short, *spans_ending_from(account, low.year)])
+    return short, spans_ending_from(account, low.year)
 
 
 def spans_ending_from(account: Account, year: int) -> list[Entity]:
