@@ -102,7 +102,7 @@ def load(site):
     with site.serving():
         crowd = [LoadUser(site.visitor(name)) for name in site.sizes.crowd]
         for case, act, target in (
-            ("90% week views and 10% writes", LoadUser.mixed, 300),
+            ("90% week views and 10% writes", LoadUser.mixed, 1000),
             ("repeated week views", LoadUser.repeated, 1000),
         ):
             cpu_before = time.process_time()

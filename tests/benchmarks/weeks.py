@@ -76,7 +76,9 @@ def beside_rivals(site):
     with site.serving() as server:
         visitor = site.visitor()
         dragged = Dragged(view_week(visitor).text, WEEK)
+        unseen = full_weeks(site.sizes.events)[1:51]
         ours = {
+            "not seen before": median(view_week(visitor, monday).ms for monday in unseen),
             "just after a write": median(after_a_drag(visitor, dragged) for _ in range(50)),
             "again": median(view_week(visitor).ms for _ in range(50)),
         }
@@ -93,7 +95,7 @@ def beside_rivals(site):
     for case, ms in ours.items():
         factor = min(theirs.values()) / ms
         measured = f"{factor:,.1f} times as fast ({ms:.1f} ms; {others})"
-        yield Row(f"Week page {case}, beside the faster rival", measured, "30 times", factor >= 30)
+        yield Row(f"Week page {case}, beside the faster rival", measured, "60 times", factor >= 60)
 
 
 def _calendar_path(site):
