@@ -17,12 +17,13 @@ from calendar_app.ical.outdated import (
 )
 from calendar_app.ical.privacy import says_private
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import AnyMoment, Color, Line, MarkdownText, Tags, one_line
-from nexus_site.core.ical.exclusions import exclusion_rules
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import moment_text
-from nexus_site.core.moments import (
+from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import AnyMoment, Color, Line, MarkdownText, Tags, one_line
+from nexus_site.lib.ical.exclusions import exclusion_rules
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import moment_text
+from nexus_site.lib.moments import (
     Moment,
     format_moment,
     is_day,
@@ -31,9 +32,8 @@ from nexus_site.core.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.core.recurrence import Rule, RuleText, Schedule
-from nexus_site.core.spaces.space import SpaceMember
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.recurrence import Rule, RuleText, Schedule
+from nexus_site.lib.zones import zone_named
 
 MAX_LISTED_DATES = 5000
 MAX_ALARMS = 20

@@ -5,7 +5,7 @@ from itertools import islice
 
 from calendar_app.event import MAX_LISTED_DATES, Event
 from calendar_app.ical.outdated import without
-from nexus_site.core.moments import Moment
+from nexus_site.lib.moments import Moment
 
 # As many as one edit has the time to work out twice.
 STARTS_COMPARED = 1500

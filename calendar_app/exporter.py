@@ -17,12 +17,12 @@ from calendar_app.repositories import calendars, events
 from calendar_app.subscriptions.actions import MAX_SUBSCRIPTIONS
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
-from nexus_site.core.encryption import HIDDEN, hidden_address
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.times import moment_text
-from nexus_site.core.ical.writing import ZonesInUse
-from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.work import Work
+from nexus_site.lib.encryption import HIDDEN, hidden_address
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.times import moment_text
+from nexus_site.lib.ical.writing import ZonesInUse
+from nexus_site.lib.recurrence.budget import limited_work
 from nexus_site.workspace.export.arriving import check_lines
 from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
 from nexus_site.workspace.export.remapping import ID

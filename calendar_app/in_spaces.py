@@ -6,13 +6,13 @@ from typing import Any
 
 from calendar_app.event import Event, EventStatus
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.moments import resolve
 from nexus_site.core.reference import Reference
 from nexus_site.core.searchable import Period
 from nexus_site.core.spaces.membership import members_of
 from nexus_site.core.spaces.space import Space
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import resolve
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
 
 

@@ -49,10 +49,15 @@ from nexus_site.core.capabilities import (
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.history.phrases import Phrase, say
 from nexus_site.core.kinds import Kind
-from nexus_site.core.moments import (
+from nexus_site.core.reference import Reference, Target
+from nexus_site.core.searchable import Found, Period
+from nexus_site.core.view_limit import Item, Repeat
+from nexus_site.core.work import Work
+from nexus_site.dav.names import name_guard
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.moments import (
     Moment,
     Window,
     format_moment,
@@ -60,12 +65,7 @@ from nexus_site.core.moments import (
     local_date,
     resolve,
 )
-from nexus_site.core.recurrence.budget import limited_work
-from nexus_site.core.reference import Reference, Target
-from nexus_site.core.searchable import Found, Period
-from nexus_site.core.view_limit import Item, Repeat
-from nexus_site.core.work import Work
-from nexus_site.dav.names import name_guard
+from nexus_site.lib.recurrence.budget import limited_work
 from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
 

@@ -7,8 +7,8 @@ from django.urls import reverse
 from calendar_app.publishing.publication import publications_of
 from calendar_app.repositories import calendars
 from nexus_site.core.account import Account
-from nexus_site.core.encryption import is_unreadable
 from nexus_site.core.lost_secrets import LostSecret
+from nexus_site.lib.encryption import is_unreadable
 
 
 def lost_addresses(account: Account) -> Iterator[LostSecret]:

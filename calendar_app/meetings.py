@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from calendar_app.event import Event
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
 
 ANSWERS = {
     "ACCEPTED": "Accepted",

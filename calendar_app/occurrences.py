@@ -8,8 +8,9 @@ from itertools import starmap
 from typing import NamedTuple
 
 from calendar_app.event import Event
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import (
+from nexus_site.core.view_limit import MAX_ENTRIES, days_taken
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import (
     DAY,
     Moment,
     Window,
@@ -18,8 +19,7 @@ from nexus_site.core.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.core.recurrence.budget import limited_work, spend
-from nexus_site.core.view_limit import MAX_ENTRIES, days_taken
+from nexus_site.lib.recurrence.budget import limited_work, spend
 
 # The most by which a change of the clocks sets wall-clock and elapsed time apart.
 _CLOCK_CHANGE = timedelta(hours=2)

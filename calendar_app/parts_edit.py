@@ -11,9 +11,9 @@ from calendar_app.series import Series
 from calendar_app.series_edit import SeriesEdit
 from calendar_app.splitting import rule_ending_before
 from calendar_app.timing import starting_at
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.recurrence import Frequency, Rule
-from nexus_site.core.recurrence.shifting import nearest_day
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.recurrence import Frequency, Rule
+from nexus_site.lib.recurrence.shifting import nearest_day
 
 # These belong to the one item that was addressed.
 _NOT_SHARED = ("links", "rrule")

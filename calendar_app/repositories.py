@@ -9,12 +9,12 @@ from calendar_app.uids import id_in_uid
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
-from nexus_site.core.ical.times import moment_text
 from nexus_site.core.index_reads import read_index
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import span_keys, timeline_keys
 from nexus_site.dav.names import name_guard
+from nexus_site.lib.ical.times import moment_text
 from nexus_site.store import Index, Item, Query
 
 

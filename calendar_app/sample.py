@@ -4,9 +4,9 @@ from datetime import datetime, time, timedelta
 
 from calendar_app.actions.calendars import create_calendar, default_calendar
 from calendar_app.actions.events import create_event
-from nexus_site.core.fields import Color
-from nexus_site.core.moments import DAY, week_start
 from nexus_site.core.work import Work
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import DAY, week_start
 
 _WEEKLY = {"rrule": "FREQ=WEEKLY;COUNT=4"}
 _WEEKDAYS = {"rrule": "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR;COUNT=20"}

@@ -7,8 +7,8 @@ from itertools import islice
 from calendar_app.event import Event
 from calendar_app.occurrences import last_end
 from nexus_site.core.account import Account
-from nexus_site.core.moments import LAST_YEAR, Moment, local_date, resolve
 from nexus_site.core.searchable import Period, Searchable
+from nexus_site.lib.moments import LAST_YEAR, Moment, local_date, resolve
 
 # An override can take its occurrence out of the period, so one candidate may not be enough.
 _CANDIDATES = 3

@@ -8,8 +8,8 @@ from typing import Any, Self
 from calendar_app.event import Event, override_id, same_form
 from calendar_app.occurrences import original_occurrence
 from calendar_app.time_values import ExtraDate
-from nexus_site.core.errors import NotFound
-from nexus_site.core.moments import Moment, wall_clock
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import Moment, wall_clock
 
 # An override takes a change to one of these from its master, unless it has a value of its own.
 DETAILS = (

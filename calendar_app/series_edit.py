@@ -11,10 +11,10 @@ from calendar_app.occurrences import original_occurrence
 from calendar_app.series import DETAILS, TIMES, Series, following
 from calendar_app.time_values import ExtraDate, Move
 from calendar_app.timing import starting_at
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Moment, is_day, is_instant, wall_clock
-from nexus_site.core.recurrence import Rule
-from nexus_site.core.recurrence.shifting import days_astray, goes_by_month, nearest_day, shifted
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, is_day, is_instant, wall_clock
+from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.recurrence.shifting import days_astray, goes_by_month, nearest_day, shifted
 
 
 class SeriesEdit:

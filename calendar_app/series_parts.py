@@ -7,7 +7,7 @@ from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from calendar_app.splitting import SHARED_ID_LENGTH
 from nexus_site.core.account import Account
-from nexus_site.core.ical.components import Component
+from nexus_site.lib.ical.components import Component
 
 
 def parts_of(account: Account, master: Event) -> list[Series]:

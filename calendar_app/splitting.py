@@ -14,8 +14,8 @@ from calendar_app.ical.outdated import without_fixed_alarms
 from calendar_app.occurrences import original_occurrence
 from calendar_app.series import Series, plain_occurrence
 from calendar_app.timing import starting_at
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.moments import DAY, Moment, is_day, resolve, wall_clock
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.moments import DAY, Moment, is_day, resolve, wall_clock
 
 # So much of their ids is the same in all the parts of a series.
 SHARED_ID_LENGTH = 14

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from calendar_app.event import Event, same_form
 from calendar_app.time_values import Move
-from nexus_site.core.recurrence.shifting import goes_by_month
+from nexus_site.lib.recurrence.shifting import goes_by_month
 
 
 def with_move_recorded(old: Event, new: Event) -> Event:

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from pydantic import Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import AnyMoment, Line
-from nexus_site.core.moments import (
+from nexus_site.lib.fields import AnyMoment, Line
+from nexus_site.lib.moments import (
     FIRST_YEAR,
     LAST_YEAR,
     Moment,
@@ -15,7 +15,7 @@ from nexus_site.core.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.zones import zone_named
 
 MAX_LENGTH_DAYS = 200 * 366
 

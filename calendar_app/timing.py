@@ -6,9 +6,10 @@ from typing import Any
 
 from calendar_app.event import Event, same_form
 from nexus_site.core.entity import Value
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import AnyMoment, Line
-from nexus_site.core.moments import (
+from nexus_site.core.preferences import Preferences
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import AnyMoment, Line
+from nexus_site.lib.moments import (
     DAY,
     Moment,
     is_day,
@@ -17,8 +18,7 @@ from nexus_site.core.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.core.preferences import Preferences
-from nexus_site.core.zones import iana_name, zone_named
+from nexus_site.lib.zones import iana_name, zone_named
 
 # Where an all-day event lands when it is given no time.
 MORNING = time(9)

@@ -2,9 +2,9 @@
 
 from pydantic import Field, computed_field
 
-from nexus_site.core.encryption import SecretAddress, is_hidden
 from nexus_site.core.entity import Entity
-from nexus_site.core.fields import Color, Title
+from nexus_site.lib.encryption import SecretAddress, is_hidden
+from nexus_site.lib.fields import Color, Title
 
 
 class Calendar(Entity):

@@ -8,8 +8,8 @@ from ninja import Query, Router
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams
 from nexus_site.api.responses import PageOf, listed
-from nexus_site.core.fields import Color
 from nexus_site.core.links.model import AskedLink
+from nexus_site.lib.fields import Color
 from notes_app.kind import note_kind
 from notes_app.note import Note, NoteStatus
 from notes_app.repository import NoteFilter, notes

@@ -5,9 +5,9 @@ from django.utils.safestring import SafeString
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.links.syntax import words_in
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.markdown.images import with_thumbnails
-from nexus_site.core.markdown.links import opening_of
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.markdown.images import with_thumbnails
+from nexus_site.lib.markdown.links import opening_of
 from nexus_site.web import formats
 from nexus_site.web.rendering import render_html
 from notes_app.note import Note

@@ -3,16 +3,16 @@
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.fields import MAX_TITLE_LENGTH
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.facets import one_line_facet, tags_facet
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.originals import DESCRIPTION, describe, identify, replace_lines
-from nexus_site.core.ical.writing import ZonesInUse
+from nexus_site.core.ical_originals import DESCRIPTION, describe, identify, replace_lines
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.original_form import OriginalForm, components_in, original_of
 from nexus_site.dav.resources import Resource, Upload
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.facets import one_line_facet, tags_facet
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.writing import ZonesInUse
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.note import Note
 from notes_app.repository import notes

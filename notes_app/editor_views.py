@@ -8,10 +8,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.history.difference import whole_difference
 from nexus_site.core.history.merge import Keep
 from nexus_site.core.history.versions import set_version_aside
+from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.web.request import UserRequest
 from notes_app import actions
 from notes_app.forms import AutosaveForm

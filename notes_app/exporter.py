@@ -13,13 +13,13 @@ from nexus_site.core.files.file import File
 from nexus_site.core.files.repository import files
 from nexus_site.core.links.syntax import Written
 from nexus_site.core.links.titles import Meanings
-from nexus_site.core.markdown.code_blocks import code_blocks
-from nexus_site.core.markdown.links import LINK
-from nexus_site.core.moments import format_moment
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.space import Space
 from nexus_site.core.targets import references_to
 from nexus_site.core.work import Work
+from nexus_site.lib.markdown.code_blocks import code_blocks
+from nexus_site.lib.markdown.links import LINK
+from nexus_site.lib.moments import format_moment
 from nexus_site.workspace.export.core_kinds import file_path
 from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
 from notes_app.note import Note

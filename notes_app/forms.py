@@ -1,7 +1,7 @@
 from django import forms
 
-from nexus_site.core.fields import MAX_TAG_LENGTH
 from nexus_site.core.history.merge import Keep
+from nexus_site.lib.fields import MAX_TAG_LENGTH
 from nexus_site.web.fields import ColorField, MarkdownInput, TagsField, TitleInput
 from nexus_site.web.forms import EditForm, Form
 from notes_app.merging import Typed

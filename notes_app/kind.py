@@ -16,12 +16,12 @@ from nexus_site.core.capabilities import (
 from nexus_site.core.drafts import Draft
 from nexus_site.core.history.phrases import Phrase, say
 from nexus_site.core.kinds import Kind
-from nexus_site.core.moments import format_moment
 from nexus_site.core.reference import Target
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import facets_for
+from nexus_site.lib.moments import format_moment
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.history import note_words
 from notes_app.note import Note

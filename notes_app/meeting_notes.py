@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.fields import MAX_TITLE_LENGTH
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.links.reading import lineage_of, links_from, links_to
-from nexus_site.core.moments import local_date, resolve
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import references_to
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.moments import local_date, resolve
 from notes_app.actions import create_note
 from notes_app.note import Note
 from notes_app.repository import notes

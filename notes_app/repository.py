@@ -6,11 +6,11 @@ from datetime import date
 
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
-from nexus_site.core.fields import Color
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
-from nexus_site.core.tags import merged_counts
 from nexus_site.dav.original_form import guards_for
+from nexus_site.lib.fields import Color
+from nexus_site.lib.tags import merged_counts
 from notes_app.note import Note, NoteStatus
 
 

@@ -1,6 +1,6 @@
 """The notes of the sample week."""
 
-from nexus_site.core.fields import Color
+from nexus_site.lib.fields import Color
 from notes_app.note import Note
 
 _LAUNCH_PLAN = """\

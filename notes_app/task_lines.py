@@ -9,17 +9,17 @@ from collections.abc import Iterable, Iterator
 from django.utils.text import Truncator
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import MAX_TITLE_LENGTH
 from nexus_site.core.items import create_item
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.links.syntax import link_text
-from nexus_site.core.markdown import ChecklistItem, checklist_items
-from nexus_site.core.markdown.checklists import item_with_key, with_boxes, with_label
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import references_to
 from nexus_site.core.ticks import label_words, links_in_label, pass_on_tick
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.markdown import ChecklistItem, checklist_items
+from nexus_site.lib.markdown.checklists import item_with_key, with_boxes, with_label
 from notes_app.note import Note
 
 TASK = "TASK"

@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_of
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from nexus_site.core.account import Account
 from nexus_site.core.changes import changes_during
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import Window
 from nexus_site.core.paging import Paging
+from nexus_site.lib.moments import Window
 from nexus_site.web.day_sources import DayCard, DaySource, Line
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest

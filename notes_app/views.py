@@ -5,8 +5,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from nexus_site.core.entity import new_id
-from nexus_site.core.fields import Color
 from nexus_site.core.paging import Paging
+from nexus_site.lib.fields import Color
 from nexus_site.web.checklists import TickForm
 from nexus_site.web.pages import Context, render_page, render_panel, saved
 from nexus_site.web.request import UserRequest

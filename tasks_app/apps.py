@@ -33,7 +33,7 @@ class TasksConfig(AppConfig):
         from tasks_app.projects import listing
         from tasks_app.projects.kind import project_kind
         from tasks_app.projects.today import ProjectSource
-        from tasks_app.reminders import hanging
+        from tasks_app.reminders import panel_section
         from tasks_app.reminders.kind import reminder_kind
         from tasks_app.reminders.repository import reminders
         from tasks_app.reminders.today import ReminderSource
@@ -62,7 +62,7 @@ class TasksConfig(AppConfig):
                 has_news=lambda account: notifications.unseen_count(account) > 0,
             )
         )
-        add_panel_section(hanging.SECTION)
+        add_panel_section(panel_section.SECTION)
         for source in (TaskSource(), BlockSource(), ReminderSource(), ProjectSource()):
             add_day_source(source)
         register_source(TaskCollections())

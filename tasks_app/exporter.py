@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.spaces.membership import space_id_of
 from nexus_site.core.spaces.space import Space
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.workspace.export.exporter import Export, Exporter, Extras, exports
 from nexus_site.workspace.export.tables import Row
 from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, id_prefix

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import resolve
 from nexus_site.core.spaces.membership import members_of
 from nexus_site.core.spaces.space import Space
 from nexus_site.core.targets import references_of
+from nexus_site.lib.moments import resolve
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
 from tasks_app.projects.repository import projects
 from tasks_app.reminders.reminder import Reminder

@@ -11,13 +11,13 @@ from calendar_app.subscriptions.state import state_key
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import Color
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.trash.entry import coming_entry_id, discard, is_deleted_anew
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Form, registered_forms
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color
 from nexus_site.store import Delete
 
 MAX_CALENDARS = 500

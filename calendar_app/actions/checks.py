@@ -7,9 +7,9 @@ from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
 from nexus_site.core.commit_hooks import CommitHook
 from nexus_site.core.entity import made_at
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.repository import E
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Item
 
 

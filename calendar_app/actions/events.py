@@ -15,11 +15,11 @@ from calendar_app.start_changes import with_move_recorded
 from calendar_app.timing import with_settled_times
 from calendar_app.uids import new_ids
 from nexus_site.core.account import Account
-from nexus_site.core.moments import Moment
-from nexus_site.core.recurrence.shifting import shifted
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.moments import Moment
+from nexus_site.lib.recurrence.shifting import shifted
 
 
 @use_case

@@ -10,10 +10,10 @@ from calendar_app.repositories import events
 from calendar_app.series import plain_occurrence
 from calendar_app.time_values import Move
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
-from nexus_site.core.moments import Moment
-from nexus_site.core.recurrence.budget import limited_work
-from nexus_site.core.recurrence.shifting import nearest_day
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import Moment
+from nexus_site.lib.recurrence.budget import limited_work
+from nexus_site.lib.recurrence.shifting import nearest_day
 
 
 class Located(NamedTuple):

@@ -18,12 +18,12 @@ from calendar_app.splitting import Cut, part_from
 from calendar_app.time_values import ExtraDate
 from calendar_app.timing import starting_at
 from nexus_site.core.entity import Value, new_id
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.fields import AnyMoment
-from nexus_site.core.moments import Moment, local_date, wall_clock
-from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.trash.entry import record_deletion
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.fields import AnyMoment
+from nexus_site.lib.moments import Moment, local_date, wall_clock
+from nexus_site.lib.recurrence.budget import limited_work
 
 _FOLLOWED = (*DETAILS, "calendar_id", "space_id")
 

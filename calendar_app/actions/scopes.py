@@ -31,12 +31,12 @@ from calendar_app.series_parts import parts_of
 from calendar_app.splitting import Cut, cut_at, part_before, part_from
 from calendar_app.timing import GivenTimes, with_settled_times
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.moments import Moment, resolve
-from nexus_site.core.recurrence import Rule
-from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.moments import Moment, resolve
+from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.recurrence.budget import limited_work
 
 __all__ = [
     "Scope",

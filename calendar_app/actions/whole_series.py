@@ -7,12 +7,12 @@ from calendar_app.event import Event
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
 from nexus_site.core.links.model import DERIVED_FIELDS
-from nexus_site.core.recurrence.budget import limited_work
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.recurrence.budget import limited_work
 
 
 class Pair(NamedTuple):

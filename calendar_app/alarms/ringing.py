@@ -8,10 +8,7 @@ from calendar_app.alarms.times import latest_alarm, ringing_order
 from calendar_app.event import Event, EventStatus
 from calendar_app.repositories import calendars, events
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.ical.times import moment_text
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.moments import Moment
 from nexus_site.core.notifications import (
     LATE_AFTER,
     Notice,
@@ -20,6 +17,9 @@ from nexus_site.core.notifications import (
     was_told,
 )
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.ical.times import moment_text
+from nexus_site.lib.moments import Moment
 from nexus_site.web import formats
 
 

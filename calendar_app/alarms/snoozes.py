@@ -6,14 +6,14 @@ from calendar_app.alarms.ringing import ring, standing
 from nexus_site.core.account import Account
 from nexus_site.core.capabilities import DueTimes
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import AnyMoment, Instant
-from nexus_site.core.ical.times import moment_text
 from nexus_site.core.kinds import Kind, uncounted
 from nexus_site.core.notifications import Notification
 from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import timeline_keys
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import AnyMoment, Instant
+from nexus_site.lib.ical.times import moment_text
 from nexus_site.store import Item
 
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from calendar_app.event import MAX_ALARMS, Event, EventStatus
 from calendar_app.occurrences import original_occurrence
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.alarms import fixed_time, is_snooze, trigger_minutes
-from nexus_site.core.ical.components import Component
-from nexus_site.core.moments import LAST_YEAR, Moment, is_instant, resolve, wall_clock
-from nexus_site.core.recurrence import Frequency
-from nexus_site.core.recurrence.budget import limited_work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.alarms import fixed_time, is_snooze, trigger_minutes
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.moments import LAST_YEAR, Moment, is_instant, resolve, wall_clock
+from nexus_site.lib.recurrence import Frequency
+from nexus_site.lib.recurrence.budget import limited_work
 
 # No timer can be stored for later.
 _LAST_INSTANT = datetime(LAST_YEAR, 12, 31, tzinfo=UTC)

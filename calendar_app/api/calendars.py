@@ -16,8 +16,8 @@ from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content
 from nexus_site.core.actor import Scope
-from nexus_site.core.encryption import hidden_address
-from nexus_site.core.fields import Color
+from nexus_site.lib.encryption import hidden_address
+from nexus_site.lib.fields import Color
 
 router = Router(tags=["calendars"], by_alias=True)
 

@@ -14,10 +14,10 @@ from calendar_app.event import Event, EventStatus
 from calendar_app.repositories import events
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import Color
 from nexus_site.core.links.model import AskedLink
-from nexus_site.core.moments import Moment, parse_moment
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import Moment, parse_moment
 
 router = Router(tags=["events"], by_alias=True)
 

@@ -23,9 +23,9 @@ from calendar_app.ical.destinations import (
 )
 from calendar_app.ical.importing import import_bundles
 from nexus_site.core.account import Account
-from nexus_site.core.csv_tables import HEAD_BYTES
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, save_job
+from nexus_site.lib.csv_tables import HEAD_BYTES
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.imports.importers import Importer, Upload
 from nexus_site.workspace.imports.previews import Preview, Question
 

@@ -8,9 +8,9 @@ from calendar_app.csv_import.rows import RowReader
 from calendar_app.csv_import.sheet import Sheet
 from calendar_app.event import Event
 from nexus_site.core.account import Account
-from nexus_site.core.csv_tables import Row
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.moments import DAY, Moment, local_date
+from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.moments import DAY, Moment, local_date
 from nexus_site.web.formats import clock
 from nexus_site.workspace.imports.previews import Preview
 

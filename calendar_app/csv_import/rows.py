@@ -14,15 +14,15 @@ from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Arrival, Bundle
 from calendar_app.ical.event_facets import MAX_LOCATION_LENGTH
 from calendar_app.timing import with_settled_times
-from nexus_site.core.csv_tables import Row
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import MAX_TAG_LENGTH, MAX_TITLE_LENGTH
-from nexus_site.core.ical.descriptions import as_markdown
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.moments import format_moment
 from nexus_site.core.preferences import Preferences
-from nexus_site.core.spellings import keyword, read_boolean
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TITLE_LENGTH
+from nexus_site.lib.ical.descriptions import as_markdown
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.moments import format_moment
+from nexus_site.lib.spellings import keyword, read_boolean
+from nexus_site.lib.zones import zone_named
 
 # Outlook writes 1 for tentative, 2 for busy, 3 for free and 4 for out of office.
 _FREE = {"3", "free", "frei", "libre", "disponible", "vrij", "beschikbaar", "libero", "livre"}

@@ -5,9 +5,9 @@ from datetime import date, datetime, time, tzinfo
 from enum import StrEnum
 from typing import NamedTuple
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import DAY, Moment, resolve
-from nexus_site.core.spellings import (
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY, Moment, resolve
+from nexus_site.lib.spellings import (
     DateOrder,
     read_boolean,
     read_clock,

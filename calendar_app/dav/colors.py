@@ -3,7 +3,7 @@
 from colorsys import rgb_to_hsv
 from math import dist
 
-from nexus_site.core.fields import Color
+from nexus_site.lib.fields import Color
 
 # As in static/css/tokens.css.
 HEX = {

@@ -13,10 +13,10 @@ from calendar_app.repositories import events
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import FIRST_YEAR, LAST_YEAR, Window, local_date, resolve
 from nexus_site.core.timeline import entities_near
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Window, local_date, resolve
 
 # Dates and floating times are taken in the query's zone, which is at most this far from UTC.
 _ANY_OFFSET = timedelta(hours=14)

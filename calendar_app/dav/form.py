@@ -16,15 +16,15 @@ from calendar_app.repositories import events
 from nexus_site.core.account import Account
 from nexus_site.core.changes import Change
 from nexus_site.core.entity import new_id
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.large_lines import put_back
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.writing import ZonesInUse, write_file
+from nexus_site.core.files.ical_lines import put_back
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.history import states_during
 from nexus_site.dav.names import name_guard
 from nexus_site.dav.resources import Resource, Upload
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.writing import ZonesInUse, write_file
 
 
 class EventForm(Form):

@@ -13,10 +13,10 @@ from calendar_app.dav.colors import HEX, nearest
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
-from nexus_site.core.fields import MAX_TITLE_LENGTH
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Description, Source
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.ical.facets import clipped
 
 
 class CalendarSource(Source):

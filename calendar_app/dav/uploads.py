@@ -5,14 +5,14 @@ from calendar_app.ical.bundles import Bundle, is_remnant, name_of
 from calendar_app.ical.merging import assembled, by_id, in_place_of
 from calendar_app.ical.read_event import read_event
 from calendar_app.ical.stamps import rank
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.fields import plain_text
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.descriptions import as_markdown
-from nexus_site.core.ical.reading import MAX_ENTRY_LINES
-from nexus_site.core.moments import Moment
 from nexus_site.dav.errors import InvalidData
 from nexus_site.dav.resources import Upload
+from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.descriptions import as_markdown
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES
+from nexus_site.lib.moments import Moment
 
 # Each file that is written has its own, or must have none.
 _NOT_KEPT = ("VERSION", "PRODID", "METHOD")

@@ -6,9 +6,9 @@ from typing import Any
 
 from calendar_app.event import Event, same_form
 from calendar_app.timing import MORNING
-from nexus_site.core.moments import DAY, Moment, is_day, is_floating, is_instant, wall_clock
 from nexus_site.core.preferences import Preferences
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.moments import DAY, Moment, is_day, is_floating, is_instant, wall_clock
+from nexus_site.lib.zones import zone_named
 
 START_FIELDS = {"is_all_day", "start_date", "start_time", "zone"}
 END_FIELDS = {"is_all_day", "end_date", "end_time", "zone", "end_zone"}

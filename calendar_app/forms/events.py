@@ -19,8 +19,8 @@ from calendar_app.forms.event_times import (
 )
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY, local_date
-from nexus_site.core.zones import zone_names
+from nexus_site.lib.moments import DAY, local_date
+from nexus_site.lib.zones import zone_names
 from nexus_site.web.fields import (
     ColorField,
     DayField,

@@ -7,7 +7,7 @@ from django import forms
 
 from calendar_app.actions.scopes import Scope
 from calendar_app.event import Event, same_form
-from nexus_site.core.moments import Moment, is_day, is_floating, parse_moment, resolve, wall_clock
+from nexus_site.lib.moments import Moment, is_day, is_floating, parse_moment, resolve, wall_clock
 
 
 class MomentField(forms.CharField):

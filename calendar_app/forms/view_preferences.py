@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from nexus_site.core.account import Account
 from nexus_site.core.preferences import HOURS_A_DAY
-from nexus_site.core.zones import zone_names
+from nexus_site.lib.zones import zone_names
 from nexus_site.web.fields import Switch
 from nexus_site.web.formats import clock
 from nexus_site.web.forms import EditForm

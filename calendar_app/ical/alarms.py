@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from calendar_app.event import MAX_ALARM_MINUTES, MAX_ALARMS, Event
-from nexus_site.core.ical.alarms import is_snooze, rings_once, trigger_minutes
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import Length, length_text
+from nexus_site.lib.ical.alarms import is_snooze, rings_once, trigger_minutes
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import Length, length_text
 
 
 def reminder_minutes(children: list[Component], event: Event) -> frozenset[int]:

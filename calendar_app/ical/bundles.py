@@ -12,13 +12,13 @@ from calendar_app.ical.read_event import Reading, read_event
 from calendar_app.ical.stamps import rank
 from calendar_app.ical.write_event import write_event
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.ical.large_lines import Part, set_apart
-from nexus_site.core.ical.reading import MAX_ENTRY_LINES, Entry
-from nexus_site.core.ical.writing import ZonesInUse
-from nexus_site.core.moments import Moment
+from nexus_site.core.files.ical_lines import Part, set_apart
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, Entry
+from nexus_site.lib.ical.writing import ZonesInUse
+from nexus_site.lib.moments import Moment
 
 # What tells apart events that have no UID. A new description leaves it the same event.
 _IDENTITY = ("SUMMARY", "DTSTART", "DTEND", "DURATION", "LOCATION", "RRULE", "RECURRENCE-ID")

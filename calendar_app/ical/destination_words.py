@@ -11,8 +11,8 @@ from calendar_app.ical.storing import plan_merges
 from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import events
 from nexus_site.core.account import Account
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, Outcome
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.imports.previews import Preview, Question
 
 # Comparing an event costs about as much as importing it.

@@ -16,10 +16,10 @@ from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 # The question whether to add to a published calendar, and the answer that allows it.
 PUBLISHED, ADD = "published", "YES"

@@ -3,16 +3,16 @@
 import hashlib
 
 from calendar_app.event import EventStatus
-from nexus_site.core.fields import MAX_TITLE_LENGTH, plain_text
-from nexus_site.core.ical.descriptions import EVENT_DESCRIPTION
-from nexus_site.core.ical.facets import (
+from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
+from nexus_site.lib.ical.descriptions import EVENT_DESCRIPTION
+from nexus_site.lib.ical.facets import (
     Facet,
     color_facet,
     keyword_facet,
     one_line_facet,
     tags_facet,
 )
-from nexus_site.core.ical.lines import Property
+from nexus_site.lib.ical.lines import Property
 
 MAX_PLAIN_UID_LENGTH = 500
 MAX_LOCATION_LENGTH = 2000

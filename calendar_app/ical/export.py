@@ -15,10 +15,10 @@ from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.large_lines import put_back
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.writing import CONTENT_TYPE, ZonesInUse, write_file
+from nexus_site.core.files.ical_lines import put_back
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.writing import CONTENT_TYPE, ZonesInUse, write_file
 
 _EVENTS_A_READ = 250
 

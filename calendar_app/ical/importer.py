@@ -29,10 +29,10 @@ from calendar_app.ical.invitations.receiving import receive
 from calendar_app.ical.preview import EntriesByUid, preview_of
 from calendar_app.publishing.publication import is_published
 from nexus_site.core.account import Account
-from nexus_site.core.archives import is_zip
-from nexus_site.core.errors import TooLarge
-from nexus_site.core.ical.reading import SNIFFED_BYTES, is_icalendar
 from nexus_site.core.jobs import Job, Outcome, save_job
+from nexus_site.lib.archives import is_zip
+from nexus_site.lib.errors import TooLarge
+from nexus_site.lib.ical.reading import SNIFFED_BYTES, is_icalendar
 from nexus_site.workspace.imports.components import component_importers
 from nexus_site.workspace.imports.importers import Importer, Upload
 from nexus_site.workspace.imports.previews import Preview, Question

@@ -14,11 +14,11 @@ from calendar_app.ical.bundles import Arrival
 from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
 from calendar_app.repositories import calendars, events
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.ical.large_lines import keep_parts
+from nexus_site.core.files.ical_lines import keep_parts
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound
 
 # A few more than one commit holds of new events, each of which takes two writes.
 BUNDLES_A_STEP = 48

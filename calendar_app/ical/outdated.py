@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
-from nexus_site.core.ical.alarms import fixed_time, is_snooze, set_time
-from nexus_site.core.ical.components import Component
-from nexus_site.core.moments import Moment
+from nexus_site.lib.ical.alarms import fixed_time, is_snooze, set_time
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.moments import Moment
 
 _PLACE = (
     "GEO",

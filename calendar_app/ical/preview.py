@@ -6,9 +6,9 @@ from itertools import islice
 from calendar_app.ical.bundles import entries_by_uid, read_bundle
 from calendar_app.ical.contents import Contents
 from nexus_site.core.account import Account
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.ical.reading import Entry
-from nexus_site.core.moments import local_date
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.ical.reading import Entry
+from nexus_site.lib.moments import local_date
 from nexus_site.web.formats import clock
 from nexus_site.workspace.imports.previews import Preview, counted
 

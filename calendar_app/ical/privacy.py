@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.facets import Facet
-from nexus_site.core.ical.lines import Property
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.facets import Facet
+from nexus_site.lib.ical.lines import Property
 
 
 def _read(lines: list[Property]) -> bool:

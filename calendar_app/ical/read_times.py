@@ -7,11 +7,11 @@ from typing import Any
 
 from calendar_app.ical.source import Source, Time, unreadable
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.exclusions import MAX_EXCLUSION_RULES, exclusion_rules
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import read_length
-from nexus_site.core.moments import (
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.exclusions import MAX_EXCLUSION_RULES, exclusion_rules
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import read_length
+from nexus_site.lib.moments import (
     DAY,
     LAST_YEAR,
     Moment,
@@ -21,8 +21,8 @@ from nexus_site.core.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.core.recurrence import Rule
-from nexus_site.core.recurrence.schedule import day_meant_by
+from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.recurrence.schedule import day_meant_by
 
 # Programs write a COUNT or INTERVAL of 0 or -1 to say that there is none.
 _UNSET_NUMBER = re.compile(r"(?:^|;)(?:COUNT|INTERVAL)=(?:0|-1)(?=;|$)", re.IGNORECASE)

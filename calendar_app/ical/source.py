@@ -4,12 +4,12 @@ from collections import defaultdict
 from datetime import datetime, time
 from typing import NamedTuple
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.ical.file_zones import FileZones, NamedZone
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import read_moment
-from nexus_site.core.moments import Moment
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.ical.file_zones import FileZones, NamedZone
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import read_moment
+from nexus_site.lib.moments import Moment
 
 # A line that could not be used goes out again under this prefix, where it misleads no program.
 UNUSED_PREFIX = "X-NEXUS-UNUSED-"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from calendar_app.event import Event
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import moment_line
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import moment_line
 
 STAMP_NAMES = ("SEQUENCE", "LAST-MODIFIED", "DTSTAMP")
 

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from calendar_app.layout.placing import Bar, Block, Shape, first_and_last_day, shape_of
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import format_moment, resolve
+from nexus_site.lib.moments import format_moment, resolve
 from nexus_site.web.formats import clock
 
 UNTITLED = "(No title)"

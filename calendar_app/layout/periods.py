@@ -7,8 +7,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from calendar_app.layout.weeks import week_holding
-from nexus_site.core.moments import DAY
 from nexus_site.core.preferences import Preferences
+from nexus_site.lib.moments import DAY
 
 
 class View(StrEnum):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from calendar_app.layout.packing import Share, lanes_for, side_by_side
 from calendar_app.layout.time_axis import DayScale, Stretch
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import DAY, local_date, resolve
+from nexus_site.lib.moments import DAY, local_date, resolve
 
 # In minutes of the axis: what a line of text needs at the least, and what it takes if it can.
 SHORTEST, ONE_LINE = 15, 26

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from calendar_app.layout.periods import day_name
 from calendar_app.layout.time_axis import MINUTE, DayScale, TimeAxis
 from nexus_site.core.account import Account
-from nexus_site.core.moments import resolve, wall_clock
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.moments import resolve, wall_clock
+from nexus_site.lib.zones import zone_named
 from nexus_site.web.formats import clock, duration
 
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple, Self
 
-from nexus_site.core.moments import DAY, resolve, wall_clock
 from nexus_site.core.preferences import MINUTES_A_DAY
+from nexus_site.lib.moments import DAY, resolve, wall_clock
 
 MINUTE = timedelta(minutes=1)
 

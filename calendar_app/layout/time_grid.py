@@ -21,8 +21,8 @@ from calendar_app.layout.second_zone import SecondZone, second_zone
 from calendar_app.layout.time_axis import DayScale, Stretch, TimeAxis
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import format_moment, wall_clock
 from nexus_site.core.preferences import HOURS_A_DAY, MINUTES_A_DAY
+from nexus_site.lib.moments import format_moment, wall_clock
 from nexus_site.web.formats import clock, duration
 from nexus_site.web.reversing import day_url
 

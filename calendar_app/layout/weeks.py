@@ -4,7 +4,7 @@ from calendar import THURSDAY, Calendar
 from collections.abc import Sequence
 from datetime import date
 
-from nexus_site.core.moments import DAY, week_start
+from nexus_site.lib.moments import DAY, week_start
 
 WEEK = 7 * DAY
 

@@ -13,7 +13,7 @@ from calendar_app.layout.time_axis import MINUTE
 from calendar_app.layout.weeks import week_number, weeks_of_month
 from nexus_site.core.agenda import days_touched
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import DAY, Window, resolve
+from nexus_site.lib.moments import DAY, Window, resolve
 from nexus_site.web.formats import duration
 
 SHADES = 4

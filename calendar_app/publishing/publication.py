@@ -12,12 +12,12 @@ from nexus_site.accounts import users
 from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
-from nexus_site.core.encryption import Secret
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Instant
 from nexus_site.core.turns import wait_for_share
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.encryption import Secret
+from nexus_site.lib.fields import Instant
 from nexus_site.store import Delete, Index, Key, Put, Query
 
 _TYPE = "PUBLICATION"

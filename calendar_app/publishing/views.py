@@ -18,7 +18,7 @@ from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.views.showing import full_url
 from nexus_site.core.account import Account
-from nexus_site.core.encryption import hidden_address, is_unreadable
+from nexus_site.lib.encryption import hidden_address, is_unreadable
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 

@@ -10,10 +10,10 @@ from calendar_app.subscriptions.refreshing import REFRESH_JOB
 from calendar_app.subscriptions.state import Status, state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import jobs, start_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Delete, Put
 
 MAX_SUBSCRIPTIONS = 50

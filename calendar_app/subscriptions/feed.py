@@ -4,11 +4,11 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
-from nexus_site.core.encryption import is_hidden
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.reading import SNIFFED_BYTES, CalendarFile, read_file
-from nexus_site.core.outbound import Client, OutboundError, Reply, Target
-from nexus_site.core.text_files import Decoder, encoding_named, plain_bytes
+from nexus_site.lib.encryption import is_hidden
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.reading import SNIFFED_BYTES, CalendarFile, read_file
+from nexus_site.lib.outbound import Client, OutboundError, Reply, Target
+from nexus_site.lib.text_files import Decoder, encoding_named, plain_bytes
 
 MAX_FEED_BYTES = 50 * 1024 * 1024
 FETCH_SECONDS = 30

@@ -20,13 +20,13 @@ from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.reading import CalendarFile
 from nexus_site.core.jobs import Job
 from nexus_site.core.paging import MAX_LIMIT, Paging
 from nexus_site.core.spaces.space import SpaceMember
 from nexus_site.core.use_case import in_chunks
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.reading import CalendarFile
 
 # Many servers renew these in every reply.
 _STAMP = re.compile(r"(DTSTAMP|LAST-MODIFIED|CREATED|SEQUENCE)[;:]")

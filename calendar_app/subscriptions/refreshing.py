@@ -10,13 +10,13 @@ from calendar_app.subscriptions.state import state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts import users
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, NotFound, Refusal
-from nexus_site.core.fields import MAX_TITLE_LENGTH, plain_text
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.ical.reading import CalendarFile
 from nexus_site.core.jobs import Job, job_handler
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound, Refusal
+from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.ical.reading import CalendarFile
 from nexus_site.store import Put, Unavailable
 
 REFRESH_JOB = "refresh-subscription"

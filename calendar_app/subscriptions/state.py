@@ -7,7 +7,7 @@ from calendar_app.user_calendar import Calendar
 from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Instant
+from nexus_site.lib.fields import Instant
 from nexus_site.store import Item, Key
 
 REFRESH_EVERY = timedelta(hours=1)

@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 
 from calendar_app.layout.periods import View
-from nexus_site.core.fields import MAX_TAG_LENGTH
+from nexus_site.lib.fields import MAX_TAG_LENGTH
 from nexus_site.web.reversing import day_url, url_of
 
 _ALL = "all"

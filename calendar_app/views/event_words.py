@@ -7,8 +7,8 @@ from datetime import datetime, tzinfo
 from calendar_app.event import Event
 from calendar_app.meetings import ANSWERS, NO_ANSWER, Person
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY, Moment, is_floating, wall_clock
-from nexus_site.core.recurrence import Rule, describe
+from nexus_site.lib.moments import DAY, Moment, is_floating, wall_clock
+from nexus_site.lib.recurrence import Rule, describe
 from nexus_site.web.formats import clock, full_day
 
 

@@ -25,8 +25,8 @@ from calendar_app.views.event_words import answer_words, own_zone_times, repeat_
 from calendar_app.views.subject import Subject, moment_in, subject_of
 from calendar_app.views.week import week_url
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
-from nexus_site.core.moments import format_moment, local_date, wall_clock
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import format_moment, local_date, wall_clock
 from nexus_site.web.pages import Context, render_panel, saved
 from nexus_site.web.request import UserRequest
 

@@ -11,9 +11,9 @@ from calendar_app.views.address import Address
 from nexus_site.core.account import Account
 from nexus_site.core.agenda import agenda_of
 from nexus_site.core.entry import Entry
-from nexus_site.core.tags import tag_key, tag_keys, with_tags
 from nexus_site.core.timeline import Nearby
 from nexus_site.core.view_limit import LeftOut
+from nexus_site.lib.tags import tag_key, tag_keys, with_tags
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 

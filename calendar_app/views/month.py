@@ -8,8 +8,8 @@ from calendar_app.layout.periods import View
 from calendar_app.layout.weeks import weeks_of_month
 from calendar_app.views.address import Address
 from calendar_app.views.frame import find_among, render_view
-from nexus_site.core.moments import Window
 from nexus_site.core.timeline import read_nearby
+from nexus_site.lib.moments import Window
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 

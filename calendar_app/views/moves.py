@@ -11,8 +11,8 @@ from calendar_app.forms.moves import MoveForm
 from calendar_app.views.event_words import when_words
 from calendar_app.views.subject import subject_of
 from calendar_app.views.week import week_url
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Moment, local_date
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, local_date
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 

@@ -14,7 +14,7 @@ from calendar_app.subscriptions.state import states_of
 from calendar_app.views.address import Address
 from calendar_app.views.calendars import calendar_rows
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY
+from nexus_site.lib.moments import DAY
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import day_url

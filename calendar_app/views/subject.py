@@ -6,8 +6,8 @@ from calendar_app.actions.locating import locate
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event
 from calendar_app.kinds import event_url
-from nexus_site.core.errors import NotFound
-from nexus_site.core.moments import Moment, format_moment, parse_moment
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import Moment, format_moment, parse_moment
 from nexus_site.web.request import UserRequest
 
 

@@ -12,9 +12,9 @@ from calendar_app.layout.time_grid import time_grid
 from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.views.address import Address
 from calendar_app.views.frame import find_among, render_view
-from nexus_site.core.moments import Window
 from nexus_site.core.timeline import read_nearby
 from nexus_site.core.view_limit import MAX_FREQUENT_DRAWN
+from nexus_site.lib.moments import Window
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 from nexus_site.web.tray import trays

@@ -14,8 +14,8 @@ from calendar_app.views.frame import Found, find_among, render_view
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.kinds import entity_in
-from nexus_site.core.moments import Window
 from nexus_site.core.timeline import Nearby, items_near
+from nexus_site.lib.moments import Window
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 

@@ -6,8 +6,8 @@ from nexus_site.accounts import admin_log, password_links, users
 from nexus_site.accounts.admin_log import Action
 from nexus_site.accounts.user import Status, User
 from nexus_site.core.connection import table
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files import quota
+from nexus_site.lib.errors import InvalidInput
 
 LINK_LIFETIME = timedelta(days=7)
 

@@ -18,10 +18,10 @@ from nexus_site.core.connection import table
 from nexus_site.core.entity import made_at
 from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import revision_key, user_partition
-from nexus_site.core.moments import utc_now
 from nexus_site.core.partition import Partition
 from nexus_site.core.revision import SIGN_IN_STAMP
 from nexus_site.core.turns import wait_for_share
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import Item, Key
 from nexus_site.store.rules import is_expired
 

@@ -13,12 +13,12 @@ from nexus_site.accounts.user import Status, User
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job, job_handler, start_job
 from nexus_site.core.keys import revision_key, user_key, user_partition
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import MAX_TRANSACTION_ITEMS, Delete, Key, Query
 
 _JOB_NAME = "delete-user"

@@ -8,9 +8,9 @@ from nexus_site.accounts.credentials import Credential
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.connection import table
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.keys import user_partition
 from nexus_site.core.preferences import Preferences
+from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.store import Key, Put, Query, Write
 
 _TYPE = "PASSWORD_LINK"

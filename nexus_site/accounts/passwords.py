@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 
 from nexus_site.accounts import tokens, users
 from nexus_site.accounts.user import User, folded
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Write
 
 MAX_PASSWORD_LENGTH = 1000

@@ -6,7 +6,7 @@ from typing import ParamSpec, TypeVar
 
 from tenacity import stop_after_attempt
 
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import ConditionFailed, Contended
 from nexus_site.store.retries import rerunning
 

@@ -14,7 +14,7 @@ from django.conf import settings
 
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.core.connection import table
-from nexus_site.core.errors import RateLimited
+from nexus_site.lib.errors import RateLimited
 from nexus_site.store import Key, Unavailable
 
 _BLOCKS_A_MINUTE = 20

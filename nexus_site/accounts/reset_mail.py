@@ -9,14 +9,14 @@ from django.urls import reverse
 
 from nexus_site.accounts import password_links, users
 from nexus_site.accounts.user import User
-from nexus_site.core import mail
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.moments import format_moment, utc_now
-from nexus_site.core.sending import NotSent, NotSentYet, next_try
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
+from nexus_site.lib import mail
+from nexus_site.lib.moments import format_moment, utc_now
+from nexus_site.lib.sending import NotSent, NotSentYet, next_try
 
 logger = logging.getLogger(__name__)
 

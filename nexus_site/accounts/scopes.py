@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 
 from nexus_site.core.actor import Actor, Scope
-from nexus_site.core.errors import NotAllowed
+from nexus_site.lib.errors import NotAllowed
 
 _READING_METHODS = {"GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT"}
 

@@ -11,7 +11,7 @@ from nexus_site.accounts.credentials import digest
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.user import folded
 from nexus_site.core.connection import table
-from nexus_site.core.errors import RateLimited
+from nexus_site.lib.errors import RateLimited
 from nexus_site.store import Delete, Item, Key, Put, Query
 
 _PARTITION = "THROTTLE"

@@ -13,10 +13,10 @@ from nexus_site.core.actor import Scope
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.fields import Instant, Title
 from nexus_site.core.keys import user_partition
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.fields import Instant, Title
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import ConditionFailed, Contended, Item, Key, Put, Query, Unavailable
 
 MAX_TOKENS = 100

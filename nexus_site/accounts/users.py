@@ -11,12 +11,12 @@ from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.decoding import RememberingDecoder
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import USERS_PARTITION, revision_key, user_key, user_partition
-from nexus_site.core.moments import format_moment, utc_now
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.revision import SIGN_IN_STAMP, Revision
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.moments import format_moment, utc_now
 from nexus_site.store import ABSENT, Check, Delete, Item, Key, Put, Query, Write
 
 SITE_PARTITION = "SITE"

@@ -10,7 +10,8 @@ from ninja import errors as ninja
 from pydantic.alias_generators import to_camel
 
 from nexus_site.api.responses import as_json
-from nexus_site.core.errors import (
+from nexus_site.core.outages import is_outage
+from nexus_site.lib.errors import (
     InvalidInput,
     NotAllowed,
     NotFound,
@@ -18,9 +19,8 @@ from nexus_site.core.errors import (
     TooLarge,
     VersionConflict,
 )
-from nexus_site.core.fields import plain_text
-from nexus_site.core.outages import is_outage
-from nexus_site.core.validation import refusal_from
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.validation import refusal_from
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 
 from nexus_site.api.responses import no_content, whole
 from nexus_site.core.account import Account, RequestKey
-from nexus_site.core.errors import AlreadyDone, InvalidInput
 from nexus_site.core.kinds import kind_named
+from nexus_site.lib.errors import AlreadyDone, InvalidInput
 
 MAX_KEY_LENGTH = 255
 

@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import FIRST_YEAR, LAST_YEAR, Window
 from nexus_site.core.paging import DEFAULT_LIMIT, MAX_LIMIT, Paging
-from nexus_site.core.zones import ZoneName, zone_named
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Window
+from nexus_site.lib.zones import ZoneName, zone_named
 
 MAX_DAYS = 366
 

@@ -18,8 +18,8 @@ from nexus_site.api.idempotency import replay, request_key
 from nexus_site.api.item_routes import plain_router
 from nexus_site.api.requests import ApiRequest
 from nexus_site.core.account import Account
-from nexus_site.core.errors import AlreadyDone, NotFound
 from nexus_site.core.kinds import all_kinds
+from nexus_site.lib.errors import AlreadyDone, NotFound
 
 _USER_ID = {
     "name": "userId",

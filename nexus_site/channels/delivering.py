@@ -14,11 +14,11 @@ from nexus_site.channels.outbox import TIMER_TYPE, Delivery, Outbox
 from nexus_site.channels.senders.push import Unsubscribed
 from nexus_site.core.account import Account
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.moments import utc_now
 from nexus_site.core.notifications import Notification, notifications
-from nexus_site.core.sending import NotSent, NotSentYet, next_try
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
+from nexus_site.lib.moments import utc_now
+from nexus_site.lib.sending import NotSent, NotSentYet, next_try
 
 TRIED_FOR = timedelta(hours=6)
 # A hiccup that is over by then is not worth a toast.

@@ -6,11 +6,11 @@ from typing import ClassVar
 from pydantic import Field
 
 from nexus_site.core.capabilities import Alerts
-from nexus_site.core.encryption import Secret, SecretAddress, is_unreadable
 from nexus_site.core.entity import Entity, Value
-from nexus_site.core.fields import Instant, Line
 from nexus_site.core.kinds import Kind, uncounted
 from nexus_site.core.repository import Repository
+from nexus_site.lib.encryption import Secret, SecretAddress, is_unreadable
+from nexus_site.lib.fields import Instant, Line
 
 
 class Channel(StrEnum):

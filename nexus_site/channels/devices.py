@@ -9,9 +9,9 @@ from nexus_site.accounts.user import User
 from nexus_site.channels.actions import remove
 from nexus_site.channels.destination import Channel, Destination, destinations
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 MAX_DEVICES = 10
 _SESSION_KEY = "pushDevice"

@@ -6,8 +6,8 @@ from django import forms
 from django.core.validators import RegexValidator
 
 from nexus_site.channels.senders import ntfy, push
-from nexus_site.core.errors import Refusal
-from nexus_site.core.outbound import Client
+from nexus_site.lib.errors import Refusal
+from nexus_site.lib.outbound import Client
 from nexus_site.web.forms import Form
 
 

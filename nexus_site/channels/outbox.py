@@ -11,11 +11,11 @@ from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Value, new_id
-from nexus_site.core.fields import Instant
-from nexus_site.core.moments import utc_now
 from nexus_site.core.notifications import Notification
 from nexus_site.core.timers import Timer
 from nexus_site.core.work import Work
+from nexus_site.lib.fields import Instant
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import ABSENT, ConditionFailed, Item, Key, Put, Query
 
 TIMER_TYPE = "OUTBOX"

@@ -8,13 +8,13 @@ from typing import NamedTuple, Self, TypeVar
 
 from nexus_site.core.actor import Actor
 from nexus_site.core.connection import table
-from nexus_site.core.errors import NotFound
 from nexus_site.core.keys import revision_key, user_key
-from nexus_site.core.moments import local_date, utc_now
 from nexus_site.core.partition import Partition
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.revision import Revision
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import local_date, utc_now
+from nexus_site.lib.zones import zone_named
 from nexus_site.store import Item, Key, Query
 
 T = TypeVar("T")

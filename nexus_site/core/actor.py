@@ -33,5 +33,10 @@ class Actor:
         preferences = Preferences.model_validate(user.get("preferences", {}))
         return cls(user["id"], user["version"], preferences, channel)
 
+    @property
+    def writes_in_nexus(self) -> bool:
+        """False for a file or a phone, whose repeat rules mean what the RFC says."""
+        return self.channel in ("web", "api")
+
     def through(self, channel: str) -> Self:
         return replace(self, channel=channel)

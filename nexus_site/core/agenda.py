@@ -9,11 +9,11 @@ from nexus_site.core import view_limit
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_named, kind_of
-from nexus_site.core.moments import DAY, Window, local_date, resolve
 from nexus_site.core.timeline import entities_near
 from nexus_site.core.view_limit import LeftOut, Repeat
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY, Window, local_date, resolve
 
 
 class Agenda(NamedTuple):

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from nexus_site.core.encryption import encrypt, is_secret_field
 from nexus_site.core.entity import Value
+from nexus_site.lib.encryption import encrypt, is_secret_field
 from nexus_site.store import Item
 
 

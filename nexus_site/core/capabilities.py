@@ -9,15 +9,15 @@ from nexus_site.core.account import Account
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import Color
 from nexus_site.core.history.phrases import Happening, Phrase, plain_words
-from nexus_site.core.moments import Moment, Window
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E
 from nexus_site.core.searchable import Found, Period, Searchable, plain_searchable
 from nexus_site.core.timers import Timer
 from nexus_site.core.view_limit import Repeat
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import Moment, Window
 
 if TYPE_CHECKING:
     from nexus_site.core.notifications import Notification

@@ -15,10 +15,10 @@ from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Instant
 from nexus_site.core.keys import ordered
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.revision import Position, tag_of
+from nexus_site.lib.fields import Instant
 from nexus_site.store import Item, Key, Query, Unavailable
 
 T = TypeVar("T")

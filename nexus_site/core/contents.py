@@ -3,13 +3,13 @@
 from enum import StrEnum
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files.actions import attach, delete_file, detach
 from nexus_site.core.files.repository import files
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import references_to
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 MOST_TRASHED_IN_A_REQUEST = 200
 MOST_MOVED_IN_A_REQUEST = 5_000

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import timedelta, tzinfo
 from typing import NamedTuple
 
-from nexus_site.core.fields import Color
-from nexus_site.core.moments import Moment, is_day, resolve
 from nexus_site.core.reference import Target
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import Moment, is_day, resolve
 
 
 @dataclass(frozen=True)

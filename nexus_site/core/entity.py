@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_fie
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
-from nexus_site.core.errors import VersionConflict
-from nexus_site.core.fields import Instant, MarkdownText
-from nexus_site.core.moments import utc_now
-from nexus_site.core.validation import refusal_from
+from nexus_site.lib.errors import VersionConflict
+from nexus_site.lib.fields import Instant, MarkdownText
+from nexus_site.lib.moments import utc_now
+from nexus_site.lib.validation import refusal_from
 
 
 def new_id() -> str:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.fields import Color
-from nexus_site.core.moments import Moment, format_moment, is_day
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import Moment, format_moment, is_day
 
 
 # Not frozen, since that makes each of a page's hundreds five times as slow to build.

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from nexus_site.core.connection import table
-from nexus_site.core.moments import format_moment, utc_now
+from nexus_site.lib.moments import format_moment, utc_now
 from nexus_site.store import Key
 
 EVERY = timedelta(seconds=30)

@@ -11,12 +11,12 @@ from django.utils.text import slugify
 from nexus_site.core import capabilities as can
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity, markdown_fields_of
-from nexus_site.core.errors import NotFound
-from nexus_site.core.fields import Color
-from nexus_site.core.moments import Moment
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.searchable import Found, Period
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import Moment
 from nexus_site.store import Item
 
 if TYPE_CHECKING:

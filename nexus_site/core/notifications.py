@@ -10,15 +10,15 @@ from typing import ClassVar, NamedTuple
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.entity import Entity, new_id
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import AnyMoment, Instant, Line
-from nexus_site.core.ical.times import moment_text
 from nexus_site.core.kinds import Kind, kind_named
-from nexus_site.core.moments import Moment, resolve
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import AnyMoment, Instant, Line
+from nexus_site.lib.ical.times import moment_text
+from nexus_site.lib.moments import Moment, resolve
 from nexus_site.store import Delete, Item, Key, Put, Query
 
 # Counted from when it was seen. One that is still waiting never expires.

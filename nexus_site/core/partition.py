@@ -7,10 +7,10 @@ from typing import Self
 from nexus_site.core import intents
 from nexus_site.core.actor import Actor
 from nexus_site.core.connection import table
-from nexus_site.core.errors import NotFound
 from nexus_site.core.keys import head_key, user_partition
 from nexus_site.core.revision import Revision
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.zones import zone_named
 from nexus_site.store import Item, Key
 
 

@@ -6,7 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from nexus_site.core.entity import Value
 from nexus_site.core.working_hours import NINE_TO_FIVE, WorkingHours
-from nexus_site.core.zones import ZoneName
+from nexus_site.lib.zones import ZoneName
 
 HOURS_A_DAY = 24
 MINUTES_A_DAY = HOURS_A_DAY * 60

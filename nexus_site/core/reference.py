@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import AnyMoment, Color
-from nexus_site.core.moments import Moment
+from nexus_site.lib.fields import AnyMoment, Color
+from nexus_site.lib.moments import Moment
 
 
 class Target(Value):

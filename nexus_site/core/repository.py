@@ -8,8 +8,8 @@ from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound
 from nexus_site.core.paging import Listing, Paging
+from nexus_site.lib.errors import NotFound
 from nexus_site.store import Item, Key, Query
 
 E = TypeVar("E", bound=Entity)

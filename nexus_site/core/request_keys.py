@@ -6,7 +6,7 @@ from hashlib import sha256
 from nexus_site.core.account import Account, RequestKey
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import AlreadyDone, InvalidInput
+from nexus_site.lib.errors import AlreadyDone, InvalidInput
 from nexus_site.store import ABSENT, Key, Put
 
 # Long enough for a phone that stayed offline over a holiday.

@@ -8,7 +8,6 @@ from nexus_site.core.account import Account
 from nexus_site.core.capabilities import DueTimes
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound
 from nexus_site.core.jobs import Job, job_handler, start_job
 from nexus_site.core.keys import USERS_PARTITION
 from nexus_site.core.kinds import all_kinds, kind_of
@@ -17,6 +16,7 @@ from nexus_site.core.preferences import Preferences
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
 from nexus_site.store import Query
 
 _JOB_NAME, _REWIND_JOB_NAME = "reschedule", "rewind"

@@ -10,8 +10,8 @@ from datetime import timedelta
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
-from nexus_site.core.errors import NotFound
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import ConditionFailed, Contended, Unavailable
 
 # A reservation that a crash has left behind holds the others up for no longer than this.

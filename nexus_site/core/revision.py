@@ -9,8 +9,8 @@ from pydantic import Field
 
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.entity import Value, new_id
-from nexus_site.core.fields import Instant
 from nexus_site.core.keys import head_key
+from nexus_site.lib.fields import Instant
 from nexus_site.store import Expected, Item
 
 # Whatever writes a head must expect this, or it could bring back a session that has ended.

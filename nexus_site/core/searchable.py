@@ -6,8 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from nexus_site.core.entity import Entity, own_fields
-from nexus_site.core.moments import Moment
 from nexus_site.core.reference import Reference
+from nexus_site.lib.moments import Moment
 
 
 @dataclass(frozen=True)

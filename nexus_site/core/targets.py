@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound
 from nexus_site.core.kinds import Kind, all_kinds, kind_of
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.reference import Reference, Target
+from nexus_site.lib.errors import NotFound
 
 
 class Reached(NamedTuple):

@@ -6,10 +6,10 @@ Use cases call this, and `Work.save` does not: an undo puts back both sides as t
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.links.syntax import Written, words_in
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.markdown.links import LINK_MARK
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.markdown.links import LINK_MARK
 
 
 def pass_on_tick(work: Work, ticked: Entity, partner: Target, is_done: bool) -> None:

@@ -13,7 +13,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.followed_ranges import FollowedRanges
 from nexus_site.core.index_reads import read_index
 from nexus_site.core.kinds import entity_in
-from nexus_site.core.moments import DAY, Moment, Window, wall_clock
+from nexus_site.lib.moments import DAY, Moment, Window, wall_clock
 from nexus_site.store import LAST_CHARACTER, Index, Item, Query
 
 SPANS = "SPANS"

@@ -5,7 +5,6 @@ from collections.abc import Sequence, Set
 from nexus_site.core.account import Account
 from nexus_site.core.changes import priors_of, revision_of
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.kinds import entity_in, kind_named, kind_of
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.trash import restoring
@@ -13,6 +12,7 @@ from nexus_site.core.trash.entry import TrashEntry, discard
 from nexus_site.core.undo_steps import Step, holder_ids, own_steps_of, put_back, read_ahead
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.store import Item
 
 _CHANGED_SINCE = "This cannot be undone, because it has been changed since."

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from nexus_site.core.account import Account
 from nexus_site.core.changes import Action, Change, ChangedItem, changes_since, prior_key
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotAllowed
 from nexus_site.core.files.file import File
 from nexus_site.core.kinds import entity_in, kind_named, kind_of, lender_id_of
 from nexus_site.core.spaces.space import SpaceMember
 from nexus_site.core.trash.entry import TrashEntry
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotAllowed
 from nexus_site.store import Key
 
 _PRIORS_A_READ = 500

@@ -15,12 +15,12 @@ from nexus_site.core.account import Account
 from nexus_site.core.changes import Change, change_at
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import InvalidInput, Refusal, TooLarge
 from nexus_site.core.request_keys import receipt, refuse_if_done
 from nexus_site.core.reservations import release, reserve, wait_for_turn
 from nexus_site.core.revision import Revision
 from nexus_site.core.timers import Timer
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, Refusal, TooLarge
 from nexus_site.store import (
     ABSENT,
     MAX_TRANSACTION_ITEMS,

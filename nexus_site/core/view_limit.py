@@ -8,8 +8,8 @@ from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import Moment, Window, format_moment, resolve
-from nexus_site.core.recurrence.budget import limited_work
+from nexus_site.lib.moments import Moment, Window, format_moment, resolve
+from nexus_site.lib.recurrence.budget import limited_work
 
 # What lasts several days counts once for each, since a view shows it on each.
 MAX_ENTRIES = 20_000

@@ -12,10 +12,10 @@ from nexus_site.core.actor import Actor
 from nexus_site.core.commit_hooks import commit_hooks
 from nexus_site.core.edit import Edit
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound, TooLarge, VersionConflict
 from nexus_site.core.kinds import Kind, kind_of
-from nexus_site.core.moments import utc_now
 from nexus_site.core.partition import Partition
+from nexus_site.lib.errors import NotFound, TooLarge, VersionConflict
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import (
     LAST_CHARACTER,
     MAX_TRANSACTION_BYTES,

@@ -6,7 +6,7 @@ from typing import Self
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from nexus_site.accounts.user import User, folded
-from nexus_site.core.errors import NotFound
+from nexus_site.lib.errors import NotFound
 
 ROOT = "/dav/"
 

@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element
 
 from django.http import HttpResponse
 
-from nexus_site.core.errors import InvalidInput, Refusal
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav import built_in, markup
@@ -30,6 +29,7 @@ from nexus_site.dav.properties import COMPONENT_SET, RESOURCE_TYPE
 from nexus_site.dav.reading import properties_at
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.sync import current_token
+from nexus_site.lib.errors import InvalidInput, Refusal
 
 
 def make(request: DavRequest) -> HttpResponse:

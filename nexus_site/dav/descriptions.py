@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, tostring
 
-from nexus_site.core.errors import InvalidInput, Refusal
-from nexus_site.core.ical.reading import read_file
 from nexus_site.dav import markup
 from nexus_site.dav.collections import Description
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, DavError, Forbidden, InvalidData
 from nexus_site.dav.markup import CALENDARSERVER
 from nexus_site.dav.properties import COLOR, DISPLAY_NAME
+from nexus_site.lib.errors import InvalidInput, Refusal
+from nexus_site.lib.ical.reading import read_file
 
 MAX_DEAD_BYTES = 32 * 1024
 MAX_INSTRUCTIONS = 200

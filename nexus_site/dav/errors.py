@@ -1,6 +1,6 @@
-"""Refusals in WebDAV's terms. Those of `core.errors` are answered properly too."""
+"""Refusals in WebDAV's terms. Those of `lib.errors` are answered properly too."""
 
-from nexus_site.core.errors import Refusal
+from nexus_site.lib.errors import Refusal
 
 # Prefixes of element names, as ElementTree spells them: f"{DAV}href".
 DAV = "{DAV:}"

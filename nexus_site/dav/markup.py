@@ -11,8 +11,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 from django.http import HttpResponse
 
-from nexus_site.core.errors import TooLarge
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest
+from nexus_site.lib.errors import TooLarge
 
 APPLE = "{http://apple.com/ns/ical/}"
 CALENDARSERVER = "{http://calendarserver.org/ns/}"

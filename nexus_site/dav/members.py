@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from django.http import HttpResponse
 
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.ical.large_lines import keep_parts, set_apart
+from nexus_site.core.files.ical_lines import keep_parts, set_apart
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav.addresses import Address, Level, NothingHere
@@ -25,6 +24,7 @@ from nexus_site.dav.names import NAME_RULE, is_name
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import MAX_RESOURCE_BYTES, Resource, Upload
 from nexus_site.dav.uploads import upload_of
+from nexus_site.lib.errors import InvalidInput, TooLarge
 
 
 def put(request: DavRequest) -> HttpResponse:

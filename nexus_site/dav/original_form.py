@@ -11,16 +11,16 @@ from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.changes import Change
 from nexus_site.core.entity import Entity
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.large_lines import put_back
-from nexus_site.core.ical.originals import Original, main_first
-from nexus_site.core.ical.writing import ZonesInUse, write_file
+from nexus_site.core.files.ical_lines import put_back
+from nexus_site.core.ical_originals import Original, main_first
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Form, collections_of
 from nexus_site.dav.history import states_during
 from nexus_site.dav.names import name_guard, named
 from nexus_site.dav.resources import Resource, Upload
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.writing import ZonesInUse, write_file
 
 _FACET = "collection"
 _AWAITS = "awaits"

@@ -8,7 +8,6 @@ from django.utils.http import http_date
 
 from nexus_site.accounts.user import User
 from nexus_site.core.account import Account
-from nexus_site.core.ical.writing import CONTENT_TYPE
 from nexus_site.dav.addresses import Address, Level, segment
 from nexus_site.dav.built_in import home_description
 from nexus_site.dav.collections import COMPONENTS, Collection, Description
@@ -18,6 +17,7 @@ from nexus_site.dav.markup import APPLE, CALENDARSERVER, element, href, text
 from nexus_site.dav.queries import COLLATIONS
 from nexus_site.dav.resources import MAX_RESOURCE_BYTES, Resource
 from nexus_site.dav.sync import current_token
+from nexus_site.lib.ical.writing import CONTENT_TYPE
 
 DISPLAY_NAME = f"{DAV}displayname"
 RESOURCE_TYPE = f"{DAV}resourcetype"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from django.http import HttpResponse, HttpResponseNotModified
 from django.utils.http import http_date
 
-from nexus_site.core.ical.writing import CONTENT_TYPE
 from nexus_site.dav import markup, properties
 from nexus_site.dav.addresses import Level
 from nexus_site.dav.collections import collections_of
@@ -14,6 +13,7 @@ from nexus_site.dav.errors import DAV, BadRequest, Forbidden
 from nexus_site.dav.properties import Properties
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.selection import Selection
+from nexus_site.lib.ical.writing import CONTENT_TYPE
 
 _FOLDERS_IN = {
     Level.ROOT: [Level.PRINCIPALS, Level.HOMES],

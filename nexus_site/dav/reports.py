@@ -7,7 +7,6 @@ from xml.etree.ElementTree import Element
 from django.http import HttpResponse
 
 from nexus_site.accounts.user import folded
-from nexus_site.core.ical.writing import CONTENT_TYPE
 from nexus_site.dav import markup, properties, queries
 from nexus_site.dav.addresses import Address, Level, NothingHere, segment
 from nexus_site.dav.collections import Collection
@@ -19,6 +18,7 @@ from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import Resource
 from nexus_site.dav.selection import Selection
 from nexus_site.dav.sync import delta_since
+from nexus_site.lib.ical.writing import CONTENT_TYPE
 
 _ADDRESS_SET = f"{CALDAV}calendar-user-address-set"
 

@@ -9,13 +9,13 @@ from django.http import HttpRequest
 
 from nexus_site.accounts.user import User
 from nexus_site.core.account import Account
-from nexus_site.core.errors import TooLarge
 from nexus_site.dav import markup
 from nexus_site.dav.addresses import Address, NothingHere
 from nexus_site.dav.collections import Collection, collection_named
 from nexus_site.dav.errors import BadRequest
 from nexus_site.dav.preconditions import Precondition
 from nexus_site.dav.resources import Resource
+from nexus_site.lib.errors import TooLarge
 
 
 @dataclass(frozen=True)

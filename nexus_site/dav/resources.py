@@ -9,8 +9,8 @@ from hashlib import sha256
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.entity import Entity
-from nexus_site.core.ical.reading import Entry, SourceCalendar
 from nexus_site.core.work import Work
+from nexus_site.lib.ical.reading import Entry, SourceCalendar
 
 MAX_RESOURCE_BYTES = 2 * 1024 * 1024
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 from xml.etree.ElementTree import Element
 
-from nexus_site.core.errors import TooLarge
 from nexus_site.dav import markup
 from nexus_site.dav.errors import DAV
 from nexus_site.dav.properties import DISPLAY_NAME, RESOURCE_TYPE, Properties
+from nexus_site.lib.errors import TooLarge
 
 # Every member's answer repeats the names.
 MAX_NAMES_LENGTH = 8_000

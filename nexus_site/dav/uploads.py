@@ -1,10 +1,10 @@
 """Checks that the body of a PUT is one calendar object (RFC 4791, 4.1)."""
 
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.ical.reading import MAX_ENTRY_LINES, Entry, is_icalendar, read_file
-from nexus_site.core.text_files import UTF_8
 from nexus_site.dav.errors import CALDAV, Forbidden, InvalidData
 from nexus_site.dav.resources import Upload
+from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, Entry, is_icalendar, read_file
+from nexus_site.lib.text_files import UTF_8
 
 
 def upload_of(data: bytes, content_type: str = "text/calendar") -> Upload:

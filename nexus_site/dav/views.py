@@ -9,12 +9,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.views.decorators.csrf import csrf_exempt
 
 from nexus_site.accounts.rate_limit import OverAllowance
-from nexus_site.core.errors import NotFound, RateLimited, Refusal, TooLarge, VersionConflict
 from nexus_site.dav import calendars, markup, members, reading, reports
 from nexus_site.dav.addresses import ROOT, Address, Level
 from nexus_site.dav.errors import DAV, DavError
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.sign_in import CHALLENGE, caller_of
+from nexus_site.lib.errors import NotFound, RateLimited, Refusal, TooLarge, VersionConflict
 from nexus_site.store import Unavailable
 
 logger = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from nexus_site.core.encryption import encrypt
+from nexus_site.lib.encryption import encrypt
 from nexus_site.maintenance.bulk import rewrite_all
 from nexus_site.maintenance.html_descriptions import convert_html_descriptions
 from nexus_site.maintenance.kept_parents import link_subtasks

@@ -1,9 +1,9 @@
 """A step of the migration to format 2: descriptions that came as HTML become Markdown."""
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.descriptions import EVENT_DESCRIPTION, is_html
-from nexus_site.core.ical.large_lines import MAX_TEXT_BYTES
-from nexus_site.core.ical.lines import Property
+from nexus_site.core.files.ical_lines import MAX_TEXT_BYTES
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.descriptions import EVENT_DESCRIPTION, is_html
+from nexus_site.lib.ical.lines import Property
 from nexus_site.maintenance.bulk import rewrite_all
 from nexus_site.store import Item, Table, item_size
 

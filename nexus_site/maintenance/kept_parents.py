@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from nexus_site.core.ical.originals import Original
+from nexus_site.core.ical_originals import Original
 from nexus_site.maintenance.bulk import write_all
 from nexus_site.store import Item, Key, Put, Table
 

@@ -4,11 +4,11 @@ from contextlib import suppress
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.moments import local_date, parse_moment
-from nexus_site.core.recurrence.month_ends import own_rule
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.moments import local_date, parse_moment
+from nexus_site.lib.recurrence.month_ends import own_rule
+from nexus_site.lib.zones import zone_named
 from nexus_site.store import Item, Table
 
 _OPEN = {

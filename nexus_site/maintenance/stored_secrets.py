@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from nexus_site.core.account import Account
-from nexus_site.core.encryption import decrypt, encrypt, encryption_keys, is_unreadable, map_secrets
 from nexus_site.core.keys import USERS_PARTITION, user_partition
 from nexus_site.core.lost_secrets import lost_secrets
+from nexus_site.lib.encryption import decrypt, encrypt, encryption_keys, is_unreadable, map_secrets
 from nexus_site.store import ConditionFailed, Item, Key, Query, Table
 
 

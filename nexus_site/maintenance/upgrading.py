@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from django.conf import settings
 
-from nexus_site.core.moments import utc_now
-from nexus_site.maintenance.backups.shelf import Shelf
+from nexus_site.lib.moments import utc_now
+from nexus_site.maintenance.backups.folder import BackupFolder
 from nexus_site.maintenance.errors import MaintenanceError
 from nexus_site.maintenance.formats import migrate, steps_from
 from nexus_site.maintenance.locks import alone_with_the_data
@@ -50,9 +50,9 @@ def _backed_up(table: Table, version: int) -> str:
     record = table.get(formats.FORMAT_KEY) or {}
     if "upgradeBackup" in record:
         return str(record["upgradeBackup"])
-    shelf = Shelf.configured()
-    path = shelf.path(f"format-{version}-{utc_now():%Y-%m-%d-%H%M%S}")
-    with shelf.locked():
-        shelf.add(table, path)
+    backups = BackupFolder.configured()
+    path = backups.path(f"format-{version}-{utc_now():%Y-%m-%d-%H%M%S}")
+    with backups.locked():
+        backups.add(table, path)
     table.put(record | {"upgradeBackup": str(path)}, {"formatVersion": version})
     return str(path)

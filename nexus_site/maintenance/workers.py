@@ -21,11 +21,11 @@ _LAPSES_AFTER_SECONDS = 3 * heartbeat.EVERY.seconds
 
 
 @contextmanager
-def attending() -> Iterator[None]:
+def announcing_worker() -> Iterator[None]:
     """Lists this worker while it runs, and has it sweep its host."""
     key, stopping = Key(_PARTITION, new_id()), Event()
 
-    def keep_attending() -> None:
+    def keep_announcing() -> None:
         sweeper = Sweeper()
         while not stopping.wait(heartbeat.EVERY.seconds):
             _report(key, is_running=True)
@@ -33,7 +33,7 @@ def attending() -> Iterator[None]:
             compact_if_due()
 
     _report(key, is_running=True)
-    thread = Thread(target=keep_attending, name="attending", daemon=True)
+    thread = Thread(target=keep_announcing, name="presence", daemon=True)
     thread.start()
     try:
         yield

@@ -11,8 +11,8 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from nexus_site.core import heartbeat
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import SHARDS, timers_in
+from nexus_site.lib.moments import utc_now
 from nexus_site.monitoring.activity import Activity
 from nexus_site.monitoring.partitions import label_of
 from nexus_site.monitoring.reserved_file import ReservedFile

@@ -6,9 +6,9 @@ from django.http import QueryDict
 from django.urls import reverse
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import reference_to
+from nexus_site.lib.errors import NotFound
 
 
 def address_about(route: str, target: Target) -> str:

@@ -7,8 +7,8 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from nexus_site.core.markdown import ChecklistItem, checklist_progress, render_tickable
 from nexus_site.core.ticks import label_words
+from nexus_site.lib.markdown import ChecklistItem, checklist_progress, render_tickable
 
 _BOX = (
     '<button type="button" class="checkbox" role="checkbox" aria-checked="{}" aria-label="{}"'

@@ -4,7 +4,7 @@ from datetime import date
 
 from django.urls import register_converter
 
-from nexus_site.core.moments import normalised
+from nexus_site.lib.moments import normalised
 
 
 class DayConverter:

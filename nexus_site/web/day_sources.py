@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import NotFound
-from nexus_site.core.markdown import Progress
-from nexus_site.core.moments import Window
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.markdown import Progress
+from nexus_site.lib.moments import Window
 
 
 class Group(StrEnum):

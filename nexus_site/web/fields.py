@@ -9,10 +9,10 @@ from django import forms
 from django.urls import reverse_lazy
 from django.utils.safestring import SafeString
 
-from nexus_site.core.fields import Color
-from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import Mention
-from nexus_site.core.moments import normalised
+from nexus_site.lib.fields import Color
+from nexus_site.lib.icons import Icon
+from nexus_site.lib.moments import normalised
 from nexus_site.web.rendering import render_html
 
 

@@ -3,7 +3,7 @@
 from datetime import date, time
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import Moment, is_day, local_date, wall_clock
+from nexus_site.lib.moments import Moment, is_day, local_date, wall_clock
 
 _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 

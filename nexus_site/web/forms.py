@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
-from nexus_site.core.errors import InvalidInput, VersionConflict
+from nexus_site.lib.errors import InvalidInput, VersionConflict
 from nexus_site.web.fields import MarkdownInput
 from nexus_site.web.merging import Composed, Difference, as_posted, digest, in_words
 

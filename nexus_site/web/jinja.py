@@ -20,9 +20,9 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.moments import Moment
-from nexus_site.core.tags import tag_key
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.moments import Moment
+from nexus_site.lib.tags import tag_key
 from nexus_site.web import formats
 from nexus_site.web.checklists import tickable
 from nexus_site.web.links import with_links

@@ -8,9 +8,9 @@ from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.links.reading import targets_for
 from nexus_site.core.links.syntax import Written, texts_of, words_in
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.markdown.links import LINK_MARK, opening_of
 from nexus_site.core.targets import linkables_at
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.markdown.links import LINK_MARK, opening_of
 from nexus_site.web.rendering import render_html
 
 _EXCERPT_LENGTH = 160

@@ -10,9 +10,9 @@ from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
-from nexus_site.core import errors
 from nexus_site.core.account import RequestKey
 from nexus_site.core.outages import is_outage
+from nexus_site.lib import errors
 from nexus_site.web.pages import saved
 from nexus_site.web.problems import problem, unavailable
 from nexus_site.web.request import PageRequest, UserRequest

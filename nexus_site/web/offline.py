@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from typing import Literal
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import week_start
+from nexus_site.lib.moments import week_start
 from nexus_site.web.request import UserRequest
 
 MAX_OPENED = 30

@@ -9,8 +9,8 @@ from django.utils.safestring import SafeString
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.moments import Moment
 from nexus_site.core.reference import Reference
+from nexus_site.lib.moments import Moment
 from nexus_site.web.rendering import render_html
 
 

@@ -13,12 +13,12 @@ from pydantic.fields import FieldInfo
 
 from nexus_site.core import catalogue, items
 from nexus_site.core.entity import own_fields
-from nexus_site.core.fields import Color
 from nexus_site.core.history.phrases import as_text, label_of
 from nexus_site.core.kinds import Kind, all_kinds
 from nexus_site.core.paging import Paging
 from nexus_site.core.spaces.space import SPACE_FACET
 from nexus_site.core.targets import references_of
+from nexus_site.lib.fields import Color
 from nexus_site.web.fields import ColorField, DayField, MarkdownInput, Switch, TagsField, TitleInput
 from nexus_site.web.forms import EditForm, Form
 from nexus_site.web.pages import render_page, render_panel, saved

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY, resolve, wall_clock
+from nexus_site.lib.moments import DAY, resolve, wall_clock
 
 MORNING, EVENING = time(9), time(18)
 HOUR = timedelta(hours=1)

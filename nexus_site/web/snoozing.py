@@ -8,7 +8,7 @@ from django import forms
 from django.http import HttpResponse
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
+from nexus_site.lib.errors import NotFound
 from nexus_site.web.fields import DayField, TimeInput
 from nexus_site.web.forms import Form
 from nexus_site.web.pages import render_dialog

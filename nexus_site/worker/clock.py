@@ -4,8 +4,8 @@ import logging
 from datetime import datetime, timedelta
 
 from nexus_site.core import heartbeat
-from nexus_site.core.moments import format_moment
 from nexus_site.core.rescheduling import rewind_everyone
+from nexus_site.lib.moments import format_moment
 
 logger = logging.getLogger(__name__)
 

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
-from nexus_site.core.errors import NotFound
 from nexus_site.core.jobs import Job
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timer_handlers import lane_of, registration_for
 from nexus_site.core.timers import Timer
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import utc_now
 from nexus_site.monitoring.activity import Activity, during
 from nexus_site.store import Unavailable
 from nexus_site.worker.due_items import act_if_due, finish_some

@@ -11,8 +11,8 @@ from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue.files import path_of
 from nexus_site.core.connection import table
-from nexus_site.core.errors import NotFound
 from nexus_site.core.keys import USERS_PARTITION
+from nexus_site.lib.errors import NotFound
 from nexus_site.store import Query, Unavailable
 
 logger = logging.getLogger(__name__)

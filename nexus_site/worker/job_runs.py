@@ -4,10 +4,10 @@ import logging
 from collections.abc import Callable
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import Refusal
 from nexus_site.core.jobs import Job, JobStatus, handler_for, jobs, save_job
-from nexus_site.core.moments import utc_now
 from nexus_site.core.outages import is_outage
+from nexus_site.lib.errors import Refusal
+from nexus_site.lib.moments import utc_now
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from typing import Self
 
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import Timer
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import MAX_TRANSACTION_ITEMS, ConditionFailed, Contended, Put
 
 LENGTH = timedelta(seconds=12)

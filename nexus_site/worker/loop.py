@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from threading import Event, Thread
 
 from nexus_site.core.connection import table
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timer_handlers import lane_of
 from nexus_site.core.timers import PARTITION_PREFIX, LaneName, Timer, timers_through
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import Unavailable
 from nexus_site.worker.clock import ClockWatch
 from nexus_site.worker.handling import handle, handle_together

@@ -10,7 +10,6 @@ from nexus_site.api.requests import ApiRequest, Body, PageParams, PageQuery, Win
 from nexus_site.api.responses import PageOf, as_json, listed, no_content
 from nexus_site.core.agenda import agenda_of, by_day
 from nexus_site.core.changes import Change, page_of_changes
-from nexus_site.core.fields import AnyMoment
 from nexus_site.core.notifications import (
     Notification,
     answer_done,
@@ -20,6 +19,7 @@ from nexus_site.core.notifications import (
 )
 from nexus_site.core.spaces.membership import entries_of_space
 from nexus_site.core.timeline import entities_near
+from nexus_site.lib.fields import AnyMoment
 
 router = Router(tags=["workspace"])
 

@@ -4,7 +4,6 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from nexus_site.core.moments import Moment
 from nexus_site.core.notifications import (
     answer_done,
     answer_snooze,
@@ -14,6 +13,7 @@ from nexus_site.core.notifications import (
 )
 from nexus_site.core.paging import Paging
 from nexus_site.core.targets import references_to
+from nexus_site.lib.moments import Moment
 from nexus_site.web import formats
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest

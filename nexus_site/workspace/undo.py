@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from nexus_site.core.changes import changes_since
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 

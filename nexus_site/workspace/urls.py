@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from nexus_site.workspace import health, notification_views, pulse, undo
+from nexus_site.workspace import health, notification_views, polling, undo
 from nexus_site.workspace.export import views as export
 from nexus_site.workspace.history import views as history
 from nexus_site.workspace.imports import views as imports
@@ -25,7 +25,7 @@ urlpatterns = [
     path("spaces/", include("nexus_site.workspace.spaces.urls")),
     path("search/", show_results, name="search"),
     path("palette/", show_palette, name="palette"),
-    path("pulse/", pulse.pulse, name="pulse"),
+    path("pulse/", polling.poll, name="pulse"),
     path("notifications/", notification_views.list_notifications, name="notifications"),
     path("notifications/seen/", notification_views.see_all, name="see-all-notifications"),
     path("alerts/<slug:notification_id>/", include(alert_patterns)),

@@ -10,13 +10,13 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files import actions
 from nexus_site.core.files.file import File, FileSource
 from nexus_site.core.files.quota import usage_of
 from nexus_site.core.files.repository import FileFilter, files
 from nexus_site.core.links.model import AskedLink
 from nexus_site.core.reference import Target
+from nexus_site.lib.errors import InvalidInput
 from notes_app.files.forms import name_of
 from notes_app.files.serving import content_response, thumbnail_response
 

@@ -7,7 +7,6 @@ from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import trigger_client_event
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files import actions
 from nexus_site.core.files.file import File
 from nexus_site.core.files.repository import FileFilter, files
@@ -15,6 +14,7 @@ from nexus_site.core.paging import Paging
 from nexus_site.core.reference import Reference
 from nexus_site.core.search import index
 from nexus_site.core.search.query import MAX_QUERY_LENGTH, Query
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from nexus_site.core.fields import MAX_MARKDOWN_BYTES
 from nexus_site.core.links.model import MAX_LINKS
-from nexus_site.core.markdown.code_blocks import code_blocks
+from nexus_site.lib.fields import MAX_MARKDOWN_BYTES
+from nexus_site.lib.markdown.code_blocks import code_blocks
 
 # Half of each limit leaves room to edit a part, and keeps it quick to show.
 _PART_BYTES, _PART_LINKS = MAX_MARKDOWN_BYTES // 2, MAX_LINKS // 2

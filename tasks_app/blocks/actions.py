@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, new_block_id, unplanned_minutes
 from tasks_app.blocks.repository import blocks
 from tasks_app.tasks.actions import edit_task

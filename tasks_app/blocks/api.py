@@ -7,8 +7,8 @@ from pydantic import StrictBool
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, listed, whole
-from nexus_site.core.fields import Instant
 from nexus_site.core.paging import Listing
+from nexus_site.lib.fields import Instant
 from tasks_app.blocks import actions
 from tasks_app.blocks.block import TitledBlock
 from tasks_app.blocks.kind import block_kind

@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 from pydantic import ValidationInfo, field_validator
 
 from nexus_site.core.entity import Entity, new_id
-from nexus_site.core.fields import Instant
-from nexus_site.core.moments import DAY
+from nexus_site.lib.fields import Instant
+from nexus_site.lib.moments import DAY
 from tasks_app.tasks.task import Task
 
 # So that a task and all of its blocks can be deleted in one commit.

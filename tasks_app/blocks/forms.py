@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import resolve
+from nexus_site.lib.moments import resolve
 from nexus_site.web.fields import DateInput, DayField, TimeInput
 from nexus_site.web.forms import Form
 

@@ -9,10 +9,10 @@ from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
 from nexus_site.core.capabilities import Actions, Pill, Timeline, Trash
 from nexus_site.core.entry import Entry
-from nexus_site.core.fields import Color
 from nexus_site.core.kinds import Kind
-from nexus_site.core.moments import Window
 from nexus_site.core.work import Work
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import Window
 from tasks_app.blocks.actions import create_block, delete_block, edit_block
 from tasks_app.blocks.block import TimeBlock, TitledBlock
 from tasks_app.blocks.repository import blocks

@@ -4,8 +4,8 @@ from datetime import date, datetime, time, timedelta
 
 from nexus_site.core.account import Account
 from nexus_site.core.agenda import entries_in
-from nexus_site.core.moments import DAY, Window, resolve
 from nexus_site.core.work import Work
+from nexus_site.lib.moments import DAY, Window, resolve
 from tasks_app.blocks.actions import create_block
 from tasks_app.tasks.repository import tasks
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from nexus_site.core.account import Account
 from nexus_site.core.agenda import entries_in
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Window, week_start
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Window, week_start
 from nexus_site.web import formats
 from tasks_app.blocks.block import TimeBlock, unplanned_minutes
 from tasks_app.planning.free_time import free_minutes

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import trigger_client_event
 
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.web import formats
 from nexus_site.web.fields import DayField
 from nexus_site.web.pages import render_dialog, saved

@@ -8,11 +8,11 @@ from functools import partial
 from nexus_site.core.account import Account
 from nexus_site.core.changes import Action, Change
 from nexus_site.core.entity import Entity
-from nexus_site.core.ical.writing import ZonesInUse, write_file
-from nexus_site.core.moments import DAY, FIRST_YEAR, LAST_YEAR, Window
 from nexus_site.core.timeline import entities_near
 from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.resources import Resource
+from nexus_site.lib.ical.writing import ZonesInUse, write_file
+from nexus_site.lib.moments import DAY, FIRST_YEAR, LAST_YEAR, Window
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
 from tasks_app.blocks.repository import blocks

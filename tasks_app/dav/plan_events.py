@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import moment_line
-from nexus_site.core.ical.writing import ZonesInUse
-from nexus_site.core.markdown.links import without_ids
-from nexus_site.core.moments import DAY, Moment, is_day
-from nexus_site.core.recurrence import Rule
-from nexus_site.core.recurrence.writing import rule_for_start
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import moment_line
+from nexus_site.lib.ical.writing import ZonesInUse
+from nexus_site.lib.markdown.links import without_ids
+from nexus_site.lib.moments import DAY, Moment, is_day
+from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.recurrence.writing import rule_for_start
+from nexus_site.lib.zones import zone_named
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.tasks import repeats

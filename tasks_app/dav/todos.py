@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from nexus_site.core.account import Account
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.writing import ZonesInUse
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.original_form import OriginalForm, components_in
 from nexus_site.dav.resources import Resource, Upload
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.writing import ZonesInUse
 from tasks_app.ical.storing import store_todo
 from tasks_app.ical.write_todo import write_todo
 from tasks_app.tasks.actions import delete_task

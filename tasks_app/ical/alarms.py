@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta, tzinfo
 
-from nexus_site.core.ical.alarms import fixed_time, is_snooze, set_time
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.file_zones import FileZones
-from nexus_site.core.ical.originals import Original, replace_lines
-from nexus_site.core.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
+from nexus_site.core.ical_originals import Original, replace_lines
+from nexus_site.lib.ical.alarms import fixed_time, is_snooze, set_time
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.file_zones import FileZones
+from nexus_site.lib.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
 from tasks_app.ical.dates import stated_dates
 from tasks_app.tasks.task import Task
 

@@ -2,11 +2,11 @@
 
 from datetime import UTC, timedelta, tzinfo
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.file_zones import FileZones
-from nexus_site.core.ical.originals import moment_in
-from nexus_site.core.ical.times import read_length
-from nexus_site.core.moments import Moment, is_instant, normalised, resolve, wall_clock
+from nexus_site.core.ical_originals import moment_in
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.file_zones import FileZones
+from nexus_site.lib.ical.times import read_length
+from nexus_site.lib.moments import Moment, is_instant, normalised, resolve, wall_clock
 
 
 def stated_dates(main: Component, zones: FileZones) -> tuple[Moment | None, Moment | None]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from itertools import filterfalse, islice
 
-from nexus_site.core.ical.alarms import is_snooze
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.exclusions import exclusion_rules
-from nexus_site.core.ical.originals import STAMP_NAMES, Original
-from nexus_site.core.moments import Moment, is_instant, wall_clock
-from nexus_site.core.recurrence.schedule import MAX_RULED_OUT, Schedule
+from nexus_site.core.ical_originals import STAMP_NAMES, Original
+from nexus_site.lib.ical.alarms import is_snooze
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.exclusions import exclusion_rules
+from nexus_site.lib.moments import Moment, is_instant, wall_clock
+from nexus_site.lib.recurrence.schedule import MAX_RULED_OUT, Schedule
 from tasks_app.ical.alarms import date_as_sent
 from tasks_app.tasks.task import Task
 

@@ -3,12 +3,12 @@
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.originals import is_parent_line, parent_uid
+from nexus_site.core.ical_originals import is_parent_line, parent_uid
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import original_of, with_uid
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
 from tasks_app.tasks import belonging
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Task

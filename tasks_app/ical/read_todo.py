@@ -6,15 +6,15 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import MAX_TITLE_LENGTH
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.facets import clipped, tags_facet
-from nexus_site.core.ical.file_zones import FileZones
-from nexus_site.core.ical.originals import DESCRIPTION, moment_in
-from nexus_site.core.moments import Moment, is_day, is_instant, normalised, resolve, wall_clock
-from nexus_site.core.recurrence import Rule, Schedule
-from nexus_site.core.recurrence.budget import limited_work
+from nexus_site.core.ical_originals import DESCRIPTION, moment_in
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.facets import clipped, tags_facet
+from nexus_site.lib.ical.file_zones import FileZones
+from nexus_site.lib.moments import Moment, is_day, is_instant, normalised, resolve, wall_clock
+from nexus_site.lib.recurrence import Rule, Schedule
+from nexus_site.lib.recurrence.budget import limited_work
 from tasks_app.ical.dates import stated_dates, zone_of
 from tasks_app.tasks import repeats
 from tasks_app.tasks.task import Priority, Status, Task

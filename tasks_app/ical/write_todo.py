@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from datetime import tzinfo
 
 from nexus_site.core.account import Account
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.file_zones import FileZones
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.originals import Original, describe, identify, replace_lines
-from nexus_site.core.ical.times import moment_line
-from nexus_site.core.ical.writing import ZonesInUse
-from nexus_site.core.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
-from nexus_site.core.recurrence import Rule
-from nexus_site.core.recurrence.writing import rule_for_start
+from nexus_site.core.ical_originals import Original, describe, identify, replace_lines
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.file_zones import FileZones
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import moment_line
+from nexus_site.lib.ical.writing import ZonesInUse
+from nexus_site.lib.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
+from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.recurrence.writing import rule_for_start
 from tasks_app.ical.alarms import move_alarms
 from tasks_app.ical.parents import name_parent
 from tasks_app.ical.read_todo import LABELS, STATUSES, Todo, read_todo

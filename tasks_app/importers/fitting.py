@@ -8,18 +8,18 @@ from typing import Any, NamedTuple, TypeVar
 from django.urls import reverse
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import (
+from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import (
     MAX_MARKDOWN_BYTES,
     MAX_TAG_LENGTH,
     MAX_TAGS,
     MAX_TITLE_LENGTH,
     plain_text,
 )
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.markdown.escaping import literal
-from nexus_site.core.moments import Moment
-from nexus_site.core.work import Work
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.markdown.escaping import literal
+from nexus_site.lib.moments import Moment
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.records import Fields, Ids, Maker, Record
 from tasks_app.importers.writing import in_words

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NoReturn
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.spellings import folded
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.spellings import folded
 
 # Columns that only this product's table has together, and what to do instead.
 _TABLES = {

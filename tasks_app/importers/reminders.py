@@ -4,9 +4,9 @@ from datetime import datetime
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Moment, local_date
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, local_date
 from nexus_site.workspace.imports.records import Fields, Ids, Maker, Record
 from tasks_app.importers.fitting import Incoming, IncomingReminder
 from tasks_app.importers.writing import in_words

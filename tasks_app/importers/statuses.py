@@ -2,7 +2,7 @@
 
 import re
 
-from nexus_site.core.spellings import folded
+from nexus_site.lib.spellings import folded
 from tasks_app.tasks.task import Status
 
 # How the name begins, so that "Done this week" counts and "To be done" does not.

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import tzinfo
 from typing import NamedTuple
 
-from nexus_site.core.markdown.escaping import link_to, literal
-from nexus_site.core.moments import Moment, is_day, wall_clock
+from nexus_site.lib.markdown.escaping import link_to, literal
+from nexus_site.lib.moments import Moment, is_day, wall_clock
 
 COMMENTS_HEADING = "Comments"
 

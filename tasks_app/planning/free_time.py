@@ -5,8 +5,8 @@ from datetime import date, datetime, time
 
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import Window, resolve
 from nexus_site.core.working_hours import WorkingHours
+from nexus_site.lib.moments import Window, resolve
 from tasks_app.planning.spans import MINUTE, Span, joined, on_quarters, without
 
 

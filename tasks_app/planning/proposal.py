@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nexus_site.core.account import Account
 from nexus_site.core.agenda import entries_in
-from nexus_site.core.moments import DAY, Window, format_moment, week_start
+from nexus_site.lib.moments import DAY, Window, format_moment, week_start
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.planning.free_time import free_time, working_time
 from tasks_app.planning.plan import Placement, Setback

@@ -12,8 +12,8 @@ from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.accounts.views.access import require_form_method
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import DAY, local_date
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY, local_date
 from nexus_site.web.formats import duration, when
 from nexus_site.web.pages import render_panel, saved
 from nexus_site.web.request import UserRequest

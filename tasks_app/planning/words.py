@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import Moment, format_moment, is_day, local_date, resolve
+from nexus_site.lib.moments import Moment, format_moment, is_day, local_date, resolve
 from nexus_site.web.formats import clock, duration, full_day
 from tasks_app.planning.plan import Placement, Reason, Setback
 from tasks_app.planning.proposal import Proposal

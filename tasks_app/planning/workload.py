@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
-from nexus_site.core.moments import resolve
+from nexus_site.lib.moments import resolve
 from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, unplanned_minutes
 from tasks_app.blocks.repository import blocks
 from tasks_app.planning.plan import Need

@@ -12,10 +12,10 @@ from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_versi
 from nexus_site.api.responses import PageOf, as_json, done_or_accepted, listed
 from nexus_site.core import catalogue
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Color
-from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import AskedLink
 from nexus_site.core.spaces.space import SPACE_FACET
+from nexus_site.lib.fields import Color
+from nexus_site.lib.icons import Icon
 from tasks_app.projects import deletion
 from tasks_app.projects.kind import project_kind
 from tasks_app.projects.progress import Progress

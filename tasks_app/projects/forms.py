@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 from django import forms
 
-from nexus_site.core.fields import Color
-from nexus_site.core.icons import Icon
 from nexus_site.core.spaces.space import Space
+from nexus_site.lib.fields import Color
+from nexus_site.lib.icons import Icon
 from nexus_site.web.fields import (
     ColorField,
     DayField,

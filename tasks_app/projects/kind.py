@@ -18,10 +18,10 @@ from nexus_site.core.capabilities import (
 )
 from nexus_site.core.contents import Fate
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import Kind
-from nexus_site.core.moments import DAY, Window
 from nexus_site.core.searchable import Found, Period, Searchable
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY, Window
 from tasks_app.projects.addresses import details_url, page_url
 from tasks_app.projects.deletion import delete_project, remaining_parts
 from tasks_app.projects.history import project_words

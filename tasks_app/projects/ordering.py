@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import ranks

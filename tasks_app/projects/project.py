@@ -8,10 +8,10 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Color, MarkdownText, Title, one_line
-from nexus_site.core.icons import Icon
-from nexus_site.core.moments import normalised
 from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.lib.fields import Color, MarkdownText, Title, one_line
+from nexus_site.lib.icons import Icon
+from nexus_site.lib.moments import normalised
 
 MAX_SECTIONS = 200
 MAX_SECTION_LENGTH = 200

@@ -4,15 +4,15 @@ from datetime import date
 from typing import Any
 
 from nexus_site.core.changes import PRIOR_LIFETIME
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Moment, local_date, resolve
 from nexus_site.core.notifications import settle_notifications
-from nexus_site.core.recurrence.month_ends import is_users_own, own_rule
 from nexus_site.core.targets import reference_to
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, local_date, resolve
+from nexus_site.lib.recurrence.month_ends import own_rule
+from nexus_site.lib.zones import zone_named
 from tasks_app.reminders.firings import keep_firing
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import reminders
@@ -75,7 +75,7 @@ def _own_rule(work: Work, reminder: Reminder, before: Reminder | None = None) ->
     def day_of(each: Reminder) -> date:
         return local_date(each.trigger_utc, zone_named(each.tzid))
 
-    if not (reminder.rrule and is_users_own(work)):
+    if not (reminder.rrule and work.actor.writes_in_nexus):
         return {}
     old_start = day_of(before) if before and before.rrule == reminder.rrule else None
     return {"rrule": own_rule(reminder.rrule, day_of(reminder), old_start)}

@@ -6,9 +6,9 @@ from ninja import Query, Router
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, listed, whole
-from nexus_site.core.fields import AnyMoment
 from nexus_site.core.links.model import AskedLink
 from nexus_site.core.reference import Target
+from nexus_site.lib.fields import AnyMoment
 from tasks_app.reminders import actions
 from tasks_app.reminders.kind import reminder_kind
 from tasks_app.reminders.reminder import Reminder, ReminderStatus

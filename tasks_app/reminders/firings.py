@@ -9,9 +9,9 @@ from datetime import datetime, timedelta, tzinfo
 from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import AnyMoment, Instant
-from nexus_site.core.moments import Moment, resolve
 from nexus_site.core.work import Work
+from nexus_site.lib.fields import AnyMoment, Instant
+from nexus_site.lib.moments import Moment, resolve
 from nexus_site.store import Delete, Key, Put
 from tasks_app.reminders.reminder import Reminder
 

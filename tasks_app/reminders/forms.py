@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import resolve, wall_clock
+from nexus_site.lib.moments import resolve, wall_clock
 from nexus_site.web.fields import MarkdownInput, Switch, TitleInput
 from nexus_site.web.formats import duration
 from nexus_site.web.forms import EditForm

@@ -23,11 +23,7 @@ from nexus_site.core.capabilities import (
 )
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import Color
 from nexus_site.core.kinds import Kind
-from nexus_site.core.markdown.links import links_as_words
-from nexus_site.core.moments import DAY, Moment, Window, format_moment, resolve
 from nexus_site.core.notifications import (
     LATE_AFTER,
     Notice,
@@ -39,6 +35,10 @@ from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
 from nexus_site.core.view_limit import Item, Repeat
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color
+from nexus_site.lib.markdown.links import links_as_words
+from nexus_site.lib.moments import DAY, Moment, Window, format_moment, resolve
 from nexus_site.web import formats
 from nexus_site.web.reversing import item_url
 from tasks_app.reminders.actions import (
@@ -57,8 +57,8 @@ from tasks_app.reminders.firings import (
     record_firing,
     rewind_firing,
 )
-from tasks_app.reminders.hanging import is_holder_gone
 from tasks_app.reminders.history import reminder_words
+from tasks_app.reminders.panel_section import is_holder_gone
 from tasks_app.reminders.pausing import is_paused, not_paused
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import OPEN_COUNT, reminders

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from nexus_site.core.account import Account
 from nexus_site.core.commit_hooks import CommitHook, add_commit_hook
-from nexus_site.core.moments import resolve
 from nexus_site.core.repository import E
 from nexus_site.core.timers import Timer
 from nexus_site.core.work import Work
+from nexus_site.lib.moments import resolve
 from nexus_site.store import Item, Put
 from tasks_app.reminders.reminder import Reminder
 from tasks_app.reminders.repository import reminders

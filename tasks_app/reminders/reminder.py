@@ -8,14 +8,14 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import AnyMoment, Instant, MarkdownText, Title
-from nexus_site.core.moments import FIRST_YEAR, LAST_YEAR, Moment, is_day, is_floating, resolve
-from nexus_site.core.recurrence import Frequency, Rule, RuleText, Schedule
-from nexus_site.core.recurrence.schedule import SEARCH_YEARS, SECOND
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.space import SpaceMember
-from nexus_site.core.zones import ZoneName, zone_named
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import AnyMoment, Instant, MarkdownText, Title
+from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Moment, is_day, is_floating, resolve
+from nexus_site.lib.recurrence import Frequency, Rule, RuleText, Schedule
+from nexus_site.lib.recurrence.schedule import SEARCH_YEARS, SECOND
+from nexus_site.lib.zones import ZoneName, zone_named
 
 HOLDER_TYPES = ("EVENT", "TASK", "NOTE")
 MAX_NAG_MINUTES = 24 * 60

@@ -7,10 +7,10 @@ from itertools import takewhile
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from nexus_site.core.cache import AccountCache
-from nexus_site.core.moments import local_date
 from nexus_site.core.paging import MAX_LIMIT, Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import span_keys, timeline_keys
+from nexus_site.lib.moments import local_date
 from nexus_site.store import Item
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 

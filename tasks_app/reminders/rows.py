@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import NamedTuple, Self
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY, local_date, resolve, wall_clock
-from nexus_site.core.recurrence import describe
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import references_to
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.moments import DAY, local_date, resolve, wall_clock
+from nexus_site.lib.recurrence import describe
+from nexus_site.lib.zones import zone_named
 from nexus_site.web import formats
 from tasks_app.reminders.pausing import not_paused
 from tasks_app.reminders.reminder import Reminder

@@ -3,7 +3,7 @@
 from datetime import datetime, time, timedelta
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY, resolve
+from nexus_site.lib.moments import DAY, resolve
 from nexus_site.web.quick_times import next_weekday, next_whole_hour
 from tasks_app.reminders.reminder import Reminder
 

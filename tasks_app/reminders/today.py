@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import local_date, resolve
+from nexus_site.lib.moments import local_date, resolve
 from nexus_site.web.day_sources import DaySource, Group, Line
 from tasks_app.reminders.kind import entry_for
 from tasks_app.reminders.pausing import not_paused

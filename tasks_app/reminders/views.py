@@ -6,11 +6,11 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from nexus_site.core.moments import Moment, wall_clock
 from nexus_site.core.notifications import notifications
 from nexus_site.core.paging import Paging
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import reference_to
+from nexus_site.lib.moments import Moment, wall_clock
 from nexus_site.web import formats
 from nexus_site.web.pages import render_page, render_panel, saved
 from nexus_site.web.quick_times import as_chips, next_whole_hour, snooze_times, starting_times
@@ -20,7 +20,7 @@ from nexus_site.web.snoozing import WhenForm, snooze_dialog, snooze_time_named
 from nexus_site.web.space_filter import space_filter_of
 from tasks_app.reminders import actions, rows
 from tasks_app.reminders.forms import AnswerForm, EditReminderForm, ReminderForm
-from tasks_app.reminders.hanging import holder_in, times_before
+from tasks_app.reminders.panel_section import holder_in, times_before
 from tasks_app.reminders.pausing import is_paused
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import reminders

@@ -10,11 +10,11 @@ from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, created, listed, whole
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import AnyMoment
 from nexus_site.core.links.model import AskedLink
-from nexus_site.core.markdown import checklist_items
 from nexus_site.core.paging import Listing
 from nexus_site.core.spaces.space import SPACE_FACET
+from nexus_site.lib.fields import AnyMoment
+from nexus_site.lib.markdown import checklist_items
 from tasks_app.projects.ordering import file_task
 from tasks_app.tasks import actions
 from tasks_app.tasks.dependencies import blockers

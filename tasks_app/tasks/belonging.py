@@ -3,9 +3,9 @@
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.originals import Original
+from nexus_site.core.ical_originals import Original
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import ranks
 from tasks_app.tasks.repository import tasks

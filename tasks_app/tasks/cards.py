@@ -7,8 +7,8 @@ from typing import NamedTuple, Self
 from zlib import crc32
 
 from nexus_site.core.account import Account
-from nexus_site.core.fields import Color
-from nexus_site.core.moments import local_date
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import local_date
 from nexus_site.web import formats
 from nexus_site.web.rendering import render_html
 from tasks_app.projects.project import Project

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.paging import Listing, Paging
+from nexus_site.lib.errors import InvalidInput
 from tasks_app.tasks.repository import tasks as repository
 from tasks_app.tasks.task import Task
 

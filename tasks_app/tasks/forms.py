@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import QueryDict
 
-from nexus_site.core.moments import Moment, is_day, wall_clock
+from nexus_site.lib.moments import Moment, is_day, wall_clock
 from nexus_site.web import formats
 from nexus_site.web.fields import (
     DateInput,

@@ -13,7 +13,7 @@ from nexus_site.core.history.phrases import (
     title_words,
     value_words,
 )
-from nexus_site.core.moments import Moment
+from nexus_site.lib.moments import Moment
 from nexus_site.web import formats
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.repository import projects

@@ -20,15 +20,15 @@ from nexus_site.core.capabilities import (
 )
 from nexus_site.core.drafts import Destination, Draft, fixed
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.phrases import Phrase, say
 from nexus_site.core.kinds import Kind
-from nexus_site.core.moments import DAY, Moment, Window, is_day, local_date, resolve
 from nexus_site.core.reference import Target
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import facets_for, in_a_collection
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects

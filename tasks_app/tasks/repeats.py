@@ -8,8 +8,8 @@ from dateutil.relativedelta import relativedelta
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import new_id
-from nexus_site.core.markdown import unticked
-from nexus_site.core.moments import (
+from nexus_site.lib.markdown import unticked
+from nexus_site.lib.moments import (
     LAST_YEAR,
     Moment,
     is_day,
@@ -18,10 +18,10 @@ from nexus_site.core.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.core.recurrence import Frequency, Rule, Schedule, describe
-from nexus_site.core.recurrence.budget import limited_work
-from nexus_site.core.recurrence.month_ends import is_users_own, own_rule
-from nexus_site.core.recurrence.pattern import SHORT_PERIODS
+from nexus_site.lib.recurrence import Frequency, Rule, Schedule, describe
+from nexus_site.lib.recurrence.budget import limited_work
+from nexus_site.lib.recurrence.month_ends import own_rule
+from nexus_site.lib.recurrence.pattern import SHORT_PERIODS
 from tasks_app.ical.inheritance import first_not_excluded, handed_on
 from tasks_app.tasks.task import Slot, Status, Task
 
@@ -123,7 +123,7 @@ def rescheduled(
     is_moved, has_new_rule = task.when != before.when, task.rrule != before.rrule
     if not (is_moved or has_new_rule or moves_series):
         return task
-    if not (task.rrule and is_users_own(account)):
+    if not (task.rrule and account.actor.writes_in_nexus):
         return task.changed(slot=None)
     if moves_series is None:
         moves_series = is_moved and has_new_rule

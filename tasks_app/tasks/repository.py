@@ -12,11 +12,11 @@ from nexus_site.core.catalogue.lists import Where
 from nexus_site.core.decoding import RememberingDecoder
 from nexus_site.core.followed_lists import FollowedList
 from nexus_site.core.index_reads import read_index
-from nexus_site.core.moments import Window
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.timeline import span_keys, timeline_keys
 from nexus_site.dav.original_form import guards_for
+from nexus_site.lib.moments import Window
 from nexus_site.store import Index, Item, Query
 from tasks_app.tasks.summary import TaskSummary
 from tasks_app.tasks.task import Status, Task

@@ -1,7 +1,7 @@
 """The tasks of the sample week."""
 
-from nexus_site.core.moments import DAY
 from nexus_site.core.work import Work
+from nexus_site.lib.moments import DAY
 from tasks_app.tasks.actions import add_dependency, create_task
 from tasks_app.tasks.task import Status
 

@@ -7,14 +7,14 @@ from typing import Annotated, ClassVar, Self
 from pydantic import AfterValidator, Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import AnyMoment, Color, Instant, MarkdownText, Tags, Title
-from nexus_site.core.ical.originals import Original
-from nexus_site.core.markdown import Progress, checklist_progress
-from nexus_site.core.moments import DAY, Moment, is_day, normalised, resolve
-from nexus_site.core.recurrence import RuleText
+from nexus_site.core.ical_originals import Original
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import AnyMoment, Color, Instant, MarkdownText, Tags, Title
+from nexus_site.lib.markdown import Progress, checklist_progress
+from nexus_site.lib.moments import DAY, Moment, is_day, normalised, resolve
+from nexus_site.lib.recurrence import RuleText
 from tasks_app.projects.project import SectionName
 from tasks_app.tasks import ranks
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from dateutil.relativedelta import relativedelta
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY, resolve
+from nexus_site.lib.moments import DAY, resolve
 from tasks_app.tasks.task import Status, Task
 
 _SATURDAY = 5

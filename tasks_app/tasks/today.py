@@ -6,7 +6,8 @@ from datetime import datetime
 
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import (
+from nexus_site.core.work import Work
+from nexus_site.lib.moments import (
     DAY,
     Moment,
     Window,
@@ -16,7 +17,6 @@ from nexus_site.core.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.core.work import Work
 from nexus_site.web.day_sources import DaySource, Group, Line
 from nexus_site.web.reversing import item_url
 from tasks_app.projects.repository import projects

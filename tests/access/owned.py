@@ -9,9 +9,9 @@ from nexus_site.channels.actions import set_up
 from nexus_site.channels.destination import Channel
 from nexus_site.core.account import Account
 from nexus_site.core.files.actions import add_file
-from nexus_site.core.moments import format_moment
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.space import Fact
+from nexus_site.lib.moments import format_moment
 from nexus_site.workspace.export.actions import start_export
 from nexus_site.workspace.imports.actions import start_import
 from nexus_site.workspace.imports.importers import Upload

@@ -4,11 +4,11 @@ from django.core.files.storage import default_storage
 
 from nexus_site.accounts import admin_log, administration, deletion, tokens, urls, users
 from nexus_site.accounts.views import admin_users
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.jobs import handler_for, jobs, save_job, start_job
 from nexus_site.core.paging import Paging
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.core.use_case import in_chunks
+from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.store import ConditionFailed
 from nexus_site.worker.lease import Lease
 from notes_app.actions import create_note

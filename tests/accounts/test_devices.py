@@ -8,7 +8,7 @@ from django.test import Client as HttpClient
 from nexus_site.accounts import tokens
 from nexus_site.accounts.devices import Address, Client
 from nexus_site.core.connection import using_table
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from tests.support.app import on_both_back_ends
 from tests.support.dav import Dav, basic
 from tests.support.tables import CountingTable, TableWrapper

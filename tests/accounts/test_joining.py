@@ -8,8 +8,8 @@ from django.test import Client
 from nexus_site.accounts import joining, password_links, users
 from nexus_site.accounts.user import User
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.moments import utc_now
 from tests.accounts.steps import (
     NEW_PASSWORD,
     call_api,

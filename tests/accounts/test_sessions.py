@@ -6,7 +6,7 @@ from django.contrib import auth
 from django.test import Client
 
 from nexus_site.core.connection import using_table
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import Unavailable
 from tests.accounts.steps import HTMX, call_api, is_signed_in, try_password
 from tests.support.tables import CountingTable, TableWrapper

@@ -11,7 +11,7 @@ from django.test import Client
 from nexus_site.accounts import throttle, visitors
 from nexus_site.accounts.rate_limit import Allowances
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import RateLimited
+from nexus_site.lib.errors import RateLimited
 from tests.accounts.steps import NEW_PASSWORD, call_api, try_password
 from tests.support.tables import CountingTable
 from tests.support.users import token_for

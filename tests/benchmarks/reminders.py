@@ -24,8 +24,8 @@ from nexus_site.core.changes import changes_since
 from nexus_site.core.connection import using_table
 from nexus_site.core.heartbeat import last_beat
 from nexus_site.core.jobs import jobs
-from nexus_site.core.moments import utc_now
 from nexus_site.core.use_case import in_chunks
+from nexus_site.lib.moments import utc_now
 from nexus_site.store.format import open_table
 from nexus_site.store.sqlite import SqliteTable
 from nexus_site.workspace.imports.actions import start_import

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from nexus_site.core.entity import new_id
-from nexus_site.core.moments import format_moment, utc_now
+from nexus_site.lib.moments import format_moment, utc_now
 from tests.benchmarks.filling import WEEK
 from tests.benchmarks.linked_accounts import HUB
 from tests.benchmarks.route_subjects import END, START, TABLE, TEXT, TICK_KEY, unique

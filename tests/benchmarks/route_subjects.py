@@ -6,10 +6,10 @@ from functools import cached_property
 from uuid import uuid4
 
 from nexus_site.accounts import tokens, users
-from nexus_site.core.markdown.checklists import checklist_items
-from nexus_site.core.moments import format_moment, utc_now
 from nexus_site.core.spaces.space import Fact
 from nexus_site.core.timers import timers_through
+from nexus_site.lib.markdown.checklists import checklist_items
+from nexus_site.lib.moments import format_moment, utc_now
 from tests.benchmarks.filling import WEEK
 from tests.benchmarks.linked_accounts import HUB, LONG_NOTE, PROJECT, SPACE
 from tests.support.dav import ics

@@ -6,10 +6,10 @@ import pytest
 
 from nexus_site.core.agenda import entries_in
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import DAY, Window, format_moment
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY, Window, format_moment
 from nexus_site.store import Put
 from tasks_app.blocks.actions import create_block, delete_block, edit_block
 from tasks_app.blocks.block import MAX_BLOCKS_A_TASK

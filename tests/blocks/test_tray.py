@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from nexus_site.core.moments import DAY
+from nexus_site.lib.moments import DAY
 from tasks_app.blocks.actions import create_block
 from tasks_app.blocks.tray import LONGEST_DROP_MINUTES, tray_for
 from tasks_app.tasks.actions import create_task, edit_task

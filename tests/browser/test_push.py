@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from nexus_site.core.moments import format_moment, utc_now
+from nexus_site.lib.moments import format_moment, utc_now
 from tests.support.browser import sign_in, watched_page
 from tests.support.push import Subscription
 from tests.support.server import Server, wait_until

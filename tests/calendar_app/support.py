@@ -5,7 +5,7 @@ from datetime import date
 from calendar_app.actions.events import create_event
 from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
 from nexus_site.core.agenda import entries_in
-from nexus_site.core.moments import Window, parse_moment, resolve, wall_clock
+from nexus_site.lib.moments import Window, parse_moment, resolve, wall_clock
 from nexus_site.store import Unavailable
 from tests.support.tables import TableWrapper
 

@@ -11,10 +11,10 @@ from calendar_app.actions.events import create_event, delete_event
 from calendar_app.event import Event
 from calendar_app.repositories import calendars, events
 from nexus_site.core import catalogue
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import JobStatus, jobs
 from nexus_site.core.undo import undo
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from tests.calendar_app.support import entries, shown, weekly
 from tests.support.app import run_worker
 

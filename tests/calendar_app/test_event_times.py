@@ -5,9 +5,9 @@ import pytest
 from calendar_app.event import Event
 from calendar_app.time_values import Duration
 from calendar_app.timing import with_settled_times
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import format_moment
 from nexus_site.core.preferences import Preferences
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import format_moment
 
 BERLIN, TOKYO = "Europe/Berlin", "Asia/Tokyo"
 PREFERENCES = Preferences(default_tzid=BERLIN, default_event_minutes=30)

@@ -8,18 +8,18 @@ from calendar_app.actions.calendars import default_calendar
 from calendar_app.actions.events import edit_event
 from calendar_app.actions.scopes import Scope, edit_in_scope
 from calendar_app.repositories import events
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files import actions as file_actions
 from nexus_site.core.files.repository import files
 from nexus_site.core.links.reading import links_from
 from nexus_site.core.links.syntax import link_text
-from nexus_site.core.moments import parse_moment
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.purging import delete_for_good
 from nexus_site.core.trash.restoring import restore
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import parse_moment
 from nexus_site.store import Query
 from notes_app.actions import create_note
 from notes_app.meeting_notes import take_notes

@@ -4,7 +4,7 @@ from calendar_app.actions.calendars import default_calendar
 from calendar_app.event import Event
 from nexus_site.core import view_limit
 from nexus_site.core.agenda import agenda_of
-from nexus_site.core.moments import Window
+from nexus_site.lib.moments import Window
 
 WEEK = Window(date(2027, 1, 4), 7, UTC)
 

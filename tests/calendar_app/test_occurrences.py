@@ -11,10 +11,10 @@ from calendar_app.actions.events import (
 from calendar_app.event import Event, override_id
 from calendar_app.repositories import events
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import format_moment, parse_moment
 from nexus_site.core.samples import add_sample_week
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import format_moment, parse_moment
 from tests.calendar_app.support import entries, shown, weekly
 from tests.support.tables import CountingTable, LaggingTable
 

@@ -12,9 +12,9 @@ from calendar_app.actions.events import (
 )
 from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
 from calendar_app.repositories import events
-from nexus_site.core.errors import InvalidInput, NotFound, VersionConflict
-from nexus_site.core.moments import parse_moment, resolve
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput, NotFound, VersionConflict
+from nexus_site.lib.moments import parse_moment, resolve
 from tests.calendar_app.support import entries, shown, weekly
 from tests.support.ical import exported, import_file, vcalendar, vevent
 

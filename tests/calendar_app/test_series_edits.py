@@ -8,9 +8,9 @@ from calendar_app.actions.events import delete_event, delete_occurrence, edit_ev
 from calendar_app.repositories import events
 from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import InvalidInput, NotFound, VersionConflict
-from nexus_site.core.moments import parse_moment
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput, NotFound, VersionConflict
+from nexus_site.lib.moments import parse_moment
 from nexus_site.store import Unavailable
 from tests.calendar_app.support import FailingTable, entries, shown, weekly
 

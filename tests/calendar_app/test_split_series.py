@@ -9,8 +9,8 @@ from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.events import delete_event, duplicate_event
 from calendar_app.actions.scopes import Scope, edit_in_scope
 from calendar_app.repositories import events
-from nexus_site.core.moments import format_moment
 from nexus_site.core.undo import undo
+from nexus_site.lib.moments import format_moment
 from tests.calendar_app.pages.support import PANEL, opened, submit
 from tests.calendar_app.support import column, delete, edit, entries, nth, seen, weekly
 from tests.support.users import signed_in

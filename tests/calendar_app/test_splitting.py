@@ -17,12 +17,12 @@ from calendar_app.time_values import ExtraDate
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
-from nexus_site.core.moments import parse_moment
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.moments import parse_moment
 from nexus_site.store import Unavailable
 from tests.calendar_app.support import FailingTable, entries, weekly
-from tests.core.recurrence.test_against_oracle import random_series
+from tests.lib.recurrence.test_against_oracle import random_series
 from tests.support.ical import exported, import_file
 
 DAY = timedelta(days=1)

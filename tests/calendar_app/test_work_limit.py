@@ -4,8 +4,8 @@ import pytest
 
 from calendar_app.event import Event
 from calendar_app.occurrences import occurrences_in
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Window
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Window
 
 YEAR = Window(date(2028, 1, 1), 366, UTC)
 

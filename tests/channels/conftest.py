@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 
-from nexus_site.core.moments import format_moment, utc_now
+from nexus_site.lib.moments import format_moment, utc_now
 from tests.support.app import run_worker
 from tests.support.users import signed_in
 

@@ -7,7 +7,7 @@ from nexus_site.accounts import users
 from nexus_site.accounts.user import Status
 from nexus_site.channels.destination import destinations
 from nexus_site.channels.devices import MAX_DEVICES
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from tests.support.app import on_both_back_ends
 from tests.support.push import Subscription, verified_claims
 from tests.support.users import PASSWORD, signed_in

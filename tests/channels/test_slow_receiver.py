@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from nexus_site.core.moments import format_moment, utc_now
+from nexus_site.lib.moments import format_moment, utc_now
 from nexus_site.worker.loop import Worker
 from tests.support.server import wait_until
 

@@ -8,12 +8,12 @@ from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core import catalogue
 from nexus_site.core.account import Account
 from nexus_site.core.changes import changes_since
-from nexus_site.core.errors import InvalidInput, NotAllowed
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.storage import open_bytes
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput, NotAllowed
 from notes_app.actions import create_note, edit_note
 from notes_app.note import Note
 from notes_app.repository import notes

@@ -1,8 +1,8 @@
 import pytest
 
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.paging import Paging
+from nexus_site.lib.errors import InvalidInput
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.repository import NoteFilter, notes
 from tests.support.tables import CountingTable

@@ -6,9 +6,9 @@ from calendar_app.actions.events import create_event, delete_event, edit_event
 from nexus_site.core.cache import LIFETIME_SECONDS
 from nexus_site.core.connection import using_table
 from nexus_site.core.index_reads import CORRECTED_FOR
-from nexus_site.core.moments import Window
 from nexus_site.core.timeline import read_nearby
 from nexus_site.core.undo import undo
+from nexus_site.lib.moments import Window
 from tests.support.tables import CountingTable, LaggingTable
 
 INDEX_QUERY = "query:GSI1-YearView"

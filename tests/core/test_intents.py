@@ -18,7 +18,6 @@ from nexus_site.core.changes import change_at
 from nexus_site.core.connection import using_table
 from nexus_site.core.contents import Fate
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import AlreadyDone, InvalidInput, NotFound, TooLarge
 from nexus_site.core.keys import revision_key
 from nexus_site.core.spaces.actions import create_space
 from nexus_site.core.spaces.deletion import delete_space
@@ -26,6 +25,7 @@ from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.restoring import restore
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, TooLarge
 from nexus_site.maintenance.backups.restoring import restore_backup
 from nexus_site.maintenance.backups.snapshot import _account_by_account
 from nexus_site.maintenance.backups.writing import write_backup

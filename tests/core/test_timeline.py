@@ -7,8 +7,8 @@ import pytest
 
 from calendar_app.actions.events import create_event, delete_event, edit_event
 from nexus_site.core.connection import using_table
-from nexus_site.core.moments import DAY, Window
 from nexus_site.core.timeline import entities_near
+from nexus_site.lib.moments import DAY, Window
 from tests.support.tables import CountingTable, LaggingTable
 
 ZONES = [ZoneInfo(name) for name in ("Pacific/Kiritimati", "UTC", "Etc/GMT+12")]

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import in_chunks
+from nexus_site.lib.errors import InvalidInput, NotFound
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.repository import notes
 from tests.support.app import on_both_back_ends

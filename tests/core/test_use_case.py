@@ -5,9 +5,9 @@ import pytest
 from nexus_site.core.account import Account, RequestKey
 from nexus_site.core.changes import changes_since
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import AlreadyDone, InvalidInput, NotFound, VersionConflict
 from nexus_site.core.keys import revision_key
 from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, VersionConflict
 from nexus_site.store import OutcomeUnknown
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.repository import notes

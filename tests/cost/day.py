@@ -9,7 +9,7 @@ from django.test import override_settings
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import new_id
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from tasks_app.tasks.repository import tasks
 from tests.cost.account import SENTENCE
 from tests.cost.tab import PAGES, interval

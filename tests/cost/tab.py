@@ -6,8 +6,8 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import urlencode
 
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import SHARDS, timers_in
+from nexus_site.lib.moments import utc_now
 from tests.support.app import run_worker
 from tests.support.users import signed_in
 

@@ -8,8 +8,8 @@ import pytest
 import time_machine
 
 from nexus_site.core.connection import table
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import SHARDS
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import capacity
 from notes_app.actions import create_note
 from tasks_app.reminders.actions import create_reminder

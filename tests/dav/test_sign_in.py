@@ -5,7 +5,7 @@ import time_machine
 from django.test import Client
 
 from nexus_site.accounts import tokens
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from tests.support.dav import basic
 from tests.support.users import PASSWORD, signed_in
 

@@ -4,7 +4,7 @@ import pytest
 import time_machine
 
 from nexus_site.core.connection import using_table
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from tests.support.dav import condition, ics
 from tests.support.tables import CountingTable
 

@@ -10,10 +10,10 @@ from calendar_app.alarms.snoozes import Snooze
 from calendar_app.repositories import events
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.files.actions import add_file
-from nexus_site.core.ical.times import moment_text
-from nexus_site.core.moments import format_moment
 from nexus_site.core.reference import Target
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.ical.times import moment_text
+from nexus_site.lib.moments import format_moment
 from nexus_site.workspace.export.exporter import Export, all_exporters
 from nexus_site.workspace.export.remapping import ID
 from nexus_site.workspace.export.writing import write_zip

@@ -17,9 +17,9 @@ from nexus_site.accounts import users
 from nexus_site.channels.actions import set_up
 from nexus_site.channels.destination import Channel
 from nexus_site.core.account import Account
-from nexus_site.core.encryption import decrypt
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.storage import erase_bytes
+from nexus_site.lib.encryption import decrypt
 from nexus_site.store import Query
 from nexus_site.workspace.export.exporter import Export
 from nexus_site.workspace.export.names import Names

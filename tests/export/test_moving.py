@@ -8,7 +8,6 @@ from calendar_app.actions.calendars import default_calendar
 from calendar_app.repositories import calendars
 from nexus_site.core.connection import table as current_table
 from nexus_site.core.connection import using_table
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files.quota import setting_own
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import open_bytes
@@ -17,6 +16,7 @@ from nexus_site.core.kinds import all_kinds
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.links.reading import links_from, links_to
 from nexus_site.core.notifications import notifications
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.worker.job_runs import run_job
 from nexus_site.workspace.export import reading
 from nexus_site.workspace.export.exporter import all_exporters

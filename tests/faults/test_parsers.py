@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.markdown.checklists import checklist_items, with_tick
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.markdown.checklists import checklist_items, with_tick
 from tests.access.owned import fill
 from tests.faults.fuzzing import FACTOR, damaged
 from tests.faults.samples import CALENDAR_LINES, CALENDARS, MARKDOWN, MARKDOWN_MARKS

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.file import MAX_FILE_BYTES
 from nexus_site.core.files.quota import setting_own
-from nexus_site.core.markdown import render_markdown
+from nexus_site.lib.markdown import render_markdown
 from tests.support.files import pdf, picture
 from tests.support.users import signed_in
 

@@ -7,7 +7,6 @@ from django.conf import settings
 
 from nexus_site.accounts.deletion import delete_user
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.files.actions import add_file, attach, create_file, delete_file, detach
 from nexus_site.core.files.file import MAX_FILE_BYTES
 from nexus_site.core.files.quota import usage_of
@@ -19,6 +18,7 @@ from nexus_site.core.trash.purging import empty_trash
 from nexus_site.core.trash.restoring import restore
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.store import Query
 from notes_app.actions import create_note
 from tests.support.app import run_worker

@@ -4,9 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils.html import escape, strip_tags
 
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.markdown.escaping import escaped
-from nexus_site.core.markdown.from_html import from_html
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.markdown.escaping import escaped
+from nexus_site.lib.markdown.from_html import from_html
 from tests.support.app import run_worker
 from tests.support.files import pdf, picture
 

@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.files.actions import add_file, create_file, delete_file
 from nexus_site.core.files.quota import FIRST_DEFAULT_BYTES, setting_own, usage_of
 from nexus_site.core.files.storage import store_bytes
@@ -11,6 +10,7 @@ from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.purging import empty_trash
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput, TooLarge
 from tests.support.app import on_both_back_ends
 from tests.support.users import new_account, signed_in
 

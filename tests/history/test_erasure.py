@@ -12,8 +12,8 @@ from nexus_site.accounts.deletion import delete_user
 from nexus_site.core import catalogue
 from nexus_site.core.catalogue.erasures import Sweeper
 from nexus_site.core.connection import configured_table
-from nexus_site.core.moments import utc_now
 from nexus_site.core.trash.purging import empty_trash
+from nexus_site.lib.moments import utc_now
 from nexus_site.maintenance.compacting import compact_if_due
 from nexus_site.store import Delete, Key, Put
 from notes_app.actions import create_note, delete_note, edit_note

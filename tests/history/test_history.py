@@ -4,10 +4,10 @@ import pytest
 import time_machine
 
 from nexus_site.core.changes import priors_of
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.difference import difference
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.repository import notes
 from tests.support.users import signed_in

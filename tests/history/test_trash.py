@@ -5,10 +5,10 @@ import pytest
 import time_machine
 
 from calendar_app.actions.events import create_event
-from nexus_site.core.moments import format_moment
 from nexus_site.core.trash.purging import ENTRIES_A_STEP
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import in_chunks
+from nexus_site.lib.moments import format_moment
 from nexus_site.store import Query
 from notes_app.actions import create_note, delete_note
 from tasks_app.tasks.actions import delete_task

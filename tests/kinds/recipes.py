@@ -3,10 +3,10 @@
 from datetime import date
 
 from nexus_site.core.capabilities import Search
-from nexus_site.core.fields import MarkdownText, Tags, Title
 from nexus_site.core.kinds import Kind
 from nexus_site.core.repository import Repository
 from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.lib.fields import MarkdownText, Tags, Title
 
 
 class Recipe(SpaceMember):

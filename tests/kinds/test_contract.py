@@ -7,8 +7,6 @@ import pytest
 from calendar_app.alarms.snoozes import Snooze
 from nexus_site.channels.actions import set_up
 from nexus_site.channels.destination import Channel
-from nexus_site.core.errors import Refusal
-from nexus_site.core.ical.times import moment_text
 from nexus_site.core.items import create_item, delete_item
 from nexus_site.core.kinds import all_kinds, kind_named
 from nexus_site.core.links.model import Linkable
@@ -16,6 +14,8 @@ from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import Refusal
+from nexus_site.lib.ical.times import moment_text
 from tests.export.life import exported, likeness, save
 from tests.kinds.recipes import recipe_kind
 from tests.support.app import Api, run_worker

@@ -15,7 +15,7 @@ MAY_NAME = (
     "maintenance/",
     # The grammar has a reading for each of four types, and SNOOZE is also a word of iCalendar.
     "core/phrases/",
-    "core/ical/alarms.py",
+    "lib/ical/alarms.py",
     # An import's project is recognised by its tasks.
     "workspace/imports/sources/adoption.py",
 )

@@ -2,11 +2,11 @@
 
 import pytest
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.versions import restore_version
 from nexus_site.core.links.reading import links_from
-from nexus_site.core.markdown import checklist_items
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.markdown import checklist_items
 from notes_app import actions
 from notes_app.merging import Typed, base_of
 from notes_app.repository import notes

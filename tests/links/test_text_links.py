@@ -8,10 +8,10 @@ import time_machine
 from nexus_site.core.changes import priors_of, revision_of
 from nexus_site.core.history.versions import restore_version
 from nexus_site.core.links.syntax import link_text
-from nexus_site.core.markdown import checklist_items
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.undo import undo
+from nexus_site.lib.markdown import checklist_items
 from notes_app.actions import make_task
 from notes_app.repository import notes
 

@@ -17,9 +17,9 @@ from nexus_site.core import heartbeat, intents
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
 from nexus_site.core.files.actions import add_file, delete_file
-from nexus_site.core.moments import format_moment
 from nexus_site.core.samples import add_sample_week
 from nexus_site.core.timers import Timer
+from nexus_site.lib.moments import format_moment
 from nexus_site.maintenance.backups.status import BackupStatus
 from nexus_site.worker.due_items import act_if_due
 from nexus_site.workspace.export.actions import start_export

@@ -11,10 +11,10 @@ from django.core.management import CommandError
 from nexus_site import environment
 from nexus_site.accounts import users
 from nexus_site.core.account import Account
-from nexus_site.core.encryption import decrypt, map_secrets
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import open_bytes, path_of_bytes
+from nexus_site.lib.encryption import decrypt, map_secrets
 from nexus_site.maintenance.backups import snapshot
 from nexus_site.maintenance.backups.restoring import restore_backup
 from nexus_site.maintenance.backups.writing import write_backup

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from nexus_site.core.connection import using_table
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import path_of_bytes
-from nexus_site.core.moments import format_moment
+from nexus_site.lib.moments import format_moment
 from nexus_site.maintenance.backups.nightly import back_up_if_due
 from nexus_site.maintenance.checks.running import check_data
 from nexus_site.store import Key

@@ -9,8 +9,8 @@ from nexus_site.core.files.actions import add_file, delete_file
 from nexus_site.core.lost_secrets import lost_secrets
 from nexus_site.core.trash.purging import empty_trash
 from nexus_site.maintenance.backups import age
+from nexus_site.maintenance.backups.folder import BackupFolder
 from nexus_site.maintenance.backups.nightly import back_up_if_due
-from nexus_site.maintenance.backups.shelf import Shelf
 from tests.export.life import members
 from tests.maintenance.observing import differences, observed
 from tests.maintenance.test_format_1 import EXPECTED
@@ -95,7 +95,7 @@ def test_nightly_ones_encrypt_their_files_and_rotate(
     key, second = next_night("second.txt")
     assert {path.name for path in set(first) & set(second)} == {".lock"}
 
-    [path] = Shelf.configured().backups("*")
+    [path] = BackupFolder.configured().backups("*")
     move_to("new")
     assert "Restored 2 users" in nexus("restore", path, "--identity", key)
     assert nexus("check-data") == "No problems found.\n"

@@ -14,8 +14,8 @@ from nexus_site.core.files.storage import open_bytes, path_of_bytes
 from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.purging import delete_for_good
 from nexus_site.maintenance.backups import nightly
+from nexus_site.maintenance.backups.folder import BackupFolder
 from nexus_site.maintenance.backups.nightly import back_up_if_due
-from nexus_site.maintenance.backups.shelf import Shelf
 from nexus_site.store.format import open_table
 from tests.maintenance.format_1 import FOLDER
 from tests.support.users import signed_in
@@ -24,7 +24,7 @@ WARNING = "The nightly backup needs attention"
 
 
 def nights():
-    return sorted(path.stem[-5:] for path in Shelf.configured().folder.glob("*.zip"))
+    return sorted(path.stem[-5:] for path in BackupFolder.configured().folder.glob("*.zip"))
 
 
 def admin_page(account, name="admin-worker"):
@@ -32,11 +32,11 @@ def admin_page(account, name="admin-worker"):
 
 
 def test_backups_rotate_and_share_their_files(site, owner, clock, settings, move_to, nexus):
-    settings.NEXUS_BACKUPS, shelf = 2, Shelf.configured()
+    settings.NEXUS_BACKUPS, backups = 2, BackupFolder.configured()
     file = add_file(owner, b"short-lived", "a.bin")
     path = path_of_bytes(owner.user_id, file.id, file.sha256)
     back_up_if_due(site)
-    assert shelf.file(path).samefile(settings.MEDIA_ROOT / path)
+    assert backups.file(path).samefile(settings.MEDIA_ROOT / path)
     delete_file(owner, file.id)
     delete_for_good(owner, next(each.id for each in trash.every(owner) if each.item_id == file.id))
 
@@ -45,14 +45,14 @@ def test_backups_rotate_and_share_their_files(site, owner, clock, settings, move
     assert nights() == ["03-22"]
     clock.shift(timedelta(hours=1))
     back_up_if_due(site)
-    shutil.copytree(shelf.folder, copy := shelf.folder.with_name("copy"))
+    shutil.copytree(backups.folder, copy := backups.folder.with_name("copy"))
     clock.shift(timedelta(days=1))
     back_up_if_due(site)
     assert nights() == ["03-23", "03-24"]
-    assert not shelf.file(path).exists()
+    assert not backups.file(path).exists()
 
     move_to("new")
-    nexus("restore", oldest := copy / shelf.path("nightly-2027-03-22").name)
+    nexus("restore", oldest := copy / backups.path("nightly-2027-03-22").name)
     with open_bytes(owner, file) as stream:
         assert stream.read() == b"short-lived"
     (copy / "files" / path).unlink()
@@ -70,7 +70,9 @@ def test_files_are_copied_where_they_cannot_be_linked(site, nexus, monkeypatch, 
     monkeypatch.setattr(os, "link", refuse)
     back_up_if_due(site)
 
-    assert "5 files" in nexus("restore", Shelf.configured().path("nightly-2027-03-22"), "--verify")
+    assert "5 files" in nexus(
+        "restore", BackupFolder.configured().path("nightly-2027-03-22"), "--verify"
+    )
 
 
 def test_the_admin_sees_a_full_disk_until_a_backup_succeeds(site, owner, monkeypatch):
@@ -93,7 +95,7 @@ def test_the_admin_sees_that_backups_have_stopped(owner, clock, settings):
 
 
 def test_a_second_worker_leaves_it_to_the_first(site, owner):
-    with Shelf.configured().locked():
+    with BackupFolder.configured().locked():
         back_up_if_due(site)
 
     assert nights() == []
@@ -118,15 +120,15 @@ def test_either_back_end_is_backed_up_when_on(settings, monkeypatch, store, kept
 
 
 def test_the_files_of_a_later_releases_backup_are_kept(site):
-    shelf = Shelf.configured()
-    (kept := shelf.file("user/files/id/bytes")).parent.mkdir(parents=True)
+    backups = BackupFolder.configured()
+    (kept := backups.file("user/files/id/bytes")).parent.mkdir(parents=True)
     kept.touch()
-    with ZipFile(later := shelf.path("format-99-then"), "w") as archive:
+    with ZipFile(later := backups.path("format-99-then"), "w") as archive:
         archive.writestr("nexus-backup.json", '{"layout": 99}')
-    shelf.drop_unused_files()
+    backups.drop_unused_files()
     assert kept.exists()
     later.write_bytes(b"PK, cut short")
-    shelf.drop_unused_files()
+    backups.drop_unused_files()
     assert not kept.exists()
 
 
@@ -145,7 +147,9 @@ def test_one_host_backs_up_a_shared_table_each_night(clock, move_to, nexus, sett
     assert (nights_of("first"), nights_of("second")) == (["03-22"], [])
     clock.shift(timedelta(days=1))
     assert nights_of("second") == ["03-23"]
-    assert "2 users" in nexus("restore", Shelf.configured().path("nightly-2027-03-23"), "--verify")
+    assert "2 users" in nexus(
+        "restore", BackupFolder.configured().path("nightly-2027-03-23"), "--verify"
+    )
 
 
 def test_the_admin_is_warned_while_backups_share_the_datas_disk(owner, settings):

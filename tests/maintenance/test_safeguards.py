@@ -9,7 +9,7 @@ from django.core.management import CommandError
 from nexus_site.core import heartbeat
 from nexus_site.maintenance.backups import drafts
 from nexus_site.maintenance.formats import migrate
-from nexus_site.maintenance.workers import attending
+from nexus_site.maintenance.workers import announcing_worker
 from nexus_site.store.format import format_item, open_table
 from tests.maintenance.format_1 import FOLDER
 
@@ -27,8 +27,8 @@ with drafts.writing_whole(pathlib.Path(sys.argv[1])) as file:
 
 def test_restore_refuses_while_any_hosts_worker_runs(clock, move_to, nexus):
     open_table(move_to("cloud", "dynamodb"))
-    with attending():
-        with attending():
+    with announcing_worker():
+        with announcing_worker():
             heartbeat.beat()
         with pytest.raises(CommandError, match="A worker is running on"):
             nexus(*RESTORE)

@@ -17,8 +17,8 @@ from nexus_site.channels.destination import Channel, destinations
 from nexus_site.channels.senders.push import public_key
 from nexus_site.core.account import Account
 from nexus_site.core.actor import Scope
-from nexus_site.core.encryption import encrypt, hidden_address
 from nexus_site.core.lost_secrets import lost_secrets
+from nexus_site.lib.encryption import encrypt, hidden_address
 from nexus_site.store import Key
 from nexus_site.store.format import stored_format
 from tests.accounts.steps import HTMX, call_api, form_state, is_signed_in, try_password

@@ -3,7 +3,7 @@ import pytest
 from nexus_site.core.changes import priors_of
 from nexus_site.core.history.happenings import history_of
 from nexus_site.core.history.versions import restore_version
-from nexus_site.core.markdown import checklist_items
+from nexus_site.lib.markdown import checklist_items
 from notes_app import actions
 from notes_app.merging import base_of
 from notes_app.note import Note

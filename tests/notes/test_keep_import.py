@@ -4,7 +4,7 @@ from html import unescape
 import pytest
 from django.utils.html import strip_tags
 
-from nexus_site.core.markdown import render_markdown
+from nexus_site.lib.markdown import render_markdown
 from notes_app.importers.keep.text import as_markdown
 from tests.notes.importing import all_notes, by_title, counts, imported, picture, send, zipped
 from tests.spaces.support import new

@@ -1,6 +1,6 @@
 import pytest
 
-from nexus_site.core.markdown import render_markdown
+from nexus_site.lib.markdown import render_markdown
 from nexus_site.worker.job_runs import run_job
 from notes_app.importers.splitting import parts_of
 from notes_app.importers.vault.front_matter import split_front_matter

@@ -5,9 +5,9 @@ import pytest
 import time_machine
 
 from nexus_site.core.agenda import agenda_of
-from nexus_site.core.moments import Window
 from nexus_site.core.timeline import entities_near
 from nexus_site.core.undo import undo
+from nexus_site.lib.moments import Window
 from tasks_app.blocks.actions import create_block
 from tasks_app.blocks.repository import blocks
 from tasks_app.planning.free_time import free_minutes

@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from nexus_site.core.moments import Window
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.working_hours import WorkingPeriod
+from nexus_site.lib.moments import Window
 from tasks_app.planning.free_time import free_time
 from tasks_app.planning.plan import Need, Reason, Setback
 from tasks_app.planning.planner import make_plan

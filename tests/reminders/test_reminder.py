@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from nexus_site.core.moments import format_moment, resolve
+from nexus_site.lib.moments import format_moment, resolve
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 
 BERLIN, TOKYO = ZoneInfo("Europe/Berlin"), ZoneInfo("Asia/Tokyo")

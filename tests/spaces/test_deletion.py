@@ -1,9 +1,9 @@
 import pytest
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files.actions import add_file
 from nexus_site.core.reference import Target
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput
 from tests.spaces.support import FIELDS, START, furnish, inside, new, titles, undo_last
 
 

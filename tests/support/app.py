@@ -7,9 +7,9 @@ from django.test import Client
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timer_handlers import lane_of
 from nexus_site.core.timers import SHARDS, timers_in
+from nexus_site.lib.moments import utc_now
 from nexus_site.worker.handling import handle, handle_together
 from nexus_site.worker.lease import Lease
 from tests.support.users import new_account, token_for

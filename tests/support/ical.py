@@ -9,7 +9,7 @@ from calendar_app.ical.export import export_calendar
 from calendar_app.repositories import calendars
 from nexus_site.core.agenda import entries_in
 from nexus_site.core.jobs import jobs
-from nexus_site.core.moments import Window, format_moment
+from nexus_site.lib.moments import Window, format_moment
 from nexus_site.workspace.imports.actions import start_import
 from nexus_site.workspace.imports.importers import Upload
 from tests.support.app import run_worker

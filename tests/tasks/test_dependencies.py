@@ -3,9 +3,9 @@ from itertools import pairwise
 import pytest
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput
 from tasks_app.tasks.actions import add_dependency, create_task, delete_task, edit_task
 from tasks_app.tasks.dependencies import blockers
 from tasks_app.tasks.repository import tasks

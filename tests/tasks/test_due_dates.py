@@ -3,8 +3,8 @@ from datetime import UTC, date, datetime
 import pytest
 
 from nexus_site.core.agenda import by_day, entries_in
-from nexus_site.core.moments import DAY, Window
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.moments import DAY, Window
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.samples import save_sample_tasks

@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import DAY
 from nexus_site.core.undo import undo
+from nexus_site.lib.moments import DAY
 from tasks_app.tasks.actions import change_many, create_task, edit_task
 from tasks_app.tasks.repeats import in_words, successor
 from tasks_app.tasks.repository import tasks

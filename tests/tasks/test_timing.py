@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from nexus_site.core.moments import DAY, resolve
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.moments import DAY, resolve
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task

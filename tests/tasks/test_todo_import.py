@@ -1,8 +1,8 @@
 from django.urls import reverse
 
 from calendar_app.repositories import calendars
-from nexus_site.core.ical.reading import MAX_ENTRY_LINES
 from nexus_site.core.undo import undo
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES
 from tasks_app.tasks.actions import edit_task
 from tests.dav.todos.support import edit_on_phone, stored_tasks
 from tests.support.app import run_worker

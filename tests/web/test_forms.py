@@ -5,8 +5,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.http import urlencode
 
-from nexus_site.core.errors import InvalidInput, VersionConflict
-from nexus_site.core.fields import Color
+from nexus_site.lib.errors import InvalidInput, VersionConflict
+from nexus_site.lib.fields import Color
 from nexus_site.web.fields import ColorField, DateInput, TagsField, TimeInput
 from nexus_site.web.forms import EditForm
 from notes_app.note import Note

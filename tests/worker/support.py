@@ -1,9 +1,9 @@
 from datetime import timedelta
 
-from nexus_site.core.moments import utc_now
 from nexus_site.core.notifications import notifications
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.core.use_case import in_chunks
+from nexus_site.lib.moments import utc_now
 from tasks_app.reminders.actions import create_reminder
 
 

@@ -5,8 +5,8 @@ import pytest
 import time_machine
 
 from nexus_site.core import backlog, heartbeat
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import PARTITION_PREFIX
+from nexus_site.lib.moments import utc_now
 from nexus_site.worker.lease import Lease
 from tests.support.users import new_account, signed_in
 from tests.worker.support import remind, timers

@@ -8,9 +8,9 @@ import time_machine
 from nexus_site.channels.destination import Channel, Destination
 from nexus_site.core.connection import using_table
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.moments import utc_now
 from nexus_site.core.notifications import notifications, settle_notifications
 from nexus_site.core.use_case import in_chunks
+from nexus_site.lib.moments import utc_now
 from nexus_site.worker.due_items import finish_some
 from nexus_site.worker.handling import handle_together
 from nexus_site.worker.lease import Lease

@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import time_machine
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import job_handler, jobs, save_job, start_job
 from nexus_site.core.keys import revision_key
 from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Unavailable
 from nexus_site.worker.handling import handle
 from nexus_site.worker.lease import LENGTH, Lease

@@ -9,10 +9,10 @@ import pytest
 
 from nexus_site.core.connection import using_table
 from nexus_site.core.jobs import job_handler, jobs, start_job
-from nexus_site.core.moments import utc_now
 from nexus_site.core.notifications import notifications
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import SHARDS, Timer
+from nexus_site.lib.moments import utc_now
 from nexus_site.store import Unavailable
 from nexus_site.worker import lease, loop
 from nexus_site.worker.lanes import SlowLane

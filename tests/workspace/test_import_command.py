@@ -9,7 +9,7 @@ from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
 from nexus_site.core.jobs import jobs
 from nexus_site.core.timers import SHARDS, timers_in
-from nexus_site.worker.attending import attend
+from nexus_site.worker.foreground import run_in_foreground
 from nexus_site.worker.handling import handle
 from nexus_site.worker.lease import Lease
 from nexus_site.workspace.imports.actions import start_import
@@ -69,7 +69,7 @@ def test_a_failure_is_an_error_with_its_reason(run, data, options, reason):
 
 def test_a_job_that_a_worker_holds_is_only_watched(account):
     job = start_import(account, Upload("club.ics", BytesIO(vcalendar(vevent()))))
-    lease, states = Lease.take(job_timer()), attend(account, job.id)
+    lease, states = Lease.take(job_timer()), run_in_foreground(account, job.id)
     assert [next(states).status for _ in range(2)] == ["QUEUED", "QUEUED"]
     handle(lease)
     assert [(each.status, each.created) for each in states] == [("DONE", 1)]

@@ -3,7 +3,7 @@ import time_machine
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from nexus_site.workspace.imports.waiting import WAITS_FOR
 from tests.support.app import run_worker
 from tests.support.ical import shown

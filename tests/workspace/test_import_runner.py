@@ -4,11 +4,11 @@ import json
 import pytest
 
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import jobs
 from nexus_site.core.links.model import Mention
 from nexus_site.core.links.reading import links_to
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.worker.job_runs import run_job
 from nexus_site.workspace.imports import importers
 from nexus_site.workspace.imports.actions import preview_parts, start_import

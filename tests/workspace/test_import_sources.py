@@ -5,8 +5,8 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files.repository import files
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.workspace.imports.actions import preview_parts
 from nexus_site.workspace.imports.record_importer import RecordImporter
 from nexus_site.workspace.imports.runner import run_plan

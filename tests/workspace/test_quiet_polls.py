@@ -6,7 +6,7 @@ from django.test import Client
 
 from nexus_site.accounts import users
 from nexus_site.accounts.sessions import SessionStore
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.moments import utc_now
 from nexus_site.workspace.quiet_polls import RECEIPT_LIFETIME
 from notes_app.actions import create_note
 from tests.support.users import signed_in

@@ -9,8 +9,8 @@ import pytest
 from calendar_app.layout import placing
 from nexus_site.core import view_limit
 from nexus_site.core.agenda import entries_in
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Window
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Window
 from tasks_app.reminders.actions import create_reminder
 from tests.calendar_app.support import weekly
 from tests.support.users import signed_in
@@ -65,7 +65,7 @@ def test_one_noisy_event_leaves_the_other_occurrences(account, api, ordinary, mo
 def test_repeats_that_take_too_long_to_work_out_are_left_out_too(
     account, api, ordinary, monkeypatch
 ):
-    monkeypatch.setattr("nexus_site.core.recurrence.budget.MAX_STEPS", 5000)
+    monkeypatch.setattr("nexus_site.lib.recurrence.budget.MAX_STEPS", 5000)
     noisy = weekly(account, rrule="FREQ=HOURLY")
     answer = api.ok("GET", f"occurrences?from={MONDAY}&days=100")
 

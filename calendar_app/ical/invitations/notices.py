@@ -13,12 +13,12 @@ from calendar_app.ical.read_times import required_time
 from calendar_app.ical.source import Source
 from calendar_app.ical.stamps import STAMP_NAMES, stamp_in
 from calendar_app.series import plain_occurrence
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import plain_text
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.reading import Entry
-from nexus_site.core.moments import Moment, resolve
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.reading import Entry
+from nexus_site.lib.moments import Moment, resolve
 
 
 class Notice(NamedTuple):

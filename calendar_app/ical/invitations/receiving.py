@@ -14,10 +14,10 @@ from calendar_app.ical.merging import Combine, by_id
 from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
 from calendar_app.kinds import event_url
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, Outcome, save_job
-from nexus_site.core.moments import format_moment
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.moments import format_moment
 
 _UPDATES = {"REQUEST": requested, "PUBLISH": requested, "ADD": added}
 _NOTICES = {"CANCEL": cancelled, "REPLY": answered}

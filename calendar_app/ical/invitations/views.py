@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from calendar_app.ical.importer import ICalendarImporter
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.pages import render_dialog
 from nexus_site.web.request import UserRequest
 from nexus_site.workspace.imports.actions import get_import, start_import

@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from nexus_site.accounts import passwords
 from nexus_site.accounts.forms.fields import name_field, password_field, zone_field
 from nexus_site.accounts.user import User
-from nexus_site.core.errors import RateLimited
 from nexus_site.core.preferences import Preferences
+from nexus_site.lib.errors import RateLimited
 from nexus_site.web.fields import Switch
 from nexus_site.web.forms import Form
 

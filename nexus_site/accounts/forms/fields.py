@@ -7,7 +7,7 @@ from django import forms
 
 from nexus_site.accounts.passwords import MAX_PASSWORD_LENGTH
 from nexus_site.accounts.user import MAX_NAME_LENGTH
-from nexus_site.core.zones import zone_names
+from nexus_site.lib.zones import zone_names
 
 _AS_TYPED = {"autocapitalize": "none", "spellcheck": "false"}
 

@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from nexus_site.accounts import users
 from nexus_site.accounts.user import User
-from nexus_site.core.errors import Refusal
+from nexus_site.lib.errors import Refusal
 
 
 class UserCommand(BaseCommand):

@@ -11,11 +11,11 @@ from nexus_site.accounts.user import User, folded
 from nexus_site.accounts.views.access import admin_required, require_form_method, user_of
 from nexus_site.accounts.views.showing import full_url, show_once
 from nexus_site.core import heartbeat
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files import quota
 from nexus_site.core.files.holding import HELD_BYTES
 from nexus_site.core.kinds import all_kinds
 from nexus_site.core.paging import Paging
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.maintenance.backups.status import BackupStatus, shares_the_datas_disk
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest

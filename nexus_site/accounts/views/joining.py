@@ -8,8 +8,8 @@ from nexus_site.accounts.forms.credentials import JoinForm, NewPasswordForm, Wel
 from nexus_site.accounts.user import User
 from nexus_site.accounts.views.access import let_in, require_form_method
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
 from nexus_site.core.samples import add_sample_week
+from nexus_site.lib.errors import NotFound
 from nexus_site.web.pages import render_bare
 from nexus_site.web.request import PageRequest
 

@@ -13,7 +13,7 @@ from nexus_site.accounts import joining, reset_mail, throttle, users, visitors
 from nexus_site.accounts.forms.credentials import ForgottenForm, SignInForm
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.views.access import let_in, require_form_method
-from nexus_site.core.errors import RateLimited
+from nexus_site.lib.errors import RateLimited
 from nexus_site.web.pages import render_bare
 from nexus_site.web.request import PageRequest
 

@@ -6,7 +6,7 @@ from nexus_site.accounts.user import User
 from nexus_site.channels.destination import Channel, Destination
 from nexus_site.channels.message import Message
 from nexus_site.channels.senders import email, ntfy, push, webhook
-from nexus_site.core.sending import NotSent
+from nexus_site.lib.sending import NotSent
 from nexus_site.store import Unavailable
 
 logger = logging.getLogger(__name__)

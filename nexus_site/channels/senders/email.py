@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from nexus_site.accounts.user import User
 from nexus_site.channels.message import Message
-from nexus_site.core import mail
-from nexus_site.core.sending import NotSent
+from nexus_site.lib import mail
+from nexus_site.lib.sending import NotSent
 
 
 def send(user: User, message: Message) -> None:

@@ -7,7 +7,7 @@ from urllib3.util import parse_url
 from nexus_site.channels.destination import Destination
 from nexus_site.channels.message import Message
 from nexus_site.channels.senders.posting import as_json, post
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 
 _TOPIC = re.compile(r"[-_A-Za-z0-9]{1,64}")
 

@@ -8,9 +8,9 @@ from http.client import responses
 
 from django.utils.http import parse_http_date_safe
 
-from nexus_site.core.moments import utc_now
-from nexus_site.core.outbound import AddressRefused, Client, OutboundError, Target
-from nexus_site.core.sending import NotSent, NotSentYet
+from nexus_site.lib.moments import utc_now
+from nexus_site.lib.outbound import AddressRefused, Client, OutboundError, Target
+from nexus_site.lib.sending import NotSent, NotSentYet
 
 _PASSING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_EARLY, HTTPStatus.TOO_MANY_REQUESTS}
 _LONGEST_PAUSE_SECONDS = 24 * 3600

@@ -16,13 +16,13 @@ from nexus_site.accounts.users import SITE_PARTITION
 from nexus_site.channels.destination import Destination
 from nexus_site.channels.message import Message
 from nexus_site.channels.senders.posting import Gone, as_json, post
-from nexus_site.core import mail
 from nexus_site.core.connection import table
-from nexus_site.core.encryption import decrypt, encrypt, is_unreadable
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import utc_now
-from nexus_site.core.outbound import Target
-from nexus_site.core.sending import NotSent
+from nexus_site.lib import mail
+from nexus_site.lib.encryption import decrypt, encrypt, is_unreadable
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import utc_now
+from nexus_site.lib.outbound import Target
+from nexus_site.lib.sending import NotSent
 from nexus_site.store import ABSENT, ConditionFailed, Item, Key
 
 _KEYS = Key(SITE_PARTITION, "PUSH_KEYS")

@@ -7,7 +7,7 @@ from base64 import b64decode, b64encode
 from nexus_site.channels.destination import Destination
 from nexus_site.channels.message import Message
 from nexus_site.channels.senders.posting import as_json, post
-from nexus_site.core.moments import format_moment, utc_now
+from nexus_site.lib.moments import format_moment, utc_now
 
 _SECRET_PREFIX = "whsec_"
 _OF_A_NOTIFICATION = {"item_type", "item_id", "due_at", "is_late"}

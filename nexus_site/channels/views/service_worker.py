@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.channels import devices
 from nexus_site.channels.senders import push
-from nexus_site.core.errors import NotFound
 from nexus_site.core.notifications import answer_done, answer_snooze
+from nexus_site.lib.errors import NotFound
 from nexus_site.web.request import UserRequest
 
 SNOOZE = timedelta(minutes=10)

@@ -15,10 +15,10 @@ from nexus_site.channels.destination import Channel, Destination, destinations
 from nexus_site.channels.forms import AddressForm, DeviceForm, NtfyForm
 from nexus_site.channels.message import Message
 from nexus_site.channels.senders import push, webhook
-from nexus_site.core import mail
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.outbound import Target
-from nexus_site.core.sending import NotSent
+from nexus_site.lib import mail
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.outbound import Target
+from nexus_site.lib.sending import NotSent
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.problems import problem
 from nexus_site.web.request import UserRequest

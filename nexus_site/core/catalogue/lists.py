@@ -7,14 +7,14 @@ from typing import Any
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue.files import with_file
 from nexus_site.core.catalogue.sync import catch_up
-from nexus_site.core.fields import plain_text
 from nexus_site.core.kinds import Kind, kind_named
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import E
 from nexus_site.core.spaces.space import SPACE_FACET
-from nexus_site.core.tags import TAG_FACETS, tag_key
 from nexus_site.core.targets import linkable_kinds
 from nexus_site.core.work import Work
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.tags import TAG_FACETS, tag_key
 
 # Facets and the values that they must have. None leaves a facet out of the filter.
 Where = Mapping[str, str | None]

@@ -12,12 +12,12 @@ from nexus_site.core.changes import changes_since, is_in_log
 from nexus_site.core.entity import Entity
 from nexus_site.core.index_reads import wait_until_visible
 from nexus_site.core.kinds import Kind, lender_id_of
-from nexus_site.core.markdown.links import links_as_words
-from nexus_site.core.moments import is_instant, resolve
 from nexus_site.core.repository import E
 from nexus_site.core.revision import Position
 from nexus_site.core.searchable import Searchable
 from nexus_site.core.spaces.space import SPACE_FACET, SpaceMember
+from nexus_site.lib.markdown.links import links_as_words
+from nexus_site.lib.moments import is_instant, resolve
 
 _IDS_A_READ = 500
 

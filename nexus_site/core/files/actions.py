@@ -6,7 +6,6 @@ from dataclasses import asdict
 from typing import IO, Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, Refusal
 from nexus_site.core.files.file import File
 from nexus_site.core.files.holding import HELD_BYTES, Holding, holdings
 from nexus_site.core.files.purging import give_up_undone
@@ -20,6 +19,7 @@ from nexus_site.core.targets import linkables_at
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, Refusal
 from nexus_site.store import Unavailable
 
 _EDITABLE = {"title", "file_name", "tags", "date", "source", "attached_to", "links"}

@@ -7,10 +7,10 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator
 
-from nexus_site.core.fields import Tags, Title, plain_text
 from nexus_site.core.links.model import Linkable
-from nexus_site.core.moments import normalised
 from nexus_site.core.reference import Target
+from nexus_site.lib.fields import Tags, Title, plain_text
+from nexus_site.lib.moments import normalised
 
 MAX_FILE_BYTES = 50 * 2**20
 MAX_ATTACHMENTS = 200

@@ -16,7 +16,6 @@ from nexus_site.core.capabilities import (
     SpaceLender,
     Trash,
 )
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files.actions import add_file, delete_file, edit_file
 from nexus_site.core.files.file import File, FileSource
 from nexus_site.core.files.holding import Holding, holdings
@@ -30,6 +29,7 @@ from nexus_site.core.searchable import Searchable
 from nexus_site.core.spaces.space import SPACE_FACET
 from nexus_site.core.targets import references_to
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 _ORIGINS = {
     FileSource.CAMERA: "Taken with the camera",

@@ -7,9 +7,9 @@ from django.template.defaultfilters import filesizeformat
 
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
-from nexus_site.core.errors import TooLarge
 from nexus_site.core.files.holding import HELD_BYTES
 from nexus_site.core.keys import user_partition
+from nexus_site.lib.errors import TooLarge
 from nexus_site.store import Delete, Key, Put, Write
 
 FIRST_DEFAULT_BYTES = 2 * 2**30

@@ -11,7 +11,7 @@ from nexus_site.core.links.reading import lineage_of
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
-from nexus_site.core.tags import TAG_FACETS, merged_counts
+from nexus_site.lib.tags import TAG_FACETS, merged_counts
 
 
 @dataclass(frozen=True)

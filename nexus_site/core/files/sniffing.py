@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 import puremagic
 
-from nexus_site.core.text_files import plain_bytes
+from nexus_site.lib.text_files import plain_bytes
 
 HEAD_BYTES = 4096
 UNKNOWN = "application/octet-stream"

@@ -16,13 +16,13 @@ from django.core.files.storage import default_storage
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import InvalidInput, NotFound, Refusal, TooLarge
 from nexus_site.core.files import images
 from nexus_site.core.files.file import MAX_FILE_BYTES, File, tidy_name
 from nexus_site.core.files.holding import holdings
 from nexus_site.core.files.quota import refuse_if_over_quota
 from nexus_site.core.files.sniffing import HEAD_BYTES, content_type_of
 from nexus_site.core.timers import Timer
+from nexus_site.lib.errors import InvalidInput, NotFound, Refusal, TooLarge
 from nexus_site.store import Unavailable
 
 # The subject of the timers that remove bytes which no file needs. See `purging`.

@@ -10,18 +10,18 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
-from nexus_site.core.fields import plain_text
 from nexus_site.core.files.file import File
 from nexus_site.core.files.holding import holdings
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.sniffing import is_text
 from nexus_site.core.files.storage import open_bytes
-from nexus_site.core.text_files import read_text
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.text_files import read_text
 from nexus_site.store import Key, Put
 
 logger = logging.getLogger(__name__)

@@ -6,12 +6,12 @@ from itertools import takewhile
 from nexus_site.core.account import Account
 from nexus_site.core.changes import prior_item, prior_key, priors_of, revision_of
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound
 from nexus_site.core.items import edit_item
 from nexus_site.core.kinds import entity_in, kind_of
 from nexus_site.core.links.model import Mention, awaited_names
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
 from nexus_site.store import Put
 
 # Marks an earlier value that the item never had.

@@ -1,7 +1,6 @@
 """Links that are made without text."""
 
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.items import create_item
 from nexus_site.core.kinds import all_kinds, kind_named
 from nexus_site.core.links.index import ends_of, link_writes, stored_ends
@@ -13,6 +12,7 @@ from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 TIMER_TYPE = "LINKS"
 

@@ -12,10 +12,10 @@ from nexus_site.core.links.model import AWAITED, Linkable, digest_of
 from nexus_site.core.links.saving import mentions_for
 from nexus_site.core.links.syntax import Sentence, Written, sentences_of
 from nexus_site.core.links.titles import Meanings, renames
-from nexus_site.core.moments import Moment
 from nexus_site.core.paging import DEFAULT_LIMIT
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import linkable_at, linkables_at, references_of
+from nexus_site.lib.moments import Moment
 
 
 class Link(NamedTuple):

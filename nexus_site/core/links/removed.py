@@ -10,11 +10,11 @@ from datetime import timedelta
 from nexus_site.core.account import Account
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Instant
 from nexus_site.core.links.model import MAX_LINKS, Mention, digest_of
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.work import Work
+from nexus_site.lib.fields import Instant
 from nexus_site.store import Put
 
 _SORT_KEY = "REMOVED_LINKS"

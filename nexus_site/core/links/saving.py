@@ -7,7 +7,6 @@ from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
 from nexus_site.core.commit_hooks import CommitHook
 from nexus_site.core.edit import Edit
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.links.index import end_awaiting, ends_of, link_writes, sources_of
 from nexus_site.core.links.model import (
@@ -22,11 +21,12 @@ from nexus_site.core.links.model import (
 from nexus_site.core.links.removed import remember_removed, removed_targets
 from nexus_site.core.links.syntax import Written, is_address, sentences_of
 from nexus_site.core.links.titles import Meanings, Renamed, holders_of
-from nexus_site.core.markdown.links import with_ids_of
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import E
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.markdown.links import with_ids_of
 from nexus_site.store import Item, Put, Write
 
 L = TypeVar("L", bound=Linkable)

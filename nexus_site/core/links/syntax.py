@@ -10,13 +10,13 @@ from typing import NamedTuple
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title, titled
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.links.removed import removed_names
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.markdown.links import LINK_MARK
-from nexus_site.core.moments import format_moment
 from nexus_site.core.reference import Reference, Target
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.markdown.links import LINK_MARK
+from nexus_site.lib.moments import format_moment
 
 _EXACT = re.compile(r"(.*)\^([a-z]{1,40}):([0-9A-Za-z_-]{1,128})(?:@(\S+))?")
 _UNWRITABLE = re.compile(r"[\[\]|`\\\s]+")

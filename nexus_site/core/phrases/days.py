@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
 
-from nexus_site.core.moments import DAY, week_start
 from nexus_site.core.phrases.facts import (
     FLAGS,
     NUMBER,
@@ -17,6 +16,7 @@ from nexus_site.core.phrases.facts import (
     number,
     wording,
 )
+from nexus_site.lib.moments import DAY, week_start
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

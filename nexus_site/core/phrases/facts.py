@@ -7,8 +7,8 @@ from datetime import date, datetime, time, tzinfo
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from nexus_site.core.moments import local_date
-from nexus_site.core.recurrence import Rule
+from nexus_site.lib.moments import local_date
+from nexus_site.lib.recurrence import Rule
 
 
 class Present(NamedTuple):

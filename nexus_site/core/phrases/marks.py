@@ -2,8 +2,8 @@
 
 import re
 
-from nexus_site.core.fields import MAX_TAG_LENGTH
 from nexus_site.core.phrases.facts import Facts, Present, wording
+from nexus_site.lib.fields import MAX_TAG_LENGTH
 
 
 def _type(found: re.Match[str], _: Present) -> Facts:

@@ -7,8 +7,6 @@ from functools import reduce
 from operator import or_
 
 from nexus_site.core.drafts import Draft
-from nexus_site.core.errors import TooLarge
-from nexus_site.core.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.core.phrases.facts import Facts, Present
 from nexus_site.core.phrases.scanning import Clause, clauses_in
 from nexus_site.core.phrases.scheduling import (
@@ -18,7 +16,9 @@ from nexus_site.core.phrases.scheduling import (
     start_of,
     with_series_bounds,
 )
-from nexus_site.core.recurrence.month_ends import with_month_ends
+from nexus_site.lib.errors import TooLarge
+from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
+from nexus_site.lib.recurrence.month_ends import with_month_ends
 
 Span = tuple[int, int]
 

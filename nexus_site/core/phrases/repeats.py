@@ -24,7 +24,7 @@ from nexus_site.core.phrases.facts import (
     wording,
 )
 from nexus_site.core.phrases.times import PART_OF_DAY, PARTS_OF_DAY
-from nexus_site.core.recurrence import Frequency, Rule, Weekday
+from nexus_site.lib.recurrence import Frequency, Rule, Weekday
 
 
 def _weekly_on(*days: int) -> Rule:

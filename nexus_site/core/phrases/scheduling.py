@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
-from nexus_site.core.moments import DAY, Moment, is_day, local_date, resolve, wall_clock
 from nexus_site.core.phrases.days import read_day
 from nexus_site.core.phrases.facts import Facts, Present
 from nexus_site.core.phrases.times import NOON, PARTS_OF_DAY
-from nexus_site.core.recurrence import Frequency, Rule, Schedule
+from nexus_site.lib.moments import DAY, Moment, is_day, local_date, resolve, wall_clock
+from nexus_site.lib.recurrence import Frequency, Rule, Schedule
 
 _HOUR = timedelta(hours=1)
 _SHORT_STEPS = {Frequency.MINUTELY: timedelta(minutes=1), Frequency.HOURLY: _HOUR}

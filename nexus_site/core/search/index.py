@@ -11,9 +11,9 @@ from nexus_site.core.catalogue.lists import ROWS_IN_SPACE
 from nexus_site.core.catalogue.texts import IS_LIVE, live_containers, with_texts
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.moments import resolve
 from nexus_site.core.search.query import Query
 from nexus_site.core.spaces.naming import space_titled
+from nexus_site.lib.moments import resolve
 
 _DISTANCE = "max(0, t.first - :now, :now - t.last)"
 _HAS_TAGS = (

@@ -7,10 +7,10 @@ from typing import Self
 
 from nexus_site.core.catalogue.folding import fold_title, spaced
 from nexus_site.core.catalogue.texts import searchable_kinds
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import DAY
 from nexus_site.core.searchable import Period
-from nexus_site.core.spellings import read_date
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY
+from nexus_site.lib.spellings import read_date
 
 MAX_QUERY_LENGTH = 500
 

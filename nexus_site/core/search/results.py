@@ -7,14 +7,14 @@ from functools import cached_property
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.markdown.links import links_as_words
 from nexus_site.core.reference import Reference
 from nexus_site.core.search import index
 from nexus_site.core.search.excerpts import Highlighter, Part
 from nexus_site.core.search.query import Query
 from nexus_site.core.search.spelling import respelt
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.markdown.links import links_as_words
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from contextlib import suppress
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.reference import Reference
 from nexus_site.core.search import index
 from nexus_site.core.search.query import MAX_QUERY_LENGTH, Query
+from nexus_site.lib.errors import NotFound
 
 
 def suggest(account: Account, text: str, limit: int) -> list[Reference]:

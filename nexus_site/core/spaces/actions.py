@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import MAX_SPACES, Fact, Space, SpaceMember
 from nexus_site.core.targets import linkable_at
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 
 @use_case

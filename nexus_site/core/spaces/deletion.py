@@ -12,7 +12,6 @@ from nexus_site.core.contents import (
     dispose_of_files,
     most_in_a_request,
 )
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.items import delete_item
 from nexus_site.core.jobs import Job, job_handler, resume_job, save_job, start_job
 from nexus_site.core.kinds import Kind
@@ -23,6 +22,7 @@ from nexus_site.core.spaces.space import Space
 from nexus_site.core.trash.entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 _JOB = "trash-space"
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Set
 
 from nexus_site.core.account import Account
 from nexus_site.core.capabilities import Actions, Command, Container, History, Search, Trash
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.phrases import Phrase, say, text_words, title_words, value_words
 from nexus_site.core.kinds import Kind
 from nexus_site.core.searchable import Searchable
@@ -13,6 +12,7 @@ from nexus_site.core.spaces.deletion import delete_space
 from nexus_site.core.spaces.membership import member_ids
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import Space
+from nexus_site.lib.errors import InvalidInput
 
 
 def _searchable(entity: Space) -> Searchable:

@@ -8,12 +8,12 @@ from nexus_site.core.account import Account
 from nexus_site.core.commit_hooks import CommitHook
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import Kind, all_kinds, kind_named, kind_of
 from nexus_site.core.repository import E
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import SPACE_FACET, SpaceMember
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Item
 
 

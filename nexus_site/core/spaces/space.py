@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import Color, MarkdownText, Title, one_line
-from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import Linkable, digest_of
-from nexus_site.core.markdown.links import links_as_words
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color, MarkdownText, Title, one_line
+from nexus_site.lib.icons import Icon
+from nexus_site.lib.markdown.links import links_as_words
 
 MAX_SPACES = 100
 MAX_FACTS = 200

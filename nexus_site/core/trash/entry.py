@@ -8,12 +8,12 @@ from pydantic import Field
 from nexus_site.core.account import Account
 from nexus_site.core.changes import PRIOR_LIFETIME
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job, jobs
 from nexus_site.core.keys import ordered
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.repository import Repository
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 RESTORING_JOB = "restore-contents"
 

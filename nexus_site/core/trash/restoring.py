@@ -9,7 +9,6 @@ from pydantic.alias_generators import to_snake
 from nexus_site.core.account import Account
 from nexus_site.core.changes import prior_key
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.kinds import entity_in, kind_named, kind_of
 from nexus_site.core.trash.contents import Deletion, cut_part_ids
@@ -17,6 +16,7 @@ from nexus_site.core.trash.entry import RESTORING_JOB, TrashEntry, restoring_job
 from nexus_site.core.undo_steps import Step, put_back, read_ahead
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 
 # The account waits while one commit is stored, so a job brings back more items than this.
 MOST_IN_ONE_COMMIT = 5_000

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from nexus_site.core.recurrence.budget import MAX_STEPS, limited_work
 from nexus_site.dav.errors import DAV, DavError
+from nexus_site.lib.recurrence.budget import MAX_STEPS, limited_work
 
 MAX_INSTANCES = 20_000
 MAX_EXPANDED_CHARACTERS = 32 * 1024 * 1024

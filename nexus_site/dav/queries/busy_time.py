@@ -7,10 +7,6 @@ from uuid import uuid4
 from xml.etree.ElementTree import Element
 
 from nexus_site.core.account import Account
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import moment_line, moment_text
-from nexus_site.core.ical.writing import ZonesInUse, write_file
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.errors import CALDAV, BadRequest
 from nexus_site.dav.queries.allowance import Allowance
@@ -20,6 +16,10 @@ from nexus_site.dav.queries.overlap import extent, instances_in
 from nexus_site.dav.queries.searching import candidates
 from nexus_site.dav.queries.time_range import TimeRange
 from nexus_site.dav.queries.zones import floating_zone
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import moment_line, moment_text
+from nexus_site.lib.ical.writing import ZonesInUse, write_file
 
 Period = tuple[datetime, datetime]
 

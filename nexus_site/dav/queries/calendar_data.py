@@ -6,7 +6,6 @@ from typing import Self
 from xml.etree.ElementTree import Element
 
 from nexus_site.core.account import Account
-from nexus_site.core.ical.components import MAX_DEPTH, Component
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, Forbidden
 from nexus_site.dav.queries.allowance import Allowance
@@ -15,6 +14,7 @@ from nexus_site.dav.queries.expanding import expanded, limited
 from nexus_site.dav.queries.time_range import TimeRange
 from nexus_site.dav.queries.zones import floating_zone
 from nexus_site.dav.resources import Resource
+from nexus_site.lib.ical.components import MAX_DEPTH, Component
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.file_zones import FileZones
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import Length, read_length, read_moment
-from nexus_site.core.moments import Moment, resolve, wall_clock
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.file_zones import FileZones
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import Length, read_length, read_moment
+from nexus_site.lib.moments import Moment, resolve, wall_clock
 
 _FOLD = re.compile(r"\r?\n[ \t]")
 _LINE_END = re.compile(r"\r?\n")

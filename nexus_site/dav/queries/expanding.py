@@ -2,15 +2,15 @@
 
 from datetime import UTC, datetime
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
-from nexus_site.core.ical.times import Length, length_text, moment_line
-from nexus_site.core.moments import Moment, is_day, is_instant, resolve
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.instances import Instance, Series, end_name, is_onward
 from nexus_site.dav.queries.overlap import instances_in, overlaps
 from nexus_site.dav.queries.time_range import EARLIEST, TimeRange
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.ical.times import Length, length_text, moment_line
+from nexus_site.lib.moments import Moment, is_day, is_instant, resolve
 
 _REPEATING = {"RRULE", "RDATE", "EXRULE", "EXDATE"}
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Self
 from xml.etree.ElementTree import Element
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.lines import Property
 from nexus_site.dav.collections import COMPONENTS
 from nexus_site.dav.errors import CALDAV, BadRequest, Forbidden
 from nexus_site.dav.queries.instances import Series, end_name
 from nexus_site.dav.queries.overlap import alarm_rings_in, instances_in
 from nexus_site.dav.queries.time_range import TimeRange
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.lines import Property
 
 MAX_FILTER_ELEMENTS = 100
 

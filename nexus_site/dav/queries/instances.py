@@ -6,14 +6,14 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cached_property
 from typing import NamedTuple
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.exclusions import exclusion_rules
-from nexus_site.core.ical.times import Length
-from nexus_site.core.moments import Moment, is_day, is_instant, resolve, wall_clock
-from nexus_site.core.recurrence import Rule, Schedule
 from nexus_site.dav.queries.calendar_object import CalendarObject, after, length_in
 from nexus_site.dav.queries.time_range import TimeRange
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.exclusions import exclusion_rules
+from nexus_site.lib.ical.times import Length
+from nexus_site.lib.moments import Moment, is_day, is_instant, resolve, wall_clock
+from nexus_site.lib.recurrence import Rule, Schedule
 
 # The most by which changes of the clocks set wall-clock and elapsed time apart.
 CLOCK_CHANGES = timedelta(hours=4)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.times import Length
-from nexus_site.core.moments import DAY, is_day
 from nexus_site.dav.queries.calendar_object import CalendarObject, after, length_in
 from nexus_site.dav.queries.instances import CLOCK_CHANGES, Instance, Series
 from nexus_site.dav.queries.time_range import TimeRange
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.times import Length
+from nexus_site.lib.moments import DAY, is_day
 
 # Keeps the arithmetic on an absurd REPEAT within what a timedelta holds.
 LONGEST_RINGING = timedelta(days=36_500)

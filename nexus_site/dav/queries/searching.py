@@ -5,8 +5,6 @@ from datetime import tzinfo
 from xml.etree.ElementTree import Element
 
 from nexus_site.core.account import Account
-from nexus_site.core.ical.components import Component
-from nexus_site.core.moments import DAY
 from nexus_site.dav.collections import COMPONENTS, Collection, Form
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
@@ -15,6 +13,8 @@ from nexus_site.dav.queries.instances import Series
 from nexus_site.dav.queries.time_range import TimeRange
 from nexus_site.dav.queries.zones import floating_zone
 from nexus_site.dav.resources import Resource
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.moments import DAY
 
 # Two zones can be 26 hours apart.
 _ZONES_APART = 2 * DAY

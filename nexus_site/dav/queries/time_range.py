@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Self
 from xml.etree.ElementTree import Element
 
-from nexus_site.core.ical.times import read_moment
-from nexus_site.core.moments import FIRST_YEAR, LAST_YEAR, resolve
 from nexus_site.dav.errors import BadRequest
+from nexus_site.lib.ical.times import read_moment
+from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, resolve
 
 EARLIEST = datetime(FIRST_YEAR, 1, 1, tzinfo=UTC)
 LATEST = datetime(LAST_YEAR, 1, 1, tzinfo=UTC)

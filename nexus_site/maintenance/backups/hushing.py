@@ -4,8 +4,8 @@ from datetime import datetime
 
 from nexus_site.core import heartbeat
 from nexus_site.core.connection import using_table
-from nexus_site.core.moments import utc_now
 from nexus_site.core.timers import timers_through
+from nexus_site.lib.moments import utc_now
 from nexus_site.maintenance.bulk import write_all
 from nexus_site.store import Put, Table
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pydantic import Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Instant
+from nexus_site.lib.fields import Instant
 
 # The version of this layout. The items have their own, which is the table's format.
 LAYOUT = 2

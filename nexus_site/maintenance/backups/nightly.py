@@ -11,8 +11,8 @@ from django.conf import settings
 
 from nexus_site.core.connection import configured_table
 from nexus_site.core.keys import USERS_PARTITION
-from nexus_site.core.moments import utc_now
-from nexus_site.maintenance.backups.shelf import Shelf
+from nexus_site.lib.moments import utc_now
+from nexus_site.maintenance.backups.folder import BackupFolder
 from nexus_site.maintenance.backups.status import BackupStatus, is_nightly_on
 from nexus_site.maintenance.errors import MaintenanceError
 from nexus_site.maintenance.locks import Locked
@@ -35,7 +35,7 @@ def back_up_if_due(table: Table) -> None:
     """Never raises. A night that was missed or that failed is made up for at the next look."""
     try:
         with suppress(Locked):
-            _back_up(table, Shelf.configured())
+            _back_up(table, BackupFolder.configured())
     except Exception as error:
         is_expected = isinstance(error, MaintenanceError | StoreError | OSError)
         logger.error("The nightly backup failed: %s", error, exc_info=not is_expected)
@@ -51,20 +51,20 @@ def _keep_looking() -> None:
         back_up_if_due(table)
 
 
-def _back_up(table: Table, shelf: Shelf) -> None:
+def _back_up(table: Table, backups: BackupFolder) -> None:
     night = (utc_now() - timedelta(hours=settings.NEXUS_BACKUP_HOUR)).date()
-    path = shelf.path(f"nightly-{night}")
+    path = backups.path(f"nightly-{night}")
     # Backups of a table that has been lost and made anew must not push out the good ones.
     if path.exists() or not table.query(Query(USERS_PARTITION, limit=1)).items:
         return
-    with shelf.locked(), _claiming(table, night):
+    with backups.locked(), _claiming(table, night):
         if path.exists():
             return
-        unsound = shelf.add(table, path).unsound
-        earlier = set(shelf.backups("nightly-????-??-??")) - {path}
+        unsound = backups.add(table, path).unsound
+        earlier = set(backups.backups("nightly-????-??-??")) - {path}
         for old in sorted(earlier, reverse=True)[settings.NEXUS_BACKUPS - 1 :]:
-            shelf.remove(old)
-        shelf.drop_unused_files()
+            backups.remove(old)
+        backups.drop_unused_files()
     problem = f"It lacks {len(unsound):,} file(s) that the storage has lost or damaged."
     BackupStatus(succeeded_at=utc_now(), problem=problem if unsound else "").save()
 

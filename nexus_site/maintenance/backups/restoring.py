@@ -10,8 +10,8 @@ from django.core.files.storage import default_storage
 
 from nexus_site.core import catalogue
 from nexus_site.core.connection import using_table
-from nexus_site.core.encryption import decrypt, map_secrets
 from nexus_site.core.files.storage import reaching_storage
+from nexus_site.lib.encryption import decrypt, map_secrets
 from nexus_site.maintenance.backups.age import Identity
 from nexus_site.maintenance.backups.hushing import hush_timers, rung_through
 from nexus_site.maintenance.backups.layout import FILES, Manifest

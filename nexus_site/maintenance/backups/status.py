@@ -10,8 +10,8 @@ from django.core.files.storage import default_storage
 from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Instant
 from nexus_site.core.files.folder_storage import FolderStorage
+from nexus_site.lib.fields import Instant
 from nexus_site.store import Key
 
 _KEY = Key("SITE", "BACKUP")

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from nexus_site.core.encryption import encryption_keys
 from nexus_site.core.files.storage import open_path, path_of_bytes
-from nexus_site.core.moments import utc_now
+from nexus_site.lib.encryption import encryption_keys
+from nexus_site.lib.moments import utc_now
 from nexus_site.maintenance.backups import age, snapshot
 from nexus_site.maintenance.backups.drafts import writing_whole
 from nexus_site.maintenance.backups.layout import CHUNK_BYTES, FILES, ITEMS, MANIFEST, Manifest

@@ -13,8 +13,8 @@ from nexus_site.core.files.file import File
 from nexus_site.core.files.holding import holdings
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import SWEEP, path_of_bytes, reaching_storage, sweep_timer
+from nexus_site.maintenance.backups.folder import BackupFolder
 from nexus_site.maintenance.backups.reading import sha256_of
-from nexus_site.maintenance.backups.shelf import Shelf
 from nexus_site.maintenance.checks.findings import Finding, Suspicion
 from nexus_site.maintenance.checks.timers import Timers
 from nexus_site.store import Put, Write
@@ -50,7 +50,7 @@ def _sweep(file_id: str, account: Account) -> list[Write]:
 
 def _bring_back(file: File, path: str) -> bool:
     """From the copy that the automatic backups keep."""
-    kept = Shelf.configured().file(path)
+    kept = BackupFolder.configured().file(path)
     if not kept.is_file() or sha256_of(kept.open("rb")) != file.sha256:
         return False
     with kept.open("rb") as stream, reaching_storage():

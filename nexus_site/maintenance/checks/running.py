@@ -7,9 +7,9 @@ from contextlib import suppress
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import NotFound
 from nexus_site.core.keys import revision_key, user_partition
 from nexus_site.core.revision import Revision
+from nexus_site.lib.errors import NotFound
 from nexus_site.maintenance.backups.snapshot import is_user
 from nexus_site.maintenance.checks import derived, files, timers
 from nexus_site.maintenance.checks.findings import Finding, Suspicion, tried

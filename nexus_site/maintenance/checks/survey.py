@@ -7,11 +7,11 @@ from typing import Any
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import Refusal
 from nexus_site.core.kinds import Kind, all_kinds
 from nexus_site.core.links.index import ends_of, link_writes
 from nexus_site.core.links.model import AWAITED, awaited_names
 from nexus_site.core.reference import Target
+from nexus_site.lib.errors import Refusal
 from nexus_site.store import Item, Key, Put, Query
 
 

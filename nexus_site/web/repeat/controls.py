@@ -6,8 +6,8 @@ from typing import Any
 from django import forms
 from django.contrib.humanize.templatetags.humanize import ordinal
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.recurrence import Frequency
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.recurrence import Frequency
 from nexus_site.web.fields import DayField
 from nexus_site.web.repeat.pattern import (
     KINDS,

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, Self
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import DAY, Moment, is_day, normalised, wall_clock
-from nexus_site.core.recurrence import Rule, Schedule, describe
-from nexus_site.core.recurrence.month_ends import with_month_ends, without_month_ends
-from nexus_site.core.recurrence.shifting import days_astray, shifted
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY, Moment, is_day, normalised, wall_clock
+from nexus_site.lib.recurrence import Rule, Schedule, describe
+from nexus_site.lib.recurrence.month_ends import with_month_ends, without_month_ends
+from nexus_site.lib.recurrence.shifting import days_astray, shifted
 from nexus_site.web.rendering import render_html
 from nexus_site.web.repeat.controls import Controls
 from nexus_site.web.repeat.pattern import UNITS, Pattern, presets

@@ -14,10 +14,10 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import Moment, normalised, utc_now
-from nexus_site.core.recurrence import Rule
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, normalised, utc_now
+from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.zones import zone_named
 from nexus_site.web.merging import Composed
 from nexus_site.web.repeat.editor import LOOKED_AT, Editor, Place
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple, Self
 
-from nexus_site.core.moments import DAY, Moment, normalised
-from nexus_site.core.recurrence import Frequency, Rule, Weekday
-from nexus_site.core.recurrence.schedule import day_meant_by
+from nexus_site.lib.moments import DAY, Moment, normalised
+from nexus_site.lib.recurrence import Frequency, Rule, Weekday
+from nexus_site.lib.recurrence.schedule import day_meant_by
 
 MAX_INTERVAL = 999
 MAX_COUNT = 9999

@@ -12,14 +12,14 @@ from django.core.files.storage import default_storage
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
-from nexus_site.core.errors import NotFound
 from nexus_site.core.files.storage import reaching_storage
 from nexus_site.core.jobs import Job, JobStatus, job_handler, jobs, save_job, start_job
-from nexus_site.core.moments import parse_moment, utc_now
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import parse_moment, utc_now
 from nexus_site.store import Put
 from nexus_site.workspace.export.exporter import Export
 from nexus_site.workspace.export.writing import steps_in, write_zip

@@ -8,9 +8,9 @@ from ninja import Router
 from nexus_site.api.requests import ApiRequest
 from nexus_site.api.responses import whole
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import AlreadyDone
-from nexus_site.core.fields import Instant
 from nexus_site.core.jobs import Job, JobStatus
+from nexus_site.lib.errors import AlreadyDone
+from nexus_site.lib.fields import Instant
 from nexus_site.workspace.export.actions import expiry_of, get_export, start_export
 from nexus_site.workspace.export.views import zip_response
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.originals import Original
-from nexus_site.core.ical.writing import ZonesInUse
+from nexus_site.core.ical_originals import Original
 from nexus_site.core.links.model import Linkable
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import SpaceMember
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.workspace.export.exporter import Exporter
 from nexus_site.workspace.imports.records import Fields, Maker
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, NotFound
 from nexus_site.core.files.actions import create_file, edit_file, store_making_room
 from nexus_site.core.files.file import MAX_FILE_BYTES, File
 from nexus_site.core.files.repository import files
@@ -11,6 +10,7 @@ from nexus_site.core.files.storage import open_bytes, reaching_storage
 from nexus_site.core.spaces.space import MAX_SPACES, Space
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
 from nexus_site.workspace.export.reading import Contents
 from nexus_site.workspace.export.tables import Row

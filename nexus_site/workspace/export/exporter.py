@@ -5,11 +5,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity, own_fields
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.phrases import label_of
 from nexus_site.core.kinds import Kind, all_kinds, kind_named
 from nexus_site.core.repository import E
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.workspace.export.names import Names
 from nexus_site.workspace.export.tables import Row, csv_blocks
 

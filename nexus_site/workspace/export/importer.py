@@ -8,15 +8,15 @@ from typing import Any
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.fields import plain_text
 from nexus_site.core.files.file import File
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.targets import linkable_kinds
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.export import reading
 from nexus_site.workspace.export.arriving import ExporterMaker
 from nexus_site.workspace.export.core_kinds import store_content

@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.fields import Instant
 from nexus_site.core.preferences import Preferences
+from nexus_site.lib.fields import Instant
 from nexus_site.workspace.imports.sources.known import KnownSource
 
 FORMAT = "nexus-export"

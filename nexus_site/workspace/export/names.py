@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from nexus_site.core.fields import plain_text
+from nexus_site.lib.fields import plain_text
 
 _MAX_STEM_BYTES = 120
 # What Windows forbids, what breaks a link, and marks that reverse the text after them.

@@ -7,10 +7,10 @@ from typing import Any
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.repository import Repository
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.workspace.export.layout import Item
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.ledger import Imported

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from nexus_site.core.archives import Archive, Member
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.ical.facets import clipped
+from nexus_site.lib.archives import Archive, Member
+from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.export import layout
 from nexus_site.workspace.export.layout import Item, Manifest
 

@@ -9,11 +9,11 @@ from django.template.loader import render_to_string
 from pydantic_core import to_json
 
 from nexus_site.core.account import Account
-from nexus_site.core.archives import MAX_ENTRIES, MAX_UNPACKED_BYTES
 from nexus_site.core.changes import changes_since
 from nexus_site.core.entity import Entity
 from nexus_site.core.links.model import Linkable, Mention
 from nexus_site.core.links.titles import Meanings
+from nexus_site.lib.archives import MAX_ENTRIES, MAX_UNPACKED_BYTES
 from nexus_site.workspace.export import layout
 from nexus_site.workspace.export.exporter import Document, Export, Exporter, all_exporters
 from nexus_site.workspace.export.provenance import Provenances

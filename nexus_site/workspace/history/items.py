@@ -2,8 +2,8 @@
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import NotFound
 from nexus_site.core.kinds import all_kinds
+from nexus_site.lib.errors import NotFound
 
 
 def item_with_history(account: Account, type_name: str, entity_id: str) -> Entity:

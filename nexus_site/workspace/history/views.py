@@ -12,12 +12,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.history.difference import difference
 from nexus_site.core.history.happenings import history_of
 from nexus_site.core.history.phrases import Happening
 from nexus_site.core.history.versions import earlier_version, restore_version
 from nexus_site.core.kinds import kind_of
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem
 from nexus_site.web.request import UserRequest

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from nexus_site.core.account import Account
-from nexus_site.core.archives import is_zip
-from nexus_site.core.errors import InvalidInput, NotFound, Refusal, TooLarge
 from nexus_site.core.jobs import Job, Outcome, job_handler, jobs, save_job, start_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.archives import is_zip
+from nexus_site.lib.errors import InvalidInput, NotFound, Refusal, TooLarge
 from nexus_site.workspace.imports import uploads
 from nexus_site.workspace.imports.importers import Importer, Upload, importer_named, importers_for
 from nexus_site.workspace.imports.previews import Preview, settle

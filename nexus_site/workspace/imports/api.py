@@ -8,8 +8,8 @@ from ninja import File, Form, Router, UploadedFile
 from nexus_site.api.requests import ApiRequest, Body
 from nexus_site.api.responses import whole
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import AlreadyDone
 from nexus_site.core.jobs import Job, JobStatus, Outcome
+from nexus_site.lib.errors import AlreadyDone
 from nexus_site.workspace.imports.actions import get_import, start_import
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.undoing import get_undo, start_undo

@@ -7,10 +7,10 @@ from typing import IO, Any
 from django.template.defaultfilters import filesizeformat
 
 from nexus_site.core.account import Account
-from nexus_site.core.archives import Archive, Member
 from nexus_site.core.files.actions import create_file, edit_file, store_making_room
 from nexus_site.core.files.file import MAX_ATTACHMENTS, MAX_FILE_BYTES, File, FileSource
 from nexus_site.core.files.repository import files
+from nexus_site.lib.archives import Archive, Member
 from nexus_site.workspace.imports.records import Fields, Ids, Maker, Record
 
 _FILES = Maker(File, create_file, edit_file)

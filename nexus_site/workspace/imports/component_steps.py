@@ -10,16 +10,16 @@ from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.components import Component
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.ical.large_lines import Part, keep_parts, set_apart
-from nexus_site.core.ical.originals import Original, main_first
-from nexus_site.core.ical.reading import MAX_ENTRY_LINES
+from nexus_site.core.files.ical_lines import Part, keep_parts, set_apart
+from nexus_site.core.ical_originals import Original, main_first
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.repository import E
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.components import Component
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES
 from nexus_site.workspace.imports.components import Group
 from nexus_site.workspace.imports.ledger import digest_of
 

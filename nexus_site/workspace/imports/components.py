@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from nexus_site.core.account import Account
-from nexus_site.core.ical.reading import Entry
 from nexus_site.core.jobs import Job
+from nexus_site.lib.ical.reading import Entry
 
 # A UID, and the entries that share it.
 Group = tuple[str, list[Entry]]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.utils.text import get_text_list
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.text_files import ENCODINGS, IN_ZIP_NAMES, Decoder, encoding_named
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.text_files import ENCODINGS, IN_ZIP_NAMES, Decoder, encoding_named
 from nexus_site.workspace.imports.previews import Question
 
 _OF_TEXT, _OF_NAMES = "encoding", "nameEncoding"

@@ -11,11 +11,11 @@ from typing import IO, Self
 from django.utils.text import get_text_list
 
 from nexus_site.core.account import Account
-from nexus_site.core.archives import Archive, Member, is_zip
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job
-from nexus_site.core.text_files import UTF_8, read_text
 from nexus_site.core.work import Work
+from nexus_site.lib.archives import Archive, Member, is_zip
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.text_files import UTF_8, read_text
 from nexus_site.workspace.imports.encodings import Encodings
 from nexus_site.workspace.imports.previews import Preview, Question
 

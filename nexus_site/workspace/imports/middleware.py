@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from nexus_site.api.errors import error_response
-from nexus_site.core.errors import TooLarge
 from nexus_site.core.files import storage
+from nexus_site.lib.errors import TooLarge
 from nexus_site.web.problems import problem
 from nexus_site.workspace.imports.actions import MAX_UPLOAD_BYTES, refuse_if_too_large
 

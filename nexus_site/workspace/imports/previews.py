@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.template.defaultfilters import pluralize
 from django.utils.text import get_text_list
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.spellings import DateOrder, read_date
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.spellings import DateOrder, read_date
 
 
 @dataclass(frozen=True)

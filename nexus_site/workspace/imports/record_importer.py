@@ -7,9 +7,9 @@ from contextlib import suppress
 from itertools import chain
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.importers import Importer, Precedence, Upload
 from nexus_site.workspace.imports.ledger import Earlier

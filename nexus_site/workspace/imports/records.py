@@ -8,9 +8,9 @@ from pydantic import Field
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity, Value
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.imports.previews import Question
 
 Fields = Mapping[str, Any]

@@ -7,11 +7,11 @@ from itertools import takewhile
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput, NotFound, Refusal
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.reference import Target
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound, Refusal
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.ledger import Earlier, Slot
 from nexus_site.workspace.imports.records import Fields, Ids, Plan, Record

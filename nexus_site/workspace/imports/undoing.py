@@ -10,15 +10,15 @@ from operator import attrgetter
 from nexus_site.core.account import Account
 from nexus_site.core.changes import changes_since
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files.file import File
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, JobStatus, job_handler, jobs, save_job, start_job
 from nexus_site.core.kinds import kind_named, kind_of
 from nexus_site.core.undo import take_back_step
 from nexus_site.core.undo_steps import Step, own_steps_of
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.imports.actions import get_import
 from nexus_site.workspace.imports.importers import importer_named
 

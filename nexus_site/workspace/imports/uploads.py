@@ -10,10 +10,10 @@ from django.core.files.storage import default_storage
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import new_id
-from nexus_site.core.errors import NotFound, Refusal, TooLarge
-from nexus_site.core.fields import plain_text
 from nexus_site.core.files.storage import reaching_storage
 from nexus_site.core.jobs import Job
+from nexus_site.lib.errors import NotFound, Refusal, TooLarge
+from nexus_site.lib.fields import plain_text
 from nexus_site.workspace.imports.importers import Upload
 
 # Uploads do not count towards the quota for files, so they have a bound of their own.

@@ -8,8 +8,8 @@ from django_htmx.http import trigger_client_event
 
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.core.account import Account
-from nexus_site.core.errors import AlreadyDone
 from nexus_site.core.jobs import Job
+from nexus_site.lib.errors import AlreadyDone
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.workspace.imports import undoing, waiting

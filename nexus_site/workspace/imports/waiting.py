@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
 from nexus_site.core.jobs import Job, job_handler, jobs, save_job, start_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
 from nexus_site.workspace.imports import uploads
 from nexus_site.workspace.imports.actions import preview_parts, start_kept
 from nexus_site.workspace.imports.importers import Importer, Upload

@@ -10,14 +10,14 @@ from pydantic import ValidationError
 
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.links.actions import add_link
 from nexus_site.core.links.syntax import link_text, shortest_link_texts
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.search import suggest
 from nexus_site.core.targets import reference_to
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.fields import DayField
 from nexus_site.web.pages import render_dialog, saved

@@ -6,13 +6,13 @@ from pydantic import Field
 
 from nexus_site.api.requests import ApiRequest, PageParams
 from nexus_site.api.responses import PageOf, listed
-from nexus_site.core.errors import InvalidInput, NotFound
-from nexus_site.core.fields import AnyMoment
 from nexus_site.core.links.reading import incoming, outgoing
-from nexus_site.core.moments import format_moment
 from nexus_site.core.paging import Paging
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import Reached, linkable_at
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.fields import AnyMoment
+from nexus_site.lib.moments import format_moment
 
 router = Router(tags=["links"], by_alias=True)
 

@@ -16,10 +16,10 @@ from pydantic.alias_generators import to_camel
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.core.account import Account
 from nexus_site.core.connection import table
-from nexus_site.core.errors import Refusal
-from nexus_site.core.moments import Window
 from nexus_site.core.notifications import Notification
 from nexus_site.core.timeline import read_nearby
+from nexus_site.lib.errors import Refusal
+from nexus_site.lib.moments import Window
 from nexus_site.web.offline import Copy, copies_for, kept_weeks
 from nexus_site.web.page_cache import may_compress
 from nexus_site.web.pages import region_at, render_page

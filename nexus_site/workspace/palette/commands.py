@@ -11,12 +11,12 @@ from django.urls import reverse
 
 from nexus_site.core import capabilities as can
 from nexus_site.core.catalogue.folding import spaced
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import all_kinds
-from nexus_site.core.moments import DAY
 from nexus_site.core.search.query import DAYS_FROM_TODAY
 from nexus_site.core.spaces.repository import spaces
-from nexus_site.core.spellings import read_date
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import DAY
+from nexus_site.lib.spellings import read_date
 from nexus_site.web import formats
 from nexus_site.web.request import UserRequest
 from nexus_site.web.sidebar import nav_entries

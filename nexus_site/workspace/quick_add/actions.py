@@ -5,12 +5,12 @@ from datetime import datetime
 
 from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.phrases import TYPE_NAMES, Present, Reading, read_phrase
 from nexus_site.core.spaces.naming import space_mentioned
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.workspace.quick_add.destinations import destination_mentioned
 
 

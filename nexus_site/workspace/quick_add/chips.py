@@ -6,9 +6,9 @@ from typing import NamedTuple
 from nexus_site.core.account import Account
 from nexus_site.core.drafts import Draft
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.moments import DAY, Moment, is_day, local_date, resolve, wall_clock
-from nexus_site.core.recurrence import Rule, describe
 from nexus_site.core.spaces.repository import spaces
+from nexus_site.lib.moments import DAY, Moment, is_day, local_date, resolve, wall_clock
+from nexus_site.lib.recurrence import Rule, describe
 from nexus_site.web import formats
 
 _DASH = "\N{EN DASH}"

@@ -7,11 +7,11 @@ from datetime import datetime
 from nexus_site.core.account import Account
 from nexus_site.core.agenda import agenda_of, books_time
 from nexus_site.core.drafts import Draft, fixed
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.moments import Moment, Window, is_day, local_date, resolve
-from nexus_site.core.recurrence import Rule, Schedule
 from nexus_site.core.timeline import entities_near
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, Window, is_day, local_date, resolve
+from nexus_site.lib.recurrence import Rule, Schedule
 from nexus_site.workspace.quick_add.actions import understand
 from nexus_site.workspace.quick_add.chips import Chip, chips_for
 

@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.moments import parse_moment, resolve
 from nexus_site.core.searchable import Period
+from nexus_site.lib.moments import parse_moment, resolve
 from nexus_site.web.offline import made_at
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest

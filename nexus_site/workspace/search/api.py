@@ -8,8 +8,8 @@ from nexus_site.api.requests import ApiRequest, PageParams
 from nexus_site.api.responses import PageOf, as_json
 from nexus_site.core import search
 from nexus_site.core.entity import Value
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import AnyMoment
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import AnyMoment
 
 router = Router(tags=["search"])
 

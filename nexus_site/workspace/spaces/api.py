@@ -7,13 +7,13 @@ from nexus_site.api.contents import FateParams
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version
 from nexus_site.api.responses import PageOf, done_or_accepted, listed
-from nexus_site.core.fields import Color
-from nexus_site.core.icons import Icon
 from nexus_site.core.links.model import AskedLink
 from nexus_site.core.spaces import deletion
 from nexus_site.core.spaces.kind import space_kind
 from nexus_site.core.spaces.repository import spaces
 from nexus_site.core.spaces.space import Fact, Space
+from nexus_site.lib.fields import Color
+from nexus_site.lib.icons import Icon
 
 router = Router(tags=["spaces"], by_alias=True)
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 from django import forms
 from django.urls import reverse
 
-from nexus_site.core.moments import FIRST_YEAR, LAST_YEAR
+from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR
 from nexus_site.web.day_sources import Group
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent

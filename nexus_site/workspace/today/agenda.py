@@ -8,9 +8,9 @@ from datetime import date
 from nexus_site.core.account import Account
 from nexus_site.core.agenda import agenda_of, days_touched
 from nexus_site.core.entry import Entry
-from nexus_site.core.moments import DAY, Window
 from nexus_site.core.timeline import entities_near
 from nexus_site.core.view_limit import MAX_FREQUENT_DRAWN, LeftOut
+from nexus_site.lib.moments import DAY, Window
 from nexus_site.web import formats
 from nexus_site.web.day_sources import DaySource, Line, day_sources
 from nexus_site.workspace.today.rows import Row, rows_of_day

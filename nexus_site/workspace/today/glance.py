@@ -9,11 +9,11 @@ from math import ceil
 from typing import NamedTuple
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
 from nexus_site.core.links.reading import links_from, links_to
-from nexus_site.core.moments import parse_moment, wall_clock
 from nexus_site.core.reference import Reference
 from nexus_site.core.working_hours import END_OF_DAY
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import parse_moment, wall_clock
 from nexus_site.web import formats
 from nexus_site.workspace.today.rows import Row
 

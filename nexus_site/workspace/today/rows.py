@@ -8,7 +8,7 @@ from functools import cached_property
 from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
 from nexus_site.core.links.model import Linkable
-from nexus_site.core.moments import DAY, local_date, resolve
+from nexus_site.lib.moments import DAY, local_date, resolve
 from nexus_site.web import formats
 from nexus_site.web.day_sources import Line
 

@@ -9,10 +9,10 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import NotFound
-from nexus_site.core.moments import DAY, Window
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import DAY, Window
 from nexus_site.web.day_sources import Group, day_sources
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest

@@ -9,7 +9,7 @@ from nexus_site.api.requests import ApiRequest, PageQuery
 from nexus_site.api.responses import PageOf, done_or_accepted, listed, whole
 from nexus_site.core.trash import purging, restoring
 from nexus_site.core.trash.entry import TrashEntry, trash
-from nexus_site.worker.attending import attend
+from nexus_site.worker.foreground import run_in_foreground
 
 router = Router(tags=["trash"])
 
@@ -38,5 +38,5 @@ def restore_from_trash(request: ApiRequest, trash_id: str) -> HttpResponse:
     restored = restoring.restore(request.account, trash_id)
     if restored.job:
         # A program goes on to read what it has restored.
-        deque(attend(request.account, restored.job.id), maxlen=0)
+        deque(run_in_foreground(request.account, restored.job.id), maxlen=0)
     return whole(restored.entity)

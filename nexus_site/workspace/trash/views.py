@@ -9,10 +9,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from nexus_site.core.account import Account
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.moments import DAY
 from nexus_site.core.paging import Paging
 from nexus_site.core.trash import purging, restoring
 from nexus_site.core.trash.entry import TrashEntry, trash
+from nexus_site.lib.moments import DAY
 from nexus_site.web.pages import render_dialog, render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent

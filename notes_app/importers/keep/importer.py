@@ -8,11 +8,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from nexus_site.core.account import Account
-from nexus_site.core.archives import Archive, Member
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import Color, plain_text
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.spellings import folded
+from nexus_site.lib.archives import Archive, Member
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color, plain_text
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.spellings import folded
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.record_importer import RecordImporter
 from nexus_site.workspace.imports.records import Plan, Source, from_source

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import model_validator
 
 from nexus_site.core.entity import Value
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.text_files import read_text
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.text_files import read_text
 
 _MARKS = ("istrashed", "isarchived", "ispinned", "timestampusec", "textcontent", "listcontent")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from nexus_site.core.fields import plain_text
-from nexus_site.core.markdown.escaping import escaped, link_to, literal, quoted
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.markdown.escaping import escaped, link_to, literal, quoted
 from notes_app.importers.keep.reading import Annotation, KeepNote
 
 _QUOTATION = re.compile("^>", re.MULTILINE)

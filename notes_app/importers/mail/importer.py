@@ -10,18 +10,18 @@ from typing import Any
 from nexus_site.core.account import Account
 from nexus_site.core.drafts import Draft
 from nexus_site.core.entity import Entity
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import MAX_MARKDOWN_BYTES, MAX_TITLE_LENGTH
 from nexus_site.core.files.actions import attach, create_file, store_making_room
 from nexus_site.core.files.file import File, FileSource
 from nexus_site.core.files.repository import files
 from nexus_site.core.files.storage import Stored
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.markdown.escaping import escaped
-from nexus_site.core.moments import normalised
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_MARKDOWN_BYTES, MAX_TITLE_LENGTH
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.markdown.escaping import escaped
+from nexus_site.lib.moments import normalised
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.previews import Question
 from nexus_site.workspace.imports.record_importer import RecordImporter
@@ -120,7 +120,7 @@ class _Message:
             return self._shown(image) if image else ""
 
         # Imported here because its parsers would cost every web worker 8 MB.
-        from nexus_site.core.markdown.from_html import from_html
+        from nexus_site.lib.markdown.from_html import from_html
 
         texts = {
             part: from_html(part.content, show_image) if part.is_html else from_plain(part.content)

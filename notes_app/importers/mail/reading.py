@@ -13,10 +13,10 @@ from email.utils import parsedate_to_datetime
 from pathlib import PurePosixPath
 from typing import cast
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import plain_text
 from nexus_site.core.files.file import tidy_name
-from nexus_site.core.text_files import UTF_8, Decoder, detect_encoding, plain_bytes
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.text_files import UTF_8, Decoder, detect_encoding, plain_bytes
 
 MAX_PARTS = 500
 MAX_HEADER_LENGTH = 4000

@@ -1,6 +1,6 @@
 """The text of an e-mail as Markdown that shows what was sent."""
 
-from nexus_site.core.markdown.escaping import escaped, trimmed
+from nexus_site.lib.markdown.escaping import escaped, trimmed
 
 
 def from_plain(text: str) -> str:

@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import plain_text
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import plain_text
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 10

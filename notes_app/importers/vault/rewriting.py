@@ -5,8 +5,8 @@ import re
 from itertools import groupby
 from urllib.parse import unquote
 
-from nexus_site.core.fields import plain_text
-from nexus_site.core.markdown.code_blocks import code_blocks
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.markdown.code_blocks import code_blocks
 from notes_app.importers.attached import Attached
 from notes_app.importers.incoming import IncomingNote
 from notes_app.importers.pointers import title_link

@@ -6,10 +6,10 @@ What cannot be read raises `InvalidInput`.
 import re
 from enum import StrEnum
 
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import MAX_TAG_LENGTH, MAX_TAGS
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.spellings import folded, keyword, read_boolean
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.spellings import folded, keyword, read_boolean
 from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status
 
 _STATUS_WORDS = {

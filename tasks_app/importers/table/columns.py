@@ -3,7 +3,7 @@
 After English come German, French, Spanish, Dutch, Italian and Portuguese.
 """
 
-from nexus_site.core.csv_tables import Columns
+from nexus_site.lib.csv_tables import Columns
 
 _NAMES = {
     "title": """

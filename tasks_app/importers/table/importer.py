@@ -9,9 +9,9 @@ from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.csv_tables import HEAD_BYTES, Row
-from nexus_site.core.fields import MAX_TITLE_LENGTH
-from nexus_site.core.ical.facets import clipped
+from nexus_site.lib.csv_tables import HEAD_BYTES, Row
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.imports.importers import Precedence, Upload
 from nexus_site.workspace.imports.previews import Question
 from nexus_site.workspace.imports.record_importer import RecordImporter

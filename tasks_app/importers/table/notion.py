@@ -2,7 +2,7 @@
 
 import re
 
-from nexus_site.core.csv_tables import Row
+from nexus_site.lib.csv_tables import Row
 
 _ARROW = "→"
 # The short names that Notion's English gives zones. Any other is written as an offset from GMT.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.csv_tables import Row
+from nexus_site.lib.csv_tables import Row
 from tasks_app.importers.fitting import parents_first
 
 # A short id, such as a row's number, means another task in another file.

@@ -5,16 +5,16 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from nexus_site.core.account import Account
-from nexus_site.core.csv_tables import Row
 from nexus_site.core.drafts import Draft, fixed
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import MAX_TITLE_LENGTH
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.markdown.escaping import literal
-from nexus_site.core.moments import Moment, is_day, local_date, normalised, resolve
 from nexus_site.core.phrases import Present, read_due
-from nexus_site.core.recurrence import Rule
-from nexus_site.core.spellings import folded, read_clock, read_date, time_within
+from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.markdown.escaping import literal
+from nexus_site.lib.moments import Moment, is_day, local_date, normalised, resolve
+from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.spellings import folded, read_clock, read_date, time_within
 from nexus_site.web.formats import clock
 from tasks_app.importers.table import cells
 from tasks_app.importers.table.cells import EffortUnit

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from math import isfinite
 
-from nexus_site.core.csv_tables import Columns
+from nexus_site.lib.csv_tables import Columns
 
 _NAMES = {
     "folder": "Folder Name",

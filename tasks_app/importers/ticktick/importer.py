@@ -12,16 +12,16 @@ from django.urls import reverse
 
 from nexus_site.core.account import Account
 from nexus_site.core.catalogue import fold_title
-from nexus_site.core.csv_tables import HEAD_BYTES, Row
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.fields import MAX_TITLE_LENGTH
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.spaces.actions import create_space, edit_space
 from nexus_site.core.spaces.naming import space_titled
 from nexus_site.core.spaces.space import Space
-from nexus_site.core.spellings import DateOrder, find_date_order, folded
 from nexus_site.core.work import Work
+from nexus_site.lib.csv_tables import HEAD_BYTES, Row
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.spellings import DateOrder, find_date_order, folded
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.previews import date_order_question

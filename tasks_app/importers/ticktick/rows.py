@@ -6,10 +6,10 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.ical.times import read_length
-from nexus_site.core.moments import DAY, Moment, is_day, local_date, normalised, resolve, wall_clock
-from nexus_site.core.spellings import (
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.times import read_length
+from nexus_site.lib.moments import DAY, Moment, is_day, local_date, normalised, resolve, wall_clock
+from nexus_site.lib.spellings import (
     DateOrder,
     keyword,
     read_boolean,
@@ -17,7 +17,7 @@ from nexus_site.core.spellings import (
     read_date,
     time_within,
 )
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.zones import zone_named
 from tasks_app.importers.fitting import UNREADABLE, Incoming, can_repeat
 from tasks_app.importers.reminders import remind_with
 from tasks_app.tasks.task import Priority, Status

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from nexus_site.core.account import Account
-from nexus_site.core.archives import Archive, Member
-from nexus_site.core.csv_tables import HEAD_BYTES, MAX_ROWS
-from nexus_site.core.errors import TooLarge
-from nexus_site.core.moments import local_date
-from nexus_site.core.spellings import DateOrder
+from nexus_site.lib.archives import Archive, Member
+from nexus_site.lib.csv_tables import HEAD_BYTES, MAX_ROWS
+from nexus_site.lib.errors import TooLarge
+from nexus_site.lib.moments import local_date
+from nexus_site.lib.spellings import DateOrder
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of
 from nexus_site.workspace.imports.previews import date_order_question

@@ -5,9 +5,9 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from nexus_site.core.csv_tables import Columns, Row
-from nexus_site.core.ical.facets import clipped
-from nexus_site.core.spellings import folded, keyword
+from nexus_site.lib.csv_tables import Columns, Row
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.spellings import folded, keyword
 from tasks_app.tasks.belonging import MAX_DEPTH
 
 _PLAIN = "type content description priority indent author responsible date timezone duration"

@@ -6,14 +6,14 @@ from datetime import datetime, timedelta, tzinfo
 from functools import cache
 
 from nexus_site.core.account import Account
-from nexus_site.core.csv_tables import Row
 from nexus_site.core.drafts import Draft
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.markdown.escaping import literal
-from nexus_site.core.moments import DAY, Moment, is_day, local_date, resolve
 from nexus_site.core.phrases import Present
-from nexus_site.core.spellings import DateOrder, folded, keyword, read_boolean
-from nexus_site.core.zones import zone_named
+from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.markdown.escaping import literal
+from nexus_site.lib.moments import DAY, Moment, is_day, local_date, resolve
+from nexus_site.lib.spellings import DateOrder, folded, keyword, read_boolean
+from nexus_site.lib.zones import zone_named
 from nexus_site.web.quick_times import MORNING
 from tasks_app.importers.fitting import (
     UNREADABLE,

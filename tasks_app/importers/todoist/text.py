@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple
 
-from nexus_site.core.markdown.escaping import literal
+from nexus_site.lib.markdown.escaping import literal
 from tasks_app.importers.writing import link
 
 _ATTACHMENT = re.compile(r"\[\[file\s*(\{(?:(?!\[\[file).)*?\})\s*\]\]", re.DOTALL)

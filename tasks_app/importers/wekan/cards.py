@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from nexus_site.core.account import Account
-from nexus_site.core.fields import plain_text
-from nexus_site.core.markdown.escaping import literal
-from nexus_site.core.moments import resolve
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.markdown.escaping import literal
+from nexus_site.lib.moments import resolve
 from tasks_app.importers.boards import each_of, in_order, moment_in, shown_moment
 from tasks_app.importers.fitting import UNREADABLE, Incoming
 from tasks_app.importers.statuses import status_of_list

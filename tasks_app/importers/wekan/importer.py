@@ -7,8 +7,8 @@ from functools import partial
 from io import BytesIO
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import local_date
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import local_date
 from nexus_site.workspace.imports.attachments import stream_record
 from nexus_site.workspace.imports.importers import Upload
 from nexus_site.workspace.imports.ledger import digest_of

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from nexus_site.core.errors import NotFound
+from nexus_site.lib.errors import NotFound
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 from tasks_app.projects import ordering

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import urlencode
 
-from nexus_site.core.fields import MAX_TAG_LENGTH, MAX_TAGS
 from nexus_site.core.spaces.repository import spaces
+from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS
 from nexus_site.web.request import UserRequest
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.board.filters import Filter, Flag

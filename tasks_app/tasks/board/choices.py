@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from nexus_site.core.spaces.repository import spaces
-from nexus_site.core.tags import tag_key, with_tags
+from nexus_site.lib.tags import tag_key, with_tags
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.board.address import Address
 from tasks_app.tasks.board.contents import Board

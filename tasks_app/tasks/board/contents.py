@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from nexus_site.core.account import Account
-from nexus_site.core.moments import local_date, week_start
 from nexus_site.core.paging import Paging
-from nexus_site.core.tags import merged_counts, tag_key
+from nexus_site.lib.moments import local_date, week_start
+from nexus_site.lib.tags import merged_counts, tag_key
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import dependencies
 from tasks_app.tasks.board.filters import Filter, Flag

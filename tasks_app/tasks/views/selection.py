@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.fields import TagsField
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest

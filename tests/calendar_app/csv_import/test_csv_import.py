@@ -3,8 +3,8 @@ from io import BytesIO
 import pytest
 
 from calendar_app.ical.importing import BUNDLES_A_STEP
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import jobs
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.worker.job_runs import run_job
 from nexus_site.workspace.imports.actions import preview_parts, start_import
 from nexus_site.workspace.imports.importers import Upload

@@ -10,9 +10,9 @@ from calendar_app.actions.events import create_event, delete_event, duplicate_ev
 from calendar_app.dav.naming import resource_name
 from calendar_app.ical.bundles import Bundle
 from calendar_app.repositories import events
-from nexus_site.core.errors import InvalidInput
-from nexus_site.core.moments import utc_now
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import utc_now
 from nexus_site.maintenance.checks.running import check_data
 from nexus_site.store import Query
 from tests.export.life import exported as whole_export

@@ -5,7 +5,7 @@ import pytest
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.publishing.publication import publish
 from calendar_app.repositories import calendars, events
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.workspace.imports.actions import preview_parts
 from tests.support.ical import import_file, vcalendar, vevent
 from tests.support.task_imports import counts, imported, upload

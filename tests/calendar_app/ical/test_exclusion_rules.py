@@ -10,8 +10,8 @@ from calendar_app.actions.scopes import Scope, edit_in_scope
 from calendar_app.alarms.times import next_alarm
 from calendar_app.repositories import events
 from calendar_app.views.event_words import repeat_words
-from nexus_site.core.recurrence import Rule, Schedule
-from nexus_site.core.recurrence.budget import limited_work
+from nexus_site.lib.recurrence import Rule, Schedule
+from nexus_site.lib.recurrence.budget import limited_work
 from tests.support.dav import Multistatus
 from tests.support.ical import exported, import_file, shown, vcalendar, vevent
 

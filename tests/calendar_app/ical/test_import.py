@@ -9,8 +9,8 @@ from calendar_app.actions.calendars import create_calendar, delete_calendar
 from calendar_app.actions.events import delete_occurrence, edit_event, edit_occurrence
 from calendar_app.repositories import calendars, events
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import jobs
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Unavailable
 from nexus_site.worker.job_runs import run_job
 from nexus_site.workspace.imports.actions import start_import

@@ -4,9 +4,9 @@ import pytest
 
 from calendar_app.ical.bundles import entries_by_uid, read_bundle
 from calendar_app.ical.write_event import write_event
-from nexus_site.core.ical.reading import read_file
-from nexus_site.core.ical.writing import ZonesInUse
-from nexus_site.core.moments import format_moment
+from nexus_site.lib.ical.reading import read_file
+from nexus_site.lib.ical.writing import ZonesInUse
+from nexus_site.lib.moments import format_moment
 from tests.support.ical import vcalendar, vevent
 
 INVITATION = [

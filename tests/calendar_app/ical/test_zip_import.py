@@ -5,8 +5,8 @@ import pytest
 
 from calendar_app.actions.calendars import create_calendar, edit_calendar
 from calendar_app.repositories import calendars, events
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import jobs
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.worker.job_runs import run_job
 from nexus_site.workspace.imports.actions import start_import
 from nexus_site.workspace.imports.importers import Upload, calendar_choices

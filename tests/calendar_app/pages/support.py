@@ -4,7 +4,7 @@ import json
 from html.parser import HTMLParser
 
 from calendar_app.repositories import events
-from nexus_site.core.moments import format_moment
+from nexus_site.lib.moments import format_moment
 from nexus_site.web.merging import as_posted
 
 PANEL = {"HX-Request": "true", "HX-Target": "panel"}

@@ -12,8 +12,8 @@ from calendar_app.layout.time_axis import TimeAxis
 from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.entry import Entry
-from nexus_site.core.fields import Color
-from nexus_site.core.moments import parse_moment
+from nexus_site.lib.fields import Color
+from nexus_site.lib.moments import parse_moment
 from tasks_app.reminders.reminder import Reminder
 
 BERLIN = ZoneInfo("Europe/Berlin")

@@ -3,8 +3,8 @@ import pytest
 from calendar_app.actions.events import create_event, edit_event, edit_occurrence
 from calendar_app.actions.scopes import Scope
 from calendar_app.repositories import calendars, events
-from nexus_site.core.moments import format_moment
 from nexus_site.core.use_case import use_case
+from nexus_site.lib.moments import format_moment
 from tests.calendar_app.pages.support import triggered, with_class
 from tests.calendar_app.support import entries, shown, weekly
 

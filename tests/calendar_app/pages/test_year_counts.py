@@ -7,8 +7,8 @@ from calendar_app.layout.periods import View, period_of
 from calendar_app.layout.year import loads_of
 from calendar_app.views.frame import find_among
 from calendar_app.views.year import _summarise
-from nexus_site.core.moments import Window, format_moment
 from nexus_site.core.timeline import read_nearby
+from nexus_site.lib.moments import Window, format_moment
 from tests.support.busy_calendar import busy_calendar
 from tests.support.effort import calls_made_by
 from tests.support.ical import import_file

@@ -12,10 +12,10 @@ from calendar_app.subscriptions.actions import refresh_now, status_of, subscribe
 from calendar_app.subscriptions.mirroring import mirror
 from nexus_site.accounts import users
 from nexus_site.accounts.user import Status
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import jobs
-from nexus_site.core.moments import utc_now
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import utc_now
 from nexus_site.worker.job_runs import run_job
 from tests.support.app import run_worker
 from tests.support.ical import shown, vcalendar, vevent

@@ -5,10 +5,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from nexus_site.core.errors import TooLarge
-from nexus_site.core.moments import resolve, wall_clock
 from nexus_site.core.phrases import TYPE_NAMES, Present, read_due, read_phrase
-from nexus_site.core.recurrence import Rule
+from nexus_site.lib.errors import TooLarge
+from nexus_site.lib.moments import resolve, wall_clock
+from nexus_site.lib.recurrence import Rule
 
 BERLIN = ZoneInfo("Europe/Berlin")
 PRESENT = Present(datetime(2026, 5, 13, 9, 40, tzinfo=UTC), BERLIN)

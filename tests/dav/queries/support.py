@@ -4,10 +4,10 @@ from datetime import UTC
 
 from defusedxml.ElementTree import fromstring
 
-from nexus_site.core.ical.components import Component
 from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.filters import read_filter
 from nexus_site.dav.queries.instances import Series
+from nexus_site.lib.ical.components import Component
 
 NAMESPACES = 'xmlns="urn:ietf:params:xml:ns:caldav" xmlns:D="DAV:"'
 

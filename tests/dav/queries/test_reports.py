@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from defusedxml.ElementTree import fromstring
 
-from nexus_site.core.ical.zone_writing import describe_zone
 from nexus_site.dav.collections import collections_of
 from nexus_site.dav.errors import DavError
 from nexus_site.dav.queries import data_writer, free_busy, matching, searching
+from nexus_site.lib.ical.zone_writing import describe_zone
 from tests.dav.queries.support import NAMESPACES, calendar, entry, query, span, within
 from tests.support.dav import Multistatus
 from tests.support.ical import import_file

@@ -2,10 +2,10 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from nexus_site.core.errors import Refusal
 from nexus_site.core.trash.entry import trash
 from nexus_site.core.trash.restoring import restore
 from nexus_site.core.undo import undo
+from nexus_site.lib.errors import Refusal
 from tasks_app.blocks.repository import blocks
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
 from tasks_app.tasks.task import Status

@@ -3,9 +3,9 @@ from io import BytesIO
 
 import pytest
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import jobs
-from nexus_site.core.moments import resolve
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import resolve
 from nexus_site.workspace.imports.actions import preview_parts, start_import
 from nexus_site.workspace.imports.importers import Upload, importers_for
 from nexus_site.workspace.imports.undoing import start_undo

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 import time_machine
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.spaces.repository import spaces
+from nexus_site.lib.errors import InvalidInput
 from notes_app.repository import notes
 from tasks_app.projects.actions import edit_project
 from tasks_app.projects.repository import projects

@@ -6,11 +6,11 @@ from zoneinfo import ZoneInfo
 import pytest
 import time_machine
 
-from nexus_site.core.errors import InvalidInput, TooLarge
-from nexus_site.core.markdown import render_markdown
-from nexus_site.core.moments import format_moment
 from nexus_site.core.phrases import Present
 from nexus_site.core.reference import Target
+from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.moments import format_moment
 from nexus_site.workspace.imports.actions import preview_parts
 from tasks_app.importers.todoist import importer
 from tasks_app.importers.todoist.dates import read_when

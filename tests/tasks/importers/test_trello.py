@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from nexus_site.core.errors import InvalidInput, TooLarge
 from nexus_site.core.reference import Target
 from nexus_site.core.spaces.actions import create_space, move_to_space
+from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.workspace.imports.actions import preview_parts
 from tasks_app.importers import boards as reading
 from tasks_app.importers.statuses import status_of_list

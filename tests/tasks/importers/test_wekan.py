@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.files.repository import files
+from nexus_site.lib.errors import InvalidInput
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.task import Status
 from tests.support.task_imports import by_title, counts, imported, undone

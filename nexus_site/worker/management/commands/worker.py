@@ -8,7 +8,7 @@ from django.urls import reverse
 from nexus_site.core.connection import table
 from nexus_site.maintenance.backups.nightly import start_nightly_backups
 from nexus_site.maintenance.locks import sharing_the_data
-from nexus_site.maintenance.workers import attending
+from nexus_site.maintenance.workers import announcing_worker
 from nexus_site.monitoring.logs import log_uncaught_errors
 from nexus_site.worker.indexing import start_indexing
 from nexus_site.worker.loop import Worker
@@ -31,7 +31,7 @@ class Command(BaseCommand):
         worker = Worker()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: worker.stop())
-        with sharing_the_data(), attending():
+        with sharing_the_data(), announcing_worker():
             start_nightly_backups()
             start_indexing()
             worker.run()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.records import Record, Source
 from nexus_site.workspace.imports.sources.adoption import Unscoped

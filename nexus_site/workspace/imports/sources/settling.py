@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from nexus_site.core.ical.facets import clipped
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.lib.ical.facets import clipped
 from nexus_site.workspace.imports import ledger
 from nexus_site.workspace.imports.previews import Question
 from nexus_site.workspace.imports.sources.known import KnownSource, remember_source, sketch_of

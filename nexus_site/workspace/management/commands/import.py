@@ -8,9 +8,9 @@ from django.core.management.base import CommandError
 
 from nexus_site.accounts.management.base import UserCommand, existing_user
 from nexus_site.core.account import Account
-from nexus_site.core.errors import InvalidInput
 from nexus_site.core.jobs import Job, JobStatus
-from nexus_site.worker.attending import attend
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.worker.foreground import run_in_foreground
 from nexus_site.workspace.imports.actions import start_import
 from nexus_site.workspace.imports.importers import Upload, calendar_choices
 
@@ -55,7 +55,7 @@ class Command(UserCommand):
         except OSError as error:
             raise CommandError(f"{file} cannot be read: {error.strerror or error}.") from None
         try:
-            self._report(self._show_progress(attend(account, job.id)))
+            self._report(self._show_progress(run_in_foreground(account, job.id)))
         except KeyboardInterrupt:
             raise CommandError("Interrupted. A worker will finish the import.") from None
 

@@ -1,8 +1,0 @@
-"""The one HTTP client for addresses that users supply."""
-
-from nexus_site.core.outbound.client import Client, Reply
-from nexus_site.core.outbound.errors import AddressRefused, OutboundError
-from nexus_site.core.outbound.guard import Guard
-from nexus_site.core.outbound.target import Target
-
-__all__ = ["AddressRefused", "Client", "Guard", "OutboundError", "Reply", "Target"]

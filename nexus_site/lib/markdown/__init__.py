@@ -1,0 +1,23 @@
+"""Users' Markdown as HTML that is safe to show, and the checklists in it."""
+
+from nexus_site.lib.markdown.checklists import (
+    ChecklistItem,
+    Progress,
+    checklist_items,
+    checklist_progress,
+    render_tickable,
+    unticked,
+    with_tick,
+)
+from nexus_site.lib.markdown.rendering import render_markdown
+
+__all__ = [
+    "ChecklistItem",
+    "Progress",
+    "checklist_items",
+    "checklist_progress",
+    "render_markdown",
+    "render_tickable",
+    "unticked",
+    "with_tick",
+]

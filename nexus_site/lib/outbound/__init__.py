@@ -1,0 +1,8 @@
+"""The one HTTP client for addresses that users supply."""
+
+from nexus_site.lib.outbound.client import Client, Reply
+from nexus_site.lib.outbound.errors import AddressRefused, OutboundError
+from nexus_site.lib.outbound.guard import Guard
+from nexus_site.lib.outbound.target import Target
+
+__all__ = ["AddressRefused", "Client", "Guard", "OutboundError", "Reply", "Target"]
