@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY
 from django.contrib.auth import middleware as auth
 from django.contrib.auth.models import AnonymousUser
@@ -23,10 +24,14 @@ from nexus_site.web.request import UserRequest
 class SessionMiddleware(sessions.SessionMiddleware):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         try:
-            return super().process_response(request, response)
+            response = super().process_response(request, response)
         except Unavailable:
             # A GET only renews its session, which can wait, as it must while the disk is full.
             return response if request.method == "GET" else unavailable(request)
+        if request.method == "GET" and request.session.is_empty():
+            # Deleting an ended session's cookie could delete one that another tab has just got.
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
+        return response
 
 
 class AuthenticationMiddleware(auth.AuthenticationMiddleware):

@@ -200,3 +200,13 @@ def test_a_session_ends_with_a_recovery_to_a_time_before_it(table, account):
     table.delete(Key.of(session))
     table.put(earlier)
     assert holder_of(cookie) is None
+
+
+def test_a_late_answer_to_an_ended_session_leaves_a_newer_cookie_alone(account):
+    tab, late = signed_in(account), Client()
+    late.cookies["sessionid"] = tab.cookies["sessionid"].value
+    tab.post("/logout/")
+
+    answer = late.get("/pulse/")
+
+    assert (answer.status_code, "sessionid" in answer.cookies) == (302, False)

@@ -27,6 +27,8 @@ def save_a_new_event(page):
 
 
 def test_a_saved_items_panel_is_fetched_once(page):
+    # A poll that is answered before the page refreshes everything, which is right but not counted.
+    page.route("**/pulse/?*", lambda route: route.fulfill(status=204))
     panels = []
     page.on("request", lambda it: is_fetching(it, "panel") and panels.append(it.url))
     save_a_new_event(page)

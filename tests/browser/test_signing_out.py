@@ -1,7 +1,5 @@
 """No tab goes on showing what belongs to someone who is no longer signed in."""
 
-import re
-
 from playwright.sync_api import expect
 
 from nexus_site.accounts import users
@@ -49,7 +47,8 @@ def test_signing_out_empties_every_tab_and_keeps_typing_for_its_author(page, pag
     expect(title).to_be_hidden()
 
     sign_in(page, page_user.name)
-    expect(page.locator("body")).to_have_attribute("data-user", re.compile("."))
+    # Left as the other user's, this tab would navigate as the test ends, which hangs Chromium.
+    page.goto("/notes/")
     typing.evaluate(POLL)
     typing.locator("#panel").get_by_role("button", name="Save").click()
     expect(typing.locator("#main")).to_contain_text("Half a thought")

@@ -3,11 +3,11 @@
 import os
 import re
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.server import wait_until
 from tests.support.users import PASSWORD
@@ -83,6 +83,10 @@ def watched_page(browser, server, **options):
         context.add_init_script(_REPORT_VIOLATIONS)
         context.on("weberror", lambda event: errors.append(event.error))
         yield context.new_page()
+        # Chromium can fail to close a context while one of its pages is loading.
+        for page in context.pages:
+            with suppress(Error):
+                page.wait_for_load_state(timeout=2_000)
     assert not errors, "\n".join(error.stack or error.message for error in errors)
 
 
