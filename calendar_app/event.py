@@ -116,8 +116,7 @@ class Event(SpaceMember):
     master_id: str | None = None
     # The occurrence's original start.
     recurrence_id: AnyMoment | None = None
-    # An attached override counts only while its master lists it. That lets any number of them be
-    # written or removed unseen, around one change of the master.
+    # An attached override counts only while its master lists it. Format 1 could leave others.
     is_attached: bool = False
     # RANGE=THISANDFUTURE.
     is_this_and_future: bool = False
