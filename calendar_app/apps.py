@@ -18,13 +18,14 @@ class CalendarConfig(AppConfig):
         from calendar_app.today import EventSource
         from calendar_app.views.sidebar import add_to_sidebar
         from calendar_app.views.view_preferences import add_to_settings
-        from nexus_site.core import kinds, lost_secrets
-        from nexus_site.core.commit_hooks import add_commit_hook
+        from nexus_site.accounts import lost_secrets
+        from nexus_site.core import kinds
+        from nexus_site.core.edit import add_commit_hook
         from nexus_site.dav.collections import register_form, register_source
+        from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
         from nexus_site.web.space_sections import add_space_section
-        from nexus_site.workspace.imports.importers import register_importer
 
         kinds.register(calendar_kind, event_kind, snooze_kind)
         register_importer(ICalendarImporter())

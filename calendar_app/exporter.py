@@ -16,16 +16,16 @@ from calendar_app.ical.write_event import write_event
 from calendar_app.repositories import calendars, events
 from calendar_app.subscriptions.actions import MAX_SUBSCRIPTIONS
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.export.arriving import check_lines
+from nexus_site.features.export.exporter import Document, Export, Exporter, Extras, exports
+from nexus_site.features.export.remapping import ID
 from nexus_site.lib.encryption import HIDDEN, hidden_address
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.times import moment_text
 from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.lib.recurrence.budget import limited_work
-from nexus_site.workspace.export.arriving import check_lines
-from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
-from nexus_site.workspace.export.remapping import ID
 
 
 @exports(Calendar)
@@ -38,13 +38,13 @@ class CalendarExporter(Exporter[Calendar]):
                 f"The address of the subscription “{entity.name}” was left out, since it can be a"
                 " secret. After an import, enter it in that calendar’s options."
             )
-        is_oldest = all(entity.id <= each.id for each in calendars.short_list(export.account))
+        is_oldest = all(entity.id <= each.id for each in calendars.short_list(export.viewer))
         return entity, {"isOldest": True} if is_oldest else {}
 
     def documents(self, export: Export) -> Iterator[Document]:
-        for calendar in self.items(export.account):
+        for calendar in self.items(export.viewer):
             path = export.names.give(calendar.id, "calendars", f"{calendar.name}.ics")
-            yield Document(path, export_calendar(export.account, calendar))
+            yield Document(path, export_calendar(export.viewer, calendar))
 
     def arriving(self, work: Work, entity: Calendar, extras: Extras) -> Calendar:
         others = [each for each in _calendars_in(work) if each.id != entity.id]
@@ -69,16 +69,16 @@ class CalendarExporter(Exporter[Calendar]):
 class EventExporter(Exporter[Event]):
     order = 30
 
-    def items(self, account: Account) -> Iterator[Event]:
+    def items(self, viewer: Viewer) -> Iterator[Event]:
         """Without what a deleted calendar or a changed series has yet to remove."""
-        live = {calendar.id for calendar in calendars.every(account)}
-        wholes = (events.with_prefix(account, prefix) for prefix in ("EVENT#", "MASTER#"))
+        live = {calendar.id for calendar in calendars.every(viewer)}
+        wholes = (events.with_prefix(viewer, prefix) for prefix in ("EVENT#", "MASTER#"))
         for event in merge(*wholes, key=attrgetter("id")):
             if event.calendar_id in live:
                 yield event
                 if event.overridden:
-                    yield from (o for o in stored_bundle(account, event).overrides if o.is_attached)
-        for override in events.with_prefix(account, "INSTANCE#"):
+                    yield from (o for o in stored_bundle(viewer, event).overrides if o.is_attached)
+        for override in events.with_prefix(viewer, "INSTANCE#"):
             if not override.is_attached and override.calendar_id in live:
                 yield override
 
@@ -108,8 +108,8 @@ class EventExporter(Exporter[Event]):
 class SnoozeExporter(Exporter[Snooze]):
     order = 35
 
-    def items(self, account: Account) -> Iterator[Snooze]:
-        return (each for each in snoozes.every(account) if events.find(account, each.event_id))
+    def items(self, viewer: Viewer) -> Iterator[Snooze]:
+        return (each for each in snoozes.every(viewer) if events.find(viewer, each.event_id))
 
     def documents(self, export: Export) -> Iterator[Document]:
         return iter(())

@@ -30,15 +30,15 @@ from calendar_app.searching import is_within, searchable_event, starts_to_show
 from calendar_app.subscriptions.actions import start_refresh
 from calendar_app.subscriptions.state import next_refresh
 from calendar_app.user_calendar import Calendar
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
 from nexus_site.core.capabilities import (
     Actions,
     Command,
     Container,
     DueTimes,
+    Found,
     History,
     Lists,
+    Period,
     PlainEnglish,
     Search,
     Series,
@@ -48,12 +48,11 @@ from nexus_site.core.capabilities import (
 )
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity
-from nexus_site.core.entry import Entry
-from nexus_site.core.history.phrases import Phrase, say
+from nexus_site.core.entry import Entry, Item, Repeat
+from nexus_site.core.history_words import Phrase, say
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Reference, Target
-from nexus_site.core.searchable import Found, Period
-from nexus_site.core.view_limit import Item, Repeat
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.names import name_guard
 from nexus_site.lib.errors import InvalidInput, NotFound
@@ -66,44 +65,41 @@ from nexus_site.lib.moments import (
     resolve,
 )
 from nexus_site.lib.recurrence.budget import limited_work
+from nexus_site.reads import catalogue
 from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
 
 
 class RefreshTimes(DueTimes[Calendar]):
-    def next_due(self, account: Account, entity: Calendar, after: datetime) -> datetime | None:
+    def next_due(self, viewer: Viewer, entity: Calendar, after: datetime) -> datetime | None:
         """The hours that a stopped worker has missed add up to one refresh."""
-        return next_refresh(entity, max(after, account.now)) if entity.is_read_only else None
+        return next_refresh(entity, max(after, viewer.now)) if entity.is_read_only else None
 
-    def is_due(self, account: Account, entity: Calendar, instant: datetime) -> bool:
+    def is_due(self, viewer: Viewer, entity: Calendar, instant: datetime) -> bool:
         return entity.is_read_only
 
     def on_due(self, work: Work, entity: Calendar, instant: datetime) -> None:
         start_refresh(work, entity.id)
 
 
-def _remaining_parts(account: Account, entity_id: str) -> Iterable[Event]:
-    return events.find_many(
-        account, catalogue.ids(account, Event, {"calendar": entity_id})
-    ).values()
+def _remaining_parts(viewer: Viewer, entity_id: str) -> Iterable[Event]:
+    return events.find_many(viewer, catalogue.ids(viewer, Event, {"calendar": entity_id})).values()
 
 
-def _check_removable(account: Account, entity: Calendar, undone_ids: Set[str]) -> None:
-    if not undone_ids >= set(catalogue.ids(account, Event, {"calendar": entity.id})):
+def _check_removable(viewer: Viewer, entity: Calendar, undone_ids: Set[str]) -> None:
+    if not undone_ids >= set(catalogue.ids(viewer, Event, {"calendar": entity.id})):
         raise InvalidInput("This cannot be undone, because the calendar now has events.")
 
 
 class EventTimeline(Timeline[Event]):
     books_time = True
 
-    def switched_on(self, account: Account, entities: Sequence[Event]) -> Sequence[Event]:
-        visible = {each.id for each in calendars.short_list(account) if each.is_visible}
+    def switched_on(self, viewer: Viewer, entities: Sequence[Event]) -> Sequence[Event]:
+        visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
         return in_calendars(entities, visible)
 
-    def entries(
-        self, account: Account, entities: Sequence[Event], window: Window
-    ) -> Iterable[Entry]:
-        by_id = {calendar.id: calendar for calendar in calendars.short_list(account)}
+    def entries(self, viewer: Viewer, entities: Sequence[Event], window: Window) -> Iterable[Entry]:
+        by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
         # A deleted calendar's events stay stored until its job has removed them.
         shown = in_calendars(entities, by_id)
         return [
@@ -112,11 +108,11 @@ class EventTimeline(Timeline[Event]):
         ]
 
     def repeats(
-        self, account: Account, entities: Sequence[Event], window: Window
+        self, viewer: Viewer, entities: Sequence[Event], window: Window
     ) -> Iterable[Repeat]:
-        by_id = {calendar.id: calendar for calendar in calendars.short_list(account)}
+        by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
         return [
-            _repeat(account, event, by_id[event.calendar_id], window)
+            _repeat(viewer, event, by_id[event.calendar_id], window)
             for event in entities
             if event.is_master and event.calendar_id in by_id
         ]
@@ -124,12 +120,12 @@ class EventTimeline(Timeline[Event]):
 
 class EventSeries(Series[Event]):
     def reference(
-        self, account: Account, entity: Event, recurrence_id: Moment | None = None
+        self, viewer: Viewer, entity: Event, recurrence_id: Moment | None = None
     ) -> Reference:
         series, event = (
-            locate(account, entity.id, recurrence_id) if recurrence_id else Located(entity, entity)
+            locate(viewer, entity.id, recurrence_id) if recurrence_id else Located(entity, entity)
         )
-        colors = {calendar.id: calendar.color for calendar in calendars.short_list(account)}
+        colors = {calendar.id: calendar.color for calendar in calendars.short_list(viewer)}
         if series.calendar_id not in colors:
             raise NotFound
         occurrence = event.recurrence_id if series.is_master else None
@@ -140,30 +136,30 @@ class EventSeries(Series[Event]):
             url=event_url(series.id, format_moment(occurrence) if occurrence else None),
             icon=event_kind.icon,
             color=event.color or colors[series.calendar_id],
-            detail="Series" if event.is_master else formats.when(event.start_utc, account),
+            detail="Series" if event.is_master else formats.when(event.start_utc, viewer),
             recurrence_id=occurrence,
             at=None if event.is_master else event.start_utc,
         )
 
     def occurrences_from(
-        self, account: Account, entity: Event, day: date, limit: int
+        self, viewer: Viewer, entity: Event, day: date, limit: int
     ) -> list[Reference]:
         if not entity.is_master:
             return []
         with limited_work():
-            schedule = entity.schedule(account.zone)
+            schedule = entity.schedule(viewer.zone)
             starts = list(islice(schedule.onwards(day), limit))
             if not starts and (last := schedule.last()):
                 starts = [last]
-        return [self.reference(account, entity, start) for start in starts]
+        return [self.reference(viewer, entity, start) for start in starts]
 
     def as_target(self, entity: Event) -> Target:
         if entity.is_attached and entity.master_id:
             return Target(type=Event.TYPE, id=entity.master_id, recurrence_id=entity.recurrence_id)
         return Target(type=Event.TYPE, id=entity.id)
 
-    def part(self, account: Account, entity: Event, recurrence_id: Moment | None) -> Event:
-        return locate(account, entity.id, recurrence_id).occurrence if recurrence_id else entity
+    def part(self, viewer: Viewer, entity: Event, recurrence_id: Moment | None) -> Event:
+        return locate(viewer, entity.id, recurrence_id).occurrence if recurrence_id else entity
 
     def former_ids(self, entity: Event) -> Iterable[str]:
         return [entity.split_from_id] if entity.split_from_id else ()
@@ -175,31 +171,31 @@ class EventSeries(Series[Event]):
         return restore_removal(work, earlier, overrides, Removal.from_json(cut))
 
 
-def _found(account: Account, entity: Event, period: Period) -> Found:
+def _found(viewer: Viewer, entity: Event, period: Period) -> Found:
     if entity.is_master:
-        reference = _occurrence_to_show(account, entity, period)
+        reference = _occurrence_to_show(viewer, entity, period)
     elif entity.is_attached:
-        master = events.get(account, entity.master_id or "")
+        master = events.get(viewer, entity.master_id or "")
         if not master.shows(entity):
             raise NotFound
-        reference = event_kind.reference(account, master, entity.recurrence_id)
+        reference = event_kind.reference(viewer, master, entity.recurrence_id)
     else:
-        reference = event_kind.reference(account, entity)
-    day = local_date(reference.at or entity.start_utc, account.zone)
-    names = {calendar.id: calendar.name for calendar in calendars.short_list(account)}
+        reference = event_kind.reference(viewer, entity)
+    day = local_date(reference.at or entity.start_utc, viewer.zone)
+    names = {calendar.id: calendar.name for calendar in calendars.short_list(viewer)}
     return Found(reference, url_of("calendar:day", day), names.get(entity.calendar_id, ""))
 
 
-def _occurrence_to_show(account: Account, master: Event, period: Period) -> Reference:
+def _occurrence_to_show(viewer: Viewer, master: Event, period: Period) -> Reference:
     # A rule that is too slow to work out leaves the series to stand for itself.
     with suppress(InvalidInput, NotFound), limited_work():
-        for start in starts_to_show(account, master, period):
-            reference = event_kind.reference(account, master, start)
-            if is_within(account, reference.at or start, period):
+        for start in starts_to_show(viewer, master, period):
+            reference = event_kind.reference(viewer, master, start)
+            if is_within(viewer, reference.at or start, period):
                 return reference
     if any(period):
         raise NotFound
-    return event_kind.reference(account, master)
+    return event_kind.reference(viewer, master)
 
 
 def _facets(entity: Event) -> Iterable[tuple[str, str]]:
@@ -231,20 +227,20 @@ def _create_from(work: Work, draft: Draft) -> Event:
     )
 
 
-def _default_destination(account: Account) -> Destination | None:
-    calendar = default_among(calendars.short_list(account))
+def _default_destination(viewer: Viewer) -> Destination | None:
+    calendar = default_among(calendars.short_list(viewer))
     return Destination(calendar.name, calendar.color) if calendar else None
 
 
-def _page_behind(account: Account, entity: Event) -> str:
-    return reverse("calendar:week", args=[local_date(entity.start_utc, account.zone)])
+def _page_behind(viewer: Viewer, entity: Event) -> str:
+    return reverse("calendar:week", args=[local_date(entity.start_utc, viewer.zone)])
 
 
-def _rehomed(account: Account, entity: Event) -> Event:
-    return entity.changed(calendar_id=default_calendar(account).id, dav_name="")
+def _rehomed(viewer: Viewer, entity: Event) -> Event:
+    return entity.changed(calendar_id=default_calendar(viewer).id, dav_name="")
 
 
-def _origin(account: Account, entity: Event) -> Phrase | None:
+def _origin(viewer: Viewer, entity: Event) -> Phrase | None:
     return say("Split from an earlier series") if entity.split_from_id else None
 
 
@@ -264,7 +260,7 @@ def _takes_up_time(event: Event) -> bool:
     return not (event.is_transparent or is_cancelled or event.is_all_day)
 
 
-def _repeat(account: Account, master: Event, calendar: Calendar, window: Window) -> Repeat:
+def _repeat(viewer: Viewer, master: Event, calendar: Calendar, window: Window) -> Repeat:
     is_busy = any(map(_takes_up_time, (master, *master.onward_overrides)))
     item = Item(Event.TYPE, master.id, master.title, event_url(master.id), is_busy)
     occurrences = repeats_of(master, window)
@@ -310,7 +306,7 @@ calendar_kind = Kind(
         Command("Year", "calendar-days", "calendar:this-year", 12),
         Command("New calendar", "calendar-plus", "calendar:new", 56, "dialog"),
     ),
-    example=lambda account: create_calendar(account, name="Example"),
+    example=lambda viewer: create_calendar(viewer, name="Example"),
     actions=Actions(create_calendar, edit_calendar, delete_calendar),
     trash=Trash(check_removable=_check_removable),
     due=RefreshTimes(),
@@ -327,7 +323,7 @@ event_kind: Kind[Event] = Kind(
     page_behind=_page_behind,
     sample=save_sample_events,
     commands=(Command("New event", "plus", "calendar:new-event", 50, "panel"),),
-    example=lambda account: create_event(account, title="Example", start_utc=account.now),
+    example=lambda viewer: create_event(viewer, title="Example", start_utc=viewer.now),
     actions=Actions(create_event, edit_event, delete_event),
     lists=Lists(facets=_facets, whole_items={"role": "event"}),
     history=History(event_words, _origin),
@@ -341,7 +337,7 @@ event_kind: Kind[Event] = Kind(
     search=Search(
         searchable_event,
         _found,
-        lambda account: [each.id for each in calendars.short_list(account)],
+        lambda viewer: [each.id for each in calendars.short_list(viewer)],
     ),
     timeline=EventTimeline(),
     series=EventSeries(),

@@ -8,7 +8,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from calendar_app.event import Event
-from nexus_site.core.view_limit import MAX_ENTRIES, days_taken
+from nexus_site.core.entry import MAX_ENTRIES, days_taken
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import (
     DAY,

@@ -7,14 +7,14 @@ from calendar_app.event import Event
 from calendar_app.occurrences import last_end
 from calendar_app.uids import id_in_uid
 from calendar_app.user_calendar import Calendar
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
-from nexus_site.core.index_reads import read_index
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
-from nexus_site.core.timeline import span_keys, timeline_keys
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.names import name_guard
 from nexus_site.lib.ical.times import moment_text
+from nexus_site.reads import catalogue
+from nexus_site.reads.index_reads import read_index
+from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
 
 
@@ -38,11 +38,11 @@ class EventRepository(Repository[Event]):
             return [_instance_key(entity_id)]
         return [f"EVENT#{entity_id}", f"MASTER#{entity_id}"]
 
-    def index_keys(self, account: Account, entity: Event) -> Item:
+    def index_keys(self, viewer: Viewer, entity: Event) -> Item:
         if entity.is_master:
-            keys = span_keys(account, entity.id, last_end(entity))
+            keys = span_keys(viewer, entity.id, last_end(entity))
             return keys | _series_keys(entity.id, "MASTER")
-        keys = timeline_keys(account, entity.id, entity.start_utc, entity.end_utc)
+        keys = timeline_keys(viewer, entity.id, entity.start_utc, entity.end_utc)
         if entity.master_id and entity.recurrence_id:
             keys |= _series_keys(entity.master_id, f"INSTANCE#{moment_text(entity.recurrence_id)}")
         return keys
@@ -62,43 +62,43 @@ class EventRepository(Repository[Event]):
             names.append(name_guard(entity.calendar_id, entity.dav_name))
         return names
 
-    def rivals(self, account: Account, entity: Event) -> list[str | None]:
+    def rivals(self, viewer: Viewer, entity: Event) -> list[str | None]:
         if entity.is_override:
-            return super().rivals(account, entity)
-        of_uid = self.ids_by_uid(account, entity.calendar_id, [entity.uid]).get(entity.uid)
-        return [of_uid, *self.holders(account, self.unique_names(entity)[1:]).values()]
+            return super().rivals(viewer, entity)
+        of_uid = self.ids_by_uid(viewer, entity.calendar_id, [entity.uid]).get(entity.uid)
+        return [of_uid, *self.holders(viewer, self.unique_names(entity)[1:]).values()]
 
-    def ids_by_uid(self, account: Account, calendar_id: str, uids: Iterable[str]) -> dict[str, str]:
+    def ids_by_uid(self, viewer: Viewer, calendar_id: str, uids: Iterable[str]) -> dict[str, str]:
         """The single events and masters in a calendar that have these UIDs."""
         uids_by_guard = {_uid_guard(calendar_id, uid): uid for uid in uids}
-        holders = self.holders(account, uids_by_guard)
+        holders = self.holders(viewer, uids_by_guard)
         guarded = {uids_by_guard[guard]: event_id for guard, event_id in holders.items()}
         others = (uid for uid in uids_by_guard.values() if uid not in guarded)
-        return self._unguarded(account, calendar_id, others) | guarded
+        return self._unguarded(viewer, calendar_id, others) | guarded
 
-    def master_id_for(self, account: Account, calendar_id: str, uid: str) -> str | None:
+    def master_id_for(self, viewer: Viewer, calendar_id: str, uid: str) -> str | None:
         """The id of the event with this UID, or the one that its overrides are waiting for."""
-        if event_id := self._unguarded(account, calendar_id, [uid]).get(uid):
+        if event_id := self._unguarded(viewer, calendar_id, [uid]).get(uid):
             return event_id
-        query = Query.prefix(account.partition.key, _uid_guard(calendar_id, uid), limit=1)
-        guard = next(account.read(query), None)
+        query = Query.prefix(viewer.partition.key, _uid_guard(calendar_id, uid), limit=1)
+        guard = next(viewer.read(query), None)
         return guard["holderId"].partition("_")[0] if guard else None
 
-    def _unguarded(self, account: Account, calendar_id: str, uids: Iterable[str]) -> dict[str, str]:
+    def _unguarded(self, viewer: Viewer, calendar_id: str, uids: Iterable[str]) -> dict[str, str]:
         ids = list(filter(None, map(id_in_uid, uids)))
-        found = self.find_many(account, ids).values() if ids else ()
+        found = self.find_many(viewer, ids).values() if ids else ()
         here = (event for event in found if event.calendar_id == calendar_id)
         return {event.uid: event.id for event in here if id_in_uid(event.uid) == event.id}
 
-    def awaited_uids(self, account: Account, calendar_id: str) -> set[str]:
+    def awaited_uids(self, viewer: Viewer, calendar_id: str) -> set[str]:
         """The UIDs of a calendar's overrides whose master has not arrived."""
-        guards = account.read(Query.prefix(account.partition.key, f"UID#{calendar_id}#"))
+        guards = viewer.read(Query.prefix(viewer.partition.key, f"UID#{calendar_id}#"))
         override_ids = [guard["holderId"] for guard in guards if "_" in guard["holderId"]]
-        return {override.uid for override in self.find_many(account, override_ids).values()}
+        return {override.uid for override in self.find_many(viewer, override_ids).values()}
 
     def matching(
         self,
-        account: Account,
+        viewer: Viewer,
         paging: Paging,
         calendar_id: str | None,
         tag: str | None,
@@ -106,17 +106,17 @@ class EventRepository(Repository[Event]):
     ) -> Listing[Event]:
         """Single events and masters, oldest first."""
         where = {"role": "event", "calendar": calendar_id, "tag": tag, "space": space_id}
-        page = catalogue.page(account, Event, where, paging)
-        existing = {calendar.id for calendar in calendars.short_list(account)}
+        page = catalogue.page(viewer, Event, where, paging)
+        existing = {calendar.id for calendar in calendars.short_list(viewer)}
         return Listing([event for event in page.items if event.calendar_id in existing], page.next)
 
-    def overrides_of(self, account: Account, master_id: str) -> list[Event]:
+    def overrides_of(self, viewer: Viewer, master_id: str) -> list[Event]:
         """All that are stored, whether or not the master lists them."""
-        return list(self.with_prefix(account, f"INSTANCE#{master_id}#"))
+        return list(self.with_prefix(viewer, f"INSTANCE#{master_id}#"))
 
-    def overrides_to_show(self, account: Account, master: Event) -> list[Event]:
+    def overrides_to_show(self, viewer: Viewer, master: Event) -> list[Event]:
         query = Query.prefix(f"MASTER#{master.id}", "INSTANCE#")
-        indexed = map(self.decode, read_index(account, Index.RECURRENCE, query))
+        indexed = map(self.decode, read_index(viewer, Index.RECURRENCE, query))
         return [override for override in indexed if master.shows(override)]
 
 

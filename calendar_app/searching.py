@@ -6,8 +6,8 @@ from itertools import islice
 
 from calendar_app.event import Event
 from calendar_app.occurrences import last_end
-from nexus_site.core.account import Account
-from nexus_site.core.searchable import Period, Searchable
+from nexus_site.core.capabilities import Period, Searchable
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import LAST_YEAR, Moment, local_date, resolve
 
 # An override can take its occurrence out of the period, so one candidate may not be enough.
@@ -26,10 +26,10 @@ def searchable_event(event: Event) -> Searchable:
     )
 
 
-def starts_to_show(account: Account, master: Event, period: Period) -> Iterator[Moment]:
+def starts_to_show(viewer: Viewer, master: Event, period: Period) -> Iterator[Moment]:
     """The next starts, then the last, then the first in the period. Some may lie outside it."""
-    schedule, zone = master.schedule(account.zone), account.zone
-    now = resolve(account.today, zone) if master.is_all_day else account.now
+    schedule, zone = master.schedule(viewer.zone), viewer.zone
+    now = resolve(viewer.today, zone) if master.is_all_day else viewer.now
     since = resolve(period.since or master.start_utc, zone)
     yield from islice(schedule.onwards(max(now, since)), _CANDIDATES)
     if last := schedule.last():
@@ -37,8 +37,8 @@ def starts_to_show(account: Account, master: Event, period: Period) -> Iterator[
     yield from islice(schedule.onwards(since), _CANDIDATES)
 
 
-def is_within(account: Account, start: Moment, period: Period) -> bool:
-    day = local_date(start, account.zone)
+def is_within(viewer: Viewer, start: Moment, period: Period) -> bool:
+    day = local_date(start, viewer.zone)
     return (period.since or day) <= day and (period.before is None or day < period.before)
 
 

@@ -6,30 +6,30 @@ from calendar_app.event import Event
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from calendar_app.splitting import SHARED_ID_LENGTH
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.ical.components import Component
 
 
-def parts_of(account: Account, master: Event) -> list[Series]:
+def parts_of(viewer: Viewer, master: Event) -> list[Series]:
     """The master's own among them, in no order. What no longer repeats is no part."""
-    live = {calendar.id for calendar in calendars.short_list(account)}
-    related = (each for each in _related_to(account, master) if each.calendar_id in live)
-    return [stored_series(account, each) for each in related if each.is_master]
+    live = {calendar.id for calendar in calendars.short_list(viewer)}
+    related = (each for each in _related_to(viewer, master) if each.calendar_id in live)
+    return [stored_series(viewer, each) for each in related if each.is_master]
 
 
-def stored_series(account: Account, master: Event) -> Series:
-    return Series(master, tuple(filter(master.lists, events.overrides_of(account, master.id))))
+def stored_series(viewer: Viewer, master: Event) -> Series:
+    return Series(master, tuple(filter(master.lists, events.overrides_of(viewer, master.id))))
 
 
-def _related_to(account: Account, master: Event) -> Iterable[Event]:
+def _related_to(viewer: Viewer, master: Event) -> Iterable[Event]:
     """Each part names its neighbours. Past one that is gone, the start of the id finds the rest."""
-    alike = events.with_prefix(account, f"MASTER#{master.id[:SHARED_ID_LENGTH]}")
+    alike = events.with_prefix(viewer, f"MASTER#{master.id[:SHARED_ID_LENGTH]}")
     candidates = {each.id: each for each in alike}
     found, names, tried = {master.id: master}, _names(master), {master.id}
     while True:
         named = {id_ for each in found.values() for id_ in _neighbour_ids(each)} - tried
         tried |= named
-        candidates |= events.find_many(account, named - candidates.keys())
+        candidates |= events.find_many(viewer, named - candidates.keys())
         new = [e for e in candidates.values() if e.id not in found and names & _names(e)]
         if not new:
             return found.values()

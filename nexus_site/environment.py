@@ -85,7 +85,7 @@ def file_storage() -> dict[str, object]:
     """On S3, boto3 finds the region, the credentials and `AWS_ENDPOINT_URL_S3` by itself."""
     bucket = text("NEXUS_S3_BUCKET")
     if not bucket:
-        return {"BACKEND": "nexus_site.core.files.folder_storage.FolderStorage"}
+        return {"BACKEND": "nexus_site.features.files.folder_storage.FolderStorage"}
     if not re.fullmatch(r"[\w.-]{3,255}", bucket):
         message = f"NEXUS_S3_BUCKET must be a bucket's name alone, not {bucket!r}."
         raise ImproperlyConfigured(message)

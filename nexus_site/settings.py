@@ -52,14 +52,13 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
-    "nexus_site",
-    "nexus_site.core",
-    "nexus_site.monitoring",
+    "nexus_site.ops.serving",
+    "nexus_site.ops.monitoring",
     "nexus_site.web",
-    "nexus_site.maintenance",
-    "nexus_site.worker",
-    "nexus_site.channels",
-    "nexus_site.workspace",
+    "nexus_site.ops.maintenance",
+    "nexus_site.ops.worker",
+    "nexus_site.features",
+    "nexus_site.features.channels",
     "nexus_site.dav",
     "calendar_app",
     "tasks_app",
@@ -72,7 +71,7 @@ MANIFEST_SHORTCUTS = {"Today": "today", "Board": "tasks:board", "New note": "not
 PRECOMPILED_TEMPLATES = "calendar/time_grid", "calendar/blocks", "calendar/month_grid", "today/rows"
 
 MIDDLEWARE = [
-    "nexus_site.monitoring.middleware.MonitoringMiddleware",
+    "nexus_site.ops.monitoring.middleware.MonitoringMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "nexus_site.web.static_files.StaticFilesMiddleware",
     "nexus_site.web.middleware.HeadersMiddleware",
@@ -80,7 +79,7 @@ MIDDLEWARE = [
     "nexus_site.accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "nexus_site.dav.middleware.DiscoveryMiddleware",
-    "nexus_site.workspace.imports.middleware.UploadLimitMiddleware",
+    "nexus_site.features.imports.middleware.UploadLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -130,7 +129,7 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [_assets / "templates"],
         "OPTIONS": {
-            "environment": "nexus_site.web.jinja.environment",
+            "environment": "nexus_site.jinja.environment",
             "context_processors": ["django.contrib.messages.context_processors.messages"],
         },
     }
@@ -164,7 +163,7 @@ _logs_all_requests = environment.choice("NEXUS_LOG_REQUESTS", *_default_first) =
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "nexus_site.monitoring.logs.JsonFormatter"}},
+    "formatters": {"json": {"()": "nexus_site.ops.monitoring.logs.JsonFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -3,7 +3,8 @@
 from django.urls import include, path
 
 from nexus_site.api.root import build_api
-from nexus_site.monitoring.views import scrape
+from nexus_site.ops.monitoring.health import healthz
+from nexus_site.ops.monitoring.views import scrape
 from nexus_site.web.plain_pages import plain_urls
 from nexus_site.web.repeat.views import redraw_editor
 
@@ -11,14 +12,14 @@ api = build_api(
     authenticate="nexus_site.accounts.api_auth.authenticate",
     routers=[
         "nexus_site.accounts.api.router",
-        "nexus_site.workspace.api.router",
-        "nexus_site.workspace.history.api.router",
-        "nexus_site.workspace.trash.api.router",
-        "nexus_site.workspace.imports.api.router",
-        "nexus_site.workspace.export.api.router",
-        "nexus_site.workspace.links.api.router",
-        "nexus_site.workspace.search.api.router",
-        "nexus_site.workspace.spaces.api.router",
+        "nexus_site.features.api.router",
+        "nexus_site.features.history.api.router",
+        "nexus_site.features.trash.api.router",
+        "nexus_site.features.imports.api.router",
+        "nexus_site.features.export.api.router",
+        "nexus_site.features.links.api.router",
+        "nexus_site.features.search.api.router",
+        "nexus_site.features.spaces.api.router",
         "calendar_app.ical.api.router",
         "calendar_app.api.calendars.router",
         "calendar_app.api.events.router",
@@ -53,6 +54,8 @@ urlpatterns = [
     path("metrics", scrape, name="metrics"),
     path("repeat/", redraw_editor, name="repeat-editor"),
     path("", include("nexus_site.accounts.urls")),
-    path("", include("nexus_site.workspace.urls")),
-    path("", include("nexus_site.channels.urls")),
+    path("admin/", include("nexus_site.ops.admin.urls")),
+    path("healthz", healthz, name="healthz"),
+    path("", include("nexus_site.features.urls")),
+    path("", include("nexus_site.features.channels.urls")),
 ]

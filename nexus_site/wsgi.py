@@ -11,7 +11,7 @@ from django.db import close_old_connections, reset_queries
 from django.template.loader import get_template
 from django.urls import resolve, reverse
 
-from nexus_site.core.catalogue.erasures import Sweeper
+from nexus_site.reads.catalogue.erasures import Sweeper
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nexus_site.settings")
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from nexus_site.core.changes import is_autosaving, priors_of
-from nexus_site.core.history.difference import is_large_deletion
 from nexus_site.core.kinds import entity_in
-from nexus_site.core.links.model import Mention
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.linkable import Mention
+from nexus_site.core.log import is_autosaving, priors_of
+from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.features.history.difference import is_large_deletion
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.markdown import with_tick
 from nexus_site.lib.markdown.links import opening_of

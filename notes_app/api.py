@@ -8,7 +8,7 @@ from ninja import Query, Router
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams
 from nexus_site.api.responses import PageOf, listed
-from nexus_site.core.links.model import AskedLink
+from nexus_site.core.linkable import AskedLink
 from nexus_site.lib.fields import Color
 from notes_app.kind import note_kind
 from notes_app.note import Note, NoteStatus
@@ -41,7 +41,7 @@ def list_notes(request: ApiRequest, params: Query[NoteParams]) -> HttpResponse:
     """Pinned notes first, then the most recently edited."""
     status = None if params.include_archived else NoteStatus.ACTIVE
     wanted = NoteFilter(status, params.color, params.tag, params.space_id)
-    return listed(notes.matching(request.account, wanted, params.paging))
+    return listed(notes.matching(request.viewer, wanted, params.paging))
 
 
 add_item_routes(router, note_kind, NoteBody)

@@ -7,13 +7,13 @@ class NotesConfig(AppConfig):
     def ready(self) -> None:
         from nexus_site.core import kinds
         from nexus_site.dav.collections import register_form
+        from nexus_site.features.imports.components import register_component_importer
+        from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
         from nexus_site.web.panel_sections import add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_space_section
-        from nexus_site.workspace.imports.components import register_component_importer
-        from nexus_site.workspace.imports.importers import register_importer
         from notes_app import exporter, in_spaces  # noqa: F401 (registers exporters)
         from notes_app.dav import JournalForm
         from notes_app.files import sections

@@ -2,9 +2,9 @@
 
 from django.utils.safestring import SafeString
 
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
-from nexus_site.core.links.syntax import words_in
+from nexus_site.core.cache import ViewerCache
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.links.syntax import words_in
 from nexus_site.lib.markdown import render_markdown
 from nexus_site.lib.markdown.images import with_thumbnails
 from nexus_site.lib.markdown.links import opening_of
@@ -14,15 +14,15 @@ from notes_app.note import Note
 
 EXCERPT_LENGTH = 600
 
-_drawn: AccountCache[SafeString] = AccountCache(capacity=16_000_000)
+_drawn: ViewerCache[SafeString] = ViewerCache(capacity=16_000_000)
 
 
-def card(account: Account, note: Note, *, as_row: bool) -> SafeString:
-    excerpt, stamp = opening_of(note.body, EXCERPT_LENGTH), formats.stamp(note.updated_at, account)
+def card(viewer: Viewer, note: Note, *, as_row: bool) -> SafeString:
+    excerpt, stamp = opening_of(note.body, EXCERPT_LENGTH), formats.stamp(note.updated_at, viewer)
 
     def draw() -> SafeString:
         targets = {*note.links, *(mention.target for mention in note.mentions)} - {None}
-        context = {"account": account, "note": note, "stamp": stamp, "link_count": len(targets)}
+        context = {"viewer": viewer, "note": note, "stamp": stamp, "link_count": len(targets)}
         if as_row:
             summary = words_in(render_markdown(excerpt))
             return render_html("notes/row.html", {**context, "summary": summary})
@@ -30,5 +30,5 @@ def card(account: Account, note: Note, *, as_row: bool) -> SafeString:
         return SafeString(with_thumbnails(html))
 
     # A link shows another item's title, which any change may have altered.
-    linked_at = account.revision.number if "[[" in excerpt else None
-    return _drawn.get(account, (note.id, note.version, as_row, stamp, linked_at), draw)
+    linked_at = viewer.revision.number if "[[" in excerpt else None
+    return _drawn.get(viewer, (note.id, note.version, as_row, stamp, linked_at), draw)

@@ -2,12 +2,17 @@
 
 from typing import Any
 
-from nexus_site.core.account import Account
-from nexus_site.core.ical_originals import DESCRIPTION, describe, identify, replace_lines
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.original_form import OriginalForm, components_in, original_of
 from nexus_site.dav.resources import Resource, Upload
+from nexus_site.features.ical_originals.original import (
+    DESCRIPTION,
+    describe,
+    identify,
+    replace_lines,
+)
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.facets import one_line_facet, tags_facet
@@ -26,7 +31,7 @@ class JournalForm(OriginalForm[Note]):
     types = (Note.TYPE,)
     repository = notes
 
-    def components(self, account: Account, entity: Note, zones: ZonesInUse) -> list[Component]:
+    def components(self, viewer: Viewer, entity: Note, zones: ZonesInUse) -> list[Component]:
         original = original_of(entity)
         components = original.components()
         main, sent = components[0], fields_in(components[0])

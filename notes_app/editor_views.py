@@ -8,9 +8,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from nexus_site.core.entity import new_id
-from nexus_site.core.history.difference import whole_difference
-from nexus_site.core.history.merge import Keep
-from nexus_site.core.history.versions import set_version_aside
+from nexus_site.features.history.difference import whole_difference
+from nexus_site.features.history.merge import Keep
+from nexus_site.features.history.versions import set_version_aside
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.web.request import UserRequest
 from notes_app import actions
@@ -24,7 +24,7 @@ from notes_app.repository import notes
 def autosave(request: UserRequest) -> HttpResponse:
     """Save a draft, and name the `outcome`. Sending the same draft again changes nothing."""
     # A tab can stay open while someone else signs in to the same browser.
-    if request.POST.get("user") != request.account.user_id:
+    if request.POST.get("user") != request.viewer.user_id:
         return _outcome("signedOut", HTTPStatus.FORBIDDEN)
     form = AutosaveForm(request.POST)
     if form.is_valid():
@@ -44,8 +44,8 @@ def preview(request: UserRequest) -> HttpResponse:
     except InvalidInput as error:
         context = {"refusal": error.message}
     item = {
-        "account": request.account,
-        "note": notes.find(request.account, request.POST.get("id", "")),
+        "viewer": request.viewer,
+        "note": notes.find(request.viewer, request.POST.get("id", "")),
     }
     return render(request, "notes/preview.html", {**item, **context})
 
@@ -54,7 +54,7 @@ def _save(request: UserRequest, form: AutosaveForm) -> HttpResponse:
     typed, sent = form.typed(), form.cleaned_data
     try:
         actions.save_draft(
-            request.account, typed, is_new=sent["is_new"], copied_from=sent["copied_from"]
+            request.viewer, typed, is_new=sent["is_new"], copied_from=sent["copied_from"]
         )
     except ChangedElsewhere as dispute:
         # A choice counts only for the text that the user was shown.
@@ -77,7 +77,7 @@ def _merge(request: UserRequest, dispute: ChangedElsewhere, keep: Keep | None) -
         return _outcome("conflict", HTTPStatus.CONFLICT, base=dispute.base, **sides)
     merged = stored.changed(**merge.fields(keep or Keep.MINE))
     if merge.clashes and keep is Keep.THEIRS:
-        set_version_aside(request.account, stored.changed(**merge.fields(Keep.MINE)))
+        set_version_aside(request.viewer, stored.changed(**merge.fields(Keep.MINE)))
     typed, theirs, both = map(texts_of, (dispute.typed.note, stored, merged))
     return _outcome(
         "merged",

@@ -9,19 +9,19 @@ from urllib.parse import quote
 
 import yaml
 
-from nexus_site.core.files.file import File
-from nexus_site.core.files.repository import files
-from nexus_site.core.links.syntax import Written
-from nexus_site.core.links.titles import Meanings
 from nexus_site.core.reference import Target
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
 from nexus_site.core.targets import references_to
 from nexus_site.core.work import Work
+from nexus_site.features.export.core_kinds import file_path
+from nexus_site.features.export.exporter import Document, Export, Exporter, Extras, exports
+from nexus_site.features.files.file import File
+from nexus_site.features.files.repository import files
+from nexus_site.features.links.syntax import Written
+from nexus_site.features.links.titles import Meanings
 from nexus_site.lib.markdown.code_blocks import code_blocks
 from nexus_site.lib.markdown.links import LINK
 from nexus_site.lib.moments import format_moment
-from nexus_site.workspace.export.core_kinds import file_path
-from nexus_site.workspace.export.exporter import Document, Export, Exporter, Extras, exports
 from notes_app.note import Note
 from notes_app.repository import notes
 
@@ -42,13 +42,13 @@ class NoteExporter(Exporter[Note]):
     def documents(self, export: Export) -> Iterator[Document]:
         # Everything is named first, since a link can point ahead.
         attached: defaultdict[str, list[Target]] = defaultdict(list)
-        for file in files.every(export.account):
+        for file in files.every(export.viewer):
             file_path(export, file)
             for owner in file.attached_to:
                 attached[owner.id].append(Target(type=File.TYPE, id=file.id))
-        for note in self.items(export.account):
+        for note in self.items(export.viewer):
             _path(export, note)
-        for note in self.items(export.account):
+        for note in self.items(export.viewer):
             unshown = (file for file in attached[note.id] if file.id not in note.body)
             pieces = (
                 _front_matter(export, note),
@@ -85,7 +85,7 @@ def _front_matter(export: Export, note: Note) -> str:
 
 
 def _body(export: Export, note: Note) -> str:
-    meanings = Meanings(export.account, note.mentions)
+    meanings = Meanings(export.viewer, note.mentions)
     targets = {each.name: meanings.target(each, note.id) for each in note.mentions}
 
     def rewritten(found: re.Match[str]) -> str:
@@ -106,7 +106,7 @@ def _body(export: Export, note: Note) -> str:
 
 
 def _listed(export: Export, heading: str, targets: Iterable[Target]) -> str:
-    found = references_to(export.account, targets)
+    found = references_to(export.viewer, targets)
     lines = sorted(f"- {_link(export, item.title, target)}" for target, item in found.items())
     return "\n".join([f"## {heading}\n", *lines]) if lines else ""
 

@@ -1,6 +1,6 @@
 from django import forms
 
-from nexus_site.core.history.merge import Keep
+from nexus_site.features.history.merge import Keep
 from nexus_site.lib.fields import MAX_TAG_LENGTH
 from nexus_site.web.fields import ColorField, MarkdownInput, TagsField, TitleInput
 from nexus_site.web.forms import EditForm, Form

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from nexus_site.core.account import Account
-from nexus_site.core.history.phrases import (
+from nexus_site.core.history_words import (
     Phrase,
     say,
     set_words,
@@ -11,10 +10,11 @@ from nexus_site.core.history.phrases import (
     title_words,
     value_words,
 )
+from nexus_site.core.viewer import Viewer
 from notes_app.note import Note
 
 
-def note_words(account: Account, before: Note, after: Note) -> Iterator[Phrase]:
+def note_words(viewer: Viewer, before: Note, after: Note) -> Iterator[Phrase]:
     yield from text_words("Text", before.body, after.body)
     yield from title_words(before.title, after.title)
     yield from value_words("Colour", before.color.lower(), after.color.lower())

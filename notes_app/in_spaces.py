@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nexus_site.core.account import Account
 from nexus_site.core.paging import Paging
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
 from notes_app.repository import NoteFilter, notes
 
 
-def _context(account: Account, space: Space) -> Mapping[str, Any]:
+def _context(viewer: Viewer, space: Space) -> Mapping[str, Any]:
     wanted = NoteFilter(space=space.id)
     return {
-        "notes": notes.matching(account, wanted, Paging(limit=ROWS_SHOWN)).items,
-        "total": notes.count(account, wanted),
+        "notes": notes.matching(viewer, wanted, Paging(limit=ROWS_SHOWN)).items,
+        "total": notes.count(viewer, wanted),
     }
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from nexus_site.core.account import Account
 from nexus_site.core.capabilities import (
     Actions,
     Command,
@@ -12,13 +11,14 @@ from nexus_site.core.capabilities import (
     Pill,
     PlainEnglish,
     Search,
+    Searchable,
 )
 from nexus_site.core.drafts import Draft
-from nexus_site.core.history.phrases import Phrase, say
+from nexus_site.core.history_words import Phrase, say
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Target
-from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import facets_for
 from nexus_site.lib.moments import format_moment
@@ -30,7 +30,7 @@ from notes_app.samples import sample_notes
 from notes_app.task_lines import with_task_ticked
 
 
-def _pill(account: Account, entity: Note) -> Pill:
+def _pill(viewer: Viewer, entity: Note) -> Pill:
     return Pill("Archived note" if entity.is_archived else "", title=entity.heading)
 
 
@@ -62,8 +62,8 @@ def _create_from(work: Work, draft: Draft) -> Note:
     return create_note(work, title=draft.title, body=draft.text, tags=draft.tags)
 
 
-def _origin(account: Account, entity: Note) -> Phrase | None:
-    event = reference_to(account, entity.event)
+def _origin(viewer: Viewer, entity: Note) -> Phrase | None:
+    event = reference_to(viewer, entity.event)
     return say("Created from {}", event.title) if event else None
 
 
@@ -81,7 +81,7 @@ note_kind = Kind(
     commands=(Command("New note", "plus", "notes:new", 53, "panel"),),
     actions=Actions(create_note, edit_note, delete_note),
     links=Links(
-        about=lambda account, item: notes.taken_at(account, item.id),
+        about=lambda viewer, item: notes.taken_at(viewer, item.id),
         follow_tick=_follow_tick,
         fills_missing_titles=True,
     ),

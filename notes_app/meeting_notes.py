@@ -3,14 +3,14 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.links.reading import lineage_of, links_from, links_to
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import references_to
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.links.reading import lineage_of, links_from, links_to
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.moments import local_date, resolve
 from notes_app.actions import create_note
@@ -41,11 +41,11 @@ def take_notes(work: Work, event: Reference) -> Note:
     )
 
 
-def taken_at(account: Account, series: Entity) -> list[Taken]:
+def taken_at(viewer: Viewer, series: Entity) -> list[Taken]:
     """The notes of all its occurrences, those from before it was split off included."""
-    ids = sorted(lineage_of(account, series))
-    found = [note for id_ in ids for note in notes.taken_at(account, id_)]
-    events = references_to(account, (note.event for note in found if note.event))
+    ids = sorted(lineage_of(viewer, series))
+    found = [note for id_ in ids for note in notes.taken_at(viewer, id_)]
+    events = references_to(viewer, (note.event for note in found if note.event))
     return [Taken(note, events[note.event]) for note in found if note.event in events]
 
 
@@ -53,26 +53,26 @@ def own_note(taken: list[Taken], event: Reference) -> Note | None:
     return next((each.note for each in taken if each.event.target == event.target), None)
 
 
-def last_before(account: Account, taken: list[Taken], event: Reference) -> Taken | None:
+def last_before(viewer: Viewer, taken: list[Taken], event: Reference) -> Taken | None:
     """Occurrences at which nobody took notes are passed over."""
 
     def start(reference: Reference) -> datetime:
         assert reference.at is not None
-        return resolve(reference.at, account.zone)
+        return resolve(reference.at, viewer.zone)
 
     earlier = [each for each in taken if each.event.at and start(each.event) < start(event)]
     return max(earlier, key=lambda each: start(each.event), default=None)
 
 
-def series_notes(account: Account, event: Reference) -> list[Reference]:
+def series_notes(viewer: Viewer, event: Reference) -> list[Reference]:
     """Of the notes that an occurrence is linked from, those that link to its whole series."""
-    linked = list(links_to(account, event.type, event.id, event.recurrence_id))
-    found = notes.find_many(account, (each.id for each in linked if each.type == Note.TYPE))
+    linked = list(links_to(viewer, event.type, event.id, event.recurrence_id))
+    found = notes.find_many(viewer, (each.id for each in linked if each.type == Note.TYPE))
 
     def links_to_series(note: Note) -> bool:
         targets = (*note.links, *(mention.target for mention in note.mentions))
         if not any(target and target.recurrence_id for target in targets):
             return True
-        return any(to.id == event.id and not to.recurrence_id for to in links_from(account, note))
+        return any(to.id == event.id and not to.recurrence_id for to in links_from(viewer, note))
 
     return [each for each in linked if each.id in found and links_to_series(found[each.id])]

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from nexus_site.core.history.merge import Clash, Keep, Merge, merge
+from nexus_site.features.history.merge import Clash, Keep, Merge, merge
 from nexus_site.lib.errors import Refusal
 from nexus_site.web.merging import digest
 from notes_app.note import Note

@@ -7,9 +7,9 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator
 
-from nexus_site.core.ical_originals import Original
 from nexus_site.core.reference import Target
-from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.space import SpaceMember
+from nexus_site.features.ical_originals.original import Original
 from nexus_site.lib.fields import Color, Line, MarkdownText, Tags
 from nexus_site.lib.markdown.links import links_as_words, opening_of
 from nexus_site.lib.moments import normalised

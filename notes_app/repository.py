@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.original_form import guards_for
 from nexus_site.lib.fields import Color
 from nexus_site.lib.tags import merged_counts
+from nexus_site.reads import catalogue
 from notes_app.note import Note, NoteStatus
 
 
@@ -29,33 +29,33 @@ class NoteRepository(Repository[Note]):
         of_its_date = [_journal_guard(entity.journal_date)] if entity.journal_date else []
         return [*of_its_date, *guards_for(entity)]
 
-    def journal_for(self, account: Account, day: date) -> Note | None:
+    def journal_for(self, viewer: Viewer, day: date) -> Note | None:
         guard = _journal_guard(day)
-        note_id = self.holders(account, [guard]).get(guard)
-        return self.find(account, note_id) if note_id else None
+        note_id = self.holders(viewer, [guard]).get(guard)
+        return self.find(viewer, note_id) if note_id else None
 
-    def journals_for(self, account: Account, days: Iterable[date]) -> list[Note]:
-        holders = self.holders(account, [_journal_guard(day) for day in days])
-        return list(self.find_many(account, holders.values()).values())
+    def journals_for(self, viewer: Viewer, days: Iterable[date]) -> list[Note]:
+        holders = self.holders(viewer, [_journal_guard(day) for day in days])
+        return list(self.find_many(viewer, holders.values()).values())
 
-    def matching(self, account: Account, wanted: NoteFilter, paging: Paging) -> Listing[Note]:
+    def matching(self, viewer: Viewer, wanted: NoteFilter, paging: Paging) -> Listing[Note]:
         """Pinned notes first, then the most recently edited."""
-        return catalogue.page(account, Note, vars(wanted), paging, descending=True)
+        return catalogue.page(viewer, Note, vars(wanted), paging, descending=True)
 
-    def count(self, account: Account, wanted: NoteFilter) -> int:
-        return catalogue.count(account, Note, vars(wanted))
+    def count(self, viewer: Viewer, wanted: NoteFilter) -> int:
+        return catalogue.count(viewer, Note, vars(wanted))
 
-    def taken_at(self, account: Account, event_id: str) -> list[Note]:
+    def taken_at(self, viewer: Viewer, event_id: str) -> list[Note]:
         """Oldest first."""
-        found = self.find_many(account, catalogue.ids(account, Note, {"event": event_id}))
+        found = self.find_many(viewer, catalogue.ids(viewer, Note, {"event": event_id}))
         return [found[note_id] for note_id in sorted(found)]
 
-    def tag_counts(self, account: Account, status: NoteStatus) -> dict[str, int]:
-        counts = catalogue.facet_counts(account, Note, counted_facet("tag", status), {})
+    def tag_counts(self, viewer: Viewer, status: NoteStatus) -> dict[str, int]:
+        counts = catalogue.facet_counts(viewer, Note, counted_facet("tag", status), {})
         return merged_counts(counts)
 
-    def color_counts(self, account: Account, status: NoteStatus) -> dict[str, int]:
-        return catalogue.facet_counts(account, Note, counted_facet("color", status), {})
+    def color_counts(self, viewer: Viewer, status: NoteStatus) -> dict[str, int]:
+        return catalogue.facet_counts(viewer, Note, counted_facet("color", status), {})
 
 
 def counted_facet(facet: str, status: NoteStatus) -> str:

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 
 from django.utils.text import Truncator
 
-from nexus_site.core.account import Account
 from nexus_site.core.items import create_item
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.links.syntax import link_text
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import references_to
-from nexus_site.core.ticks import label_words, links_in_label, pass_on_tick
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.links.syntax import link_text
+from nexus_site.features.links.ticks import label_words, links_in_label, pass_on_tick
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.markdown import ChecklistItem, checklist_items
@@ -25,11 +25,11 @@ from notes_app.note import Note
 TASK = "TASK"
 
 
-def lines_without_tasks(account: Account, note: Note) -> list[ChecklistItem]:
+def lines_without_tasks(viewer: Viewer, note: Note) -> list[ChecklistItem]:
     """A line that mentions a task in passing is not one, nor is a line whose task was deleted."""
     items = checklist_items(note.body)
     leading = list(_tasks_on(note, (item for item in items if item.label.startswith("[["))))
-    existing = references_to(account, (task for task, _ in leading))
+    existing = references_to(viewer, (task for task, _ in leading))
     taken = {item for task, item in leading if task in existing}
     return [item for item in items if item not in taken]
 

@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
-from nexus_site.core.account import Account
 from nexus_site.core.kinds import kind_of
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import saved
@@ -24,40 +24,40 @@ EVENT = "EVENT"
 @require_POST
 def take_notes(request: UserRequest) -> HttpResponse:
     """Open the note of the event that the address names, ready to type in."""
-    event = item_named_in(request.account, request.GET)
+    event = item_named_in(request.viewer, request.GET)
     if event.type != EVENT:
         raise InvalidInput("Notes can be taken only at an event.")
-    note = meeting_notes.take_notes(request.account, event)
+    note = meeting_notes.take_notes(request.viewer, event)
     return saved(request, panel=reverse("notes:edit", args=[note.id]))
 
 
 @require_POST
 def make_task(request: UserRequest, note_id: str) -> HttpResponse:
     """Turn a line of a note's checklist into a task."""
-    actions.make_task(request.account, note_id, request.POST.get("item", ""))
+    actions.make_task(request.viewer, note_id, request.POST.get("item", ""))
     return saved(request, "Task created", undo=True)
 
 
-def task_buttons(account: Account, note: Note) -> dict[int, SafeString]:
+def task_buttons(viewer: Viewer, note: Note) -> dict[int, SafeString]:
     """For `tickable`, by line."""
     url = reverse("notes:make-task", args=[note.id])
     return {
         item.line: render_html("notes/make_task.html", {"item": item, "url": url})
-        for item in task_lines.lines_without_tasks(account, note)
+        for item in task_lines.lines_without_tasks(viewer, note)
     }
 
 
-def _section_context(account: Account, item: PanelItem) -> dict[str, Any]:
-    event, taken = item.reference, meeting_notes.taken_at(account, item.entity)
+def _section_context(viewer: Viewer, item: PanelItem) -> dict[str, Any]:
+    event, taken = item.reference, meeting_notes.taken_at(viewer, item.entity)
     own = meeting_notes.own_note(taken, event)
     context: dict[str, Any] = {
         "take_url": address_about("notes:take", event.target),
-        "own": own and kind_of(own).reference(account, own),
+        "own": own and kind_of(own).reference(viewer, own),
     }
     if event.recurrence_id:
-        context["of_series"] = meeting_notes.series_notes(account, event)
-        if last := meeting_notes.last_before(account, taken, event):
-            context["last"] = kind_of(last.note).reference(account, last.note)
+        context["of_series"] = meeting_notes.series_notes(viewer, event)
+        if last := meeting_notes.last_before(viewer, taken, event):
+            context["last"] = kind_of(last.note).reference(viewer, last.note)
             context["last_at"] = last.event.at
     return context
 

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from nexus_site.core.entity import new_id
 from nexus_site.core.paging import Paging
+from nexus_site.features.links.checklists import TickForm
 from nexus_site.lib.fields import Color
-from nexus_site.web.checklists import TickForm
 from nexus_site.web.pages import Context, render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
@@ -26,21 +26,21 @@ def list_notes(request: UserRequest, is_archive: bool = False) -> HttpResponse:
     """Show the notes that match the filters in the URL, pinned ones first."""
     form = NoteListForm(request.GET)
     form.full_clean()
-    account, asked = request.account, form.cleaned_data
+    viewer, asked = request.viewer, form.cleaned_data
     status = NoteStatus.ARCHIVED if is_archive else NoteStatus.ACTIVE
     space_filter = space_filter_of(request)
     wanted = NoteFilter(status, asked.get("color"), asked.get("tag"), space_filter.id)
     rows = _rows(request, wanted, as_list=asked.get("view") == "list")
     if is_lengthening(request, "show"):
         return render_rows(request, "notes/cards.html", rows)
-    colors, is_filtered = notes.color_counts(account, status), wanted != NoteFilter(status)
+    colors, is_filtered = notes.color_counts(viewer, status), wanted != NoteFilter(status)
     context = {
         **rows,
         "is_archive": is_archive,
         "wanted": wanted,
         "space_filter": space_filter,
-        "total": notes.count(account, wanted) if is_filtered else sum(colors.values()),
-        "tags": list(notes.tag_counts(account, status).items()),
+        "total": notes.count(viewer, wanted) if is_filtered else sum(colors.values()),
+        "tags": list(notes.tag_counts(viewer, status).items()),
         "colors": list(colors.items()),
     }
     return render_page(request, "notes/list.html", context)
@@ -49,11 +49,11 @@ def list_notes(request: UserRequest, is_archive: bool = False) -> HttpResponse:
 @require_safe
 def read_note(request: UserRequest, note_id: str) -> HttpResponse:
     """Show one note. This is its permanent address."""
-    note = notes.get(request.account, note_id)
+    note = notes.get(request.viewer, note_id)
     context = {
         "note": note,
         "colors": list(Color),
-        "task_buttons": task_buttons(request.account, note),
+        "task_buttons": task_buttons(request.viewer, note),
     }
     return render_panel(request, "notes/read.html", context, behind=_list_holding(note))
 
@@ -65,7 +65,7 @@ def new_note(request: UserRequest) -> HttpResponse:
     form = NoteForm(request.POST or None, initial=initial)
     if form.is_valid():
         with form.catching_refusals():
-            note = actions.create_note(request.account, **form.cleaned_data)
+            note = actions.create_note(request.viewer, **form.cleaned_data)
             return saved(request, "Note created", undo=True, panel=_address(note))
     context = {"form": form, "note_id": new_id(), "base": base_of(Note())}
     return render_panel(request, "notes/form.html", context, behind=reverse("notes:list"))
@@ -74,11 +74,11 @@ def new_note(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit_note(request: UserRequest, note_id: str) -> HttpResponse:
     """Change a note's title, text, tags and colour."""
-    note = notes.get(request.account, note_id)
+    note = notes.get(request.viewer, note_id)
     form = EditNoteForm(request.POST or None, initial=dict(note), version=note.version)
     if form.is_valid():
         with form.catching_refusals():
-            actions.edit_note(request.account, note.id, note.version, **form.changes)
+            actions.edit_note(request.viewer, note.id, note.version, **form.changes)
             return saved(request, "Note saved", undo=True, panel=_address(note))
     if note.event or note.journal_date:
         form.start_in_text()
@@ -92,53 +92,53 @@ def tick_item(request: UserRequest, note_id: str, within: int | None = None) -> 
     form = TickForm(request.POST)
     form.full_clean()
     key, is_done = form.cleaned_data.get("item", ""), form.cleaned_data["is_done"]
-    actions.tick_item(request.account, note_id, key, is_done, within)
+    actions.tick_item(request.viewer, note_id, key, is_done, within)
     return saved(request)
 
 
 @require_POST
 def pin_note(request: UserRequest, note_id: str, is_pinned: bool) -> HttpResponse:
     """Keep a note at the top of its list, or let it go."""
-    actions.edit_note(request.account, note_id, is_pinned=is_pinned)
+    actions.edit_note(request.viewer, note_id, is_pinned=is_pinned)
     return saved(request, "Note pinned" if is_pinned else "Note unpinned", undo=True)
 
 
 @require_POST
 def color_note(request: UserRequest, note_id: str) -> HttpResponse:
     """Give a note another tint."""
-    actions.edit_note(request.account, note_id, color=request.POST.get("color"))
+    actions.edit_note(request.viewer, note_id, color=request.POST.get("color"))
     return saved(request, "Colour changed", undo=True)
 
 
 @require_POST
 def archive_note(request: UserRequest, note_id: str) -> HttpResponse:
     """Move a note to the archive."""
-    actions.edit_note(request.account, note_id, status=NoteStatus.ARCHIVED)
+    actions.edit_note(request.viewer, note_id, status=NoteStatus.ARCHIVED)
     return saved(request, "Note archived", undo=True, close_panel=True)
 
 
 @require_POST
 def restore_note(request: UserRequest, note_id: str) -> HttpResponse:
     """Bring a note back from the archive."""
-    actions.edit_note(request.account, note_id, status=NoteStatus.ACTIVE)
+    actions.edit_note(request.viewer, note_id, status=NoteStatus.ACTIVE)
     return saved(request, "Note restored", undo=True, close_panel=True)
 
 
 @require_POST
 def delete_note(request: UserRequest, note_id: str) -> HttpResponse:
     """Delete a note. Undo takes the place of a question."""
-    actions.delete_note(request.account, note_id)
+    actions.delete_note(request.viewer, note_id)
     return saved(request, "Note deleted", undo=True, close_panel=True)
 
 
 def _rows(request: UserRequest, wanted: NoteFilter, *, as_list: bool) -> Context:
     """The cards that this answer holds, each with the heading that starts above it, if any."""
     extent = Extent.of(request, "show")
-    listing = notes.matching(request.account, wanted, Paging(limit=extent.end))
+    listing = notes.matching(request.viewer, wanted, Paging(limit=extent.end))
     pinned = sum(note.is_pinned for note in listing.items)
     headings = {0: "Pinned", pinned: "Other notes"} if pinned else {}
     cards = [
-        (headings.get(place), card(request.account, note, as_row=as_list))
+        (headings.get(place), card(request.viewer, note, as_row=as_list))
         for place, note in enumerate(listing.items[extent.start :], extent.start)
     ]
     return {"cards": cards, "as_list": as_list, "extent": extent, "has_more": bool(listing.next)}

@@ -9,14 +9,14 @@ class TasksConfig(AppConfig):
         from nexus_site.core import kinds
         from nexus_site.core.notifications import notifications
         from nexus_site.dav.collections import register_form, register_source
+        from nexus_site.features.imports.components import register_component_importer
+        from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
         from nexus_site.web.panel_sections import add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_overview_section, add_space_section
         from nexus_site.web.tray import Tray, add_tray
-        from nexus_site.workspace.imports.components import register_component_importer
-        from nexus_site.workspace.imports.importers import register_importer
         from tasks_app import exporter, in_spaces  # noqa: F401 (registers exporters)
         from tasks_app.blocks.kind import block_kind
         from tasks_app.blocks.panel import SCHEDULED
@@ -59,7 +59,7 @@ class TasksConfig(AppConfig):
                 has_tab=False,
                 prefixes=("/reminders/", "/notifications/"),
                 count=reminders.open_count,
-                has_news=lambda account: notifications.unseen_count(account) > 0,
+                has_news=lambda viewer: notifications.unseen_count(viewer) > 0,
             )
         )
         add_panel_section(panel_section.SECTION)

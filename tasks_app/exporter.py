@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from nexus_site.core.account import Account
-from nexus_site.core.spaces.membership import space_id_of
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.export.exporter import Export, Exporter, Extras, exports
+from nexus_site.features.export.tables import Row
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.workspace.export.exporter import Export, Exporter, Extras, exports
-from nexus_site.workspace.export.tables import Row
+from nexus_site.reads.spaces import space_id_of
 from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, id_prefix
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
@@ -58,7 +58,7 @@ class TaskExporter(Exporter[Task]):
             "Section": entity.section,
             "Parent": export.title_of(Task.TYPE, entity.parent_id),
             "Waits for": [export.title_of(Task.TYPE, id_) for id_ in entity.depends_on],
-            "Space": export.title_of(Space.TYPE, space_id_of(export.account, entity)),
+            "Space": export.title_of(Space.TYPE, space_id_of(export.viewer, entity)),
             "Completed": entity.completed_at,
             "Created": entity.created_at,
         }
@@ -77,8 +77,8 @@ class TaskExporter(Exporter[Task]):
 class BlockExporter(Exporter[TimeBlock]):
     order = 60
 
-    def items(self, account: Account) -> Iterator[TimeBlock]:
-        return (each for each in blocks.every(account) if tasks.find(account, each.task_id))
+    def items(self, viewer: Viewer) -> Iterator[TimeBlock]:
+        return (each for each in blocks.every(viewer) if tasks.find(viewer, each.task_id))
 
     def row(self, export: Export, entity: TimeBlock) -> Row:
         return {
@@ -102,7 +102,7 @@ class ReminderExporter(Exporter[Reminder]):
 
     def leaving(self, export: Export, entity: Reminder) -> tuple[Reminder, Extras]:
         """With how far it has fired, so that it does not ring again for the same time."""
-        firing = last_firing(export.account, entity)
+        firing = last_firing(export.viewer, entity)
         if firing is None:
             return entity, {}
         return entity, {"firing": firing.model_dump(mode="json", exclude={"notification_id"})}

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from nexus_site.core.account import Account
-from nexus_site.core.spaces.membership import members_of
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
 from nexus_site.core.targets import references_of
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve
+from nexus_site.reads.spaces import members_of
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
 from tasks_app.projects.repository import projects
 from tasks_app.reminders.reminder import Reminder
@@ -15,30 +15,30 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
 
-def _tasks(account: Account, space: Space) -> Mapping[str, Any]:
+def _tasks(viewer: Viewer, space: Space) -> Mapping[str, Any]:
     """What has a due date comes first, the soonest at the top."""
-    of_space = {each.id for each in projects.by_id(account).values() if each.space_id == space.id}
+    of_space = {each.id for each in projects.by_id(viewer).values() if each.space_id == space.id}
     found = [
         task
         for status in (Status.IN_PROGRESS, Status.BACKLOG)
-        for task in tasks.in_status(account, status)
+        for task in tasks.in_status(viewer, status)
         if (task.project_id in of_space if task.project_id else task.space_id == space.id)
     ]
     found.sort(
-        key=lambda task: (not task.due_utc, resolve(task.due_utc or account.now, account.zone))
+        key=lambda task: (not task.due_utc, resolve(task.due_utc or viewer.now, viewer.zone))
     )
-    rows = [(task, _is_overdue(account, task)) for task in found[:ROWS_SHOWN]]
+    rows = [(task, _is_overdue(viewer, task)) for task in found[:ROWS_SHOWN]]
     return {"rows": rows, "total": len(found)}
 
 
-def _is_overdue(account: Account, task: Task) -> bool:
-    zone = account.zone
-    return bool(task.due_utc and resolve(task.due_utc, zone) < resolve(account.today, zone))
+def _is_overdue(viewer: Viewer, task: Task) -> bool:
+    zone = viewer.zone
+    return bool(task.due_utc and resolve(task.due_utc, zone) < resolve(viewer.today, zone))
 
 
-def _reminders(account: Account, space: Space) -> Mapping[str, Any] | None:
-    found = members_of(account, Reminder, space.id, list="open")
-    references = references_of(account, found[:ROWS_SHOWN]).values()
+def _reminders(viewer: Viewer, space: Space) -> Mapping[str, Any] | None:
+    found = members_of(viewer, Reminder, space.id, list="open")
+    references = references_of(viewer, found[:ROWS_SHOWN]).values()
     return {"references": list(references), "total": len(found)} if found else None
 
 

@@ -5,8 +5,8 @@ from datetime import date
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.offline import Copy, kept_weeks
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.projects.project import Project
@@ -15,14 +15,14 @@ from tasks_app.tasks.task import Status, Task
 _ON_THE_BOARD = (Task.TYPE, TimeBlock.TYPE, Project.TYPE, Space.TYPE)
 
 
-def copies(account: Account, opened: Sequence[str]) -> Iterator[Copy]:
+def copies(viewer: Viewer, opened: Sequence[str]) -> Iterator[Copy]:
     board = reverse("tasks:board")
     yield Copy(board, label="Board", aliases=[_column_url(Status.BACKLOG)], shows=_ON_THE_BOARD)
     # A phone shows one column at a time, each at an address of its own.
     for status in Status:
         if status is not Status.BACKLOG:
             yield Copy(_column_url(status), shows=_ON_THE_BOARD)
-    for day, week in kept_weeks(account):
+    for day, week in kept_weeks(viewer):
         yield Copy(_tray_url(day), "part", aliases=[_tray_url(each) for each in week])
 
 

@@ -9,15 +9,15 @@ from calendar_app.publishing.publication import revoke
 from calendar_app.repositories import calendars, events
 from calendar_app.subscriptions.state import state_key
 from calendar_app.user_calendar import Calendar
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
-from nexus_site.core.trash.entry import coming_entry_id, discard, is_deleted_anew
+from nexus_site.core.trash_entry import coming_entry_id, discard, is_deleted_anew
 from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Form, registered_forms
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
+from nexus_site.reads import catalogue
 from nexus_site.store import Delete
 
 MAX_CALENDARS = 500
@@ -48,11 +48,11 @@ def default_among(oldest_first: Iterable[Calendar]) -> Calendar | None:
     return min(writable, key=lambda calendar: not calendar.is_visible, default=None)
 
 
-def calendars_to_show(account: Account) -> list[Calendar]:
+def calendars_to_show(viewer: Viewer) -> list[Calendar]:
     """Oldest first, and always with one that can be written to."""
-    existing = calendars.short_list(account)
+    existing = calendars.short_list(viewer)
     if not any(calendar.takes_events for calendar in existing):
-        return [*existing, default_calendar(account)]
+        return [*existing, default_calendar(viewer)]
     return existing
 
 
@@ -74,15 +74,15 @@ def delete_calendar(work: Work, calendar_id: str, version: int | None = None) ->
 
 
 @job_handler(_DELETE_JOB)
-def remove_events(account: Account, job: Job) -> Iterator[Job]:
+def remove_events(viewer: Viewer, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever the calendar still holds."""
     calendar_id = job.params["calendar_id"]
     for form in registered_forms():
-        in_chunks(account, form.left_in(account, calendar_id), partial(_rehome, form, job))
-    waiting = catalogue.ids(account, Event, {"calendar": calendar_id})
+        in_chunks(viewer, form.left_in(viewer, calendar_id), partial(_rehome, form, job))
+    waiting = catalogue.ids(viewer, Event, {"calendar": calendar_id})
     job = job.changed(total=job.done + len(waiting))
     while waiting:
-        stepped = _remove_some(account, job, waiting[:_EVENTS_A_STEP])
+        stepped = _remove_some(viewer, job, waiting[:_EVENTS_A_STEP])
         if stepped is None:
             return
         del waiting[: stepped.done - job.done]
@@ -96,9 +96,9 @@ def _rehome(form: Form, job: Job, work: Work, entity_id: str) -> None:
         form.rehome(work, job.params["calendar_id"], entity_id)
 
 
-def _is_undone(account: Account, job: Job) -> bool:
+def _is_undone(viewer: Viewer, job: Job) -> bool:
     calendar_id = job.params["calendar_id"]
-    return bool(calendars.find(account, calendar_id)) or is_deleted_anew(account, job, calendar_id)
+    return bool(calendars.find(viewer, calendar_id)) or is_deleted_anew(viewer, job, calendar_id)
 
 
 @use_case

@@ -4,17 +4,17 @@ from calendar_app.event import Event
 from calendar_app.repositories import calendars, events
 from calendar_app.uids import id_in_uid
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.account import Account
-from nexus_site.core.commit_hooks import CommitHook
+from nexus_site.core.edit import CommitHook
 from nexus_site.core.entity import made_at
 from nexus_site.core.repository import E
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Item
 
 
-def check_writable(account: Account, event: Event, field: str | None = None) -> None:
-    calendar = calendars.find(account, event.calendar_id)
+def check_writable(viewer: Viewer, event: Event, field: str | None = None) -> None:
+    calendar = calendars.find(viewer, event.calendar_id)
     if calendar and calendar.is_read_only:
         raise InvalidInput(f"“{calendar.name}” is read-only, so its events cannot change.", field)
 
@@ -25,26 +25,26 @@ def check_takes_events(calendar: Calendar) -> None:
         raise InvalidInput(message, "calendar_id")
 
 
-def check_place(account: Account, event: Event) -> None:
+def check_place(viewer: Viewer, event: Event) -> None:
     """For an event that is new to its calendar."""
-    if not (calendar := calendars.find(account, event.calendar_id)):
+    if not (calendar := calendars.find(viewer, event.calendar_id)):
         raise InvalidInput("This calendar does not exist.", "calendar_id")
-    check_writable(account, event, "calendar_id")
+    check_writable(viewer, event, "calendar_id")
     check_takes_events(calendar)
-    if _is_newly_made(account, event):
+    if _is_newly_made(viewer, event):
         return
-    if events.ids_by_uid(account, event.calendar_id, [event.uid]):
+    if events.ids_by_uid(viewer, event.calendar_id, [event.uid]):
         raise InvalidInput("That calendar already has this event.", "calendar_id")
 
 
-def check_edit(account: Account, event: Event, edited: Event) -> None:
+def check_edit(viewer: Viewer, event: Event, edited: Event) -> None:
     differing = set(edited.fields_differing_from(event))
     if event.is_override and (shared := differing & {"rrule", "calendar_id", "space_id"}):
         raise InvalidInput("This can only be changed for the whole series.", min(shared))
     if differing & {"rrule", "start_utc"}:
         edited.schedule().check_repeats()
     if "calendar_id" in differing:
-        check_place(account, edited)
+        check_place(viewer, edited)
 
 
 class UniqueUids(CommitHook):
@@ -63,10 +63,10 @@ class UniqueUids(CommitHook):
         return entity
 
 
-def _is_newly_made(account: Account, event: Event) -> bool:
+def _is_newly_made(viewer: Viewer, event: Event) -> bool:
     """Nothing else can have the UID of an id that was made a moment ago.
 
     No version proves nothing: a master that joins its waiting overrides takes its old id again.
     """
     is_own_uid = id_in_uid(event.uid) == event.id
-    return event.version == 0 and is_own_uid and made_at(event.id) >= account.now
+    return event.version == 0 and is_own_uid and made_at(event.id) >= viewer.now

@@ -14,9 +14,9 @@ from calendar_app.series import Series
 from calendar_app.start_changes import with_move_recorded
 from calendar_app.timing import with_settled_times
 from calendar_app.uids import new_ids
-from nexus_site.core.account import Account
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.moments import Moment
 from nexus_site.lib.recurrence.shifting import shifted
@@ -38,18 +38,18 @@ def create_event(work: Work, /, **fields: Any) -> Event:
 
 
 def duplicate_event(
-    account: Account, /, event_id: str, recurrence_id: Moment | None = None, **changes: Any
+    viewer: Viewer, /, event_id: str, recurrence_id: Moment | None = None, **changes: Any
 ) -> Event:
     """Copy an event or a whole series, or one occurrence as a single event, with the changes.
 
     The copy of an event in a read-only calendar goes to the default one.
     """
     if recurrence_id:
-        return _duplicate_single(account, *locate(account, event_id, recurrence_id), changes)
-    event = existing_event(account, event_id)
+        return _duplicate_single(viewer, *locate(viewer, event_id, recurrence_id), changes)
+    event = existing_event(viewer, event_id)
     if not event.is_master:
-        return _duplicate_single(account, event, event, changes)
-    identity = _new_identity(account, event)
+        return _duplicate_single(viewer, event, event, changes)
+    identity = _new_identity(viewer, event)
 
     def plan(work: Work, series: Series) -> Pair:
         copy = Series.adopting(series.master.changed(**identity), series.overrides)
@@ -57,13 +57,13 @@ def duplicate_event(
         check_place(work, copy.master)
         return Pair(series, copy)
 
-    return change_series(account, event_id, None, plan)
+    return change_series(viewer, event_id, None, plan)
 
 
-def edit_event(account: Account, event_id: str, version: int | None, **changes: Any) -> Event:
+def edit_event(viewer: Viewer, event_id: str, version: int | None, **changes: Any) -> Event:
     """Change a single event, a whole series, or an override by its own id."""
-    if existing_event(account, event_id).is_override:
-        return _edit_override(account, event_id, version, changes)
+    if existing_event(viewer, event_id).is_override:
+        return _edit_override(viewer, event_id, version, changes)
 
     def plan(work: Work, series: Series) -> Series:
         edited = _edited(work, series.master, changes)
@@ -71,7 +71,7 @@ def edit_event(account: Account, event_id: str, version: int | None, **changes: 
             return series
         return series.with_master(with_move_recorded(series.master, edited))
 
-    return change_series(account, event_id, version, plan)
+    return change_series(viewer, event_id, version, plan)
 
 
 @use_case
@@ -86,12 +86,12 @@ def delete_event(work: Work, event_id: str, version: int | None = None) -> None:
         hand_over_pointers(work, event)
 
 
-def occurrence_of(account: Account, event_id: str, recurrence_id: Moment) -> Event:
+def occurrence_of(viewer: Viewer, event_id: str, recurrence_id: Moment) -> Event:
     """One occurrence as an override, stored or not. It has the version of its series.
 
     After a split or a move, its `master_id` and `recurrence_id` differ from those asked for.
     """
-    series, occurrence = locate(account, event_id, recurrence_id)
+    series, occurrence = locate(viewer, event_id, recurrence_id)
     return occurrence.model_copy(update={"version": series.version})
 
 
@@ -142,12 +142,12 @@ def _duplicate_single(work: Work, series: Event, event: Event, changes: dict[str
     return work.save(_edited(work, copy, changes))
 
 
-def _new_identity(account: Account, event: Event) -> dict[str, Any]:
-    calendar = calendars.get(account, event.calendar_id)
+def _new_identity(viewer: Viewer, event: Event) -> dict[str, Any]:
+    calendar = calendars.get(viewer, event.calendar_id)
     return {
         **new_ids(),
         "sequence": 0,
-        "calendar_id": (default_calendar(account) if calendar.is_read_only else calendar).id,
+        "calendar_id": (default_calendar(viewer) if calendar.is_read_only else calendar).id,
         "split_from_id": None,
         "moves": (),
         "dav_name": "",

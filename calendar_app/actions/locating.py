@@ -9,7 +9,7 @@ from calendar_app.event import Event, override_id
 from calendar_app.repositories import events
 from calendar_app.series import plain_occurrence
 from calendar_app.time_values import Move
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import Moment
 from nexus_site.lib.recurrence.budget import limited_work
@@ -25,11 +25,11 @@ class Located(NamedTuple):
 
 
 @limited_work()
-def locate(account: Account, event_id: str, recurrence_id: Moment) -> Located:
-    event = existing_event(account, event_id)
+def locate(viewer: Viewer, event_id: str, recurrence_id: Moment) -> Located:
+    event = existing_event(viewer, event_id)
     if event.is_override and event.recurrence_id == recurrence_id:
         return Located(event, event)
-    if (event.is_master or event.moves) and (found := _in(account, event, recurrence_id)):
+    if (event.is_master or event.moves) and (found := _in(viewer, event, recurrence_id)):
         return found
     # The address may date from before any of the moves. An excluded occurrence has not moved,
     # unless it went to a later part.
@@ -37,16 +37,16 @@ def locate(account: Account, event_id: str, recurrence_id: Moment) -> Located:
     for index in reversed(range(len(event.moves))):
         if is_excluded and event.moves[index].master_id == event.id:
             continue
-        if found := _after_moves(account, event, recurrence_id, event.moves[index:]):
+        if found := _after_moves(viewer, event, recurrence_id, event.moves[index:]):
             return found
     raise NotFound("This event does not occur at that time.")
 
 
-def located_after(account: Account, earlier: Event, slot: Moment) -> Located | None:
+def located_after(viewer: Viewer, earlier: Event, slot: Moment) -> Located | None:
     """What has become of an occurrence since its master was as `earlier` is."""
-    master = existing_event(account, earlier.id)
+    master = existing_event(viewer, earlier.id)
     moves = moves_since(earlier, master)
-    return _after_moves(account, master, slot, moves) or _in(account, master, slot)
+    return _after_moves(viewer, master, slot, moves) or _in(viewer, master, slot)
 
 
 def moves_since(earlier: Event, master: Event) -> tuple[Move, ...]:
@@ -55,12 +55,12 @@ def moves_since(earlier: Event, master: Event) -> tuple[Move, ...]:
     return master.moves[next(len(old) for old in kept if master.moves[: len(old)] == old) :]
 
 
-def _in(account: Account, master: Event, moment: Moment) -> Located | None:
+def _in(viewer: Viewer, master: Event, moment: Moment) -> Located | None:
     slot = master.as_recurrence_id(moment)
     if not master.is_master:
         return Located(master, master) if slot == master.start_utc else None
     if slot in master.overridden:
-        stored = events.find(account, override_id(master.id, slot))
+        stored = events.find(viewer, override_id(master.id, slot))
         if stored and master.shows(stored):
             return Located(master, stored)
     is_plain = master.schedule().includes(slot)
@@ -68,14 +68,14 @@ def _in(account: Account, master: Event, moment: Moment) -> Located | None:
 
 
 def _after_moves(
-    account: Account, master: Event, moment: Moment, moves: Sequence[Move]
+    viewer: Viewer, master: Event, moment: Moment, moves: Sequence[Move]
 ) -> Located | None:
-    starts = starts_after(account, master, moment, moves)
-    return next(filter(None, (_in(account, *each) for each in starts)), None)
+    starts = starts_after(viewer, master, moment, moves)
+    return next(filter(None, (_in(viewer, *each) for each in starts)), None)
 
 
 def starts_after(
-    account: Account, master: Event, moment: Moment, moves: Sequence[Move]
+    viewer: Viewer, master: Event, moment: Moment, moves: Sequence[Move]
 ) -> Iterator[tuple[Event, Moment]]:
     """The master that the moves lead to, with each time at which the occurrence may now be."""
     waiting, is_approximate = list(moves), False
@@ -85,7 +85,7 @@ def starts_after(
             continue
         moment, is_approximate = moved, is_approximate or move.is_approximate
         if move.master_id != master.id:
-            master = existing_event(account, move.master_id)
+            master = existing_event(viewer, move.master_id)
             waiting = list(master.moves)
     yield master, moment
     if not (is_approximate and master.rule and isinstance(moment, datetime)):

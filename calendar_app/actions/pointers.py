@@ -11,10 +11,10 @@ from functools import cache
 from calendar_app.actions.locating import Located, locate, located_after
 from calendar_app.event import Event
 from calendar_app.repositories import events
-from nexus_site.core.links.reading import lineage_of
-from nexus_site.core.links.retargeting import retarget
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
+from nexus_site.features.links.reading import lineage_of
+from nexus_site.features.links.retargeting import retarget
 from nexus_site.lib.errors import NotFound
 
 

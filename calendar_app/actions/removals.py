@@ -18,7 +18,7 @@ from calendar_app.splitting import Cut, part_from
 from calendar_app.time_values import ExtraDate
 from calendar_app.timing import starting_at
 from nexus_site.core.entity import Value, new_id
-from nexus_site.core.trash.entry import record_deletion
+from nexus_site.core.trash_entry import record_deletion
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.fields import AnyMoment

@@ -30,8 +30,8 @@ from calendar_app.series import Series
 from calendar_app.series_parts import parts_of
 from calendar_app.splitting import Cut, cut_at, part_before, part_from
 from calendar_app.timing import GivenTimes, with_settled_times
-from nexus_site.core.account import Account
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.moments import Moment, resolve
@@ -143,44 +143,44 @@ def delete_in_scope(
     trash_parts(work, found, wholes, removals)
 
 
-def repeat_in_scope(account: Account, found: Located, scope: Scope) -> RepeatInScope:
+def repeat_in_scope(viewer: Viewer, found: Located, scope: Scope) -> RepeatInScope:
     master, occurrence = found
     with limited_work():
-        reached = _reach(account, parts_of(account, master), found, scope)
+        reached = _reach(viewer, parts_of(viewer, master), found, scope)
         subjects = [each.subject for each in reached.values()]
         rrule = rule_across(subjects, reached[master.id].subject.master)
     slot = occurrence.recurrence_id or occurrence.start_utc
     starts = (each.master.rule_schedule().onwards(slot) for each in subjects)
-    onwards = merge(*starts, key=lambda start: resolve(start, account.zone))
+    onwards = merge(*starts, key=lambda start: resolve(start, viewer.zone))
     return RepeatInScope(rrule, onwards, all(each.master.is_private for each in subjects))
 
 
-def whole_rule(account: Account, master: Event) -> Rule | None:
+def whole_rule(viewer: Viewer, master: Event) -> Rule | None:
     """The master's pattern, with the end of all that "All occurrences" reaches."""
     # An unsplit series costs no read, and one that is too intricate to count still opens.
     if master.rule and (master.split_from_id or master.moves):
         with suppress(InvalidInput), limited_work():
-            if text := rule_across(parts_of(account, master), master):
+            if text := rule_across(parts_of(viewer, master), master):
                 return Rule.parse(text)
     return master.rule
 
 
-def _located(account: Account, event_id: str, recurrence_id: Moment | None) -> Located:
+def _located(viewer: Viewer, event_id: str, recurrence_id: Moment | None) -> Located:
     if recurrence_id:
-        return locate(account, event_id, recurrence_id)
-    event = existing_event(account, event_id)
+        return locate(viewer, event_id, recurrence_id)
+    event = existing_event(viewer, event_id)
     return Located(event, event)
 
 
 def _reach(
-    account: Account, parts: list[Series], found: Located, scope: Scope
+    viewer: Viewer, parts: list[Series], found: Located, scope: Scope
 ) -> dict[str, _Reached]:
     """By the ids of the stored masters."""
     if scope != Scope.FOLLOWING or found.occurrence.is_master:
         return {part.master.id: _Reached(part, part) for part in parts}
     reached = {}
     for part in parts:
-        if cut := cut_at(part, found.occurrence, account.zone):
+        if cut := cut_at(part, found.occurrence, viewer.zone):
             earlier = part_before(part, cut)
             whole = _Reached(part, part)
             reached[part.master.id] = (

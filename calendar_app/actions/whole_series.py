@@ -6,10 +6,10 @@ from typing import NamedTuple
 from calendar_app.event import Event
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
-from nexus_site.core.account import Account
-from nexus_site.core.links.model import DERIVED_FIELDS
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.linkable import DERIVED_FIELDS
+from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.recurrence.budget import limited_work
@@ -26,12 +26,12 @@ class Pair(NamedTuple):
 Plan = Callable[[Work, Series], Series | Pair | None]
 
 
-def existing_event(account: Account, event_id: str, version: int | None = None) -> Event:
+def existing_event(viewer: Viewer, event_id: str, version: int | None = None) -> Event:
     """The event, unless it is only waiting to be removed with its calendar or its series."""
-    event = events.get(account, event_id)
-    master = events.get(account, event.master_id or "") if event.is_attached else None
+    event = events.get(viewer, event_id)
+    master = events.get(viewer, event.master_id or "") if event.is_attached else None
     is_unlisted = master and not master.shows(event)
-    if is_unlisted or not calendars.find(account, (master or event).calendar_id):
+    if is_unlisted or not calendars.find(viewer, (master or event).calendar_id):
         raise NotFound
     return event.at_version(version)
 

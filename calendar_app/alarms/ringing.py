@@ -7,7 +7,6 @@ from calendar_app.actions.whole_series import existing_event
 from calendar_app.alarms.times import latest_alarm, ringing_order
 from calendar_app.event import Event, EventStatus
 from calendar_app.repositories import calendars, events
-from nexus_site.core.account import Account
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.notifications import (
     LATE_AFTER,
@@ -16,6 +15,7 @@ from nexus_site.core.notifications import (
     settle_notifications,
     was_told,
 )
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.ical.times import moment_text
@@ -24,13 +24,13 @@ from nexus_site.web import formats
 
 
 def standing(
-    account: Account, event_id: str, recurrence_id: Moment | None, starts_at: Moment | None
+    viewer: Viewer, event_id: str, recurrence_id: Moment | None, starts_at: Moment | None
 ) -> Located | None:
     """None if what was to start then has since gone, moved, or been cancelled or muted."""
     try:
-        event = existing_event(account, event_id)
-        found = locate(account, event_id, recurrence_id) if recurrence_id else Located(event, event)
-        is_muted = calendars.get(account, found.series.calendar_id).alarms_muted
+        event = existing_event(viewer, event_id)
+        found = locate(viewer, event_id, recurrence_id) if recurrence_id else Located(event, event)
+        is_muted = calendars.get(viewer, found.series.calendar_id).alarms_muted
     except (NotFound, InvalidInput):
         return None
     is_on = found.occurrence.status is not EventStatus.CANCELLED
@@ -70,7 +70,7 @@ def ring(work: Work, found: Located, due_at: datetime, name: str) -> None:
     notify(work, series, notice, due_at)
 
 
-def _start_words(event: Event, account: Account) -> str:
+def _start_words(event: Event, viewer: Viewer) -> str:
     """Never "Today", since this may be read on another day."""
-    time = "all day" if event.is_all_day else formats.clock(event.start_utc, account)
-    return f"{formats.full_day(event.start_utc, account)}, {time}"
+    time = "all day" if event.is_all_day else formats.clock(event.start_utc, viewer)
+    return f"{formats.full_day(event.start_utc, viewer)}, {time}"

@@ -3,17 +3,17 @@
 from datetime import datetime
 
 from calendar_app.alarms.ringing import ring, standing
-from nexus_site.core.account import Account
 from nexus_site.core.capabilities import DueTimes
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind, uncounted
 from nexus_site.core.notifications import Notification
 from nexus_site.core.repository import Repository
-from nexus_site.core.timeline import timeline_keys
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Instant
 from nexus_site.lib.ical.times import moment_text
+from nexus_site.reads.timeline import timeline_keys
 from nexus_site.store import Item
 
 
@@ -27,9 +27,9 @@ class Snooze(Entity):
 
 
 class SnoozeRepository(Repository[Snooze]):
-    def index_keys(self, account: Account, entity: Snooze) -> Item:
+    def index_keys(self, viewer: Viewer, entity: Snooze) -> Item:
         """On the timeline, so that an open page knows when to look for the toast."""
-        return timeline_keys(account, entity.id, entity.until, entity.until)
+        return timeline_keys(viewer, entity.id, entity.until, entity.until)
 
 
 snoozes = SnoozeRepository(Snooze)
@@ -39,10 +39,10 @@ class SnoozeTimes(DueTimes[Snooze]):
     is_fixed = True
     raises_alerts = True
 
-    def next_due(self, account: Account, entity: Snooze, after: datetime) -> datetime | None:
+    def next_due(self, viewer: Viewer, entity: Snooze, after: datetime) -> datetime | None:
         return entity.until if entity.until > after else None
 
-    def first_due(self, account: Account, entity: Snooze) -> datetime | None:
+    def first_due(self, viewer: Viewer, entity: Snooze) -> datetime | None:
         return entity.until
 
     def pass_over(self, work: Work, entity: Snooze, through: datetime) -> None:

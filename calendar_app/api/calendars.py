@@ -40,8 +40,8 @@ class PublicAddress(BaseModel):
 @router.get("calendars", response=PageOf[Calendar])
 def list_calendars(request: ApiRequest, params: PageQuery) -> HttpResponse:
     """Oldest first. A user with no calendar is given one."""
-    actions.calendars_to_show(request.account)
-    return listed(calendars.page(request.account, params.paging))
+    actions.calendars_to_show(request.viewer)
+    return listed(calendars.page(request.viewer, params.paging))
 
 
 @router.post("calendars", response={201: Calendar})
@@ -49,8 +49,8 @@ def create_calendar(request: ApiRequest, body: NewCalendarBody) -> HttpResponse:
     """With a `feedUrl` it is a read-only subscription, and the name can be left out."""
     fields = body.given
     if feed_url := fields.pop("feed_url", None):
-        return created(subscriptions.subscribe(request.account, feed_url, **fields))
-    return created(actions.create_calendar(request.account, **fields))
+        return created(subscriptions.subscribe(request.viewer, feed_url, **fields))
+    return created(actions.create_calendar(request.viewer, **fields))
 
 
 add_item_routes(router, calendar_kind, CalendarBody, "read", "edit")
@@ -59,20 +59,20 @@ add_item_routes(router, calendar_kind, CalendarBody, "read", "edit")
 @router.delete("calendars/{calendar_id}", response={204: None})
 def delete_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """Deletes its events too."""
-    actions.delete_calendar(request.account, calendar_id, expected_version(request))
+    actions.delete_calendar(request.viewer, calendar_id, expected_version(request))
     return no_content()
 
 
 @router.get("calendars/{calendar_id}/refresh", response=Status)
 def read_refresh(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """How a subscription's latest refresh went."""
-    return as_json(subscriptions.status_of(request.account, calendar_id))
+    return as_json(subscriptions.status_of(request.viewer, calendar_id))
 
 
 @router.post("calendars/{calendar_id}/refresh", response={202: Status})
 def refresh_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """Refresh a subscription now. It is done when `refreshingSince` is null again."""
-    return as_json(subscriptions.refresh_now(request.account, calendar_id), 202)
+    return as_json(subscriptions.refresh_now(request.viewer, calendar_id), 202)
 
 
 @router.get("calendars/{calendar_id}/publication", response=PublicAddress)
@@ -84,13 +84,13 @@ def read_publication(request: ApiRequest, calendar_id: str) -> HttpResponse:
 @router.post("calendars/{calendar_id}/publication", response={201: PublicAddress})
 def publish_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """Anyone with the new address can read what is not private. The earlier one stops working."""
-    publication = publications.publish(request.account, calendar_id)
+    publication = publications.publish(request.viewer, calendar_id)
     return as_json(PublicAddress(url=address_of(request, publication)), 201)
 
 
 @router.delete("calendars/{calendar_id}/publication", response={204: None})
 def revoke_publication(request: ApiRequest, calendar_id: str) -> HttpResponse:
-    publications.revoke(request.account, calendar_id)
+    publications.revoke(request.viewer, calendar_id)
     return no_content()
 
 
@@ -102,19 +102,19 @@ def read_busy_publication(request: ApiRequest, calendar_id: str) -> HttpResponse
 
 @router.post("calendars/{calendar_id}/publication/busy", response={201: PublicAddress})
 def publish_busy_times(request: ApiRequest, calendar_id: str) -> HttpResponse:
-    publication = publications.publish(request.account, calendar_id, is_busy_only=True)
+    publication = publications.publish(request.viewer, calendar_id, is_busy_only=True)
     return as_json(PublicAddress(url=address_of(request, publication)), 201)
 
 
 @router.delete("calendars/{calendar_id}/publication/busy", response={204: None})
 def revoke_busy_publication(request: ApiRequest, calendar_id: str) -> HttpResponse:
-    publications.revoke(request.account, calendar_id, is_busy_only=True)
+    publications.revoke(request.viewer, calendar_id, is_busy_only=True)
     return no_content()
 
 
 def _address(request: ApiRequest, calendar_id: str, *, is_busy_only: bool) -> HttpResponse:
-    calendar = calendars.get(request.account, calendar_id)
-    url = current_address(request, request.account, calendar, is_busy_only=is_busy_only)
+    calendar = calendars.get(request.viewer, calendar_id)
+    url = current_address(request, request.viewer, calendar, is_busy_only=is_busy_only)
     # A token that only reads is given no secret, which would outlast its revoking.
-    is_read_only = request.account.actor.scope is Scope.READ
+    is_read_only = request.viewer.actor.scope is Scope.READ
     return as_json(PublicAddress(url=hidden_address(url) if url and is_read_only else url))

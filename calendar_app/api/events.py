@@ -14,7 +14,7 @@ from calendar_app.event import Event, EventStatus
 from calendar_app.repositories import events
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
-from nexus_site.core.links.model import AskedLink
+from nexus_site.core.linkable import AskedLink
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import Moment, parse_moment
@@ -67,17 +67,17 @@ class WholeSeries(BaseModel):
 def list_events(request: ApiRequest, params: Query[EventParams]) -> HttpResponse:
     """Single events and the masters of series, oldest first."""
     filters = params.calendar_id, params.tag, params.space_id
-    return listed(events.matching(request.account, params.paging, *filters))
+    return listed(events.matching(request.viewer, params.paging, *filters))
 
 
 @router.post("events", response={201: Event})
 def create_event(request: ApiRequest, body: EventBody) -> HttpResponse:
-    return created(actions.create_event(request.account, **body.given))
+    return created(actions.create_event(request.viewer, **body.given))
 
 
 @router.get("events/{event_id}", response=Event)
 def read_event(request: ApiRequest, event_id: str) -> HttpResponse:
-    return whole(existing_event(request.account, event_id))
+    return whole(existing_event(request.viewer, event_id))
 
 
 @router.patch("events/{event_id}", response=Event)
@@ -86,34 +86,34 @@ def edit_event(request: ApiRequest, event_id: str, body: EventBody) -> HttpRespo
 
     A new start alone keeps the length. One on a day that the rule does not give moves the rule.
     """
-    account, version = request.account, expected_version(request)
-    changes = _without_stored_rule(body, existing_event(account, event_id))
-    return whole(edit_in_scope(account, event_id, None, Scope.ALL, version, **changes))
+    viewer, version = request.viewer, expected_version(request)
+    changes = _without_stored_rule(body, existing_event(viewer, event_id))
+    return whole(edit_in_scope(viewer, event_id, None, Scope.ALL, version, **changes))
 
 
 @router.delete("events/{event_id}", response={204: None})
 def delete_event(request: ApiRequest, event_id: str) -> HttpResponse:
     """On a master, this deletes all the parts that its series was split into."""
-    delete_in_scope(request.account, event_id, None, Scope.ALL, expected_version(request))
+    delete_in_scope(request.viewer, event_id, None, Scope.ALL, expected_version(request))
     return no_content()
 
 
 @router.get("events/{event_id}/series", response=WholeSeries)
 def read_series(request: ApiRequest, event_id: str) -> HttpResponse:
-    account = request.account
+    viewer = request.viewer
 
     def read() -> HttpResponse:
-        event = existing_event(account, event_id)
-        master = events.find(account, event.master_id or "") or event
-        return as_json({"master": master, "overrides": events.overrides_to_show(account, master)})
+        event = existing_event(viewer, event_id)
+        master = events.find(viewer, event.master_id or "") or event
+        return as_json({"master": master, "overrides": events.overrides_to_show(viewer, master)})
 
-    return account.consistently(read)
+    return viewer.consistently(read)
 
 
 @router.get(_INSTANCE, response=Event)
 def read_occurrence(request: ApiRequest, event_id: str, recurrence_id: str) -> HttpResponse:
     """At this path, `version` and the ETag are those of the series."""
-    return whole(actions.occurrence_of(request.account, event_id, _moment(recurrence_id)))
+    return whole(actions.occurrence_of(request.viewer, event_id, _moment(recurrence_id)))
 
 
 @router.patch(_INSTANCE, response=Event)
@@ -121,13 +121,13 @@ def edit_occurrence(
     request: ApiRequest, event_id: str, recurrence_id: str, body: EventBody
 ) -> HttpResponse:
     occurrence = event_id, _moment(recurrence_id), expected_version(request)
-    return whole(actions.edit_occurrence(request.account, *occurrence, **body.given))
+    return whole(actions.edit_occurrence(request.viewer, *occurrence, **body.given))
 
 
 @router.delete(_INSTANCE, response={204: None})
 def delete_occurrence(request: ApiRequest, event_id: str, recurrence_id: str) -> HttpResponse:
     version = expected_version(request)
-    actions.delete_occurrence(request.account, event_id, _moment(recurrence_id), version)
+    actions.delete_occurrence(request.viewer, event_id, _moment(recurrence_id), version)
     return no_content()
 
 
@@ -136,14 +136,14 @@ def edit_following(
     request: ApiRequest, event_id: str, params: Query[FutureParams], body: EventBody
 ) -> HttpResponse:
     """Times are those of the first occurrence. Answers with the master that it now has."""
-    account, first, version = (
-        request.account,
+    viewer, first, version = (
+        request.viewer,
         _moment(params.first, "from"),
         expected_version(request),
     )
-    changes = _without_stored_rule(body, locate(account, event_id, first).series)
-    edited = edit_in_scope(account, event_id, first, Scope.FOLLOWING, version, **changes)
-    return whole(events.find(account, edited.master_id or "") or edited)
+    changes = _without_stored_rule(body, locate(viewer, event_id, first).series)
+    edited = edit_in_scope(viewer, event_id, first, Scope.FOLLOWING, version, **changes)
+    return whole(events.find(viewer, edited.master_id or "") or edited)
 
 
 @router.delete(_FUTURE, response={204: None})
@@ -151,7 +151,7 @@ def delete_following(
     request: ApiRequest, event_id: str, params: Query[FutureParams]
 ) -> HttpResponse:
     first, version = _moment(params.first, "from"), expected_version(request)
-    delete_in_scope(request.account, event_id, first, Scope.FOLLOWING, version)
+    delete_in_scope(request.viewer, event_id, first, Scope.FOLLOWING, version)
     return no_content()
 
 

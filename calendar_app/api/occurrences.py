@@ -11,9 +11,9 @@ from calendar_app.kinds import in_calendars
 from calendar_app.repositories import calendars
 from nexus_site.api.requests import ApiRequest, WindowParams
 from nexus_site.api.responses import as_json
-from nexus_site.core.agenda import agenda_of
 from nexus_site.core.entity import Value
-from nexus_site.core.timeline import entities_near
+from nexus_site.reads.agenda import agenda_of
+from nexus_site.reads.timeline import entities_near
 
 router = Router(tags=["events"], by_alias=True)
 
@@ -40,11 +40,11 @@ class Occurrences(BaseModel):
 @router.get("occurrences", response=Occurrences)
 def list_occurrences(request: ApiRequest, params: Query[OccurrenceParams]) -> HttpResponse:
     """Each uncancelled occurrence that overlaps those local days, by start."""
-    account, window = request.account, params.window(request.account.zone)
-    near = [entity for entity in entities_near(account, window) if isinstance(entity, Event)]
+    viewer, window = request.viewer, params.window(request.viewer.zone)
+    near = [entity for entity in entities_near(viewer, window) if isinstance(entity, Event)]
     if params.calendar_id:
         # Before expanding, so that other calendars do not count towards the limit.
-        near = in_calendars(near, {calendars.get(account, params.calendar_id).id})
-    entries, left_out = agenda_of(account, near, window, with_hidden=True)
+        near = in_calendars(near, {calendars.get(viewer, params.calendar_id).id})
+    entries, left_out = agenda_of(viewer, near, window, with_hidden=True)
     items = [entry.as_json() for entry in entries if not entry.is_cancelled]
     return as_json({"items": items} | left_out.as_json())

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from calendar_app.csv_import.columns import COLUMNS, OUTLOOK_FIELDS
 from calendar_app.csv_import.times import AllDayEnd, Span, read_span
+from nexus_site.features.imports.previews import Question, date_order_question
 from nexus_site.lib.csv_tables import Row
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.spellings import DateOrder, find_date_order
-from nexus_site.workspace.imports.previews import Question, date_order_question
 
 _REQUIRED = {"title": "Subject", "start_date": "Start Date"}
 _DATES = ("start_date", "end_date", "reminder_date")

@@ -10,75 +10,75 @@ from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.storing import stored_bundle, whole_bundle
 from calendar_app.occurrences import Occurrence, occurrences_in
 from calendar_app.repositories import events
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
-from nexus_site.core.timeline import entities_near
+from nexus_site.core.cache import ViewerCache
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Window, local_date, resolve
+from nexus_site.reads import catalogue
+from nexus_site.reads.timeline import entities_near
 
 # Dates and floating times are taken in the query's zone, which is at most this far from UTC.
 _ANY_OFFSET = timedelta(hours=14)
 # Beyond this the catalogue is quicker than the timeline.
 _LONGEST_WINDOW = timedelta(days=400)
 
-_series: AccountCache[tuple[Event, ...]] = AccountCache(capacity=20_000)
+_series: ViewerCache[tuple[Event, ...]] = ViewerCache(capacity=20_000)
 # Clients that do not sync by token ask for the same span again and again.
-_overlapping: AccountCache[list[Bundle]] = AccountCache(capacity=5_000)
+_overlapping: ViewerCache[list[Bundle]] = ViewerCache(capacity=5_000)
 
 
 def bundles_near(
-    account: Account, calendar_id: str, start: datetime | None, end: datetime | None
+    viewer: Viewer, calendar_id: str, start: datetime | None, end: datetime | None
 ) -> list[Bundle]:
     """At least those that overlap the span, in whatever zone. None is an open end."""
     if start and end and _suits_timeline(start, end):
-        found = bundles_during(account, calendar_id, start - _ANY_OFFSET, end + _ANY_OFFSET, UTC)
+        found = bundles_during(viewer, calendar_id, start - _ANY_OFFSET, end + _ANY_OFFSET, UTC)
         if found is not None:
             return found
-    every = _grouped(catalogue.every(account, Event, {"calendar": calendar_id}))
+    every = _grouped(catalogue.every(viewer, Event, {"calendar": calendar_id}))
     return [each for each in every if any(_may_overlap(e, start, end) for e in each.events)]
 
 
 def bundles_during(
-    account: Account, calendar_id: str, start: datetime, end: datetime, zone: tzinfo
+    viewer: Viewer, calendar_id: str, start: datetime, end: datetime, zone: tzinfo
 ) -> list[Bundle] | None:
     """Exactly those that overlap the span. None if it holds too much to be worked out here."""
     if not _suits_timeline(start, end):
         return None
-    key = account.revision.mark(Event.TYPE), calendar_id, start, end, zone
+    key = viewer.revision.mark(Event.TYPE), calendar_id, start, end, zone
     try:
         return _overlapping.get(
-            account, key, lambda: _from_timeline(account, calendar_id, start, end, zone)
+            viewer, key, lambda: _from_timeline(viewer, calendar_id, start, end, zone)
         )
     except InvalidInput:
         return None
 
 
-def bundles_of(account: Account, calendar_id: str, series_ids: Iterable[str]) -> list[Bundle]:
+def bundles_of(viewer: Viewer, calendar_id: str, series_ids: Iterable[str]) -> list[Bundle]:
     """Those of the series that the calendar holds. This reads the table."""
-    ids = {id_ for id_ in series_ids if "_" not in id_ and events.possible_keys(account, id_)}
-    masters = events.find_many(account, ids)
-    found = [_whole(account, each) for each in masters.values() if each.calendar_id == calendar_id]
+    ids = {id_ for id_ in series_ids if "_" not in id_ and events.possible_keys(viewer, id_)}
+    masters = events.find_many(viewer, ids)
+    found = [_whole(viewer, each) for each in masters.values() if each.calendar_id == calendar_id]
     for id_ in ids - masters.keys():
-        found += _grouped(events.overrides_of(account, id_))
+        found += _grouped(events.overrides_of(viewer, id_))
     return [bundle for bundle in found if bundle.events[0].calendar_id == calendar_id]
 
 
 def _from_timeline(
-    account: Account, calendar_id: str, start: datetime, end: datetime, zone: tzinfo
+    viewer: Viewer, calendar_id: str, start: datetime, end: datetime, zone: tzinfo
 ) -> list[Bundle]:
     first, last = local_date(start, zone), local_date(end - timedelta(seconds=1), zone)
     window = Window(first, (last - first).days + 1, zone)
     near = {
         entity.id: entity
-        for entity in entities_near(account, window)
+        for entity in entities_near(viewer, window)
         if isinstance(entity, Event) and (entity.is_attached or entity.calendar_id == calendar_id)
     }
     occurrences = occurrences_in(list(near.values()), window)
     ids = {series_id(each.series) for each in occurrences if _overlaps(each, start, end, zone)}
-    masters = [_whole(account, near[id_]) for id_ in sorted(ids & near.keys())]
-    return masters + bundles_of(account, calendar_id, ids - near.keys())
+    masters = [_whole(viewer, near[id_]) for id_ in sorted(ids & near.keys())]
+    return masters + bundles_of(viewer, calendar_id, ids - near.keys())
 
 
 def _suits_timeline(start: datetime, end: datetime) -> bool:
@@ -110,9 +110,9 @@ def _grouped(stored: Iterable[Event]) -> Iterator[Bundle]:
             yield Bundle(lone[0].uid, None, lone)
 
 
-def _whole(account: Account, master: Event) -> Bundle:
-    if isinstance(account, Work) or not master.is_master:
-        return stored_bundle(account, master)
-    key = account.revision.mark(Event.TYPE), master.id, master.version
-    current, *overrides = _series.get(account, key, lambda: whole_bundle(account, master).events)
+def _whole(viewer: Viewer, master: Event) -> Bundle:
+    if isinstance(viewer, Work) or not master.is_master:
+        return stored_bundle(viewer, master)
+    key = viewer.revision.mark(Event.TYPE), master.id, master.version
+    current, *overrides = _series.get(viewer, key, lambda: whole_bundle(viewer, master).events)
     return Bundle(current.uid, current, tuple(overrides))

@@ -13,15 +13,15 @@ from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle, write_bundle
 from calendar_app.ical.event_facets import read_uid
 from calendar_app.repositories import events
-from nexus_site.core.account import Account
-from nexus_site.core.changes import Change
 from nexus_site.core.entity import new_id
-from nexus_site.core.files.ical_lines import put_back
+from nexus_site.core.log import Change
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.history import states_during
 from nexus_site.dav.names import name_guard
 from nexus_site.dav.resources import Resource, Upload
+from nexus_site.features.ical_originals.large_lines import put_back
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
@@ -31,39 +31,39 @@ class EventForm(Form):
     component = "VEVENT"
     types = (Event.TYPE,)
 
-    def every(self, account: Account, collection: Collection) -> Iterable[Resource]:
-        return self.candidates(account, collection, None, None)
+    def every(self, viewer: Viewer, collection: Collection) -> Iterable[Resource]:
+        return self.candidates(viewer, collection, None, None)
 
     def candidates(
-        self, account: Account, collection: Collection, start: datetime | None, end: datetime | None
+        self, viewer: Viewer, collection: Collection, start: datetime | None, end: datetime | None
     ) -> Iterable[Resource]:
-        found = bundles_near(account, collection.id, start, end)
-        return [_resource(account, bundle) for bundle in found]
+        found = bundles_near(viewer, collection.id, start, end)
+        return [_resource(viewer, bundle) for bundle in found]
 
     def overlapping(
         self,
-        account: Account,
+        viewer: Viewer,
         collection: Collection,
         start: datetime | None,
         end: datetime | None,
         zone: tzinfo,
     ) -> Iterable[Resource] | None:
-        found = bundles_during(account, collection.id, start, end, zone) if start and end else None
-        return None if found is None else [_resource(account, bundle) for bundle in found]
+        found = bundles_during(viewer, collection.id, start, end, zone) if start and end else None
+        return None if found is None else [_resource(viewer, bundle) for bundle in found]
 
     def find_many(
-        self, account: Account, collection: Collection, names: Sequence[str]
+        self, viewer: Viewer, collection: Collection, names: Sequence[str]
     ) -> dict[str, Resource]:
         guards = {name: name_guard(collection.id, name) for name in names}
-        holders = events.holders(account, guards.values())
+        holders = events.holders(viewer, guards.values())
         ids = (holders.get(guard, id_in(name)).partition("_")[0] for name, guard in guards.items())
-        found = (_resource(account, each) for each in bundles_of(account, collection.id, ids))
+        found = (_resource(viewer, each) for each in bundles_of(viewer, collection.id, ids))
         return {resource.name: resource for resource in found if resource.name in guards}
 
     def touched(
-        self, account: Account, collection: Collection, changes: Sequence[Change]
+        self, viewer: Viewer, collection: Collection, changes: Sequence[Change]
     ) -> Iterator[str]:
-        states = states_during(account, changes, events, {"calendarId", "davName"})
+        states = states_during(viewer, changes, events, {"calendarId", "davName"})
         here = [event for event in states if event.calendar_id == collection.id]
         for event in here:
             if not event.is_attached:
@@ -72,11 +72,11 @@ class EventForm(Form):
                 # The other overrides go by default while this one is not there to name them.
                 yield default_name(event)
         changed = {series_id(event) for event in here if event.is_override}
-        yield from map(resource_name, bundles_of(account, collection.id, changed))
+        yield from map(resource_name, bundles_of(viewer, collection.id, changed))
 
-    def name_of_uid(self, account: Account, collection: Collection, uid: str) -> str | None:
-        master_id = events.master_id_for(account, collection.id, _stored_uid(uid))
-        found = bundles_of(account, collection.id, [master_id] if master_id else [])
+    def name_of_uid(self, viewer: Viewer, collection: Collection, uid: str) -> str | None:
+        master_id = events.master_id_for(viewer, collection.id, _stored_uid(uid))
+        found = bundles_of(viewer, collection.id, [master_id] if master_id else [])
         return resource_name(found[0]) if found else None
 
     def store(
@@ -109,12 +109,12 @@ def _stored_uid(uid: str) -> str:
     return read_uid([Property.of_text("UID", uid)])
 
 
-def _resource(account: Account, bundle: Bundle) -> Resource:
+def _resource(viewer: Viewer, bundle: Bundle) -> Resource:
     # An override that is deleted and made again starts its versions anew, which only a master's
     # version would show.
     stamp = "" if bundle.master else "".join(each.model_dump_json() for each in bundle.overrides)
-    name, write = resource_name(bundle), partial(_written, account, bundle)
-    return Resource(account, name, EventForm.component, bundle.uid, bundle.events, write, stamp)
+    name, write = resource_name(bundle), partial(_written, viewer, bundle)
+    return Resource(viewer, name, EventForm.component, bundle.uid, bundle.events, write, stamp)
 
 
 def _bundle(resource: Resource) -> Bundle:
@@ -124,8 +124,8 @@ def _bundle(resource: Resource) -> Bundle:
     return Bundle(first.uid, first, tuple(others))
 
 
-def _written(account: Account, bundle: Bundle) -> bytes:
+def _written(viewer: Viewer, bundle: Bundle) -> bytes:
     zones = ZonesInUse()
     header = Component.parse("VCALENDAR", bundle.events[0].dav_header).properties
-    components = (put_back(account, each) for each in write_bundle(bundle, zones))
+    components = (put_back(viewer, each) for each in write_bundle(bundle, zones))
     return b"".join(write_file(components, zones, header))

@@ -3,8 +3,8 @@
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
 from calendar_app.repositories import events
-from nexus_site.core.account import Account
 from nexus_site.core.entity import new_id
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.names import name_guard
 
 _SUFFIX = ".ics"
@@ -28,10 +28,10 @@ def resource_name(bundle: Bundle) -> str:
     return next((each.dav_name for each in holders if each.dav_name), default_name(holders[0]))
 
 
-def with_free_name(account: Account, event: Event) -> Event:
+def with_free_name(viewer: Viewer, event: Event) -> Event:
     """While an event was deleted, a client may have stored another under its name."""
     if event.is_override and not event.dav_name:
         return event
     name = event.dav_name or default_name(event)
-    is_taken = events.holders(account, [name_guard(event.calendar_id, name)])
+    is_taken = events.holders(viewer, [name_guard(event.calendar_id, name)])
     return event.changed(dav_name=new_id() + _SUFFIX) if is_taken else event

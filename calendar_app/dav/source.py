@@ -12,7 +12,7 @@ from calendar_app.actions.calendars import (
 from calendar_app.dav.colors import HEX, nearest
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Description, Source
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
@@ -22,27 +22,27 @@ from nexus_site.lib.ical.facets import clipped
 class CalendarSource(Source):
     can_create = True
 
-    def every(self, account: Account) -> Iterable[Collection]:
+    def every(self, viewer: Viewer) -> Iterable[Collection]:
         """A new user is given a calendar, or their phone would have nowhere to put an event."""
-        is_writing = isinstance(account, Work)
-        existing = calendars.every(account) if is_writing else calendars_to_show(account)
+        is_writing = isinstance(viewer, Work)
+        existing = calendars.every(viewer) if is_writing else calendars_to_show(viewer)
         return map(self._collection, existing)
 
     def create(
-        self, account: Account, name: str, components: tuple[str, ...], description: Description
+        self, viewer: Viewer, name: str, components: tuple[str, ...], description: Description
     ) -> None:
         fields = _fields(description, name)
-        create_calendar(account, dav_name=name, dav_components=components, **fields)
+        create_calendar(viewer, dav_name=name, dav_components=components, **fields)
 
-    def describe(self, account: Account, collection: Collection, description: Description) -> None:
+    def describe(self, viewer: Viewer, collection: Collection, description: Description) -> None:
         fields = _fields(description, collection.description.display_name)
-        edit_calendar(account, collection.id, None, **fields)
+        edit_calendar(viewer, collection.id, None, **fields)
 
     def can_delete(self, collection: Collection) -> bool:
         return True
 
-    def delete(self, account: Account, collection: Collection) -> None:
-        delete_calendar(account, collection.id)
+    def delete(self, viewer: Viewer, collection: Collection) -> None:
+        delete_calendar(viewer, collection.id)
 
     def _collection(self, calendar: Calendar) -> Collection:
         return Collection(

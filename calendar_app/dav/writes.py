@@ -10,7 +10,7 @@ from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
 from calendar_app.repositories import events
 from calendar_app.series import Series
-from nexus_site.core.links.model import DERIVED_FIELDS
+from nexus_site.core.linkable import DERIVED_FIELDS
 from nexus_site.core.work import Work
 
 

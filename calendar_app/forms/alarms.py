@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.utils.safestring import SafeString
 
 from calendar_app.event import MAX_ALARMS
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.formats import clock
 from nexus_site.web.rendering import render_html
 
@@ -21,13 +21,13 @@ _FOR_ALL_DAY = (-9 * HOUR, DAY - 18 * HOUR, DAY - 9 * HOUR, 2 * DAY - 9 * HOUR, 
 _UNITS = {"week": WEEK, "day": DAY, "hour": HOUR, "minute": 1}
 
 
-def alarm_words(minutes: int, is_all_day: bool, account: Account) -> str:
+def alarm_words(minutes: int, is_all_day: bool, viewer: Viewer) -> str:
     """10 minutes before, or for an all-day event, 1 day before at 09:00."""
     if not is_all_day:
         return _distance(minutes) if minutes else "At the start"
     delay = timedelta(minutes=-minutes)
     day = _distance(-delay.days * DAY) if delay.days else "On the day"
-    return f"{day} at {clock(time(*divmod(delay.seconds // 60, 60)), account)}"
+    return f"{day} at {clock(time(*divmod(delay.seconds // 60, 60)), viewer)}"
 
 
 def _distance(minutes: int) -> str:
@@ -66,11 +66,11 @@ class _AlarmRows(forms.SelectMultiple):
 class AlarmsField(forms.TypedMultipleChoiceField):
     """Minutes before the start. The usual ones are on offer, and any that the event has."""
 
-    def __init__(self, account: Account, own: Iterable[int], *, is_all_day: bool) -> None:
+    def __init__(self, viewer: Viewer, own: Iterable[int], *, is_all_day: bool) -> None:
         suits = dict.fromkeys(own, "")
         suits |= dict.fromkeys(_FOR_TIMED, "timed") | dict.fromkeys(_FOR_ALL_DAY, "all-day")
         options = [
-            _Option(str(n), alarm_words(n, False, account), alarm_words(n, True, account), suits[n])
+            _Option(str(n), alarm_words(n, False, viewer), alarm_words(n, True, viewer), suits[n])
             for n in sorted(suits)
         ]
         widget = _AlarmRows(options, is_all_day)

@@ -18,7 +18,7 @@ from calendar_app.forms.event_times import (
     stored_times,
 )
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, local_date
 from nexus_site.lib.zones import zone_names
 from nexus_site.web.fields import (
@@ -78,17 +78,17 @@ class EventForm(Form):
     )
 
     def __init__(
-        self, data: QueryDict | None, account: Account, calendars: Sequence[Calendar], **kw: Any
+        self, data: QueryDict | None, viewer: Viewer, calendars: Sequence[Calendar], **kw: Any
     ) -> None:
         super().__init__(data, **kw)
-        self.home_zone = account.preferences.default_tzid
+        self.home_zone = viewer.preferences.default_tzid
         self._offer_zones("zone", "Floating: the same clock time everywhere")
         self._offer_zones("end_zone", "The same as at the start")
         self._offer("calendar_id", {calendar.id: calendar.name for calendar in calendars})
         if not calendars:
             del self.fields["calendar_id"]
         self.fields["reminder_minutes"] = AlarmsField(
-            account, self.initial["reminder_minutes"], is_all_day=self.initial["is_all_day"]
+            viewer, self.initial["reminder_minutes"], is_all_day=self.initial["is_all_day"]
         )
 
     def clean(self) -> None:
@@ -142,7 +142,7 @@ class EditEventForm(EventForm, EditForm):
     def __init__(
         self,
         data: QueryDict | None,
-        account: Account,
+        viewer: Viewer,
         calendars: Sequence[Calendar],
         event: Event,
         series: Event | None,
@@ -152,11 +152,11 @@ class EditEventForm(EventForm, EditForm):
         is_series_private: bool,
     ) -> None:
         """`series` gives the rule and the calendar. Without it, only one occurrence changes."""
-        initial = dict(event) | stored_times(event, account.preferences)
+        initial = dict(event) | stored_times(event, viewer.preferences)
         is_private = event.is_private or is_series_private
         initial["is_private"] = in_scope.is_private if in_scope else is_private
         initial["rrule"] = in_scope.rrule if in_scope else series and series.rrule
-        super().__init__(data, account, calendars, initial=initial, version=event.version)
+        super().__init__(data, viewer, calendars, initial=initial, version=event.version)
         self.event = event
         if series is None:
             del self.fields["rrule"], self.fields["calendar_id"]

@@ -4,8 +4,8 @@ from typing import cast
 from django import forms
 from django.http import QueryDict
 
-from nexus_site.core.account import Account
 from nexus_site.core.preferences import HOURS_A_DAY
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.zones import zone_names
 from nexus_site.web.fields import Switch
 from nexus_site.web.formats import clock
@@ -18,10 +18,10 @@ class ViewPreferencesForm(EditForm):
     shows_weekends = forms.BooleanField(label="Show weekends", required=False, widget=Switch)
     second_tzid = forms.TypedChoiceField(label="Second time zone", required=False, empty_value=None)
 
-    def __init__(self, data: QueryDict | None, account: Account) -> None:
-        stored = account.preferences
-        super().__init__(data, initial=dict(stored), version=account.user_version)
-        hours = [(str(hour), clock(time(hour), account)) for hour in range(HOURS_A_DAY)]
+    def __init__(self, data: QueryDict | None, viewer: Viewer) -> None:
+        stored = viewer.preferences
+        super().__init__(data, initial=dict(stored), version=viewer.user_version)
+        hours = [(str(hour), clock(time(hour), viewer)) for hour in range(HOURS_A_DAY)]
         self._offer("visible_from_hour", hours)
         self._offer("visible_until_hour", [*hours[1:], (str(HOURS_A_DAY), "Midnight")])
         # A name that the list lacks may have come through the API, and must survive saving.

@@ -14,4 +14,4 @@ _FILE = {"description": "The calendar (RFC 5545)", "content": {"text/calendar": 
 @router.get("calendars/{calendar_id}/export.ics", openapi_extra={"responses": {200: _FILE}})
 def export_calendar(request: ApiRequest, calendar_id: str) -> StreamingHttpResponse:
     """Download a calendar, with everything that its events were imported with."""
-    return export_response(request.account, calendar_id)
+    return export_response(request.viewer, calendar_id)

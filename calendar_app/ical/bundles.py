@@ -11,8 +11,8 @@ from calendar_app.ical.event_facets import read_uid
 from calendar_app.ical.read_event import Reading, read_event
 from calendar_app.ical.stamps import rank
 from calendar_app.ical.write_event import write_event
-from nexus_site.core.account import Account
-from nexus_site.core.files.ical_lines import Part, set_apart
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.ical_originals.large_lines import Part, set_apart
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.facets import clipped
@@ -85,9 +85,9 @@ def read_bundle(uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
     return Arrival(bundle, name_of(parsed[0][1]), problems)
 
 
-def read_with_parts(account: Account, uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
+def read_with_parts(viewer: Viewer, uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
     """For a file of the user's. A feed, which anyone may fill, makes no files."""
-    entries, parts = set_apart(account, uid, entries)
+    entries, parts = set_apart(viewer, uid, entries)
     return read_bundle(uid, entries, calendar_id)._replace(parts=parts)
 
 

@@ -8,14 +8,14 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from calendar_app.ical.bundles import entries_by_uid
+from nexus_site.features.imports.components import component_importers
+from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.archives import Archive, Member
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.ical.reading import CalendarFile, Entry, read_file, refuse_many_entries
 from nexus_site.lib.text_files import UTF_8
-from nexus_site.workspace.imports.components import component_importers
-from nexus_site.workspace.imports.importers import Upload
 
 # A booking or a ticket has a few events. A file with more is somebody's calendar.
 MAX_PUBLISHED_EVENTS = 10

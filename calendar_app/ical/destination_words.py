@@ -10,19 +10,19 @@ from calendar_app.ical.destinations import ADD, PUBLISHED, Destination, writable
 from calendar_app.ical.storing import plan_merges
 from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import events
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job, Outcome
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.previews import Preview, Question
 from nexus_site.lib.ical.facets import clipped
-from nexus_site.workspace.imports.previews import Preview, Question
 
 # Comparing an event costs about as much as importing it.
 MOST_COMPARED = 2000
 _PUBLIC = "It is published, so anyone with its address can see them."
 
 
-def may_ask(account: Account, chosen: str | None) -> bool:
+def may_ask(viewer: Viewer, chosen: str | None) -> bool:
     """If not, the request need not read the file."""
-    return not chosen and any(is_published(account, it) for it in writable_calendars(account))
+    return not chosen and any(is_published(viewer, it) for it in writable_calendars(viewer))
 
 
 def questions_about(found: Sequence[Destination]) -> list[Question]:
@@ -35,8 +35,8 @@ def questions_about(found: Sequence[Destination]) -> list[Question]:
     return [Question(PUBLISHED, text, {ADD: "Yes, publish them", "NO": "No, make a calendar"})]
 
 
-def with_destinations(preview: Preview, account: Account, found: Sequence[Destination]) -> Preview:
-    compared = (pair for each in found for pair in _held(account, each))
+def with_destinations(preview: Preview, viewer: Viewer, found: Sequence[Destination]) -> Preview:
+    compared = (pair for each in found for pair in _held(viewer, each))
     held = list(islice(compared, MOST_COMPARED + 1))
     notes = [_sentence(each, "go") for each in found if not each.is_published]
     if len(held) > MOST_COMPARED:
@@ -46,7 +46,7 @@ def with_destinations(preview: Preview, account: Account, found: Sequence[Destin
         notes=[*notes, *preview.notes],
         warnings=[*(_sentence(it, "go") for it in found if it.is_published), *preview.warnings],
         questions=[*preview.questions, *questions_about(found)],
-        replaced=[*_replaced(account, found, held[:MOST_COMPARED]), *preview.replaced],
+        replaced=[*_replaced(viewer, found, held[:MOST_COMPARED]), *preview.replaced],
     )
 
 
@@ -68,19 +68,19 @@ def _sentence(destination: Destination, verb: str) -> str:
     return f"Events {verb} into {which}“{clipped(destination.name, 60)}”."
 
 
-def _held(account: Account, destination: Destination) -> Iterator[tuple[Destination, str]]:
+def _held(viewer: Viewer, destination: Destination) -> Iterator[tuple[Destination, str]]:
     if calendar := destination.calendar:
-        ids = events.ids_by_uid(account, calendar.id, destination.incoming.uids)
+        ids = events.ids_by_uid(viewer, calendar.id, destination.incoming.uids)
         yield from ((destination, uid) for uid in destination.incoming.uids if uid in ids)
 
 
 def _replaced(
-    account: Account, found: Sequence[Destination], held: list[tuple[Destination, str]]
+    viewer: Viewer, found: Sequence[Destination], held: list[tuple[Destination, str]]
 ) -> Iterator[str]:
     for destination in found:
         if calendar := destination.calendar:
             uids = (uid for each, uid in held if each is destination)
             bundles = [("", destination.incoming.read(uid, calendar.id)) for uid in uids]
-            for merge in plan_merges(account, calendar.id, bundles, ()):
+            for merge in plan_merges(viewer, calendar.id, bundles, ()):
                 if merge.outcome == "updated":
                     yield f"Event: {clipped(merge.stored.events[0].title, 60) or 'Untitled'}"

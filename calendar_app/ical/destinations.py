@@ -15,9 +15,9 @@ from calendar_app.ical.bundles import Bundle
 from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 
@@ -51,46 +51,46 @@ class Destination:
     doubtful: Calendar | None = None
 
 
-def writable_calendars(account: Account) -> list[Calendar]:
-    return [calendar for calendar in calendars.every(account) if calendar.takes_events]
+def writable_calendars(viewer: Viewer) -> list[Calendar]:
+    return [calendar for calendar in calendars.every(viewer) if calendar.takes_events]
 
 
-def check_destination(account: Account, calendar_id: str | None) -> None:
+def check_destination(viewer: Viewer, calendar_id: str | None) -> None:
     if not calendar_id:
         return
-    if not (calendar := calendars.find(account, calendar_id)):
+    if not (calendar := calendars.find(viewer, calendar_id)):
         raise InvalidInput("This calendar does not exist.", "calendar_id")
     if calendar.is_read_only:
         raise InvalidInput("This calendar is a subscription, so it is read-only.", "calendar_id")
     check_takes_events(calendar)
 
 
-def calendar_holding(account: Account, uid: str) -> str | None:
-    ids = (calendar.id for calendar in writable_calendars(account))
-    return next((id_ for id_ in ids if events.master_id_for(account, id_, uid)), None)
+def calendar_holding(viewer: Viewer, uid: str) -> str | None:
+    ids = (calendar.id for calendar in writable_calendars(viewer))
+    return next((id_ for id_ in ids if events.master_id_for(viewer, id_, uid)), None)
 
 
 def destinations_for(
-    account: Account, files: Sequence[Incoming], chosen: str | None, answers: Mapping[str, str]
+    viewer: Viewer, files: Sequence[Incoming], chosen: str | None, answers: Mapping[str, str]
 ) -> list[Destination]:
     """Writes nothing. Given a chosen calendar, `files` is all of them as one."""
     if chosen:
-        calendar = calendars.get(account, chosen)
-        published = is_published(account, calendar)
+        calendar = calendars.get(viewer, chosen)
+        published = is_published(viewer, calendar)
         return [Destination(file, calendar.name, calendar, published) for file in files]
-    free, taken = writable_calendars(account), set[str]()
+    free, taken = writable_calendars(viewer), set[str]()
     found = [Destination(file._replace(name=_distinct(file.name, taken)), "") for file in files]
     # One that was renamed at its source, or was chosen last time, is known by most of its events.
     for choose in (_imported_under_its_name, _holding_most):
         for each in (each for each in found if not each.calendar):
-            each.calendar = choose(account, free, each.incoming)
+            each.calendar = choose(viewer, free, each.incoming)
             if each.calendar and each.calendar.imported_as:
                 free.remove(each.calendar)
-    taken = {calendar.name.casefold() for calendar in calendars.every(account)}
+    taken = {calendar.name.casefold() for calendar in calendars.every(viewer)}
     for each in found:
-        if each.calendar and is_published(account, each.calendar):
+        if each.calendar and is_published(viewer, each.calendar):
             each.doubtful = (
-                None if _is_sure(account, each.calendar, each.incoming) else each.calendar
+                None if _is_sure(viewer, each.calendar, each.incoming) else each.calendar
             )
             each.is_published = not each.doubtful or answers.get(PUBLISHED, "").upper() == ADD
             each.calendar = each.calendar if each.is_published else None
@@ -99,7 +99,7 @@ def destinations_for(
 
 
 def prepared(
-    account: Account, job: Job, found: Sequence[Destination], chosen: str | None
+    viewer: Viewer, job: Job, found: Sequence[Destination], chosen: str | None
 ) -> list[str]:
     """The ids of the calendars, once those that are new have been made."""
     if chosen:
@@ -107,7 +107,7 @@ def prepared(
     # The same after a crash, since a calendar that is still empty would not be known again.
     start, rest = int(job.id[:_TIME_DIGITS], 16), job.id[_TIME_DIGITS:]
     ids = (f"{start + number:0{_TIME_DIGITS}x}{rest}" for number in count(1))
-    return [_prepare(account, each, new_id).id for each, new_id in zip(found, ids, strict=False)]
+    return [_prepare(viewer, each, new_id).id for each, new_id in zip(found, ids, strict=False)]
 
 
 @use_case
@@ -121,35 +121,35 @@ def _prepare(work: Work, destination: Destination, new_id: str) -> Calendar:
 
 
 def _imported_under_its_name(
-    account: Account, choices: list[Calendar], file: Incoming
+    viewer: Viewer, choices: list[Calendar], file: Incoming
 ) -> Calendar | None:
     named = (each for each in choices if each.imported_as.casefold() == file.name.casefold())
-    held = [(each, _held(account, each, file)) for each in named]
+    held = [(each, _held(viewer, each, file)) for each in named]
     held.sort(key=lambda pair: -len(pair[1]))
-    return next((each for each, ids in held if _are_the_same(account, each, file, ids)), None)
+    return next((each for each, ids in held if _are_the_same(viewer, each, file, ids)), None)
 
 
-def _holding_most(account: Account, choices: list[Calendar], file: Incoming) -> Calendar | None:
+def _holding_most(viewer: Viewer, choices: list[Calendar], file: Incoming) -> Calendar | None:
     sample = _sample(file.uids)
-    held = [(each, events.ids_by_uid(account, each.id, sample)) for each in choices]
+    held = [(each, events.ids_by_uid(viewer, each.id, sample)) for each in choices]
     # A tie goes to one that an import made, since the other may be what it was kept apart from.
     held.sort(key=lambda pair: (-len(pair[1]), not pair[0].imported_as))
     most = ((each, ids) for each, ids in held if 2 * len(ids) > len(sample))
-    return next((each for each, ids in most if _are_the_same(account, each, file, ids)), None)
+    return next((each for each, ids in most if _are_the_same(viewer, each, file, ids)), None)
 
 
-def _held(account: Account, calendar: Calendar, file: Incoming) -> dict[str, str]:
+def _held(viewer: Viewer, calendar: Calendar, file: Incoming) -> dict[str, str]:
     """The ids of its events by the file's UIDs. Overrides that wait for a master have none."""
-    awaited = events.awaited_uids(account, calendar.id).intersection(file.uids)
-    return dict.fromkeys(awaited, "") | events.ids_by_uid(account, calendar.id, file.uids)
+    awaited = events.awaited_uids(viewer, calendar.id).intersection(file.uids)
+    return dict.fromkeys(awaited, "") | events.ids_by_uid(viewer, calendar.id, file.uids)
 
 
 def _are_the_same(
-    account: Account, calendar: Calendar, file: Incoming, ids: Mapping[str, str]
+    viewer: Viewer, calendar: Calendar, file: Incoming, ids: Mapping[str, str]
 ) -> bool:
     """Whether half of the events that share a UID with the file's are those events."""
     uids = _sample(sorted(ids))
-    stored = events.find_many(account, filter(None, (ids[uid] for uid in uids)))
+    stored = events.find_many(viewer, filter(None, (ids[uid] for uid in uids)))
 
     def is_same(uid: str) -> bool:
         if _RANDOM_PART.search(uid) or not (old := stored.get(ids[uid])):
@@ -163,9 +163,9 @@ def _are_the_same(
     return bool(uids) and 2 * sum(map(is_same, uids)) >= len(uids)
 
 
-def _is_sure(account: Account, calendar: Calendar, file: Incoming) -> bool:
+def _is_sure(viewer: Viewer, calendar: Calendar, file: Incoming) -> bool:
     """It adds nothing, or is plainly the next version of the file that made the calendar."""
-    held = len(_held(account, calendar, file))
+    held = len(_held(viewer, calendar, file))
     is_named = calendar.imported_as.casefold() == file.name.casefold()
     return held == len(file.uids) or (is_named and 2 * held >= len(file.uids))
 

@@ -13,20 +13,20 @@ from calendar_app.ical.bundles import Bundle, write_bundle
 from calendar_app.ical.storing import whole_bundle
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
-from nexus_site.core.files.ical_lines import put_back
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.ical_originals.large_lines import put_back
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.writing import CONTENT_TYPE, ZonesInUse, write_file
+from nexus_site.reads import catalogue
 
 _EVENTS_A_READ = 250
 
 
-def export_response(account: Account, calendar_id: str) -> StreamingHttpResponse:
+def export_response(viewer: Viewer, calendar_id: str) -> StreamingHttpResponse:
     """The download, for the API and the pages alike."""
-    calendar = calendars.get(account, calendar_id)
-    return _response(calendar.name, export_calendar(account, calendar))
+    calendar = calendars.get(viewer, calendar_id)
+    return _response(calendar.name, export_calendar(viewer, calendar))
 
 
 def file_response(name: str, bundles: Iterable[Bundle]) -> StreamingHttpResponse:
@@ -41,8 +41,8 @@ def _response(name: str, blocks: Iterator[bytes]) -> StreamingHttpResponse:
     return response
 
 
-def export_calendar(account: Account, calendar: Calendar) -> Iterator[bytes]:
-    return _written(calendar.name, bundles_in(account, calendar), partial(put_back, account))
+def export_calendar(viewer: Viewer, calendar: Calendar) -> Iterator[bytes]:
+    return _written(calendar.name, bundles_in(viewer, calendar), partial(put_back, viewer))
 
 
 def _written(
@@ -56,18 +56,18 @@ def _written(
     return write_file(map(finished, components), zones, header)
 
 
-def bundles_in(account: Account, calendar: Calendar) -> Iterator[Bundle]:
+def bundles_in(viewer: Viewer, calendar: Calendar) -> Iterator[Bundle]:
     """A download can be slow, and an event may have moved to another calendar by its turn."""
-    listed = _listed_bundles(account, calendar)
+    listed = _listed_bundles(viewer, calendar)
     return (bundle for bundle in listed if bundle.events[0].calendar_id == calendar.id)
 
 
-def _listed_bundles(account: Account, calendar: Calendar) -> Iterator[Bundle]:
-    ids = sorted(catalogue.ids(account, Event, {"calendar": calendar.id}))
+def _listed_bundles(viewer: Viewer, calendar: Calendar) -> Iterator[Bundle]:
+    ids = sorted(catalogue.ids(viewer, Event, {"calendar": calendar.id}))
     for start in range(0, len(ids), _EVENTS_A_READ):
-        found = events.find_many(account, ids[start : start + _EVENTS_A_READ])
+        found = events.find_many(viewer, ids[start : start + _EVENTS_A_READ])
         for _, event in sorted(found.items()):
             if not event.is_override:
-                yield whole_bundle(account, event)
-            elif not (event.is_attached or events.find(account, event.master_id or "")):
+                yield whole_bundle(viewer, event)
+            elif not (event.is_attached or events.find(viewer, event.master_id or "")):
                 yield Bundle(event.uid, None, (event,))

@@ -28,14 +28,14 @@ from calendar_app.ical.importing import import_bundles
 from calendar_app.ical.invitations.receiving import receive
 from calendar_app.ical.preview import EntriesByUid, preview_of
 from calendar_app.publishing.publication import is_published
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job, Outcome, save_job
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.components import component_importers
+from nexus_site.features.imports.importers import Importer, Upload
+from nexus_site.features.imports.previews import Preview, Question
 from nexus_site.lib.archives import is_zip
 from nexus_site.lib.errors import TooLarge
 from nexus_site.lib.ical.reading import SNIFFED_BYTES, is_icalendar
-from nexus_site.workspace.imports.components import component_importers
-from nexus_site.workspace.imports.importers import Importer, Upload
-from nexus_site.workspace.imports.previews import Preview, Question
 
 MAX_CALENDARS_A_ZIP = 100
 
@@ -51,49 +51,49 @@ class ICalendarImporter(Importer):
     def recognises(self, upload: Upload) -> bool:
         return not is_zip(upload.file) and is_icalendar(upload.file.read(SNIFFED_BYTES))
 
-    def check(self, account: Account, upload: Upload) -> None:
-        check_destination(account, upload.calendar_id)
+    def check(self, viewer: Viewer, upload: Upload) -> None:
+        check_destination(viewer, upload.calendar_id)
 
-    def calendars(self, account: Account) -> dict[str, str]:
-        return {calendar.id: calendar.name for calendar in writable_calendars(account)}
+    def calendars(self, viewer: Viewer) -> dict[str, str]:
+        return {calendar.id: calendar.name for calendar in writable_calendars(viewer)}
 
     def contents(self, upload: Upload) -> Contents:
         return contents_of_file(upload.file.read(), upload.name)
 
-    def preview(self, account: Account, upload: Upload) -> Preview:
+    def preview(self, viewer: Viewer, upload: Upload) -> Preview:
         contents, chosen = self.contents(upload), upload.calendar_id
-        warnings = list(_published_invitations(account, contents, chosen, "go"))
-        replaced = list(_replaced_others(account, contents))
-        preview = preview_of(contents, account, chosen)
+        warnings = list(_published_invitations(viewer, contents, chosen, "go"))
+        replaced = list(_replaced_others(viewer, contents))
+        preview = preview_of(contents, viewer, chosen)
         preview = replace(preview, warnings=warnings, replaced=replaced)
-        return with_destinations(preview, account, _destinations(account, upload, contents))
+        return with_destinations(preview, viewer, _destinations(viewer, upload, contents))
 
-    def questions(self, account: Account, upload: Upload) -> Sequence[Question]:
-        if not may_ask(account, upload.calendar_id):
+    def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
+        if not may_ask(viewer, upload.calendar_id):
             return ()
-        return questions_about(_destinations(account, upload, self.contents(upload)))
+        return questions_about(_destinations(viewer, upload, self.contents(upload)))
 
-    def run(self, account: Account, job: Job, upload: Upload) -> Iterator[Job]:
+    def run(self, viewer: Viewer, job: Job, upload: Upload) -> Iterator[Job]:
         """`job.done` counts through each calendar's UIDs in turn, the invitations, and the rest."""
         contents, chosen = self.contents(upload), upload.calendar_id
         groups = _groups(contents, is_one_calendar=bool(chosen))
         if not job.checkpoint:
-            job = _planned(account, job, upload, contents, groups)
+            job = _planned(viewer, job, upload, contents, groups)
             yield job
         passed = 0
         for calendar_id, group in zip(job.checkpoint["calendarIds"], groups, strict=True):
             if job.done < passed + len(group):
                 remaining = islice(group.items(), job.done - passed, None)
-                arrivals = (read_with_parts(account, *each, calendar_id) for each in remaining)
-                for progress in import_bundles(account, job, calendar_id, arrivals):
+                arrivals = (read_with_parts(viewer, *each, calendar_id) for each in remaining)
+                for progress in import_bundles(viewer, job, calendar_id, arrivals):
                     yield (job := progress)
             passed += len(group)
         for invitation in contents.invitations[job.done - passed :]:
-            yield (job := receive(account, job, invitation, chosen))
+            yield (job := receive(viewer, job, invitation, chosen))
         passed += len(contents.invitations)
         for component, import_groups in component_importers().items():
             others = list(entries_by_uid(contents.others, component).items())
-            for progress in import_groups(account, job, others[job.done - passed :]):
+            for progress in import_groups(viewer, job, others[job.done - passed :]):
                 yield (job := progress)
             passed += len(others)
 
@@ -109,8 +109,8 @@ class CalendarZipImporter(ICalendarImporter):
     def recognises(self, upload: Upload) -> bool:
         return bool(upload.archive and calendar_files(upload.archive))
 
-    def check(self, account: Account, upload: Upload) -> None:
-        super().check(account, upload)
+    def check(self, viewer: Viewer, upload: Upload) -> None:
+        super().check(viewer, upload)
         assert upload.archive is not None
         files = calendar_files(upload.archive)
         if len(files) > MAX_CALENDARS_A_ZIP and not upload.calendar_id:
@@ -131,11 +131,11 @@ def _groups(contents: Contents, *, is_one_calendar: bool) -> list[EntriesByUid]:
 
 
 def _destinations(
-    account: Account, upload: Upload, contents: Contents, groups: list[EntriesByUid] | None = None
+    viewer: Viewer, upload: Upload, contents: Contents, groups: list[EntriesByUid] | None = None
 ) -> list[Destination]:
     def incoming(name: str, group: EntriesByUid) -> Incoming:
         def read(uid: str, calendar_id: str) -> Bundle:
-            return read_with_parts(account, uid, group[uid], calendar_id).bundle
+            return read_with_parts(viewer, uid, group[uid], calendar_id).bundle
 
         return Incoming(name, list(group), read)
 
@@ -143,36 +143,36 @@ def _destinations(
     files = [
         incoming(it.name, group) for it, group in zip(contents.calendars, groups, strict=False)
     ]
-    return destinations_for(account, files, upload.calendar_id, upload.answers)
+    return destinations_for(viewer, files, upload.calendar_id, upload.answers)
 
 
-def _replaced_others(account: Account, contents: Contents) -> Iterator[str]:
+def _replaced_others(viewer: Viewer, contents: Contents) -> Iterator[str]:
     for component, importer in component_importers().items():
         groups = entries_by_uid(contents.others, component).items()
-        yield from importer.replaced(account, list(islice(groups, MOST_COMPARED)))
+        yield from importer.replaced(viewer, list(islice(groups, MOST_COMPARED)))
 
 
 def _published_invitations(
-    account: Account, contents: Contents, chosen: str | None, verb: str
+    viewer: Viewer, contents: Contents, chosen: str | None, verb: str
 ) -> Iterator[str]:
     """An invitation goes to the calendar that has its event, or else to the default one."""
-    choices = writable_calendars(account) if contents.invitations else []
-    if published := [each for each in choices if is_published(account, each)]:
+    choices = writable_calendars(viewer) if contents.invitations else []
+    if published := [each for each in choices if is_published(viewer, each)]:
         default = default_among(choices)
-        ids = {chosen or calendar_holding(account, each.uid) for each in contents.invitations}
+        ids = {chosen or calendar_holding(viewer, each.uid) for each in contents.invitations}
         for each in published:
             if each.id in ids or (None in ids and each is default):
                 yield published_sentence(each.name, verb)
 
 
 def _planned(
-    account: Account, job: Job, upload: Upload, contents: Contents, groups: list[EntriesByUid]
+    viewer: Viewer, job: Job, upload: Upload, contents: Contents, groups: list[EntriesByUid]
 ) -> Job:
-    chosen, found = upload.calendar_id, _destinations(account, upload, contents, groups)
-    calendar_ids, job = prepared(account, job, found, chosen), with_outcomes(job, found)
-    for sentence in _published_invitations(account, contents, chosen, "went"):
+    chosen, found = upload.calendar_id, _destinations(viewer, upload, contents, groups)
+    calendar_ids, job = prepared(viewer, job, found, chosen), with_outcomes(job, found)
+    for sentence in _published_invitations(viewer, contents, chosen, "went"):
         job = job.with_outcome(Outcome(text=sentence, url=""))
     total = sum(map(len, groups)) + len(contents.invitations)
     total += sum(len(entries_by_uid(contents.others, name)) for name in component_importers())
     job = job.changed(total=total, checkpoint={"calendarIds": calendar_ids})
-    return save_job(account, job.with_problems(*contents.problems))
+    return save_job(viewer, job.with_problems(*contents.problems))

@@ -13,11 +13,11 @@ from calendar_app.event import Event
 from calendar_app.ical.bundles import Arrival
 from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
 from calendar_app.repositories import calendars, events
-from nexus_site.core.account import Account
-from nexus_site.core.files.ical_lines import keep_parts
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.ical_originals.large_lines import keep_parts
 from nexus_site.lib.errors import InvalidInput, NotFound
 
 # A few more than one commit holds of new events, each of which takes two writes.
@@ -30,29 +30,29 @@ class _Target(NamedTuple):
 
 
 def import_bundles(
-    account: Account, job: Job, calendar_id: str, arrivals: Iterable[Arrival]
+    viewer: Viewer, job: Job, calendar_id: str, arrivals: Iterable[Arrival]
 ) -> Iterator[Job]:
     """`job.done` counts the arrivals that are dealt with, so resume with those after it."""
-    target = _Target(calendar_id, events.awaited_uids(account, calendar_id))
+    target = _Target(calendar_id, events.awaited_uids(viewer, calendar_id))
     arrivals, waiting = iter(arrivals), list[Arrival]()
     while waiting := waiting + list(islice(arrivals, BUNDLES_A_STEP - len(waiting))):
         before = job.done
         try:
-            job = _step(account, job, target, waiting)
+            job = _step(viewer, job, target, waiting)
         except InvalidInput:
             # A commit fails as a whole, and does not say which event it refused.
             for arrival in waiting:
-                job = _step_alone(account, job, target, arrival)
+                job = _step_alone(viewer, job, target, arrival)
         del waiting[: job.done - before]
         yield job
 
 
-def _step_alone(account: Account, job: Job, target: _Target, arrival: Arrival) -> Job:
+def _step_alone(viewer: Viewer, job: Job, target: _Target, arrival: Arrival) -> Job:
     try:
-        return _step(account, job, target, [arrival])
+        return _step(viewer, job, target, [arrival])
     except InvalidInput as refusal:
         problem = f"{arrival.name} was left out. {refusal.message}"
-        return save_job(account, job.changed(done=job.done + 1).with_problems(problem))
+        return save_job(viewer, job.changed(done=job.done + 1).with_problems(problem))
 
 
 @use_case
@@ -77,13 +77,13 @@ def _step(work: Work, job: Job, target: _Target, arrivals: list[Arrival]) -> Job
     return save_job(work, advanced(job, done))
 
 
-def with_parts_kept(account: Account, arrival: Arrival, merge: Merge) -> Arrival:
+def with_parts_kept(viewer: Viewer, arrival: Arrival, merge: Merge) -> Arrival:
     """Only those that the stored version names, since the file's may be an older one."""
     if not arrival.parts:
         return arrival
     kept = "".join(line for event in merge.wanted.events for line in event.ical_lines)
     parts = [part for part in arrival.parts if part.id in kept]
-    problems = keep_parts(account, parts, merge.wanted.events[0]) if parts else []
+    problems = keep_parts(viewer, parts, merge.wanted.events[0]) if parts else []
     named = (f"{arrival.name}: {problem}" for problem in problems)
     return arrival._replace(problems=[*arrival.problems, *named])
 

@@ -9,7 +9,7 @@ from calendar_app.ical.stamps import STAMP_NAMES, is_edited_here, is_older, stam
 from calendar_app.ical.write_event import write_event
 from calendar_app.series import Series
 from calendar_app.start_changes import with_move_recorded
-from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.space import SpaceMember
 from nexus_site.lib.ical.writing import ZonesInUse
 
 # Given the stored bundle, the incoming one and the id of their master, gives what should be stored.

@@ -9,7 +9,7 @@ from calendar_app.ical.event_facets import DESCRIPTION, FACETS
 from calendar_app.ical.read_times import listed_form, repeat_fields, required_time, span_fields
 from calendar_app.ical.source import Source, Time
 from calendar_app.ical.stamps import read_sequence
-from nexus_site.core.files.ical_lines import MAX_TEXT_BYTES, size_of
+from nexus_site.features.ical_originals.large_lines import MAX_TEXT_BYTES, size_of
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.ical.components import Component

@@ -9,8 +9,8 @@ from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.merging import Combine, in_place_of, merged
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
-from nexus_site.core.account import Account
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 
 
@@ -36,30 +36,30 @@ class Merge(NamedTuple):
         return self.wanted.overrides != self.stored.overrides
 
 
-def stored_bundle(account: Account, master: Event) -> Bundle:
-    overrides = events.overrides_of(account, master.id) if master.is_master else []
+def stored_bundle(viewer: Viewer, master: Event) -> Bundle:
+    overrides = events.overrides_of(viewer, master.id) if master.is_master else []
     listed = set(master.overridden)
     kept = (each for each in overrides if each.recurrence_id in listed or not each.is_attached)
     return Bundle(master.uid, master, tuple(kept))
 
 
-def whole_bundle(account: Account, master: Event) -> Bundle:
+def whole_bundle(viewer: Viewer, master: Event) -> Bundle:
     """As `stored_bundle`, though a commit comes between reading the master and its overrides."""
     while True:
-        bundle = stored_bundle(account, master)
+        bundle = stored_bundle(viewer, master)
         if not master.overridden:
             return bundle
-        is_overtaken = account.is_overtaken
+        is_overtaken = viewer.is_overtaken
         if is_overtaken:
-            account = account.refreshed()
-        current = events.find(account, master.id)
+            viewer = viewer.refreshed()
+        current = events.find(viewer, master.id)
         if current is None or not (is_overtaken or current.version != master.version):
             return bundle
         master = current
 
 
 def plan_merges(
-    account: Account,
+    viewer: Viewer,
     calendar_id: str,
     bundles: Sequence[tuple[str, Bundle]],
     awaited: Container[str],
@@ -69,14 +69,14 @@ def plan_merges(
 
     Waiting overrides take a query to find, so they are sought only for the UIDs in `awaited`.
     """
-    ids = events.ids_by_uid(account, calendar_id, (bundle.uid for _, bundle in bundles))
-    masters = events.find_many(account, ids.values())
+    ids = events.ids_by_uid(viewer, calendar_id, (bundle.uid for _, bundle in bundles))
+    masters = events.find_many(viewer, ids.values())
     for new_id, incoming in bundles:
         uid, master_id, stored = incoming.uid, new_id, Bundle(incoming.uid)
         if master := masters.get(ids.get(uid, "")):
-            master_id, stored = master.id, stored_bundle(account, master)
-        elif uid in awaited and (found := events.master_id_for(account, calendar_id, uid)):
-            waiting = (each for each in events.overrides_of(account, found) if not each.is_attached)
+            master_id, stored = master.id, stored_bundle(viewer, master)
+        elif uid in awaited and (found := events.master_id_for(viewer, calendar_id, uid)):
+            waiting = (each for each in events.overrides_of(viewer, found) if not each.is_attached)
             master_id, stored = found, Bundle(uid, None, tuple(waiting))
         wanted = combine(stored, incoming, master_id)
         yield Merge(incoming, stored, wanted, combine, is_new=master_id == new_id)

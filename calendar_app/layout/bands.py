@@ -9,8 +9,8 @@ from typing import NamedTuple
 from calendar_app.layout.entry_views import EntryView, bar_view
 from calendar_app.layout.periods import day_and_month
 from calendar_app.layout.placing import Bar, Dated, dated, dated_bars
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.reversing import day_url
 
 
@@ -36,14 +36,12 @@ class Band(NamedTuple):
     rows_needed: int
 
 
-def band(
-    entries: Iterable[Entry], days: Sequence[date], account: Account, rows: int | None
-) -> Band:
-    return dated_band(dated(entries, account.zone), days, account, rows)
+def band(entries: Iterable[Entry], days: Sequence[date], viewer: Viewer, rows: int | None) -> Band:
+    return dated_band(dated(entries, viewer.zone), days, viewer, rows)
 
 
 def dated_band(
-    entries: Iterable[Dated], days: Sequence[date], account: Account, rows: int | None
+    entries: Iterable[Dated], days: Sequence[date], viewer: Viewer, rows: int | None
 ) -> Band:
     """At most `rows` rows, or as many as it takes if that is None."""
     bars = dated_bars(entries, days)
@@ -53,7 +51,7 @@ def dated_band(
         More(days[column], count, f"--first:{column + 1};--row:{rows}")
         for column, count in sorted(hidden.items())
     ]
-    return Band([bar_view(bar, days[bar.first], account) for bar in shown], more, needed)
+    return Band([bar_view(bar, days[bar.first], viewer) for bar in shown], more, needed)
 
 
 def fit(bars: Sequence[Bar], rows: int) -> tuple[list[Bar], Counter[int]]:

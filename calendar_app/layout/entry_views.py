@@ -10,8 +10,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from calendar_app.layout.placing import Bar, Block, Shape, first_and_last_day, shape_of
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import format_moment, resolve
 from nexus_site.web.formats import clock
 
@@ -31,24 +31,24 @@ class EntryView(NamedTuple):
     until: str
 
 
-def block_view(block: Block, day: date, account: Account) -> EntryView:
+def block_view(block: Block, day: date, viewer: Viewer) -> EntryView:
     entry, top, bottom, (lane, width, lanes), clearance = block
     place = f"--top:{top};--length:{bottom - top};--lane:{lane};--width:{width};--lanes:{lanes}"
     if clearance:
         place += f";--clearance:{clearance}"
-    return _view(entry, account, day, "entry entry--block", place, *_times(entry, account))
+    return _view(entry, viewer, day, "entry entry--block", place, *_times(entry, viewer))
 
 
-def bar_view(bar: Bar, day: date, account: Account) -> EntryView:
+def bar_view(bar: Bar, day: date, viewer: Viewer) -> EntryView:
     entry, first, stop, row = bar
     place = f"--first:{first + 1};--stop:{stop + 1};--row:{row + 1}"
-    first_day, last_day = first_and_last_day(entry, account.zone)
+    first_day, last_day = first_and_last_day(entry, viewer.zone)
     if first_day < last_day:
-        return _view(entry, account, day, "entry entry--bar", place, day_range(first_day, last_day))
+        return _view(entry, viewer, day, "entry entry--bar", place, day_range(first_day, last_day))
     if entry.is_all_day:
-        return _view(entry, account, day, "entry entry--bar", place)
+        return _view(entry, viewer, day, "entry entry--bar", place)
     classes = "entry entry--bar entry--timed"
-    return _view(entry, account, day, classes, place, *_times(entry, account))
+    return _view(entry, viewer, day, classes, place, *_times(entry, viewer))
 
 
 def day_range(first: date, last: date) -> str:
@@ -57,14 +57,14 @@ def day_range(first: date, last: date) -> str:
     return f"{first.day} {first:%b} – {last.day} {last:%b}"
 
 
-def _times(entry: Entry, account: Account) -> tuple[str, str]:
-    until = f"–{clock(entry.end, account)}" if entry.end > entry.start else ""
-    return clock(entry.start, account), until
+def _times(entry: Entry, viewer: Viewer) -> tuple[str, str]:
+    until = f"–{clock(entry.end, viewer)}" if entry.end > entry.start else ""
+    return clock(entry.start, viewer), until
 
 
 def _view(
     entry: Entry,
-    account: Account,
+    viewer: Viewer,
     day: date,
     classes: str,
     place: str,
@@ -72,7 +72,7 @@ def _view(
     until: str = "",
 ) -> EntryView:
     shape, title, end = shape_of(entry), entry.title or UNTITLED, entry.end
-    is_past = (end if isinstance(end, datetime) else resolve(end, account.zone)) <= account.now
+    is_past = (end if isinstance(end, datetime) else resolve(end, viewer.zone)) <= viewer.now
     states = _states(entry, shape, is_past)
     classes = " entry--".join([classes, shape, *states, *(["past"] if is_past else ())])
     element_id = escape(f"entry-{entry.id}-{entry.recurrence_id or ''}-{day}")

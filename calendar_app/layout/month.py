@@ -8,8 +8,8 @@ from calendar_app.layout.bands import Band, dated_band
 from calendar_app.layout.periods import day_name, is_weekend, shown_days, tense_of
 from calendar_app.layout.placing import dated
 from calendar_app.layout.weeks import week_number, weeks_of_month
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.reversing import day_url
 
 # Rows of bars that fit on a screen, which the month's weeks share.
@@ -43,18 +43,18 @@ class MonthGrid(NamedTuple):
     vars: str
 
 
-def month_grid(month: date, entries: Sequence[Entry], account: Account) -> MonthGrid:
-    preferences = account.preferences
+def month_grid(month: date, entries: Sequence[Entry], viewer: Viewer) -> MonthGrid:
+    preferences = viewer.preferences
     weeks = {
         week_number(week): shown_days(week, preferences)
         for week in weeks_of_month(month, preferences.first_weekday)
         if any(day.month == month.month for day in shown_days(week, preferences))
     }
     rows = ROWS_IN_ALL // len(weeks)
-    everything, drawn = dated(entries, account.zone), []
+    everything, drawn = dated(entries, viewer.zone), []
     for number, days in weeks.items():
-        cells = [_cell(day, month, account.today) for day in days]
-        drawn.append(WeekRow(number, cells, dated_band(everything, days, account, rows)))
+        cells = [_cell(day, month, viewer.today) for day in days]
+        drawn.append(WeekRow(number, cells, dated_band(everything, days, viewer, rows)))
     return MonthGrid(drawn, f"--days:{len(drawn[0].cells)};--rows:{rows}")
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from calendar_app.layout.periods import day_name
 from calendar_app.layout.time_axis import MINUTE, DayScale, TimeAxis
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve, wall_clock
 from nexus_site.lib.zones import zone_named
 from nexus_site.web.formats import clock, duration
@@ -21,26 +21,26 @@ class SecondZone(NamedTuple):
     corrections: dict[date, str]
 
 
-def second_zone(axis: TimeAxis, account: Account) -> SecondZone | None:
+def second_zone(axis: TimeAxis, viewer: Viewer) -> SecondZone | None:
     """One gutter serves all the days, so it follows today, or else the first of them."""
-    name = account.preferences.second_tzid
+    name = viewer.preferences.second_tzid
     if name is None:
         return None
     zone = zone_named(name)
-    scale = next((each for each in axis.scales if each.day == account.today), axis.scales[0])
+    scale = next((each for each in axis.scales if each.day == viewer.today), axis.scales[0])
     labels = {
-        position: clock(wall_clock(instant, zone).time(), account)
+        position: clock(wall_clock(instant, zone).time(), viewer)
         for position, _ in axis.hours()
         if (instant := scale.instant_at(position))
     }
-    lead = _lead(scale, zone, account.zone)
+    lead = _lead(scale, zone, viewer.zone)
     corrections = {
         each.day: f"{'+' if change > 0 else '-'}{duration(abs(change))}"
         for each in axis.scales
-        if (change := (_lead(each, zone, account.zone) - lead) // MINUTE)
+        if (change := (_lead(each, zone, viewer.zone) - lead) // MINUTE)
     }
     description = f"The time in {place_of(name)} on {day_name(scale.day)}"
-    own_place = place_of(account.preferences.default_tzid)
+    own_place = place_of(viewer.preferences.default_tzid)
     return SecondZone(place_of(name), own_place, description, labels, corrections)
 
 

@@ -19,9 +19,9 @@ from calendar_app.layout.placing import (
 )
 from calendar_app.layout.second_zone import SecondZone, second_zone
 from calendar_app.layout.time_axis import DayScale, Stretch, TimeAxis
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
 from nexus_site.core.preferences import HOURS_A_DAY, MINUTES_A_DAY
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import format_moment, wall_clock
 from nexus_site.web.formats import clock, duration
 from nexus_site.web.reversing import day_url
@@ -145,43 +145,43 @@ class TimeGrid:
 def time_grid(
     days: Sequence[date],
     entries: Sequence[Entry],
-    account: Account,
+    viewer: Viewer,
     *,
     all_hours: bool = False,
     all_rows: bool = False,
 ) -> TimeGrid:
     """Hidden hours keep their place on the axis, and the page crops them."""
-    axis, preferences = TimeAxis.of(days, account.zone), account.preferences
+    axis, preferences = TimeAxis.of(days, viewer.zone), viewer.preferences
     visible = axis.between(*((0, HOURS_A_DAY) if all_hours else preferences.visible_hours))
     due, all_day, timed = list[Entry](), list[Entry](), list[Entry]()
     for entry in entries:
         is_due = shape_of(entry) is Shape.TASK
         (due if is_due else all_day if fills_a_day(entry) else timed).append(entry)
-    second, rows = second_zone(axis, account), None if all_rows else BAND_ROWS
-    columns = _columns(axis, timed, account, visible, second)
+    second, rows = second_zone(axis, viewer), None if all_rows else BAND_ROWS
+    columns = _columns(axis, timed, viewer, visible, second)
     return TimeGrid(
         columns=columns,
-        all_day=band(all_day, days, account, rows),
-        due=band(due, days, account, rows),
+        all_day=band(all_day, days, viewer, rows),
+        due=band(due, days, viewer, rows),
         hours=[
-            Mark(str(at), clock(hour, account), second.labels.get(at, "") if second else "")
+            Mark(str(at), clock(hour, viewer), second.labels.get(at, "") if second else "")
             for at, hour in axis.hours()
             if visible.top <= at < visible.bottom
         ],
-        now=_now(axis, account),
+        now=_now(axis, viewer),
         second_zone=second,
-        vars=_vars(axis, columns, visible, _opening_hour(timed, account)),
+        vars=_vars(axis, columns, visible, _opening_hour(timed, viewer)),
     )
 
 
 def _columns(
     axis: TimeAxis,
     timed: Iterable[Entry],
-    account: Account,
+    viewer: Viewer,
     visible: Stretch,
     second: SecondZone | None,
 ) -> list[Column]:
-    zone = account.zone
+    zone = viewer.zone
     by_day: defaultdict[date, list[Entry]] = defaultdict(list)
     for entry, first, last in dated(timed, zone):
         by_day[first].append(entry)
@@ -195,10 +195,10 @@ def _columns(
         blocks = blocks_in(in_sight, scale, zone, visible)
         return Column(
             scale=scale,
-            entries=[block_view(block, scale.day, account) for block in blocks],
-            tense=tense_of(scale.day, account.today),
-            earlier=[f"{clock(entry.start, account)} {entry.title}" for entry in earlier],
-            later=[f"{clock(entry.start, account)} {entry.title}" for entry in later],
+            entries=[block_view(block, scale.day, viewer) for block in blocks],
+            tense=tense_of(scale.day, viewer.today),
+            earlier=[f"{clock(entry.start, viewer)} {entry.title}" for entry in earlier],
+            later=[f"{clock(entry.start, viewer)} {entry.title}" for entry in later],
             edges=[edge for block in blocks for edge in (block.top, block.bottom)],
             second_zone_correction=second.corrections.get(scale.day, "") if second else "",
         )
@@ -227,14 +227,14 @@ def _vars(axis: TimeAxis, columns: Sequence[Column], visible: Stretch, opening_h
     return ";".join(f"--{name}:{value}" for name, value in values.items())
 
 
-def _now(axis: TimeAxis, account: Account) -> Mark | None:
+def _now(axis: TimeAxis, viewer: Viewer) -> Mark | None:
     for scale in axis.scales:
-        if scale.start <= account.now < scale.end:
-            return Mark(str(scale.position(account.now)), clock(account.now, account))
+        if scale.start <= viewer.now < scale.end:
+            return Mark(str(scale.position(viewer.now)), clock(viewer.now, viewer))
     return None
 
 
-def _opening_hour(timed: Iterable[Entry], account: Account) -> int:
-    zone = account.zone
+def _opening_hour(timed: Iterable[Entry], viewer: Viewer) -> int:
+    zone = viewer.zone
     starts = {wall_clock(entry.start, zone).hour for entry in timed}
     return next((hour for hour in range(EARLY_HOUR, MORNING_HOUR) if hour in starts), MORNING_HOUR)

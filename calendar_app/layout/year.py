@@ -11,9 +11,9 @@ from calendar_app.layout.periods import day_name
 from calendar_app.layout.placing import fills_a_day
 from calendar_app.layout.time_axis import MINUTE
 from calendar_app.layout.weeks import week_number, weeks_of_month
-from nexus_site.core.agenda import days_touched
 from nexus_site.core.entry import Entry
 from nexus_site.lib.moments import DAY, Window, resolve
+from nexus_site.reads.agenda import days_touched
 from nexus_site.web.formats import duration
 
 SHADES = 4

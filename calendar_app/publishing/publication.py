@@ -9,16 +9,15 @@ from pydantic import Field
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
-from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
-from nexus_site.core.entity import Value
-from nexus_site.core.turns import wait_for_share
+from nexus_site.core.entity import Value, attributes_of
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.encryption import Secret
 from nexus_site.lib.fields import Instant
 from nexus_site.store import Delete, Index, Key, Put, Query
+from nexus_site.web.turns import wait_for_share
 
 _TYPE = "PUBLICATION"
 # The secret names nobody, so an index leads to its item. That item goes when its user does.
@@ -34,7 +33,7 @@ class Publication(Value):
 
 
 class Published(NamedTuple):
-    account: Account
+    viewer: Viewer
     calendar: Calendar
     is_busy_only: bool
 
@@ -66,21 +65,21 @@ def revoke(work: Work, calendar_id: str, *, is_busy_only: bool = False) -> None:
 
 
 def publication_of(
-    account: Account, calendar: Calendar, *, is_busy_only: bool = False
+    viewer: Viewer, calendar: Calendar, *, is_busy_only: bool = False
 ) -> Publication | None:
-    key = _key(account, calendar.id, is_busy_only)
-    item = account.fetch([key]).get(key)
+    key = _key(viewer, calendar.id, is_busy_only)
+    item = viewer.fetch([key]).get(key)
     return Publication.model_validate(item) if item else None
 
 
-def publications_of(account: Account) -> list[Publication]:
-    items = account.read(Query.prefix(account.partition.key, f"{_TYPE}#"))
+def publications_of(viewer: Viewer) -> list[Publication]:
+    items = viewer.read(Query.prefix(viewer.partition.key, f"{_TYPE}#"))
     return [Publication.model_validate(item) for item in items]
 
 
-def is_published(account: Account, calendar: Calendar) -> bool:
+def is_published(viewer: Viewer, calendar: Calendar) -> bool:
     """At either of its addresses."""
-    return bool(account.fetch([_key(account, calendar.id, each) for each in (False, True)]))
+    return bool(viewer.fetch([_key(viewer, calendar.id, each) for each in (False, True)]))
 
 
 def find_published(secret: str) -> Published | None:
@@ -94,16 +93,16 @@ def find_published(secret: str) -> Published | None:
     publication = Publication.model_validate(item)
     # A user's readers have a share of their own, so that they cannot lock that user out.
     wait_for_share(f"readers of {publication.user_id}")
-    items = table().batch_get(Account.keys(publication.user_id))
+    items = table().batch_get(Viewer.keys(publication.user_id))
     if users.among(publication.user_id, items) is None:
         return None
-    account = Account.from_items(publication.user_id, items)
-    calendar = calendars.find(account, publication.calendar_id)
-    return Published(account, calendar, publication.is_busy_only) if calendar else None
+    viewer = Viewer.from_items(publication.user_id, items)
+    calendar = calendars.find(viewer, publication.calendar_id)
+    return Published(viewer, calendar, publication.is_busy_only) if calendar else None
 
 
-def _key(account: Account, calendar_id: str, is_busy_only: bool) -> Key:
-    return account.key(f"{_TYPE}#{calendar_id}{'#BUSY' if is_busy_only else ''}")
+def _key(viewer: Viewer, calendar_id: str, is_busy_only: bool) -> Key:
+    return viewer.key(f"{_TYPE}#{calendar_id}{'#BUSY' if is_busy_only else ''}")
 
 
 def _index_partition(secret: str) -> str:

@@ -17,7 +17,7 @@ from calendar_app.publishing.publication import Publication, Published
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.views.showing import full_url
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.encryption import hidden_address, is_unreadable
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
@@ -32,9 +32,9 @@ def address_of(request: HttpRequest, publication: Publication) -> str:
 
 
 def current_address(
-    request: HttpRequest, account: Account, calendar: Calendar, *, is_busy_only: bool
+    request: HttpRequest, viewer: Viewer, calendar: Calendar, *, is_busy_only: bool
 ) -> str | None:
-    publication = publications.publication_of(account, calendar, is_busy_only=is_busy_only)
+    publication = publications.publication_of(viewer, calendar, is_busy_only=is_busy_only)
     return address_of(request, publication) if publication else None
 
 
@@ -57,18 +57,18 @@ def published_file(request: HttpRequest, secret: str) -> HttpResponseBase:
 @require_http_methods(["GET", "POST"])
 def publish(request: UserRequest, calendar_id: str, is_busy_only: bool = False) -> HttpResponse:
     """Show a calendar's addresses, or give it a new one."""
-    account = request.account
-    calendar = calendars.get(account, calendar_id)
-    publication = publications.publication_of(account, calendar, is_busy_only=is_busy_only)
+    viewer = request.viewer
+    calendar = calendars.get(viewer, calendar_id)
+    publication = publications.publication_of(viewer, calendar, is_busy_only=is_busy_only)
     message = "The old address has stopped working" if publication else "Calendar published"
     if request.method == "POST":
-        publications.publish(account, calendar.id, is_busy_only=is_busy_only)
+        publications.publish(viewer, calendar.id, is_busy_only=is_busy_only)
         if not request.htmx:
             return redirect(request.path)
     context = {
         "calendar": calendar,
-        "whole_url": current_address(request, account, calendar, is_busy_only=False),
-        "busy_url": current_address(request, account, calendar, is_busy_only=True),
+        "whole_url": current_address(request, viewer, calendar, is_busy_only=False),
+        "busy_url": current_address(request, viewer, calendar, is_busy_only=True),
     }
     behind = reverse("calendar:home")
     response = render_dialog(request, "calendar/publish.html", context, behind=behind)
@@ -80,22 +80,22 @@ def publish(request: UserRequest, calendar_id: str, is_busy_only: bool = False) 
 @require_POST
 def revoke(request: UserRequest, calendar_id: str, is_busy_only: bool = False) -> HttpResponse:
     """End one of a calendar's addresses."""
-    account = request.account
-    publications.revoke(account, calendar_id, is_busy_only=is_busy_only)
-    if publications.is_published(account, calendars.get(account, calendar_id)):
+    viewer = request.viewer
+    publications.revoke(viewer, calendar_id, is_busy_only=is_busy_only)
+    if publications.is_published(viewer, calendars.get(viewer, calendar_id)):
         return saved(request, "That address has stopped working. The other one still works")
     return saved(request, "The calendar is no longer published")
 
 
 def _file(published: Published) -> HttpResponseBase:
-    account, calendar, is_busy_only = published
-    copies = public_copies(bundles_in(account, calendar), is_busy_only=is_busy_only)
+    viewer, calendar, is_busy_only = published
+    copies = public_copies(bundles_in(viewer, calendar), is_busy_only=is_busy_only)
     return file_response(BUSY if is_busy_only else calendar.name, copies)
 
 
 def _etag(published: Published, secret: str) -> str:
     """Known without reading any event, and keyed so that it gives away no counts."""
-    revision = published.account.revision
+    revision = published.viewer.revision
     sort = "busy" if published.is_busy_only else f"details {published.calendar.name}"
     version = f"{revision.epoch} {tuple(revision.position([Event.TYPE]))} {sort}"
     return f'W/"{salted_hmac(secret, version, algorithm="sha256").hexdigest()[:32]}"'

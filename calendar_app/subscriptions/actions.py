@@ -9,9 +9,9 @@ from calendar_app.subscriptions.feed import check_address, host_of
 from calendar_app.subscriptions.refreshing import REFRESH_JOB
 from calendar_app.subscriptions.state import Status, state_of
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import jobs, start_job
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Delete, Put
@@ -19,11 +19,11 @@ from nexus_site.store import Delete, Put
 MAX_SUBSCRIPTIONS = 50
 
 
-def subscribe(account: Account, /, feed_url: str, name: str = "", **fields: Any) -> Calendar:
+def subscribe(viewer: Viewer, /, feed_url: str, name: str = "", **fields: Any) -> Calendar:
     """With no name, the calendar takes the one in its feed."""
     feed_url = feed_url.strip()
     check_address(feed_url)
-    return _add(account, feed_url, name=name.strip() or host_of(feed_url), **fields)
+    return _add(viewer, feed_url, name=name.strip() or host_of(feed_url), **fields)
 
 
 @use_case
@@ -37,11 +37,11 @@ def _add(work: Work, /, feed_url: str, **fields: Any) -> Calendar:
     return calendar
 
 
-def enter_address(account: Account, /, calendar_id: str, feed_url: str, **changes: Any) -> None:
+def enter_address(viewer: Viewer, /, calendar_id: str, feed_url: str, **changes: Any) -> None:
     """For a subscription that lacks its address. Its events stay, with all that hangs on them."""
     feed_url = feed_url.strip()
     check_address(feed_url)
-    _enter_address(account, calendar_id, feed_url, **changes)
+    _enter_address(viewer, calendar_id, feed_url, **changes)
 
 
 @use_case
@@ -59,21 +59,21 @@ def _refuse_if_among(known: Iterable[Calendar], feed_url: str) -> None:
         raise InvalidInput(f"You subscribe to this already, as “{same.name}”.", "feed_url")
 
 
-def status_of(account: Account, calendar_id: str) -> Status:
-    if not calendars.get(account, calendar_id).is_read_only:
+def status_of(viewer: Viewer, calendar_id: str) -> Status:
+    if not calendars.get(viewer, calendar_id).is_read_only:
         raise InvalidInput("This calendar is not a subscription.")
-    return state_of(account, calendar_id).status
+    return state_of(viewer, calendar_id).status
 
 
-def refresh_now(account: Account, calendar_id: str) -> Status:
-    status_of(account, calendar_id)
+def refresh_now(viewer: Viewer, calendar_id: str) -> Status:
+    status_of(viewer, calendar_id)
     try:
-        start_refresh(account, calendar_id)
+        start_refresh(viewer, calendar_id)
     except InvalidInput:
         # Losing the race to start one is as good as starting it.
-        if not status_of(account, calendar_id).refreshing_since:
+        if not status_of(viewer, calendar_id).refreshing_since:
             raise
-    return status_of(account, calendar_id)
+    return status_of(viewer, calendar_id)
 
 
 @use_case

@@ -18,15 +18,15 @@ from calendar_app.ical.importing import BUNDLES_A_STEP, import_bundles
 from calendar_app.ical.merging import in_place_of, merged
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job
 from nexus_site.core.paging import MAX_LIMIT, Paging
-from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.space import SpaceMember
 from nexus_site.core.use_case import in_chunks
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.reading import CalendarFile
+from nexus_site.reads import catalogue
 
 # Many servers renew these in every reply.
 _STAMP = re.compile(r"(DTSTAMP|LAST-MODIFIED|CREATED|SEQUENCE)[;:]")
@@ -49,25 +49,25 @@ class _Held:
     digests: set[bytes] = field(default_factory=set)
 
 
-def mirror(account: Account, job: Job, calendar_id: str, file: CalendarFile) -> Iterator[Job]:
-    held = _held_by_uid(account, calendar_id)
+def mirror(viewer: Viewer, job: Job, calendar_id: str, file: CalendarFile) -> Iterator[Job]:
+    held = _held_by_uid(viewer, calendar_id)
     groups = entries_by_uid(file.entries)
     arrivals = (read_bundle(uid, entries, calendar_id) for uid, entries in groups.items())
     while some := list(islice(arrivals, BUNDLES_A_STEP)):
-        job = _mirror_some(account, job, calendar_id, some, held)
+        job = _mirror_some(viewer, job, calendar_id, some, held)
         yield job
     vanished = (id_ for uid, each in held.items() if uid not in groups for id_ in sorted(each.ids))
     while ids := list(islice(vanished, BUNDLES_A_STEP)):
-        in_chunks(account, ids, _remove)
+        in_chunks(viewer, ids, _remove)
         yield job
 
 
-def _held_by_uid(account: Account, calendar_id: str) -> dict[str, _Held]:
+def _held_by_uid(viewer: Viewer, calendar_id: str) -> dict[str, _Held]:
     """From the catalogue, so that an unchanged feed costs no reads of the table."""
     held: defaultdict[str, _Held] = defaultdict(_Held)
     cursor = None
     while True:
-        page = catalogue.page(account, Event, {"calendar": calendar_id}, Paging(cursor, MAX_LIMIT))
+        page = catalogue.page(viewer, Event, {"calendar": calendar_id}, Paging(cursor, MAX_LIMIT))
         for event in page.items:
             held[event.uid].ids.append(event.id)
             held[event.uid].digests.add(_digest(event))
@@ -78,22 +78,22 @@ def _held_by_uid(account: Account, calendar_id: str) -> dict[str, _Held]:
 
 
 def _mirror_some(
-    account: Account, job: Job, calendar_id: str, arrivals: list[Arrival], held: dict[str, _Held]
+    viewer: Viewer, job: Job, calendar_id: str, arrivals: list[Arrival], held: dict[str, _Held]
 ) -> Job:
     new = []
     for arrival in arrivals:
         bundle, stored = arrival.bundle, held.get(arrival.bundle.uid)
         try:
-            if stored and _brought_up_to_date(account, stored, bundle):
+            if stored and _brought_up_to_date(viewer, stored, bundle):
                 job = job.with_problems(*arrival.problems)
             else:
                 new.append(arrival)
         except InvalidInput as refusal:
             job = job.with_problems(f"{arrival.name} was not updated. {refusal.message}")
-    return [job, *import_bundles(account, job, calendar_id, new)][-1]
+    return [job, *import_bundles(viewer, job, calendar_id, new)][-1]
 
 
-def _brought_up_to_date(account: Account, held: _Held, incoming: Bundle) -> bool:
+def _brought_up_to_date(viewer: Viewer, held: _Held, incoming: Bundle) -> bool:
     """False if it had to be removed, and is to be added afresh."""
     wanted = merged(Bundle(incoming.uid), incoming, held.master_id or "new")
     # An event that has become unreadable is still in the feed, so its last version stays.
@@ -101,9 +101,9 @@ def _brought_up_to_date(account: Account, held: _Held, incoming: Bundle) -> bool
         return True
     if master := held.master_id and wanted.master:
         series = Series(master, wanted.overrides)
-        change_series(account, master.id, None, lambda _, stored: _replaced(stored, series))
+        change_series(viewer, master.id, None, lambda _, stored: _replaced(stored, series))
         return True
-    in_chunks(account, sorted(held.ids), _remove)
+    in_chunks(viewer, sorted(held.ids), _remove)
     return False
 
 

@@ -9,9 +9,9 @@ from calendar_app.subscriptions.mirroring import mirror
 from calendar_app.subscriptions.state import state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job, job_handler
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput, NotFound, Refusal
 from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
@@ -24,48 +24,48 @@ _PROBLEMS_SHOWN = 10
 
 
 @job_handler(REFRESH_JOB, lane="feeds")
-def refresh(account: Account, job: Job) -> Iterator[Job]:
+def refresh(viewer: Viewer, job: Job) -> Iterator[Job]:
     """A job that is resumed starts over, with a new fetch."""
     try:
-        yield from _refresh(account, job.changed(done=0, problems=(), problem_count=0))
+        yield from _refresh(viewer, job.changed(done=0, problems=(), problem_count=0))
     except Unavailable:
         raise
     except Exception as error:
         is_refusal = isinstance(error, Refusal)
         reason = str(error) if is_refusal else "Nexus met an error of its own."
-        _record(account, job, refreshing_since=None, error=reason)
+        _record(viewer, job, refreshing_since=None, error=reason)
         raise
 
 
-def _refresh(account: Account, job: Job) -> Iterator[Job]:
-    calendar = _calendar_of(account, job)
-    if not users.get(account.partition.owner_id).is_active:
-        _record(account, job, refreshing_since=None)
+def _refresh(viewer: Viewer, job: Job) -> Iterator[Job]:
+    calendar = _calendar_of(viewer, job)
+    if not users.get(viewer.partition.owner_id).is_active:
+        _record(viewer, job, refreshing_since=None)
         return
     if calendar.lacks_address:
         raise InvalidInput("Its address needs entering again, in the calendar’s options.")
-    state = state_of(account, calendar.id)
+    state = state_of(viewer, calendar.id)
     feed = download_feed(calendar.feed_url, state.etag, state.last_modified)
-    account.refresh()
+    viewer.refresh()
     if feed and feed.digest == state.digest:
-        _record(account, job, etag=feed.etag, last_modified=feed.last_modified)
+        _record(viewer, job, etag=feed.etag, last_modified=feed.last_modified)
     elif feed:
-        yield from _apply(account, job, feed)
-    _record(account, job, refreshing_since=None, refreshed_at=account.now, error="")
+        yield from _apply(viewer, job, feed)
+    _record(viewer, job, refreshing_since=None, refreshed_at=viewer.now, error="")
 
 
-def _apply(account: Account, job: Job, feed: Download) -> Iterator[Job]:
+def _apply(viewer: Viewer, job: Job, feed: Download) -> Iterator[Job]:
     file = whole_calendar(feed)
     # Half way through, the calendar matches no version of the feed.
-    _record(account, job, etag="", last_modified="", digest="")
-    _take_name(account, job, file)
-    for progress in mirror(account, job, job.params["calendar_id"], file):
+    _record(viewer, job, etag="", last_modified="", digest="")
+    _take_name(viewer, job, file)
+    for progress in mirror(viewer, job, job.params["calendar_id"], file):
         job = progress
         yield job
-        _calendar_of(account, job)
+        _calendar_of(viewer, job)
     problems = {"problems": job.problems[:_PROBLEMS_SHOWN], "problem_count": job.problem_count}
     validators = {"etag": feed.etag, "last_modified": feed.last_modified, "digest": feed.digest}
-    _record(account, job, **validators, **problems)
+    _record(viewer, job, **validators, **problems)
 
 
 @use_case
@@ -86,9 +86,9 @@ def _record(work: Work, /, job: Job, **changes: Any) -> None:
         work.write(Put(state.changed(**changes).item(work, calendar_id), {"jobId": job.id}))
 
 
-def _calendar_of(account: Account, job: Job) -> Calendar:
+def _calendar_of(viewer: Viewer, job: Job) -> Calendar:
     """Unsubscribing ends the job for good: after an undo, another may be running."""
     calendar_id = job.params["calendar_id"]
-    if state_of(account, calendar_id).job_id != job.id:
+    if state_of(viewer, calendar_id).job_id != job.id:
         raise NotFound("The subscription has ended.")
-    return calendars.get(account, calendar_id)
+    return calendars.get(viewer, calendar_id)

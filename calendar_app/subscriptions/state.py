@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.account import Account
-from nexus_site.core.attributes import attributes_of
-from nexus_site.core.entity import Value
+from nexus_site.core.entity import Value, attributes_of
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import Instant
 from nexus_site.store import Item, Key
 
@@ -40,24 +39,24 @@ class State(Status):
     def status(self) -> Status:
         return Status.model_validate(self.model_dump())
 
-    def item(self, account: Account, calendar_id: str) -> Item:
-        key = state_key(account, calendar_id)
+    def item(self, viewer: Viewer, calendar_id: str) -> Item:
+        key = state_key(viewer, calendar_id)
         return key.attributes() | {"entityType": _TYPE} | attributes_of(self)
 
 
-def state_key(account: Account, calendar_id: str) -> Key:
-    return account.key(f"{_TYPE}#{calendar_id}")
+def state_key(viewer: Viewer, calendar_id: str) -> Key:
+    return viewer.key(f"{_TYPE}#{calendar_id}")
 
 
-def state_of(account: Account, calendar_id: str) -> State:
-    key = state_key(account, calendar_id)
-    return State.model_validate(account.fetch([key]).get(key, {}))
+def state_of(viewer: Viewer, calendar_id: str) -> State:
+    key = state_key(viewer, calendar_id)
+    return State.model_validate(viewer.fetch([key]).get(key, {}))
 
 
-def states_of(account: Account, calendars: Iterable[Calendar]) -> dict[str, State]:
+def states_of(viewer: Viewer, calendars: Iterable[Calendar]) -> dict[str, State]:
     """By calendar id: one batch read, or none for a user with no subscription."""
-    keys = {each.id: state_key(account, each.id) for each in calendars if each.is_read_only}
-    items = account.fetch(keys.values()) if keys else {}
+    keys = {each.id: state_key(viewer, each.id) for each in calendars if each.is_read_only}
+    items = viewer.fetch(keys.values()) if keys else {}
     return {id_: State.model_validate(items.get(key, {})) for id_, key in keys.items()}
 
 

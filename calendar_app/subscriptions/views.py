@@ -18,7 +18,7 @@ def subscribe(request: UserRequest) -> HttpResponse:
     form = SubscribeForm(request.POST or None)
     if form.is_valid():
         with form.catching_refusals():
-            actions.subscribe(request.account, **form.chosen)
+            actions.subscribe(request.viewer, **form.chosen)
             return saved(request, "Subscribed. Fetching its events…")
     behind = reverse("calendar:home")
     return render_dialog(request, "calendar/subscribe.html", {"form": form}, behind=behind)
@@ -28,9 +28,9 @@ def subscribe(request: UserRequest) -> HttpResponse:
 def refresh(request: UserRequest, calendar_id: str) -> HttpResponse:
     """Start a refresh, or say how it is going. The form around the status stays as it is."""
     is_start = request.method == "POST"
-    status = (actions.refresh_now if is_start else actions.status_of)(request.account, calendar_id)
+    status = (actions.refresh_now if is_start else actions.status_of)(request.viewer, calendar_id)
     if not request.htmx:
         return redirect("calendar:edit", calendar_id)
-    context = {"account": request.account, "calendar_id": calendar_id, "status": status}
+    context = {"viewer": request.viewer, "calendar_id": calendar_id, "status": status}
     response = render(request, "calendar/subscription_status.html", context)
     return trigger_client_event(response, "nexus:refresh") if is_start else response

@@ -17,8 +17,8 @@ from calendar_app.subscriptions.actions import enter_address
 from calendar_app.subscriptions.feed import without_credentials
 from calendar_app.subscriptions.state import Status, states_of
 from calendar_app.user_calendar import Calendar
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads import catalogue
 from nexus_site.web.pages import Context, render_dialog, saved
 from nexus_site.web.request import UserRequest
 
@@ -32,14 +32,14 @@ class Row(NamedTuple):
     is_awaited: bool
 
 
-def calendar_rows(account: Account) -> list[Row]:
+def calendar_rows(viewer: Viewer) -> list[Row]:
     """The sidebar's list."""
-    listed = calendars.short_list(account)
-    states, rows = states_of(account, listed), []
+    listed = calendars.short_list(viewer)
+    states, rows = states_of(viewer, listed), []
     for calendar in listed:
         status = states.get(calendar.id)
         since = status.refreshing_since if status else None
-        rows.append(Row(calendar, status, since is not None and account.now - since < _AWAITED_FOR))
+        rows.append(Row(calendar, status, since is not None and viewer.now - since < _AWAITED_FOR))
     return rows
 
 
@@ -49,7 +49,7 @@ def new_calendar(request: UserRequest) -> HttpResponse:
     form = CalendarForm(request.POST or None)
     if form.is_valid():
         with form.catching_refusals():
-            actions.create_calendar(request.account, **form.chosen)
+            actions.create_calendar(request.viewer, **form.chosen)
             return saved(request, "Calendar added", undo=True)
     return _dialog(request, "calendar/calendar_form.html", {"form": form})
 
@@ -57,24 +57,24 @@ def new_calendar(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
     """Rename or recolour a calendar. This is its permanent address."""
-    calendar = calendars.get(request.account, calendar_id)
+    calendar = calendars.get(request.viewer, calendar_id)
     form = EditCalendarForm(request.POST or None, initial=dict(calendar), version=calendar.version)
     address = LostAddressForm(request.POST or None)
     if form.is_valid() and address.is_valid() and (feed_url := address.cleaned_data["feed_url"]):
         with address.catching_refusals():
-            enter_address(request.account, calendar.id, feed_url, **form.changes)
+            enter_address(request.viewer, calendar.id, feed_url, **form.changes)
             return saved(request, "Address saved. Fetching its events…")
     elif form.is_valid():
         with form.catching_refusals():
-            actions.edit_calendar(request.account, calendar.id, calendar.version, **form.changes)
+            actions.edit_calendar(request.viewer, calendar.id, calendar.version, **form.changes)
             return saved(request, "Calendar saved", undo=True)
     context = {
         "form": form,
         "address": address,
         "calendar": calendar,
-        "is_published": is_published(request.account, calendar),
+        "is_published": is_published(request.viewer, calendar),
         "feed_address": without_credentials(calendar.feed_url),
-        "status": states_of(request.account, [calendar]).get(calendar.id),
+        "status": states_of(request.viewer, [calendar]).get(calendar.id),
     }
     return _dialog(request, "calendar/calendar_form.html", context)
 
@@ -83,23 +83,23 @@ def edit_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
 def set_visibility(request: UserRequest, calendar_id: str) -> HttpResponse:
     """Show or hide a calendar's events."""
     is_visible = request.POST.get("is_visible")
-    actions.edit_calendar(request.account, calendar_id, None, is_visible=is_visible)
+    actions.edit_calendar(request.viewer, calendar_id, None, is_visible=is_visible)
     return saved(request)
 
 
 @require_http_methods(["GET", "POST"])
 def delete_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
     """Ask, then delete a calendar with its events."""
-    calendar = calendars.get(request.account, calendar_id)
+    calendar = calendars.get(request.viewer, calendar_id)
     if request.method == "POST":
-        actions.delete_calendar(request.account, calendar.id)
+        actions.delete_calendar(request.viewer, calendar.id)
         message = "Unsubscribed" if calendar.is_read_only else "Calendar deleted"
         return saved(request, message, undo=True, close_panel=True)
-    count = catalogue.count(request.account, Event, {"calendar": calendar.id, "role": "event"})
+    count = catalogue.count(request.viewer, Event, {"calendar": calendar.id, "role": "event"})
     context = {
         "calendar": calendar,
         "count": count,
-        "is_published": is_published(request.account, calendar),
+        "is_published": is_published(request.viewer, calendar),
     }
     return _dialog(request, "calendar/calendar_delete.html", context)
 
@@ -107,7 +107,7 @@ def delete_calendar(request: UserRequest, calendar_id: str) -> HttpResponse:
 @require_safe
 def export_calendar(request: UserRequest, calendar_id: str) -> StreamingHttpResponse:
     """Download a calendar as an .ics file."""
-    return export_response(request.account, calendar_id)
+    return export_response(request.viewer, calendar_id)
 
 
 def _dialog(request: UserRequest, template: str, context: Context) -> HttpResponse:

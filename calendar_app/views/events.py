@@ -24,7 +24,7 @@ from calendar_app.user_calendar import Calendar
 from calendar_app.views.event_words import answer_words, own_zone_times, repeat_words, when_words
 from calendar_app.views.subject import Subject, moment_in, subject_of
 from calendar_app.views.week import week_url
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import format_moment, local_date, wall_clock
 from nexus_site.web.pages import Context, render_panel, saved
@@ -46,39 +46,39 @@ def read_event(request: UserRequest, event_id: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def new_event(request: UserRequest) -> HttpResponse:
     """Create an event, from `?start=` to `?end=` (exclusive), or else at the next whole hour."""
-    account, choices = request.account, _writable_calendars(request.account)
-    start = moment_in(request, "start") or _next_hour(account)
-    alarm = account.preferences.default_alarm_minutes
-    initial = times_from(start, moment_in(request, "end"), account.preferences) | {
+    viewer, choices = request.viewer, _writable_calendars(request.viewer)
+    start = moment_in(request, "start") or _next_hour(viewer)
+    alarm = viewer.preferences.default_alarm_minutes
+    initial = times_from(start, moment_in(request, "end"), viewer.preferences) | {
         "calendar_id": next((calendar.id for calendar in choices if calendar.is_visible), None),
         "reminder_minutes": () if alarm is None else (alarm,),
         "status": EventStatus.CONFIRMED,
         "is_transparent": False,
     }
-    form = EventForm(request.POST or None, account, choices, initial=initial)
+    form = EventForm(request.POST or None, viewer, choices, initial=initial)
     if form.is_valid():
         with form.catching_refusals():
-            event = create_event(account, **form.event_fields)
+            event = create_event(viewer, **form.event_fields)
             return saved(request, "Event created", undo=True, panel=_url_of(event))
-    behind = week_url(local_date(start, account.zone))
+    behind = week_url(local_date(start, viewer.zone))
     return render_panel(request, "calendar/event_form.html", {"form": form}, behind=behind)
 
 
 @require_http_methods(["GET", "POST"])
 def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
     """Change an event, or some occurrences of a series."""
-    account = request.account
+    viewer = request.viewer
     event, series, recurrence_id = subject = subject_of(request, event_id)
-    if request.method == "GET" and calendars.get(account, series.calendar_id).is_read_only:
+    if request.method == "GET" and calendars.get(viewer, series.calendar_id).is_read_only:
         return _reading(request, subject)
     scope = _scope(request, subject)
     whole = None if scope is Scope.THIS or series.is_override else series
-    choices, is_split = _writable_calendars(account), scope is Scope.FOLLOWING
+    choices, is_split = _writable_calendars(viewer), scope is Scope.FOLLOWING
     is_repeat = whole and series.is_master
-    in_scope = scopes.repeat_in_scope(account, Located(series, event), scope) if is_repeat else None
+    in_scope = scopes.repeat_in_scope(viewer, Located(series, event), scope) if is_repeat else None
     form = EditEventForm(
         request.POST or None,
-        account,
+        viewer,
         choices,
         event,
         whole,
@@ -89,7 +89,7 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             edited = scopes.edit_in_scope(
-                account, series.id, recurrence_id, scope, event.version, **form.event_fields
+                viewer, series.id, recurrence_id, scope, event.version, **form.event_fields
             )
             return saved(request, "Event saved", undo=True, panel=_url_of(edited))
     context = {"form": form, "scope_name": series.is_master and SCOPE_NAMES[scope]}
@@ -101,7 +101,7 @@ def delete_event(request: UserRequest, event_id: str) -> HttpResponse:
     """Delete an event, or some occurrences of a series. Undo takes the place of a question."""
     _, series, recurrence_id = subject = subject_of(request, event_id)
     scope = _scope(request, subject)
-    scopes.delete_in_scope(request.account, series.id, recurrence_id, scope)
+    scopes.delete_in_scope(request.viewer, series.id, recurrence_id, scope)
     message = f"{SCOPE_NAMES[scope] if series.is_master else 'Event'} deleted"
     return saved(request, message, undo=True, close_panel=True)
 
@@ -109,19 +109,19 @@ def delete_event(request: UserRequest, event_id: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
     """The form for a copy of an event, a series or one occurrence. Only saving makes the copy."""
-    account = request.account
+    viewer = request.viewer
     event, series, recurrence_id = subject = subject_of(request, event_id)
     form = EditEventForm(
         request.POST or None,
-        account,
-        _writable_calendars(account),
+        viewer,
+        _writable_calendars(viewer),
         event,
         event,
         is_series_private=series.is_private,
     )
     if form.is_valid():
         with form.catching_refusals():
-            copy = scopes.duplicate_event(account, series.id, recurrence_id, **form.event_fields)
+            copy = scopes.duplicate_event(viewer, series.id, recurrence_id, **form.event_fields)
             return saved(request, "Event duplicated", undo=True, panel=_url_of(copy))
     context = {"form": form, "scope_name": "New copy"}
     return _panel(request, "calendar/event_form.html", subject, context)
@@ -144,18 +144,18 @@ def _url_of(event: Event) -> str:
     return event_url(event_id, format_moment(occurrence) if occurrence else None)
 
 
-def _writable_calendars(account: Account) -> list[Calendar]:
-    return [calendar for calendar in calendars.short_list(account) if calendar.takes_events]
+def _writable_calendars(viewer: Viewer) -> list[Calendar]:
+    return [calendar for calendar in calendars.short_list(viewer) if calendar.takes_events]
 
 
 def _reading(request: UserRequest, subject: Subject) -> HttpResponse:
-    account, event = request.account, subject.event
+    viewer, event = request.viewer, subject.event
     guests, alarms = guests_of(event), sorted(event.reminder_minutes)
     context = {
-        "when": when_words(event, account),
-        "own_zone_times": own_zone_times(event, account),
-        "repeats": repeat_words(subject.series, scopes.whole_rule(account, subject.series)),
-        "alarms": [alarm_words(minutes, event.is_all_day, account) for minutes in alarms],
+        "when": when_words(event, viewer),
+        "own_zone_times": own_zone_times(event, viewer),
+        "repeats": repeat_words(subject.series, scopes.whole_rule(viewer, subject.series)),
+        "alarms": [alarm_words(minutes, event.is_all_day, viewer) for minutes in alarms],
         "guests": guests,
         "answers": answer_words(guests.attendees),
         "meeting": meeting_link(event),
@@ -165,18 +165,18 @@ def _reading(request: UserRequest, subject: Subject) -> HttpResponse:
     return _panel(request, "calendar/event_read.html", subject, context)
 
 
-def _next_hour(account: Account) -> datetime:
-    return wall_clock(account.now + timedelta(hours=1), account.zone).replace(minute=0, second=0)
+def _next_hour(viewer: Viewer) -> datetime:
+    return wall_clock(viewer.now + timedelta(hours=1), viewer.zone).replace(minute=0, second=0)
 
 
 def _panel(request: UserRequest, template: str, subject: Subject, context: Context) -> HttpResponse:
-    account, event = request.account, subject.event
+    viewer, event = request.viewer, subject.event
     # A series can have begun years ago, so it is shown beside this week.
-    day = account.today if event.is_master else local_date(event.start_utc, account.zone)
+    day = viewer.today if event.is_master else local_date(event.start_utc, viewer.zone)
     shared = {
         "subject": subject,
         "event": event,
-        "calendar": calendars.get(account, subject.series.calendar_id),
-        "week_url": week_url(local_date(event.start_utc, account.zone)),
+        "calendar": calendars.get(viewer, subject.series.calendar_id),
+        "week_url": week_url(local_date(event.start_utc, viewer.zone)),
     }
     return render_panel(request, template, {**shared, **context}, behind=week_url(day))

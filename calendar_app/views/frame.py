@@ -8,12 +8,11 @@ from django.http import HttpResponse
 
 from calendar_app.layout.periods import View, neighbours, period_of
 from calendar_app.views.address import Address
-from nexus_site.core.account import Account
-from nexus_site.core.agenda import agenda_of
-from nexus_site.core.entry import Entry
-from nexus_site.core.timeline import Nearby
-from nexus_site.core.view_limit import LeftOut
+from nexus_site.core.entry import Entry, LeftOut
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.tags import tag_key, tag_keys, with_tags
+from nexus_site.reads.agenda import agenda_of
+from nexus_site.reads.timeline import Nearby
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 
@@ -25,11 +24,9 @@ class Found(NamedTuple):
     left_out: LeftOut
 
 
-def find_among(
-    account: Account, nearby: Nearby, tag: str, most_frequent: int | None = None
-) -> Found:
+def find_among(viewer: Viewer, nearby: Nearby, tag: str, most_frequent: int | None = None) -> Found:
     entries, left_out = agenda_of(
-        account, nearby.entities, nearby.window, most_frequent=most_frequent
+        viewer, nearby.entities, nearby.window, most_frequent=most_frequent
     )
     tags = frozenset(each for entry in entries for each in entry.tags)
     key = tag_key(tag)
@@ -41,10 +38,10 @@ def render_view(
     request: UserRequest, address: Address, found: Found, context: Mapping[str, Any]
 ) -> HttpResponse:
     """Render the view's template, which extends calendar/view.html."""
-    account = request.account
-    day, today = address.day or account.today, account.today
-    period = period_of(address.view, day, account.preferences.first_weekday)
-    previous, following = neighbours(address.view, day, account.preferences)
+    viewer = request.viewer
+    day, today = address.day or viewer.today, viewer.today
+    period = period_of(address.view, day, viewer.preferences.first_weekday)
+    previous, following = neighbours(address.view, day, viewer.preferences)
     # Stepping lands on a period's first day, where today is the likelier one to zoom in on.
     focus = today if day == period.first and period.holds(today) else day
     tags = sorted(with_tags(frozenset({address.tag}), found.tags) - {""}, key=tag_key)

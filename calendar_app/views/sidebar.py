@@ -13,7 +13,7 @@ from calendar_app.repositories import calendars
 from calendar_app.subscriptions.state import states_of
 from calendar_app.views.address import Address
 from calendar_app.views.calendars import calendar_rows
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
@@ -32,19 +32,19 @@ def add_to_sidebar() -> None:
 @require_safe
 def show_mini_month(request: UserRequest, day: date) -> HttpResponse:
     """Turn the mini month to another month, and leave the page as it is."""
-    account = request.account
-    first_weekday = account.preferences.first_weekday
+    viewer = request.viewer
+    first_weekday = viewer.preferences.first_weekday
     links = Address.read(View.WEEK, None, request.GET)
-    return HttpResponse(_mini_month(day.replace(day=1), account.today, first_weekday, None, links))
+    return HttpResponse(_mini_month(day.replace(day=1), viewer.today, first_weekday, None, links))
 
 
-def _subscription_states(account: Account) -> object:
-    return states_of(account, calendars.short_list(account))
+def _subscription_states(viewer: Viewer) -> object:
+    return states_of(viewer, calendars.short_list(viewer))
 
 
 def _section_context(request: UserRequest) -> dict[str, Any]:
-    account, match = request.account, request.resolver_match
-    today, first_weekday = account.today, account.preferences.first_weekday
+    viewer, match = request.viewer, request.resolver_match
+    today, first_weekday = viewer.today, viewer.preferences.first_weekday
     day, week_start, links = today, None, Address(View.WEEK)
     if match and (view := _VIEWS.get(match.view_name)):
         day, links = match.kwargs.get("day", today), Address.read(View.WEEK, None, request.GET)
@@ -52,8 +52,8 @@ def _section_context(request: UserRequest) -> dict[str, Any]:
             week_start = week_holding(day, first_weekday)[0]
     return {
         "mini_month": _mini_month(day.replace(day=1), today, first_weekday, week_start, links),
-        "calendar_rows": calendar_rows(account),
-        "account": account,
+        "calendar_rows": calendar_rows(viewer),
+        "viewer": viewer,
     }
 
 

@@ -33,12 +33,12 @@ class Subject(NamedTuple):
 
 
 def subject_of(request: UserRequest, event_id: str) -> Subject:
-    account = request.account
+    viewer = request.viewer
     if (recurrence_id := moment_in(request, "occurrence")) is None:
-        event = existing_event(account, event_id)
+        event = existing_event(viewer, event_id)
         return Subject(event, event, None)
     # The occurrence may have moved, or gone to a new series, since its address was made.
-    series, event = locate(account, event_id, recurrence_id)
+    series, event = locate(viewer, event_id, recurrence_id)
     event = event.model_copy(update={"version": series.version})
     return Subject(event, series, event.recurrence_id)
 

@@ -19,16 +19,16 @@ def add_to_settings() -> None:
 @require_form_method
 def edit_view_preferences(request: UserRequest) -> HttpResponse:
     """Choose the visible hours, weekends and a second time zone."""
-    account = request.account
-    form = ViewPreferencesForm(request.POST or None, account)
+    viewer = request.viewer
+    form = ViewPreferencesForm(request.POST or None, viewer)
     if form.is_valid():
         with form.catching_refusals():
-            change_preferences(account, account.user_version, **form.changes)
+            change_preferences(viewer, viewer.user_version, **form.changes)
             return saved(request, "Calendar settings saved")
     return settings_pages.render(request, "calendar/settings.html", {"form": form})
 
 
 @require_POST
 def switch_zone(request: UserRequest) -> HttpResponse:
-    user = change_preferences(request.account, default_tzid=request.POST.get("zone", ""))
+    user = change_preferences(request.viewer, default_tzid=request.POST.get("zone", ""))
     return saved(request, f"Showing {place_of(user.preferences.default_tzid)} time")

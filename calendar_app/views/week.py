@@ -12,9 +12,9 @@ from calendar_app.layout.time_grid import time_grid
 from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.views.address import Address
 from calendar_app.views.frame import find_among, render_view
-from nexus_site.core.timeline import read_nearby
-from nexus_site.core.view_limit import MAX_FREQUENT_DRAWN
+from nexus_site.core.entry import MAX_FREQUENT_DRAWN
 from nexus_site.lib.moments import Window
+from nexus_site.reads.timeline import read_nearby
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 from nexus_site.web.tray import trays
@@ -24,8 +24,8 @@ from nexus_site.web.tray import trays
 @cached_page
 def show_week(request: UserRequest, day: date | None = None) -> HttpResponse:
     """Show the week that holds a day. A phone shows three days of it, from that day on."""
-    preferences = request.account.preferences
-    week = week_holding(day or request.account.today, preferences.first_weekday)
+    preferences = request.viewer.preferences
+    week = week_holding(day or request.viewer.today, preferences.first_weekday)
     address = Address.read(View.WEEK, day, request.GET)
     return _show_hours(request, address, shown_days(week, preferences))
 
@@ -35,7 +35,7 @@ def show_week(request: UserRequest, day: date | None = None) -> HttpResponse:
 def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
     """Show one day, even if it falls on a hidden weekend."""
     address = Address.read(View.DAY, day, request.GET)
-    return _show_hours(request, address, [day or request.account.today])
+    return _show_hours(request, address, [day or request.viewer.today])
 
 
 def week_url(day: date) -> str:
@@ -43,17 +43,17 @@ def week_url(day: date) -> str:
 
 
 def _show_hours(request: UserRequest, address: Address, days: Sequence[date]) -> HttpResponse:
-    account = request.account
-    window = Window(days[0], (days[-1] - days[0]).days + 1, account.zone)
-    found = find_among(account, read_nearby(account, window), address.tag, MAX_FREQUENT_DRAWN)
+    viewer = request.viewer
+    window = Window(days[0], (days[-1] - days[0]).days + 1, viewer.zone)
+    found = find_among(viewer, read_nearby(viewer, window), address.tag, MAX_FREQUENT_DRAWN)
     grid = time_grid(
-        days, found.entries, account, all_hours=address.all_hours, all_rows=address.all_rows
+        days, found.entries, viewer, all_hours=address.all_hours, all_rows=address.all_rows
     )
     context = {
         "grid": grid,
         "query": address.query,
         "trays": trays(),
-        "number": week_number(week_holding(days[0], account.preferences.first_weekday)),
-        "is_new_user": not (found.entries or address.tag or account.revision.count(Event.TYPE)),
+        "number": week_number(week_holding(days[0], viewer.preferences.first_weekday)),
+        "is_new_user": not (found.entries or address.tag or viewer.revision.count(Event.TYPE)),
     }
     return render_view(request, address, found, context)

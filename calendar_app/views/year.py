@@ -11,11 +11,11 @@ from calendar_app.plain_events import split_plain
 from calendar_app.repositories import calendars
 from calendar_app.views.address import Address
 from calendar_app.views.frame import Found, find_among, render_view
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
+from nexus_site.core.cache import ViewerCache
 from nexus_site.core.kinds import entity_in
-from nexus_site.core.timeline import Nearby, items_near
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
+from nexus_site.reads.timeline import Nearby, items_near
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 
@@ -30,34 +30,34 @@ class _Summary:
         return len(self.loads) + len(self.found.tags)
 
 
-_summaries: AccountCache[_Summary] = AccountCache(capacity=50_000)
+_summaries: ViewerCache[_Summary] = ViewerCache(capacity=50_000)
 
 
 @require_safe
 @cached_page
 def show_year(request: UserRequest, day: date | None = None) -> HttpResponse:
     """Show the year that holds a day, shaded by how busy each of its days is."""
-    account, address = request.account, Address.read(View.YEAR, day, request.GET)
-    first_weekday = account.preferences.first_weekday
-    year = period_of(View.YEAR, day or account.today, first_weekday)
-    key = (account.revision.number, account.preferences.default_tzid, year, address.tag)
-    summary = _summaries.get(account, key, lambda: _summarise(account, year, address.tag))
+    viewer, address = request.viewer, Address.read(View.YEAR, day, request.GET)
+    first_weekday = viewer.preferences.first_weekday
+    year = period_of(View.YEAR, day or viewer.today, first_weekday)
+    key = (viewer.revision.number, viewer.preferences.default_tzid, year, address.tag)
+    summary = _summaries.get(viewer, key, lambda: _summarise(viewer, year, address.tag))
     context = {
         "months": small_months(year.first.year, summary.loads, first_weekday),
         "initials": [f"{each:%a}"[0] for each in week_holding(year.first, first_weekday)],
         "shades": range(1, SHADES + 1),
-        "today": account.today,
+        "today": viewer.today,
     }
     return render_view(request, address, summary.found, context)
 
 
-def _summarise(account: Account, year: Period, tag: str) -> _Summary:
-    window = Window(year.first, year.days, account.zone)
-    short, spans = account.consistently(lambda: items_near(account, window))
-    plain, others = split_plain(short, account.zone)
-    found = find_among(account, Nearby(window, [*map(entity_in, others), *spans]), tag)
+def _summarise(viewer: Viewer, year: Period, tag: str) -> _Summary:
+    window = Window(year.first, year.days, viewer.zone)
+    short, spans = viewer.consistently(lambda: items_near(viewer, window))
+    plain, others = split_plain(short, viewer.zone)
+    found = find_among(viewer, Nearby(window, [*map(entity_in, others), *spans]), tag)
     loads = loads_of(found.entries, window)
-    visible = {each.id for each in calendars.short_list(account) if each.is_visible}
+    visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
     for calendar_id, day, minutes in () if tag else plain:
         if calendar_id in visible and year.holds(day):
             load = loads.get(day) or loads.setdefault(day, Load())

@@ -4,9 +4,8 @@ import time
 from enum import StrEnum
 from typing import ClassVar
 
-from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
-from nexus_site.core.entity import Entity
+from nexus_site.core.entity import Entity, attributes_of
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.store import Key, Put, Query
 

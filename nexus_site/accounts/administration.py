@@ -5,8 +5,6 @@ from datetime import timedelta
 from nexus_site.accounts import admin_log, password_links, users
 from nexus_site.accounts.admin_log import Action
 from nexus_site.accounts.user import Status, User
-from nexus_site.core.connection import table
-from nexus_site.core.files import quota
 from nexus_site.lib.errors import InvalidInput
 
 LINK_LIFETIME = timedelta(days=7)
@@ -38,18 +36,6 @@ def disable(admin: User, user: User) -> None:
 def enable(admin: User, user: User) -> None:
     logged = admin_log.record(admin.name, Action.ENABLED, user.name)
     users.change(user.id, lambda now: now.changed(status=Status.ACTIVE), logged)
-
-
-def set_quota(admin: User, user: User, size: int | None) -> None:
-    """In bytes. None gives them the default."""
-    logged = admin_log.record(admin.name, Action.SET_QUOTA, user.name)
-    # Through the user's record, so that nothing is written for one who is being erased.
-    users.change(user.id, lambda now: now, quota.setting_own(user.id, size), logged)
-
-
-def set_default_quota(admin: User, size: int) -> None:
-    logged = admin_log.record(admin.name, Action.SET_DEFAULT_QUOTA)
-    table().transact([quota.setting_default(size), logged])
 
 
 def set_admin(admin: User, user: User, is_admin: bool) -> None:

@@ -9,8 +9,7 @@ from nexus_site.accounts.user import User
 from nexus_site.api.requests import ApiRequest, Body, expected_version
 from nexus_site.api.responses import as_json
 from nexus_site.core.entity import Value
-from nexus_site.core.preferences import Preferences, Theme
-from nexus_site.core.working_hours import WorkingHours
+from nexus_site.core.preferences import Preferences, Theme, WorkingHours
 
 router = Router(tags=["account"], by_alias=True)
 
@@ -56,7 +55,7 @@ class PreferencesBody(Body):
 @router.get("bootstrap", response=Bootstrap)
 def read_bootstrap(request: ApiRequest) -> HttpResponse:
     """What a client needs to start. `revision` is the `since` of its first call to `changes`."""
-    user, revision = users.get(request.account.user_id), request.account.revision
+    user, revision = users.get(request.viewer.user_id), request.viewer.revision
     return as_json(
         Bootstrap(
             user=Caller.model_validate(user, from_attributes=True),
@@ -69,12 +68,12 @@ def read_bootstrap(request: ApiRequest) -> HttpResponse:
 
 @router.get("preferences", response=StoredPreferences)
 def read_preferences(request: ApiRequest) -> HttpResponse:
-    return _answer(users.get(request.account.user_id))
+    return _answer(users.get(request.viewer.user_id))
 
 
 @router.patch("preferences", response=StoredPreferences)
 def edit_preferences(request: ApiRequest, body: PreferencesBody) -> HttpResponse:
-    return _answer(change_preferences(request.account, expected_version(request), **body.given))
+    return _answer(change_preferences(request.viewer, expected_version(request), **body.given))
 
 
 def _stored(user: User) -> StoredPreferences:

@@ -5,7 +5,7 @@ class AccountsConfig(AppConfig):
     name = "nexus_site.accounts"
 
     def ready(self) -> None:
-        from nexus_site.accounts import deletion, reset_mail  # noqa: F401 (they register handlers)
+        from nexus_site.accounts import deletion, rescheduling, reset_mail  # noqa: F401 (their jobs)
         from nexus_site.accounts.views.access import is_admin
         from nexus_site.web.sidebar import NavEntry, add_nav
 

@@ -11,19 +11,19 @@ from cachetools import TTLCache
 
 from nexus_site.accounts import users
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
 from nexus_site.core.actor import Actor, Scope
-from nexus_site.core.changes import VISIBLE_WITHIN
 from nexus_site.core.connection import table
 from nexus_site.core.entity import made_at
 from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import revision_key, user_partition
+from nexus_site.core.log import VISIBLE_WITHIN
 from nexus_site.core.partition import Partition
 from nexus_site.core.revision import SIGN_IN_STAMP
-from nexus_site.core.turns import wait_for_share
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import Item, Key
 from nexus_site.store.rules import is_expired
+from nexus_site.web.turns import wait_for_share
 
 _SHAPE = re.compile(r"([0-9a-f]{1,64})_([0-9a-f]{48})")
 # Each user's latest good credential. With it a request can wait for its share before it reads, and
@@ -42,7 +42,7 @@ def digest(text: str) -> str:
 
 class Holder(NamedTuple):
     user: User
-    account: Account
+    viewer: Viewer
     # What is stored under the credential.
     item: Item
 
@@ -101,7 +101,7 @@ class Credential:
             return self.holder(channel, is_remembered=is_remembered)
         scope = Scope(item.get("scope", Scope.WRITE))
         actor = Actor(user.id, user.version, user.preferences, channel, scope)
-        return Holder(user, Account(actor, Partition.personal(actor, head)), item)
+        return Holder(user, Viewer(actor, Partition.personal(actor, head)), item)
 
     def _recalled(self, key: Key) -> _Found | None:
         with _lock:
@@ -117,7 +117,7 @@ class Credential:
         return None
 
     def _read(self, key: Key, is_remembered: bool) -> _Found | None:
-        items = table().batch_get([key, *Account.keys(self.user_id)])
+        items = table().batch_get([key, *Viewer.keys(self.user_id)])
         user = users.among(self.user_id, items)
         if user is None or key not in items:
             return None

@@ -10,15 +10,15 @@ from nexus_site.accounts import admin_log, users
 from nexus_site.accounts.admin_log import Action
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.user import Status, User
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.jobs import Job, job_handler, start_job
 from nexus_site.core.keys import revision_key, user_key, user_partition
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.reads import catalogue
 from nexus_site.store import MAX_TRANSACTION_ITEMS, Delete, Key, Query
 
 _JOB_NAME = "delete-user"
@@ -41,7 +41,7 @@ def delete_user(work: Work, /, user_id: str) -> None:
 
 
 @job_handler(_JOB_NAME)
-def _erase(account: Account, job: Job) -> Iterator[Job]:
+def _erase(viewer: Viewer, job: Job) -> Iterator[Job]:
     """It needs no checkpoint: whatever is still there is what is left to do."""
     user = users.find(job.params["userId"])
     if user is None:

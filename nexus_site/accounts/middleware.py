@@ -42,8 +42,8 @@ class AuthenticationMiddleware(auth.AuthenticationMiddleware):
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         """Tells the service worker whose page this is, so that it never mixes two users' copies."""
-        if account := getattr(request, "account", None):
-            response["Nexus-User"] = account.user_id
+        if viewer := getattr(request, "viewer", None):
+            response["Nexus-User"] = viewer.user_id
         return response
 
 
@@ -80,5 +80,5 @@ def _identify(request: HttpRequest) -> Principal | AnonymousUser:
             session[HASH_SESSION_KEY] = current
     if request.method == "GET":
         session.renew_if_due()
-    cast(UserRequest, request).account = session.holder.account
+    cast(UserRequest, request).viewer = session.holder.viewer
     return principal

@@ -9,11 +9,11 @@ from django.urls import reverse
 
 from nexus_site.accounts import password_links, users
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib import mail
 from nexus_site.lib.moments import format_moment, utc_now
 from nexus_site.lib.sending import NotSent, NotSentYet, next_try
@@ -40,8 +40,8 @@ def ask_for(name: str) -> None:
 
 
 @timer_handler(_TIMER_TYPE)
-def _try_sending(account: Account, timer: Timer) -> datetime | None:
-    user = users.get(account.user_id)
+def _try_sending(viewer: Viewer, timer: Timer) -> datetime | None:
+    user = users.get(viewer.user_id)
     asked_at = datetime.fromisoformat(timer.subject_id.partition("_")[0])
     try:
         if user.is_active and user.email:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
-from nexus_site.core.lost_secrets import lost_secrets
+from nexus_site.accounts.lost_secrets import lost_secrets
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 
@@ -34,7 +34,7 @@ class Subjects:
         """Render a template that extends accounts/subject.html."""
         subjects = sorted(self._subjects, key=lambda subject: subject.order)
         around = {"heading": self.heading, "subjects": subjects}
-        lost = lost_secrets(request.account) if HAS_LOST_SECRETS in request.session else []
+        lost = lost_secrets(request.viewer) if HAS_LOST_SECRETS in request.session else []
         return render_page(request, template, {**around, "lost_secrets": lost, **context})
 
 

@@ -10,9 +10,8 @@ from nexus_site.accounts.devices import Client
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.actor import Scope
-from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
-from nexus_site.core.entity import Entity
+from nexus_site.core.entity import Entity, attributes_of
 from nexus_site.core.keys import user_partition
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.fields import Instant, Title

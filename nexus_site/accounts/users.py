@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.user import MAX_NAME_LENGTH, User, folded
-from nexus_site.core.account import Account
-from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
-from nexus_site.core.decoding import RememberingDecoder
-from nexus_site.core.entity import new_id
+from nexus_site.core.entity import attributes_of, new_id
 from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import USERS_PARTITION, revision_key, user_key, user_partition
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.revision import SIGN_IN_STAMP, Revision
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.moments import format_moment, utc_now
+from nexus_site.reads.decoding import RememberingDecoder
 from nexus_site.store import ABSENT, Check, Delete, Item, Key, Put, Query, Write
 
 SITE_PARTITION = "SITE"
@@ -52,8 +51,8 @@ _decode_user = RememberingDecoder(User.model_validate, capacity=300_000)
 
 
 def among(user_id: str, items: Mapping[Key, Item]) -> User | None:
-    """The user from a batch read of `Account.keys`, if they may use Nexus."""
-    if not all(key in items for key in Account.keys(user_id)):
+    """The user from a batch read of `Viewer.keys`, if they may use Nexus."""
+    if not all(key in items for key in Viewer.keys(user_id)):
         return None
     user = _decode_user(items[user_key(user_id)])
     return user if user.is_active else None
@@ -68,7 +67,7 @@ def search(words: str, paging: Paging) -> Listing[Listed]:
         for entry in table().query_all(query)
         if wanted in folded(entry["name"]) or wanted in folded(entry["email"])
     )
-    keys = (key for id_ in page.items for key in (*Account.keys(id_), _sign_in_key(id_)))
+    keys = (key for id_ in page.items for key in (*Viewer.keys(id_), _sign_in_key(id_)))
     items = table().batch_get(keys)
     return Listing([_listed(id_, items) for id_ in page.items if user_key(id_) in items], page.next)
 

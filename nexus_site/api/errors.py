@@ -10,7 +10,7 @@ from ninja import errors as ninja
 from pydantic.alias_generators import to_camel
 
 from nexus_site.api.responses import as_json
-from nexus_site.core.outages import is_outage
+from nexus_site.core.connection import is_outage
 from nexus_site.lib.errors import (
     InvalidInput,
     NotAllowed,

@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 
 from nexus_site.api.responses import no_content, whole
-from nexus_site.core.account import Account, RequestKey
 from nexus_site.core.kinds import kind_named
+from nexus_site.core.viewer import RequestKey, Viewer
 from nexus_site.lib.errors import AlreadyDone, InvalidInput
 
 MAX_KEY_LENGTH = 255
@@ -25,11 +25,11 @@ def request_key(request: HttpRequest) -> RequestKey | None:
     return RequestKey(key, sha256(asked + b"\n" + body).hexdigest()[:32])
 
 
-def replay(account: Account, done: AlreadyDone) -> HttpResponse:
+def replay(viewer: Viewer, done: AlreadyDone) -> HttpResponse:
     if done.type_name is None or done.entity_id is None:
         return no_content()
     kind = kind_named(done.type_name)
-    entity = kind.as_sent(account, kind.repository.get(account, done.entity_id))
+    entity = kind.as_sent(viewer, kind.repository.get(viewer, done.entity_id))
     return whole(entity, 201 if done.was_created else 200)
 
 

@@ -12,7 +12,7 @@ from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_versio
 from nexus_site.api.responses import PageOf, created, listed, no_content, whole
 from nexus_site.core.items import create_item, delete_item, edit_item
 from nexus_site.core.kinds import Kind
-from nexus_site.core.links.model import DERIVED_FIELDS, AskedLink
+from nexus_site.core.linkable import DERIVED_FIELDS, AskedLink
 
 
 def add_item_routes(
@@ -24,20 +24,20 @@ def add_item_routes(
     one = f"{kind.slug}/{{{id_name}}}"
 
     def create(request: ApiRequest, body: Body) -> HttpResponse:
-        account = request.account
-        return created(kind.as_sent(account, create_item(account, kind, **body.given)))
+        viewer = request.viewer
+        return created(kind.as_sent(viewer, create_item(viewer, kind, **body.given)))
 
     def read(request: ApiRequest, **path: str) -> HttpResponse:
-        account = request.account
-        return whole(kind.as_sent(account, kind.repository.get(account, path[id_name])))
+        viewer = request.viewer
+        return whole(kind.as_sent(viewer, kind.repository.get(viewer, path[id_name])))
 
     def edit(request: ApiRequest, body: Body, **path: str) -> HttpResponse:
-        account, version = request.account, expected_version(request)
-        entity = edit_item(account, kind, path[id_name], version, **body.given)
-        return whole(kind.as_sent(account, entity))
+        viewer, version = request.viewer, expected_version(request)
+        entity = edit_item(viewer, kind, path[id_name], version, **body.given)
+        return whole(kind.as_sent(viewer, entity))
 
     def delete(request: ApiRequest, **path: str) -> HttpResponse:
-        delete_item(request.account, kind, path[id_name], expected_version(request))
+        delete_item(request.viewer, kind, path[id_name], expected_version(request))
         return no_content()
 
     endpoints: dict[str, tuple[Callable[..., HttpResponse], Any, dict[str, type]]] = {
@@ -72,7 +72,7 @@ def plain_router(kind: Kind[Any]) -> Router:
     @router.get(kind.slug, response=schema, url_name=name, operation_id=name, summary=kind.plural)
     def list_items(request: ApiRequest, params: PageQuery) -> HttpResponse:
         """Oldest first."""
-        return listed(kind.repository.page(request.account, params.paging))
+        return listed(kind.repository.page(request.viewer, params.paging))
 
     body = create_model(f"{kind.model.__name__}Body", __base__=Body, **fields)
     add_item_routes(router, kind, body)

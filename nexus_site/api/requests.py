@@ -9,8 +9,8 @@ from ninja import Query
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from nexus_site.core.account import Account
 from nexus_site.core.paging import DEFAULT_LIMIT, MAX_LIMIT, Paging
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Window
 from nexus_site.lib.zones import ZoneName, zone_named
@@ -21,7 +21,7 @@ _ETAG = re.compile(r'(?:W/)?"?([0-9]{1,12})"?')
 
 
 class ApiRequest(HttpRequest):
-    account: Account
+    viewer: Viewer
 
 
 class Body(BaseModel):

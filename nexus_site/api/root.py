@@ -17,8 +17,8 @@ from nexus_site.api.errors import error, error_response
 from nexus_site.api.idempotency import replay, request_key
 from nexus_site.api.item_routes import plain_router
 from nexus_site.api.requests import ApiRequest
-from nexus_site.core.account import Account
 from nexus_site.core.kinds import all_kinds
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import AlreadyDone, NotFound
 
 _USER_ID = {
@@ -35,16 +35,16 @@ class Token(HttpBearer):
         super().__init__()
         self._authenticate = authenticate
 
-    def authenticate(self, request: HttpRequest, token: str) -> Account | None:
-        account: Account | None = import_string(self._authenticate)(request, token)
-        if account is None:
+    def authenticate(self, request: HttpRequest, token: str) -> Viewer | None:
+        viewer: Viewer | None = import_string(self._authenticate)(request, token)
+        if viewer is None:
             return None
         assert request.resolver_match is not None
-        if request.resolver_match.kwargs["userId"] not in ("me", account.user_id):
+        if request.resolver_match.kwargs["userId"] not in ("me", viewer.user_id):
             raise NotFound("There is no such user.")
-        account.request_key = request_key(request)
-        cast(ApiRequest, request).account = account
-        return account
+        viewer.request_key = request_key(request)
+        cast(ApiRequest, request).viewer = viewer
+        return viewer
 
 
 class Api(NinjaAPI):
@@ -65,7 +65,7 @@ class Api(NinjaAPI):
 
 
 def build_api(authenticate: str, routers: Iterable[str]) -> tuple[list[URLPattern], str]:
-    """`authenticate` names a function from a request and its token to an `Account`, or None."""
+    """`authenticate` names a function from a request and its token to a `Viewer`, or None."""
     api = Api(title="Nexus", version="1", urls_namespace="api", docs_url=None)
     signed_in = Token(authenticate)
     plain = (plain_router(kind) for kind in all_kinds() if kind.is_plain)
@@ -83,7 +83,7 @@ def build_api(authenticate: str, routers: Iterable[str]) -> tuple[list[URLPatter
 def _answer(request: HttpRequest, problem: Exception) -> HttpResponse:
     if isinstance(problem, AlreadyDone):
         try:
-            return replay(cast(ApiRequest, request).account, problem)
+            return replay(cast(ApiRequest, request).viewer, problem)
         except Exception as later_problem:
             problem = later_problem
     return error_response(request, problem)

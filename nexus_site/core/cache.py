@@ -6,8 +6,8 @@ from typing import Generic, TypeVar
 
 from cachetools import TTLCache
 
-from nexus_site.core.account import Account
 from nexus_site.core.revision import Revision
+from nexus_site.core.viewer import Viewer
 
 T = TypeVar("T", bound=Sized)
 
@@ -17,7 +17,7 @@ LIFETIME_SECONDS = 120
 MOST_REVISIONS_FOLLOWED = 10
 
 
-class AccountCache(Generic[T]):
+class ViewerCache(Generic[T]):
     """`capacity` bounds the summed `len()` of the values."""
 
     def __init__(self, capacity: int) -> None:
@@ -26,25 +26,25 @@ class AccountCache(Generic[T]):
         )
         self._lock = Lock()
 
-    def get(self, account: Account, key: Hashable, compute: Callable[[], T]) -> T:
+    def get(self, viewer: Viewer, key: Hashable, compute: Callable[[], T]) -> T:
         """`key` must hold the revision number, or the mark, that the value depends on."""
-        value = self.find(account, key)
+        value = self.find(viewer, key)
         if value is None:
             value = compute()
-            self.keep(account, key, value)
+            self.keep(viewer, key, value)
         return value
 
-    def find(self, account: Account, key: Hashable) -> T | None:
+    def find(self, viewer: Viewer, key: Hashable) -> T | None:
         with self._lock:
-            kept = self._values.get(_scoped(account, key))
-        return kept[0] if kept and account.revision.may_follow(kept[1]) else None
+            kept = self._values.get(_scoped(viewer, key))
+        return kept[0] if kept and viewer.revision.may_follow(kept[1]) else None
 
-    def keep(self, account: Account, key: Hashable, value: T) -> None:
-        if len(value) < self._values.maxsize and not account.is_overtaken:
+    def keep(self, viewer: Viewer, key: Hashable, value: T) -> None:
+        if len(value) < self._values.maxsize and not viewer.is_overtaken:
             with self._lock:
-                self._values[_scoped(account, key)] = value, account.revision
+                self._values[_scoped(viewer, key)] = value, viewer.revision
 
 
-def _scoped(account: Account, key: Hashable) -> Hashable:
+def _scoped(viewer: Viewer, key: Hashable) -> Hashable:
     # Many values are drawn with the actor's preferences, so two actors share none.
-    return account.partition.id, account.actor.id, account.revision.epoch, key
+    return viewer.partition.id, viewer.actor.id, viewer.revision.epoch, key

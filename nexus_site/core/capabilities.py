@@ -5,16 +5,14 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol
 
-from nexus_site.core.account import Account
 from nexus_site.core.drafts import Destination, Draft
-from nexus_site.core.entity import Entity
-from nexus_site.core.entry import Entry
-from nexus_site.core.history.phrases import Happening, Phrase, plain_words
+from nexus_site.core.entity import Entity, own_fields
+from nexus_site.core.entry import Entry, Repeat
+from nexus_site.core.history_words import Happening, Phrase, plain_words
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E
-from nexus_site.core.searchable import Found, Period, Searchable, plain_searchable
 from nexus_site.core.timers import Timer
-from nexus_site.core.view_limit import Repeat
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import Moment, Window
@@ -32,7 +30,7 @@ def _none(*_: object) -> None:
     return None
 
 
-def unchanged(account: Account, entity: E) -> E:
+def unchanged(viewer: Viewer, entity: E) -> E:
     return entity
 
 
@@ -42,7 +40,7 @@ class Actions(Generic[E]):
 
     create: Callable[..., E] | None = None
     edit: Callable[..., E] | None = None
-    delete: Callable[[Account, str, int | None], object] | None = None
+    delete: Callable[[Viewer, str, int | None], object] | None = None
 
 
 class Pill(NamedTuple):
@@ -68,7 +66,7 @@ class Command(NamedTuple):
 @dataclass(frozen=True)
 class Links(Generic[E]):
     # The items that point at a target in a field of their own, which is not a link.
-    about: Callable[[Account, Target], Iterable[E]] = _empty
+    about: Callable[[Viewer, Target], Iterable[E]] = _empty
     # Matches an item that was ticked or unticked, if the two are tied. See `core.ticks`.
     follow_tick: Callable[["Work", E, Target, bool], None] = _none
     # Whether a `[[Title]]` that names nothing offers to make one of these.
@@ -88,10 +86,10 @@ class Lists(Generic[E]):
 @dataclass(frozen=True)
 class History(Generic[E]):
     # What one change did. It is nothing, if the user would not call it a change.
-    words: Callable[[Account, E, E], Iterable[Phrase]] = plain_words
-    origin: Callable[[Account, E], Phrase | None] = _none
+    words: Callable[[Viewer, E, E], Iterable[Phrase]] = plain_words
+    origin: Callable[[Viewer, E], Phrase | None] = _none
     # What belongs in an item's history though it changed another entity.
-    related: Callable[[Account, E], Iterable[Happening]] = _empty
+    related: Callable[[Viewer, E], Iterable[Happening]] = _empty
     # The text fields whose earlier versions can be compared and restored, with their labels.
     compared_fields: Mapping[str, str] = field(default_factory=dict)
 
@@ -107,13 +105,53 @@ class Trash(Generic[E]):
     # The type and id of each entity without which this one cannot be brought back.
     containers: Callable[[E], Iterable[tuple[str, str]]] = _empty
     # The item as it comes back when its container has been deleted for good.
-    rehomed: Callable[[Account, E], E] = unchanged
+    rehomed: Callable[[Viewer, E], E] = unchanged
     # It raises a `Refusal` if undoing a creation would strand items whose ids are not given.
-    check_removable: Callable[[Account, E, Set[str]], None] = _none
+    check_removable: Callable[[Viewer, E, Set[str]], None] = _none
     # A timer to commit with any deletion, for what the entity keeps outside the table.
-    timer: Callable[[Account, E], Timer | None] = _none
+    timer: Callable[[Viewer, E], Timer | None] = _none
     # It is told the id of an item that has left the trash for good, perhaps twice.
-    on_purged: Callable[[Account, str], None] = _none
+    on_purged: Callable[[Viewer, str], None] = _none
+
+
+@dataclass(frozen=True)
+class Searchable:
+    title: str
+    text: str
+    # The time that ranks it and that date filters look at, or the first of its times.
+    at: Moment
+    # The last of them, if it goes on or repeats.
+    until: Moment | None = None
+    tags: Set[str] = frozenset()
+    # The item that it is a part of, such as its series. An item is found once.
+    part_of: str | None = None
+    # It is found only while this id is among its kind's `live_containers`.
+    container: str | None = None
+
+
+def plain_searchable(entity: Entity) -> Searchable:
+    """The title, the other text fields and the `tags`."""
+    values = {name: getattr(entity, name) for name in own_fields(type(entity))}
+    title, tags = values.pop("title"), values.pop("tags", frozenset())
+    text = "\n".join(value for value in values.values() if type(value) is str)
+    return Searchable(title, text, entity.updated_at, tags=tags)
+
+
+class Period(NamedTuple):
+    """The days from `since` up to, but without, `before`. None leaves that end open."""
+
+    since: date | None = None
+    before: date | None = None
+
+
+class Found(NamedTuple):
+    """Where a search result leads."""
+
+    reference: Reference
+    # The page to show behind its panel, when the one that is open will not do.
+    page_url: str = ""
+    # What holds it, such as its calendar.
+    place: str = ""
 
 
 @dataclass(frozen=True)
@@ -122,11 +160,11 @@ class Search(Generic[E]):
 
     text: Callable[[E], Searchable] = plain_searchable
     # Where a result leads. It raises `NotFound` if the item does not show in the period.
-    found: Callable[[Account, E, Period], Found] | None = None
+    found: Callable[[Viewer, E, Period], Found] | None = None
     # The ids that a `Searchable.container` may have, for its item to be found.
-    live_containers: Callable[[Account], Iterable[str]] = _empty
+    live_containers: Callable[[Viewer], Iterable[str]] = _empty
     # More text, which is stored apart and changes with the entity of that type and the same id.
-    companion_text: Callable[[Account, E], str] = lambda account, entity: ""
+    companion_text: Callable[[Viewer, E], str] = lambda viewer, entity: ""
     companion_type: str | None = None
 
 
@@ -139,7 +177,7 @@ class Container:
     # Whether the user can keep those parts when deleting it.
     can_leave_parts: bool = False
     # The parts that a deleted item held, and its job has yet to remove.
-    remaining_parts: Callable[[Account, str], Iterable[Entity]] = _empty
+    remaining_parts: Callable[[Viewer, str], Iterable[Entity]] = _empty
 
 
 @dataclass(frozen=True)
@@ -156,8 +194,8 @@ class PlainEnglish(Generic[E]):
     # It makes an item through the kind's own use case.
     create: Callable[["Work", Draft], E]
     # Where `create` puts an item, and the other places that a phrase can name with a plus.
-    default_destination: Callable[[Account], Destination | None] = _none
-    destinations: Callable[[Account], Iterable[Destination]] | None = None
+    default_destination: Callable[[Viewer], Destination | None] = _none
+    destinations: Callable[[Viewer], Iterable[Destination]] | None = None
 
 
 class Timeline(Generic[E]):
@@ -166,15 +204,15 @@ class Timeline(Generic[E]):
     # Whether the entries can be busy, so that working out free time must look at these items.
     books_time = False
 
-    def switched_on(self, account: Account, entities: Sequence[E]) -> Sequence[E]:
+    def switched_on(self, viewer: Viewer, entities: Sequence[E]) -> Sequence[E]:
         """Without those that the user has hidden, such as the events of an unticked calendar."""
         return entities
 
-    def entries(self, account: Account, entities: Sequence[E], window: Window) -> Iterable[Entry]:
+    def entries(self, viewer: Viewer, entities: Sequence[E], window: Window) -> Iterable[Entry]:
         """What happens once in the window."""
         return ()
 
-    def repeats(self, account: Account, entities: Sequence[E], window: Window) -> Iterable[Repeat]:
+    def repeats(self, viewer: Viewer, entities: Sequence[E], window: Window) -> Iterable[Repeat]:
         """Those that repeat. A view takes what it has room for."""
         return ()
 
@@ -182,18 +220,16 @@ class Timeline(Generic[E]):
 class Series(Protocol[E]):
     """The items have occurrences, which can be pointed at, changed and deleted one by one."""
 
-    def reference(self, account: Account, entity: E, recurrence_id: Moment | None) -> Reference:
+    def reference(self, viewer: Viewer, entity: E, recurrence_id: Moment | None) -> Reference:
         """Raises `NotFound` if the occurrence is gone."""
 
-    def occurrences_from(
-        self, account: Account, entity: E, day: date, limit: int
-    ) -> list[Reference]:
+    def occurrences_from(self, viewer: Viewer, entity: E, day: date, limit: int) -> list[Reference]:
         """What a link can point at within a series. Its last occurrence, if it ends earlier."""
 
     def as_target(self, entity: E) -> Target:
         """An entity that is part of another goes by that other's id."""
 
-    def part(self, account: Account, entity: E, recurrence_id: Moment | None) -> E:
+    def part(self, viewer: Viewer, entity: E, recurrence_id: Moment | None) -> E:
         """What holds the text of one occurrence."""
 
     def former_ids(self, entity: E) -> Iterable[str]:
@@ -216,16 +252,16 @@ class DueTimes(Generic[E]):
     # Whether falling due can bring a toast, which an open page then watches for.
     raises_alerts = False
 
-    def next_due(self, account: Account, entity: E, after: datetime) -> datetime | None:
+    def next_due(self, viewer: Viewer, entity: E, after: datetime) -> datetime | None:
         """The first instant later than `after` at which the worker must act."""
         return None
 
-    def first_due(self, account: Account, entity: E) -> datetime | None:
+    def first_due(self, viewer: Viewer, entity: E) -> datetime | None:
         """When the worker must first act on an entity that has just been saved."""
-        return self.next_due(account, entity, account.now)
+        return self.next_due(viewer, entity, viewer.now)
 
-    def is_due(self, account: Account, entity: E, instant: datetime) -> bool:
-        return self.next_due(account, entity, instant - timedelta(seconds=1)) == instant
+    def is_due(self, viewer: Viewer, entity: E, instant: datetime) -> bool:
+        return self.next_due(viewer, entity, instant - timedelta(seconds=1)) == instant
 
     def on_due(self, work: "Work", entity: E, instant: datetime) -> None:
         """Act. This can run twice for one instant, so it must be harmless to repeat."""
@@ -247,7 +283,7 @@ class Alerts(Generic[E]):
 
     template: str = ""
     # What the toast needs besides the item. It is None if the notification no longer holds.
-    context: Callable[[Account, E, "Notification"], Mapping[str, Any] | None] = lambda *_: {}
+    context: Callable[[Viewer, E, "Notification"], Mapping[str, Any] | None] = lambda *_: {}
     # This can run twice for one notification.
     on_done: Callable[["Work", E, "Notification"], None] = _none
     on_snooze: Callable[["Work", E, "Notification", datetime], None] = _refuse_snooze

@@ -1,12 +1,13 @@
-"""The one table that this process talks to."""
+"""The one table that this process talks to, and its failures that pass by themselves."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
 from django.conf import settings
 
-from nexus_site.store import Table
+from nexus_site.store import Table, Unavailable
 from nexus_site.store.format import open_table
 from nexus_site.store.observed import Call, ObservedTable, Observer
 
@@ -59,3 +60,15 @@ def configured_table(*, is_patient: bool = False) -> Table:
     from nexus_site.store.sqlite import SqliteTable
 
     return SqliteTable(settings.NEXUS_DATA_DIR / f"{settings.NEXUS_TABLE}.sqlite3")
+
+
+_OUT_OF_ROOM = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}
+# What `tempfile` says, as ENOENT, when it can write in none of its folders.
+_NO_TEMPORARY_FOLDER = "No usable temporary directory"
+
+
+def is_outage(error: BaseException | None) -> bool:
+    """Temporary files are written in many places, Django's among them, and any can lack room."""
+    if isinstance(error, OSError):
+        return error.errno in _OUT_OF_ROOM or _NO_TEMPORARY_FOLDER in str(error)
+    return isinstance(error, Unavailable)

@@ -1,22 +1,25 @@
 """One entity's part in a commit: its item, guards, earlier value and timer, and what hooks add."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic.alias_generators import to_camel
 
-from nexus_site.core.account import CHANGED_IN, Account
-from nexus_site.core.changes import Action, ChangedItem, is_autosaving, prior_item
-from nexus_site.core.commit_hooks import commit_hooks
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind
+from nexus_site.core.log import Action, ChangedItem, is_autosaving, prior_item
 from nexus_site.core.reference import Target
+from nexus_site.core.repository import E
 from nexus_site.core.timers import Timer
+from nexus_site.core.viewer import CHANGED_IN, Viewer
 from nexus_site.store import ABSENT, Delete, Index, Item, Key, Put, Write, item_size
 from nexus_site.store.rules import is_in
+
+if TYPE_CHECKING:
+    from nexus_site.core.work import Work
 
 # What a key, a deletion or a line in the change log can add to a transaction, generously.
 _OVERHEAD_BYTES = 500
@@ -24,7 +27,7 @@ _OVERHEAD_BYTES = 500
 
 @dataclass(frozen=True)
 class Edit:
-    account: Account
+    viewer: Viewer
     kind: Kind[Any]
     # None before a creation, and after a deletion.
     stored_item: Item | None
@@ -39,9 +42,9 @@ class Edit:
     def new_item(self) -> Item | None:
         if self.after is None:
             return None
-        item = self.kind.repository.encode(self.account, self.after)
+        item = self.kind.repository.encode(self.viewer, self.after)
         if self.stored_item and is_in(Index.RECURRENCE, item):
-            item[CHANGED_IN] = self.account.revision.number + 1
+            item[CHANGED_IN] = self.viewer.revision.number + 1
         return item
 
     @cached_property
@@ -97,27 +100,65 @@ class Edit:
         held = set(guards(self.before)) if self.before else set()
         wanted = set(guards(self.after)) if self.after else set()
         for guard in held - wanted:
-            yield Delete(self.account.key(guard))
+            yield Delete(self.viewer.key(guard))
         for guard in wanted - held:
             assert self.after is not None
             holder = {"entityType": "GUARD", "holderId": self.after.id}
-            yield Put(self.account.key(guard).attributes() | holder, ABSENT)
+            yield Put(self.viewer.key(guard).attributes() | holder, ABSENT)
 
     def _prior(self) -> Iterator[Write]:
         if not (self.stored_item and self.kind.keeps_history):
             return
-        if not (self.is_autosave and is_autosaving(self.account, self.stored_item["id"])):
-            revision = self.account.revision.number + 1
-            yield Put(prior_item(self.account, self.stored_item, revision, self.is_autosave))
+        if not (self.is_autosave and is_autosaving(self.viewer, self.stored_item["id"])):
+            revision = self.viewer.revision.number + 1
+            yield Put(prior_item(self.viewer, self.stored_item, revision, self.is_autosave))
 
     def _timer(self) -> Iterator[Write]:
         # A timer for an earlier due time stays behind: the worker finds it idle and drops it.
         if (
             self.after
             and self.kind.due
-            and (due := self.kind.due.first_due(self.account, self.after))
+            and (due := self.kind.due.first_due(self.viewer, self.after))
         ):
-            yield Put(Timer.about(self.account.partition.id, self.after, due).item())
+            yield Put(Timer.about(self.viewer.partition.id, self.after, due).item())
         deleted = None if self.after else self.before
-        if deleted and (timer := self.kind.trash.timer(self.account, deleted)):
+        if deleted and (timer := self.kind.trash.timer(self.viewer, deleted)):
             yield Put(timer.item())
+
+
+class CommitHook:
+    """A feature overrides what applies, and passes one to `add_commit_hook` at start-up.
+
+    Each method sees entities of every kind, and must read nothing for one that is not its concern.
+    """
+
+    # The fields that `completed` works out. The log does not list them as edited.
+    derived_fields: frozenset[str] = frozenset()
+
+    def checked(self, work: "Work", entity: E) -> E:
+        """Runs on what a use case saves, before it is compared with what is stored."""
+        return entity
+
+    def completed(self, work: "Work", entity: E, stored: Item | None) -> E:
+        """Runs on what has changed or is brought back, given the item that it replaces."""
+        return entity
+
+    def writes(self, edit: Edit) -> Iterable[Write]:
+        """More items to commit with the entity."""
+        return ()
+
+    def counted(self, edit: Edit) -> Mapping[str, int]:
+        """What the edit adds to the counts on the log's head."""
+        return {}
+
+    def groups(self, edit: Edit) -> Iterable[str]:
+        """More marks on the log's head that the edit moves."""
+        return ()
+
+
+commit_hooks: list[CommitHook] = []
+
+
+def add_commit_hook(hook: CommitHook) -> None:
+    """Hooks run in the order in which they were added."""
+    commit_hooks.append(hook)

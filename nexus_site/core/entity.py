@@ -3,16 +3,19 @@
 import secrets
 import time
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, ClassVar, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, computed_field
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
+from nexus_site.lib.encryption import encrypt, is_secret_field
 from nexus_site.lib.errors import VersionConflict
 from nexus_site.lib.fields import Instant, MarkdownText
 from nexus_site.lib.moments import utc_now
 from nexus_site.lib.validation import refusal_from
+from nexus_site.store import Item
 
 
 def new_id() -> str:
@@ -88,3 +91,33 @@ def markdown_fields_of(model: type[Entity]) -> tuple[str, ...]:
     """The fields in which `[[Title]]` makes a link."""
     mark = get_args(MarkdownText)[1]
     return tuple(name for name, field in model.model_fields.items() if mark in field.metadata)
+
+
+def attributes_of(value: Value) -> Item:
+    """Sets stay sets and secrets are encrypted. An empty default is left out."""
+    attributes = value.model_dump(mode="json", exclude_computed_fields=True)
+    for name, field in type(value).model_fields.items():
+        content, stored_name = getattr(value, name), field.alias or name
+        if stored_name not in attributes:
+            continue
+        if isinstance(content, frozenset) and content:
+            attributes[stored_name] = set(attributes[stored_name])
+        elif content in (None, "", (), {}, frozenset()) and content == _default(type(value), name):
+            del attributes[stored_name]
+    for name, stored_name in _secret_fields(type(value)):
+        if secret := getattr(value, name):
+            attributes[stored_name] = encrypt(secret)
+    return attributes
+
+
+@cache
+def _secret_fields(of: type[Value]) -> list[tuple[str, str]]:
+    fields = of.model_fields.items()
+    return [(name, field.alias or name) for name, field in fields if is_secret_field(field)]
+
+
+@cache
+def _default(of: type[Value], name: str) -> object:
+    """Cached, since pydantic inspects a factory's signature each time that it calls one."""
+    field = of.model_fields[name]
+    return field.get_default(call_default_factory=True) if field.default_factory else field.default

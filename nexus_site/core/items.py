@@ -4,7 +4,7 @@ from typing import Any
 
 from nexus_site.core.kinds import Kind
 from nexus_site.core.repository import E
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 

@@ -7,12 +7,12 @@ from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
-from nexus_site.core.account import Account
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity, Value, new_id
 from nexus_site.core.repository import Repository
 from nexus_site.core.timers import LaneName, Timer
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.store import Item, Put
 
@@ -72,15 +72,15 @@ class Job(Entity):
 
 
 class JobRepository(Repository[Job]):
-    def index_keys(self, account: Account, entity: Job) -> Item:
-        return {"ttl": int((account.now + KEPT_FOR).timestamp())} if entity.is_finished else {}
+    def index_keys(self, viewer: Viewer, entity: Job) -> Item:
+        return {"ttl": int((viewer.now + KEPT_FOR).timestamp())} if entity.is_finished else {}
 
 
 jobs = JobRepository(Job)
 
 # Carries on from the job's checkpoint. After each step it calls `save_job` and yields the job,
 # which is where the worker may pause it. A `Refusal` ends the job as failed, with its message.
-Handler = Callable[[Account, Job], Iterator[Job]]
+Handler = Callable[[Viewer, Job], Iterator[Job]]
 
 _handlers: dict[str, Handler] = {}
 _lanes: dict[str, LaneName | None] = {}
@@ -128,20 +128,20 @@ def _queued(work: Work, job: Job, due_at: datetime) -> Job:
     return job
 
 
-def timer_for(account: Account, job: Job, due_at: datetime) -> Timer:
-    return Timer.about(account.partition.id, job, due_at).changed(lane=_lanes.get(job.name))
+def timer_for(viewer: Viewer, job: Job, due_at: datetime) -> Timer:
+    return Timer.about(viewer.partition.id, job, due_at).changed(lane=_lanes.get(job.name))
 
 
-def save_job(account: Account, job: Job) -> Job:
+def save_job(viewer: Viewer, job: Job) -> Job:
     """Record progress. Given a `Work`, it commits together with the step that made it."""
-    undo_id = job.undo_id or account.undo_id
-    if undo_id is None and isinstance(account, Work) and account.edits:
-        undo_id = account.coming_undo_id
-    job = job.changed(updated_at=account.now, undo_id=undo_id)
+    undo_id = job.undo_id or viewer.undo_id
+    if undo_id is None and isinstance(viewer, Work) and viewer.edits:
+        undo_id = viewer.coming_undo_id
+    job = job.changed(updated_at=viewer.now, undo_id=undo_id)
     # The condition keeps a late step from bringing back the job of a deleted user.
-    put = Put(jobs.encode(account, job), {"id": job.id})
-    if isinstance(account, Work):
-        account.write(put)
+    put = Put(jobs.encode(viewer, job), {"id": job.id})
+    if isinstance(viewer, Work):
+        viewer.write(put)
     else:
         table().put(put.item, put.expect)
     return job

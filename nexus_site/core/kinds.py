@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils.text import slugify
 
 from nexus_site.core import capabilities as can
-from nexus_site.core.account import Account
+from nexus_site.core.capabilities import Found, Period
 from nexus_site.core.entity import Entity, markdown_fields_of
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E, Repository
-from nexus_site.core.searchable import Found, Period
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import Moment
@@ -43,15 +43,15 @@ class Kind(Generic[E]):
     commands: tuple[can.Command, ...] = ()
     # What an entity adds to the counts on the user's revision, if not one to its type.
     counts: Callable[[E], Mapping[str, int]] | None = None
-    pill: Callable[[Account, E], can.Pill] | None = None
+    pill: Callable[[Viewer, E], can.Pill] | None = None
     # The entity as the API shows it, with anything that it borrows from another.
-    as_sent: Callable[[Account, E], E] = can.unchanged
+    as_sent: Callable[[Viewer, E], E] = can.unchanged
     # The page to open with an item's panel, where the current one will not do.
-    page_behind: Callable[[Account, E], str | None] = lambda account, entity: None
+    page_behind: Callable[[Viewer, E], str | None] = lambda viewer, entity: None
     # It saves a few items for the sample week that a new user is offered.
     sample: Callable[["Work"], None] | None = None
     # It makes an item for the contract test, where the title "Example" is not enough.
-    example: Callable[[Account], E] | None = None
+    example: Callable[[Viewer], E] | None = None
 
     # Every kind has these capabilities, with defaults that suit a plain one.
     actions: can.Actions[E] = field(default_factory=can.Actions)
@@ -98,14 +98,14 @@ class Kind(Generic[E]):
         return Target(type=self.type, id=entity.id)
 
     def reference(
-        self, account: Account, entity: E, recurrence_id: Moment | None = None
+        self, viewer: Viewer, entity: E, recurrence_id: Moment | None = None
     ) -> Reference:
         """How it shows where another item points at it. `NotFound` if the occurrence is gone."""
         if self.series:
-            return self.series.reference(account, entity, recurrence_id)
+            return self.series.reference(viewer, entity, recurrence_id)
         if not (self.route or self.pill):
             raise NotFound("Nothing can point at this kind of item.")
-        pill, fields = self.pill(account, entity) if self.pill else can.Pill(), vars(entity)
+        pill, fields = self.pill(viewer, entity) if self.pill else can.Pill(), vars(entity)
         return Reference(
             type=self.type,
             id=entity.id,
@@ -117,11 +117,11 @@ class Kind(Generic[E]):
             at=pill.at,
         )
 
-    def found(self, account: Account, entity: E, period: Period) -> Found:
+    def found(self, viewer: Viewer, entity: E, period: Period) -> Found:
         """Where it leads as a search result. `NotFound` if it does not show in the period."""
         if self.search and self.search.found:
-            return self.search.found(account, entity, period)
-        return Found(self.reference(account, entity))
+            return self.search.found(viewer, entity, period)
+        return Found(self.reference(viewer, entity))
 
 
 def uncounted(entity: Entity) -> Mapping[str, int]:

@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
+from nexus_site.core.cache import ViewerCache
 from nexus_site.core.entity import Entity, new_id
 from nexus_site.core.kinds import Kind, kind_named
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Instant, Line
@@ -67,19 +67,19 @@ class Notification(Entity):
 
 
 class NotificationRepository(Repository[Notification]):
-    def index_keys(self, account: Account, entity: Notification) -> Item:
-        return _expiry(account) if entity.is_seen else {}
+    def index_keys(self, viewer: Viewer, entity: Notification) -> Item:
+        return _expiry(viewer) if entity.is_seen else {}
 
-    def unseen(self, account: Account) -> Iterator[Notification]:
+    def unseen(self, viewer: Viewer) -> Iterator[Notification]:
         """Newest first. The count says when to stop reading."""
         query = Query.prefix(
-            account.partition.key, f"{Notification.TYPE}#", descending=True, limit=25
+            viewer.partition.key, f"{Notification.TYPE}#", descending=True, limit=25
         )
-        waiting = (item for item in account.read(query) if not item["isSeen"])
-        return map(self.decode, islice(waiting, self.unseen_count(account)))
+        waiting = (item for item in viewer.read(query) if not item["isSeen"])
+        return map(self.decode, islice(waiting, self.unseen_count(viewer)))
 
-    def unseen_count(self, account: Account) -> int:
-        return account.revision.count(UNSEEN_COUNT)
+    def unseen_count(self, viewer: Viewer) -> int:
+        return viewer.revision.count(UNSEEN_COUNT)
 
 
 notifications = NotificationRepository(Notification)
@@ -96,11 +96,11 @@ notification_kind = Kind(
 class Listener(NamedTuple):
     hear: Callable[[Work, Notification], None]
     # The most that hearing of one notification writes, for which the worker leaves room.
-    writes: Callable[[Account], int]
+    writes: Callable[[Viewer], int]
 
 
 _listeners: list[Listener] = []
-_unseen_ids: AccountCache[Mapping[str, list[str]]] = AccountCache(capacity=20_000)
+_unseen_ids: ViewerCache[Mapping[str, list[str]]] = ViewerCache(capacity=20_000)
 
 
 def on_notify(listener: Listener) -> None:
@@ -108,8 +108,8 @@ def on_notify(listener: Listener) -> None:
     _listeners.append(listener)
 
 
-def writes_of_listeners(account: Account) -> int:
-    return sum(listener.writes(account) for listener in _listeners)
+def writes_of_listeners(viewer: Viewer) -> int:
+    return sum(listener.writes(viewer) for listener in _listeners)
 
 
 def notify(
@@ -136,8 +136,8 @@ def notify(
     return notification.id
 
 
-def was_told(account: Account, about: Entity, name: str) -> bool:
-    return bool(account.fetch([_guard(account, about, name)]))
+def was_told(viewer: Viewer, about: Entity, name: str) -> bool:
+    return bool(viewer.fetch([_guard(viewer, about, name)]))
 
 
 @use_case
@@ -188,12 +188,12 @@ def settle_notification(work: Work, notification_id: str) -> None:
         work.save(notification.changed(is_seen=True))
 
 
-def forget_premature(account: Account) -> None:
+def forget_premature(viewer: Viewer) -> None:
     """Remove what a clock that ran ahead has told too early, so that it is told at its time."""
-    early = {each.id for each in notifications.every(account) if each.due_at > account.now}
-    guards = account.read(Query.prefix(account.partition.key, _GUARD_PREFIX)) if early else ()
+    early = {each.id for each in notifications.every(viewer) if each.due_at > viewer.now}
+    guards = viewer.read(Query.prefix(viewer.partition.key, _GUARD_PREFIX)) if early else ()
     for guard in [each for each in guards if each["holderId"] in early]:
-        _forget(account, guard)
+        _forget(viewer, guard)
 
 
 @use_case
@@ -203,9 +203,9 @@ def _forget(work: Work, guard: Item) -> None:
         work.delete(notification)
 
 
-def _unseen_ids_by_item(account: Account) -> Mapping[str, list[str]]:
+def _unseen_ids_by_item(viewer: Viewer) -> Mapping[str, list[str]]:
     ids = defaultdict(list)
-    for notification in notifications.unseen(account):
+    for notification in notifications.unseen(viewer):
         ids[notification.item_id].append(notification.id)
     return ids
 
@@ -229,13 +229,13 @@ def _new_notification(
     )
 
 
-def _guard(account: Account, about: Entity, name: str) -> Key:
-    return account.key(f"{_GUARD_PREFIX}{about.id}#{name}")
+def _guard(viewer: Viewer, about: Entity, name: str) -> Key:
+    return viewer.key(f"{_GUARD_PREFIX}{about.id}#{name}")
 
 
 def _short(text: str) -> str:
     return text if len(text) <= MAX_BODY_LENGTH else f"{text[: MAX_BODY_LENGTH - 1]}…"
 
 
-def _expiry(account: Account) -> Item:
-    return {"ttl": int((account.now + KEPT_FOR).timestamp())}
+def _expiry(viewer: Viewer) -> Item:
+    return {"ttl": int((viewer.now + KEPT_FOR).timestamp())}

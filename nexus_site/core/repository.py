@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
-from nexus_site.core.account import Account
-from nexus_site.core.attributes import attributes_of
-from nexus_site.core.cache import AccountCache
-from nexus_site.core.entity import Entity
+from nexus_site.core.cache import ViewerCache
+from nexus_site.core.entity import Entity, attributes_of
 from nexus_site.core.paging import Listing, Paging
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.store import Item, Key, Query
 
@@ -19,11 +18,11 @@ _ID = re.compile(r"[0-9A-Za-z_-]{1,128}")
 
 
 class Repository(Generic[E]):
-    """Reads take an `Account`, or the `Work` of a use case. Writes go through that `Work`."""
+    """Reads take a `Viewer`, or the `Work` of a use case. Writes go through that `Work`."""
 
     def __init__(self, entity_class: type[E]) -> None:
         self.entity_class = entity_class
-        self._short_lists: AccountCache[list[E]] = AccountCache(capacity=5_000)
+        self._short_lists: ViewerCache[list[E]] = ViewerCache(capacity=5_000)
 
     # How entities are stored. A subclass overrides what differs.
 
@@ -42,7 +41,7 @@ class Repository(Generic[E]):
     def possible_sort_keys(self, entity_id: str) -> list[str]:
         return [f"{self.entity_class.TYPE}#{entity_id}"]
 
-    def index_keys(self, account: Account, entity: E) -> Item:
+    def index_keys(self, viewer: Viewer, entity: E) -> Item:
         """Index attributes, and `ttl`. An index sort key ends in the id, so that it is unique."""
         return {}
 
@@ -54,13 +53,13 @@ class Repository(Generic[E]):
         """Its guards, and any that another entity must not hold though this one stores none."""
         return self.guards(entity)
 
-    def encode(self, account: Account, entity: E) -> Item:
+    def encode(self, viewer: Viewer, entity: E) -> Item:
         sort_key = self.sort_key(entity)
         return (
-            account.key(sort_key).attributes()
+            viewer.key(sort_key).attributes()
             | {"entityType": sort_key.partition("#")[0]}
             | attributes_of(entity)
-            | self.index_keys(account, entity)
+            | self.index_keys(viewer, entity)
         )
 
     def decode(self, item: Item) -> E:
@@ -68,50 +67,50 @@ class Repository(Generic[E]):
 
     # Lookups. All of these read the table, never an index.
 
-    def get(self, account: Account, entity_id: str, version: int | None = None) -> E:
+    def get(self, viewer: Viewer, entity_id: str, version: int | None = None) -> E:
         """The entity, which must exist and, if a version is given, still have that version."""
-        entity = self.find(account, entity_id)
+        entity = self.find(viewer, entity_id)
         if entity is None:
             raise NotFound
         return entity.at_version(version)
 
-    def find(self, account: Account, entity_id: str) -> E | None:
-        return self.find_many(account, [entity_id]).get(entity_id)
+    def find(self, viewer: Viewer, entity_id: str) -> E | None:
+        return self.find_many(viewer, [entity_id]).get(entity_id)
 
-    def find_many(self, account: Account, entity_ids: Iterable[str]) -> dict[str, E]:
-        keys = [key for entity_id in entity_ids for key in self.possible_keys(account, entity_id)]
-        return {item["id"]: self.decode(item) for item in account.fetch(keys).values()}
+    def find_many(self, viewer: Viewer, entity_ids: Iterable[str]) -> dict[str, E]:
+        keys = [key for entity_id in entity_ids for key in self.possible_keys(viewer, entity_id)]
+        return {item["id"]: self.decode(item) for item in viewer.fetch(keys).values()}
 
-    def possible_keys(self, account: Account, entity_id: str) -> list[Key]:
+    def possible_keys(self, viewer: Viewer, entity_id: str) -> list[Key]:
         if not _ID.fullmatch(entity_id):
             return []
-        return [account.key(sort_key) for sort_key in self.possible_sort_keys(entity_id)]
+        return [viewer.key(sort_key) for sort_key in self.possible_sort_keys(entity_id)]
 
-    def holders(self, account: Account, guards: Iterable[str]) -> dict[str, str]:
+    def holders(self, viewer: Viewer, guards: Iterable[str]) -> dict[str, str]:
         """The id of the entity that holds each guard, for those that are held."""
-        items = account.fetch(map(account.key, guards))
+        items = viewer.fetch(map(viewer.key, guards))
         return {key.sort: item["holderId"] for key, item in items.items()}
 
-    def rivals(self, account: Account, entity: E) -> list[str | None]:
+    def rivals(self, viewer: Viewer, entity: E) -> list[str | None]:
         """Who holds each value that the entity needs for itself. The first identifies it."""
         guards = list(self.guards(entity))
-        holders = self.holders(account, guards) if guards else {}
+        holders = self.holders(viewer, guards) if guards else {}
         return [holders.get(guard) for guard in guards]
 
-    def with_prefix(self, account: Account, prefix: str) -> Iterator[E]:
-        return map(self.decode, account.read(Query.prefix(account.partition.key, prefix)))
+    def with_prefix(self, viewer: Viewer, prefix: str) -> Iterator[E]:
+        return map(self.decode, viewer.read(Query.prefix(viewer.partition.key, prefix)))
 
-    def every(self, account: Account) -> Iterator[E]:
+    def every(self, viewer: Viewer) -> Iterator[E]:
         for stored_type in self.stored_types:
-            yield from self.with_prefix(account, f"{stored_type}#")
+            yield from self.with_prefix(viewer, f"{stored_type}#")
 
-    def short_list(self, account: Account) -> list[E]:
+    def short_list(self, viewer: Viewer) -> list[E]:
         """`every`, cached, for showing a kind of which a user has few."""
-        mark = account.revision.mark(self.entity_class.TYPE)
-        return self._short_lists.get(account, mark, lambda: list(self.every(account)))
+        mark = viewer.revision.mark(self.entity_class.TYPE)
+        return self._short_lists.get(viewer, mark, lambda: list(self.every(viewer)))
 
-    def page(self, account: Account, paging: Paging, *, descending: bool = False) -> Listing[E]:
+    def page(self, viewer: Viewer, paging: Paging, *, descending: bool = False) -> Listing[E]:
         """In id order, which is the order of creation."""
         prefix = f"{self.entity_class.TYPE}#"
-        query = paging.narrowed(Query.prefix(account.partition.key, prefix, descending=descending))
-        return paging.take((item["SK"], self.decode(item)) for item in account.read(query))
+        query = paging.narrowed(Query.prefix(viewer.partition.key, prefix, descending=descending))
+        return paging.take((item["SK"], self.decode(item)) for item in viewer.read(query))

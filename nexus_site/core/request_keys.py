@@ -3,9 +3,9 @@
 from datetime import timedelta
 from hashlib import sha256
 
-from nexus_site.core.account import Account, RequestKey
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
+from nexus_site.core.viewer import RequestKey, Viewer
 from nexus_site.lib.errors import AlreadyDone, InvalidInput
 from nexus_site.store import ABSENT, Key, Put
 
@@ -13,11 +13,11 @@ from nexus_site.store import ABSENT, Key, Put
 LIFETIME = timedelta(days=30)
 
 
-def receipt(account: Account, request: RequestKey, result: object) -> Put:
-    item = _key(account, request).attributes() | {
+def receipt(viewer: Viewer, request: RequestKey, result: object) -> Put:
+    item = _key(viewer, request).attributes() | {
         "entityType": "RECEIPT",
         "fingerprint": request.fingerprint,
-        "ttl": int((account.now + LIFETIME).timestamp()),
+        "ttl": int((viewer.now + LIFETIME).timestamp()),
     }
     # A use case that tells more than its entity, as a restore does, names that `entity`.
     result = getattr(result, "entity", result)
@@ -26,8 +26,8 @@ def receipt(account: Account, request: RequestKey, result: object) -> Put:
     return Put(item, ABSENT)
 
 
-def refuse_if_done(account: Account, request: RequestKey) -> None:
-    item = table().get(_key(account, request))
+def refuse_if_done(viewer: Viewer, request: RequestKey) -> None:
+    item = table().get(_key(viewer, request))
     if item is None:
         return
     if item["fingerprint"] != request.fingerprint:
@@ -35,5 +35,5 @@ def refuse_if_done(account: Account, request: RequestKey) -> None:
     raise AlreadyDone(item.get("resultType"), item.get("resultId"), item.get("version") == 1)
 
 
-def _key(account: Account, request: RequestKey) -> Key:
-    return account.key(f"RECEIPT#{sha256(request.key.encode(errors='replace')).hexdigest()[:32]}")
+def _key(viewer: Viewer, request: RequestKey) -> Key:
+    return viewer.key(f"RECEIPT#{sha256(request.key.encode(errors='replace')).hexdigest()[:32]}")

@@ -8,8 +8,8 @@ import time
 from contextlib import suppress
 from datetime import timedelta
 
-from nexus_site.core.account import Account
 from nexus_site.core.connection import table
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import ConditionFailed, Contended, Unavailable
@@ -19,40 +19,40 @@ LIFETIME = timedelta(seconds=8)
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.002, 0.05
 
 
-def reserve(account: Account, holder: str) -> bool:
+def reserve(viewer: Viewer, holder: str) -> bool:
     """False if another commit or reservation came first."""
-    reserved = account.revision.changed(reserved_by=holder, reserved_until=utc_now() + LIFETIME)
+    reserved = viewer.revision.changed(reserved_by=holder, reserved_until=utc_now() + LIFETIME)
     try:
-        table().put(reserved.item(account.partition.key), account.revision.unchanged)
+        table().put(reserved.item(viewer.partition.key), viewer.revision.unchanged)
     except (ConditionFailed, Contended):
         return False
-    account.partition = account.partition.at(reserved)
+    viewer.partition = viewer.partition.at(reserved)
     return True
 
 
-def release(account: Account, holder: str) -> None:
+def release(viewer: Viewer, holder: str) -> None:
     """For a use case that ends with no change. A change clears the reservation by itself."""
-    if account.revision.reserved_by != holder:
+    if viewer.revision.reserved_by != holder:
         return
     with suppress(ConditionFailed, Contended, NotFound, Unavailable):
         # Signing in or out rewrites the head, and keeps the reservation.
-        account.refresh()
-        head = account.revision
+        viewer.refresh()
+        head = viewer.revision
         if head.reserved_by == holder:
             free = head.changed(reserved_by=None, reserved_until=None)
-            table().put(free.item(account.partition.key), head.unchanged)
-            account.partition = account.partition.at(free)
+            table().put(free.item(viewer.partition.key), head.unchanged)
+            viewer.partition = viewer.partition.at(free)
 
 
-def wait_for_turn(account: Account, holder: str) -> None:
+def wait_for_turn(viewer: Viewer, holder: str) -> None:
     # The monotonic clock bounds the wait where the hosts' clocks differ.
     deadline, pause = time.monotonic() + LIFETIME.total_seconds(), _FIRST_PAUSE_SECONDS
-    while _is_reserved_by_another(account, holder) and time.monotonic() < deadline:
+    while _is_reserved_by_another(viewer, holder) and time.monotonic() < deadline:
         time.sleep(pause)
         pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
-        account.refresh()
+        viewer.refresh()
 
 
-def _is_reserved_by_another(account: Account, holder: str) -> bool:
-    until = account.revision.reserved_until
-    return until is not None and until > utc_now() and account.revision.reserved_by != holder
+def _is_reserved_by_another(viewer: Viewer, holder: str) -> bool:
+    until = viewer.revision.reserved_until
+    return until is not None and until > utc_now() and viewer.revision.reserved_by != holder

@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 
 from pydantic import Field
 
-from nexus_site.core.attributes import attributes_of
-from nexus_site.core.entity import Value, new_id
+from nexus_site.core.entity import Value, attributes_of, new_id
 from nexus_site.core.keys import head_key
 from nexus_site.lib.fields import Instant
 from nexus_site.store import Expected, Item

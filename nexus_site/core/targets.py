@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind, all_kinds, kind_of
-from nexus_site.core.links.model import Linkable
+from nexus_site.core.linkable import Linkable
 from nexus_site.core.reference import Reference, Target
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 
 
@@ -23,22 +23,22 @@ def linkable_kinds() -> list[Kind[Any]]:
     return [kind for kind in all_kinds() if issubclass(kind.repository.entity_class, Linkable)]
 
 
-def references_to(account: Account, targets: Iterable[Target]) -> dict[Target, Reference]:
+def references_to(viewer: Viewer, targets: Iterable[Target]) -> dict[Target, Reference]:
     """One batch read for each kind. What is gone, or never was the user's, is left out."""
-    return {target: found.reference for target, found in _reach(account, targets, all_kinds())}
+    return {target: found.reference for target, found in _reach(viewer, targets, all_kinds())}
 
 
-def linkables_at(account: Account, targets: Iterable[Target]) -> dict[Target, Reached]:
-    return dict(_reach(account, targets, linkable_kinds()))
+def linkables_at(viewer: Viewer, targets: Iterable[Target]) -> dict[Target, Reached]:
+    return dict(_reach(viewer, targets, linkable_kinds()))
 
 
-def linkable_at(account: Account, target: Target) -> Reached:
-    if found := linkables_at(account, [target]).get(target):
+def linkable_at(viewer: Viewer, target: Target) -> Reached:
+    if found := linkables_at(viewer, [target]).get(target):
         return found
     raise NotFound
 
 
-def references_of(account: Account, entities: Iterable[Entity]) -> dict[str, Reference]:
+def references_of(viewer: Viewer, entities: Iterable[Entity]) -> dict[str, Reference]:
     """By id, for entities that have been read already. A changed occurrence shows as that."""
     found = {}
     for entity in entities:
@@ -46,25 +46,25 @@ def references_of(account: Account, entities: Iterable[Entity]) -> dict[str, Ref
         target = kind.as_target(entity)
         if target.id == entity.id:
             with suppress(NotFound):
-                found[entity.id] = kind.reference(account, entity)
-        elif reference := reference_to(account, target):
+                found[entity.id] = kind.reference(viewer, entity)
+        elif reference := reference_to(viewer, target):
             found[entity.id] = reference
     return found
 
 
-def reference_to(account: Account, target: Target | None) -> Reference | None:
-    return references_to(account, [target]).get(target) if target else None
+def reference_to(viewer: Viewer, target: Target | None) -> Reference | None:
+    return references_to(viewer, [target]).get(target) if target else None
 
 
 def _reach(
-    account: Account, targets: Iterable[Target], kinds: Iterable[Kind[Any]]
+    viewer: Viewer, targets: Iterable[Target], kinds: Iterable[Kind[Any]]
 ) -> Iterator[tuple[Target, Reached]]:
     targets = set(targets)
     for kind in kinds:
         wanted = [target for target in targets if target.type == kind.type]
-        entities = kind.repository.find_many(account, {t.id for t in wanted}) if wanted else {}
+        entities = kind.repository.find_many(viewer, {t.id for t in wanted}) if wanted else {}
         for target in wanted:
             if entity := entities.get(target.id):
                 with suppress(NotFound):
-                    reference = kind.reference(account, entity, target.recurrence_id)
+                    reference = kind.reference(viewer, entity, target.recurrence_id)
                     yield target, Reached(entity, reference)

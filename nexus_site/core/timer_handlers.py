@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job
 from nexus_site.core.timers import LaneName, Timer
+from nexus_site.core.viewer import Viewer
 
-TimerHandler = Callable[[Account, Timer], datetime | None]
+TimerHandler = Callable[[Viewer, Timer], datetime | None]
 
 
 @dataclass(frozen=True)

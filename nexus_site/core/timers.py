@@ -7,9 +7,8 @@ from typing import Literal, Self
 
 from pydantic import Field
 
-from nexus_site.core.attributes import attributes_of
 from nexus_site.core.connection import table
-from nexus_site.core.entity import Entity, Value
+from nexus_site.core.entity import Entity, Value, attributes_of
 from nexus_site.lib.fields import Instant
 from nexus_site.lib.moments import format_moment
 from nexus_site.store import Expected, Item, Key, Query

@@ -11,14 +11,14 @@ from typing import Concatenate, ParamSpec, TypeVar
 from tenacity import stop_after_delay
 
 from nexus_site.core import intents
-from nexus_site.core.account import Account
-from nexus_site.core.changes import Change, change_at
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
+from nexus_site.core.log import Change, change_at
 from nexus_site.core.request_keys import receipt, refuse_if_done
 from nexus_site.core.reservations import release, reserve, wait_for_turn
 from nexus_site.core.revision import Revision
 from nexus_site.core.timers import Timer
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput, Refusal, TooLarge
 from nexus_site.store import (
@@ -44,27 +44,27 @@ _TRIES_TO_RESERVE = 5
 _WORKER_WAITS = timedelta(seconds=10)
 
 
-def use_case(action: Callable[Concatenate[Work, P], R]) -> Callable[Concatenate[Account, P], R]:
-    """Call the result with an `Account` to commit, or with a `Work` to join that one.
+def use_case(action: Callable[Concatenate[Work, P], R]) -> Callable[Concatenate[Viewer, P], R]:
+    """Call the result with a `Viewer` to commit, or with a `Work` to join that one.
 
     It commits whole or not at all, however much it writes. When another commit gets in first, the
     action runs again on what is stored by then, so it must have no effect other than on its work.
     """
 
     @wraps(action)
-    def run(account: Account, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        if isinstance(account, Work):
-            return action(account, *args, **kwargs)
+    def run(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if isinstance(viewer, Work):
+            return action(viewer, *args, **kwargs)
         turn = token_hex(8)
         try:
-            return _run_until_committed(account, lambda work: action(work, *args, **kwargs), turn)
+            return _run_until_committed(viewer, lambda work: action(work, *args, **kwargs), turn)
         finally:
-            release(account, turn)
+            release(viewer, turn)
 
     return run
 
 
-def in_chunks(account: Account, subjects: Iterable[T], step: Callable[[Work, T], object]) -> None:
+def in_chunks(viewer: Viewer, subjects: Iterable[T], step: Callable[[Work, T], object]) -> None:
     """For steps that stand alone, such as tidying up. An action of the user's is one use case."""
 
     @use_case
@@ -77,35 +77,35 @@ def in_chunks(account: Account, subjects: Iterable[T], step: Callable[[Work, T],
 
     waiting = list(subjects)
     while waiting:
-        del waiting[: commit_some(account, waiting)]
+        del waiting[: commit_some(viewer, waiting)]
 
 
-def _run_until_committed(account: Account, action: Callable[[Work], R], turn: str) -> R:
-    wait_for_turn(account, turn)
+def _run_until_committed(viewer: Viewer, action: Callable[[Work], R], turn: str) -> R:
+    wait_for_turn(viewer, turn)
     stop = stop_after_delay(RERUN_FOR_SECONDS)
     work: Work | None = None
     for attempt in rerunning(lambda error: isinstance(error, Contended), stop):
         if work is not None:
             clashes = attempt.retry_state.attempt_number - 1
-            _queue_up(account, turn, reserves=clashes > 1 or not work.has_room)
-        if account.request_key:
-            refuse_if_done(account, account.request_key)
-        work = Work.of(account)
+            _queue_up(viewer, turn, reserves=clashes > 1 or not work.has_room)
+        if viewer.request_key:
+            refuse_if_done(viewer, viewer.request_key)
+        work = Work.of(viewer)
         result = action(work)
         with attempt:
-            _commit(account, work, result)
+            _commit(viewer, work, result)
     return result
 
 
-def _queue_up(account: Account, turn: str, *, reserves: bool) -> None:
+def _queue_up(viewer: Viewer, turn: str, *, reserves: bool) -> None:
     for _ in range(_TRIES_TO_RESERVE):
-        account.refresh()
-        wait_for_turn(account, turn)
-        if not reserves or reserve(account, turn):
+        viewer.refresh()
+        wait_for_turn(viewer, turn)
+        if not reserves or reserve(viewer, turn):
             return
 
 
-def _commit(account: Account, work: Work, result: object) -> None:
+def _commit(viewer: Viewer, work: Work, result: object) -> None:
     writes = work.writes
     if not writes:
         return
@@ -119,7 +119,7 @@ def _commit(account: Account, work: Work, result: object) -> None:
             _transact(
                 work, [*writes, Put(work.next_head.item(work.partition.key), unchanged)], None
             )
-            account.partition = work.partition.at(work.next_head)
+            viewer.partition = work.partition.at(work.next_head)
     else:
         revision, change = _logged(work)
         entry = Put(change.item(work), ABSENT)
@@ -128,8 +128,8 @@ def _commit(account: Account, work: Work, result: object) -> None:
             _transact(work, [*writes, entry, head], change)
         else:
             _commit_by_intent(work, writes, change, entry, head)
-        account.partition, account.undo_id = work.partition.at(revision), change.undo_id
-    account.request_key = None
+        viewer.partition, viewer.undo_id = work.partition.at(revision), change.undo_id
+    viewer.request_key = None
 
 
 def _commit_by_intent(
@@ -202,8 +202,8 @@ def _refusing(work: Work) -> Iterator[None]:
         raise InvalidInput("Another item already has this name or identifier.") from failure
 
 
-def _was_applied(account: Account, change: Change | None) -> bool:
+def _was_applied(viewer: Viewer, change: Change | None) -> bool:
     if change is None:
         return False
-    logged = change_at(account, change.revision)
+    logged = change_at(viewer, change.revision)
     return logged is not None and logged.commit_id == change.commit_id

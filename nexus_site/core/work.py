@@ -7,13 +7,12 @@ from datetime import tzinfo
 from operator import itemgetter
 from typing import Any, Self, TypeVar
 
-from nexus_site.core.account import Account
 from nexus_site.core.actor import Actor
-from nexus_site.core.commit_hooks import commit_hooks
-from nexus_site.core.edit import Edit
+from nexus_site.core.edit import Edit, commit_hooks
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind, kind_of
 from nexus_site.core.partition import Partition
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound, TooLarge, VersionConflict
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import (
@@ -41,13 +40,13 @@ _RESERVED_WRITES = 4
 _WRITES_AN_EDIT = 8
 
 
-class Work(Account):
+class Work(Viewer):
     """What an actor writes to a partition. Reads of the table see what has been saved so far."""
 
     def __init__(self, actor: Actor, partition: Partition) -> None:
         super().__init__(actor, partition)
         # The same partition, without what this work has saved.
-        self.committed = Account(actor, partition)
+        self.committed = Viewer(actor, partition)
         self.now = utc_now().replace(microsecond=0)
         # What the commit builds the next head from. A use case may set more on it.
         self.next_head = partition.head
@@ -62,11 +61,11 @@ class Work(Account):
         self._pending_keys: list[Key] = []
 
     @classmethod
-    def of(cls, account: Account) -> Self:
+    def of(cls, viewer: Viewer) -> Self:
         """Carries on a request or a job, with its request key and the undo that it adds to."""
-        work = cls(account.actor, account.partition)
-        work.committed, work.request_key = account, account.request_key
-        work.undo_id, work.is_sharing_undo = account.undo_id, account.is_sharing_undo
+        work = cls(viewer.actor, viewer.partition)
+        work.committed, work.request_key = viewer, viewer.request_key
+        work.undo_id, work.is_sharing_undo = viewer.undo_id, viewer.is_sharing_undo
         return work
 
     @property

@@ -4,8 +4,8 @@ Apple's apps order and colour every collection, and keep their default alarms on
 """
 
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Description, Source
 from nexus_site.store import Key, Put
@@ -17,15 +17,15 @@ _TYPE = "DAV_DESCRIPTION"
 class BuiltInSource(Source):
     """Its `every` gives the defaults, so that a sync reads none of this."""
 
-    def description_of(self, account: Account, collection: Collection) -> Description:
-        return _kept(account, collection.id, collection.description)
+    def description_of(self, viewer: Viewer, collection: Collection) -> Description:
+        return _kept(viewer, collection.id, collection.description)
 
-    def describe(self, account: Account, collection: Collection, description: Description) -> None:
-        keep(account, collection.id, description)
+    def describe(self, viewer: Viewer, collection: Collection, description: Description) -> None:
+        keep(viewer, collection.id, description)
 
 
-def home_description(user: User, account: Account) -> Description:
-    return _kept(account, HOME_ID, Description(user.name))
+def home_description(user: User, viewer: Viewer) -> Description:
+    return _kept(viewer, HOME_ID, Description(user.name))
 
 
 @use_case
@@ -39,11 +39,11 @@ def keep(work: Work, /, collection_id: str, description: Description) -> None:
     work.write(Put(_key(work, collection_id).attributes() | attributes))
 
 
-def _kept(account: Account, collection_id: str, default: Description) -> Description:
-    key = _key(account, collection_id)
-    item = account.fetch([key]).get(key)
+def _kept(viewer: Viewer, collection_id: str, default: Description) -> Description:
+    key = _key(viewer, collection_id)
+    item = viewer.fetch([key]).get(key)
     return Description(item["displayName"], item["color"], item["properties"]) if item else default
 
 
-def _key(account: Account, collection_id: str) -> Key:
-    return account.key(f"{_TYPE}#{collection_id}")
+def _key(viewer: Viewer, collection_id: str) -> Key:
+    return viewer.key(f"{_TYPE}#{collection_id}")

@@ -38,7 +38,7 @@ def make(request: DavRequest) -> HttpResponse:
     if request.address.level is not Level.COLLECTION:
         message = "A calendar goes directly in your calendar home."
         raise Forbidden(message, f"{CALDAV}calendar-collection-location-ok")
-    if collection_named(request.account, name):
+    if collection_named(request.viewer, name):
         raise DavError(405, "This calendar exists already.", f"{DAV}resource-must-be-null")
     if not is_name(name):
         raise Forbidden(NAME_RULE)
@@ -54,7 +54,7 @@ def make(request: DavRequest) -> HttpResponse:
         return markup.document(
             403, f"{root_tag}-response", propstats(instructions, refused.reasons)
         )
-    creating_source().create(request.account, name, components, description)
+    creating_source().create(request.viewer, name, components, description)
     return HttpResponse(status=201, content_type="text/plain")
 
 
@@ -68,9 +68,9 @@ def proppatch(request: DavRequest) -> HttpResponse:
     try:
         match request.address.level:
             case Level.COLLECTION:
-                _describe(request.account, request, instructions)
+                _describe(request.viewer, request, instructions)
             case Level.HOME:
-                _describe_home(request.account, request, instructions)
+                _describe_home(request.viewer, request, instructions)
             case _:
                 raise protected()
     except Refused as refused:
@@ -81,7 +81,7 @@ def proppatch(request: DavRequest) -> HttpResponse:
 
 
 def delete(request: DavRequest) -> HttpResponse:
-    _delete(request.account, request)
+    _delete(request.viewer, request)
     return HttpResponse(status=204, content_type="text/plain")
 
 

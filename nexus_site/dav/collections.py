@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import ClassVar
 
-from nexus_site.core.account import Account
-from nexus_site.core.changes import Change
+from nexus_site.core.log import Change
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.errors import Forbidden, ReadOnly
 from nexus_site.dav.resources import Resource, Upload
@@ -51,23 +51,23 @@ class Collection:
     def form_for(self, component: str) -> "Form | None":
         return next((form for form in self.forms if form.component == component), None)
 
-    def members(self, account: Account) -> list[Resource]:
-        return [member for form in self.forms for member in form.every(account, self)]
+    def members(self, viewer: Viewer) -> list[Resource]:
+        return [member for form in self.forms for member in form.every(viewer, self)]
 
-    def find_many(self, account: Account, names: Iterable[str]) -> dict[str, Resource]:
+    def find_many(self, viewer: Viewer, names: Iterable[str]) -> dict[str, Resource]:
         missing, found = set(names), dict[str, Resource]()
         for form in self.forms:
             if missing:
-                found |= form.find_many(account, self, sorted(missing))
+                found |= form.find_many(viewer, self, sorted(missing))
                 missing -= found.keys()
         return found
 
-    def find(self, account: Account, name: str) -> Resource | None:
-        return self.find_many(account, [name]).get(name)
+    def find(self, viewer: Viewer, name: str) -> Resource | None:
+        return self.find_many(viewer, [name]).get(name)
 
 
 class Source(ABC):
-    """Its writes are called with an `Account`, and run use cases of their own."""
+    """Its writes are called with a `Viewer`, and run use cases of their own."""
 
     # Whether MKCALENDAR comes here. True of one source.
     can_create: ClassVar[bool] = False
@@ -75,27 +75,27 @@ class Source(ABC):
     deletes: ClassVar[tuple[str, ...]] = ("VEVENT",)
 
     @abstractmethod
-    def every(self, account: Account) -> Iterable[Collection]:
+    def every(self, viewer: Viewer) -> Iterable[Collection]:
         """Called by every request, so cached. Given a `Work`, it must not be out of date."""
 
     def create(
-        self, account: Account, name: str, components: tuple[str, ...], description: Description
+        self, viewer: Viewer, name: str, components: tuple[str, ...], description: Description
     ) -> None:
         """No collection had this name a moment ago. A guard must settle a race."""
         raise Forbidden("Calendars cannot be made here.")
 
-    def description_of(self, account: Account, collection: Collection) -> Description:
+    def description_of(self, viewer: Viewer, collection: Collection) -> Description:
         """For a source that must read it, which only PROPFIND and PROPPATCH wait for."""
         return collection.description
 
     @abstractmethod
-    def describe(self, account: Account, collection: Collection, description: Description) -> None:
+    def describe(self, viewer: Viewer, collection: Collection, description: Description) -> None:
         """Called for read-only collections too, whose name and colour are still the user's."""
 
     def can_delete(self, collection: Collection) -> bool:
         return False
 
-    def delete(self, account: Account, collection: Collection) -> None:
+    def delete(self, viewer: Viewer, collection: Collection) -> None:
         """Its members of other apps' components have been removed by their forms."""
         raise Forbidden("This calendar cannot be deleted.")
 
@@ -112,23 +112,23 @@ class Form(ABC):
     types: ClassVar[tuple[str, ...]]
 
     @abstractmethod
-    def every(self, account: Account, collection: Collection) -> Iterable[Resource]: ...
+    def every(self, viewer: Viewer, collection: Collection) -> Iterable[Resource]: ...
 
     @abstractmethod
     def find_many(
-        self, account: Account, collection: Collection, names: Sequence[str]
+        self, viewer: Viewer, collection: Collection, names: Sequence[str]
     ) -> dict[str, Resource]:
         """Those that exist, by name. Given a `Work`, it reads the table and never an index."""
 
     def candidates(
-        self, account: Account, collection: Collection, start: datetime | None, end: datetime | None
+        self, viewer: Viewer, collection: Collection, start: datetime | None, end: datetime | None
     ) -> Iterable[Resource]:
         """At least the members that overlap these instants, each once. None is an open end."""
-        return self.every(account, collection)
+        return self.every(viewer, collection)
 
     def overlapping(
         self,
-        account: Account,
+        viewer: Viewer,
         collection: Collection,
         start: datetime | None,
         end: datetime | None,
@@ -142,11 +142,11 @@ class Form(ABC):
 
     @abstractmethod
     def touched(
-        self, account: Account, collection: Collection, changes: Sequence[Change]
+        self, viewer: Viewer, collection: Collection, changes: Sequence[Change]
     ) -> Iterable[str]:
         """The names that these commits added, changed or removed. See `history.states_during`."""
 
-    def name_of_uid(self, account: Account, collection: Collection, uid: str) -> str | None:
+    def name_of_uid(self, viewer: Viewer, collection: Collection, uid: str) -> str | None:
         """The member that has this UID. A form that can be written to must override this."""
         return None
 
@@ -172,7 +172,7 @@ class Form(ABC):
         """Keeps the item's id and links. The destination can be the collection that it is in."""
         raise ReadOnly
 
-    def left_in(self, account: Account, collection_id: str) -> Sequence[str]:
+    def left_in(self, viewer: Viewer, collection_id: str) -> Sequence[str]:
         """The ids of the items in a deleted collection that have another to fall back to."""
         return ()
 
@@ -197,12 +197,12 @@ def registered_forms() -> list[Form]:
     return list(_forms.values())
 
 
-def collections_of(account: Account) -> list[Collection]:
-    return [collection for source in _sources for collection in source.every(account)]
+def collections_of(viewer: Viewer) -> list[Collection]:
+    return [collection for source in _sources for collection in source.every(viewer)]
 
 
-def collection_named(account: Account, name: str) -> Collection | None:
-    found = (each for source in _sources for each in source.every(account) if each.name == name)
+def collection_named(viewer: Viewer, name: str) -> Collection | None:
+    found = (each for source in _sources for each in source.every(viewer) if each.name == name)
     return next(found, None)
 
 

@@ -9,8 +9,8 @@ import zlib
 from collections.abc import Iterable
 from functools import cached_property
 
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
+from nexus_site.core.cache import ViewerCache
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.markup import is_writable
@@ -22,32 +22,30 @@ MAX_PACKED_BYTES = 64 * 1024
 
 _WHOLE_FILE = re.compile(r"BEGIN:VCALENDAR\r?\n.*\nEND:VCALENDAR[\r\n]*", re.DOTALL)
 
-_served: AccountCache[bytes] = AccountCache(capacity=16 * 1024 * 1024)
+_served: ViewerCache[bytes] = ViewerCache(capacity=16 * 1024 * 1024)
 
 
 class Contents:
     """Reads the uploads of all these members in one batch, and only once one is needed."""
 
-    def __init__(
-        self, account: Account, collection: Collection, members: Iterable[Resource]
-    ) -> None:
-        self._account, self._collection, self._members = account, collection, members
+    def __init__(self, viewer: Viewer, collection: Collection, members: Iterable[Resource]) -> None:
+        self._viewer, self._collection, self._members = viewer, collection, members
 
     def of(self, member: Resource) -> bytes:
-        return _served.get(self._account, member.etag, lambda: self._upload(member) or member.data)
+        return _served.get(self._viewer, member.etag, lambda: self._upload(member) or member.data)
 
     def _upload(self, member: Resource) -> bytes:
-        guard = self._guards.get(_key(self._account, self._collection, member.name), {})
+        guard = self._guards.get(_key(self._viewer, self._collection, member.name), {})
         return zlib.decompress(guard["upload"]) if guard.get("etag") == member.etag else b""
 
     @cached_property
     def _guards(self) -> dict[Key, Item]:
-        keys = (_key(self._account, self._collection, each.name) for each in self._members)
-        return self._account.fetch(keys)
+        keys = (_key(self._viewer, self._collection, each.name) for each in self._members)
+        return self._viewer.fetch(keys)
 
 
-def content_of(account: Account, collection: Collection, member: Resource) -> bytes:
-    return Contents(account, collection, [member]).of(member)
+def content_of(viewer: Viewer, collection: Collection, member: Resource) -> bytes:
+    return Contents(viewer, collection, [member]).of(member)
 
 
 def keep_upload(work: Work, collection: Collection, form: Form, name: str, upload: Upload) -> None:
@@ -74,5 +72,5 @@ def _is_fit_to_serve(upload: Upload) -> bool:
     return bool(is_sound) and is_writable(text) and not is_message
 
 
-def _key(account: Account, collection: Collection, name: str) -> Key:
-    return account.key(name_guard(collection.id, name))
+def _key(viewer: Viewer, collection: Collection, name: str) -> Key:
+    return viewer.key(name_guard(collection.id, name))

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Set
 
-from nexus_site.core.account import Account
-from nexus_site.core.changes import Action, Change, prior_key
+from nexus_site.core.log import Action, Change, prior_key
 from nexus_site.core.repository import E, Repository
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.errors import StaleToken
 
 
 def states_during(
-    account: Account, changes: Iterable[Change], repository: Repository[E], placed_by: Set[str]
+    viewer: Viewer, changes: Iterable[Change], repository: Repository[E], placed_by: Set[str]
 ) -> list[E]:
     """Each changed entity as it is now, and as it was before it was deleted or moved.
 
@@ -22,9 +22,9 @@ def states_during(
             if item.type == repository.entity_class.TYPE:
                 ids.add(item.id)
                 if item.action is Action.DELETED or not placed_by.isdisjoint(item.fields):
-                    prior_keys.add(prior_key(account, item.id, change.revision))
-    priors = account.fetch(prior_keys)
+                    prior_keys.add(prior_key(viewer, item.id, change.revision))
+    priors = viewer.fetch(prior_keys)
     if len(priors) < len(prior_keys):
         raise StaleToken
     earlier = (repository.decode(prior["item"]) for prior in priors.values())
-    return [*earlier, *repository.find_many(account, ids).values()]
+    return [*earlier, *repository.find_many(viewer, ids).values()]

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from django.http import HttpResponse
 
-from nexus_site.core.files.ical_lines import keep_parts, set_apart
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav.addresses import Address, Level, NothingHere
@@ -24,6 +23,7 @@ from nexus_site.dav.names import NAME_RULE, is_name
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import MAX_RESOURCE_BYTES, Resource, Upload
 from nexus_site.dav.uploads import upload_of
+from nexus_site.features.ical_originals.large_lines import keep_parts, set_apart
 from nexus_site.lib.errors import InvalidInput, TooLarge
 
 
@@ -32,21 +32,21 @@ def put(request: DavRequest) -> HttpResponse:
         raise BadRequest("Send the whole item.")
     try:
         upload = upload_of(request.body(MAX_RESOURCE_BYTES), request.http.content_type or "")
-        response = _answer(was_created=_store(request.account, request, upload))
+        response = _answer(was_created=_store(request.viewer, request, upload))
     except TooLarge as refusal:
         raise DavError(413, refusal.message, f"{CALDAV}max-resource-size") from None
     except InvalidInput as refusal:
         raise InvalidData(refusal.message) from None
     # An ETag here promises that a GET gives the very bytes that were sent (RFC 4791, 5.3.4).
     collection = request.collection()
-    stored = collection.find(request.account, request.address.member)
-    if stored and content_of(request.account, collection, stored) == upload.data:
+    stored = collection.find(request.viewer, request.address.member)
+    if stored and content_of(request.viewer, collection, stored) == upload.data:
         response["ETag"] = stored.etag
     return response
 
 
 def delete(request: DavRequest) -> HttpResponse:
-    _remove(request.account, request)
+    _remove(request.viewer, request)
     return _answer(was_created=False)
 
 
@@ -62,7 +62,7 @@ def copy_or_move(request: DavRequest) -> HttpResponse:
         raise Forbidden("The destination must be in one of your calendars.")
     if destination == request.address:
         raise Forbidden("The item is at that address already.")
-    return _answer(was_created=_transfer(request.account, request, destination))
+    return _answer(was_created=_transfer(request.viewer, request, destination))
 
 
 @use_case

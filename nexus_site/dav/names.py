@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterable
 from hashlib import sha256
 
-from nexus_site.core.account import Account
 from nexus_site.core.repository import E, Repository
+from nexus_site.core.viewer import Viewer
 
 MAX_NAME_LENGTH = 500
 NAME_RULE = f"A name in an address can have up to {MAX_NAME_LENGTH} printable characters."
@@ -26,10 +26,10 @@ def name_guard(collection_id: str, name: str) -> str:
 
 
 def named(
-    account: Account, repository: Repository[E], collection_id: str, names: Iterable[str]
+    viewer: Viewer, repository: Repository[E], collection_id: str, names: Iterable[str]
 ) -> dict[str, E]:
     """The repository's entities that hold the guards of these names, by name."""
     names_by_guard = {name_guard(collection_id, name): name for name in names}
-    holders = repository.holders(account, names_by_guard)
-    found = repository.find_many(account, holders.values())
+    holders = repository.holders(viewer, names_by_guard)
+    found = repository.find_many(viewer, holders.values())
     return {names_by_guard[guard]: found[id_] for guard, id_ in holders.items() if id_ in found}

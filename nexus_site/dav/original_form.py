@@ -6,21 +6,21 @@ from functools import partial
 from hashlib import sha256
 from typing import ClassVar, Generic
 
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
-from nexus_site.core.changes import Change
+from nexus_site.core.cache import ViewerCache
 from nexus_site.core.entity import Entity
-from nexus_site.core.files.ical_lines import put_back
-from nexus_site.core.ical_originals import Original, main_first
+from nexus_site.core.log import Change
 from nexus_site.core.repository import E, Repository
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Form, collections_of
 from nexus_site.dav.history import states_during
 from nexus_site.dav.names import name_guard, named
 from nexus_site.dav.resources import Resource, Upload
+from nexus_site.features.ical_originals.large_lines import put_back
+from nexus_site.features.ical_originals.original import Original, main_first
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
+from nexus_site.reads import catalogue
 
 _FACET = "collection"
 _AWAITS = "awaits"
@@ -28,7 +28,7 @@ _SUFFIX = ".ics"
 # Raised when the same item comes to be written in another way, so that clients fetch it again.
 EDITION = 2
 
-_awaited: AccountCache[frozenset[str]] = AccountCache(capacity=20_000)
+_awaited: ViewerCache[frozenset[str]] = ViewerCache(capacity=20_000)
 
 
 def guards_for(entity: Entity, home: str = "") -> Iterator[str]:
@@ -72,10 +72,10 @@ def original_of(entity: Entity) -> Original:
 
 
 def with_uid(
-    account: Account, repository: Repository[E], collection_id: str, uid: str, home: str = ""
+    viewer: Viewer, repository: Repository[E], collection_id: str, uid: str, home: str = ""
 ) -> E | None:
     guard = _uid_guard(repository.entity_class.TYPE, collection_id, uid)
-    entity = repository.find(account, repository.holders(account, [guard]).get(guard, uid))
+    entity = repository.find(viewer, repository.holders(viewer, [guard]).get(guard, uid))
     if entity is None:
         return None
     original = original_of(entity)
@@ -101,33 +101,33 @@ class OriginalForm(Form, Generic[E]):
     home: ClassVar[str] = ""
 
     @abstractmethod
-    def components(self, account: Account, entity: E, zones: ZonesInUse) -> list[Component]: ...
+    def components(self, viewer: Viewer, entity: E, zones: ZonesInUse) -> list[Component]: ...
 
-    def entities(self, account: Account, collection: Collection) -> Iterable[E]:
-        ids = catalogue.ids(account, self.repository.entity_class, {_FACET: collection.id})
-        return self.repository.find_many(account, ids).values()
+    def entities(self, viewer: Viewer, collection: Collection) -> Iterable[E]:
+        ids = catalogue.ids(viewer, self.repository.entity_class, {_FACET: collection.id})
+        return self.repository.find_many(viewer, ids).values()
 
-    def every(self, account: Account, collection: Collection) -> list[Resource]:
-        return [self._resource(account, each) for each in self.entities(account, collection)]
+    def every(self, viewer: Viewer, collection: Collection) -> list[Resource]:
+        return [self._resource(viewer, each) for each in self.entities(viewer, collection)]
 
     def find_many(
-        self, account: Account, collection: Collection, names: Sequence[str]
+        self, viewer: Viewer, collection: Collection, names: Sequence[str]
     ) -> dict[str, Resource]:
-        found = named(account, self.repository, collection.id, names)
+        found = named(viewer, self.repository, collection.id, names)
         ids = (name.removesuffix(_SUFFIX) for name in names if name not in found)
-        candidates = [*found.values(), *self.repository.find_many(account, ids).values()]
-        held = (self._resource(account, each) for each in self._within(collection, candidates))
+        candidates = [*found.values(), *self.repository.find_many(viewer, ids).values()]
+        held = (self._resource(viewer, each) for each in self._within(collection, candidates))
         wanted = set(names)
         return {resource.name: resource for resource in held if resource.name in wanted}
 
     def touched(
-        self, account: Account, collection: Collection, changes: Sequence[Change]
+        self, viewer: Viewer, collection: Collection, changes: Sequence[Change]
     ) -> Iterable[str]:
-        states = states_during(account, changes, self.repository, {"ical"})
+        states = states_during(viewer, changes, self.repository, {"ical"})
         return {_name_of(entity) for entity in self._within(collection, states)}
 
-    def name_of_uid(self, account: Account, collection: Collection, uid: str) -> str | None:
-        entity = with_uid(account, self.repository, collection.id, uid, self.home)
+    def name_of_uid(self, viewer: Viewer, collection: Collection, uid: str) -> str | None:
+        entity = with_uid(viewer, self.repository, collection.id, uid, self.home)
         return _name_of(entity) if entity else None
 
     def move(self, work: Work, resource: Resource, destination: Collection, name: str) -> None:
@@ -143,9 +143,9 @@ class OriginalForm(Form, Generic[E]):
         stored = self.components(work, entity, ZonesInUse())
         return _lines(stored) == _lines(entry.parse() for entry in upload.entries)
 
-    def left_in(self, account: Account, collection_id: str) -> Sequence[str]:
+    def left_in(self, viewer: Viewer, collection_id: str) -> Sequence[str]:
         where = {_FACET: collection_id}
-        return catalogue.ids(account, self.repository.entity_class, where) if self.home else ()
+        return catalogue.ids(viewer, self.repository.entity_class, where) if self.home else ()
 
     def rehome(self, work: Work, collection_id: str, entity_id: str) -> None:
         entity = self.repository.find(work, entity_id)
@@ -165,15 +165,15 @@ class OriginalForm(Form, Generic[E]):
             if (original_of(entity).collection_id or self.home) == collection.id:
                 yield entity
 
-    def _resource(self, account: Account, entity: E) -> Resource:
-        uid, write = original_of(entity).uid or entity.id, partial(self._file, account, entity)
-        name, tzid = _name_of(entity), account.preferences.default_tzid
+    def _resource(self, viewer: Viewer, entity: E) -> Resource:
+        uid, write = original_of(entity).uid or entity.id, partial(self._file, viewer, entity)
+        name, tzid = _name_of(entity), viewer.preferences.default_tzid
         stamp = f"{EDITION} {tzid}"
-        return Resource(account, name, self.component, uid, [entity], write, stamp, tzid)
+        return Resource(viewer, name, self.component, uid, [entity], write, stamp, tzid)
 
-    def _file(self, account: Account, entity: E) -> bytes:
+    def _file(self, viewer: Viewer, entity: E) -> bytes:
         zones = ZonesInUse()
-        components = (put_back(account, each) for each in self.components(account, entity, zones))
+        components = (put_back(viewer, each) for each in self.components(viewer, entity, zones))
         return b"".join(write_file(components, zones))
 
 

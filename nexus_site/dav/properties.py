@@ -7,7 +7,7 @@ from urllib.parse import quote
 from django.utils.http import http_date
 
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.addresses import Address, Level, segment
 from nexus_site.dav.built_in import home_description
 from nexus_site.dav.collections import COMPONENTS, Collection, Description
@@ -63,7 +63,7 @@ def reports_at(level: Level) -> tuple[str, ...]:
     return by_level.get(level, _PRINCIPAL_REPORTS)
 
 
-def of_folder(user: User, account: Account, level: Level) -> Properties:
+def of_folder(user: User, viewer: Viewer, level: Level) -> Properties:
     """For what lies above the calendars."""
     address = Address(level).href(user)
     live = _common(user, level, _WRITING if level is Level.HOME else ())
@@ -73,7 +73,7 @@ def of_folder(user: User, account: Account, level: Level) -> Properties:
     live[f"{CALDAV}calendar-home-set"] = href(Address(Level.HOME).href(user))
     if level is Level.HOME:
         live[COMPONENT_SET] = _components(COMPONENTS)
-        return _described(address, live, home_description(user, account))
+        return _described(address, live, home_description(user, viewer))
     if level is Level.PRINCIPAL:
         mail = href(f"mailto:{quote(user.email, safe='@+')}") if user.email else ""
         live |= {
@@ -87,8 +87,8 @@ def of_folder(user: User, account: Account, level: Level) -> Properties:
     return Properties(address, live)
 
 
-def of_collection(user: User, account: Account, collection: Collection) -> Properties:
-    token = current_token(account, collection)
+def of_collection(user: User, viewer: Viewer, collection: Collection) -> Properties:
+    token = current_token(viewer, collection)
     # Not even write-properties when read-only: Thunderbird takes that for leave to edit events.
     live = _common(user, Level.COLLECTION, () if collection.is_read_only else _WRITING) | {
         RESOURCE_TYPE: element(f"{DAV}collection") + element(f"{CALDAV}calendar"),
@@ -104,7 +104,7 @@ def of_collection(user: User, account: Account, collection: Collection) -> Prope
         f"{CALDAV}max-resource-size": str(MAX_RESOURCE_BYTES),
     }
     address = Address(Level.COLLECTION, collection.name).href(user)
-    return _described(address, live, collection.source.description_of(account, collection))
+    return _described(address, live, collection.source.description_of(viewer, collection))
 
 
 def of_members(

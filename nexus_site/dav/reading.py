@@ -46,7 +46,7 @@ def get(request: DavRequest) -> HttpResponse:
     if request.precondition.excludes(member.etag):
         return HttpResponseNotModified(headers=headers)
     return HttpResponse(
-        content_of(request.account, collection, member), CONTENT_TYPE, headers=headers
+        content_of(request.viewer, collection, member), CONTENT_TYPE, headers=headers
     )
 
 
@@ -63,25 +63,25 @@ def properties_at(request: DavRequest) -> Properties:
         case Level.MEMBER:
             collection = request.collection()
             member = request.member(collection)
-            contents = Contents(request.account, collection, [member])
+            contents = Contents(request.viewer, collection, [member])
             return properties.of_members(request.user, collection, contents)(member)
         case Level.COLLECTION:
-            return properties.of_collection(request.user, request.account, request.collection())
+            return properties.of_collection(request.user, request.viewer, request.collection())
         case level:
-            return properties.of_folder(request.user, request.account, level)
+            return properties.of_folder(request.user, request.viewer, level)
 
 
 def _children(request: DavRequest) -> Iterator[Properties]:
-    user, account = request.user, request.account
+    user, viewer = request.user, request.viewer
     match request.address.level:
         case Level.COLLECTION:
             collection = request.collection()
-            members = collection.members(account)
-            contents = Contents(account, collection, members)
+            members = collection.members(viewer)
+            contents = Contents(viewer, collection, members)
             yield from map(properties.of_members(user, collection, contents), members)
         case Level.HOME:
-            for collection in collections_of(account):
-                yield properties.of_collection(user, account, collection)
+            for collection in collections_of(viewer):
+                yield properties.of_collection(user, viewer, collection)
         case level:
             for child in _FOLDERS_IN.get(level, ()):
-                yield properties.of_folder(user, account, child)
+                yield properties.of_folder(user, viewer, child)

@@ -35,7 +35,7 @@ def report(request: DavRequest) -> HttpResponse:
 def _query(request: DavRequest, root: Element) -> HttpResponse:
     collection, selection = request.collection(), Selection.of(root)
     only = request.member(collection) if request.address.level is Level.MEMBER else None
-    members = queries.matching(request.account, collection, root, only)
+    members = queries.matching(request.viewer, collection, root, only)
     properties_of = _member_properties(request, collection, root, members)
     return markup.multistatus(selection.response(properties_of(member)) for member in members)
 
@@ -51,7 +51,7 @@ def _multiget(request: DavRequest, root: Element) -> HttpResponse:
             if address.level is Level.MEMBER and address.collection == collection.name:
                 hrefs_by_name.setdefault(address.member, href)
                 del hrefs[href]
-    found = collection.find_many(request.account, hrefs_by_name)
+    found = collection.find_many(request.viewer, hrefs_by_name)
     properties_of = _member_properties(request, collection, root, found.values())
     answers = [
         selection.response(properties_of(found[name]), href) if name in found else _gone(href)
@@ -61,15 +61,13 @@ def _multiget(request: DavRequest, root: Element) -> HttpResponse:
 
 
 def _free_busy(request: DavRequest, root: Element) -> HttpResponse:
-    return HttpResponse(
-        queries.free_busy(request.account, request.collection(), root), CONTENT_TYPE
-    )
+    return HttpResponse(queries.free_busy(request.viewer, request.collection(), root), CONTENT_TYPE)
 
 
 def _sync(request: DavRequest, root: Element) -> HttpResponse:
     collection, selection, base = request.collection(), Selection.of(root), request.href
     token = root.findtext(f"{DAV}sync-token", "").strip()
-    delta = delta_since(request.account, collection, token, _limit(root))
+    delta = delta_since(request.viewer, collection, token, _limit(root))
     present = [member for member in delta.members.values() if member]
     properties_of = _member_properties(request, collection, root, present)
     parts = [
@@ -94,7 +92,7 @@ def _search_principals(request: DavRequest, root: Element) -> HttpResponse:
         return markup.multistatus([])
     # The `caldav` library puts the names that it wants beside DAV:prop, and not in it.
     names = Selection.of(root).names or (DISPLAY_NAME, f"{CALDAV}calendar-home-set")
-    principal = properties.of_folder(request.user, request.account, Level.PRINCIPAL)
+    principal = properties.of_folder(request.user, request.viewer, Level.PRINCIPAL)
     return markup.multistatus([Selection(names).response(principal)])
 
 
@@ -111,8 +109,8 @@ def _searchable_properties(request: DavRequest, root: Element) -> HttpResponse:
 def _member_properties(
     request: DavRequest, collection: Collection, root: Element, members: Iterable[Resource]
 ) -> Callable[[Resource], Properties]:
-    write_data = queries.data_writer(request.account, collection, root)
-    contents = Contents(request.account, collection, members)
+    write_data = queries.data_writer(request.viewer, collection, root)
+    contents = Contents(request.viewer, collection, members)
     return properties.of_members(request.user, collection, contents, write_data)
 
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from django.http import HttpRequest
 
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav import markup
 from nexus_site.dav.addresses import Address, NothingHere
 from nexus_site.dav.collections import Collection, collection_named
@@ -22,7 +22,7 @@ from nexus_site.lib.errors import TooLarge
 class DavRequest:
     http: HttpRequest
     user: User
-    account: Account
+    viewer: Viewer
     address: Address
 
     @property
@@ -33,15 +33,15 @@ class DavRequest:
     def precondition(self) -> Precondition:
         return Precondition.of(self.http.headers)
 
-    def collection(self, work: Account | None = None) -> Collection:
+    def collection(self, work: Viewer | None = None) -> Collection:
         """The one that is addressed, or whose member is. A use case passes its `Work`."""
-        collection = collection_named(work or self.account, self.address.collection)
+        collection = collection_named(work or self.viewer, self.address.collection)
         if collection is None:
             raise NothingHere
         return collection
 
-    def member(self, collection: Collection, work: Account | None = None) -> Resource:
-        member = collection.find(work or self.account, self.address.member)
+    def member(self, collection: Collection, work: Viewer | None = None) -> Resource:
+        member = collection.find(work or self.viewer, self.address.member)
         if member is None:
             raise NothingHere
         return member

@@ -6,22 +6,22 @@ from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
 
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
+from nexus_site.core.cache import ViewerCache
 from nexus_site.core.entity import Entity
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.ical.reading import Entry, SourceCalendar
 
 MAX_RESOURCE_BYTES = 2 * 1024 * 1024
 
-_written: AccountCache[bytes] = AccountCache(capacity=16 * 1024 * 1024)
+_written: ViewerCache[bytes] = ViewerCache(capacity=16 * 1024 * 1024)
 
 
 @dataclass(frozen=True)
 class Resource:
     """Cheap to make: `write` is called only for `data`, whose result is cached by ETag."""
 
-    account: Account = field(repr=False)
+    viewer: Viewer = field(repr=False)
     name: str
     component: str
     uid: str
@@ -45,7 +45,7 @@ class Resource:
 
     def _etag_under(self, stamp: str) -> str:
         versions = sorted(map(self._version_of, self.entities))
-        parts = [self.account.revision.epoch, self.component, self.uid, stamp, *versions]
+        parts = [self.viewer.revision.epoch, self.component, self.uid, stamp, *versions]
         return f'"{sha256(" ".join(parts).encode()).hexdigest()[:24]}"'
 
     def _version_of(self, entity: Entity) -> str:
@@ -53,9 +53,9 @@ class Resource:
 
         What was last changed under format 1 keeps the ETag that devices hold.
         """
-        since = self.account.revision.tagged_since
-        if since is None and isinstance(self.account, Work):
-            since = self.account.now
+        since = self.viewer.revision.tagged_since
+        if since is None and isinstance(self.viewer, Work):
+            since = self.viewer.now
         if since is None or entity.updated_at < since:
             return f"{entity.id}.{entity.version}"
         return f"{entity.id}.{entity.version}.{entity.updated_at.timestamp()}"
@@ -67,7 +67,7 @@ class Resource:
     @property
     def data(self) -> bytes:
         """As Nexus writes it, which is what queries read. `contents` has what clients get."""
-        return _written.get(self.account, self.etag, self.write)
+        return _written.get(self.viewer, self.etag, self.write)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from nexus_site.accounts import throttle, tokens, visitors
 from nexus_site.accounts.rate_limit import allowances
 from nexus_site.accounts.scopes import check_scope
 from nexus_site.accounts.user import User, folded
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.errors import DavError
 
 CHALLENGE = 'Basic realm="Nexus", charset="UTF-8"'
@@ -17,7 +17,7 @@ CHALLENGE = 'Basic realm="Nexus", charset="UTF-8"'
 
 class Caller(NamedTuple):
     user: User
-    account: Account
+    viewer: Viewer
 
 
 class NotSignedIn(DavError):
@@ -38,8 +38,8 @@ def caller_of(request: HttpRequest) -> Caller:
         throttle.spend([repeats] if throttle.has_counted(repeats) else [repeats, *limits])
         raise NotSignedIn
     allowances.spend(holder.user.id)
-    check_scope(holder.account.actor, request)
-    return Caller(holder.user, holder.account)
+    check_scope(holder.viewer.actor, request)
+    return Caller(holder.user, holder.viewer)
 
 
 def _credentials(request: HttpRequest) -> tuple[str, str]:

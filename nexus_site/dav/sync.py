@@ -6,13 +6,13 @@ from hashlib import sha256
 from itertools import takewhile
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
-from nexus_site.core.changes import changes_since, is_in_log
-from nexus_site.core.index_reads import wait_until_visible
+from nexus_site.core.log import changes_since, is_in_log
 from nexus_site.core.revision import Position
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.errors import StaleToken
 from nexus_site.dav.resources import Resource
+from nexus_site.reads.index_reads import wait_until_visible
 
 _SCHEME = "urn:nexus:sync:"
 _PLACE = r"([0-9]{1,12})(?:-([0-9a-f]{8}))?"
@@ -37,33 +37,33 @@ class Delta(NamedTuple):
     is_cut_off: bool
 
 
-def current_token(account: Account, collection: Collection) -> str:
+def current_token(viewer: Viewer, collection: Collection) -> str:
     """Needs no read: the marks came with the sign-in."""
-    return _token(account, collection, _head(account, collection))
+    return _token(viewer, collection, _head(viewer, collection))
 
 
-def delta_since(account: Account, collection: Collection, token: str, limit: int | None) -> Delta:
-    progress = _progress(account, collection, token)
+def delta_since(viewer: Viewer, collection: Collection, token: str, limit: int | None) -> Delta:
+    progress = _progress(viewer, collection, token)
     if progress.since is None:
-        wait_until_visible(account)
-        found = {member.name: member for member in collection.members(account)}
+        wait_until_visible(viewer)
+        found = {member.name: member for member in collection.members(viewer)}
         names = _following(found, progress.cursor)
     else:
-        names = _following(_touched(account, collection, progress.since), progress.cursor)
-        found = collection.find_many(account, names[:limit])
-    page, token = names[:limit], _token(account, collection, progress.position)
+        names = _following(_touched(viewer, collection, progress.since), progress.cursor)
+        found = collection.find_many(viewer, names[:limit])
+    page, token = names[:limit], _token(viewer, collection, progress.position)
     if is_cut_off := len(page) < len(names):
         token += f":{'all' if progress.since is None else progress.since}:{_rank(page[-1])}"
     return Delta({name: found.get(name) for name in page}, token, is_cut_off)
 
 
-def _token(account: Account, collection: Collection, position: Position) -> str:
+def _token(viewer: Viewer, collection: Collection, position: Position) -> str:
     tag = position.tag and f"-{position.tag}"
-    return f"{_prefix(account, collection)}{position.revision}{tag}"
+    return f"{_prefix(viewer, collection)}{position.revision}{tag}"
 
 
-def _progress(account: Account, collection: Collection, token: str) -> Progress:
-    head, prefix = _head(account, collection), _prefix(account, collection)
+def _progress(viewer: Viewer, collection: Collection, token: str) -> Progress:
+    head, prefix = _head(viewer, collection), _prefix(viewer, collection)
     if not token:
         return Progress(head, None)
     match = _PROGRESS.fullmatch(token, len(prefix)) if token.startswith(prefix) else None
@@ -71,22 +71,20 @@ def _progress(account: Account, collection: Collection, token: str) -> Progress:
         raise StaleToken
     revision, tag, since, cursor = match.groups("")
     given = Position(int(revision), tag)
-    if given != head and (given.revision >= head.revision or not is_in_log(account, given)):
+    if given != head and (given.revision >= head.revision or not is_in_log(viewer, given)):
         raise StaleToken
     if cursor:
         return Progress(given, None if since == "all" else int(since), cursor)
     return Progress(head, given.revision)
 
 
-def _touched(account: Account, collection: Collection, since: int) -> set[str]:
-    head = _head(account, collection).revision
+def _touched(viewer: Viewer, collection: Collection, since: int) -> set[str]:
+    head = _head(viewer, collection).revision
     if since >= head:
         return set()
-    changes = list(takewhile(lambda change: change.revision <= head, changes_since(account, since)))
-    wait_until_visible(account)
-    return {
-        name for form in collection.forms for name in form.touched(account, collection, changes)
-    }
+    changes = list(takewhile(lambda change: change.revision <= head, changes_since(viewer, since)))
+    wait_until_visible(viewer)
+    return {name for form in collection.forms for name in form.touched(viewer, collection, changes)}
 
 
 def _following(names: Iterable[str], cursor: str) -> list[str]:
@@ -94,12 +92,12 @@ def _following(names: Iterable[str], cursor: str) -> list[str]:
     return [name for rank, name in ranked if rank > cursor]
 
 
-def _head(account: Account, collection: Collection) -> Position:
-    return account.revision.position(name for form in collection.forms for name in form.types)
+def _head(viewer: Viewer, collection: Collection) -> Position:
+    return viewer.revision.position(name for form in collection.forms for name in form.types)
 
 
-def _prefix(account: Account, collection: Collection) -> str:
-    scope = f"{account.revision.epoch} {collection.id} {collection.stamp}"
+def _prefix(viewer: Viewer, collection: Collection) -> str:
+    scope = f"{viewer.revision.epoch} {collection.id} {collection.stamp}"
     return f"{_SCHEME}{_rank(scope)[:16]}:"
 
 

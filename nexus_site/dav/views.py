@@ -74,14 +74,14 @@ def _answer(request: HttpRequest, path: str) -> HttpResponse:
     # The same for every address, so it betrays nothing and needs no sign-in.
     if request.method == "OPTIONS":
         return _allowing(HttpResponse(content_type="text/plain"), _HANDLERS[Level.MEMBER])
-    user, account = caller_of(request)
+    user, viewer = caller_of(request)
     address = Address.of_path(user, path)
     handlers = _HANDLERS.get(address.level, _ANYWHERE)
     try:
         if request.method not in handlers:
             raise DavError(405, "This method cannot be used at this address.")
-        answer = partial(handlers[request.method], DavRequest(request, user, account, address))
-        return account.consistently(answer) if request.method in _READING else answer()
+        answer = partial(handlers[request.method], DavRequest(request, user, viewer, address))
+        return viewer.consistently(answer) if request.method in _READING else answer()
     except DavError as refusal:
         return _allowing(_refused(refusal), handlers)
 

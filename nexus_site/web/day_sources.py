@@ -6,9 +6,9 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import Entry
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.markdown import Progress
@@ -66,19 +66,19 @@ class DaySource:
     # Heads what `happened` gives.
     past_heading = ""
 
-    def lines(self, account: Account, entries: Sequence[Entry]) -> Iterable[Line]:
+    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterable[Line]:
         """For the kind's entries on the timeline."""
         return ()
 
-    def overdue(self, account: Account) -> Iterable[Line]:
+    def overdue(self, viewer: Viewer) -> Iterable[Line]:
         """What was due before today and is still open."""
         return ()
 
-    def happened(self, account: Account, day: Window) -> Iterable[Line]:
+    def happened(self, viewer: Viewer, day: Window) -> Iterable[Line]:
         """What the user did on a past day. Each entry starts when they did it."""
         return ()
 
-    def cards(self, account: Account, day: date) -> Iterable[DayCard]:
+    def cards(self, viewer: Viewer, day: date) -> Iterable[DayCard]:
         """What else belongs to the day."""
         return ()
 

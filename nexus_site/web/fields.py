@@ -9,7 +9,7 @@ from django import forms
 from django.urls import reverse_lazy
 from django.utils.safestring import SafeString
 
-from nexus_site.core.links.model import Mention
+from nexus_site.core.linkable import Mention
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
 from nexus_site.lib.moments import normalised

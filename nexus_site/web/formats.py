@@ -2,47 +2,47 @@
 
 from datetime import date, time
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment, is_day, local_date, wall_clock
 
 _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 
 
-def clock(moment: Moment | time, account: Account) -> str:
+def clock(moment: Moment | time, viewer: Viewer) -> str:
     """13:05, or 1:05 pm."""
-    shown = moment if isinstance(moment, time) else wall_clock(moment, account.zone)
-    if account.preferences.uses_24_hours:
+    shown = moment if isinstance(moment, time) else wall_clock(moment, viewer.zone)
+    if viewer.preferences.uses_24_hours:
         return f"{shown.hour:02}:{shown.minute:02}"
     minutes = f":{shown.minute:02}" if shown.minute else ""
     return f"{shown.hour % 12 or 12}{minutes} {'am' if shown.hour < 12 else 'pm'}"
 
 
-def day(moment: Moment, account: Account) -> str:
+def day(moment: Moment, viewer: Viewer) -> str:
     """Today, Tomorrow, Fri (within the next six days), 18 May, or 18 May 2031."""
-    shown = local_date(moment, account.zone)
-    days_away = (shown - account.today).days
+    shown = local_date(moment, viewer.zone)
+    days_away = (shown - viewer.today).days
     if days_away in _NEAR_DAYS:
         return _NEAR_DAYS[days_away]
-    return f"{shown:%a}" if 0 < days_away < 7 else _date(shown, account)
+    return f"{shown:%a}" if 0 < days_away < 7 else _date(shown, viewer)
 
 
-def full_day(moment: Moment, account: Account) -> str:
+def full_day(moment: Moment, viewer: Viewer) -> str:
     """Thu 14 May, with the year when it is not this one."""
-    shown = local_date(moment, account.zone)
-    return f"{shown:%a} {_date(shown, account)}"
+    shown = local_date(moment, viewer.zone)
+    return f"{shown:%a} {_date(shown, viewer)}"
 
 
-def when(moment: Moment, account: Account) -> str:
+def when(moment: Moment, viewer: Viewer) -> str:
     """Today, 13:00. A date gives the day alone."""
     if is_day(moment):
-        return day(moment, account)
-    return f"{day(moment, account)}, {clock(moment, account)}"
+        return day(moment, viewer)
+    return f"{day(moment, viewer)}, {clock(moment, viewer)}"
 
 
-def stamp(moment: Moment, account: Account) -> str:
+def stamp(moment: Moment, viewer: Viewer) -> str:
     """The shortest form: the time if it is today, or else the day."""
-    is_today = not is_day(moment) and local_date(moment, account.zone) == account.today
-    return clock(moment, account) if is_today else day(moment, account)
+    is_today = not is_day(moment) and local_date(moment, viewer.zone) == viewer.today
+    return clock(moment, viewer) if is_today else day(moment, viewer)
 
 
 def duration(minutes: int) -> str:
@@ -53,6 +53,6 @@ def duration(minutes: int) -> str:
     return {0: f"{hours} h", 30: f"{hours}.5 h"}.get(rest, f"{hours} h {rest} min")
 
 
-def _date(shown: date, account: Account) -> str:
-    year = "" if shown.year == account.today.year else f" {shown.year}"
+def _date(shown: date, viewer: Viewer) -> str:
+    year = "" if shown.year == viewer.today.year else f" {shown.year}"
     return f"{shown.day} {shown:%b}{year}"

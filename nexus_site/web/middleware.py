@@ -10,8 +10,8 @@ from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
-from nexus_site.core.account import RequestKey
-from nexus_site.core.outages import is_outage
+from nexus_site.core.connection import is_outage
+from nexus_site.core.viewer import RequestKey
 from nexus_site.lib import errors
 from nexus_site.web.pages import saved
 from nexus_site.web.problems import problem, unavailable
@@ -51,9 +51,9 @@ class PagesMiddleware(MiddlewareMixin):
         if not (is_form and request.POST.get("request_key") and request.user.is_authenticated):
             return None
         # A tab, or a change that waited in one, can outlast its user's sign-in.
-        if request.headers.get("Nexus-User") not in {None, request.account.user_id}:
+        if request.headers.get("Nexus-User") not in {None, request.viewer.user_id}:
             return problem(request, 401, "Someone else is signed in now, so nothing was saved.")
-        request.account.request_key = _request_key(request)
+        request.viewer.request_key = _request_key(request)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import week_start
 from nexus_site.web.request import UserRequest
 
@@ -36,7 +36,7 @@ class Copy:
 
 
 # Gets the addresses of the panels that were opened last, which may be anything.
-CopySource = Callable[[Account, Sequence[str]], Iterable[Copy]]
+CopySource = Callable[[Viewer, Sequence[str]], Iterable[Copy]]
 
 _sources: dict[int, CopySource] = {}
 
@@ -45,16 +45,16 @@ def add_copies(source: CopySource, *, order: int) -> None:
     _sources[order] = source
 
 
-def copies_for(account: Account, opened: Sequence[str]) -> list[Copy]:
+def copies_for(viewer: Viewer, opened: Sequence[str]) -> list[Copy]:
     recent = opened[:MAX_OPENED]
-    return [copy for order in sorted(_sources) for copy in _sources[order](account, recent)]
+    return [copy for order in sorted(_sources) for copy in _sources[order](viewer, recent)]
 
 
-def kept_weeks(account: Account) -> list[tuple[date, list[date]]]:
+def kept_weeks(viewer: Viewer) -> list[tuple[date, list[date]]]:
     """Today and the same day of next week, each with the days of its week."""
-    first = week_start(account.today, account.preferences.first_weekday)
+    first = week_start(viewer.today, viewer.preferences.first_weekday)
     return [
-        (account.today + timedelta(ahead), [first + timedelta(ahead + day) for day in range(7)])
+        (viewer.today + timedelta(ahead), [first + timedelta(ahead + day) for day in range(7)])
         for ahead in (0, 7)
     ]
 
@@ -64,5 +64,5 @@ def made_at(request: UserRequest) -> datetime:
     with suppress(ValueError, OverflowError):
         waited = timedelta(seconds=int(request.headers.get("Nexus-Waited", "0")))
         if timedelta() <= waited <= _LONGEST_WAIT:
-            return request.account.now - waited
-    return request.account.now
+            return request.viewer.now - waited
+    return request.viewer.now

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpResponse, HttpResponseNotModified
 
-from nexus_site.core.cache import AccountCache
+from nexus_site.core.cache import ViewerCache
 from nexus_site.web.request import UserRequest
 from nexus_site.web.sidebar import unlogged_state
 
@@ -32,7 +32,7 @@ class _Page:
         return len(self.compressed) + 1_000
 
 
-_pages: AccountCache[_Page] = AccountCache(capacity=8_000_000)
+_pages: ViewerCache[_Page] = ViewerCache(capacity=8_000_000)
 
 
 def cached_page(view: View) -> View:
@@ -45,21 +45,21 @@ def cached_page(view: View) -> View:
     def answer(request: UserRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if not _is_repeatable(request):
             return view(request, *args, **kwargs)
-        account = request.account
-        state, minute = _state(request), account.minute
+        viewer = request.viewer
+        state, minute = _state(request), viewer.minute
         # prefetch.js keeps a region for seconds, and a new minute would only waste its copy.
         # The tag is weak, since it stands for the plain and the compressed page alike.
         tag = f'W/"{state}"' if request.htmx else f'W/"{state}-{minute}"'
         if request.headers.get("If-None-Match") == tag:
             return HttpResponseNotModified(headers={"ETag": tag})
-        if page := _pages.find(account, (state, minute)):
+        if page := _pages.find(viewer, (state, minute)):
             return _sent(request, page)
         response = view(request, *args, **kwargs)
         if response.status_code != HTTPStatus.OK or response.cookies:
             return response
         headers = {**response.headers, "ETag": tag, "Vary": "Accept-Encoding"}
         page = _Page(headers, gzip.compress(response.content, _GZIP_LEVEL, mtime=0))
-        _pages.keep(account, (state, minute), page)
+        _pages.keep(viewer, (state, minute), page)
         return _sent(request, page)
 
     return answer
@@ -74,16 +74,16 @@ def _is_repeatable(request: UserRequest) -> bool:
 
 
 def _state(request: UserRequest) -> str:
-    account = request.account
+    viewer = request.viewer
     state = (
         settings.STATIC_URL,
-        account.user_id,
-        account.user_version,
-        account.partition.id,
-        account.revision.epoch,
-        account.revision.position(),
-        account.today.toordinal(),
-        unlogged_state(account),
+        viewer.user_id,
+        viewer.user_version,
+        viewer.partition.id,
+        viewer.revision.epoch,
+        viewer.revision.position(),
+        viewer.today.toordinal(),
+        unlogged_state(viewer),
         request.path,
         request.META.get("QUERY_STRING"),
         bool(request.htmx),

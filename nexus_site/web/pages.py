@@ -47,7 +47,7 @@ def render_page(request: UserRequest, template: str, context: Context) -> HttpRe
     shell = {
         "layout": "layouts/main.html" if is_partial else "layouts/shell.html",
         "page_id": slugify(template),
-        "account": request.account,
+        "viewer": request.viewer,
         "sidebar": sidebar_for(request),
         "overlay": getattr(request, "overlay", None),
     }
@@ -89,7 +89,7 @@ def saved(
         return HttpResponseRedirect(panel or page or _came_from(request, close_panel), status=303)
     response = HttpResponse(status=HTTPStatus.NO_CONTENT)
     if message:
-        undo_id = request.account.undo_id if undo else None
+        undo_id = request.viewer.undo_id if undo else None
         undo_url = reverse("undo", args=[undo_id]) if undo_id else None
         trigger_client_event(response, "nexus:toast", {"message": message, "undo": undo_url})
     following = {"panel": panel, "closePanel": close_panel, "page": page}
@@ -103,7 +103,7 @@ def _render_overlay(
     context: Context,
     behind: str,
 ) -> HttpResponse:
-    html = render_html(template, {"account": request.account, **context}, request)
+    html = render_html(template, {"viewer": request.viewer, **context}, request)
     if request.htmx:
         response = reswap(retarget(HttpResponse(html), f"#{region}"), "innerHTML")
     else:

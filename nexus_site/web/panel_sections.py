@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
-from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.reference import Reference
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment
 from nexus_site.web.rendering import render_html
 
@@ -23,11 +23,11 @@ class PanelItem(NamedTuple):
 
 @dataclass(frozen=True)
 class PanelSection:
-    # It gets `account`, `item` and the context, and draws a `section.panel-section`.
+    # It gets `viewer`, `item` and the context, and draws a `section.panel-section`.
     template: str
     order: int
     # None leaves the section out of this item's panel.
-    context: Callable[[Account, PanelItem], Mapping[str, Any] | None]
+    context: Callable[[Viewer, PanelItem], Mapping[str, Any] | None]
     # The types of item that have it. Empty means all.
     types: Collection[str] = ()
 
@@ -39,13 +39,11 @@ def add_panel_section(section: PanelSection) -> None:
     _sections[section.template] = section
 
 
-def sections_for(
-    account: Account, entity: Entity, recurrence_id: Moment | None
-) -> list[SafeString]:
-    item = PanelItem(entity, kind_of(entity).reference(account, entity, recurrence_id))
+def sections_for(viewer: Viewer, entity: Entity, recurrence_id: Moment | None) -> list[SafeString]:
+    item = PanelItem(entity, kind_of(entity).reference(viewer, entity, recurrence_id))
     return [
-        render_html(section.template, {"account": account, "item": item, **context})
+        render_html(section.template, {"viewer": viewer, "item": item, **context})
         for section in sorted(_sections.values(), key=lambda section: section.order)
         if not section.types or entity.TYPE in section.types
-        if (context := section.context(account, item)) is not None
+        if (context := section.context(viewer, item)) is not None
     ]

@@ -11,14 +11,15 @@ from django.urls import URLResolver, include, path, reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from pydantic.fields import FieldInfo
 
-from nexus_site.core import catalogue, items
+from nexus_site.core import items
 from nexus_site.core.entity import own_fields
-from nexus_site.core.history.phrases import as_text, label_of
+from nexus_site.core.history_words import as_text, label_of
 from nexus_site.core.kinds import Kind, all_kinds
 from nexus_site.core.paging import Paging
-from nexus_site.core.spaces.space import SPACE_FACET
+from nexus_site.core.space import SPACE_FACET
 from nexus_site.core.targets import references_of
 from nexus_site.lib.fields import Color
+from nexus_site.reads import catalogue
 from nexus_site.web.fields import ColorField, DayField, MarkdownInput, Switch, TagsField, TitleInput
 from nexus_site.web.forms import EditForm, Form
 from nexus_site.web.pages import render_page, render_panel, saved
@@ -50,15 +51,15 @@ def list_items(request: UserRequest, kind: Kind[Any]) -> HttpResponse:
     """The newest first, or in the order of its `Lists`. `?space=` narrows it."""
     extent = Extent.of(request, "show", LONG_PAGE_SIZE)
     where, paging = {SPACE_FACET: space_filter_of(request).id}, Paging(limit=extent.end)
-    listing = catalogue.page(request.account, kind.model, where, paging, descending=True)
-    references = references_of(request.account, listing.items).values()
+    listing = catalogue.page(request.viewer, kind.model, where, paging, descending=True)
+    references = references_of(request.viewer, listing.items).values()
     context = {"kind": kind, "references": references, "more": listing.next and extent}
     return render_page(request, "plain/list.html", context)
 
 
 @require_safe
 def read_item(request: UserRequest, kind: Kind[Any], item_id: str) -> HttpResponse:
-    item = kind.repository.get(request.account, item_id)
+    item = kind.repository.get(request.viewer, item_id)
     properties = [
         (label_of(name, field), as_text(getattr(item, name)))
         for name, field in own_fields(kind.model).items()
@@ -73,7 +74,7 @@ def new_item(request: UserRequest, kind: Kind[Any]) -> HttpResponse:
     form = _form_class(kind, Form)(request.POST or None, initial=defaults)
     if form.is_valid():
         with form.catching_refusals():
-            item = items.create_item(request.account, kind, **form.cleaned_data)
+            item = items.create_item(request.viewer, kind, **form.cleaned_data)
             address = reverse(kind.route, args=[item.id])
             return saved(request, f"{kind.label} created", undo=True, panel=address)
     return _panel(request, "plain/form.html", kind, item=None, form=form)
@@ -82,21 +83,21 @@ def new_item(request: UserRequest, kind: Kind[Any]) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit_item(request: UserRequest, kind: Kind[Any], item_id: str) -> HttpResponse:
     item, address = (
-        kind.repository.get(request.account, item_id),
+        kind.repository.get(request.viewer, item_id),
         reverse(kind.route, args=[item_id]),
     )
     form_class = _form_class(kind, EditForm)
     form = form_class(request.POST or None, initial=dict(item), version=item.version)
     if form.is_valid():
         with form.catching_refusals():
-            items.edit_item(request.account, kind, item.id, item.version, **form.changes)
+            items.edit_item(request.viewer, kind, item.id, item.version, **form.changes)
             return saved(request, f"{kind.label} saved", undo=True, panel=address)
     return _panel(request, "plain/form.html", kind, item=item, form=form, read_url=address)
 
 
 @require_POST
 def delete_item(request: UserRequest, kind: Kind[Any], item_id: str) -> HttpResponse:
-    items.delete_item(request.account, kind, item_id)
+    items.delete_item(request.viewer, kind, item_id)
     return saved(request, f"{kind.label} deleted", undo=True, close_panel=True)
 
 

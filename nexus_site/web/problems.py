@@ -12,7 +12,7 @@ from django.shortcuts import resolve_url
 from django_htmx.http import reswap, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
-from nexus_site.core.outages import is_outage
+from nexus_site.core.connection import is_outage
 from nexus_site.web.rendering import render_html
 
 _TITLES = {

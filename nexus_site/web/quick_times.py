@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, resolve, wall_clock
 
 MORNING, EVENING = time(9), time(18)
@@ -20,40 +20,40 @@ class QuickTime(NamedTuple):
     is_relative: bool = False
 
 
-def snooze_times(account: Account) -> list[QuickTime]:
-    tomorrow = _at(account, account.today + DAY, MORNING)
-    monday = _at(account, next_weekday(account.today, MONDAY), MORNING)
+def snooze_times(viewer: Viewer) -> list[QuickTime]:
+    tomorrow = _at(viewer, viewer.today + DAY, MORNING)
+    monday = _at(viewer, next_weekday(viewer.today, MONDAY), MORNING)
     return [
         QuickTime(
-            "10-minutes", "In 10 minutes", account.now + timedelta(minutes=10), is_relative=True
+            "10-minutes", "In 10 minutes", viewer.now + timedelta(minutes=10), is_relative=True
         ),
-        QuickTime("hour", "In an hour", account.now + HOUR, is_relative=True),
+        QuickTime("hour", "In an hour", viewer.now + HOUR, is_relative=True),
         QuickTime("tomorrow", "Tomorrow morning", tomorrow),
         QuickTime("next-week", "Next week", monday),
     ]
 
 
-def starting_times(account: Account) -> list[QuickTime]:
-    times = snooze_times(account)
-    evening = _at(account, account.today, EVENING)
-    if evening > account.now + HOUR:
+def starting_times(viewer: Viewer) -> list[QuickTime]:
+    times = snooze_times(viewer)
+    evening = _at(viewer, viewer.today, EVENING)
+    if evening > viewer.now + HOUR:
         times.append(QuickTime("evening", "This evening", evening))
     return sorted(times, key=lambda quick: quick.at)
 
 
-def as_chips(times: Iterable[QuickTime], account: Account) -> list[tuple[str, datetime]]:
+def as_chips(times: Iterable[QuickTime], viewer: Viewer) -> list[tuple[str, datetime]]:
     """What `shared/quick_times.html` takes."""
-    return [(quick.label, wall_clock(quick.at, account.zone)) for quick in times]
+    return [(quick.label, wall_clock(quick.at, viewer.zone)) for quick in times]
 
 
-def next_whole_hour(account: Account) -> datetime:
+def next_whole_hour(viewer: Viewer) -> datetime:
     """On the user's clock."""
-    return wall_clock(account.now + HOUR, account.zone).replace(minute=0, second=0, microsecond=0)
+    return wall_clock(viewer.now + HOUR, viewer.zone).replace(minute=0, second=0, microsecond=0)
 
 
 def next_weekday(after: date, weekday: int) -> date:
     return after + DAY * ((weekday - after.weekday() - 1) % 7 + 1)
 
 
-def _at(account: Account, day: date, clock: time) -> datetime:
-    return resolve(datetime.combine(day, clock), account.zone)
+def _at(viewer: Viewer, day: date, clock: time) -> datetime:
+    return resolve(datetime.combine(day, clock), viewer.zone)

@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 from django_htmx.middleware import HtmxDetails
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 
 
 class PageRequest(HttpRequest):
@@ -11,4 +11,4 @@ class PageRequest(HttpRequest):
 
 
 class UserRequest(PageRequest):
-    account: Account
+    viewer: Viewer

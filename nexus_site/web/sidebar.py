@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nexus_site.core.account import Account
 from nexus_site.core.kinds import all_kinds
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import url_of
@@ -20,10 +20,10 @@ class NavEntry:
     key: str = ""
     # Where the entry's pages live, when that is not only beneath its route.
     prefixes: tuple[str, ...] = ()
-    # It runs on every page, so it reads `account.revision` and never the table.
-    count: Callable[[Account], int] = lambda account: 0
+    # It runs on every page, so it reads `viewer.revision` and never the table.
+    count: Callable[[Viewer], int] = lambda viewer: 0
     # The same goes for this, which marks the entry as having something unseen.
-    has_news: Callable[[Account], bool] = lambda account: False
+    has_news: Callable[[Viewer], bool] = lambda viewer: False
     is_shown: Callable[[UserRequest], bool] = lambda request: True
     # At the foot of the sidebar, and on a phone only behind More.
     is_secondary: bool = False
@@ -37,7 +37,7 @@ class Section:
     order: int
     context: Callable[[UserRequest], Mapping[str, Any]]
     # Whatever it shows that bypasses the change log. Cached pages are keyed by its `repr`.
-    unlogged: Callable[[Account], object] = lambda account: None
+    unlogged: Callable[[Viewer], object] = lambda viewer: None
 
 
 @dataclass(frozen=True)
@@ -72,8 +72,8 @@ def nav_entries(request: UserRequest) -> list[NavEntry]:
     return [entry for entry in entries if entry.is_shown(request)]
 
 
-def unlogged_state(account: Account) -> list[object]:
-    return [section.unlogged(account) for section in _sections.values()]
+def unlogged_state(viewer: Viewer) -> list[object]:
+    return [section.unlogged(viewer) for section in _sections.values()]
 
 
 def sidebar_for(request: UserRequest) -> dict[str, Any]:
@@ -96,5 +96,5 @@ def sidebar_for(request: UserRequest) -> dict[str, Any]:
 def _link(request: UserRequest, entry: NavEntry) -> NavLink:
     url = url_of(entry.route)
     is_current = request.path == url or request.path.startswith(entry.prefixes or url)
-    account = request.account
-    return NavLink(entry, url, entry.count(account), is_current, entry.has_news(account))
+    viewer = request.viewer
+    return NavLink(entry, url, entry.count(viewer), is_current, entry.has_news(viewer))

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.http import HttpResponse
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.web.fields import DayField, TimeInput
 from nexus_site.web.forms import Form
@@ -33,8 +33,8 @@ class WhenForm(Form):
         return datetime.combine(self.cleaned_data["date"], self.cleaned_data["time"])
 
 
-def snooze_time_named(account: Account, name: str) -> datetime:
-    times = {quick.name: quick.at for quick in snooze_times(account)}
+def snooze_time_named(viewer: Viewer, name: str) -> datetime:
+    times = {quick.name: quick.at for quick in snooze_times(viewer)}
     if name not in times:
         raise NotFound("There is no such way to snooze.")
     return times[name]
@@ -44,11 +44,11 @@ def snooze_dialog(
     request: UserRequest, title: str, behind: str, snooze: Callable[[datetime], HttpResponse]
 ) -> HttpResponse:
     """Asks for a time, and hands it to `snooze` as a floating one."""
-    account = request.account
-    form = WhenForm(request.POST or None, initial=WhenForm.showing(next_whole_hour(account)))
+    viewer = request.viewer
+    form = WhenForm(request.POST or None, initial=WhenForm.showing(next_whole_hour(viewer)))
     if form.is_valid():
         with form.catching_refusals():
             return snooze(form.wall_time)
-    later = [quick for quick in snooze_times(account) if not quick.is_relative]
-    context = {"title": title, "form": form, "quick_times": as_chips(later, account)}
+    later = [quick for quick in snooze_times(viewer) if not quick.is_relative]
+    context = {"title": title, "form": form, "quick_times": as_chips(later, viewer)}
     return render_dialog(request, "shared/snooze.html", context, behind=behind)

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
-from nexus_site.core.spaces.membership import member_ids
-from nexus_site.core.spaces.repository import spaces
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads.spaces import member_ids, spaces
 from nexus_site.web.request import UserRequest
 
 
@@ -17,11 +16,11 @@ class SpaceFilter(NamedTuple):
     def id(self) -> str | None:
         return self.chosen.id if self.chosen else None
 
-    def member_ids(self, account: Account) -> set[str] | None:
-        return member_ids(account, self.chosen.id) if self.chosen else None
+    def member_ids(self, viewer: Viewer) -> set[str] | None:
+        return member_ids(viewer, self.chosen.id) if self.chosen else None
 
 
 def space_filter_of(request: UserRequest) -> SpaceFilter:
     """A space that has been deleted filters nothing."""
-    choices, wanted = spaces.by_title(request.account), request.GET.get("space")
+    choices, wanted = spaces.by_title(request.viewer), request.GET.get("space")
     return SpaceFilter(choices, next((space for space in choices if space.id == wanted), None))

@@ -7,11 +7,11 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from nexus_site.core.account import Account
 from nexus_site.core.kinds import Kind
-from nexus_site.core.spaces.membership import member_kinds, members_of
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
 from nexus_site.core.targets import references_of
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads.spaces import member_kinds, members_of
 from nexus_site.web.rendering import render_html
 
 # The most rows in a section. Its header leads to the rest.
@@ -20,13 +20,13 @@ ROWS_SHOWN = 10
 
 @dataclass(frozen=True)
 class SpaceSection:
-    # It gets `account`, `space` and the context, and draws `<section class="space-section">`
+    # It gets `viewer`, `space` and the context, and draws `<section class="space-section">`
     # with a `<header>` that holds an `<h2>` and perhaps an Add button, then a list of `row`s.
     template: str
     # Projects 10, open tasks 20, coming events 30, reminders 35, notes 40, files 50.
     order: int
     # None leaves the section out.
-    context: Callable[[Account, Space], Mapping[str, Any] | None]
+    context: Callable[[Viewer, Space], Mapping[str, Any] | None]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class OverviewSection:
 
     template: str
     order: int
-    context: Callable[[Account], Mapping[str, Any] | None]
+    context: Callable[[Viewer], Mapping[str, Any] | None]
 
 
 _sections: dict[str, SpaceSection] = {}
@@ -50,28 +50,28 @@ def add_overview_section(section: OverviewSection) -> None:
     _overview[section.template] = section
 
 
-def space_sections(account: Account, space: Space) -> list[SafeString]:
+def space_sections(viewer: Viewer, space: Space) -> list[SafeString]:
     plain = [
         SpaceSection("plain/in_space.html", 45, partial(_plain_members, kind))
         for kind in member_kinds()
         if kind.is_plain
     ]
     return [
-        render_html(section.template, {"account": account, "space": space, **context})
+        render_html(section.template, {"viewer": viewer, "space": space, **context})
         for section in sorted((*_sections.values(), *plain), key=lambda section: section.order)
-        if (context := section.context(account, space)) is not None
+        if (context := section.context(viewer, space)) is not None
     ]
 
 
-def _plain_members(kind: Kind[Any], account: Account, space: Space) -> Mapping[str, Any] | None:
-    members = members_of(account, kind.model, space.id)
-    references = references_of(account, reversed(members[-ROWS_SHOWN:])).values()
+def _plain_members(kind: Kind[Any], viewer: Viewer, space: Space) -> Mapping[str, Any] | None:
+    members = members_of(viewer, kind.model, space.id)
+    references = references_of(viewer, reversed(members[-ROWS_SHOWN:])).values()
     return {"kind": kind, "references": references, "total": len(members)} if members else None
 
 
-def overview_sections(account: Account) -> list[SafeString]:
+def overview_sections(viewer: Viewer) -> list[SafeString]:
     return [
-        render_html(section.template, {"account": account, **context})
+        render_html(section.template, {"viewer": viewer, **context})
         for section in sorted(_overview.values(), key=lambda section: section.order)
-        if (context := section.context(account)) is not None
+        if (context := section.context(viewer)) is not None
     ]

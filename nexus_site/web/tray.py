@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tray:
-    """Two templates, which get `account` and `day`. They must read nothing from the table."""
+    """Two templates, which get `viewer` and `day`. They must read nothing from the table."""
 
     frame: str
     toolbar_button: str

@@ -10,12 +10,12 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
-from nexus_site.core.files import actions
-from nexus_site.core.files.file import File, FileSource
-from nexus_site.core.files.quota import usage_of
-from nexus_site.core.files.repository import FileFilter, files
-from nexus_site.core.links.model import AskedLink
+from nexus_site.core.linkable import AskedLink
 from nexus_site.core.reference import Target
+from nexus_site.features.files import actions
+from nexus_site.features.files.file import File, FileSource
+from nexus_site.features.files.quota import usage_of
+from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
 from notes_app.files.forms import name_of
 from notes_app.files.serving import content_response, thumbnail_response
@@ -77,7 +77,7 @@ def list_files(request: ApiRequest, params: Query[FileParams]) -> HttpResponse:
     wanted = FileFilter(
         params.tag, params.source, params.category, params.attached_to, params.space_id
     )
-    return listed(files.matching(request.account, wanted, params.paging))
+    return listed(files.matching(request.viewer, wanted, params.paging))
 
 
 @router.post("files", response={201: File})
@@ -89,42 +89,42 @@ def create_file(
     details = fields.model_dump(include={"title", "tags", "date", "source"})
     return created(
         actions.add_file(
-            request.account, file.file, name_of(file), attached_to=fields.targets, **details
+            request.viewer, file.file, name_of(file), attached_to=fields.targets, **details
         )
     )
 
 
 @router.get("files/{file_id}", response=File)
 def read_file(request: ApiRequest, file_id: str) -> HttpResponse:
-    return whole(files.get(request.account, file_id))
+    return whole(files.get(request.viewer, file_id))
 
 
 @router.patch("files/{file_id}", response=File)
 def edit_file(request: ApiRequest, file_id: str, body: FileBody) -> HttpResponse:
     version = expected_version(request)
-    return whole(actions.edit_file(request.account, file_id, version, **body.given))
+    return whole(actions.edit_file(request.viewer, file_id, version, **body.given))
 
 
 @router.delete("files/{file_id}", response={204: None})
 def delete_file(request: ApiRequest, file_id: str) -> HttpResponse:
-    actions.delete_file(request.account, file_id, expected_version(request))
+    actions.delete_file(request.viewer, file_id, expected_version(request))
     return no_content()
 
 
 @router.get("files/{file_id}/content", openapi_extra=_BYTES)
 def read_content(request: ApiRequest, file_id: str) -> HttpResponseBase:
     """The bytes as they were uploaded. It honours `If-None-Match` and one `Range`."""
-    return content_response(request, request.account, files.get(request.account, file_id))
+    return content_response(request, request.viewer, files.get(request.viewer, file_id))
 
 
 @router.get("files/{file_id}/thumbnail", openapi_extra=_BYTES)
 def read_thumbnail(request: ApiRequest, file_id: str) -> HttpResponseBase:
     """A WebP of up to 640 pixels a side, for a file that has a `width`."""
-    return thumbnail_response(request, request.account, files.get(request.account, file_id))
+    return thumbnail_response(request, request.viewer, files.get(request.viewer, file_id))
 
 
 @router.get("storage", response=StorageUse)
 def read_storage(request: ApiRequest) -> HttpResponse:
     """What files take up, with those in the trash, and the most that they may."""
-    used, quota = usage_of(request.account)
+    used, quota = usage_of(request.viewer)
     return as_json({"usedBytes": used, "quotaBytes": quota})

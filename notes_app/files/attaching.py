@@ -6,15 +6,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import trigger_client_event
 
-from nexus_site.core.account import Account
-from nexus_site.core.files import actions
-from nexus_site.core.files.file import File
-from nexus_site.core.files.repository import FileFilter, files
 from nexus_site.core.paging import Paging
 from nexus_site.core.reference import Reference
-from nexus_site.core.search import index
-from nexus_site.core.search.query import MAX_QUERY_LENGTH, Query
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.files import actions
+from nexus_site.features.files.file import File
+from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.reads.search import index
+from nexus_site.reads.search.query import MAX_QUERY_LENGTH, Query
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
@@ -26,12 +26,12 @@ PICKER_ROWS = 20
 @require_POST
 def upload(request: UserRequest) -> HttpResponse:
     """Store one file, on an item if one is named. `nexus:uploaded` tells the script about it."""
-    item = item_named_in(request.account, request.GET) if "id" in request.GET else None
+    item = item_named_in(request.viewer, request.GET) if "id" in request.GET else None
     sent = request.FILES.get("file")
     if sent is None or sent.file is None:
         raise InvalidInput("Choose a file.", "file")
     file = actions.add_file(
-        request.account,
+        request.viewer,
         sent.file,
         name_of(sent),
         source=request.POST.get("source"),
@@ -46,17 +46,17 @@ def upload(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def pick(request: UserRequest) -> HttpResponse:
     """Attach a file that is already there: the one pressed or, after Enter, the first match."""
-    account, item = request.account, item_named_in(request.account, request.GET)
+    viewer, item = request.viewer, item_named_in(request.viewer, request.GET)
     query = (request.POST.get("q") or request.GET.get("q", ""))[:MAX_QUERY_LENGTH]
     if request.method == "POST":
-        file_id = request.POST.get("file") or _first(_candidates(account, item, query)).id
-        file = actions.attach(account, file_id, item.target)
+        file_id = request.POST.get("file") or _first(_candidates(viewer, item, query)).id
+        file = actions.attach(viewer, file_id, item.target)
         return saved(request, f"Attached “{file.title}”", undo=True)
     context = {
-        "account": account,
+        "viewer": viewer,
         "address": address_about("files:pick", item.target),
         "query": query,
-        "found": _candidates(account, item, query),
+        "found": _candidates(viewer, item, query),
     }
     if request.htmx.target == "file-choices":
         return render(request, "files/picker_choices.html", context)
@@ -66,19 +66,19 @@ def pick(request: UserRequest) -> HttpResponse:
 @require_POST
 def detach(request: UserRequest, file_id: str) -> HttpResponse:
     """Take a file off an item. It stays among the user's files."""
-    file = files.get(request.account, file_id)
-    actions.detach(request.account, file.id, item_named_in(request.account, request.GET).target)
+    file = files.get(request.viewer, file_id)
+    actions.detach(request.viewer, file.id, item_named_in(request.viewer, request.GET).target)
     return saved(request, f"Detached “{file.title}”. It is still in Files.", undo=True)
 
 
-def _candidates(account: Account, item: Reference, query: str) -> list[File]:
-    attached = {file.id for file in files.attached_to(account, item.target)}
+def _candidates(viewer: Viewer, item: Reference, query: str) -> list[File]:
+    attached = {file.id for file in files.attached_to(viewer, item.target)}
     limit = PICKER_ROWS + len(attached)
     if terms := tuple(query.split()):
-        ranked = index.ranked(account, Query(terms=terms, types=(File.TYPE,)), limit)
+        ranked = index.ranked(viewer, Query(terms=terms, types=(File.TYPE,)), limit)
         found = [each for each in ranked if isinstance(each, File)]
     else:
-        found = list(files.matching(account, FileFilter(), Paging(limit=limit)).items)
+        found = list(files.matching(viewer, FileFilter(), Paging(limit=limit)).items)
     return [file for file in found if file.id not in attached][:PICKER_ROWS]
 
 

@@ -1,8 +1,8 @@
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from nexus_site.core.files.file import FileSource
-from nexus_site.core.files.repository import FileFilter
+from nexus_site.features.files.file import FileSource
+from nexus_site.features.files.repository import FileFilter
 from nexus_site.lib.fields import MAX_TAG_LENGTH
 from nexus_site.web.fields import DayField, TagsField, TitleInput
 from nexus_site.web.forms import EditForm

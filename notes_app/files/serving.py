@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHt
 from django.utils.cache import get_conditional_response
 from django.utils.http import content_disposition_header
 
-from nexus_site.core.account import Account
-from nexus_site.core.files.file import File
-from nexus_site.core.files.images import THUMBNAIL_TYPE
-from nexus_site.core.files.sniffing import UNKNOWN
-from nexus_site.core.files.storage import open_bytes, thumbnail_of
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.files.file import File
+from nexus_site.features.files.images import THUMBNAIL_TYPE
+from nexus_site.features.files.sniffing import UNKNOWN
+from nexus_site.features.files.storage import open_bytes, thumbnail_of
 
 _PICTURES = {f"image/{name}" for name in ("png", "jpeg", "gif", "webp", "bmp", "avif")}
 _SHOWN_AS_TEXT = {"text/plain", "text/markdown"}
@@ -30,19 +30,19 @@ _ONE_RANGE = re.compile(r"bytes=([0-9]{0,18})-([0-9]{0,18})")
 _CHUNK_BYTES = 256 * 1024
 
 
-def content_response(request: HttpRequest, account: Account, file: File) -> HttpResponseBase:
+def content_response(request: HttpRequest, viewer: Viewer, file: File) -> HttpResponseBase:
     etag = f'"{file.sha256}"'
-    response = get_conditional_response(request, etag) or _bytes(request, account, file, etag)
+    response = get_conditional_response(request, etag) or _bytes(request, viewer, file, etag)
     is_shown = file.content_type in _PICTURES | _SHOWN_AS_TEXT and "download" not in request.GET
     response["Content-Disposition"] = content_disposition_header(not is_shown, file.file_name) or ""
     response["Accept-Ranges"] = "bytes"
     return _guarded(response, etag)
 
 
-def thumbnail_response(request: HttpRequest, account: Account, file: File) -> HttpResponseBase:
+def thumbnail_response(request: HttpRequest, viewer: Viewer, file: File) -> HttpResponseBase:
     etag = f'"{file.sha256}-thumbnail"'
     unchanged = get_conditional_response(request, etag)
-    return _guarded(unchanged or HttpResponse(thumbnail_of(account, file), THUMBNAIL_TYPE), etag)
+    return _guarded(unchanged or HttpResponse(thumbnail_of(viewer, file), THUMBNAIL_TYPE), etag)
 
 
 def _guarded(response: HttpResponseBase, etag: str) -> HttpResponseBase:
@@ -51,12 +51,12 @@ def _guarded(response: HttpResponseBase, etag: str) -> HttpResponseBase:
     return response
 
 
-def _bytes(request: HttpRequest, account: Account, file: File, etag: str) -> HttpResponseBase:
+def _bytes(request: HttpRequest, viewer: Viewer, file: File, etag: str) -> HttpResponseBase:
     part = _asked_range(request, file.size, etag)
     if part is not None and not part:
         return HttpResponse(status=416, headers={"Content-Range": f"bytes */{file.size}"})
     sent = part or range(file.size)
-    chunks = () if request.method == "HEAD" else _Chunks(open_bytes(account, file), sent)
+    chunks = () if request.method == "HEAD" else _Chunks(open_bytes(viewer, file), sent)
     response = StreamingHttpResponse(chunks, _type_to_send(file), status=206 if part else 200)
     response["Content-Length"] = len(sent)
     if part:

@@ -9,14 +9,14 @@ from django.urls import reverse
 from django.utils.text import Truncator
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from nexus_site.core.account import Account
-from nexus_site.core.files import actions
-from nexus_site.core.files.file import File
-from nexus_site.core.files.quota import usage_of
-from nexus_site.core.files.repository import FileFilter, files
-from nexus_site.core.files.texts import text_of
 from nexus_site.core.paging import Paging
 from nexus_site.core.targets import references_to
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.files import actions
+from nexus_site.features.files.file import File
+from nexus_site.features.files.quota import usage_of
+from nexus_site.features.files.repository import FileFilter, files
+from nexus_site.features.files.texts import text_of
 from nexus_site.web.pages import render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
@@ -28,9 +28,9 @@ _PREVIEW_LENGTH = 2000
 @require_safe
 def list_files(request: UserRequest) -> HttpResponse:
     """Show the files that match the filters in the URL, and how much room they all take."""
-    account, wanted = request.account, FileListForm(request.GET).wanted
+    viewer, wanted = request.viewer, FileListForm(request.GET).wanted
     extent = Extent.of(request, "show")
-    listing = files.matching(account, wanted, Paging(limit=extent.end))
+    listing = files.matching(viewer, wanted, Paging(limit=extent.end))
     rows = {"files": listing.items[extent.start :], "extent": extent, "has_more": listing.next}
     if is_lengthening(request, "show"):
         return render_rows(request, "files/cards.html", rows)
@@ -38,12 +38,12 @@ def list_files(request: UserRequest) -> HttpResponse:
         **rows,
         "wanted": wanted,
         "is_filtered": wanted != FileFilter(),
-        "total": files.count(account, wanted),
-        "usage": usage_of(account),
-        "categories": _choices(account, "category", CATEGORIES),
+        "total": files.count(viewer, wanted),
+        "usage": usage_of(viewer),
+        "categories": _choices(viewer, "category", CATEGORIES),
         "source": SOURCES.get(wanted.source) if wanted.source else None,
-        "sources": _choices(account, "source", SOURCES),
-        "tags": list(files.facet_counts(account, "tag").items()),
+        "sources": _choices(viewer, "source", SOURCES),
+        "tags": list(files.facet_counts(viewer, "tag").items()),
     }
     return render_page(request, "files/list.html", context)
 
@@ -51,14 +51,14 @@ def list_files(request: UserRequest) -> HttpResponse:
 @require_safe
 def read_file(request: UserRequest, file_id: str) -> HttpResponse:
     """Show one file. This is its permanent address."""
-    file = files.get(request.account, file_id)
-    found = references_to(request.account, file.attached_to)
+    file = files.get(request.viewer, file_id)
+    found = references_to(request.viewer, file.attached_to)
     context = {
         "file": file,
         "source": SOURCES[file.source],
         "type": _type_in_words(file),
         "owners": [found[target] for target in file.attached_to if target in found],
-        "excerpt": _excerpt(request.account, file),
+        "excerpt": _excerpt(request.viewer, file),
     }
     return render_panel(request, "files/read.html", context, behind=reverse("files:list"))
 
@@ -66,11 +66,11 @@ def read_file(request: UserRequest, file_id: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit_file(request: UserRequest, file_id: str) -> HttpResponse:
     """Change what a file is called and how it is filed."""
-    file = files.get(request.account, file_id)
+    file = files.get(request.viewer, file_id)
     form = EditFileForm(request.POST or None, initial=dict(file), version=file.version)
     if form.is_valid():
         with form.catching_refusals():
-            actions.edit_file(request.account, file.id, file.version, **form.changes)
+            actions.edit_file(request.viewer, file.id, file.version, **form.changes)
             return saved(request, "File saved", undo=True, panel=file.url)
     context = {"file": file, "form": form}
     return render_panel(request, "files/form.html", context, behind=reverse("files:list"))
@@ -79,13 +79,13 @@ def edit_file(request: UserRequest, file_id: str) -> HttpResponse:
 @require_POST
 def delete_file(request: UserRequest, file_id: str) -> HttpResponse:
     """Delete a file. Undo takes the place of a question."""
-    actions.delete_file(request.account, file_id)
+    actions.delete_file(request.viewer, file_id)
     return saved(request, "File deleted", undo=True, close_panel=True)
 
 
-def _choices(account: Account, facet: str, labels: Mapping[Any, str]) -> list[tuple[str, str, int]]:
+def _choices(viewer: Viewer, facet: str, labels: Mapping[Any, str]) -> list[tuple[str, str, int]]:
     """The value, label and count of each that some file has."""
-    counts = files.facet_counts(account, facet)
+    counts = files.facet_counts(viewer, facet)
     return [(value, label, counts[value]) for value, label in labels.items() if value in counts]
 
 
@@ -100,6 +100,6 @@ def _type_in_words(file: File) -> str:
     return f"{ending} {'text' if family == 'text' else 'file'}".strip()
 
 
-def _excerpt(account: Account, file: File) -> str:
-    start = text_of(account, file).strip()[: _PREVIEW_LENGTH + 1]
+def _excerpt(viewer: Viewer, file: File) -> str:
+    start = text_of(viewer, file).strip()[: _PREVIEW_LENGTH + 1]
     return Truncator(start).chars(_PREVIEW_LENGTH)

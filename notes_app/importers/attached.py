@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from nexus_site.core.files.file import MAX_ATTACHMENTS, MAX_FILE_BYTES
+from nexus_site.features.files.file import MAX_ATTACHMENTS, MAX_FILE_BYTES
+from nexus_site.features.imports.attachments import file_record
+from nexus_site.features.imports.records import Plan
 from nexus_site.lib.archives import Archive, Member
-from nexus_site.workspace.imports.attachments import file_record
-from nexus_site.workspace.imports.records import Plan
 from notes_app.importers.incoming import IncomingNote
 
 

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 from nexus_site.core.work import Work
+from nexus_site.features.imports.records import Fields, Ids, Maker, Record
 from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS, MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
-from nexus_site.workspace.imports.records import Fields, Ids, Maker, Record
 from notes_app.actions import edit_note
 from notes_app.importers.pointers import Pointers
 from notes_app.importers.splitting import parts_of

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from nexus_site.core.ical_originals import DESCRIPTION, Original, moment_in
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import with_uid
+from nexus_site.features.ical_originals.original import DESCRIPTION, Original, moment_in
+from nexus_site.features.imports.component_steps import ComponentSteps
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.moments import resolve
-from nexus_site.workspace.imports.component_steps import ComponentSteps
 from notes_app.actions import create_note, edit_note
 from notes_app.dav import fields_in
 from notes_app.note import Note

@@ -3,10 +3,10 @@
 import re
 from pathlib import PurePosixPath
 
-from nexus_site.core.catalogue import fold_title
-from nexus_site.core.links.model import Mention
-from nexus_site.core.links.syntax import Written
-from nexus_site.workspace.imports.records import Ids
+from nexus_site.core.linkable import Mention
+from nexus_site.features.imports.records import Ids
+from nexus_site.features.links.syntax import Written
+from nexus_site.reads.catalogue import fold_title
 
 # `plain_text` removes the two control characters, so no text can forge a blank. A blank is as long
 # as an id, which lets a text be measured before it is filled in.

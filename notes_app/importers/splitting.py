@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from nexus_site.core.links.model import MAX_LINKS
+from nexus_site.core.linkable import MAX_LINKS
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES
 from nexus_site.lib.markdown.code_blocks import code_blocks
 

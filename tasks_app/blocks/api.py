@@ -32,12 +32,12 @@ class BlockParams(PageParams):
 @router.get("blocks", response=PageOf[TitledBlock])
 def list_blocks(request: ApiRequest, params: Query[BlockParams]) -> HttpResponse:
     """Task by task. With `taskId`, all the blocks of that task, by start."""
-    account = request.account
+    viewer = request.viewer
     if params.task_id is None:
-        page = blocks.page(account, params.paging)
+        page = blocks.page(viewer, params.paging)
     else:
-        page = Listing(blocks.of_task(account, tasks.get(account, params.task_id).id))
-    owners = tasks.find_many(account, {block.task_id for block in page.items})
+        page = Listing(blocks.of_task(viewer, tasks.get(viewer, params.task_id).id))
+    owners = tasks.find_many(viewer, {block.task_id for block in page.items})
     owned = (block for block in page.items if block.task_id in owners)
     return listed(
         Listing([TitledBlock.of(each, owners[each.task_id]) for each in owned], page.next)
@@ -50,5 +50,5 @@ add_item_routes(router, block_kind, BlockBody, "create", "read", "delete", sent=
 @router.patch("blocks/{block_id}", response=TitledBlock)
 def edit_block(request: ApiRequest, block_id: str, body: BlockBody) -> HttpResponse:
     """Setting `isDone` on a task's last block completes the task. Clearing it reopens the task."""
-    block = actions.edit_block(request.account, block_id, expected_version(request), **body.given)
-    return whole(block_kind.as_sent(request.account, block))
+    block = actions.edit_block(request.viewer, block_id, expected_version(request), **body.given)
+    return whole(block_kind.as_sent(request.viewer, block))

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from django import forms
 from django.http import QueryDict
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve
 from nexus_site.web.fields import DateInput, DayField, TimeInput
 from nexus_site.web.forms import Form
@@ -21,12 +21,12 @@ class ScheduleForm(Form):
     time = forms.TimeField(widget=TimeInput)
     minutes = forms.IntegerField(min_value=1, max_value=_MINUTES_A_DAY)
 
-    def __init__(self, data: QueryDict | None, account: Account, minutes: int) -> None:
-        hour = account.now.replace(minute=0, second=0, microsecond=0)
-        start = (hour + _STEP * ((account.now - hour) // _STEP + 1)).astimezone(account.zone)
+    def __init__(self, data: QueryDict | None, viewer: Viewer, minutes: int) -> None:
+        hour = viewer.now.replace(minute=0, second=0, microsecond=0)
+        start = (hour + _STEP * ((viewer.now - hour) // _STEP + 1)).astimezone(viewer.zone)
         initial = {"day": start.date(), "time": start.time(), "minutes": minutes}
         super().__init__(data, initial=initial)
-        self.zone = account.zone
+        self.zone = viewer.zone
 
     @property
     def times(self) -> dict[str, datetime]:

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
+from nexus_site.core.cache import ViewerCache
 from nexus_site.core.capabilities import Actions, Pill, Timeline, Trash
 from nexus_site.core.entry import Entry
 from nexus_site.core.kinds import Kind
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import Window
@@ -23,34 +23,34 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
 
 _COLOR = Color.BLUE
-_tasks_shown: AccountCache[dict[str, Task]] = AccountCache(capacity=5_000)
+_tasks_shown: ViewerCache[dict[str, Task]] = ViewerCache(capacity=5_000)
 
 
 class BlockTimeline(Timeline[TimeBlock]):
     books_time = True
 
     def entries(
-        self, account: Account, entities: Sequence[TimeBlock], window: Window
+        self, viewer: Viewer, entities: Sequence[TimeBlock], window: Window
     ) -> Iterator[Entry]:
         within = [block for block in entities if window.overlaps(block.start_utc, block.end_utc)]
-        owners = tasks_of(account, within)
+        owners = tasks_of(viewer, within)
         for block in within:
             if (task := owners.get(block.task_id)) and not block.is_freed_by(task):
                 yield entry_for(block, task)
 
 
-def _pill(account: Account, entity: TimeBlock) -> Pill:
-    task = tasks.get(account, entity.task_id)
+def _pill(viewer: Viewer, entity: TimeBlock) -> Pill:
+    task = tasks.get(viewer, entity.task_id)
     return Pill("Time block", entity.start_utc, _COLOR, task.title, task_url(task))
 
 
-def _as_sent(account: Account, entity: TimeBlock) -> TitledBlock:
-    return TitledBlock.of(entity, tasks.get(account, entity.task_id))
+def _as_sent(viewer: Viewer, entity: TimeBlock) -> TitledBlock:
+    return TitledBlock.of(entity, tasks.get(viewer, entity.task_id))
 
 
-def _example(account: Account) -> TimeBlock:
-    task, start = create_task(account, title="Example"), account.now
-    return create_block(account, task.id, start_utc=start, end_utc=start + timedelta(hours=1))
+def _example(viewer: Viewer) -> TimeBlock:
+    task, start = create_task(viewer, title="Example"), viewer.now
+    return create_block(viewer, task.id, start_utc=start, end_utc=start + timedelta(hours=1))
 
 
 def entry_for(block: TimeBlock, task: Task) -> Entry:
@@ -74,14 +74,14 @@ def entry_for(block: TimeBlock, task: Task) -> Entry:
     )
 
 
-def tasks_of(account: Account, shown: Sequence[TimeBlock]) -> dict[str, Task]:
+def tasks_of(viewer: Viewer, shown: Sequence[TimeBlock]) -> dict[str, Task]:
     """Cached until a task changes, so that blocks add no read to a week."""
     task_ids = frozenset(block.task_id for block in shown)
-    if isinstance(account, Work):
+    if isinstance(viewer, Work):
         # What it has saved so far may never commit.
-        return tasks.find_many(account, task_ids)
-    key = account.revision.mark(Task.TYPE), task_ids
-    return _tasks_shown.get(account, key, lambda: tasks.find_many(account, task_ids))
+        return tasks.find_many(viewer, task_ids)
+    key = viewer.revision.mark(Task.TYPE), task_ids
+    return _tasks_shown.get(viewer, key, lambda: tasks.find_many(viewer, task_ids))
 
 
 block_kind = Kind(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from tasks_app.blocks.block import unplanned_minutes
 from tasks_app.blocks.kind import entry_for
@@ -10,10 +10,10 @@ from tasks_app.blocks.repository import blocks
 from tasks_app.tasks.task import Task
 
 
-def _scheduled(account: Account, item: PanelItem) -> dict[str, Any] | None:
+def _scheduled(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:
     task = item.entity
     assert isinstance(task, Task)
-    kept = [block for block in blocks.of_task(account, task.id) if not block.is_freed_by(task)]
+    kept = [block for block in blocks.of_task(viewer, task.id) if not block.is_freed_by(task)]
     if not kept and not task.status.is_open:
         return None
     return {

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
-from nexus_site.core.account import Account
 from nexus_site.core.repository import Repository
-from nexus_site.core.timeline import timeline_keys
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads.timeline import timeline_keys
 from nexus_site.store import LAST_CHARACTER, Item, Query
 from tasks_app.blocks.block import TimeBlock, id_prefix
 
@@ -14,27 +14,27 @@ _MOST_QUERIES = 8
 
 
 class BlockRepository(Repository[TimeBlock]):
-    def index_keys(self, account: Account, entity: TimeBlock) -> Item:
-        return timeline_keys(account, entity.id, entity.start_utc, entity.end_utc)
+    def index_keys(self, viewer: Viewer, entity: TimeBlock) -> Item:
+        return timeline_keys(viewer, entity.id, entity.start_utc, entity.end_utc)
 
-    def of_task(self, account: Account, task_id: str) -> list[TimeBlock]:
-        return self.of_tasks(account, [task_id])[task_id]
+    def of_task(self, viewer: Viewer, task_id: str) -> list[TimeBlock]:
+        return self.of_tasks(viewer, [task_id])[task_id]
 
-    def of_tasks(self, account: Account, task_ids: Iterable[str]) -> dict[str, list[TimeBlock]]:
+    def of_tasks(self, viewer: Viewer, task_ids: Iterable[str]) -> dict[str, list[TimeBlock]]:
         """Each task's blocks by start. It reads the table, and sees what a `Work` has saved."""
         found: dict[str, list[TimeBlock]] = {task_id: [] for task_id in task_ids}
-        stored = self._stored(account, sorted(found))
+        stored = self._stored(viewer, sorted(found))
         for block in sorted(stored, key=attrgetter("start_utc", "id")):
             if block.task_id in found:
                 found[block.task_id].append(block)
         return found
 
-    def _stored(self, account: Account, task_ids: list[str]) -> Iterator[TimeBlock]:
+    def _stored(self, viewer: Viewer, task_ids: list[str]) -> Iterator[TimeBlock]:
         prefixes = [f"{TimeBlock.TYPE}#{id_prefix(task_id)}" for task_id in task_ids]
         is_many = len(prefixes) > _MOST_QUERIES
         ranges = [(prefixes[0], prefixes[-1])] if is_many else [(each, each) for each in prefixes]
         for low, high in ranges:
-            items = account.read(Query(account.partition.key, low, high + LAST_CHARACTER))
+            items = viewer.read(Query(viewer.partition.key, low, high + LAST_CHARACTER))
             yield from map(self.decode, items)
 
 

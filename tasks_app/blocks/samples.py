@@ -2,10 +2,10 @@
 
 from datetime import date, datetime, time, timedelta
 
-from nexus_site.core.account import Account
-from nexus_site.core.agenda import entries_in
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.moments import DAY, Window, resolve
+from nexus_site.reads.agenda import entries_in
 from tasks_app.blocks.actions import create_block
 from tasks_app.tasks.repository import tasks
 
@@ -24,9 +24,9 @@ def save_sample_blocks(work: Work) -> None:
         create_block(work, task.id, start_utc=start, end_utc=start + length, is_done=task.is_done)
 
 
-def _quietest_start(account: Account, day: date, length: timedelta) -> datetime:
-    zone = account.zone
-    busy = [entry for entry in entries_in(account, Window(day, 1, zone)) if entry.is_busy]
+def _quietest_start(viewer: Viewer, day: date, length: timedelta) -> datetime:
+    zone = viewer.zone
+    busy = [entry for entry in entries_in(viewer, Window(day, 1, zone)) if entry.is_busy]
 
     def clashes(start: datetime) -> int:
         end = start + length

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.day_sources import DaySource, Group, Line
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
@@ -16,10 +16,10 @@ class BlockSource(DaySource):
     type = TimeBlock.TYPE
     group = Group.TASKS
 
-    def lines(self, account: Account, entries: Sequence[Entry]) -> Iterator[Line]:
+    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Line]:
         shown = [(e, e.entity) for e in entries if isinstance(e.entity, TimeBlock)]
-        owners = tasks_of(account, [block for _, block in shown])
-        waits_for = blockers(account, owners.values())
+        owners = tasks_of(viewer, [block for _, block in shown])
+        waits_for = blockers(viewer, owners.values())
         for entry, block in shown:
             if task := owners.get(block.task_id):
                 line = line_for(task, entry, is_blocked=bool(waits_for[task.id]))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
-from nexus_site.core.agenda import entries_in
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Window, week_start
+from nexus_site.reads.agenda import entries_in
 from nexus_site.web import formats
 from tasks_app.blocks.block import TimeBlock, unplanned_minutes
 from tasks_app.planning.free_time import free_minutes
@@ -64,23 +64,23 @@ class Tray:
     next_shown: int
 
 
-def tray_for(account: Account, day: date, shown: int = PAGE) -> Tray:
-    first_day = week_start(day, account.preferences.first_weekday)
-    week = Window(first_day, 7, account.zone)
+def tray_for(viewer: Viewer, day: date, shown: int = PAGE) -> Tray:
+    first_day = week_start(day, viewer.preferences.first_weekday)
+    week = Window(first_day, 7, viewer.zone)
     due: list[Waiting] = []
     later: list[Waiting] = []
-    for each in sorted(_waiting(account), key=lambda each: _urgency(account, each.task)):
-        deadline = each.task.deadline(account.zone)
+    for each in sorted(_waiting(viewer), key=lambda each: _urgency(viewer, each.task)):
+        deadline = each.task.deadline(viewer.zone)
         (due if deadline and deadline <= week.end else later).append(each)
     count = len(due) + len(later)
-    cards = [_card(account, each) for each in [*due, *later][:shown]]
+    cards = [_card(viewer, each) for each in [*due, *later][:shown]]
     return Tray(
         first_day=first_day,
-        is_over=week.end <= account.now,
+        is_over=week.end <= viewer.now,
         count=count,
         due=cards[: len(due)],
         later=cards[len(due) :],
-        hours=_hours(account, week, due),
+        hours=_hours(viewer, week, due),
         next_shown=shown + PAGE if count > shown else 0,
     )
 
@@ -90,33 +90,33 @@ def block_length(minutes: int) -> int:
     return min(max(minutes, _SHORTEST_DROP_MINUTES), LONGEST_DROP_MINUTES)
 
 
-def _waiting(account: Account) -> list[Waiting]:
-    workload = open_tasks(account)
+def _waiting(viewer: Viewer) -> list[Waiting]:
+    workload = open_tasks(viewer)
     open_ids = {each.task.id for each in workload}
     return [
         Waiting(task, minutes, is_blocked=not open_ids.isdisjoint(task.depends_on))
         for task, blocks in workload
-        if not task.is_snoozed(account.today) and (minutes := unplanned_minutes(task, blocks))
+        if not task.is_snoozed(viewer.today) and (minutes := unplanned_minutes(task, blocks))
     ]
 
 
-def _urgency(account: Account, task: Task) -> tuple[int, bool, datetime, str]:
-    deadline = task.deadline(account.zone)
-    return task.priority, deadline is None, deadline or account.now, task.rank
+def _urgency(viewer: Viewer, task: Task) -> tuple[int, bool, datetime, str]:
+    deadline = task.deadline(viewer.zone)
+    return task.priority, deadline is None, deadline or viewer.now, task.rank
 
 
-def _card(account: Account, waiting: Waiting) -> TrayCard:
+def _card(viewer: Viewer, waiting: Waiting) -> TrayCard:
     task, minutes, is_blocked = waiting
-    is_overdue = task.is_overdue(account.now, account.zone)
-    due = formats.day(task.due_utc, account) if task.due_utc else "No date"
+    is_overdue = task.is_overdue(viewer.now, viewer.zone)
+    due = formats.day(task.due_utc, viewer) if task.due_utc else "No date"
     words = "Overdue" if is_overdue else due
     length = block_length(minutes)
     return TrayCard(task, task_url(task), minutes, length, words, is_overdue, is_blocked)
 
 
-def _hours(account: Account, week: Window, due: Sequence[Waiting]) -> Hours | None:
+def _hours(viewer: Viewer, week: Window, due: Sequence[Waiting]) -> Hours | None:
     try:
-        entries = entries_in(account, week, only_bookings=True)
+        entries = entries_in(viewer, week, only_bookings=True)
     except InvalidInput:
         # The grid beside the tray says what is wrong.
         return None
@@ -125,4 +125,4 @@ def _hours(account: Account, week: Window, due: Sequence[Waiting]) -> Hours | No
         for entry in entries
         if isinstance(entry.entity, TimeBlock) and entry.entity.start_utc >= week.start
     )
-    return Hours(planned, free_minutes(account, week, entries), sum(each.minutes for each in due))
+    return Hours(planned, free_minutes(viewer, week, entries), sum(each.minutes for each in due))

@@ -40,10 +40,10 @@ class MoveForm(forms.Form):
 @require_safe
 def show_tray(request: UserRequest) -> HttpResponse:
     """The first `shown` tasks that need time, for the week that holds `day`."""
-    account, asked = request.account, _cleaned(TrayForm(request.GET))
-    tray = tray_for(account, asked["day"] or account.today, asked["shown"] or PAGE)
-    unfinished = sum(len(each.unfinished_by(account.now)) for each in open_tasks(account))
-    context = {"account": account, "tray": tray, "efforts": _EFFORTS, "unfinished": unfinished}
+    viewer, asked = request.viewer, _cleaned(TrayForm(request.GET))
+    tray = tray_for(viewer, asked["day"] or viewer.today, asked["shown"] or PAGE)
+    unfinished = sum(len(each.unfinished_by(viewer.now)) for each in open_tasks(viewer))
+    context = {"viewer": viewer, "tray": tray, "efforts": _EFFORTS, "unfinished": unfinished}
     return render(request, "blocks/tray_contents.html", context)
 
 
@@ -51,22 +51,22 @@ def show_tray(request: UserRequest) -> HttpResponse:
 def add_to_tray(request: UserRequest) -> HttpResponse:
     """Add a task with a `title` and perhaps an `effort`."""
     title, effort = request.POST.get("title", ""), request.POST.get("effort") or None
-    create_task(request.account, title=title, effort_minutes=effort)
+    create_task(request.viewer, title=title, effort_minutes=effort)
     return saved(request, "Task added", undo=True)
 
 
 @require_POST
 def fold_tray(request: UserRequest) -> HttpResponse:
     """Remember whether the tray is folded away."""
-    change_preferences(request.account, shows_tray=request.POST.get("folded") != "true")
+    change_preferences(request.viewer, shows_tray=request.POST.get("folded") != "true")
     return saved(request)
 
 
 @require_safe
 def read_block(request: UserRequest, block_id: str) -> HttpResponse:
     """A block's permanent address, which leads to its task."""
-    block = blocks.get(request.account, block_id)
-    return HttpResponseRedirect(task_url(tasks.get(request.account, block.task_id)))
+    block = blocks.get(request.viewer, block_id)
+    return HttpResponseRedirect(task_url(tasks.get(request.viewer, block.task_id)))
 
 
 @require_POST
@@ -78,11 +78,11 @@ def place_task(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def schedule_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Give a task a block at a time that is typed, from whichever page shows its panel."""
-    account = request.account
-    task = tasks.get(account, task_id)
-    minutes = unplanned_minutes(task, blocks.of_task(account, task.id)) or task.minutes_needed
+    viewer = request.viewer
+    task = tasks.get(viewer, task_id)
+    minutes = unplanned_minutes(task, blocks.of_task(viewer, task.id)) or task.minutes_needed
     data = request.POST if request.method == "POST" else None
-    form = ScheduleForm(data, account, block_length(minutes))
+    form = ScheduleForm(data, viewer, block_length(minutes))
     if form.is_valid():
         with form.catching_refusals():
             return _place(request, task.id, form.times)
@@ -93,9 +93,9 @@ def schedule_task(request: UserRequest, task_id: str) -> HttpResponse:
 @require_POST
 def move_block(request: UserRequest, block_id: str) -> HttpResponse:
     """Give a block a new `start` and `end`."""
-    before = blocks.get(request.account, block_id)
+    before = blocks.get(request.viewer, block_id)
     version = _cleaned(MoveForm(request.POST))["version"]
-    block = actions.edit_block(request.account, block_id, version, **_times(request.POST))
+    block = actions.edit_block(request.viewer, block_id, version, **_times(request.POST))
     verb = "moved" if block.minutes == before.minutes else "resized"
     response = saved(request, f"Block {verb}", undo=True)
     return trigger_client_event(response, "nexus:moved", {"version": block.version})
@@ -104,35 +104,35 @@ def move_block(request: UserRequest, block_id: str) -> HttpResponse:
 @require_POST
 def tick_block(request: UserRequest, block_id: str) -> HttpResponse:
     """Tick a block, and say what that leaves of its task."""
-    block = actions.edit_block(request.account, block_id, is_done=True)
+    block = actions.edit_block(request.viewer, block_id, is_done=True)
     return saved(request, _what_is_left(request, block), undo=True)
 
 
 @require_POST
 def untick_block(request: UserRequest, block_id: str) -> HttpResponse:
     """Untick a block, which reopens a completed task."""
-    account = request.account
-    task = tasks.get(account, blocks.get(account, block_id).task_id)
-    actions.edit_block(account, block_id, is_done=False)
+    viewer = request.viewer
+    task = tasks.get(viewer, blocks.get(viewer, block_id).task_id)
+    actions.edit_block(viewer, block_id, is_done=False)
     return saved(request, "Task reopened" if task.is_done else "Block unticked", undo=True)
 
 
 @require_POST
 def remove_block(request: UserRequest, block_id: str) -> HttpResponse:
     """Take a block off the week. Its task stays."""
-    actions.delete_block(request.account, block_id)
+    actions.delete_block(request.viewer, block_id)
     return saved(request, "Block removed", undo=True)
 
 
 def _place(request: UserRequest, task_id: str, times: Mapping[str, Any]) -> HttpResponse:
-    block = actions.create_block(request.account, task_id, **times)
-    when = formats.when(block.start_utc, request.account)
+    block = actions.create_block(request.viewer, task_id, **times)
+    when = formats.when(block.start_utc, request.viewer)
     return saved(request, f"Scheduled: {when}", undo=True)
 
 
 def _what_is_left(request: UserRequest, ticked: TimeBlock) -> str:
-    task = tasks.get(request.account, ticked.task_id)
-    its_blocks = blocks.of_task(request.account, task.id)
+    task = tasks.get(request.viewer, ticked.task_id)
+    its_blocks = blocks.of_task(request.viewer, task.id)
     if task.is_done:
         return "Task completed"
     if minutes := unplanned_minutes(task, its_blocks):

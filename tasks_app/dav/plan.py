@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import partial
 
-from nexus_site.core.account import Account
-from nexus_site.core.changes import Action, Change
 from nexus_site.core.entity import Entity
-from nexus_site.core.timeline import entities_near
+from nexus_site.core.log import Action, Change
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.resources import Resource
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
 from nexus_site.lib.moments import DAY, FIRST_YEAR, LAST_YEAR, Window
+from nexus_site.reads.timeline import entities_near
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
 from tasks_app.blocks.repository import blocks
@@ -32,12 +32,12 @@ class PlanForm(Form):
     component = "VEVENT"
     types = (Task.TYPE, TimeBlock.TYPE, Reminder.TYPE)
 
-    def every(self, account: Account, collection: Collection) -> Iterator[Resource]:
-        stored = [*blocks.short_list(account), *reminders.short_list(account)]
-        return _members(account, [*tasks.in_any_status(account), *stored])
+    def every(self, viewer: Viewer, collection: Collection) -> Iterator[Resource]:
+        stored = [*blocks.short_list(viewer), *reminders.short_list(viewer)]
+        return _members(viewer, [*tasks.in_any_status(viewer), *stored])
 
     def find_many(
-        self, account: Account, collection: Collection, names: Sequence[str]
+        self, viewer: Viewer, collection: Collection, names: Sequence[str]
     ) -> dict[str, Resource]:
         ids = defaultdict(list)
         for name in names:
@@ -46,30 +46,30 @@ class PlanForm(Form):
         found = [
             entity
             for repository in (tasks, blocks, reminders)
-            for entity in repository.find_many(account, ids[repository.entity_class.TYPE]).values()
+            for entity in repository.find_many(viewer, ids[repository.entity_class.TYPE]).values()
         ]
         wanted = set(names)
-        return {each.name: each for each in _members(account, found) if each.name in wanted}
+        return {each.name: each for each in _members(viewer, found) if each.name in wanted}
 
     def candidates(
-        self, account: Account, collection: Collection, start: datetime | None, end: datetime | None
+        self, viewer: Viewer, collection: Collection, start: datetime | None, end: datetime | None
     ) -> Iterator[Resource]:
         if not (start and end and FIRST_YEAR < start.year <= end.year < LAST_YEAR):
-            return self.every(account, collection)
+            return self.every(viewer, collection)
         if (end - start).days > _MOST_DAYS_FROM_TIMELINE:
-            return self.every(account, collection)
+            return self.every(viewer, collection)
         # A day more on either side covers dates and floating times in any zone.
         window = Window((start - DAY).date(), (end - start).days + 4, UTC)
         # The timeline knows only the first due date of a task that repeats.
-        repeating = [task for task in tasks.open(account) if task.rrule]
-        near = {each.id: each for each in [*entities_near(account, window), *repeating]}
-        return _members(account, near.values())
+        repeating = [task for task in tasks.open(viewer) if task.rrule]
+        near = {each.id: each for each in [*entities_near(viewer, window), *repeating]}
+        return _members(viewer, near.values())
 
     def touched(
-        self, account: Account, collection: Collection, changes: Sequence[Change]
+        self, viewer: Viewer, collection: Collection, changes: Sequence[Change]
     ) -> Iterator[str]:
         items = [item for change in changes for item in change.items if item.type in self.types]
-        edited = tasks.find_many(account, {item.id for item in items if item.type == Task.TYPE})
+        edited = tasks.find_many(viewer, {item.id for item in items if item.type == Task.TYPE})
         for item in items:
             task = edited.get(item.id)
             was_never_due = task and not task.due_utc and "dueUtc" not in item.fields
@@ -78,13 +78,13 @@ class PlanForm(Form):
             if item.type == Task.TYPE and (
                 item.action is not Action.UPDATED or "status" in item.fields
             ):
-                about = reminders.open_about(account, item.id)
+                about = reminders.open_about(viewer, item.id)
                 yield from (uid_of(each.TYPE, each.id) + _SUFFIX for each in about)
-        for its_blocks in blocks.of_tasks(account, edited).values():
+        for its_blocks in blocks.of_tasks(viewer, edited).values():
             yield from (uid_of(block.TYPE, block.id) + _SUFFIX for block in its_blocks)
 
 
-def _members(account: Account, entities: Iterable[Entity]) -> Iterator[Resource]:
+def _members(viewer: Viewer, entities: Iterable[Entity]) -> Iterator[Resource]:
     """What the week shows of these."""
     its_blocks, unfinished = [], []
     for entity in entities:
@@ -92,22 +92,22 @@ def _members(account: Account, entities: Iterable[Entity]) -> Iterator[Resource]
             case TimeBlock():
                 its_blocks.append(entity)
             case Task() if entity.due_utc and entity.status is not Status.ARCHIVED:
-                yield _resource(account, entity)
+                yield _resource(viewer, entity)
             case Reminder() if not entity.is_finished:
                 unfinished.append(entity)
-    yield from (_resource(account, each) for each in not_paused(account, unfinished))
-    owners = tasks_of(account, its_blocks)
+    yield from (_resource(viewer, each) for each in not_paused(viewer, unfinished))
+    owners = tasks_of(viewer, its_blocks)
     for block in its_blocks:
         if (task := owners.get(block.task_id)) and not block.is_freed_by(task):
-            yield _resource(account, block, task)
+            yield _resource(viewer, block, task)
 
 
-def _resource(account: Account, *entities: Entity) -> Resource:
-    uid, tzid = uid_of(entities[0].TYPE, entities[0].id), account.preferences.default_tzid
-    write = partial(_file, account, entities)
-    return Resource(account, uid + _SUFFIX, PlanForm.component, uid, entities, write, tzid)
+def _resource(viewer: Viewer, *entities: Entity) -> Resource:
+    uid, tzid = uid_of(entities[0].TYPE, entities[0].id), viewer.preferences.default_tzid
+    write = partial(_file, viewer, entities)
+    return Resource(viewer, uid + _SUFFIX, PlanForm.component, uid, entities, write, tzid)
 
 
-def _file(account: Account, entities: Sequence[Entity]) -> bytes:
+def _file(viewer: Viewer, entities: Sequence[Entity]) -> bytes:
     zones = ZonesInUse()
-    return b"".join(write_file(events_for(account, entities, zones), zones))
+    return b"".join(write_file(events_for(viewer, entities, zones), zones))

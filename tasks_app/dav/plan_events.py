@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nexus_site.core.account import Account
 from nexus_site.core.entity import Entity
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import moment_line
@@ -28,15 +28,15 @@ def uid_of(type_name: str, entity_id: str) -> str:
     return f"{type_name.lower()}-{entity_id}"
 
 
-def events_for(account: Account, entities: Sequence[Entity], zones: ZonesInUse) -> list[Component]:
+def events_for(viewer: Viewer, entities: Sequence[Entity], zones: ZonesInUse) -> list[Component]:
     """A block comes with its task."""
     match entities:
         case [TimeBlock() as block, Task() as task]:
             events = [Component("VEVENT", list(_block_lines(block, task)))]
         case [Task() as task]:
-            events = [Component("VEVENT", list(_due_lines(account, task, zones)))]
+            events = [Component("VEVENT", list(_due_lines(viewer, task, zones)))]
         case [Reminder() as reminder]:
-            events = list(_reminder_events(account, reminder, zones))
+            events = list(_reminder_events(viewer, reminder, zones))
     changed_at = max(entity.updated_at for entity in entities)
     for event in events:
         event.properties[:0] = [
@@ -57,19 +57,19 @@ def _block_lines(block: TimeBlock, task: Task) -> Iterator[Property]:
         yield _FREE
 
 
-def _due_lines(account: Account, task: Task, zones: ZonesInUse) -> Iterator[Property]:
+def _due_lines(viewer: Viewer, task: Task, zones: ZonesInUse) -> Iterator[Property]:
     assert task.due_utc is not None
     # Nobody can tell when a repeat that counts from completion will fall.
     is_scheduled = task.status.is_open and not (task.repeats_from_completion or task.next_task_id)
-    is_scheduled = is_scheduled and repeats.runs_from_its_date(account, task)
+    is_scheduled = is_scheduled and repeats.runs_from_its_date(viewer, task)
     rule = Rule.parse(task.rrule) if task.rrule and is_scheduled else None
     yield from _task_lines(task, _TICK if task.is_done else "Due: ")
-    tzid = account.preferences.default_tzid if rule else None
+    tzid = viewer.preferences.default_tzid if rule else None
     yield zones.line("DTSTART", task.due_utc, tzid, {})
     if is_day(task.due_utc):
         yield moment_line("DTEND", task.due_utc + DAY)
     if rule:
-        yield Property("RRULE", str(rule_for_start(rule, task.due_utc, account.zone)))
+        yield Property("RRULE", str(rule_for_start(rule, task.due_utc, viewer.zone)))
     yield _FREE
 
 
@@ -81,13 +81,11 @@ def _task_lines(task: Task, prefix: str) -> Iterator[Property]:
         yield Property.of_texts("CATEGORIES", sorted(task.labels))
 
 
-def _reminder_events(
-    account: Account, reminder: Reminder, zones: ZonesInUse
-) -> Iterator[Component]:
+def _reminder_events(viewer: Viewer, reminder: Reminder, zones: ZonesInUse) -> Iterator[Component]:
     def line(name: str, moment: Moment) -> Property:
         return zones.line(name, moment, None if reminder.is_floating else reminder.tzid, {})
 
-    if reminder.is_snoozed_early(account.zone):
+    if reminder.is_snoozed_early(viewer.zone):
         # An event has one start, and the reminder's own time matters more.
         reminder = reminder.changed(status=ReminderStatus.PENDING, snoozed_until=None)
     if (rule := reminder.rule) is None:
@@ -97,11 +95,11 @@ def _reminder_events(
     if until := reminder.snoozed_until:
         # A snooze silences the repeats within it, and the last of them moves to its end.
         awake = reminder.changed(status=ReminderStatus.PENDING, snoozed_until=None)
-        first = awake.latest_by(until, account.zone) or first
+        first = awake.latest_by(until, viewer.zone) or first
     if rule.count:
         # The series starts here at the first time still to be dealt with, which a count cannot.
         rule = replace(rule, count=None, until=reminder.count_ends_at)
-    zone = account.zone if reminder.is_floating else zone_named(reminder.tzid)
+    zone = viewer.zone if reminder.is_floating else zone_named(reminder.tzid)
     rule_line = Property("RRULE", str(rule_for_start(rule, first, zone)))
     yield _ringing(reminder, line("DTSTART", first), rule_line)
     if until:

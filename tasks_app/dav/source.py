@@ -1,6 +1,6 @@
 """The two collections that every user has."""
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.built_in import BuiltInSource
 from nexus_site.dav.collections import Collection, Description
 from nexus_site.dav.original_form import EDITION
@@ -12,9 +12,9 @@ _PLAN = Description("Plan", "#3B82F6")
 
 
 class TaskCollections(BuiltInSource):
-    def every(self, account: Account) -> list[Collection]:
+    def every(self, viewer: Viewer) -> list[Collection]:
         # Repeats are written on the user's clock.
-        tzid = account.preferences.default_tzid
+        tzid = viewer.preferences.default_tzid
         stamp = f"{EDITION} {tzid}"
         return [
             Collection(self, TASKS_COLLECTION, TASKS_COLLECTION, _TASKS, ("VTODO",), stamp=stamp),

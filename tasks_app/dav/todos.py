@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.original_form import OriginalForm, components_in
@@ -22,13 +22,13 @@ class TodoForm(OriginalForm[Task]):
     repository = tasks
     home = TASKS_COLLECTION
 
-    def components(self, account: Account, entity: Task, zones: ZonesInUse) -> list[Component]:
-        return write_todo(account, entity, zones)
+    def components(self, viewer: Viewer, entity: Task, zones: ZonesInUse) -> list[Component]:
+        return write_todo(viewer, entity, zones)
 
-    def entities(self, account: Account, collection: Collection) -> Iterable[Task]:
+    def entities(self, viewer: Viewer, collection: Collection) -> Iterable[Task]:
         if collection.id == self.home:
-            return self._within(collection, tasks.in_any_status(account))
-        return super().entities(account, collection)
+            return self._within(collection, tasks.in_any_status(viewer))
+        return super().entities(viewer, collection)
 
     def store(
         self,

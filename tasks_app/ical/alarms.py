@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta, tzinfo
 
-from nexus_site.core.ical_originals import Original, replace_lines
+from nexus_site.features.ical_originals.original import Original, replace_lines
 from nexus_site.lib.ical.alarms import fixed_time, is_snooze, set_time
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.file_zones import FileZones

@@ -2,7 +2,7 @@
 
 from datetime import UTC, timedelta, tzinfo
 
-from nexus_site.core.ical_originals import moment_in
+from nexus_site.features.ical_originals.original import moment_in
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.file_zones import FileZones
 from nexus_site.lib.ical.times import read_length

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from nexus_site.core.ical_originals import Original
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import with_uid
+from nexus_site.features.ical_originals.original import Original
+from nexus_site.features.imports.component_steps import ComponentSteps
 from nexus_site.lib.ical.components import Component
-from nexus_site.workspace.imports.component_steps import ComponentSteps
 from tasks_app.ical.read_todo import remarks_on
 from tasks_app.ical.storing import store_todo
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from itertools import filterfalse, islice
 
-from nexus_site.core.ical_originals import STAMP_NAMES, Original
+from nexus_site.features.ical_originals.original import STAMP_NAMES, Original
 from nexus_site.lib.ical.alarms import is_snooze
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.exclusions import exclusion_rules

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from nexus_site.core.account import Account
-from nexus_site.core.ical_originals import is_parent_line, parent_uid
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import original_of, with_uid
+from nexus_site.features.ical_originals.original import is_parent_line, parent_uid
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
@@ -14,12 +14,12 @@ from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Task
 
 
-def name_parent(account: Account, todo: Component, task: Task) -> None:
+def name_parent(viewer: Viewer, todo: Component, task: Task) -> None:
     """A line that names a task which has not arrived, or has been deleted, stays as it came."""
     named, is_linked = parent_uid(todo.properties), original_of(task).is_parent_linked
     if not task.parent_id:
         uid = "" if is_linked else named
-    elif parent := tasks.find(account, task.parent_id):
+    elif parent := tasks.find(viewer, task.parent_id):
         uid = uid_of(parent)
     else:
         uid = named or task.parent_id
@@ -44,19 +44,19 @@ def parent_sent(work: Work, task: Task, uid: str) -> str | None:
     return task.parent_id if is_same else None
 
 
-def can_be_under(account: Account, task: Task, parent: Task) -> bool:
+def can_be_under(viewer: Viewer, task: Task, parent: Task) -> bool:
     """A loop, or too deep a chain, is no reason to refuse a to-do."""
     try:
-        belonging.check_parent(account, task.changed(parent_id=parent.id))
+        belonging.check_parent(viewer, task.changed(parent_id=parent.id))
     except InvalidInput:
         return False
     return True
 
 
-def placed_under(account: Account, task: Task, parent_id: str | None) -> dict[str, Any]:
+def placed_under(viewer: Viewer, task: Task, parent_id: str | None) -> dict[str, Any]:
     """The changes that make it a subtask. One that is filed nowhere goes where its parent is."""
     is_filed = task.project_id or task.space_id
-    return ({} if is_filed else belonging.inherited(account, parent_id)) | {"parent_id": parent_id}
+    return ({} if is_filed else belonging.inherited(viewer, parent_id)) | {"parent_id": parent_id}
 
 
 def uid_of(task: Task) -> str:
@@ -67,7 +67,7 @@ def list_of(task: Task) -> str:
     return original_of(task).collection_id or TASKS_COLLECTION
 
 
-def _named(account: Account, task: Task, uid: str) -> Task | None:
+def _named(viewer: Viewer, task: Task, uid: str) -> Task | None:
     lists = dict.fromkeys([list_of(task), TASKS_COLLECTION])
-    found = (with_uid(account, tasks, each, uid, TASKS_COLLECTION) for each in lists)
+    found = (with_uid(viewer, tasks, each, uid, TASKS_COLLECTION) for each in lists)
     return next(filter(None, found), None)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
-from nexus_site.core.ical_originals import DESCRIPTION, moment_in
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.ical_originals.original import DESCRIPTION, moment_in
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.components import Component
@@ -55,14 +55,14 @@ class _Timing(NamedTuple):
     rrule: str | None
 
 
-def read_todo(account: Account, components: Sequence[Component], zones: FileZones) -> Todo:
+def read_todo(viewer: Viewer, components: Sequence[Component], zones: FileZones) -> Todo:
     """The main component comes first, and then its overrides."""
     main = components[0]
     status, descriptions = _status(main), main.every("DESCRIPTION")
     completed = moment_in(main.first("COMPLETED"), zones) if status is Status.COMPLETED else None
     timing = _stated_timing(main, zones)
     if timing.rrule and status.is_open:
-        if following := _first_open(timing, components, zones, account.zone):
+        if following := _first_open(timing, components, zones, viewer.zone):
             timing = following
         else:
             status, timing = Status.COMPLETED, timing._replace(rrule=None)
@@ -73,15 +73,13 @@ def read_todo(account: Account, components: Sequence[Component], zones: FileZone
         priority=_PRIORITIES.get(main.text("PRIORITY").strip().lstrip("+0"), Priority.NORMAL),
         status=status,
         completed_at=resolve(completed, UTC) if completed else None,
-        **_usable(account, timing)._asdict(),
+        **_usable(viewer, timing)._asdict(),
     )
 
 
-def remarks_on(
-    account: Account, components: Sequence[Component], zones: FileZones
-) -> Iterator[str]:
+def remarks_on(viewer: Viewer, components: Sequence[Component], zones: FileZones) -> Iterator[str]:
     """What the task goes without, as sentences."""
-    main, todo = components[0], read_todo(account, components, zones)
+    main, todo = components[0], read_todo(viewer, components, zones)
     for name in ("DTSTART", "DUE"):
         if (line := main.first(name)) and line.value.strip() and not moment_in(line, zones):
             yield f"Its {name} “{clipped(line.value, 40)}” cannot be read."
@@ -142,17 +140,17 @@ def _delayed(moment: Moment, delay: timedelta, zone: tzinfo) -> Moment:
     return normalised(wall.date() if is_day(moment) else wall)
 
 
-def _usable(account: Account, timing: _Timing) -> _Timing:
+def _usable(viewer: Viewer, timing: _Timing) -> _Timing:
     # A rule needs a DTSTART, so programs repeat the due date there when a task has no start.
     if timing.start_utc == timing.due_utc:
         timing = timing._replace(start_utc=None)
     task = Task.checked(title=UNTITLED, **timing._asdict())
     try:
-        task.check_dates(account.zone)
+        task.check_dates(viewer.zone)
     except InvalidInput:
         timing = timing._replace(start_utc=None)
     try:
-        repeats.check_rule(account, task)
+        repeats.check_rule(viewer, task)
     except InvalidInput:
         timing = timing._replace(rrule=None)
     return timing

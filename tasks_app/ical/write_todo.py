@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import tzinfo
 
-from nexus_site.core.account import Account
-from nexus_site.core.ical_originals import Original, describe, identify, replace_lines
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.ical_originals.original import Original, describe, identify, replace_lines
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.file_zones import FileZones
 from nexus_site.lib.ical.lines import Property
@@ -31,19 +31,19 @@ _GROUPS = {
 }
 
 
-def write_todo(account: Account, task: Task, zones: ZonesInUse) -> list[Component]:
+def write_todo(viewer: Viewer, task: Task, zones: ZonesInUse) -> list[Component]:
     """The main component, and then any overrides that came with it."""
     original = task.ical or Original()
     components = original.components()
-    current = Component("VTODO", list(_lines(account, task, components[:1], original)))
+    current = Component("VTODO", list(_lines(viewer, task, components[:1], original)))
     if components:
-        components = _brought_up_to_date(account, task, components, current, original.zones())
-        move_alarms(components[0], task, account.zone)
+        components = _brought_up_to_date(viewer, task, components, current, original.zones())
+        move_alarms(components[0], task, viewer.zone)
     else:
         components = [current]
     if components[0].text("STATUS").strip().upper() == "CANCELLED":
         _close(components[0], task)
-    name_parent(account, components[0], task)
+    name_parent(viewer, components[0], task)
     describe(components[0], task.description)
     identify(components, task, original)
     original.declare_zones(components, zones)
@@ -51,14 +51,14 @@ def write_todo(account: Account, task: Task, zones: ZonesInUse) -> list[Componen
 
 
 def _brought_up_to_date(
-    account: Account, task: Task, kept: list[Component], current: Component, zones: FileZones
+    viewer: Viewer, task: Task, kept: list[Component], current: Component, zones: FileZones
 ) -> list[Component]:
     main = kept[0]
-    then, now = read_todo(account, kept, zones), read_todo(account, [current], zones)
+    then, now = read_todo(viewer, kept, zones), read_todo(viewer, [current], zones)
     if then.rrule and not now.rrule:
         replace_lines(main, ("RRULE", "EXDATE", "RDATE"), [])
         kept = [main]
-        then = read_todo(account, kept, zones)
+        then = read_todo(viewer, kept, zones)
     if then.status is now.status and then.completed_at is None:
         # The sender gave no time of completion, and need not be told the one that Nexus noted.
         now = now._replace(completed_at=None)
@@ -88,7 +88,7 @@ def _differ(todo: Todo, other: Todo | Task, fields: tuple[str, ...]) -> bool:
 
 
 def _lines(
-    account: Account, task: Task, kept: list[Component], original: Original
+    viewer: Viewer, task: Task, kept: list[Component], original: Original
 ) -> Iterator[Property]:
     yield Property.of_text("SUMMARY", task.title)
     if task.labels:
@@ -99,26 +99,26 @@ def _lines(
     if task.completed_at:
         yield moment_line("COMPLETED", task.completed_at)
         yield Property("PERCENT-COMPLETE", "100")
-    yield from _time_lines(account, task, kept, original)
+    yield from _time_lines(viewer, task, kept, original)
 
 
 def _time_lines(
-    account: Account, task: Task, kept: list[Component], original: Original
+    viewer: Viewer, task: Task, kept: list[Component], original: Original
 ) -> Iterator[Property]:
     # The rule lives on in the next task. On both, a client would show every repeat twice.
     rule = None if task.next_task_id else task.rrule
     start, due = task.start_utc, task.due_utc
     if due and (start or rule):
-        start = _in_form_of(due, start or due, account.zone)
+        start = _in_form_of(due, start or due, viewer.zone)
     named = (line.parameter("TZID") for main in kept for line in main.properties)
     tzid = next((name for name in named if name and original.zones().find(name)), None)
     if rule and not tzid:
-        tzid = account.preferences.default_tzid
+        tzid = viewer.preferences.default_tzid
     for name, moment in (("DTSTART", start), ("DUE", due)):
         if moment:
             yield ZonesInUse().line(name, moment, tzid, original.zone_definitions)
     if rule:
-        written = rule_for_start(Rule.parse(rule), start, account.zone) if start else rule
+        written = rule_for_start(Rule.parse(rule), start, viewer.zone) if start else rule
         yield Property("RRULE", str(written))
 
 

@@ -10,11 +10,11 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
+from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.moments import Moment, parse_moment
 from nexus_site.lib.text_files import read_text
-from nexus_site.workspace.imports.importers import Upload
 from tasks_app.importers.writing import in_words
 
 MAX_BYTES = 50 * 2**20

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.imports.ledger import digest_of
+from nexus_site.features.imports.records import Fields, Ids, Maker, Record
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import (
     MAX_MARKDOWN_BYTES,
@@ -20,8 +22,6 @@ from nexus_site.lib.fields import (
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import Moment
-from nexus_site.workspace.imports.ledger import digest_of
-from nexus_site.workspace.imports.records import Fields, Ids, Maker, Record
 from tasks_app.importers.writing import in_words
 from tasks_app.projects.actions import create_project, edit_project
 from tasks_app.projects.project import MAX_SECTION_LENGTH, MAX_SECTIONS, Project
@@ -108,7 +108,7 @@ class Incoming:
         return Record(PROJECTS, key, self.title, fields, ", ".join(names), self.remarks)
 
     def as_task(
-        self, account: Account, key: str, content: str, project_key: str, parent_key: str = ""
+        self, viewer: Viewer, key: str, content: str, project_key: str, parent_key: str = ""
     ) -> Record:
         fitted = self.fitted()
 
@@ -116,16 +116,16 @@ class Incoming:
             placed = {"project_id": ids.of(project_key), "parent_id": ids.of(parent_key)}
             return fitted | placed | ({} if placed["project_id"] else {"section": ""})
 
-        detail = " · ".join(filter(None, self._details(account, is_subtask=bool(parent_key))))
+        detail = " · ".join(filter(None, self._details(viewer, is_subtask=bool(parent_key))))
         return Record(TASKS, key, self.title, fields, detail, self.remarks, content)
 
-    def _details(self, account: Account, *, is_subtask: bool) -> list[str]:
+    def _details(self, viewer: Viewer, *, is_subtask: bool) -> list[str]:
         due, status = self.fields.get("due_utc"), self.fields["status"]
         return [
             self.fields["section"],
             "Subtask" if is_subtask else "",
             "" if status is Status.BACKLOG else status.label,
-            f"Due {in_words(due, account.zone)}" if due else "",
+            f"Due {in_words(due, viewer.zone)}" if due else "",
             "Repeats" if self.fields.get("rrule") else "",
         ]
 
@@ -151,9 +151,9 @@ def is_in_order(start: Moment, due: Moment, zone: tzinfo) -> bool:
     return True
 
 
-def can_repeat(account: Account, due: Moment | None, rule: str | None) -> bool:
+def can_repeat(viewer: Viewer, due: Moment | None, rule: str | None) -> bool:
     try:
-        check_rule(account, Task.checked(title="-", due_utc=due, rrule=rule))
+        check_rule(viewer, Task.checked(title="-", due_utc=due, rrule=rule))
     except InvalidInput:
         return False
     return True

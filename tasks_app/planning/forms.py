@@ -7,8 +7,8 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from nexus_site.core.account import Account
-from nexus_site.core.working_hours import END_OF_DAY, NINE_TO_FIVE, WorkingHours, WorkingPeriod
+from nexus_site.core.preferences import MINUTES_A_DAY, NINE_TO_FIVE, WorkingHours, WorkingPeriod
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.fields import DayField, Switch, TimeInput
 from nexus_site.web.forms import EditForm, Form
 
@@ -28,10 +28,10 @@ class AcceptForm(ScopeForm):
 
 
 class WorkingHoursForm(EditForm):
-    def __init__(self, data: QueryDict | None, account: Account) -> None:
-        stored = account.preferences
+    def __init__(self, data: QueryDict | None, viewer: Viewer) -> None:
+        stored = viewer.preferences
         initial = dict(pair for day in range(7) for pair in _initial(stored.working_hours, day))
-        super().__init__(data, initial=initial, version=account.user_version)
+        super().__init__(data, initial=initial, version=viewer.user_version)
         self._weekdays = [(stored.first_weekday + offset) % 7 for offset in range(7)]
         for day in self._weekdays:
             name = day_name[day]
@@ -61,7 +61,7 @@ class WorkingHoursForm(EditForm):
             self.add_error(f"works_{day}", "Give the day, and any break, a start and an end.")
             return []
         minutes = [each.hour * 60 + each.minute for each in times if each]
-        minutes[-1] = minutes[-1] or END_OF_DAY
+        minutes[-1] = minutes[-1] or MINUTES_A_DAY
         if any(earlier >= later for earlier, later in pairwise(minutes)):
             self.add_error(f"works_{day}", "End the day after it starts, with any break inside it.")
             return []
@@ -79,4 +79,4 @@ def _initial(hours: WorkingHours, day: int) -> Iterator[tuple[str, object]]:
     start, *pause, end = (edge for each in shown for edge in (each.from_minute, each.until_minute))
     minutes = {"from": start, "until": end} | dict(zip(("pause", "resume"), pause, strict=False))
     for part, minute in minutes.items():
-        yield f"{part}_{day}", time(*divmod(minute % END_OF_DAY, 60))
+        yield f"{part}_{day}", time(*divmod(minute % MINUTES_A_DAY, 60))

@@ -3,26 +3,26 @@
 from collections.abc import Iterable
 from datetime import date, datetime, time
 
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
-from nexus_site.core.working_hours import WorkingHours
+from nexus_site.core.preferences import WorkingHours
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window, resolve
 from tasks_app.planning.spans import MINUTE, Span, joined, on_quarters, without
 
 
-def free_minutes(account: Account, window: Window, entries: Iterable[Entry]) -> int:
-    return sum(span.minutes for span in free_time(account, window, entries))
+def free_minutes(viewer: Viewer, window: Window, entries: Iterable[Entry]) -> int:
+    return sum(span.minutes for span in free_time(viewer, window, entries))
 
 
-def free_time(account: Account, window: Window, entries: Iterable[Entry]) -> list[Span]:
+def free_time(viewer: Viewer, window: Window, entries: Iterable[Entry]) -> list[Span]:
     """In whole quarter hours, since that is what a plan can use."""
     busy = [
         Span(resolve(entry.start, window.zone), resolve(entry.end, window.zone))
         for entry in entries
         if entry.is_busy
     ]
-    working = working_time(account.preferences.working_hours, window)
-    return on_quarters(without(working, [Span(window.start, account.now), *busy]))
+    working = working_time(viewer.preferences.working_hours, window)
+    return on_quarters(without(working, [Span(window.start, viewer.now), *busy]))
 
 
 def working_time(hours: WorkingHours, window: Window) -> list[Span]:

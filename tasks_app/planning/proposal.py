@@ -5,9 +5,9 @@ from datetime import date
 from hashlib import sha256
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
-from nexus_site.core.agenda import entries_in
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Window, format_moment, week_start
+from nexus_site.reads.agenda import entries_in
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.planning.free_time import free_time, working_time
 from tasks_app.planning.plan import Placement, Setback
@@ -48,22 +48,22 @@ class Proposal:
         return sha256(repr(content).encode()).hexdigest()
 
 
-def week_to_plan(account: Account, day: date) -> date:
+def week_to_plan(viewer: Viewer, day: date) -> date:
     """The first day of the day's week, or of the next to come if its working time is over."""
-    day = max(day, account.today)
-    first = week_start(day, account.preferences.first_weekday)
-    working = working_time(account.preferences.working_hours, Window(first, 7, account.zone))
-    return first + WEEK if working and working[-1].end <= quarter_after(account.now) else first
+    day = max(day, viewer.today)
+    first = week_start(day, viewer.preferences.first_weekday)
+    working = working_time(viewer.preferences.working_hours, Window(first, 7, viewer.zone))
+    return first + WEEK if working and working[-1].end <= quarter_after(viewer.now) else first
 
 
-def propose(account: Account, scope: Scope) -> Proposal:
-    week = Window(scope.first_day, 7, account.zone)
-    following = Window(scope.first_day + WEEK, 7, account.zone)
-    entries = entries_in(account, Window(scope.first_day, 14, account.zone), only_bookings=True)
-    free, free_later = (free_time(account, window, entries) for window in (week, following))
-    workload = open_tasks(account)
-    needs = needs_of(account, workload, only_unfinished=scope.only_unfinished)
-    period = Span(max(week.start, account.now), week.end)
+def propose(viewer: Viewer, scope: Scope) -> Proposal:
+    week = Window(scope.first_day, 7, viewer.zone)
+    following = Window(scope.first_day + WEEK, 7, viewer.zone)
+    entries = entries_in(viewer, Window(scope.first_day, 14, viewer.zone), only_bookings=True)
+    free, free_later = (free_time(viewer, window, entries) for window in (week, following))
+    workload = open_tasks(viewer)
+    needs = needs_of(viewer, workload, only_unfinished=scope.only_unfinished)
+    period = Span(max(week.start, viewer.now), week.end)
     plan = make_plan(needs, free + free_later, period, following.end)
     placed = {placement.task_id for placement in plan.placements}
     concerned = {need.task_id for need in needs if need.minutes or not scope.only_unfinished}
@@ -75,7 +75,7 @@ def propose(account: Account, scope: Scope) -> Proposal:
             block
             for each in workload
             if each.task.id in placed
-            for block in each.unfinished_by(account.now)
+            for block in each.unfinished_by(viewer.now)
         ],
         free_minutes=sum(span.minutes for span in free),
         tasks={each.task.id: each.task for each in workload},

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.accounts.views.access import require_form_method
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, local_date
 from nexus_site.web.formats import duration, when
@@ -24,16 +24,16 @@ from tasks_app.planning.proposal import WEEK, Proposal, Scope, propose, week_to_
 
 @require_safe
 def show_proposal(request: UserRequest) -> HttpResponse:
-    account, asked = request.account, _read(ScopeForm, request.GET)
-    day = max(asked["week"] or account.today, account.today)
-    scope = Scope(day, True) if asked["unfinished"] else Scope(week_to_plan(account, day))
-    proposal = propose(account, scope)
-    week_url = _week_url(proposal, account)
+    viewer, asked = request.viewer, _read(ScopeForm, request.GET)
+    day = max(asked["week"] or viewer.today, viewer.today)
+    scope = Scope(day, True) if asked["unfinished"] else Scope(week_to_plan(viewer, day))
+    proposal = propose(viewer, scope)
+    week_url = _week_url(proposal, viewer)
     context = {
         "proposal": proposal,
         "last_day": scope.first_day + WEEK - DAY,
-        "days": words.rows_by_day(proposal, account),
-        "shortfalls": words.shortfalls(proposal, account),
+        "days": words.rows_by_day(proposal, viewer),
+        "shortfalls": words.shortfalls(proposal, viewer),
         "left_free": proposal.free_minutes - proposal.minutes,
         "is_fresh": "fresh" in request.GET,
         "week_url": week_url,
@@ -47,7 +47,7 @@ def accept_proposal(request: UserRequest) -> HttpResponse:
     seen = _read(AcceptForm, request.POST)
     scope = Scope(seen["week"], seen["unfinished"])
     try:
-        proposal = actions.accept(request.account, scope, seen["digest"], seen["made_at"])
+        proposal = actions.accept(request.viewer, scope, seen["digest"], seen["made_at"])
     except actions.Outdated:
         return saved(request, panel=_proposal_url(scope, fresh="1"))
     count = len(proposal.placements)
@@ -58,26 +58,26 @@ def accept_proposal(request: UserRequest) -> HttpResponse:
 @require_POST
 def replan_unfinished(request: UserRequest) -> HttpResponse:
     """Move them at once if all of them fit, or else show what stands in the way."""
-    account = request.account
-    proposal = propose(account, Scope(account.today, only_unfinished=True))
+    viewer = request.viewer
+    proposal = propose(viewer, Scope(viewer.today, only_unfinished=True))
     if not proposal.placements or not all(each.is_unavoidable for each in proposal.setbacks):
         return saved(request, panel=_proposal_url(proposal.scope))
     try:
-        actions.accept(account, proposal.scope, proposal.digest, account.now)
+        actions.accept(viewer, proposal.scope, proposal.digest, viewer.now)
     except actions.Outdated:
         return saved(request, panel=_proposal_url(proposal.scope))
-    first = when(proposal.placements[0].span.start, account)
+    first = when(proposal.placements[0].span.start, viewer)
     return saved(request, f"Re-planned {duration(proposal.minutes)}. Next: {first}", undo=True)
 
 
 @require_form_method
 def edit_working_hours(request: UserRequest) -> HttpResponse:
-    account = request.account
-    form = WorkingHoursForm(request.POST or None, account)
+    viewer = request.viewer
+    form = WorkingHoursForm(request.POST or None, viewer)
     if form.is_valid():
         with form.catching_refusals():
             hours = form.cleaned_data["working_hours"]
-            change_preferences(account, account.user_version, working_hours=hours)
+            change_preferences(viewer, viewer.user_version, working_hours=hours)
             return saved(request, "Working hours saved")
     return settings_pages.render(request, "planning/working_hours.html", {"form": form})
 
@@ -94,11 +94,11 @@ def _proposal_url(scope: Scope, **more: str) -> str:
     return f"{reverse('planning:proposal')}?{urlencode(query | more)}"
 
 
-def _week_url(proposal: Proposal, account: Account) -> str:
+def _week_url(proposal: Proposal, viewer: Viewer) -> str:
     """It opens at the first block, with every hour if the visible ones would hide working time."""
     first = proposal.placements[0].span.start if proposal.placements else proposal.scope.first_day
-    url = reverse("calendar:week", args=[local_date(first, account.zone)])
-    top, bottom = (hour * 60 for hour in account.preferences.visible_hours)
-    periods = account.preferences.working_hours
+    url = reverse("calendar:week", args=[local_date(first, viewer.zone)])
+    top, bottom = (hour * 60 for hour in viewer.preferences.visible_hours)
+    periods = viewer.preferences.working_hours
     is_cropped = any(each.from_minute < top or each.until_minute > bottom for each in periods)
     return f"{url}?hours=all" if is_cropped else url

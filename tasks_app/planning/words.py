@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment, format_moment, is_day, local_date, resolve
 from nexus_site.web.formats import clock, duration, full_day
 from tasks_app.planning.plan import Placement, Reason, Setback
@@ -50,18 +50,18 @@ class Shortfall(NamedTuple):
     sentences: list[str]
 
 
-def rows_by_day(proposal: Proposal, account: Account) -> list[tuple[date, list[Row]]]:
+def rows_by_day(proposal: Proposal, viewer: Viewer) -> list[tuple[date, list[Row]]]:
     def row(placement: Placement) -> Row:
         start, end = placement.span
-        times = f"{clock(start, account)}–{clock(end, account)}"
+        times = f"{clock(start, viewer)}–{clock(end, viewer)}"
         task = proposal.tasks[placement.task_id]
         return Row(task, format_moment(start), format_moment(end), times)
 
-    days = groupby(proposal.placements, lambda each: local_date(each.span.start, account.zone))
+    days = groupby(proposal.placements, lambda each: local_date(each.span.start, viewer.zone))
     return [(day, [row(each) for each in placements]) for day, placements in days]
 
 
-def shortfalls(proposal: Proposal, account: Account) -> dict[str, list[Shortfall]]:
+def shortfalls(proposal: Proposal, viewer: Viewer) -> dict[str, list[Shortfall]]:
     """Each task once, under the heading of its gravest setback."""
     by_task = defaultdict(list)
     for setback in proposal.setbacks:
@@ -70,28 +70,28 @@ def shortfalls(proposal: Proposal, account: Account) -> dict[str, list[Shortfall
     for task_id in sorted(by_task, key=lambda each: proposal.tasks[each].priority):
         reasons = {setback.reason for setback in by_task[task_id]}
         heading = next(heading for heading, its in _HEADINGS.items() if reasons & its)
-        sentences = [_sentence(each, proposal, account) for each in by_task[task_id]]
+        sentences = [_sentence(each, proposal, viewer) for each in by_task[task_id]]
         groups[heading].append(Shortfall(proposal.tasks[task_id], sentences))
     return {heading: group for heading, group in groups.items() if group}
 
 
-def _sentence(setback: Setback, proposal: Proposal, account: Account) -> str:
+def _sentence(setback: Setback, proposal: Proposal, viewer: Viewer) -> str:
     task, blocker = proposal.tasks[setback.task_id], proposal.tasks.get(setback.blocker_id)
     return _SENTENCES[setback.reason].format(
         minutes=duration(setback.minutes),
         blocker=blocker.title if blocker else "",
-        due=_due(task.due_utc, account) if task.due_utc else "",
-        start=_held_until(task, account),
+        due=_due(task.due_utc, viewer) if task.due_utc else "",
+        start=_held_until(task, viewer),
     )
 
 
-def _due(due: Moment, account: Account) -> str:
-    day = full_day(due, account)
-    return day if is_day(due) else f"{day} at {clock(due, account)}"
+def _due(due: Moment, viewer: Viewer) -> str:
+    day = full_day(due, viewer)
+    return day if is_day(due) else f"{day} at {clock(due, viewer)}"
 
 
-def _held_until(task: Task, account: Account) -> str:
+def _held_until(task: Task, viewer: Viewer) -> str:
     holds = {"Starts on": task.start_utc, "Snoozed until": task.snoozed_until}
-    instants = [(resolve(until, account.zone), words) for words, until in holds.items() if until]
-    until, words = max(instants, default=(account.now, ""))
-    return f"{words} {full_day(until, account)}"
+    instants = [(resolve(until, viewer.zone), words) for words, until in holds.items() if until]
+    until, words = max(instants, default=(viewer.now, ""))
+    return f"{words} {full_day(until, viewer)}"

@@ -6,16 +6,16 @@ from django.http import HttpResponse
 from ninja import Query, Router
 from pydantic import Field
 
-from nexus_site.api.contents import FateParams
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, done_or_accepted, listed
-from nexus_site.core import catalogue
 from nexus_site.core.entity import Value
-from nexus_site.core.links.model import AskedLink
-from nexus_site.core.spaces.space import SPACE_FACET
+from nexus_site.core.linkable import AskedLink
+from nexus_site.core.space import SPACE_FACET
+from nexus_site.features.containers.api import FateParams
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
+from nexus_site.reads import catalogue
 from tasks_app.projects import deletion
 from tasks_app.projects.kind import project_kind
 from tasks_app.projects.progress import Progress
@@ -55,7 +55,7 @@ class ProjectProgress(Value):
 def list_projects(request: ApiRequest, params: Query[ProjectParams]) -> HttpResponse:
     """By status, then by title."""
     where = {"status": params.status, SPACE_FACET: params.space_id}
-    return listed(catalogue.page(request.account, Project, where, params.paging))
+    return listed(catalogue.page(request.viewer, Project, where, params.paging))
 
 
 add_item_routes(router, project_kind, ProjectBody, "create", "read", "edit")
@@ -64,14 +64,14 @@ add_item_routes(router, project_kind, ProjectBody, "create", "read", "edit")
 @router.delete("projects/{project_id}", response={202: None, 204: None})
 def delete_project(request: ApiRequest, project_id: str, params: Query[FateParams]) -> HttpResponse:
     """202 means that the worker is putting its contents in the trash."""
-    account, version = request.account, expected_version(request)
-    return done_or_accepted(deletion.delete_project(account, project_id, version, **dict(params)))
+    viewer, version = request.viewer, expected_version(request)
+    return done_or_accepted(deletion.delete_project(viewer, project_id, version, **dict(params)))
 
 
 @router.get("projects/{project_id}/progress", response=ProjectProgress)
 def read_progress(request: ApiRequest, project_id: str) -> HttpResponse:
-    project = projects.get(request.account, project_id)
-    count, effort = Progress.of(tasks.summaries_in_project(request.account, project.id))
+    project = projects.get(request.viewer, project_id)
+    count, effort = Progress.of(tasks.summaries_in_project(request.viewer, project.id))
     return as_json(
         ProjectProgress(
             tasks=count.total,

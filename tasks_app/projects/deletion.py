@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from nexus_site.core.account import Account
-from nexus_site.core.contents import (
+from nexus_site.core.entity import Entity
+from nexus_site.core.jobs import Job, job_handler, save_job, start_job
+from nexus_site.core.reference import Target
+from nexus_site.core.trash_entry import coming_entry_id, discard, is_deleted_anew
+from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.containers.contents import (
     ITEMS_A_STEP,
     Fate,
     checked_heir,
     dispose_of_files,
     most_in_a_request,
 )
-from nexus_site.core.entity import Entity
-from nexus_site.core.jobs import Job, job_handler, save_job, start_job
-from nexus_site.core.reference import Target
-from nexus_site.core.trash.entry import coming_entry_id, discard, is_deleted_anew
-from nexus_site.core.use_case import use_case
-from nexus_site.core.work import Work
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects
@@ -53,13 +53,13 @@ def delete_project(
 
 
 @job_handler(_JOB)
-def trash_in_steps(account: Account, job: Job) -> Iterator[Job]:
+def trash_in_steps(viewer: Viewer, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever the project still holds."""
-    task_ids = [task.id for task in tasks.in_project(account, job.params["project_id"])]
+    task_ids = [task.id for task in tasks.in_project(viewer, job.params["project_id"])]
     for start in range(0, len(task_ids), ITEMS_A_STEP):
-        job = _trash_some(account, job, task_ids[start : start + ITEMS_A_STEP])
+        job = _trash_some(viewer, job, task_ids[start : start + ITEMS_A_STEP])
         yield job
-    _trash_files(account, job)
+    _trash_files(viewer, job)
 
 
 @use_case
@@ -77,16 +77,16 @@ def _trash_files(work: Work, job: Job) -> None:
         dispose_of_files(work, project, Fate.TRASH, None)
 
 
-def remaining_parts(account: Account, project_id: str) -> list[Entity]:
+def remaining_parts(viewer: Viewer, project_id: str) -> list[Entity]:
     """What its job has yet to delete, if the project leaves the trash for good before that."""
-    held = tasks.in_project(account, project_id)
-    blocks_by_task = blocks.of_tasks(account, (task.id for task in held))
+    held = tasks.in_project(viewer, project_id)
+    blocks_by_task = blocks.of_tasks(viewer, (task.id for task in held))
     return [part for task in held for part in (task, *blocks_by_task[task.id])]
 
 
-def _is_undone(account: Account, job: Job) -> bool:
+def _is_undone(viewer: Viewer, job: Job) -> bool:
     project_id = job.params["project_id"]
-    return bool(projects.find(account, project_id)) or is_deleted_anew(account, job, project_id)
+    return bool(projects.find(viewer, project_id)) or is_deleted_anew(viewer, job, project_id)
 
 
 def _delete_tasks(work: Work, project_id: str, task_ids: Sequence[str]) -> None:

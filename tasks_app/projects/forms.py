@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from django import forms
 
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
 from nexus_site.web.fields import (

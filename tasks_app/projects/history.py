@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from nexus_site.core.account import Account
-from nexus_site.core.history.phrases import (
+from nexus_site.core.history_words import (
     Phrase,
     say,
     set_words,
@@ -12,13 +11,14 @@ from nexus_site.core.history.phrases import (
     title_words,
     value_words,
 )
+from nexus_site.core.viewer import Viewer
 from nexus_site.web import formats
 from tasks_app.projects.project import Project, ProjectStatus
 
 
-def project_words(account: Account, before: Project, after: Project) -> Iterator[Phrase]:
+def project_words(viewer: Viewer, before: Project, after: Project) -> Iterator[Phrase]:
     def day(deadline: date | None) -> str:
-        return formats.full_day(deadline, account) if deadline else ""
+        return formats.full_day(deadline, viewer) if deadline else ""
 
     if before.status is not after.status:
         yield say("Resumed" if after.status is ProjectStatus.ACTIVE else after.status.label)

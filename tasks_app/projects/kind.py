@@ -4,22 +4,24 @@ from collections.abc import Iterator, Sequence, Set
 from datetime import date
 from functools import partial
 
-from nexus_site.core.account import Account
 from nexus_site.core.capabilities import (
     Actions,
     Command,
     Container,
+    Found,
     History,
     Lists,
+    Period,
     Pill,
     Search,
+    Searchable,
     Timeline,
     Trash,
 )
-from nexus_site.core.contents import Fate
 from nexus_site.core.entry import Entry
 from nexus_site.core.kinds import Kind
-from nexus_site.core.searchable import Found, Period, Searchable
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.containers.contents import Fate
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Window
 from tasks_app.projects.addresses import details_url, page_url
@@ -33,15 +35,15 @@ from tasks_app.tasks.task import Task
 
 class ProjectTimeline(Timeline[Project]):
     def entries(
-        self, account: Account, entities: Sequence[Project], window: Window
+        self, viewer: Viewer, entities: Sequence[Project], window: Window
     ) -> Iterator[Entry]:
         for project in entities:
             if project.deadline and window.overlaps(project.deadline, project.deadline + DAY):
                 yield deadline_entry(project, project.deadline)
 
 
-def _found(account: Account, entity: Project, period: Period) -> Found:
-    return Found(project_kind.reference(account, entity), page_url(entity))
+def _found(viewer: Viewer, entity: Project, period: Period) -> Found:
+    return Found(project_kind.reference(viewer, entity), page_url(entity))
 
 
 def _searchable(entity: Project) -> Searchable:
@@ -49,8 +51,8 @@ def _searchable(entity: Project) -> Searchable:
     return Searchable(entity.title, text, entity.deadline or entity.updated_at)
 
 
-def _check_removable(account: Account, entity: Project, undone_ids: Set[str]) -> None:
-    if any(task.id not in undone_ids for task in tasks.in_project(account, entity.id)):
+def _check_removable(viewer: Viewer, entity: Project, undone_ids: Set[str]) -> None:
+    if any(task.id not in undone_ids for task in tasks.in_project(viewer, entity.id)):
         raise InvalidInput(f"This cannot be undone, because “{entity.title}” now has tasks.")
 
 
@@ -71,7 +73,7 @@ project_kind: Kind[Project] = Kind(
     projects,
     icon="flag",
     route="projects:details",
-    pill=lambda account, project: Pill(f"{project.status.label} project", project.deadline),
+    pill=lambda viewer, project: Pill(f"{project.status.label} project", project.deadline),
     commands=(Command("New project", "plus", "projects:new", 54, "panel"),),
     actions=Actions(delete=partial(delete_project, contents=Fate.TRASH)),
     lists=Lists(list_position, lambda project: [("status", project.status)]),

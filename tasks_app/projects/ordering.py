@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from nexus_site.core.account import Account
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from tasks_app.projects.project import Project
@@ -87,14 +87,14 @@ def move_section(work: Work, project_id: str, name: str, by: int) -> Project:
     return work.save(project.changed(sections=others))
 
 
-def rename_section(account: Account, project_id: str, name: str, new_name: str) -> None:
+def rename_section(viewer: Viewer, project_id: str, name: str, new_name: str) -> None:
     if new_name != name:
-        _replace_section(account, project_id, name, new_name)
+        _replace_section(viewer, project_id, name, new_name)
 
 
-def remove_section(account: Account, project_id: str, name: str) -> None:
+def remove_section(viewer: Viewer, project_id: str, name: str) -> None:
     """Its tasks stay in the project, above the other sections."""
-    _replace_section(account, project_id, name, None)
+    _replace_section(viewer, project_id, name, None)
 
 
 @use_case

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads import catalogue
 from tasks_app.projects.progress import Progress, Share
 from tasks_app.projects.project import Project
 from tasks_app.tasks.belonging import MAX_DEPTH
@@ -32,7 +32,7 @@ class Outline:
     """Archived tasks count, but have no row. Nor has what comes after the first `limit` rows."""
 
     def __init__(
-        self, account: Account, project: Project, in_order: Sequence[TaskSummary], limit: int
+        self, viewer: Viewer, project: Project, in_order: Sequence[TaskSummary], limit: int
     ) -> None:
         shown = {task.id: task for task in in_order if task.status is not Status.ARCHIVED}
         self._subtasks: dict[str, list[TaskSummary]] = defaultdict(list)
@@ -49,7 +49,7 @@ class Outline:
                 section = _top_of(task, every).section
                 members[section if section in tops else ""].append(task)
         listed = islice(self._top_down(list(chain.from_iterable(tops.values()))), limit)
-        self._cards = _cards_of(account, [task.id for task in listed])
+        self._cards = _cards_of(viewer, [task.id for task in listed])
         self.sections = [
             Section(name, self._rows(tops[name]), Progress.of(members[name]).tasks) for name in tops
         ]
@@ -69,10 +69,10 @@ class Outline:
         ]
 
 
-def _cards_of(account: Account, task_ids: Sequence[str]) -> dict[str, Card]:
-    found = catalogue.among(account, Task, task_ids)
-    waits_for = blockers(account, found.values())
-    return {id_: Card.of(task, account, waits_for[id_]) for id_, task in found.items()}
+def _cards_of(viewer: Viewer, task_ids: Sequence[str]) -> dict[str, Card]:
+    found = catalogue.among(viewer, Task, task_ids)
+    waits_for = blockers(viewer, found.values())
+    return {id_: Card.of(task, viewer, waits_for[id_]) for id_, task in found.items()}
 
 
 def _top_of(task: TaskSummary, shown: dict[str, TaskSummary]) -> TaskSummary:

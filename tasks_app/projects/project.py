@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar
 from pydantic import AfterValidator, Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.space import SpaceMember
 from nexus_site.lib.fields import Color, MarkdownText, Title, one_line
 from nexus_site.lib.icons import Icon
 from nexus_site.lib.moments import normalised

@@ -1,27 +1,27 @@
 """Where projects are stored."""
 
-from nexus_site.core.account import Account
 from nexus_site.core.repository import Repository
-from nexus_site.core.timeline import timeline_keys
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads.timeline import timeline_keys
 from nexus_site.store import Item
 from tasks_app.projects.project import Project, ProjectStatus
 
 
 class ProjectRepository(Repository[Project]):
-    def index_keys(self, account: Account, entity: Project) -> Item:
+    def index_keys(self, viewer: Viewer, entity: Project) -> Item:
         if entity.deadline is None:
             return {}
-        return timeline_keys(account, entity.id, entity.deadline, entity.deadline)
+        return timeline_keys(viewer, entity.id, entity.deadline, entity.deadline)
 
-    def by_id(self, account: Account) -> dict[str, Project]:
+    def by_id(self, viewer: Viewer) -> dict[str, Project]:
         """All of them, for showing: by status, then by title. With none, it costs no read."""
-        if not account.revision.count(Project.TYPE):
+        if not viewer.revision.count(Project.TYPE):
             return {}
-        return {each.id: each for each in sorted(self.short_list(account), key=list_position)}
+        return {each.id: each for each in sorted(self.short_list(viewer), key=list_position)}
 
-    def on_offer(self, account: Account, current_id: str | None = None) -> list[Project]:
+    def on_offer(self, viewer: Viewer, current_id: str | None = None) -> list[Project]:
         """Those that a task can be given. A completed one is left out, unless the task is in it."""
-        every = self.by_id(account).values()
+        every = self.by_id(viewer).values()
         return [each for each in every if not each.is_completed or each.id == current_id]
 
 

@@ -3,10 +3,10 @@
 from datetime import date
 from typing import Any
 
-from nexus_site.core.changes import PRIOR_LIFETIME
+from nexus_site.core.log import PRIOR_LIFETIME
 from nexus_site.core.notifications import settle_notifications
 from nexus_site.core.targets import reference_to
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput

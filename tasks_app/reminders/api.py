@@ -6,7 +6,7 @@ from ninja import Query, Router
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, listed, whole
-from nexus_site.core.links.model import AskedLink
+from nexus_site.core.linkable import AskedLink
 from nexus_site.core.reference import Target
 from nexus_site.lib.fields import AnyMoment
 from tasks_app.reminders import actions
@@ -45,9 +45,9 @@ class ReminderParams(PageParams):
 @router.get("reminders", response=PageOf[Reminder])
 def list_reminders(request: ApiRequest, params: Query[ReminderParams]) -> HttpResponse:
     """By when they are due, or were finished."""
-    account = request.account
+    viewer = request.viewer
     return listed(
-        reminders.matching(account, params.status, params.about_id, params.paging, params.space_id)
+        reminders.matching(viewer, params.status, params.about_id, params.paging, params.space_id)
     )
 
 
@@ -58,7 +58,7 @@ add_item_routes(router, reminder_kind, ReminderBody)
 def snooze_reminder(request: ApiRequest, reminder_id: str, body: SnoozeBody) -> HttpResponse:
     """A floating time or a date is read in the user's zone."""
     version = expected_version(request)
-    return whole(actions.snooze_reminder(request.account, reminder_id, body.until, version))
+    return whole(actions.snooze_reminder(request.viewer, reminder_id, body.until, version))
 
 
 @router.post("reminders/{reminder_id}/complete", response=Reminder)
@@ -75,4 +75,4 @@ def dismiss_reminder(request: ApiRequest, reminder_id: str) -> HttpResponse:
 
 def _finish(request: ApiRequest, reminder_id: str, status: ReminderStatus) -> HttpResponse:
     version = expected_version(request)
-    return whole(actions.finish_reminder(request.account, reminder_id, status, version))
+    return whole(actions.finish_reminder(request.viewer, reminder_id, status, version))

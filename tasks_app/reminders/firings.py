@@ -6,9 +6,8 @@ time changes with the user's zone.
 
 from datetime import datetime, timedelta, tzinfo
 
-from nexus_site.core.account import Account
-from nexus_site.core.attributes import attributes_of
-from nexus_site.core.entity import Value
+from nexus_site.core.entity import Value, attributes_of
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.fields import AnyMoment, Instant
 from nexus_site.lib.moments import Moment, resolve
@@ -36,9 +35,9 @@ class Firing(Value):
         return self.spoke_at is None or self.spoke_at < nag
 
 
-def last_firing(account: Account, reminder: Reminder) -> Firing | None:
-    key = _key(account, reminder)
-    item = account.fetch([key]).get(key)
+def last_firing(viewer: Viewer, reminder: Reminder) -> Firing | None:
+    key = _key(viewer, reminder)
+    item = viewer.fetch([key]).get(key)
     return Firing.model_validate(item) if item else None
 
 
@@ -86,5 +85,5 @@ def rewind_firing(work: Work, reminder: Reminder) -> None:
         work.write(Delete(_key(work, reminder)))
 
 
-def _key(account: Account, reminder: Reminder) -> Key:
-    return account.key(f"FIRING#{reminder.id}")
+def _key(viewer: Viewer, reminder: Reminder) -> Key:
+    return viewer.key(f"FIRING#{reminder.id}")

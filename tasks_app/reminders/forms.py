@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve, wall_clock
 from nexus_site.web.fields import MarkdownInput, Switch, TitleInput
 from nexus_site.web.formats import duration
@@ -42,19 +42,19 @@ class ReminderForm(WhenForm):
         widget=MarkdownInput({"placeholder": "Details, in Markdown", "rows": 4}),
     )
 
-    def reminder_fields(self, account: Account) -> dict[str, Any]:
+    def reminder_fields(self, viewer: Viewer) -> dict[str, Any]:
         texts = {name: self.cleaned_data[name] for name in _PLAIN_FIELDS}
-        return texts | self._timing(account)
+        return texts | self._timing(viewer)
 
-    def _timing(self, account: Account) -> dict[str, Any]:
+    def _timing(self, viewer: Viewer) -> dict[str, Any]:
         is_floating = self.cleaned_data["is_floating"]
-        trigger = self.wall_time if is_floating else resolve(self.wall_time, account.zone)
-        return {"trigger_utc": trigger, "tzid": account.preferences.default_tzid}
+        trigger = self.wall_time if is_floating else resolve(self.wall_time, viewer.zone)
+        return {"trigger_utc": trigger, "tzid": viewer.preferences.default_tzid}
 
 
 class EditReminderForm(ReminderForm, EditForm):
-    def __init__(self, data: QueryDict | None, reminder: Reminder, account: Account) -> None:
-        shown = self.showing(wall_clock(reminder.trigger_utc, account.zone))
+    def __init__(self, data: QueryDict | None, reminder: Reminder, viewer: Viewer) -> None:
+        shown = self.showing(wall_clock(reminder.trigger_utc, viewer.zone))
         initial = dict(reminder) | shown | {"is_floating": reminder.is_floating}
         super().__init__(data, initial=initial, version=reminder.version)
         # The API takes any number of minutes.
@@ -62,11 +62,11 @@ class EditReminderForm(ReminderForm, EditForm):
         if reminder.nag_minutes and isinstance(nagging, forms.ChoiceField):
             nagging.choices = _nag_choices(reminder.nag_minutes)
 
-    def reminder_changes(self, account: Account) -> dict[str, Any]:
+    def reminder_changes(self, viewer: Viewer) -> dict[str, Any]:
         """Leaves the time alone unless the user touched it, seconds and zone included."""
         changes = self.changes
         texts = {name: changes[name] for name in changes.keys() & _PLAIN_FIELDS}
-        return texts if texts == changes else texts | self._timing(account)
+        return texts if texts == changes else texts | self._timing(viewer)
 
 
 class AnswerForm(forms.Form):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from nexus_site.core.account import Account
-from nexus_site.core.history.phrases import Phrase, mid_sentence, say, text_words, title_words
+from nexus_site.core.history_words import Phrase, mid_sentence, say, text_words, title_words
+from nexus_site.core.viewer import Viewer
 from nexus_site.web import formats
 from tasks_app.reminders.reminder import Reminder
 
 
-def reminder_words(account: Account, before: Reminder, after: Reminder) -> Iterator[Phrase]:
-    due = mid_sentence(formats.when(after.due, account))
+def reminder_words(viewer: Viewer, before: Reminder, after: Reminder) -> Iterator[Phrase]:
+    due = mid_sentence(formats.when(after.due, viewer))
     if before.is_finished and not after.is_finished:
         yield say("Reopened")
     elif after.is_finished and before.status is not after.status:

@@ -6,7 +6,6 @@ from datetime import UTC, datetime, tzinfo
 from itertools import islice
 from typing import Any
 
-from nexus_site.core.account import Account
 from nexus_site.core.capabilities import (
     Actions,
     Alerts,
@@ -18,11 +17,12 @@ from nexus_site.core.capabilities import (
     Pill,
     PlainEnglish,
     Search,
+    Searchable,
     Timeline,
     Trash,
 )
 from nexus_site.core.drafts import Draft, fixed
-from nexus_site.core.entry import Entry
+from nexus_site.core.entry import Entry, Item, Repeat
 from nexus_site.core.kinds import Kind
 from nexus_site.core.notifications import (
     LATE_AFTER,
@@ -31,9 +31,8 @@ from nexus_site.core.notifications import (
     notify,
     settle_notification,
 )
-from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
-from nexus_site.core.view_limit import Item, Repeat
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
@@ -70,17 +69,17 @@ MAX_ENTRIES_A_DAY = 25
 
 class ReminderTimeline(Timeline[Reminder]):
     def entries(
-        self, account: Account, entities: Sequence[Reminder], window: Window
+        self, viewer: Viewer, entities: Sequence[Reminder], window: Window
     ) -> Iterator[Entry]:
-        for reminder in not_paused(account, entities):
+        for reminder in not_paused(viewer, entities):
             if not reminder.rrule:
                 for moment in reminder.times_between(window.start, window.end, window.zone):
                     yield entry_for(reminder, moment, window.zone)
 
     def repeats(
-        self, account: Account, entities: Sequence[Reminder], window: Window
+        self, viewer: Viewer, entities: Sequence[Reminder], window: Window
     ) -> Iterator[Repeat]:
-        for reminder in not_paused(account, entities):
+        for reminder in not_paused(viewer, entities):
             if rule := reminder.rule:
                 item = Item(
                     Reminder.TYPE, reminder.id, reminder.title, _url(reminder), is_busy=False
@@ -91,19 +90,19 @@ class ReminderTimeline(Timeline[Reminder]):
 class ReminderTimes(DueTimes[Reminder]):
     raises_alerts = True
 
-    def first_due(self, account: Account, entity: Reminder) -> datetime | None:
+    def first_due(self, viewer: Viewer, entity: Reminder) -> datetime | None:
         """Even if that is past: `on_due` knows whether it has fired."""
-        return None if entity.is_finished else resolve(entity.due, account.zone)
+        return None if entity.is_finished else resolve(entity.due, viewer.zone)
 
-    def next_due(self, account: Account, entity: Reminder, after: datetime) -> datetime | None:
+    def next_due(self, viewer: Viewer, entity: Reminder, after: datetime) -> datetime | None:
         """Never a time that has passed, since one firing stands for all that were missed."""
-        after = max(after, account.now)
-        moment, nag = entity.next_after(after, account.zone), entity.latest_nag(after, account.zone)
-        times = [resolve(moment, account.zone)] if moment else []
+        after = max(after, viewer.now)
+        moment, nag = entity.next_after(after, viewer.zone), entity.latest_nag(after, viewer.zone)
+        times = [resolve(moment, viewer.zone)] if moment else []
         return min([*times, nag + entity.nag_every] if nag else times, default=None)
 
-    def is_due(self, account: Account, entity: Reminder, instant: datetime) -> bool:
-        first = self.first_due(account, entity)
+    def is_due(self, viewer: Viewer, entity: Reminder, instant: datetime) -> bool:
+        first = self.first_due(viewer, entity)
         return first is not None and first <= instant
 
     def on_due(self, work: Work, entity: Reminder, instant: datetime) -> None:
@@ -130,10 +129,10 @@ class ReminderTimes(DueTimes[Reminder]):
         rewind_firing(work, work.save(entity.rewound(work.now, work.zone)))
 
 
-def _pill(account: Account, entity: Reminder) -> Pill:
+def _pill(viewer: Viewer, entity: Reminder) -> Pill:
     if entity.is_finished:
         return Pill(entity.status.capitalize(), entity.due, Color.GRAY)
-    return Pill(formats.when(entity.due, account), entity.due, Color.ORANGE)
+    return Pill(formats.when(entity.due, viewer), entity.due, Color.ORANGE)
 
 
 def _list_position(entity: Reminder) -> str:
@@ -159,11 +158,11 @@ def _restored(work: Work, entity: Reminder) -> Reminder:
 
 
 def _alert_context(
-    account: Account, entity: Reminder, notification: Notification
+    viewer: Viewer, entity: Reminder, notification: Notification
 ) -> Mapping[str, Any] | None:
-    if is_paused(account, entity):
+    if is_paused(viewer, entity):
         return None
-    return {"about": reference_to(account, entity.about)}
+    return {"about": reference_to(viewer, entity.about)}
 
 
 def _on_done(work: Work, entity: Reminder, notification: Notification) -> None:
@@ -205,8 +204,8 @@ def entry_for(reminder: Reminder, moment: Moment, zone: tzinfo) -> Entry:
     )
 
 
-def _notice(account: Account, reminder: Reminder) -> Notice:
-    holder = reference_to(account, reminder.about)
+def _notice(viewer: Viewer, reminder: Reminder) -> Notice:
+    holder = reference_to(viewer, reminder.about)
     first_line = links_as_words(reminder.note.strip().partition("\n")[0])
     about = f"About “{holder.title}”" if holder else ""
     body = " · ".join(filter(None, (about, first_line)))
@@ -236,9 +235,9 @@ reminder_kind = Kind(
     sample=_sample,
     counts=lambda reminder: {Reminder.TYPE: 1, OPEN_COUNT: int(not reminder.is_finished)},
     commands=(Command("New reminder", "plus", "reminders:new", 52, "panel"),),
-    example=lambda account: create_reminder(account, title="Example", trigger_utc=account.now),
+    example=lambda viewer: create_reminder(viewer, title="Example", trigger_utc=viewer.now),
     actions=Actions(create_reminder, edit_reminder, delete_reminder),
-    links=Links(about=lambda account, item: reminders.open_about(account, item.id)),
+    links=Links(about=lambda viewer, item: reminders.open_about(viewer, item.id)),
     lists=Lists(_list_position, _facets),
     history=History(reminder_words),
     trash=Trash(_restored),

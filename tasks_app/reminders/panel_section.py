@@ -5,11 +5,11 @@ from typing import Any
 
 from django.http import QueryDict
 
-from nexus_site.core.account import Account
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.links.reading import lineage_of
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import reference_to, references_to
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.links.reading import lineage_of
 from nexus_site.lib.moments import DAY, is_day, resolve
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.panel_sections import PanelItem, PanelSection
@@ -18,47 +18,47 @@ from tasks_app.reminders.reminder import HOLDER_TYPES, Reminder
 from tasks_app.reminders.repository import reminders
 
 
-def holder_in(account: Account, query: QueryDict) -> Reference | None:
+def holder_in(viewer: Viewer, query: QueryDict) -> Reference | None:
     """The item that the address of "Remind me" names."""
-    return item_named_in(account, query) if "id" in query else None
+    return item_named_in(viewer, query) if "id" in query else None
 
 
-def is_holder_gone(account: Account, reminder: Reminder) -> bool:
-    return reminder.about is not None and reference_to(account, reminder.about) is None
+def is_holder_gone(viewer: Viewer, reminder: Reminder) -> bool:
+    return reminder.about is not None and reference_to(viewer, reminder.about) is None
 
 
-def times_before(holder: Reference | None, account: Account) -> list[QuickTime]:
+def times_before(holder: Reference | None, viewer: Viewer) -> list[QuickTime]:
     """Quick times that lead up to an event or a due date. The likeliest is first."""
     if holder is None or holder.at is None:
         return []
     if is_day(holder.at):
-        at = resolve(datetime.combine(holder.at, MORNING), account.zone)
+        at = resolve(datetime.combine(holder.at, MORNING), viewer.zone)
         leads = {"On the day": timedelta(), "The day before": DAY}
     else:
-        at = resolve(holder.at, account.zone)
+        at = resolve(holder.at, viewer.zone)
         leads = {
             "10 minutes before": timedelta(minutes=10),
             "An hour before": HOUR,
             "A day before": DAY,
         }
     times = (QuickTime(label, label, at - lead) for label, lead in leads.items())
-    return [quick for quick in times if quick.at > account.now]
+    return [quick for quick in times if quick.at > viewer.now]
 
 
-def _section_context(account: Account, item: PanelItem) -> dict[str, Any]:
+def _section_context(viewer: Viewer, item: PanelItem) -> dict[str, Any]:
     return {
         "references": [
-            kind_of(each).reference(account, each) for each in _reminders_about(account, item)
+            kind_of(each).reference(viewer, each) for each in _reminders_about(viewer, item)
         ],
         "new_url": address_about("reminders:new", item.reference.target),
     }
 
 
-def _reminders_about(account: Account, item: PanelItem) -> list[Reminder]:
+def _reminders_about(viewer: Viewer, item: PanelItem) -> list[Reminder]:
     """The open ones. An occurrence shows its own and those of its series, and a series all."""
-    ids = sorted(lineage_of(account, item.entity))
-    near = [reminder for id_ in ids for reminder in reminders.open_about(account, id_)]
-    holders = references_to(account, (reminder.about for reminder in near if reminder.about))
+    ids = sorted(lineage_of(viewer, item.entity))
+    near = [reminder for id_ in ids for reminder in reminders.open_about(viewer, id_)]
+    holders = references_to(viewer, (reminder.about for reminder in near if reminder.about))
     shown = item.reference
     return [
         reminder

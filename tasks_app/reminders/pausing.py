@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from nexus_site.core.account import Account
-from nexus_site.core.commit_hooks import CommitHook, add_commit_hook
+from nexus_site.core.edit import CommitHook, add_commit_hook
 from nexus_site.core.repository import E
 from nexus_site.core.timers import Timer
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.moments import resolve
 from nexus_site.store import Item, Put
@@ -15,19 +15,19 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
 
-def is_paused(account: Account, reminder: Reminder) -> bool:
+def is_paused(viewer: Viewer, reminder: Reminder) -> bool:
     """Reads the table, so that the worker can rely on it."""
     if (task_id := _task_id(reminder)) is None:
         return False
-    task = tasks.find(account, task_id)
+    task = tasks.find(viewer, task_id)
     return task is None or not task.status.is_open
 
 
-def not_paused(account: Account, shown: Sequence[Reminder]) -> Sequence[Reminder]:
+def not_paused(viewer: Viewer, shown: Sequence[Reminder]) -> Sequence[Reminder]:
     """For showing many. The open tasks are cached, and the tray and Today need them anyway."""
     if not any(map(_task_id, shown)):
         return shown
-    live = {None, *(task.id for task in tasks.open(account))}
+    live = {None, *(task.id for task in tasks.open(viewer))}
     return [reminder for reminder in shown if _task_id(reminder) in live]
 
 

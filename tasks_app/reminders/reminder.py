@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from nexus_site.core.reference import Target
-from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.space import SpaceMember
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Instant, MarkdownText, Title
 from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Moment, is_day, is_floating, resolve

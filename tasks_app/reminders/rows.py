@@ -6,9 +6,9 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple, Self
 
-from nexus_site.core.account import Account
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import references_to
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, local_date, resolve, wall_clock
 from nexus_site.lib.recurrence import describe
 from nexus_site.lib.zones import zone_named
@@ -29,10 +29,10 @@ class Row:
 
     @classmethod
     def of(
-        cls, reminder: Reminder, account: Account, about: Reference | None, *, is_paused: bool
+        cls, reminder: Reminder, viewer: Viewer, about: Reference | None, *, is_paused: bool
     ) -> Self:
-        fell_due = reminder.latest_by(account.now, account.zone)
-        at = resolve(reminder.finished_at or fell_due or reminder.due, account.zone)
+        fell_due = reminder.latest_by(viewer.now, viewer.zone)
+        at = resolve(reminder.finished_at or fell_due or reminder.due, viewer.zone)
         start = wall_clock(reminder.series_start or reminder.due, zone_named(reminder.tzid))
         repeats = describe(reminder.rule, start) if reminder.rule else ""
         return cls(reminder, at, fell_due is not None and not is_paused, is_paused, repeats, about)
@@ -50,42 +50,42 @@ class Group(NamedTuple):
     rows: list[Row]
 
 
-def upcoming(reminders: Sequence[Reminder], account: Account) -> list[Group]:
+def upcoming(reminders: Sequence[Reminder], viewer: Viewer) -> list[Group]:
     def heading(row: Row) -> Heading:
         if row.is_paused:
             return Heading("paused", "Paused")
         if row.is_due:
             return Heading("due", "Due now")
-        if local_date(row.at, account.zone) > account.today + DAY:
+        if local_date(row.at, viewer.zone) > viewer.today + DAY:
             return Heading("later", "Later")
-        return _day_heading(row, account)
+        return _day_heading(row, viewer)
 
-    rows = sorted(_rows(reminders, account), key=lambda row: (row.is_paused, row.at))
+    rows = sorted(_rows(reminders, viewer), key=lambda row: (row.is_paused, row.at))
     return _grouped(rows, heading)
 
 
-def archived(reminders: Sequence[Reminder], account: Account) -> list[Group]:
+def archived(reminders: Sequence[Reminder], viewer: Viewer) -> list[Group]:
     def heading(row: Row) -> Heading:
-        if local_date(row.at, account.zone) < account.today - DAY:
+        if local_date(row.at, viewer.zone) < viewer.today - DAY:
             return Heading("earlier", "Earlier")
-        return _day_heading(row, account)
+        return _day_heading(row, viewer)
 
-    return _grouped(_rows(reminders, account), heading)
+    return _grouped(_rows(reminders, viewer), heading)
 
 
-def _rows(reminders: Sequence[Reminder], account: Account) -> list[Row]:
-    holders = references_to(account, (each.about for each in reminders if each.about))
-    live = {each.id for each in not_paused(account, reminders)}
+def _rows(reminders: Sequence[Reminder], viewer: Viewer) -> list[Row]:
+    holders = references_to(viewer, (each.about for each in reminders if each.about))
+    live = {each.id for each in not_paused(viewer, reminders)}
     abouts = (holders.get(each.about) if each.about else None for each in reminders)
     return [
-        Row.of(each, account, about, is_paused=each.id not in live)
+        Row.of(each, viewer, about, is_paused=each.id not in live)
         for each, about in zip(reminders, abouts, strict=True)
     ]
 
 
-def _day_heading(row: Row, account: Account) -> Heading:
-    title = formats.day(row.at, account)
-    return Heading(title.lower(), title, formats.full_day(row.at, account))
+def _day_heading(row: Row, viewer: Viewer) -> Heading:
+    title = formats.day(row.at, viewer)
+    return Heading(title.lower(), title, formats.full_day(row.at, viewer))
 
 
 def _grouped(rows: Iterable[Row], heading: Callable[[Row], Heading]) -> list[Group]:

@@ -2,7 +2,7 @@
 
 from datetime import datetime, time, timedelta
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, resolve
 from nexus_site.web.quick_times import next_weekday, next_whole_hour
 from tasks_app.reminders.reminder import Reminder
@@ -10,11 +10,11 @@ from tasks_app.reminders.reminder import Reminder
 _SUNDAY = 6
 
 
-def sample_reminders(account: Account) -> list[Reminder]:
-    soon = resolve(next_whole_hour(account), account.zone) + timedelta(minutes=15)
-    tomorrow = datetime.combine(account.today + DAY, time(18, 30))
-    sunday = datetime.combine(next_weekday(account.today, _SUNDAY), time(18))
-    now, tzid = account.now, account.preferences.default_tzid
+def sample_reminders(viewer: Viewer) -> list[Reminder]:
+    soon = resolve(next_whole_hour(viewer), viewer.zone) + timedelta(minutes=15)
+    tomorrow = datetime.combine(viewer.today + DAY, time(18, 30))
+    sunday = datetime.combine(next_weekday(viewer.today, _SUNDAY), time(18))
+    now, tzid = viewer.now, viewer.preferences.default_tzid
     return [
         Reminder.new(title=title, note=note, trigger_utc=trigger, rrule=rrule, tzid=tzid, now=now)
         for title, note, trigger, rrule in (

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import local_date, resolve
 from nexus_site.web.day_sources import DaySource, Group, Line
 from tasks_app.reminders.kind import entry_for
@@ -19,23 +19,23 @@ class ReminderSource(DaySource):
     type = Reminder.TYPE
     group = Group.REMINDERS
 
-    def lines(self, account: Account, entries: Sequence[Entry]) -> Iterator[Line]:
+    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Line]:
         for entry in entries:
             if isinstance(entry.entity, Reminder):
-                yield _line(account, entry.entity, entry)
+                yield _line(viewer, entry.entity, entry)
 
-    def overdue(self, account: Account) -> Iterator[Line]:
-        for reminder in not_paused(account, reminders.open_until(account, account.today)):
-            moment = reminder.latest_by(account.now, account.zone)
-            if moment and local_date(moment, account.zone) < account.today:
-                yield _line(account, reminder, entry_for(reminder, moment, account.zone))
+    def overdue(self, viewer: Viewer) -> Iterator[Line]:
+        for reminder in not_paused(viewer, reminders.open_until(viewer, viewer.today)):
+            moment = reminder.latest_by(viewer.now, viewer.zone)
+            if moment and local_date(moment, viewer.zone) < viewer.today:
+                yield _line(viewer, reminder, entry_for(reminder, moment, viewer.zone))
 
 
-def _line(account: Account, reminder: Reminder, entry: Entry) -> Line:
+def _line(viewer: Viewer, reminder: Reminder, entry: Entry) -> Line:
     line = Line(entry, icon="bell", label="Reminder", is_deadline=True)
     # Answering acts on the time that is waiting, so a later repeat must not offer it.
-    waiting = max(account.now, resolve(reminder.due, account.zone))
-    if resolve(entry.start, account.zone) > waiting:
+    waiting = max(viewer.now, resolve(reminder.due, viewer.zone))
+    if resolve(entry.start, viewer.zone) > waiting:
         return line
     return replace(
         line,

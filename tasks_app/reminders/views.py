@@ -29,23 +29,23 @@ from tasks_app.reminders.repository import reminders
 @require_safe
 def list_reminders(request: UserRequest, is_archive: bool = False) -> HttpResponse:
     """Show what is due and what is to come, or what is finished."""
-    account, extent = request.account, Extent.of(request, "show", LONG_PAGE_SIZE)
+    viewer, extent = request.viewer, Extent.of(request, "show", LONG_PAGE_SIZE)
     space_filter = space_filter_of(request)
     listing = (reminders.finished if is_archive else reminders.open)(
-        account, Paging(limit=extent.end), space_filter.id
+        viewer, Paging(limit=extent.end), space_filter.id
     )
     if space_filter.id:
-        total = reminders.count_in_space(account, space_filter.id, is_finished=is_archive)
+        total = reminders.count_in_space(viewer, space_filter.id, is_finished=is_archive)
     else:
-        total = (reminders.finished_count if is_archive else reminders.open_count)(account)
+        total = (reminders.finished_count if is_archive else reminders.open_count)(viewer)
     context = {
         "space_filter": space_filter,
         "is_archive": is_archive,
         "total": total,
-        "groups": (rows.archived if is_archive else rows.upcoming)(listing.items, account),
-        "snooze_times": snooze_times(account),
+        "groups": (rows.archived if is_archive else rows.upcoming)(listing.items, viewer),
+        "snooze_times": snooze_times(viewer),
         "more": extent if listing.next else None,
-        "unseen": notifications.unseen_count(account),
+        "unseen": notifications.unseen_count(viewer),
     }
     return render_page(request, "reminders/list.html", context)
 
@@ -53,15 +53,15 @@ def list_reminders(request: UserRequest, is_archive: bool = False) -> HttpRespon
 @require_safe
 def read_reminder(request: UserRequest, reminder_id: str) -> HttpResponse:
     """Show one reminder. This is its permanent address."""
-    account = request.account
-    reminder = reminders.get(account, reminder_id)
-    about = reference_to(account, reminder.about)
-    row = rows.Row.of(reminder, account, about, is_paused=is_paused(account, reminder))
+    viewer = request.viewer
+    reminder = reminders.get(viewer, reminder_id)
+    about = reference_to(viewer, reminder.about)
+    row = rows.Row.of(reminder, viewer, about, is_paused=is_paused(viewer, reminder))
     context = {
         "reminder": reminder,
         "row": row,
-        "following": reminder.next_after(row.at, account.zone),
-        "snooze_times": snooze_times(account),
+        "following": reminder.next_after(row.at, viewer.zone),
+        "snooze_times": snooze_times(viewer),
     }
     return render_panel(request, "reminders/read.html", context, behind=_list_holding(reminder))
 
@@ -69,18 +69,18 @@ def read_reminder(request: UserRequest, reminder_id: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def new_reminder(request: UserRequest) -> HttpResponse:
     """Set a reminder. `?type=`, `id` and `recurrenceId` hang it on another item."""
-    account = request.account
-    about = holder_in(account, request.GET)
-    before = [wall_clock(quick.at, account.zone) for quick in times_before(about, account)]
-    initial = WhenForm.showing(before[0] if before else next_whole_hour(account))
+    viewer = request.viewer
+    about = holder_in(viewer, request.GET)
+    before = [wall_clock(quick.at, viewer.zone) for quick in times_before(about, viewer)]
+    initial = WhenForm.showing(before[0] if before else next_whole_hour(viewer))
     form = ReminderForm(request.POST or None, initial=initial | {"title": about and about.title})
     if form.is_valid():
         with form.catching_refusals():
-            fields = form.reminder_fields(account) | {"about": about and about.target}
+            fields = form.reminder_fields(viewer) | {"about": about and about.target}
             reminder = actions.create_reminder(
-                account, space_id=space_filter_of(request).id, **fields
+                viewer, space_id=space_filter_of(request).id, **fields
             )
-            message = f"Reminder set: {formats.when(reminder.due, account)}"
+            message = f"Reminder set: {formats.when(reminder.due, viewer)}"
             if about:
                 return saved(request, message, undo=True, panel=about.url)
             return saved(request, message, undo=True, close_panel=True, page=_plain_list(request))
@@ -90,22 +90,22 @@ def new_reminder(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit_reminder(request: UserRequest, reminder_id: str) -> HttpResponse:
     """Change a reminder's text, time and repeat."""
-    account = request.account
-    reminder = reminders.get(account, reminder_id)
-    form = EditReminderForm(request.POST or None, reminder, account)
+    viewer = request.viewer
+    reminder = reminders.get(viewer, reminder_id)
+    form = EditReminderForm(request.POST or None, reminder, viewer)
     if form.is_valid():
         with form.catching_refusals():
-            changes = form.reminder_changes(account)
-            actions.edit_reminder(account, reminder.id, reminder.version, **changes)
+            changes = form.reminder_changes(viewer)
+            actions.edit_reminder(viewer, reminder.id, reminder.version, **changes)
             address = reverse("reminders:read", args=[reminder.id])
             return saved(request, "Reminder saved", undo=True, panel=address)
-    return _render_form(request, form, reminder, reference_to(account, reminder.about))
+    return _render_form(request, form, reminder, reference_to(viewer, reminder.about))
 
 
 @require_http_methods(["GET", "POST"])
 def snooze_until(request: UserRequest, reminder_id: str) -> HttpResponse:
     """Snooze a reminder until a time that the user chooses."""
-    reminder = reminders.get(request.account, reminder_id)
+    reminder = reminders.get(request.viewer, reminder_id)
     behind = _list_holding(reminder)
     return snooze_dialog(request, reminder.title, behind, partial(_snooze, request, reminder.id))
 
@@ -113,7 +113,7 @@ def snooze_until(request: UserRequest, reminder_id: str) -> HttpResponse:
 @require_POST
 def snooze_quickly(request: UserRequest, reminder_id: str, choice: str) -> HttpResponse:
     """Snooze a reminder until one of the quick times, counted from the click."""
-    return _snooze(request, reminder_id, snooze_time_named(request.account, choice))
+    return _snooze(request, reminder_id, snooze_time_named(request.viewer, choice))
 
 
 @require_POST
@@ -122,52 +122,52 @@ def finish_reminder(request: UserRequest, reminder_id: str, status: ReminderStat
     form = AnswerForm(request.POST)
     form.full_clean()
     version = form.cleaned_data.get("version")
-    reminder = actions.finish_reminder(request.account, reminder_id, status, version)
+    reminder = actions.finish_reminder(request.viewer, reminder_id, status, version)
     message = status.capitalize()
     if not reminder.is_finished:
-        message += f". Next: {formats.when(reminder.due, request.account)}"
+        message += f". Next: {formats.when(reminder.due, request.viewer)}"
     return saved(request, message, undo=True)
 
 
 @require_POST
 def reopen_reminder(request: UserRequest, reminder_id: str) -> HttpResponse:
     """Bring a reminder back from the archive."""
-    actions.edit_reminder(request.account, reminder_id, status=ReminderStatus.PENDING)
+    actions.edit_reminder(request.viewer, reminder_id, status=ReminderStatus.PENDING)
     return saved(request, "Reminder reopened", undo=True)
 
 
 @require_POST
 def delete_reminder(request: UserRequest, reminder_id: str) -> HttpResponse:
     """Delete a reminder. Undo takes the place of a question."""
-    actions.delete_reminder(request.account, reminder_id)
+    actions.delete_reminder(request.viewer, reminder_id)
     return saved(request, "Reminder deleted", undo=True, close_panel=True)
 
 
 def _render_form(
     request: UserRequest, form: ReminderForm, reminder: Reminder | None, about: Reference | None
 ) -> HttpResponse:
-    account = request.account
+    viewer = request.viewer
     if reminder:
         read_url = reverse("reminders:read", args=[reminder.id])
     else:
         read_url = about.url if about else ""
-    quick_times = [*times_before(about, account), *starting_times(account)]
+    quick_times = [*times_before(about, viewer), *starting_times(viewer)]
     context = {
         "reminder": reminder,
         "form": form,
         "about": about,
         "read_url": read_url,
-        "quick_times": as_chips(quick_times, account),
+        "quick_times": as_chips(quick_times, viewer),
     }
     return render_panel(request, "reminders/form.html", context, behind=_list_holding(reminder))
 
 
 def _snooze(request: UserRequest, reminder_id: str, until: Moment) -> HttpResponse:
-    account = request.account
-    reminder = actions.snooze_reminder(account, reminder_id, until)
-    message = f"Snoozed: {formats.when(reminder.due, account)}"
-    if reminder.is_snoozed_early(account.zone):
-        message += f". Then at its own time: {formats.when(reminder.trigger_utc, account)}"
+    viewer = request.viewer
+    reminder = actions.snooze_reminder(viewer, reminder_id, until)
+    message = f"Snoozed: {formats.when(reminder.due, viewer)}"
+    if reminder.is_snoozed_early(viewer.zone):
+        message += f". Then at its own time: {formats.when(reminder.trigger_utc, viewer)}"
     return saved(request, message, undo=True)
 
 

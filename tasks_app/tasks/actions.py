@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from nexus_site.core.ticks import pass_on_tick
-from nexus_site.core.trash.entry import discard
+from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import MAX_EDITS, Work
+from nexus_site.features.links.ticks import pass_on_tick
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.markdown import with_tick
 from nexus_site.lib.tags import with_tags, without_tags

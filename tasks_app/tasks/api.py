@@ -10,9 +10,9 @@ from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, created, listed, whole
 from nexus_site.core.entity import Value
-from nexus_site.core.links.model import AskedLink
+from nexus_site.core.linkable import AskedLink
 from nexus_site.core.paging import Listing
-from nexus_site.core.spaces.space import SPACE_FACET
+from nexus_site.core.space import SPACE_FACET
 from nexus_site.lib.fields import AnyMoment
 from nexus_site.lib.markdown import checklist_items
 from tasks_app.projects.ordering import file_task
@@ -97,12 +97,12 @@ def list_tasks(request: ApiRequest, params: Query[TaskParams]) -> HttpResponse:
         PARENT: params.parent_id,
         SPACE_FACET: params.space_id,
     }
-    return listed(tasks.matching(request.account, params.status, facets, params.paging))
+    return listed(tasks.matching(request.viewer, params.status, facets, params.paging))
 
 
 @router.post("tasks", response={201: Task})
 def create_task(request: ApiRequest, body: TaskBody) -> HttpResponse:
-    return created(actions.create_task(request.account, **body.given))
+    return created(actions.create_task(request.viewer, **body.given))
 
 
 @router.patch("tasks", response=PageOf[Task])
@@ -110,7 +110,7 @@ def change_many(request: ApiRequest, body: BulkChangeBody) -> HttpResponse:
     """If one of the tasks is unknown, refused or not at `If-Match`, nothing changes."""
     changes = body.given
     changes["version"] = expected_version(request)
-    return listed(Listing(actions.change_many(request.account, changes.pop("ids"), **changes)))
+    return listed(Listing(actions.change_many(request.viewer, changes.pop("ids"), **changes)))
 
 
 @router.patch("tasks/status", response=PageOf[Task])
@@ -120,7 +120,7 @@ def set_status_of_many(request: ApiRequest, body: BulkStatusBody) -> HttpRespons
     `If-Match` must match every one of the tasks.
     """
     version = expected_version(request)
-    changed = actions.change_many(request.account, body.ids, status=body.status, version=version)
+    changed = actions.change_many(request.viewer, body.ids, status=body.status, version=version)
     return listed(Listing(changed))
 
 
@@ -130,30 +130,30 @@ add_item_routes(router, task_kind, TaskChanges, "read", "delete")
 @router.patch("tasks/{task_id}", response=Task)
 def edit_task(request: ApiRequest, task_id: str, body: TaskChanges) -> HttpResponse:
     version = expected_version(request)
-    return whole(file_task(request.account, task_id, version=version, **body.given))
+    return whole(file_task(request.viewer, task_id, version=version, **body.given))
 
 
 @router.patch("tasks/{task_id}/status", response=Task)
 def set_task_status(request: ApiRequest, task_id: str, body: TaskStatusBody) -> HttpResponse:
     version = expected_version(request)
-    return whole(actions.edit_task(request.account, task_id, version, status=body.status))
+    return whole(actions.edit_task(request.viewer, task_id, version, status=body.status))
 
 
 @router.get("tasks/{task_id}/blockers", response=PageOf[Task])
 def list_blockers(request: ApiRequest, task_id: str) -> HttpResponse:
     """The open tasks that this one waits for."""
-    task = tasks.get(request.account, task_id)
-    return listed(Listing(blockers(request.account, [task])[task.id]))
+    task = tasks.get(request.viewer, task_id)
+    return listed(Listing(blockers(request.viewer, [task])[task.id]))
 
 
 @router.get("tasks/{task_id}/checklist", response=PageOf[ChecklistLine])
 def list_checklist(request: ApiRequest, task_id: str) -> HttpResponse:
-    items = checklist_items(tasks.get(request.account, task_id).description)
+    items = checklist_items(tasks.get(request.viewer, task_id).description)
     return listed(Listing([ChecklistLine.checked(**item._asdict()) for item in items]))
 
 
 @router.patch("tasks/{task_id}/checklist", response=Task)
 def tick_checklist_item(request: ApiRequest, task_id: str, body: TickBody) -> HttpResponse:
     """The answer is 400 if the item has been reworded or removed since its key was read."""
-    account, version = request.account, expected_version(request)
-    return whole(actions.tick_checklist_item(account, task_id, body.key, body.is_done, version))
+    viewer, version = request.viewer, expected_version(request)
+    return whole(actions.tick_checklist_item(viewer, task_id, body.key, body.is_done, version))

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from nexus_site.core.account import Account
-from nexus_site.core.ical_originals import Original
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.ical_originals.original import Original
 from nexus_site.lib.errors import InvalidInput
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import ranks
@@ -14,19 +14,19 @@ from tasks_app.tasks.task import Task
 MAX_DEPTH = 20
 
 
-def inherited(account: Account, parent_id: str | None) -> dict[str, Any]:
+def inherited(viewer: Viewer, parent_id: str | None) -> dict[str, Any]:
     """What a new subtask takes from its parent, unless it names a project itself."""
-    parent = tasks.find(account, parent_id) if parent_id else None
+    parent = tasks.find(viewer, parent_id) if parent_id else None
     if parent is None:
         return {}
-    if parent.project_id and projects.find(account, parent.project_id):
+    if parent.project_id and projects.find(viewer, parent.project_id):
         return {"project_id": parent.project_id, "section": parent.section}
     return {"space_id": parent.space_id}
 
 
-def list_beside(account: Account, parent_id: str | None) -> Original | None:
+def list_beside(viewer: Viewer, parent_id: str | None) -> Original | None:
     """A phone shows a new subtask under its parent only if both are in one CalDAV list."""
-    parent = tasks.find(account, parent_id) if parent_id else None
+    parent = tasks.find(viewer, parent_id) if parent_id else None
     collection_id = parent.ical.collection_id if parent and parent.ical else ""
     return Original(collection_id=collection_id) if collection_id else None
 
@@ -55,22 +55,22 @@ def filed(work: Work, task: Task, before: Task, serial: int) -> Task:
     return task.changed(project_rank=rank, space_id=None)
 
 
-def check_parent(account: Account, task: Task) -> None:
+def check_parent(viewer: Viewer, task: Task) -> None:
     """Reads the table, as `dependencies.check_no_cycle` does, so no race can close a cycle."""
-    if task.parent_id and tasks.find(account, task.parent_id) is None:
+    if task.parent_id and tasks.find(viewer, task.parent_id) is None:
         raise InvalidInput("There is no task with this id.", "parent_id")
-    above = ancestor_ids(account, task)
+    above = ancestor_ids(viewer, task)
     if task.id in above:
         raise InvalidInput(f"“{task.title}” cannot be a subtask of itself.", "parent_id")
     if len(above) > MAX_DEPTH:
         raise InvalidInput(f"Subtasks go at most {MAX_DEPTH} levels deep.", "parent_id")
 
 
-def ancestor_ids(account: Account, task: Task) -> list[str]:
+def ancestor_ids(viewer: Viewer, task: Task) -> list[str]:
     """From its parent upwards. The id of a deleted parent stays, so that Undo mends the tie."""
     ids: list[str] = []
     each: Task | None = task
     while each and each.parent_id and each.parent_id not in ids:
         ids.append(each.parent_id)
-        each = tasks.find(account, each.parent_id)
+        each = tasks.find(viewer, each.parent_id)
     return ids

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 from zlib import crc32
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import local_date
 from nexus_site.web import formats
@@ -56,14 +56,14 @@ class Card:
     def of(
         cls,
         task: Task,
-        account: Account,
+        viewer: Viewer,
         blockers: Sequence[Task] = (),
         project: Project | None = None,
     ) -> Self:
-        wakes = task.snoozed_until if task.is_snoozed(account.today) else None
-        snoozed_until = formats.full_day(wakes, account) if wakes else ""
+        wakes = task.snoozed_until if task.is_snoozed(viewer.today) else None
+        snoozed_until = formats.full_day(wakes, viewer) if wakes else ""
         mark = ProjectMark(project.title, project.icon, project.color) if project else None
-        return cls(task, _timing(task, account), _named(blockers), snoozed_until, mark)
+        return cls(task, _timing(task, viewer), _named(blockers), snoozed_until, mark)
 
     @property
     def html(self) -> str:
@@ -109,17 +109,17 @@ def _named(tasks: Sequence[Task]) -> str:
     return tasks[0].title if tasks else ""
 
 
-def _timing(task: Task, account: Account) -> Timing | None:
+def _timing(task: Task, viewer: Viewer) -> Timing | None:
     if task.completed_at:
-        return Timing(formats.day(task.completed_at, account), "check", "Completed")
+        return Timing(formats.day(task.completed_at, viewer), "check", "Completed")
     if task.due_utc is None:
         return None
-    days_ago = (account.today - local_date(task.due_utc, account.zone)).days
-    if not task.is_overdue(account.now, account.zone):
+    days_ago = (viewer.today - local_date(task.due_utc, viewer.zone)).days
+    if not task.is_overdue(viewer.now, viewer.zone):
         tone = "accent" if days_ago == 0 and task.status.is_open else ""
-        return Timing(formats.when(task.due_utc, account), "flag", "Due", tone)
+        return Timing(formats.when(task.due_utc, viewer), "flag", "Due", tone)
     if days_ago:
         words = f"{days_ago:,} {'day' if days_ago == 1 else 'days'} overdue"
     else:
-        words = f"Overdue since {formats.clock(task.due_utc, account)}"
+        words = f"Overdue since {formats.clock(task.due_utc, viewer)}"
     return Timing(words, "circle-alert", tone="danger")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
 from nexus_site.core.paging import Listing, Paging
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.reads import catalogue
 from tasks_app.tasks.repository import tasks as repository
 from tasks_app.tasks.task import Task
 
@@ -14,7 +14,7 @@ DEPENDS_ON = "depends_on"
 _MAX_NAMES = 12
 
 
-def blockers(account: Account, tasks: Iterable[Task]) -> dict[str, list[Task]]:
+def blockers(viewer: Viewer, tasks: Iterable[Task]) -> dict[str, list[Task]]:
     """The open tasks that each task waits for, in at most one batch read.
 
     Every task has an entry. One that is not open waits for nothing.
@@ -22,32 +22,32 @@ def blockers(account: Account, tasks: Iterable[Task]) -> dict[str, list[Task]]:
     known = {task.id: task for task in tasks}
     awaited = {id_: task.depends_on if task.status.is_open else () for id_, task in known.items()}
     if unread := {id_ for ids in awaited.values() for id_ in ids} - known.keys():
-        known |= repository.find_many(account, unread)
+        known |= repository.find_many(viewer, unread)
     open_ids = {id_ for id_, task in known.items() if task.status.is_open}
     return {key: [known[id_] for id_ in ids if id_ in open_ids] for key, ids in awaited.items()}
 
 
-def dependencies_of(account: Account, task: Task) -> list[Task]:
+def dependencies_of(viewer: Viewer, task: Task) -> list[Task]:
     """Open or not. The id of a deleted one stays in `depends_on`, so that Undo mends the tie."""
-    found = repository.find_many(account, task.depends_on)
+    found = repository.find_many(viewer, task.depends_on)
     return [found[id_] for id_ in task.depends_on if id_ in found]
 
 
-def dependants_of(account: Account, task: Task, paging: Paging) -> Listing[Task]:
-    return catalogue.page(account, Task, {DEPENDS_ON: task.id}, paging)
+def dependants_of(viewer: Viewer, task: Task, paging: Paging) -> Listing[Task]:
+    return catalogue.page(viewer, Task, {DEPENDS_ON: task.id}, paging)
 
 
-def check_exist(account: Account, task_ids: Iterable[str]) -> None:
+def check_exist(viewer: Viewer, task_ids: Iterable[str]) -> None:
     wanted = set(task_ids)
-    if wanted and (unknown := wanted - repository.find_many(account, wanted).keys()):
+    if wanted and (unknown := wanted - repository.find_many(viewer, wanted).keys()):
         raise InvalidInput(f"There is no task with the id {min(unknown)}.", "depends_on")
 
 
-def check_no_cycle(account: Account, task: Task) -> None:
+def check_no_cycle(viewer: Viewer, task: Task) -> None:
     """Reads the table. A use case reruns if another commits first, so no race can close a cycle."""
     if task.id in task.depends_on:
         raise InvalidInput(f"“{task.title}” cannot wait for itself.", "depends_on")
-    if cycle := _cycle_through(account, task):
+    if cycle := _cycle_through(viewer, task):
         names = [f"“{each.title}”" for each in cycle]
         if len(names) > _MAX_NAMES:
             names[_MAX_NAMES - 1 : -1] = [f"a chain of {len(names) - _MAX_NAMES:,} more"]
@@ -57,7 +57,7 @@ def check_no_cycle(account: Account, task: Task) -> None:
         )
 
 
-def _cycle_through(account: Account, task: Task) -> list[Task]:
+def _cycle_through(viewer: Viewer, task: Task) -> list[Task]:
     """The shortest one, from the task on. Each step outwards is one batch read."""
     reached_from: dict[str, Task] = {}
     frontier = [task]
@@ -65,7 +65,7 @@ def _cycle_through(account: Account, task: Task) -> list[Task]:
         step = {id_: each for each in frontier for id_ in each.depends_on}
         step = {id_: each for id_, each in step.items() if id_ not in reached_from}
         reached_from |= step
-        frontier = list(repository.find_many(account, step).values()) if step else []
+        frontier = list(repository.find_many(viewer, step).values()) if step else []
     return list(_way_back(task, reached_from))[::-1] if task.id in reached_from else []
 
 

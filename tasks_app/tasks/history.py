@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from nexus_site.core.account import Account
-from nexus_site.core.history.phrases import (
+from nexus_site.core.history_words import (
     Happening,
     Phrase,
     mid_sentence,
@@ -13,6 +12,7 @@ from nexus_site.core.history.phrases import (
     title_words,
     value_words,
 )
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment
 from nexus_site.web import formats
 from tasks_app.blocks.repository import blocks
@@ -21,9 +21,9 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
 
 
-def task_words(account: Account, before: Task, after: Task) -> Iterator[Phrase]:
+def task_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
     def when(moment: Moment | None) -> str:
-        return mid_sentence(formats.when(moment, account)) if moment else ""
+        return mid_sentence(formats.when(moment, viewer)) if moment else ""
 
     if before.status is not after.status:
         yield say("Moved to {}", after.status.label)
@@ -37,16 +37,16 @@ def task_words(account: Account, before: Task, after: Task) -> Iterator[Phrase]:
     yield from set_words("Label", before.labels, after.labels)
     yield from text_words("Description", before.description, after.description)
     yield from text_words("Repeat", before.rrule, after.rrule)
-    yield from _dependency_words(account, set(before.depends_on), set(after.depends_on))
-    yield from _belonging_words(account, before, after)
+    yield from _dependency_words(viewer, set(before.depends_on), set(after.depends_on))
+    yield from _belonging_words(viewer, before, after)
     if before.snoozed_until != after.snoozed_until:
         until = when(after.snoozed_until)
         yield say("Snoozed until {}", until) if until else say("Snooze ended")
 
 
-def schedulings(account: Account, task: Task) -> Iterator[Happening]:
-    for block in blocks.of_task(account, task.id):
-        start = mid_sentence(formats.when(block.start_utc, account))
+def schedulings(viewer: Viewer, task: Task) -> Iterator[Happening]:
+    for block in blocks.of_task(viewer, task.id):
+        start = mid_sentence(formats.when(block.start_utc, viewer))
         yield Happening(block.created_at, say("Scheduled for {}", start))
 
 
@@ -54,21 +54,21 @@ def _effort(task: Task) -> str:
     return formats.duration(task.effort_minutes) if task.effort_minutes else ""
 
 
-def _belonging_words(account: Account, before: Task, after: Task) -> Iterator[Phrase]:
+def _belonging_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
     if before.project_id != after.project_id:
-        project = projects.find(account, after.project_id or before.project_id or "")
+        project = projects.find(viewer, after.project_id or before.project_id or "")
         way = "Added to" if after.project_id else "Taken out of"
         yield say(f"{way} {{}}", project.title if project else "a deleted project")
     else:
         yield from value_words("Section", before.section, after.section)
     if before.parent_id != after.parent_id:
-        parent = tasks.find(account, after.parent_id or before.parent_id or "")
+        parent = tasks.find(viewer, after.parent_id or before.parent_id or "")
         way = "Now" if after.parent_id else "No longer"
         yield say(f"{way} a subtask of {{}}", parent.title if parent else "a deleted task")
 
 
-def _dependency_words(account: Account, before: set[str], after: set[str]) -> Iterator[Phrase]:
-    others = tasks.find_many(account, before ^ after) if before != after else {}
+def _dependency_words(viewer: Viewer, before: set[str], after: set[str]) -> Iterator[Phrase]:
+    others = tasks.find_many(viewer, before ^ after) if before != after else {}
     for other_id in sorted(before ^ after):
         title = others[other_id].title if other_id in others else "a deleted task"
         yield say("Now waits for {}" if other_id in after else "No longer waits for {}", title)

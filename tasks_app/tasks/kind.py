@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence, Set
 from datetime import datetime, tzinfo
 
-from nexus_site.core.account import Account
 from nexus_site.core.capabilities import (
     Actions,
     Command,
@@ -14,17 +13,18 @@ from nexus_site.core.capabilities import (
     Pill,
     PlainEnglish,
     Search,
+    Searchable,
     SpaceLender,
     Timeline,
     Trash,
 )
 from nexus_site.core.drafts import Destination, Draft, fixed
 from nexus_site.core.entry import Entry
-from nexus_site.core.history.phrases import Phrase, say
+from nexus_site.core.history_words import Phrase, say
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Target
-from nexus_site.core.searchable import Searchable
 from nexus_site.core.targets import reference_to
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import facets_for, in_a_collection
 from nexus_site.lib.errors import InvalidInput
@@ -52,9 +52,7 @@ from tasks_app.tasks.timing import changes_by_itself_at, once_its_time_has_come
 
 
 class TaskTimeline(Timeline[Task]):
-    def entries(
-        self, account: Account, entities: Sequence[Task], window: Window
-    ) -> Iterator[Entry]:
+    def entries(self, viewer: Viewer, entities: Sequence[Task], window: Window) -> Iterator[Entry]:
         for task in entities:
             period = _period(task, window.zone)
             if period and window.overlaps(*period):
@@ -62,12 +60,12 @@ class TaskTimeline(Timeline[Task]):
 
 
 class TaskTimes(DueTimes[Task]):
-    def first_due(self, account: Account, entity: Task) -> datetime | None:
+    def first_due(self, viewer: Viewer, entity: Task) -> datetime | None:
         """Even if that is past, as it can be once the archive delay is shortened."""
-        return changes_by_itself_at(account, entity)
+        return changes_by_itself_at(viewer, entity)
 
-    def is_due(self, account: Account, entity: Task, instant: datetime) -> bool:
-        due = self.first_due(account, entity)
+    def is_due(self, viewer: Viewer, entity: Task, instant: datetime) -> bool:
+        due = self.first_due(viewer, entity)
         return due is not None and due <= instant
 
     def on_due(self, work: Work, entity: Task, instant: datetime) -> None:
@@ -116,8 +114,8 @@ def _restored(work: Work, entity: Task) -> Task:
     return in_a_collection(work, tasks, entity, TASKS_COLLECTION)
 
 
-def _check_removable(account: Account, entity: Task, undone_ids: Set[str]) -> None:
-    if any(block.id not in undone_ids for block in blocks.of_task(account, entity.id)):
+def _check_removable(viewer: Viewer, entity: Task, undone_ids: Set[str]) -> None:
+    if any(block.id not in undone_ids for block in blocks.of_task(viewer, entity.id)):
         raise InvalidInput(f"This cannot be undone, because “{entity.title}” has time blocks.")
 
 
@@ -139,12 +137,12 @@ def _create_from(work: Work, draft: Draft) -> Task:
     )
 
 
-def _destinations(account: Account) -> list[Destination]:
-    return [Destination(each.title, each.color, each.id) for each in projects.on_offer(account)]
+def _destinations(viewer: Viewer) -> list[Destination]:
+    return [Destination(each.title, each.color, each.id) for each in projects.on_offer(viewer)]
 
 
-def _origin(account: Account, entity: Task) -> Phrase | None:
-    note = reference_to(account, entity.origin)
+def _origin(viewer: Viewer, entity: Task) -> Phrase | None:
+    note = reference_to(viewer, entity.origin)
     return say("Created from {}", note.title) if note else None
 
 
@@ -183,7 +181,7 @@ task_kind = Kind(
     is_main=True,
     counts=_counts,
     sample=save_sample_tasks,
-    pill=lambda account, task: Pill(task.status.label, task.due_utc, task.priority.color),
+    pill=lambda viewer, task: Pill(task.status.label, task.due_utc, task.priority.color),
     commands=(Command("New task", "plus", "tasks:new", 51, "panel"),),
     actions=Actions(create_task, edit_task, delete_task),
     links=Links(follow_tick=_follow_tick),

@@ -6,8 +6,8 @@ from typing import Any
 
 from dateutil.relativedelta import relativedelta
 
-from nexus_site.core.account import Account
 from nexus_site.core.entity import new_id
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.markdown import unticked
 from nexus_site.lib.moments import (
     LAST_YEAR,
@@ -37,38 +37,38 @@ _UNITS = {
 
 
 @limited_work()
-def check_rule(account: Account, task: Task) -> None:
+def check_rule(viewer: Viewer, task: Task) -> None:
     if task.rrule:
-        anchor = _anchor(account, as_scheduled(task))
-        _schedule(Rule.parse(task.rrule), anchor, account.zone).check_repeats()
+        anchor = _anchor(viewer, as_scheduled(task))
+        _schedule(Rule.parse(task.rrule), anchor, viewer.zone).check_repeats()
 
 
 @limited_work()
-def successor(account: Account, task: Task) -> Task | None:
+def successor(viewer: Viewer, task: Task) -> Task | None:
     """Unsaved, for a task that has just been ticked. None if it does not repeat any more."""
     if not task.rrule:
         return None
     scheduled = as_scheduled(task)
-    text, anchor = task.rrule, _anchor(account, scheduled)
+    text, anchor = task.rrule, _anchor(viewer, scheduled)
     if task.when is None and not is_imported(task):
         text = own_rule(text, anchor)
     rule = Rule.parse(text)
     if task.repeats_from_completion:
-        found = _after_completion(account, rule, anchor, _ticked_at(account, task))
+        found = _after_completion(viewer, rule, anchor, _ticked_at(viewer, task))
     else:
-        found = _on_schedule(account, rule, anchor, task)
+        found = _on_schedule(viewer, rule, anchor, task)
     if found is None:
         return None
     moment, used = found
     return reopened_copy(
-        account,
+        viewer,
         task,
         rrule=str(replace(rule, count=rule.count - used)) if rule.count else text,
-        **_dates(scheduled, anchor, moment, account.zone),
+        **_dates(scheduled, anchor, moment, viewer.zone),
     )
 
 
-def reopened_copy(account: Account, task: Task, **changes: Any) -> Task:
+def reopened_copy(viewer: Viewer, task: Task, **changes: Any) -> Task:
     return task.changed(
         id=new_id(),
         series_id=task.series_id or task.id,
@@ -76,7 +76,7 @@ def reopened_copy(account: Account, task: Task, **changes: Any) -> Task:
         next_task_id=None,
         snoozed_until=None,
         version=0,
-        created_at=account.now,
+        created_at=viewer.now,
         status=Status.BACKLOG,
         completed_at=None,
         unarchived_at=None,
@@ -94,17 +94,17 @@ def as_scheduled(task: Task) -> Task:
     return task.changed(start_utc=slot.start_utc, due_utc=slot.due_utc, slot=None)
 
 
-def series_day(account: Account, task: Task) -> date | None:
+def series_day(viewer: Viewer, task: Task) -> date | None:
     """The day on which a series stays if this task is moved. None if there is no such schedule."""
     has_schedule = task.rrule and task.when and not task.repeats_from_completion
-    return _day_of(account, as_scheduled(task)) if has_schedule else None
+    return _day_of(viewer, as_scheduled(task)) if has_schedule else None
 
 
-def runs_from_its_date(account: Account, task: Task) -> bool:
+def runs_from_its_date(viewer: Viewer, task: Task) -> bool:
     """Whether its rule, started where the task now is, still gives the repeats that follow."""
     if as_scheduled(task) is task:
         return True
-    real, apparent = (successor(account, each) for each in (task, task.changed(slot=None)))
+    real, apparent = (successor(viewer, each) for each in (task, task.changed(slot=None)))
     return real is not None and apparent is not None and real.when == apparent.when
 
 
@@ -113,9 +113,7 @@ def is_imported(task: Task) -> bool:
 
 
 @limited_work()
-def rescheduled(
-    account: Account, task: Task, before: Task, moves_series: bool | None = None
-) -> Task:
+def rescheduled(viewer: Viewer, task: Task, before: Task, moves_series: bool | None = None) -> Task:
     """An edited task, with what its new dates or rule mean for the repeats that follow.
 
     Unless `moves_series` says, a new date is for this task alone if it comes with no new rule.
@@ -123,26 +121,26 @@ def rescheduled(
     is_moved, has_new_rule = task.when != before.when, task.rrule != before.rrule
     if not (is_moved or has_new_rule or moves_series):
         return task
-    if not (task.rrule and account.actor.writes_in_nexus):
+    if not (task.rrule and viewer.actor.writes_in_nexus):
         return task.changed(slot=None)
     if moves_series is None:
         moves_series = is_moved and has_new_rule
     old = as_scheduled(before)
-    if task.when and not moves_series and _leaves_series_behind(account, task, old):
+    if task.when and not moves_series and _leaves_series_behind(viewer, task, old):
         slot = Slot(start_utc=old.start_utc, due_utc=old.due_utc, moved_to=task.when)
-        rule = own_rule(task.rrule, _day_of(account, old)) if has_new_rule else task.rrule
+        rule = own_rule(task.rrule, _day_of(viewer, old)) if has_new_rule else task.rrule
         return task.changed(slot=slot, rrule=rule)
     rule = task.rrule
     if has_new_rule and task.when:
-        rule = own_rule(rule, _day_of(account, task))
+        rule = own_rule(rule, _day_of(viewer, task))
     elif task.when and not is_imported(task):
-        rule = own_rule(rule, _day_of(account, task), _day_of(account, old))
+        rule = own_rule(rule, _day_of(viewer, task), _day_of(viewer, old))
     return task.changed(slot=None, rrule=rule)
 
 
-def _leaves_series_behind(account: Account, task: Task, old: Task) -> bool:
+def _leaves_series_behind(viewer: Viewer, task: Task, old: Task) -> bool:
     """Not if only the time of day changes, or the date goes back by more than one repeat."""
-    old_day, day = series_day(account, old), series_day(account, task.changed(slot=None))
+    old_day, day = series_day(viewer, old), series_day(viewer, task.changed(slot=None))
     if not (old.rrule and old_day and day) or day == old_day:
         return False
     if (old.due_utc is None) != (task.due_utc is None):
@@ -150,20 +148,20 @@ def _leaves_series_behind(account: Account, task: Task, old: Task) -> bool:
     if day > old_day:
         return True
     endless = replace(Rule.parse(old.rrule), count=None, until=None)
-    anchor = wall_clock(_anchor(account, task), account.zone)
-    following = Schedule(anchor, account.zone, endless).after(anchor)
-    return following is None or local_date(following, account.zone) >= old_day
+    anchor = wall_clock(_anchor(viewer, task), viewer.zone)
+    following = Schedule(anchor, viewer.zone, endless).after(anchor)
+    return following is None or local_date(following, viewer.zone) >= old_day
 
 
-def _day_of(account: Account, task: Task) -> date:
-    return local_date(_anchor(account, task), account.zone)
+def _day_of(viewer: Viewer, task: Task) -> date:
+    return local_date(_anchor(viewer, task), viewer.zone)
 
 
-def in_words(account: Account, task: Task) -> str:
+def in_words(viewer: Viewer, task: Task) -> str:
     if not task.rrule:
         return ""
-    rule, anchor = Rule.parse(task.rrule), _anchor(account, as_scheduled(task))
-    rule = _on_wall_clock(rule, anchor, account.zone)
+    rule, anchor = Rule.parse(task.rrule), _anchor(viewer, as_scheduled(task))
+    rule = _on_wall_clock(rule, anchor, viewer.zone)
     words = describe(rule, anchor)
     if not task.repeats_from_completion:
         return words
@@ -177,40 +175,40 @@ def in_words(account: Account, task: Task) -> str:
 # From here on, a moment is a date or a time on the user's clock, so 09:00 stays 09:00 all year.
 
 
-def _anchor(account: Account, task: Task) -> Moment:
+def _anchor(viewer: Viewer, task: Task) -> Moment:
     """What the rule runs from: the due date, or else the start, or else the day of the tick."""
-    moment = task.when or _ticked_at(account, task).date()
-    if task.skipped_time and resolve(task.skipped_time, account.zone) == moment:
+    moment = task.when or _ticked_at(viewer, task).date()
+    if task.skipped_time and resolve(task.skipped_time, viewer.zone) == moment:
         return task.skipped_time
-    return wall_clock(moment, account.zone) if is_instant(moment) else moment
+    return wall_clock(moment, viewer.zone) if is_instant(moment) else moment
 
 
-def _ticked_at(account: Account, task: Task) -> datetime:
+def _ticked_at(viewer: Viewer, task: Task) -> datetime:
     """On the wall clock. A tick that was made offline can arrive days later."""
-    return wall_clock(min(task.completed_at or account.now, account.now), account.zone)
+    return wall_clock(min(task.completed_at or viewer.now, viewer.now), viewer.zone)
 
 
 def _on_schedule(
-    account: Account, rule: Rule, anchor: Moment, task: Task
+    viewer: Viewer, rule: Rule, anchor: Moment, task: Task
 ) -> tuple[Moment, int] | None:
     """The next time that is not already past, and how much of a COUNT lies before it."""
-    schedule, moved_to = _schedule(rule, anchor, account.zone), _anchor(account, task)
+    schedule, moved_to = _schedule(rule, anchor, viewer.zone), _anchor(viewer, task)
     # A task that is put off stands for the repeats that it has passed.
     passed = datetime.combine(moved_to, time.max) if is_day(moved_to) else moved_to
-    moment = schedule.after(max(wall_clock(anchor, account.zone), passed))
-    ticked_at = _ticked_at(account, task)
+    moment = schedule.after(max(wall_clock(anchor, viewer.zone), passed))
+    ticked_at = _ticked_at(viewer, task)
     present = ticked_at.date() if is_day(anchor) else ticked_at
     if moment and moment < present:
         moment = schedule.first_from(present)
     if moment:
-        moment = first_not_excluded(task, schedule.onwards(moment), account.zone)
+        moment = first_not_excluded(task, schedule.onwards(moment), viewer.zone)
     if moment is None:
         return None
-    return moment, schedule.count_before(wall_clock(moment, account.zone)) if rule.count else 0
+    return moment, schedule.count_before(wall_clock(moment, viewer.zone)) if rule.count else 0
 
 
 def _after_completion(
-    account: Account, rule: Rule, anchor: Moment, ticked_at: datetime
+    viewer: Viewer, rule: Rule, anchor: Moment, ticked_at: datetime
 ) -> tuple[Moment, int] | None:
     done: Moment = ticked_at.date()
     if isinstance(anchor, datetime):
@@ -220,10 +218,10 @@ def _after_completion(
         # Unlike a rule, this takes 31 January to the end of February.
         moment = _one_interval_after(done, rule)
     else:
-        moment = _schedule(replace(rule, count=None, until=None), done, account.zone).after(done)
+        moment = _schedule(replace(rule, count=None, until=None), done, viewer.zone).after(done)
     if moment is None or rule.count == 1:
         return None
-    end = _schedule(Rule(Frequency.DAILY, until=rule.until), moment, account.zone)
+    end = _schedule(Rule(Frequency.DAILY, until=rule.until), moment, viewer.zone)
     return None if end.ends_before_it_starts else (moment, 1)
 
 
@@ -267,9 +265,9 @@ def _dates(task: Task, anchor: Moment, moment: Moment, zone: tzinfo) -> dict[str
     return dates
 
 
-def delay_between(account: Account, task: Task, following: Task) -> timedelta:
-    first, second = (_anchor(account, each) for each in (as_scheduled(task), following))
-    return wall_clock(second, account.zone) - wall_clock(first, account.zone)
+def delay_between(viewer: Viewer, task: Task, following: Task) -> timedelta:
+    first, second = (_anchor(viewer, each) for each in (as_scheduled(task), following))
+    return wall_clock(second, viewer.zone) - wall_clock(first, viewer.zone)
 
 
 def delayed(moment: Moment | None, delay: timedelta, zone: tzinfo) -> Moment | None:

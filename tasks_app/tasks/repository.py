@@ -5,18 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nexus_site.core import catalogue
-from nexus_site.core.account import Account
-from nexus_site.core.cache import AccountCache
-from nexus_site.core.catalogue.lists import Where
-from nexus_site.core.decoding import RememberingDecoder
-from nexus_site.core.followed_lists import FollowedList
-from nexus_site.core.index_reads import read_index
+from nexus_site.core.cache import ViewerCache
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
-from nexus_site.core.timeline import span_keys, timeline_keys
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.original_form import guards_for
 from nexus_site.lib.moments import Window
+from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue.lists import Where
+from nexus_site.reads.decoding import RememberingDecoder
+from nexus_site.reads.followed_lists import FollowedList
+from nexus_site.reads.index_reads import read_index
+from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
 from tasks_app.tasks.summary import TaskSummary
 from tasks_app.tasks.task import Status, Task
@@ -34,7 +34,7 @@ _INDEX = Index.TASK_STATUS
 _COLUMNS = {status: number for number, status in enumerate(Status)}
 _UNPAGED = Paging(limit=sys.maxsize - 1)
 
-_by_status: AccountCache[list[Task]] = AccountCache(capacity=20_000)
+_by_status: ViewerCache[list[Task]] = ViewerCache(capacity=20_000)
 
 
 class Totals(NamedTuple):
@@ -50,115 +50,113 @@ class TaskRepository(Repository[Task]):
             self, self._read_open, lambda task: task.status.is_open, _place_on_board, 20_000
         )
 
-    def index_keys(self, account: Account, entity: Task) -> Item:
-        return _timeline_keys(account, entity) | {
-            _INDEX.partition_attribute: _partition(account, entity.status),
+    def index_keys(self, viewer: Viewer, entity: Task) -> Item:
+        return _timeline_keys(viewer, entity) | {
+            _INDEX.partition_attribute: _partition(viewer, entity.status),
             _INDEX.sort_attribute: f"{place_in_column(entity)}#{entity.id}",
         }
 
     def guards(self, entity: Task) -> Iterator[str]:
         return guards_for(entity, TASKS_COLLECTION)
 
-    def column(self, account: Account, status: Status, paging: Paging) -> Listing[Task]:
+    def column(self, viewer: Viewer, status: Status, paging: Paging) -> Listing[Task]:
         """By priority, then in the dragged order."""
-        items = read_index(account, _INDEX, paging.narrowed(Query(_partition(account, status))))
+        items = read_index(viewer, _INDEX, paging.narrowed(Query(_partition(viewer, status))))
         return paging.take((item[_INDEX.sort_attribute], self._listed(item)) for item in items)
 
-    def top_of(self, account: Account, status: Status, limit: int) -> list[Task]:
+    def top_of(self, viewer: Viewer, status: Status, limit: int) -> list[Task]:
         """The start of a column, for showing. Cached until any task changes."""
 
         def read() -> list[Task]:
-            return self.column(account, status, Paging(limit=limit)).items
+            return self.column(viewer, status, Paging(limit=limit)).items
 
-        return _by_status.get(account, (account.revision.mark(Task.TYPE), status, limit), read)
+        return _by_status.get(viewer, (viewer.revision.mark(Task.TYPE), status, limit), read)
 
-    def open(self, account: Account) -> list[Task]:
+    def open(self, viewer: Viewer) -> list[Task]:
         """Every task that is still to do, snoozed or not, column by column."""
-        return self._open.of(account)
+        return self._open.of(viewer)
 
-    def in_any_status(self, account: Account) -> list[Task]:
+    def in_any_status(self, viewer: Viewer) -> list[Task]:
         """Exact, as an index is not. Cached until any task changes."""
 
         def read() -> list[Task]:
-            return catalogue.page(account, Task, {}, _UNPAGED).items
+            return catalogue.page(viewer, Task, {}, _UNPAGED).items
 
-        return _by_status.get(account, (account.revision.mark(Task.TYPE), None), read)
+        return _by_status.get(viewer, (viewer.revision.mark(Task.TYPE), None), read)
 
-    def repeating(self, account: Account, title: str) -> list[Task]:
+    def repeating(self, viewer: Viewer, title: str) -> list[Task]:
         """The open tasks of this title that repeat."""
-        ids = catalogue.ids(account, Task, {REPEATING: title})
-        return list(self.find_many(account, ids).values())
+        ids = catalogue.ids(viewer, Task, {REPEATING: title})
+        return list(self.find_many(viewer, ids).values())
 
     def matching(
-        self, account: Account, status: Status | None, facets: Where, paging: Paging
+        self, viewer: Viewer, status: Status | None, facets: Where, paging: Paging
     ) -> Listing[Task]:
         """In the board's order. None matches any value."""
         if status and all(value is None for value in facets.values()):
-            return self.column(account, status, paging)
-        return catalogue.page(account, Task, {"status": status, **facets}, paging)
+            return self.column(viewer, status, paging)
+        return catalogue.page(viewer, Task, {"status": status, **facets}, paging)
 
-    def in_status(
-        self, account: Account, status: Status, facets: Where | None = None
-    ) -> list[Task]:
+    def in_status(self, viewer: Viewer, status: Status, facets: Where | None = None) -> list[Task]:
         """A column in its order, for showing. `facets` spare reading the finished ones without."""
 
         def read() -> list[Task]:
             # These grow without end, so they are read from this host rather than the index.
-            return catalogue.every(account, Task, where)
+            return catalogue.every(viewer, Task, where)
 
-        if not self.totals(account, status).tasks:
+        if not self.totals(viewer, status).tasks:
             return []
         if status.is_open:
-            return [task for task in self.open(account) if task.status is status]
+            return [task for task in self.open(viewer) if task.status is status]
         where = {"status": status, **(facets or {})}
-        return _by_status.get(account, (account.revision.mark(Task.TYPE), *where.items()), read)
+        return _by_status.get(viewer, (viewer.revision.mark(Task.TYPE), *where.items()), read)
 
-    def completed_in(self, account: Account, day: Window) -> list[Task]:
+    def completed_in(self, viewer: Viewer, day: Window) -> list[Task]:
         """Archived ones too. They are filed by the date in UTC, which outlasts a change of zone."""
         return [
             task
             for filed in {day.start.date().isoformat(), day.end.date().isoformat()}
-            for task in catalogue.page(account, Task, {"completed": filed}, _UNPAGED).items
+            for task in catalogue.page(viewer, Task, {"completed": filed}, _UNPAGED).items
             if task.completed_at and day.start <= task.completed_at < day.end
         ]
 
-    def in_project(self, account: Account, project_id: str) -> list[Task]:
+    def in_project(self, viewer: Viewer, project_id: str) -> list[Task]:
         """In any status, by their ranks in the project."""
-        return sorted(catalogue.every(account, Task, {PROJECT: project_id}), key=place_in_project)
+        return sorted(catalogue.every(viewer, Task, {PROJECT: project_id}), key=place_in_project)
 
     def summaries_in_project(
-        self, account: Account, project_id: str, status: Status | None = None
+        self, viewer: Viewer, project_id: str, status: Status | None = None
     ) -> list[TaskSummary]:
         """As `in_project`, for what needs all of a project's tasks but little of each."""
-        found = catalogue.every(account, TaskSummary, {PROJECT: project_id, "status": status})
+        found = catalogue.every(viewer, TaskSummary, {PROJECT: project_id, "status": status})
         return sorted(found, key=place_in_project)
 
-    def done_by_project(self, account: Account) -> dict[str, tuple[int, int]]:
+    def done_by_project(self, viewer: Viewer) -> dict[str, tuple[int, int]]:
         """How many of each project's tasks are done, and of how many, without reading any."""
         done, open_ = (
-            Counter(catalogue.facet_counts(account, Task, PROJECT, {STANDING: standing}))
+            Counter(catalogue.facet_counts(viewer, Task, PROJECT, {STANDING: standing}))
             for standing in ("done", "open")
         )
         return {id_: (done[id_], total) for id_, total in (done + open_).items()}
 
-    def subtasks(self, account: Account, task_id: str) -> list[Task]:
-        return sorted(catalogue.every(account, Task, {PARENT: task_id}), key=place_in_project)
+    def subtasks(self, viewer: Viewer, task_id: str) -> list[Task]:
+        return sorted(catalogue.every(viewer, Task, {PARENT: task_id}), key=place_in_project)
 
-    def ids_below(self, account: Account, task: Task) -> list[str]:
+    def ids_below(self, viewer: Viewer, task: Task) -> list[str]:
         """The tasks of its status and priority that follow it. Exact, as an index is not."""
-        ids = catalogue.ids(account, Task, {"status": task.status, "priority": task.priority.code})
+        ids = catalogue.ids(viewer, Task, {"status": task.status, "priority": task.priority.code})
         return ids[ids.index(task.id) + 1 :] if task.id in ids else []
 
-    def totals(self, account: Account, status: Status) -> Totals:
+    def totals(self, viewer: Viewer, status: Status) -> Totals:
         """From the revision, so it costs no read."""
-        return Totals(*map(account.revision.count, count_names(status)))
+        return Totals(*map(viewer.revision.count, count_names(status)))
 
-    def _read_open(self, account: Account) -> list[Task]:
+    def _read_open(self, viewer: Viewer) -> list[Task]:
         return [
             self._listed(item)
             for status in Status
-            if status.is_open and self.totals(account, status).tasks
-            for item in read_index(account, _INDEX, Query(_partition(account, status)))
+            if status.is_open and self.totals(viewer, status).tasks
+            for item in read_index(viewer, _INDEX, Query(_partition(viewer, status)))
         ]
 
 
@@ -179,16 +177,16 @@ def count_names(status: Status) -> tuple[str, str]:
     return f"TASK#{status}", f"TASK#{status}#EFFORT"
 
 
-def _partition(account: Account, status: Status) -> str:
-    return f"{account.partition}#STATUS#{status}"
+def _partition(viewer: Viewer, status: Status) -> str:
+    return f"{viewer.partition}#STATUS#{status}"
 
 
-def _timeline_keys(account: Account, task: Task) -> Item:
+def _timeline_keys(viewer: Viewer, task: Task) -> Item:
     if task.due_utc is None or task.status is Status.ARCHIVED:
         return {}
     if task.start_utc:
-        return span_keys(account, task.id, task.due_utc)
-    return timeline_keys(account, task.id, task.due_utc, task.due_utc)
+        return span_keys(viewer, task.id, task.due_utc)
+    return timeline_keys(viewer, task.id, task.due_utc, task.due_utc)
 
 
 tasks = TaskRepository(Task)

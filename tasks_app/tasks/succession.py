@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
-from nexus_site.core import catalogue
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import local_date
+from nexus_site.reads import catalogue
 from tasks_app.reminders.repository import reminders
 from tasks_app.tasks import repeats
 from tasks_app.tasks.dependencies import DEPENDS_ON, check_no_cycle

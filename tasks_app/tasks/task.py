@@ -7,9 +7,9 @@ from typing import Annotated, ClassVar, Self
 from pydantic import AfterValidator, Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.ical_originals import Original
 from nexus_site.core.reference import Target
-from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.space import SpaceMember
+from nexus_site.features.ical_originals.original import Original
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Color, Instant, MarkdownText, Tags, Title
 from nexus_site.lib.markdown import Progress, checklist_progress

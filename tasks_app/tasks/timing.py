@@ -4,17 +4,17 @@ from datetime import date, datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, resolve
 from tasks_app.tasks.task import Status, Task
 
 _SATURDAY = 5
 
 
-def changes_by_itself_at(account: Account, task: Task) -> datetime | None:
+def changes_by_itself_at(viewer: Viewer, task: Task) -> datetime | None:
     if task.snoozed_until:
-        return resolve(task.snoozed_until, account.zone)
-    days = account.preferences.archive_after_days
+        return resolve(task.snoozed_until, viewer.zone)
+    days = viewer.preferences.archive_after_days
     if days is None or task.status is not Status.COMPLETED or task.completed_at is None:
         return None
     return max(task.completed_at, task.unarchived_at or task.completed_at) + timedelta(days)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from nexus_site.core.account import Account
 from nexus_site.core.entry import Entry
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.moments import (
     DAY,
@@ -33,21 +33,21 @@ class TaskSource(DaySource):
     group = Group.TASKS
     past_heading = "Finished"
 
-    def lines(self, account: Account, entries: Sequence[Entry]) -> Iterator[Line]:
-        return _when_due(account, [e.entity for e in entries if isinstance(e.entity, Task)])
+    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Line]:
+        return _when_due(viewer, [e.entity for e in entries if isinstance(e.entity, Task)])
 
-    def overdue(self, account: Account) -> Iterator[Line]:
-        today = account.today
+    def overdue(self, viewer: Viewer) -> Iterator[Line]:
+        today = viewer.today
         late = [
             task
-            for task in tasks.open(account)
-            if task.due_utc and local_date(task.due_utc, account.zone) < today
+            for task in tasks.open(viewer)
+            if task.due_utc and local_date(task.due_utc, viewer.zone) < today
             if not task.is_snoozed(today)
         ]
-        return _when_due(account, late)
+        return _when_due(viewer, late)
 
-    def happened(self, account: Account, day: Window) -> Iterator[Line]:
-        for task in tasks.completed_in(account, day):
+    def happened(self, viewer: Viewer, day: Window) -> Iterator[Line]:
+        for task in tasks.completed_in(viewer, day):
             if at := task.completed_at:
                 yield line_for(task, entry_for(task, at, at))
 
@@ -73,16 +73,16 @@ def line_for(task: Task, entry: Entry, *, is_blocked: bool = False) -> Line:
     )
 
 
-def _when_due(account: Account, shown: Sequence[Task]) -> Iterator[Line]:
+def _when_due(viewer: Viewer, shown: Sequence[Task]) -> Iterator[Line]:
     """A task that has a start is on the timeline for many days, but is listed only when due."""
-    waits_for, known = blockers(account, shown), projects.by_id(account)
+    waits_for, known = blockers(viewer, shown), projects.by_id(viewer)
     for task in shown:
         if (due := task.due_utc) is None:
             continue
-        day = local_date(due, account.zone)
-        if day >= account.today and task.is_snoozed(day):
+        day = local_date(due, viewer.zone)
+        if day >= viewer.today and task.is_snoozed(day):
             continue
-        instant = resolve(due, account.zone)
+        instant = resolve(due, viewer.zone)
         period = (day, day + DAY) if is_day(due) else (instant, instant)
         line = line_for(task, entry_for(task, *period), is_blocked=bool(waits_for[task.id]))
         if project := known.get(task.project_id or ""):
@@ -91,17 +91,17 @@ def _when_due(account: Account, shown: Sequence[Task]) -> Iterator[Line]:
             line,
             is_deadline=True,
             snooze_url="" if task.is_done else item_url("tasks:snooze", task.id),
-            can_move_to_today=not task.is_done and day != account.today,
+            can_move_to_today=not task.is_done and day != viewer.today,
         )
 
 
-def _due_today(account: Account, task: Task) -> Moment:
+def _due_today(viewer: Viewer, task: Task) -> Moment:
     """A time that has passed would leave it overdue, so it is kept only for the repeats' sake."""
-    today = account.today
+    today = viewer.today
     if task.due_utc is None or is_day(task.due_utc):
         return today
-    wall_time = datetime.combine(today, wall_clock(task.due_utc, account.zone).time())
-    instant = resolve(wall_time, account.zone)
-    if instant <= account.now and not task.rrule:
+    wall_time = datetime.combine(today, wall_clock(task.due_utc, viewer.zone).time())
+    instant = resolve(wall_time, viewer.zone)
+    if instant <= viewer.now and not task.rrule:
         return today
     return wall_time if is_floating(task.due_utc) else instant

@@ -5,17 +5,17 @@ from datetime import timedelta
 from io import BytesIO
 
 from nexus_site.accounts import tokens
-from nexus_site.channels.actions import set_up
-from nexus_site.channels.destination import Channel
-from nexus_site.core.account import Account
-from nexus_site.core.files.actions import add_file
 from nexus_site.core.reference import Target
-from nexus_site.core.spaces.space import Fact
+from nexus_site.core.space import Fact
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.channels.actions import set_up
+from nexus_site.features.channels.destination import Channel
+from nexus_site.features.export.actions import start_export
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.imports.actions import start_import
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.waiting import hold_upload
 from nexus_site.lib.moments import format_moment
-from nexus_site.workspace.export.actions import start_export
-from nexus_site.workspace.imports.actions import start_import
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.waiting import hold_upload
 from tests.support.app import Api, run_worker
 from tests.support.files import picture
 
@@ -24,12 +24,12 @@ CALENDAR_FILE = b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270322\nEND:VEVENT\nE
 CALENDAR_TABLE = b"Subject,Start Date\nParty,1/2/2027\n"
 
 
-def fill(account, text=SECRET):
+def fill(viewer, text=SECRET):
     """Returns a value for each parameter that a route can have."""
-    api = Api(account)
-    now = format_moment(account.now)
-    earlier = format_moment(account.now - timedelta(seconds=5))
-    hour_ago = format_moment(account.now - timedelta(hours=1))
+    api = Api(viewer)
+    now = format_moment(viewer.now)
+    earlier = format_moment(viewer.now - timedelta(seconds=5))
+    hour_ago = format_moment(viewer.now - timedelta(hours=1))
 
     def create(path, **fields):
         lines = dict.fromkeys(["title", "name", "location"], text)
@@ -44,35 +44,35 @@ def fill(account, text=SECRET):
         "task_id": create("tasks", dueUtc=now),
         "reminder_id": create("reminders", triggerUtc=earlier),
         "note_id": create("notes"),
-        "upload_id": hold_upload(account, Upload(text, BytesIO(CALENDAR_TABLE))).id,
-        "job_id": start_import(account, Upload(text, BytesIO(CALENDAR_FILE))).id,
+        "upload_id": hold_upload(viewer, Upload(text, BytesIO(CALENDAR_TABLE))).id,
+        "job_id": start_import(viewer, Upload(text, BytesIO(CALENDAR_FILE))).id,
     }
     values["space_id"] = create("spaces", facts=[{"label": text}])
     values["fact_key"] = Fact(label=text).key
-    values["project_id"] = create("projects", sections=[text], deadline=str(account.today))
+    values["project_id"] = create("projects", sections=[text], deadline=str(viewer.today))
     api.ok("PATCH", f"tasks/{values['task_id']}", {"projectId": values["project_id"]})
     values["block_id"] = create("blocks", taskId=values["task_id"], startUtc=hour_ago, endUtc=now)
     holder = Target(type="NOTE", id=values["note_id"])
     details = {"title": text, "tags": [text], "attached_to": [holder]}
-    values["file_id"] = add_file(Account.load(account.user_id), picture(), text, **details).id
+    values["file_id"] = add_file(Viewer.load(viewer.user_id), picture(), text, **details).id
     api.ok("DELETE", f"notes/{create('notes')}")
     values |= {"type_name": "note", "entity_id": create("notes")}
     api.ok("PATCH", f"notes/{values['entity_id']}", {"body": text})
-    account.refresh()
-    values["revision"] = account.revision.number
-    values["export_id"] = start_export(account).id
+    viewer.refresh()
+    values["revision"] = viewer.revision.number
+    values["export_id"] = start_export(viewer).id
     run_worker()
-    account.refresh()
-    set_up(account, Channel.EMAIL)
+    viewer.refresh()
+    set_up(viewer, Channel.EMAIL)
     return values | {
         "trash_id": api.ok("GET", "trash")["items"][0]["id"],
         "destination_id": Channel.EMAIL,
         "notification_id": api.ok("GET", "notifications")["items"][0]["id"],
-        "token_id": tokens.of_user(account.user_id)[0].id,
+        "token_id": tokens.of_user(viewer.user_id)[0].id,
         "undo_id": api.ok("GET", "changes")["items"][1]["undoId"],
-        "user_id": account.user_id,
+        "user_id": viewer.user_id,
         "recurrence_id": now,
-        "day": account.today,
+        "day": viewer.today,
         "kind": "task",
         "movable_id": values["task_id"],
         "choice": "tomorrow",

@@ -10,7 +10,7 @@ from nexus_site.store import Query
 from tests.access.owned import SECRET, fill, path_of
 from tests.access.routes import ADMIN, CALDAV, OWN_ITEMS, OWN_LISTS, PUBLIC
 from tests.support.app import Api
-from tests.support.users import new_account, signed_in
+from tests.support.users import new_viewer, signed_in
 
 METHODS = ["GET", "PATCH", "PUT", "POST", "DELETE"]
 
@@ -53,25 +53,25 @@ def is_api(route):
     return route.startswith("api/")
 
 
-def client_of(account, route):
-    return Api(account).client if is_api(route) else signed_in(account)
+def client_of(viewer, route):
+    return Api(viewer).client if is_api(route) else signed_in(viewer)
 
 
 @pytest.fixture
-def values(account):
-    return fill(account)
+def values(viewer):
+    return fill(viewer)
 
 
 @pytest.fixture
-def stored(account, table):
+def stored(viewer, table):
     """A function that gives all of the owner's items."""
-    return lambda: list(table.query_all(Query(account.partition.key)))
+    return lambda: list(table.query_all(Query(viewer.partition.key)))
 
 
 @pytest.fixture
 def other_admin(table):
     """Being an admin gives no way into anyone's content."""
-    return new_account("admin", is_admin=True)
+    return new_viewer("admin", is_admin=True)
 
 
 def test_every_route_is_known():
@@ -91,14 +91,14 @@ def test_nothing_but_the_public_routes_answers_without_a_sign_in(values, stored)
     assert stored() == before
 
 
-def test_a_session_does_not_open_the_api_nor_a_token_the_pages(account):
-    assert signed_in(account).get("/api/v1/users/me/notes").status_code == 401
-    assert Api(account).client.get("/notes/").status_code == 302
+def test_a_session_does_not_open_the_api_nor_a_token_the_pages(viewer):
+    assert signed_in(viewer).get("/api/v1/users/me/notes").status_code == 401
+    assert Api(viewer).client.get("/notes/").status_code == 302
 
 
 @pytest.mark.parametrize("scope", [Scope.READ, Scope.CALDAV])
-def test_a_limited_token_changes_nothing_through_any_endpoint(account, values, stored, scope):
-    token = tokens.create(account.user_id, "Limited", scope=scope)
+def test_a_limited_token_changes_nothing_through_any_endpoint(viewer, values, stored, scope):
+    token = tokens.create(viewer.user_id, "Limited", scope=scope)
     client, before = Client(headers={"Authorization": f"Bearer {token}"}), stored()
 
     for route in filter(is_api, OWN_LISTS + OWN_ITEMS):
@@ -110,7 +110,7 @@ def test_a_limited_token_changes_nothing_through_any_endpoint(account, values, s
 
 
 @pytest.mark.parametrize("route", OWN_ITEMS)
-def test_an_item_is_found_only_by_its_owner(route, account, other_admin, values, stored):
+def test_an_item_is_found_only_by_its_owner(route, viewer, other_admin, values, stored):
     before = stored()
 
     for response in answers(client_of(other_admin, route), route, values):
@@ -118,7 +118,7 @@ def test_an_item_is_found_only_by_its_owner(route, account, other_admin, values,
         assert SECRET.encode() not in response.getvalue()
     assert stored() == before
 
-    assert answers(client_of(account, route), route, values)[0].status_code != 404
+    assert answers(client_of(viewer, route), route, values)[0].status_code != 404
 
 
 def test_lists_and_the_admin_page_show_nothing_of_anyone_else(other_admin, values, stored):
@@ -132,11 +132,11 @@ def test_lists_and_the_admin_page_show_nothing_of_anyone_else(other_admin, value
     assert stored() == before
 
 
-def test_another_users_id_is_not_found_in_the_api(account, other_admin, values):
+def test_another_users_id_is_not_found_in_the_api(viewer, other_admin, values):
     client = Api(other_admin).client
 
     for route in filter(is_api, OWN_LISTS + OWN_ITEMS):
-        responses = answers(client, route, values | {"userId": account.user_id})
+        responses = answers(client, route, values | {"userId": viewer.user_id})
         assert {response.status_code for response in responses} == {404}, route
 
 

@@ -29,8 +29,8 @@ def test_the_check_finds_markup_that_is_not_escaped():
         assert Injections(place.format(MARKUP)).found
 
 
-def test_markup_is_inert_wherever_it_is_shown(account):
-    values, client, showing = fill(account, MARKUP), signed_in(account), set()
+def test_markup_is_inert_wherever_it_is_shown(viewer):
+    values, client, showing = fill(viewer, MARKUP), signed_in(viewer), set()
     query = dict.fromkeys(["tag", "label", "title", "text"], MARKUP) | {"q": "evil"}
 
     for route in (route for route in OWN_LISTS + OWN_ITEMS if not route.startswith("api/")):

@@ -1,11 +1,11 @@
 import pytest
 
-from tests.support.users import new_account, signed_in
+from tests.support.users import new_viewer, signed_in
 
 
 @pytest.fixture
 def admin(table):
-    return new_account("admin", is_admin=True)
+    return new_viewer("admin", is_admin=True)
 
 
 @pytest.fixture
@@ -14,5 +14,5 @@ def as_admin(admin):
 
 
 @pytest.fixture
-def as_owner(account):
-    return signed_in(account)
+def as_owner(viewer):
+    return signed_in(viewer)

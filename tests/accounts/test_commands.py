@@ -51,6 +51,6 @@ def test_djangos_createsuperuser_makes_a_real_admin(nexus):
         (["token", "nobody"], "", "no user named"),
     ],
 )
-def test_a_mistake_is_named(nexus, account, words, stdin, message):
+def test_a_mistake_is_named(nexus, viewer, words, stdin, message):
     with pytest.raises(CommandError, match=message):
         nexus(*words, stdin=stdin)

@@ -31,16 +31,16 @@ def values_in(response):
         ("other", "Choose the calendars to sync"),
     ],
 )
-def test_each_app_gets_its_steps_and_a_token_that_is_shown_once(account, settings, app, step):
+def test_each_app_gets_its_steps_and_a_token_that_is_shown_once(viewer, settings, app, step):
     settings.NEXUS_URL = "https://nexus.example.org"
-    browser, url = signed_in(account), f"{DEVICES}new/?client={app}"
+    browser, url = signed_in(viewer), f"{DEVICES}new/?client={app}"
     assert f'action="{url}"' in browser.get(url).text
 
     made = browser.post(url, {"name": "<i>Mine</i>"})
 
     values = values_in(made)
     assert (values["address"], values["user"]) == ("https://nexus.example.org/dav/", "owner")
-    assert tokens.holder_of(values["token"]).user.id == account.user_id
+    assert tokens.holder_of(values["token"]).user.id == viewer.user_id
     assert step in made.text
     assert "no-store" in made["Cache-Control"]
     listed = browser.get(DEVICES).text
@@ -49,10 +49,10 @@ def test_each_app_gets_its_steps_and_a_token_that_is_shown_once(account, setting
     assert "<i>" not in made.text + listed
 
 
-def test_the_values_shown_lead_an_app_to_the_calendars_until_it_is_disconnected(account):
-    browser = signed_in(account)
+def test_the_values_shown_lead_an_app_to_the_calendars_until_it_is_disconnected(viewer):
+    browser = signed_in(viewer)
     values = values_in(browser.post(f"{DEVICES}new/?client=ios", {"name": "Phone"}))
-    app = Dav(account)
+    app = Dav(viewer)
     app.client = HttpClient(headers={"Authorization": basic(values["user"], values["token"])})
     address = urlsplit(values["address"]).path
 
@@ -70,18 +70,18 @@ def test_the_values_shown_lead_an_app_to_the_calendars_until_it_is_disconnected(
     assert app.send("PROPFIND", address).status_code == 401
 
 
-def test_no_token_is_made_without_a_name_or_for_an_unknown_app(account):
-    browser = signed_in(account)
+def test_no_token_is_made_without_a_name_or_for_an_unknown_app(viewer):
+    browser = signed_in(viewer)
 
     assert browser.post(f"{DEVICES}new/?client=ios", {"name": " "}).status_code == 422
     assert browser.post(f"{DEVICES}new/?client=fax", {"name": "Fax"}).status_code == 404
-    assert tokens.of_user(account.user_id) == []
+    assert tokens.of_user(viewer.user_id) == []
 
 
-def test_a_device_is_listed_from_its_making_until_it_is_disconnected(account):
-    browser = signed_in(account)
-    token_for(account)
-    secret = tokens.create(account.user_id, "Phone", Client.IOS)
+def test_a_device_is_listed_from_its_making_until_it_is_disconnected(viewer):
+    browser = signed_in(viewer)
+    token_for(viewer)
+    secret = tokens.create(viewer.user_id, "Phone", Client.IOS)
     assert "Not used yet" in browser.get(DEVICES).text
 
     tokens.holder_of(secret)
@@ -94,8 +94,8 @@ def test_a_device_is_listed_from_its_making_until_it_is_disconnected(account):
     assert "No device is connected" in browser.get(DEVICES).text
 
 
-def test_use_is_noted_once_an_hour(account, table, monkeypatch):
-    secret = tokens.create(account.user_id, "Phone", Client.IOS)
+def test_use_is_noted_once_an_hour(viewer, table, monkeypatch):
+    secret = tokens.create(viewer.user_id, "Phone", Client.IOS)
     later, counting = utc_now() + timedelta(minutes=61), CountingTable(table)
 
     with using_table(counting):
@@ -108,13 +108,13 @@ def test_use_is_noted_once_an_hour(account, table, monkeypatch):
 
 
 @on_both_back_ends
-def test_a_sync_under_way_does_not_bring_a_revoked_token_back(account, table):
-    secret = tokens.create(account.user_id, "Phone", Client.IOS)
-    [token] = tokens.of_user(account.user_id)
+def test_a_sync_under_way_does_not_bring_a_revoked_token_back(viewer, table):
+    secret = tokens.create(viewer.user_id, "Phone", Client.IOS)
+    [token] = tokens.of_user(viewer.user_id)
 
     class RevokingFirst(TableWrapper):
         def put(self, item, expect=None):
-            tokens.revoke(account.user_id, token.id)
+            tokens.revoke(viewer.user_id, token.id)
             super().put(item, expect)
 
     with using_table(RevokingFirst(table)):
@@ -131,10 +131,10 @@ def test_a_sync_under_way_does_not_bring_a_revoked_token_back(account, table):
         ("https://nexus.example.org", []),
     ],
 )
-def test_the_page_warns_of_an_address_that_a_phone_cannot_use(account, settings, url, warnings):
+def test_the_page_warns_of_an_address_that_a_phone_cannot_use(viewer, settings, url, warnings):
     settings.NEXUS_URL = url
 
-    page = signed_in(account).get(DEVICES).text
+    page = signed_in(viewer).get(DEVICES).text
 
     assert re.findall("cannot reach|not encrypted", page) == warnings
 

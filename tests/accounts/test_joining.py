@@ -7,7 +7,7 @@ from django.test import Client
 
 from nexus_site.accounts import joining, password_links, users
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.moments import utc_now
 from tests.accounts.steps import (
@@ -19,7 +19,7 @@ from tests.accounts.steps import (
     try_password,
 )
 from tests.support.app import on_both_back_ends, run_worker
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 
 @on_both_back_ends
@@ -63,7 +63,7 @@ def test_of_two_set_up_links_only_one_makes_an_admin(table):
 def test_the_sample_week_is_a_choice(table, client, wants_sample):
     form = chosen(username="admin", wants_sample=wants_sample)
     client.post(f"/setup/{joining.new_setup_secret()}/", form)
-    assert bool(Account.load(users.named("admin").id).revision.count("NOTE")) == wants_sample
+    assert bool(Viewer.load(users.named("admin").id).revision.count("NOTE")) == wants_sample
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_the_sample_week_is_a_choice(table, client, wants_sample):
         ({"password": "x" * 1001}, "password"),
     ],
 )
-def test_a_mistake_is_shown_beside_its_field_and_spends_no_link(account, client, mistake, field):
+def test_a_mistake_is_shown_beside_its_field_and_spends_no_link(viewer, client, mistake, field):
     link = f"/setup/{joining.new_setup_secret()}/"
     response = client.post(link, chosen(username="a-stranger") | mistake)
     assert (response.status_code, list(response.context["form"].errors)) == (422, [field])
@@ -100,8 +100,8 @@ def test_sign_up_works_only_while_an_admin_has_it_open(as_admin, client):
     assert client.get("/sign-up/").status_code == 404
 
 
-def test_a_reset_link_ends_sessions_and_replaces_earlier_links(as_admin, account, as_owner, client):
-    path = f"/admin/users/{account.user_id}/link/"
+def test_a_reset_link_ends_sessions_and_replaces_earlier_links(as_admin, viewer, as_owner, client):
+    path = f"/admin/users/{viewer.user_id}/link/"
     earlier, link = (shown_secret(as_admin.post(path)) for _ in range(2))
     assert client.get(earlier).status_code == 404
     with time_machine.travel(utc_now() + timedelta(days=8)):
@@ -111,15 +111,15 @@ def test_a_reset_link_ends_sessions_and_replaces_earlier_links(as_admin, account
     assert (is_signed_in(client), is_signed_in(as_owner)) == (True, False)
 
 
-def test_a_link_that_is_used_twice_at_once_works_once(account):
-    linked = password_links.user_for(password_links.create(account.user_id, timedelta(hours=1)))
+def test_a_link_that_is_used_twice_at_once_works_once(viewer):
+    linked = password_links.user_for(password_links.create(viewer.user_id, timedelta(hours=1)))
     password_links.redeem(linked, NEW_PASSWORD)
     with pytest.raises(NotFound):
         password_links.redeem(linked, "the second to arrive")
 
 
-def test_a_reset_link_is_mailed_with_the_public_address_whatever_the_host(account, client, inbox):
-    new_account("mailed", email="mailed@example.org")
+def test_a_reset_link_is_mailed_with_the_public_address_whatever_the_host(viewer, client, inbox):
+    new_viewer("mailed", email="mailed@example.org")
     answers = {
         client.post("/password/forgotten/", {"username": name}, HTTP_HOST="other.example").text
         for name in ("mailed", "owner", "nobody")
@@ -134,7 +134,7 @@ def test_a_reset_link_is_mailed_with_the_public_address_whatever_the_host(accoun
 
 
 def test_nobody_can_flood_an_inbox(table, client, inbox):
-    new_account("mailed", email="mailed@example.org")
+    new_viewer("mailed", email="mailed@example.org")
     answers = [client.post("/password/forgotten/", {"username": "mailed"}) for _ in range(4)]
     run_worker()
     assert (len(inbox), answers[-1].status_code) == (3, 429)
@@ -142,9 +142,9 @@ def test_nobody_can_flood_an_inbox(table, client, inbox):
 
 @pytest.mark.parametrize(("refusal", "mails"), [("451 Busy", 1), ("550 No", 0)])
 def test_a_reset_mail_is_tried_again_only_after_a_temporary_failure(
-    account, client, inbox, refusal, mails
+    viewer, client, inbox, refusal, mails
 ):
-    new_account("mailed", email="mailed@example.org")
+    new_viewer("mailed", email="mailed@example.org")
     inbox.refusal = refusal
     client.post("/password/forgotten/", {"username": "mailed"})
     run_worker()

@@ -40,9 +40,9 @@ class Watched(TableWrapper):
 
 
 @pytest.fixture
-def cookie(account):
+def cookie(viewer):
     """Of a session that this process remembers."""
-    cookie = signed_in(account).cookies["sessionid"].value
+    cookie = signed_in(viewer).cookies["sessionid"].value
     with time_machine.travel(utc_now() + timedelta(minutes=2)):
         assert holder_of(cookie)
     return cookie
@@ -61,25 +61,25 @@ def browser_with(cookie):
 
 
 @on_both_back_ends
-def test_signing_in_reads_only_the_head_also_after_a_save(table, account, cookie):
-    create_note(account, title="News")
+def test_signing_in_reads_only_the_head_also_after_a_save(table, viewer, cookie):
+    create_note(viewer, title="News")
     calls = []
     with using_table(Watched(table, lambda name, keys: calls.append(list(keys)))):
-        assert holder_of(cookie).account.revision == account.revision
-    assert calls == [[account.partition.head_key]]
+        assert holder_of(cookie).viewer.revision == viewer.revision
+    assert calls == [[viewer.partition.head_key]]
 
 
 @on_both_back_ends
 @pytest.mark.parametrize("ending", ["sign-out", "password", "disabling", "deletion"])
-def test_whatever_ends_a_session_holds_from_the_next_request(account, stranger, cookie, ending):
+def test_whatever_ends_a_session_holds_from_the_next_request(viewer, stranger, cookie, ending):
     if ending == "sign-out":
         SessionStore().delete(cookie)
     elif ending == "password":
-        users.change(account.user_id, lambda user: user.with_password("another"))
+        users.change(viewer.user_id, lambda user: user.with_password("another"))
     elif ending == "disabling":
-        users.change(account.user_id, lambda user: user.changed(status=Status.DISABLED))
+        users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
     else:
-        delete_user(stranger, account.user_id)
+        delete_user(stranger, viewer.user_id)
     assert not is_signed_in(browser_with(cookie))
 
 
@@ -89,28 +89,28 @@ def test_a_remembered_session_expires(cookie):
 
 
 @pytest.mark.parametrize("changes", [{"first_weekday": 6}, {"default_tzid": "Asia/Tokyo"}])
-def test_new_preferences_hold_from_the_next_request(account, cookie, changes):
-    user = change_preferences(account, **changes)
-    assert holder_of(cookie).account.preferences == user.preferences
+def test_new_preferences_hold_from_the_next_request(viewer, cookie, changes):
+    user = change_preferences(viewer, **changes)
+    assert holder_of(cookie).viewer.preferences == user.preferences
 
 
-def test_a_sessions_new_data_holds_from_the_next_request(account, cookie):
+def test_a_sessions_new_data_holds_from_the_next_request(viewer, cookie):
     session = SessionStore(cookie)
     session["device"] = "phone"
     session.save()
     assert SessionStore(cookie)["device"] == "phone"
-    sessions.amend(account.user_id, {"device": "phone"}, {"device": "tablet"})
+    sessions.amend(viewer.user_id, {"device": "phone"}, {"device": "tablet"})
     assert SessionStore(cookie)["device"] == "tablet"
 
 
-def test_a_save_that_began_before_a_sign_out_does_not_bring_the_session_back(account, cookie):
-    account.refresh()
+def test_a_save_that_began_before_a_sign_out_does_not_bring_the_session_back(viewer, cookie):
+    viewer.refresh()
     SessionStore().delete(cookie)
-    create_note(account, title="Late")
+    create_note(viewer, title="Late")
     assert holder_of(cookie) is None
 
 
-def test_a_sign_out_during_a_large_change_loses_neither(table, account, cookie):
+def test_a_sign_out_during_a_large_change_loses_neither(table, viewer, cookie):
     @use_case
     def create_many(work):
         for number in range(120):
@@ -122,29 +122,29 @@ def test_a_sign_out_during_a_large_change_loses_neither(table, account, cookie):
                 SessionStore().delete(cookie)
 
     with using_table(Watched(table, sign_out_before_the_last_step)):
-        create_many(account)
+        create_many(viewer)
     assert holder_of(cookie) is None
-    assert PENDING not in table.get(account.partition.head_key)
-    assert len(list(notes.every(account))) == 120
+    assert PENDING not in table.get(viewer.partition.head_key)
+    assert len(list(notes.every(viewer))) == 120
 
 
-def test_a_save_during_a_sign_out_loses_neither(table, account, cookie):
+def test_a_save_during_a_sign_out_loses_neither(table, viewer, cookie):
     waiting = ["Meanwhile"]
 
     def save_first(name, *arguments):
         if name == "transact" and waiting:
-            create_note(account, title=waiting.pop())
+            create_note(viewer, title=waiting.pop())
 
     with using_table(Watched(table, save_first)):
         SessionStore().delete(cookie)
     assert holder_of(cookie) is None
-    assert account.refreshed().revision.count("NOTE") == 1
+    assert viewer.refreshed().revision.count("NOTE") == 1
 
 
-def test_a_read_that_saw_half_of_a_change_is_not_remembered(table, account, cookie):
-    key = user_key(account.user_id)
+def test_a_read_that_saw_half_of_a_change_is_not_remembered(table, viewer, cookie):
+    key = user_key(viewer.user_id)
     earlier = table.get(key)
-    users.change(account.user_id, lambda user: user.changed(status=Status.DISABLED))
+    users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
     torn = Watched(table, altered=lambda items: items | {key: earlier})
     torn.indexes_lag = True
     with using_table(torn):
@@ -152,23 +152,23 @@ def test_a_read_that_saw_half_of_a_change_is_not_remembered(table, account, cook
     assert holder_of(cookie) is None
 
 
-def test_signing_out_with_a_made_up_cookie_writes_nothing(table, account):
+def test_signing_out_with_a_made_up_cookie_writes_nothing(table, viewer):
     before = list(table.scan())
-    SessionStore().delete(f"{account.user_id}_{'0' * 48}")
+    SessionStore().delete(f"{viewer.user_id}_{'0' * 48}")
     assert list(table.scan()) == before
 
 
-def test_a_turn_is_kept_through_a_sign_out_and_can_still_be_given_up(account, cookie):
-    account.refresh()
-    assert reserve(account, "slow")
+def test_a_turn_is_kept_through_a_sign_out_and_can_still_be_given_up(viewer, cookie):
+    viewer.refresh()
+    assert reserve(viewer, "slow")
     SessionStore().delete(cookie)
-    assert account.refreshed().revision.reserved_by == "slow"
-    release(account, "slow")
-    assert account.refreshed().revision.reserved_by is None
+    assert viewer.refreshed().revision.reserved_by == "slow"
+    release(viewer, "slow")
+    assert viewer.refreshed().revision.reserved_by is None
     assert holder_of(cookie) is None
 
 
-def test_preferences_in_a_large_change_are_not_remembered_as_they_were(table, account, cookie):
+def test_preferences_in_a_large_change_are_not_remembered_as_they_were(table, viewer, cookie):
     @use_case
     def change_much(work):
         change_preferences(work, first_weekday=6)
@@ -176,34 +176,34 @@ def test_preferences_in_a_large_change_are_not_remembered_as_they_were(table, ac
             create_note(work, title=f"Note {number}")
 
     def sign_in_before_it_is_applied(name, *arguments):
-        if PENDING in table.get(account.partition.head_key):
+        if PENDING in table.get(viewer.partition.head_key):
             with using_table(table):
                 holder_of(cookie)
 
     with using_table(Watched(table, sign_in_before_it_is_applied)):
-        change_much(account)
-    assert holder_of(cookie).account.preferences.first_weekday == 6
+        change_much(viewer)
+    assert holder_of(cookie).viewer.preferences.first_weekday == 6
 
 
-def test_the_loss_of_admin_rights_holds_from_the_next_request(account, stranger, cookie):
-    for each in (stranger, account):
+def test_the_loss_of_admin_rights_holds_from_the_next_request(viewer, stranger, cookie):
+    for each in (stranger, viewer):
         users.change(each.user_id, lambda user: user.changed(is_admin=True))
     assert holder_of(cookie).user.is_admin
-    users.change(account.user_id, lambda user: user.changed(is_admin=False))
+    users.change(viewer.user_id, lambda user: user.changed(is_admin=False))
     assert not holder_of(cookie).user.is_admin
 
 
-def test_a_session_ends_with_a_recovery_to_a_time_before_it(table, account):
-    earlier = table.get(account.partition.head_key)
-    cookie = signed_in(account).cookies["sessionid"].value
+def test_a_session_ends_with_a_recovery_to_a_time_before_it(table, viewer):
+    earlier = table.get(viewer.partition.head_key)
+    cookie = signed_in(viewer).cookies["sessionid"].value
     session = holder_of(cookie).item
     table.delete(Key.of(session))
     table.put(earlier)
     assert holder_of(cookie) is None
 
 
-def test_a_late_answer_to_an_ended_session_leaves_a_newer_cookie_alone(account):
-    tab, late = signed_in(account), Client()
+def test_a_late_answer_to_an_ended_session_leaves_a_newer_cookie_alone(viewer):
+    tab, late = signed_in(viewer), Client()
     late.cookies["sessionid"] = tab.cookies["sessionid"].value
     tab.post("/logout/")
 

@@ -18,13 +18,13 @@ class Unreachable(TableWrapper):
         raise Unavailable("no answer")
 
 
-def test_a_name_signs_in_whatever_its_case(account, client):
+def test_a_name_signs_in_whatever_its_case(viewer, client):
     assert try_password(" OWNER", client=client)["Location"] == "/"
-    assert auth.get_user(client).pk == account.user_id
+    assert auth.get_user(client).pk == viewer.user_id
 
 
 @pytest.mark.parametrize("name", ["owner", "nobody", "x" * 5000, "\0", "#", "\u202e"])
-def test_a_wrong_name_or_password_is_refused(account, client, name):
+def test_a_wrong_name_or_password_is_refused(viewer, client, name):
     assert try_password(name, "not the password", client).status_code == 422
     assert not is_signed_in(client)
 
@@ -33,7 +33,7 @@ def test_a_wrong_name_or_password_is_refused(account, client, name):
     ("wanted", "landing"),
     [("/notes/?tag=a", "/notes/?tag=a"), ("//example.org/", "/"), ("logout", "/"), ("/%0Aa", "/")],
 )
-def test_signing_in_leads_only_to_our_own_pages(account, client, wanted, landing):
+def test_signing_in_leads_only_to_our_own_pages(viewer, client, wanted, landing):
     form = {"username": "owner", "password": PASSWORD}
     assert client.post(f"/login/?next={wanted}", form)["Location"] == landing
 
@@ -46,8 +46,8 @@ def test_a_page_costs_one_batch_read_and_no_write(table, as_owner):
     assert counting.calls == ["batch_get"]
 
 
-def test_the_api_and_the_health_check_ignore_a_session(table, account, as_owner):
-    token = token_for(account)
+def test_the_api_and_the_health_check_ignore_a_session(table, viewer, as_owner):
+    token = token_for(viewer)
     with using_table(counting := CountingTable(table)):
         assert as_owner.get("/api/v1/users/me/bootstrap").status_code == 401
         assert as_owner.get("/healthz").status_code == 200
@@ -55,18 +55,18 @@ def test_the_api_and_the_health_check_ignore_a_session(table, account, as_owner)
     assert counting.calls == ["get", "batch_get", "get"]
 
 
-def test_the_table_holds_no_secret_that_would_sign_in(table, account, as_owner):
-    secrets = [token_for(account), as_owner.cookies["sessionid"].value]
+def test_the_table_holds_no_secret_that_would_sign_in(table, viewer, as_owner):
+    secrets = [token_for(viewer), as_owner.cookies["sessionid"].value]
     stored = repr(list(table.scan()))
     assert "argon2id" in stored
     assert PASSWORD not in stored
     assert not any(secret.rpartition("_")[2] in stored for secret in secrets)
 
 
-def test_a_secret_works_only_as_what_it_is_and_for_whom_it_is(account, stranger, as_owner):
+def test_a_secret_works_only_as_what_it_is_and_for_whom_it_is(viewer, stranger, as_owner):
     session_key = as_owner.cookies["sessionid"].value
     assert call_api(f"nexus_{session_key}").status_code == 401
-    as_owner.cookies["sessionid"] = session_key.replace(account.user_id, stranger.user_id)
+    as_owner.cookies["sessionid"] = session_key.replace(viewer.user_id, stranger.user_id)
     assert not is_signed_in(as_owner)
 
 

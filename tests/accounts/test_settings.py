@@ -5,8 +5,8 @@ import pytest
 
 from nexus_site.accounts import tokens, users
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.core.account import Account
 from nexus_site.core.timers import SHARDS, timers_in
+from nexus_site.core.viewer import Viewer
 from tests.accounts.steps import (
     HTMX,
     NEW_PASSWORD,
@@ -30,15 +30,15 @@ AS_OPENED = {
 }
 
 
-def preferences_of(account):
-    return Account.load(account.user_id).preferences
+def preferences_of(viewer):
+    return Viewer.load(viewer.user_id).preferences
 
 
-def test_every_preference_is_saved(as_owner, account, api):
+def test_every_preference_is_saved(as_owner, viewer, api):
     typed = dict(zip(AS_OPENED, ["Asia/Tokyo", "6", "False", "dark", "30", "0"], strict=True))
     as_owner.post("/settings/", typed | form_state(as_owner.get("/settings/")))
     expected = {
-        "id": account.user_id,
+        "id": viewer.user_id,
         "type": "PREFERENCES",
         "version": 2,
         "defaultTzid": "Asia/Tokyo",
@@ -57,13 +57,13 @@ def test_every_preference_is_saved(as_owner, account, api):
     assert api.ok("GET", "preferences").items() >= expected.items()
 
 
-def test_a_stale_form_reverts_nothing(as_owner, account, api):
+def test_a_stale_form_reverts_nothing(as_owner, viewer, api):
     stale = AS_OPENED | form_state(as_owner.get("/settings/")) | {"theme": "dark"}
     api.ok("PATCH", "preferences", {"defaultTzid": "Asia/Tokyo"})
     response = as_owner.post("/settings/", stale)
     assert response.status_code == 422
     as_owner.post("/settings/", response.context["form"].data.dict() | form_state(response))
-    saved = preferences_of(account)
+    saved = preferences_of(viewer)
     assert (saved.default_tzid, saved.theme) == ("Asia/Tokyo", "dark")
 
 
@@ -74,15 +74,15 @@ def test_values_that_only_the_api_offers_stay_chosen_on_the_page(as_owner, api):
     assert all(f'<option value="{value}" selected>' in page for value in unusual.values())
 
 
-def test_two_changes_at_once_both_hold(table, account, monkeypatch):
+def test_two_changes_at_once_both_hold(table, viewer, monkeypatch):
     def after_the_other_commits(writes):
         monkeypatch.undo()
-        change_preferences(Account.load(account.user_id), first_weekday=6)
+        change_preferences(Viewer.load(viewer.user_id), first_weekday=6)
         table.transact(writes)
 
     monkeypatch.setattr(table, "transact", after_the_other_commits)
-    change_preferences(account, theme="dark")
-    saved = preferences_of(account)
+    change_preferences(viewer, theme="dark")
+    saved = preferences_of(viewer)
     assert (saved.first_weekday, saved.theme) == (6, "dark")
 
 
@@ -111,11 +111,11 @@ def test_the_api_honours_if_match_and_a_sign_in_is_no_change(api):
     assert (stale.status_code, stale.json()["currentVersion"]) == (409, 2)
 
 
-def test_bootstrap_gives_the_user_and_counts_and_no_secret(api, account):
+def test_bootstrap_gives_the_user_and_counts_and_no_secret(api, viewer):
     api.ok("POST", "notes", {"title": "One"})
     started = api.ok("GET", "bootstrap")
     assert started["user"] == {
-        "id": account.user_id,
+        "id": viewer.user_id,
         "name": "owner",
         "email": "",
         "isAdmin": False,
@@ -124,8 +124,8 @@ def test_bootstrap_gives_the_user_and_counts_and_no_secret(api, account):
     assert "argon2" not in json.dumps(started)
 
 
-def test_changing_the_password_ends_every_other_session(as_owner, account):
-    other = signed_in(account)
+def test_changing_the_password_ends_every_other_session(as_owner, viewer):
+    other = signed_in(viewer)
     assert as_owner.post("/settings/password/", chosen(current_password="wrong")).status_code == 422
     assert is_signed_in(other)
     as_owner.post("/settings/password/", chosen(current_password=PASSWORD))
@@ -134,31 +134,31 @@ def test_changing_the_password_ends_every_other_session(as_owner, account):
     assert try_password("owner", NEW_PASSWORD).status_code == 302
 
 
-def test_changing_the_address_needs_the_password(as_owner, account):
+def test_changing_the_address_needs_the_password(as_owner, viewer):
     form = form_state(as_owner.get("/settings/email/")) | {"email": "owner@example.org"}
     assert as_owner.post("/settings/email/", form | {"current_password": "no"}).status_code == 422
-    assert users.get(account.user_id).email == ""
+    assert users.get(viewer.user_id).email == ""
     as_owner.post("/settings/email/", form | {"current_password": PASSWORD})
-    assert users.get(account.user_id).email == "owner@example.org"
+    assert users.get(viewer.user_id).email == "owner@example.org"
 
     stale = as_owner.post("/settings/email/", form | {"email": "", "current_password": PASSWORD})
     assert stale.status_code == 422
     assert PASSWORD not in stale.text
 
 
-def test_a_token_is_shown_once_and_only_its_owner_revokes_it(as_owner, account, stranger):
+def test_a_token_is_shown_once_and_only_its_owner_revokes_it(as_owner, viewer, stranger):
     token = shown_secret(as_owner.post("/settings/tokens/new/", {"name": "<b>"}, headers=HTMX))
     page = as_owner.get("/settings/tokens/").text
     assert "&lt;b&gt;" in page
     assert token not in page
-    revoke = f"/settings/tokens/{tokens.of_user(account.user_id)[0].id}/revoke/"
+    revoke = f"/settings/tokens/{tokens.of_user(viewer.user_id)[0].id}/revoke/"
     assert signed_in(stranger).post(revoke).status_code == 404
     assert call_api(token).status_code == 200
     as_owner.post(revoke)
     assert call_api(token).status_code == 401
 
 
-def test_no_two_settings_pages_share_a_place_in_the_menu(account):
+def test_no_two_settings_pages_share_a_place_in_the_menu(viewer):
     """Those that did would be in another order in each process."""
-    orders = [each.order for each in signed_in(account).get("/settings/").context["subjects"]]
+    orders = [each.order for each in signed_in(viewer).get("/settings/").context["subjects"]]
     assert orders == sorted(set(orders))

@@ -33,7 +33,7 @@ def guess(name, address):
     return False
 
 
-def test_after_eight_wrong_passwords_even_the_right_one_must_wait(account, clock):
+def test_after_eight_wrong_passwords_even_the_right_one_must_wait(viewer, clock):
     assert {try_password("owner", "wrong").status_code for _ in range(8)} == {422}
     refused = try_password("Owner")
     assert (refused.status_code, refused["Retry-After"]) == (429, "30")
@@ -48,7 +48,7 @@ def test_guesses_sent_at_once_get_no_further(table):
         assert sum(pool.map(guess, ["owner"] * 24, [HOME] * 24)) == 8
 
 
-def test_a_stranger_at_one_address_does_not_block_the_owner_at_another(account):
+def test_a_stranger_at_one_address_does_not_block_the_owner_at_another(viewer):
     assert sum(guess("owner", ELSEWHERE) for _ in range(50)) == 8
     assert try_password("owner", REMOTE_ADDR=HOME).status_code == 302
 
@@ -57,7 +57,7 @@ def test_one_address_cannot_try_name_after_name(table):
     assert sum(guess(f"name{n}", ELSEWHERE) for n in range(40)) == 30
 
 
-def test_many_addresses_are_slowed_too_but_never_a_browser_that_has_signed_in(account):
+def test_many_addresses_are_slowed_too_but_never_a_browser_that_has_signed_in(viewer):
     known = Client()
     try_password("owner", client=known)
     known.post("/logout/")
@@ -66,14 +66,14 @@ def test_many_addresses_are_slowed_too_but_never_a_browser_that_has_signed_in(ac
     assert try_password("owner", client=known).status_code == 302
 
 
-def test_a_browser_is_known_only_for_the_name_that_it_signed_in_with(account, stranger, client):
+def test_a_browser_is_known_only_for_the_name_that_it_signed_in_with(viewer, stranger, client):
     try_password("stranger", client=client)
     for _ in range(8):
         guess("owner", "127.0.0.1")
     assert try_password("owner", client=client).status_code == 429
 
 
-def test_passwd_lifts_every_block(account, monkeypatch):
+def test_passwd_lifts_every_block(viewer, monkeypatch):
     for name in ["owner"] * 8 + [f"name{n}" for n in range(30)]:
         guess(name, "127.0.0.1")
     monkeypatch.setattr("sys.stdin", StringIO(f"{NEW_PASSWORD}\r\n"))
@@ -99,9 +99,9 @@ def test_only_declared_proxies_are_believed(rf, settings, proxies, forwarded, ad
     assert visitors.address_of(request) == address
 
 
-def test_the_rate_limit_is_for_one_user_and_one_minute(account, stranger, settings, clock):
+def test_the_rate_limit_is_for_one_user_and_one_minute(viewer, stranger, settings, clock):
     settings.NEXUS_RATE_LIMIT = 3
-    first, second = token_for(account), token_for(account)
+    first, second = token_for(viewer), token_for(viewer)
     assert [call_api(token).status_code for token in (first, second, first)] == [200] * 3
     refused = call_api(second)
     assert (refused.json()["error"], refused["Retry-After"]) == ("RATE_LIMITED", "45")

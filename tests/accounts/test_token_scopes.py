@@ -8,7 +8,7 @@ from django.test import Client
 from nexus_site.accounts import password_links, tokens
 from nexus_site.accounts.devices import Client as Device
 from nexus_site.core.connection import table
-from nexus_site.maintenance import format_2
+from nexus_site.ops.maintenance import format_2
 from tests.accounts.steps import HTMX, NEW_PASSWORD, call_api, chosen, is_signed_in, shown_secret
 from tests.support.dav import basic, ics
 from tests.support.users import PASSWORD, token_for
@@ -41,7 +41,7 @@ def run(*words):
         (["--scope", "caldav"], [403, 403, 207, 201]),
     ],
 )
-def test_a_token_opens_only_what_its_scope_names(account, flags, expected):
+def test_a_token_opens_only_what_its_scope_names(viewer, flags, expected):
     assert statuses(run("token", "owner", *flags)) == expected
 
 
@@ -53,8 +53,8 @@ def test_the_page_makes_a_token_that_only_reads(as_owner):
     assert "Read only" in as_owner.get("/settings/tokens/").text
 
 
-def test_a_devices_token_is_for_caldav_and_so_is_one_from_format_1(account):
-    device, script = tokens.create(account.user_id, "Phone", Device.IOS), token_for(account)
+def test_a_devices_token_is_for_caldav_and_so_is_one_from_format_1(viewer):
+    device, script = tokens.create(viewer.user_id, "Phone", Device.IOS), token_for(viewer)
     assert call_api(device).json()["error"] == "FORBIDDEN"
     for item in table().scan():
         table().put({name: value for name, value in item.items() if name != "scope"})
@@ -65,9 +65,9 @@ def test_a_devices_token_is_for_caldav_and_so_is_one_from_format_1(account):
     assert call_api(script).status_code == 200
 
 
-def test_a_reset_ends_every_token_even_if_it_is_cut_short(account, monkeypatch):
-    made = [token_for(account) for _ in range(tokens.MAX_TOKENS)]
-    link = password_links.create(account.user_id, timedelta(hours=1))
+def test_a_reset_ends_every_token_even_if_it_is_cut_short(viewer, monkeypatch):
+    made = [token_for(viewer) for _ in range(tokens.MAX_TOKENS)]
+    link = password_links.create(viewer.user_id, timedelta(hours=1))
     monkeypatch.setattr(tokens, "remove_ended", lambda user: None)
 
     Client().post(f"/password/choose/{link}/", chosen())
@@ -76,22 +76,22 @@ def test_a_reset_ends_every_token_even_if_it_is_cut_short(account, monkeypatch):
     assert statuses(made[0])[2] == 401
 
 
-def test_passwd_ends_tokens_unless_told_to_keep_them(account, stranger, monkeypatch):
-    token, other = token_for(account), token_for(stranger)
+def test_passwd_ends_tokens_unless_told_to_keep_them(viewer, stranger, monkeypatch):
+    token, other = token_for(viewer), token_for(stranger)
     monkeypatch.setattr("sys.stdin", StringIO(f"{NEW_PASSWORD}\n" * 3))
     run("passwd", "owner", "--keep-tokens")
     assert call_api(token).status_code == 200
 
     for _ in range(2):
         run("passwd", "owner")
-        assert (call_api(token).status_code, tokens.of_user(account.user_id)) == (401, [])
-        assert call_api(token := token_for(account)).status_code == 200
+        assert (call_api(token).status_code, tokens.of_user(viewer.user_id)) == (401, [])
+        assert call_api(token := token_for(viewer)).status_code == 200
     assert call_api(other).status_code == 200
 
 
 @pytest.mark.parametrize(("switch", "status"), [({}, 200), ({"ends_tokens": "on"}, 401)])
-def test_a_change_of_password_offers_to_end_tokens(as_owner, account, switch, status):
-    token = token_for(account)
+def test_a_change_of_password_offers_to_end_tokens(as_owner, viewer, switch, status):
+    token = token_for(viewer)
     as_owner.post("/settings/password/", chosen(current_password="wrong", ends_tokens="on"))
     assert call_api(token).status_code == 200
 

@@ -22,8 +22,8 @@ def test_an_entity_comes_back_whole_with_its_etag(api):
     assert note["id"] != "chosen"
 
 
-def test_me_and_ones_own_id_are_the_same_and_any_other_is_not_found(api, account, stranger):
-    assert api.client.get(f"/api/v1/users/{account.user_id}/notes").status_code == 200
+def test_me_and_ones_own_id_are_the_same_and_any_other_is_not_found(api, viewer, stranger):
+    assert api.client.get(f"/api/v1/users/{viewer.user_id}/notes").status_code == 200
     assert api.client.get(f"/api/v1/users/{stranger.user_id}/notes").status_code == 404
 
 

@@ -24,7 +24,7 @@ from tests.support.busy_calendar import busy_calendar
 from tests.support.dav import basic
 from tests.support.ical import import_file, vcalendar
 from tests.support.server import Server
-from tests.support.users import new_account, token_for
+from tests.support.users import new_viewer, token_for
 
 SYNC_TARGET_MS = 10
 WEEK_TARGET_FACTOR = 20
@@ -93,10 +93,10 @@ def one_file_each(data):
 def filled(server, data):
     """The path of a calendar that holds the file, and its user's name and token."""
     with using_table(open_table(server.table())):
-        account = new_account("busy")
-        import_file(account, data)
-        [calendar] = calendars.every(account)
-        return f"/dav/calendars/busy/{calendar.id}/", "busy", token_for(account)
+        viewer = new_viewer("busy")
+        import_file(viewer, data)
+        [calendar] = calendars.every(viewer)
+        return f"/dav/calendars/busy/{calendar.id}/", "busy", token_for(viewer)
 
 
 def measure_nexus(data, resources):

@@ -17,7 +17,7 @@ from notes_app.actions import create_note
 from tasks_app.tasks.actions import create_task
 from tests.support.busy_calendar import FORMS, LAST_DAY, PER_DAY, TOPICS, busy_calendar
 from tests.support.ical import import_file
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 BUSY, SHORT_HISTORY, LONG_HISTORY = "busy", "short-history", "long-history"
 # The last week that the calendar fills, whatever its size.
@@ -91,7 +91,7 @@ def fill(folder, sizes, names):
 
 
 def _add_busy_user(sizes):
-    account, random = with_calendar(BUSY, sizes.events), Random(2027)
+    viewer, random = with_calendar(BUSY, sizes.events), Random(2027)
     still_open = sizes.of(300, least=10)
 
     def add_task(work, fields):
@@ -102,16 +102,16 @@ def _add_busy_user(sizes):
 
     numbers = range(sizes.tasks)
     in_chunks(
-        account, [task_fields(random, n, n < still_open, account.today) for n in numbers], add_task
+        viewer, [task_fields(random, n, n < still_open, viewer.today) for n in numbers], add_task
     )
-    in_chunks(account, [note_fields(random, n) for n in numbers], add_note)
+    in_chunks(viewer, [note_fields(random, n) for n in numbers], add_note)
 
 
 def with_calendar(name, events, **fields):
-    account = new_account(name, **fields)
-    job = import_file(account, busy_calendar(events), name="busy.ics")
+    viewer = new_viewer(name, **fields)
+    job = import_file(viewer, busy_calendar(events), name="busy.ics")
     assert job.created >= events, job
-    return account
+    return viewer
 
 
 def task_fields(random, number, is_open, today):

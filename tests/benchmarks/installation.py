@@ -10,12 +10,12 @@ from urllib.request import Request
 from urllib3 import encode_multipart_formdata
 
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
-from nexus_site.management.commands.serve import Command as Serve
+from nexus_site.core.viewer import Viewer
+from nexus_site.ops.serving.management.commands.serve import Command as Serve
 from tests.benchmarks.filling import BUSY, table_in
 from tests.benchmarks.visitor import Visitor
 from tests.support.server import RemoteUser, Server, opener
-from tests.support.users import new_account, token_for
+from tests.support.users import new_viewer, token_for
 
 
 class DefaultServer(Server):
@@ -89,8 +89,8 @@ class Installation:
         """An empty account is made if there is none of that name."""
         with table_in(self.data):
             user = users.named(name)
-            account = Account.load(user.id) if user else new_account(name)
-            return RemoteUser(self.server, name, token_for(account))
+            viewer = Viewer.load(user.id) if user else new_viewer(name)
+            return RemoteUser(self.server, name, token_for(viewer))
 
     def visitor(self, name=BUSY):
         return Visitor(self.user(name))

@@ -19,21 +19,21 @@ from typing import NamedTuple
 
 from django.test import override_settings
 
-from nexus_site.core.account import Account
-from nexus_site.core.changes import changes_since
 from nexus_site.core.connection import using_table
-from nexus_site.core.heartbeat import last_beat
 from nexus_site.core.jobs import jobs
+from nexus_site.core.log import changes_since
 from nexus_site.core.use_case import in_chunks
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.actions import start_import
+from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.moments import utc_now
+from nexus_site.ops.heartbeat import last_beat
 from nexus_site.store.format import open_table
 from nexus_site.store.sqlite import SqliteTable
-from nexus_site.workspace.imports.actions import start_import
-from nexus_site.workspace.imports.importers import Upload
 from tasks_app.reminders.actions import create_reminder
 from tests.support.ical import vcalendar, vevent
 from tests.support.server import wait_until
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 REMINDERS = 500
 IMPORTED_EVENTS = 50_000
@@ -100,8 +100,8 @@ def set_reminders(accounts, due):
     def remind(work, number):
         create_reminder(work, title=f"Reminder {number}", trigger_utc=due)
 
-    for account in accounts:
-        in_chunks(account, range(REMINDERS // len(accounts)), remind)
+    for viewer in accounts:
+        in_chunks(viewer, range(REMINDERS // len(accounts)), remind)
 
 
 @cache
@@ -109,12 +109,12 @@ def large_calendar():
     return vcalendar(*(vevent(f"UID:{number}") for number in range(IMPORTED_EVENTS)))
 
 
-def begin_import(account):
-    return start_import(account, Upload("large.ics", BytesIO(large_calendar())))
+def begin_import(viewer):
+    return start_import(viewer, Upload("large.ics", BytesIO(large_calendar())))
 
 
 def measure(case, table, worker):
-    accounts = [new_account(f"user-{number}") for number in range(case.users)]
+    accounts = [new_viewer(f"user-{number}") for number in range(case.users)]
     wait_until(last_beat)
     large_calendar()
     if case.importing == "writing":
@@ -132,8 +132,8 @@ def measure(case, table, worker):
     assert not (case.importing and jobs.get(accounts[0], job.id).is_finished), "import too short"
     commits = sum(
         any(item.type == "NOTIFICATION" for item in change.items)
-        for account in accounts
-        for change in changes_since(Account.load(account.user_id), 0)
+        for viewer in accounts
+        for change in changes_since(Viewer.load(viewer.user_id), 0)
     )
     return statistics.median(delays), max(delays), cpu, commits
 

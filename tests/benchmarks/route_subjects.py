@@ -6,7 +6,7 @@ from functools import cached_property
 from uuid import uuid4
 
 from nexus_site.accounts import tokens, users
-from nexus_site.core.spaces.space import Fact
+from nexus_site.core.space import Fact
 from nexus_site.core.timers import timers_through
 from nexus_site.lib.markdown.checklists import checklist_items
 from nexus_site.lib.moments import format_moment, utc_now
@@ -15,7 +15,7 @@ from tests.benchmarks.linked_accounts import HUB, LONG_NOTE, PROJECT, SPACE
 from tests.support.dav import ics
 from tests.support.files import picture
 from tests.support.server import wait_until
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 TEXT = f"- [ ] Read [[{HUB}]]"
 TICK_KEY = checklist_items(TEXT)[0].key
@@ -177,7 +177,7 @@ class Subjects:
 
     @cached_property
     def user_id(self):
-        new_account(self.user_name)
+        new_viewer(self.user_name)
         return users.named(self.user_name).id
 
     @cached_property

@@ -25,7 +25,7 @@ from tests.benchmarks.route_requests import (
 )
 from tests.benchmarks.route_subjects import Standing, Subjects, unique, wait_for_worker
 from tests.benchmarks.visitor import ANSWERED
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 from tests.support.web_server import WebServer
 
 ROUTES = PUBLIC + ADMIN + OWN_LISTS + OWN_ITEMS + CALDAV
@@ -67,9 +67,9 @@ _SIZES = {"usual": 1, "tenfold": 10}
 def add_accounts(sizes):
     for name, times in _SIZES.items():
         print(f"Filling the account {name} ...", file=sys.stderr)
-        account = with_calendar(name, times * sizes.of(1000), is_admin=True)
-        add_linked_items(account, times * sizes.of(150))
-    add_tangled_tasks(new_account("tangled"), depth=sizes.of(20))
+        viewer = with_calendar(name, times * sizes.of(1000), is_admin=True)
+        add_linked_items(viewer, times * sizes.of(150))
+    add_tangled_tasks(new_viewer("tangled"), depth=sizes.of(20))
 
 
 def one_task_ms(standing):

@@ -9,9 +9,9 @@ from random import Random
 from urllib.parse import urlencode
 
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
-from nexus_site.core.catalogue.files import path_of
-from nexus_site.core.catalogue.texts import searchable_kinds
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads.catalogue.files import path_of
+from nexus_site.reads.catalogue.texts import searchable_kinds
 from tests.benchmarks.figures import percentile, timing
 from tests.benchmarks.filling import BUSY, TAGS, table_in
 from tests.support.server import wait_until
@@ -54,7 +54,7 @@ def _seconds_until_indexed(site):
     """It only reads the file, since any question to the server would build the index."""
     started = time.monotonic()
     with table_in(site.data):
-        path = site.data / "catalogues" / path_of(Account.load(users.named(BUSY).id)).name
+        path = site.data / "catalogues" / path_of(Viewer.load(users.named(BUSY).id)).name
 
     def is_built():
         with (

@@ -9,7 +9,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.installation import timed_import
-from tests.notes.importing import picture, zipped
+from tests.notes_app.importing import picture, zipped
 from tests.support.server import Server
 
 NOTES = 5000

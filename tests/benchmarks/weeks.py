@@ -7,7 +7,7 @@ from statistics import median
 
 from calendar_app.repositories import calendars
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from tests.benchmarks.caldav import RIVAL_RUNS, Calendar, one_file_each
 from tests.benchmarks.figures import Row, timing
 from tests.benchmarks.filling import BUSY, WEEK, full_weeks, table_in
@@ -100,7 +100,7 @@ def beside_rivals(site):
 
 def _calendar_path(site):
     with table_in(site.data):
-        [calendar] = calendars.every(Account.load(users.named(BUSY).id))
+        [calendar] = calendars.every(Viewer.load(users.named(BUSY).id))
     return f"/dav/calendars/{BUSY}/{calendar.id}/"
 
 

@@ -2,10 +2,10 @@ from playwright.sync_api import expect
 
 from calendar_app.actions.calendars import create_calendar
 from nexus_site.accounts import users
-from nexus_site.channels.actions import set_up
-from nexus_site.channels.destination import Channel
-from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.channels.actions import set_up
+from nexus_site.features.channels.destination import Channel
 from tests.support.browser import sign_in
 from tests.support.users import PASSWORD
 
@@ -14,9 +14,9 @@ def test_what_a_lost_key_cost_is_listed_and_leads_to_its_dialog(signed_out_page,
     page = signed_out_page
     # This process has another secret key than the server.
     with using_table(server.table()):
-        account = Account.load(users.named(page_user.name).id)
-        create_calendar(account, name="Club", feed_url="https://feed.invalid/a.ics")
-        set_up(account, Channel.WEBHOOK, url="https://hook.invalid/", secret="made up")
+        viewer = Viewer.load(users.named(page_user.name).id)
+        create_calendar(viewer, name="Club", feed_url="https://feed.invalid/a.ics")
+        set_up(viewer, Channel.WEBHOOK, url="https://hook.invalid/", secret="made up")
     sign_in(page, page_user.name)
     page.goto("/")
     expect(page.get_by_text("Some things need entering again. See Settings.")).to_be_visible()

@@ -92,8 +92,8 @@ def test_another_users_events_and_calendars_do_not_exist(api, stranger):
         ("FREQ=WEEKLY;BYDAY=MO,TH;COUNT=4", ["03-24", "03-27", "04-03"]),
     ],
 )
-def test_a_masters_new_weekday_takes_its_rule_and_exclusions_along(api, account, rule, days):
-    path = f"events/{weekly(account, rrule=rule).id}"
+def test_a_masters_new_weekday_takes_its_rule_and_exclusions_along(api, viewer, rule, days):
+    path = f"events/{weekly(viewer, rrule=rule).id}"
     api.ok("DELETE", f"{path}/instances/2027-03-29T07:00:00Z")
     api.ok("PATCH", path, {"startUtc": "2027-03-24T08:00:00Z"})
     assert [start[5:10] for _, start in occurrences(api)] == days

@@ -2,9 +2,9 @@ from datetime import UTC, date
 
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.event import Event
-from nexus_site.core import view_limit
-from nexus_site.core.agenda import agenda_of
+from nexus_site.core import entry
 from nexus_site.lib.moments import Window
+from nexus_site.reads.agenda import agenda_of
 
 WEEK = Window(date(2027, 1, 4), 7, UTC)
 
@@ -14,10 +14,10 @@ def event(**fields):
     return Event.checked(**{"calendar_id": "c"} | times | fields)
 
 
-def test_repeats_count_towards_the_limit(account, monkeypatch):
-    monkeypatch.setattr(view_limit, "MAX_ENTRIES", 7)
-    daily = event(rrule="FREQ=DAILY", calendar_id=default_calendar(account).id)
-    assert not agenda_of(account, [daily], WEEK).left_out
+def test_repeats_count_towards_the_limit(viewer, monkeypatch):
+    monkeypatch.setattr(entry, "MAX_ENTRIES", 7)
+    daily = event(rrule="FREQ=DAILY", calendar_id=default_calendar(viewer).id)
+    assert not agenda_of(viewer, [daily], WEEK).left_out
 
-    entries, left_out = agenda_of(account, [daily, event(calendar_id=daily.calendar_id)], WEEK)
+    entries, left_out = agenda_of(viewer, [daily, event(calendar_id=daily.calendar_id)], WEEK)
     assert (len(entries), left_out.count) == (7, 1)

@@ -10,8 +10,8 @@ from calendar_app.actions.events import (
 )
 from calendar_app.event import Event, override_id
 from calendar_app.repositories import events
+from nexus_site.accounts.samples import add_sample_week
 from nexus_site.core.connection import using_table
-from nexus_site.core.samples import add_sample_week
 from nexus_site.core.use_case import use_case
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import format_moment, parse_moment
@@ -40,7 +40,7 @@ def override(calendar_id, master_id, start, end, **fields):
     )
 
 
-def test_the_week_holds_whatever_began_earlier_and_is_still_going_on(account):
+def test_the_week_holds_whatever_began_earlier_and_is_still_going_on(viewer):
     for title, start, end, rrule in [
         ("Trip", "2027-02-01", "2027-03-23", None),
         ("Over", "2027-03-20", "2027-03-22", None),
@@ -48,38 +48,38 @@ def test_the_week_holds_whatever_began_earlier_and_is_still_going_on(account):
         ("Fair", "2019-03-20", "2019-03-25", "FREQ=YEARLY"),
         ("Ended", "2019-03-22", "2019-03-23", "FREQ=YEARLY;COUNT=8"),
     ]:
-        create_event(account, title=title, start_utc=start, end_utc=end, rrule=rrule)
-    assert [entry.title for entry in entries(account, days=7)] == ["Trip", "Fair", "Night"]
+        create_event(viewer, title=title, start_utc=start, end_utc=end, rrule=rrule)
+    assert [entry.title for entry in entries(viewer, days=7)] == ["Trip", "Fair", "Night"]
 
 
-def test_a_floating_series_stays_on_the_viewers_clock(account):
-    weekly(account, start_utc="2027-03-22T07:00:00")
-    starts = [format_moment(entry.start) for entry in entries(account, days=14)]
+def test_a_floating_series_stays_on_the_viewers_clock(viewer):
+    weekly(viewer, start_utc="2027-03-22T07:00:00")
+    starts = [format_moment(entry.start) for entry in entries(viewer, days=14)]
     assert starts == ["2027-03-22T06:00:00Z", "2027-03-29T05:00:00Z"]
 
 
-def test_an_extra_period_has_its_own_length(account):
+def test_an_extra_period_has_its_own_length(viewer):
     period = {"start": "2027-03-10T08:00:00Z", "end": "2027-03-24T08:00:00Z"}
-    weekly(account, rrule=None, start_utc="2026-01-05T08:00:00Z", rdates=[period])
-    assert [format_moment(entry.end) for entry in entries(account)] == [period["end"]]
+    weekly(viewer, rrule=None, start_utc="2026-01-05T08:00:00Z", rdates=[period])
+    assert [format_moment(entry.end) for entry in entries(viewer)] == [period["end"]]
 
 
-def test_an_onward_override_shapes_the_later_occurrences(account):
-    master = weekly(account)
+def test_an_onward_override_shapes_the_later_occurrences(viewer):
+    master = weekly(viewer)
     times = "2027-03-30T16:00:00Z", "2027-03-30T18:00:00Z"
     onward = override(master.calendar_id, master.id, *times, title="Late", is_this_and_future=True)
-    save(account, master.with_overrides([onward]), onward)
-    assert shown(account) == ["03-22 09:00 Yoga", "03-30 18:00 Late", "04-06 18:00 Late"]
-    assert shown(account, "2027-11-02", days=1) == ["11-02 18:00 Late"]
-    delete_occurrence(account, master.id, SECOND)
-    assert shown(account) == ["03-22 09:00 Yoga", "04-06 18:00 Late"]
+    save(viewer, master.with_overrides([onward]), onward)
+    assert shown(viewer) == ["03-22 09:00 Yoga", "03-30 18:00 Late", "04-06 18:00 Late"]
+    assert shown(viewer, "2027-11-02", days=1) == ["11-02 18:00 Late"]
+    delete_occurrence(viewer, master.id, SECOND)
+    assert shown(viewer) == ["03-22 09:00 Yoga", "04-06 18:00 Late"]
 
 
 @pytest.mark.parametrize("start", ["1001-01-01T09:00:00Z", "8999-01-01T09:00:00Z"])
-def test_an_onward_override_and_its_series_cannot_move_millennia_apart(account, api, start):
-    master = weekly(account, rrule="FREQ=DAILY")
+def test_an_onward_override_and_its_series_cannot_move_millennia_apart(viewer, api, start):
+    master = weekly(viewer, rrule="FREQ=DAILY")
     onward = override(master.calendar_id, master.id, SECOND, SECOND, is_this_and_future=True)
-    save(account, master.with_overrides([onward]), onward)
+    save(viewer, master.with_overrides([onward]), onward)
 
     refusal = api.send("PATCH", f"events/{onward.id}", {"startUtc": start})
     assert (refusal.status_code, refusal.json()["field"]) == (400, "startUtc")
@@ -89,46 +89,46 @@ def test_an_onward_override_and_its_series_cannot_move_millennia_apart(account, 
         api.ok("GET", f"occurrences?from={first}")
 
 
-def test_an_override_with_no_master_shows_and_can_be_changed(account):
-    calendar = default_calendar(account)
+def test_an_override_with_no_master_shows_and_can_be_changed(viewer):
+    calendar = default_calendar(viewer)
     orphan = override(calendar.id, "absent", SECOND, SECOND, title="Talk")
-    save(account, orphan)
-    assert events.master_id_for(account, calendar.id, orphan.uid) == "absent"
-    edit_occurrence(account, entries(account)[0].id, SECOND, None, title="Lecture")
-    assert shown(account) == ["03-29 09:00 Lecture"]
-    delete_event(account, orphan.id)
-    assert shown(account) == []
+    save(viewer, orphan)
+    assert events.master_id_for(viewer, calendar.id, orphan.uid) == "absent"
+    edit_occurrence(viewer, entries(viewer)[0].id, SECOND, None, title="Lecture")
+    assert shown(viewer) == ["03-29 09:00 Lecture"]
+    delete_event(viewer, orphan.id)
+    assert shown(viewer) == []
 
 
 @pytest.mark.parametrize(
     "fields",
     [{"rrule": "FREQ=SECONDLY"}, {"rrule": "FREQ=DAILY", "end_utc": "2037-03-22T08:00:00Z"}],
 )
-def test_too_many_occurrences_are_refused_with_the_series_at_fault(account, fields):
-    weekly(account, title="Tick", **fields)
+def test_too_many_occurrences_are_refused_with_the_series_at_fault(viewer, fields):
+    weekly(viewer, title="Tick", **fields)
     with pytest.raises(InvalidInput, match=r"more than 20,000 occurrences.*“Tick”"):
-        entries(account, days=366)
+        entries(viewer, days=366)
 
 
-def test_a_warm_week_costs_one_index_query_however_many_series_there_are(table, account):
+def test_a_warm_week_costs_one_index_query_however_many_series_there_are(table, viewer):
     for year in range(1987, 2027):
-        weekly(account, start_utc=f"{year}-03-01T08:00:00Z")
-    entries(account, days=7)
-    create_event(account, start_utc="2027-03-24")
+        weekly(viewer, start_utc=f"{year}-03-01T08:00:00Z")
+    entries(viewer, days=7)
+    create_event(viewer, start_utc="2027-03-24")
     with using_table(counting := CountingTable(table)):
-        assert len(entries(account, days=7)) == 41
+        assert len(entries(viewer, days=7)) == 41
     assert counting.calls == ["query:GSI1-YearView"]
 
 
-def test_a_users_own_changes_show_while_the_indexes_lag(table, account):
-    event = weekly(account, rrule=None)
+def test_a_users_own_changes_show_while_the_indexes_lag(table, viewer):
+    event = weekly(viewer, rrule=None)
     with using_table(LaggingTable(table)):
-        master = edit_event(account, event.id, None, rrule="FREQ=WEEKLY;COUNT=2")
-        edit_occurrence(account, master.id, SECOND, None, title="Outdoors")
-        assert shown(account) == ["03-22 09:00 Yoga", "03-29 09:00 Outdoors"]
-        assert len(events.overrides_to_show(account, events.get(account, master.id))) == 1
+        master = edit_event(viewer, event.id, None, rrule="FREQ=WEEKLY;COUNT=2")
+        edit_occurrence(viewer, master.id, SECOND, None, title="Outdoors")
+        assert shown(viewer) == ["03-22 09:00 Yoga", "03-29 09:00 Outdoors"]
+        assert len(events.overrides_to_show(viewer, events.get(viewer, master.id))) == 1
 
 
-def test_the_sample_week_has_events_in_four_calendars(account):
-    add_sample_week(account)
-    assert len({event.calendar_id for event in events.every(account)}) == 4
+def test_the_sample_week_has_events_in_four_calendars(viewer):
+    add_sample_week(viewer)
+    assert len({event.calendar_id for event in events.every(viewer)}) == 4

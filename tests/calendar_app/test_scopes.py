@@ -12,7 +12,7 @@ from calendar_app.actions.events import (
 )
 from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
 from calendar_app.repositories import events
-from nexus_site.core.undo import undo
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import InvalidInput, NotFound, VersionConflict
 from nexus_site.lib.moments import parse_moment, resolve
 from tests.calendar_app.support import entries, shown, weekly
@@ -24,23 +24,23 @@ FIRST, SECOND, THIRD, FOURTH, FIFTH = (
 )
 
 
-def local(account, text):
-    return resolve(parse_moment(f"2027-{text}"), account.zone)
+def local(viewer, text):
+    return resolve(parse_moment(f"2027-{text}"), viewer.zone)
 
 
-def move(account, master, slot, to, scope=Scope.ALL, **changes):
+def move(viewer, master, slot, to, scope=Scope.ALL, **changes):
     return edit_in_scope(
-        account, master.id, slot, scope, None, start_utc=local(account, to), **changes
+        viewer, master.id, slot, scope, None, start_utc=local(viewer, to), **changes
     )
 
 
 @pytest.fixture
-def series(account):
+def series(viewer):
     """Five Mondays. The third is renamed and the fourth deleted."""
-    master = weekly(account, rrule="FREQ=WEEKLY;BYDAY=MO;COUNT=5", reminder_minutes=[15])
-    edit_occurrence(account, master.id, THIRD, None, title="Outdoors")
-    delete_occurrence(account, master.id, FOURTH)
-    return events.get(account, master.id)
+    master = weekly(viewer, rrule="FREQ=WEEKLY;BYDAY=MO;COUNT=5", reminder_minutes=[15])
+    edit_occurrence(viewer, master.id, THIRD, None, title="Outdoors")
+    delete_occurrence(viewer, master.id, FOURTH)
+    return events.get(viewer, master.id)
 
 
 @pytest.mark.parametrize(
@@ -61,19 +61,19 @@ def series(account):
     ],
 )
 def test_a_move_takes_along_what_is_in_scope_and_one_undo_takes_it_back(
-    account, series, scope, expected
+    viewer, series, scope, expected
 ):
-    before = shown(account, days=90)
-    moved = move(account, series, SECOND, "03-30T18:00", Scope(scope))
-    assert (shown(account, days=90), moved.start_utc) == (expected, local(account, "03-30T18:00"))
-    undo(account, account.undo_id)
-    assert shown(account, days=90) == before
+    before = shown(viewer, days=90)
+    moved = move(viewer, series, SECOND, "03-30T18:00", Scope(scope))
+    assert (shown(viewer, days=90), moved.start_utc) == (expected, local(viewer, "03-30T18:00"))
+    undo(viewer, viewer.undo_id)
+    assert shown(viewer, days=90) == before
 
 
 @pytest.mark.parametrize(("scope", "left"), [("THIS", 3), ("FOLLOWING", 1), ("ALL", 0)])
-def test_a_deletion_takes_what_is_in_scope(account, series, scope, left):
-    delete_in_scope(account, series.id, SECOND, Scope(scope), series.version)
-    assert len(shown(account, days=90)) == left
+def test_a_deletion_takes_what_is_in_scope(viewer, series, scope, left):
+    delete_in_scope(viewer, series.id, SECOND, Scope(scope), series.version)
+    assert len(shown(viewer, days=90)) == left
 
 
 @pytest.mark.parametrize(
@@ -89,106 +89,106 @@ def test_a_deletion_takes_what_is_in_scope(account, series, scope, left):
         ("YEARLY;BYMONTH=4;BYMONTHDAY=30", "04-30", "04-30", "05-01", "05-01"),
     ],
 )
-def test_a_rule_follows_to_another_day(account, rule, start, slot, to, days):
-    master = weekly(account, rrule=f"FREQ={rule}", start_utc=local(account, f"{start}T09:00"))
-    move(account, master, local(account, f"{slot}T09:00"), f"{to}T09:00")
-    assert [line[:5] for line in shown(account, days=300)] == days.split()
-    first = occurrence_of(account, master.id, master.start_utc)
-    assert first.start_utc == local(account, f"{days[:5]}T09:00")
+def test_a_rule_follows_to_another_day(viewer, rule, start, slot, to, days):
+    master = weekly(viewer, rrule=f"FREQ={rule}", start_utc=local(viewer, f"{start}T09:00"))
+    move(viewer, master, local(viewer, f"{slot}T09:00"), f"{to}T09:00")
+    assert [line[:5] for line in shown(viewer, days=300)] == days.split()
+    first = occurrence_of(viewer, master.id, master.start_utc)
+    assert first.start_utc == local(viewer, f"{days[:5]}T09:00")
 
 
-def test_a_rule_that_cannot_follow_is_refused_unless_a_new_one_is_given(account):
+def test_a_rule_that_cannot_follow_is_refused_unless_a_new_one_is_given(viewer):
     rule = "FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1"
-    master = weekly(account, rrule=rule, start_utc="2027-03-31T07:00:00Z")
-    slot = local(account, "04-30T09:00")
+    master = weekly(viewer, rrule=rule, start_utc="2027-03-31T07:00:00Z")
+    slot = local(viewer, "04-30T09:00")
     with pytest.raises(InvalidInput, match="cannot follow"):
-        move(account, master, slot, "04-28T09:00")
-    move(account, master, slot, "04-28T09:00", rrule="FREQ=MONTHLY;BYDAY=-1WE")
-    assert shown(account, days=60) == ["03-31 09:00 Yoga", "04-28 09:00 Yoga"]
+        move(viewer, master, slot, "04-28T09:00")
+    move(viewer, master, slot, "04-28T09:00", rrule="FREQ=MONTHLY;BYDAY=-1WE")
+    assert shown(viewer, days=60) == ["03-31 09:00 Yoga", "04-28 09:00 Yoga"]
 
 
-def test_a_series_cannot_move_by_millennia(account):
-    master = weekly(account, rrule="FREQ=WEEKLY;UNTIL=89990101")
+def test_a_series_cannot_move_by_millennia(viewer):
+    master = weekly(viewer, rrule="FREQ=WEEKLY;UNTIL=89990101")
     with pytest.raises(InvalidInput, match="200 years"):
-        edit_in_scope(account, master.id, SECOND, Scope.ALL, None, start_utc="8000-01-01T09:00Z")
+        edit_in_scope(viewer, master.id, SECOND, Scope.ALL, None, start_utc="8000-01-01T09:00Z")
 
 
-def test_overrides_shift_into_each_others_places(account):
-    master = weekly(account, rrule="FREQ=WEEKLY;COUNT=3")
+def test_overrides_shift_into_each_others_places(viewer):
+    master = weekly(viewer, rrule="FREQ=WEEKLY;COUNT=3")
     for slot, title in [(SECOND, "B"), (THIRD, "C")]:
-        edit_occurrence(account, master.id, slot, None, title=title)
-    move(account, master, SECOND, "04-05T09:00")
-    assert shown(account, days=60) == ["03-29 09:00 Yoga", "04-05 09:00 B", "04-12 09:00 C"]
+        edit_occurrence(viewer, master.id, slot, None, title=title)
+    move(viewer, master, SECOND, "04-05T09:00")
+    assert shown(viewer, days=60) == ["03-29 09:00 Yoga", "04-05 09:00 B", "04-12 09:00 C"]
 
 
-def test_a_moved_occurrence_lands_where_it_is_dropped_and_the_rest_take_its_time(account, series):
-    move(account, series, SECOND, "03-31T12:00", Scope.THIS)
-    move(account, series, SECOND, "03-31T13:00", title="Gym")
-    assert shown(account) == ["03-22 13:00 Gym", "03-31 13:00 Gym", "04-05 13:00 Outdoors"]
+def test_a_moved_occurrence_lands_where_it_is_dropped_and_the_rest_take_its_time(viewer, series):
+    move(viewer, series, SECOND, "03-31T12:00", Scope.THIS)
+    move(viewer, series, SECOND, "03-31T13:00", title="Gym")
+    assert shown(viewer) == ["03-22 13:00 Gym", "03-31 13:00 Gym", "04-05 13:00 Outdoors"]
 
 
-def test_a_series_becomes_all_day_and_timed_again(account, series):
-    edit_in_scope(account, series.id, SECOND, Scope.ALL, None, start_utc="2027-03-30")
-    assert [entry.start for entry in entries(account)][::2] == [date(2027, 3, 23), date(2027, 4, 6)]
-    move(account, series, date(2027, 3, 30), "03-30T11:00")
-    assert shown(account) == ["03-23 11:00 Yoga", "03-30 11:00 Yoga", "04-06 11:00 Outdoors"]
+def test_a_series_becomes_all_day_and_timed_again(viewer, series):
+    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, start_utc="2027-03-30")
+    assert [entry.start for entry in entries(viewer)][::2] == [date(2027, 3, 23), date(2027, 4, 6)]
+    move(viewer, series, date(2027, 3, 30), "03-30T11:00")
+    assert shown(viewer) == ["03-23 11:00 Yoga", "03-30 11:00 Yoga", "04-06 11:00 Outdoors"]
 
 
-def test_a_new_length_or_zone_reaches_the_series(account, series):
+def test_a_new_length_or_zone_reaches_the_series(viewer, series):
     times = {"start_utc": "2027-03-29T09:00", "end_utc": "2027-03-29T11:00"}
-    edit_in_scope(account, series.id, SECOND, Scope.ALL, None, start_tzid="Europe/London", **times)
-    assert {(e.end - e.start).seconds for e in entries(account)} == {7200}
-    assert shown(account) == ["03-22 10:00 Yoga", "03-29 10:00 Yoga", "04-05 10:00 Outdoors"]
+    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, start_tzid="Europe/London", **times)
+    assert {(e.end - e.start).seconds for e in entries(viewer)} == {7200}
+    assert shown(viewer) == ["03-22 10:00 Yoga", "03-29 10:00 Yoga", "04-05 10:00 Outdoors"]
 
 
-def test_ending_the_repeat_keeps_the_handled_occurrence(account, series):
-    edit_in_scope(account, series.id, SECOND, Scope.FOLLOWING, None, rrule=None)
-    assert shown(account, days=90) == ["03-22 09:00 Yoga", "03-29 09:00 Yoga"]
-    assert occurrence_of(account, series.id, SECOND).start_utc == SECOND
+def test_ending_the_repeat_keeps_the_handled_occurrence(viewer, series):
+    edit_in_scope(viewer, series.id, SECOND, Scope.FOLLOWING, None, rrule=None)
+    assert shown(viewer, days=90) == ["03-22 09:00 Yoga", "03-29 09:00 Yoga"]
+    assert occurrence_of(viewer, series.id, SECOND).start_utc == SECOND
 
 
-def test_the_following_from_the_first_occurrence_are_all(account, series):
-    edited = edit_in_scope(account, series.id, FIRST, Scope.FOLLOWING, None, location="Hall")
+def test_the_following_from_the_first_occurrence_are_all(viewer, series):
+    edited = edit_in_scope(viewer, series.id, FIRST, Scope.FOLLOWING, None, location="Hall")
     assert (edited.master_id, edited.sequence) == (series.id, series.sequence + 1)
-    assert {entry.location for entry in entries(account)} == {"Hall"}
+    assert {entry.location for entry in entries(viewer)} == {"Hall"}
 
 
-def test_an_edit_that_changes_nothing_saves_nothing(account, series):
-    edit_in_scope(account, series.id, SECOND, Scope.ALL, None, start_utc=SECOND, rrule=series.rrule)
-    assert events.get(account, series.id) == series
+def test_an_edit_that_changes_nothing_saves_nothing(viewer, series):
+    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, start_utc=SECOND, rrule=series.rrule)
+    assert events.get(viewer, series.id) == series
 
 
-def test_sequence_rises_in_overrides_that_follow_and_again_on_undo(account, series):
+def test_sequence_rises_in_overrides_that_follow_and_again_on_undo(viewer, series):
     def sequences():
-        return [entry.entity.sequence for entry in entries(account)]
+        return [entry.entity.sequence for entry in entries(viewer)]
 
     before = sequences()
-    edit_in_scope(account, series.id, SECOND, Scope.ALL, None, location="Hall")
-    undo(account, account.undo_id)
+    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, location="Hall")
+    undo(viewer, viewer.undo_id)
     assert sequences() == [number + 2 for number in before]
 
 
-def test_old_addresses_follow_through_splits_and_moves(account, series):
-    move(account, series, SECOND, "03-30T18:00", Scope.FOLLOWING)
-    move(account, series, THIRD, "04-06T19:00", Scope.ALL)
-    move(account, series, FIFTH, "04-22T07:00", Scope.FOLLOWING)
-    found = [occurrence_of(account, series.id, slot) for slot in (FIRST, THIRD, FIFTH)]
-    starts = [local(account, text) for text in ("03-22T19:00", "04-06T19:00", "04-22T07:00")]
+def test_old_addresses_follow_through_splits_and_moves(viewer, series):
+    move(viewer, series, SECOND, "03-30T18:00", Scope.FOLLOWING)
+    move(viewer, series, THIRD, "04-06T19:00", Scope.ALL)
+    move(viewer, series, FIFTH, "04-22T07:00", Scope.FOLLOWING)
+    found = [occurrence_of(viewer, series.id, slot) for slot in (FIRST, THIRD, FIFTH)]
+    starts = [local(viewer, text) for text in ("03-22T19:00", "04-06T19:00", "04-22T07:00")]
     assert [each.start_utc for each in found] == starts
     assert len({each.master_id for each in found}) == 3
     with pytest.raises(NotFound):
-        occurrence_of(account, series.id, FOURTH)
+        occurrence_of(viewer, series.id, FOURTH)
 
 
-def test_a_version_from_before_a_split_is_stale_for_both_parts(account):
-    master = weekly(account)
-    edit_in_scope(account, master.id, SECOND, Scope.FOLLOWING, master.version, title="Gym")
+def test_a_version_from_before_a_split_is_stale_for_both_parts(viewer):
+    master = weekly(viewer)
+    edit_in_scope(viewer, master.id, SECOND, Scope.FOLLOWING, master.version, title="Gym")
     for slot in (FIRST, THIRD):
         with pytest.raises(VersionConflict):
-            edit_in_scope(account, master.id, slot, Scope.THIS, master.version, title="Stale")
+            edit_in_scope(viewer, master.id, slot, Scope.THIS, master.version, title="Stale")
 
 
-def test_the_api_splits_and_cuts_short(api, account, series):
+def test_the_api_splits_and_cuts_short(api, viewer, series):
     new = api.ok("PATCH", f"events/{series.id}/future?from=2027-03-29T07:00:00Z", {"title": "Gym"})
     assert new["rrule"] == "FREQ=WEEKLY;COUNT=4;BYDAY=MO"
     assert (new["splitFromId"], new["reminderMinutes"]) == (series.id, [15])
@@ -197,8 +197,8 @@ def test_the_api_splits_and_cuts_short(api, account, series):
         api.send("DELETE", f"events/{new['id']}/future?from=2027-04-19T07:00:00Z").status_code
         == 204
     )
-    account.refresh()
-    assert shown(account, days=90) == [
+    viewer.refresh()
+    assert shown(viewer, days=90) == [
         "03-22 09:00 Yoga",
         "03-29 09:00 Gym",
         "04-05 09:00 Outdoors",
@@ -206,16 +206,14 @@ def test_the_api_splits_and_cuts_short(api, account, series):
     assert api.send("DELETE", f"events/{series.id}/future?from=soon").json()["field"] == "from"
 
 
-def test_both_parts_keep_the_lines_that_came_with_the_series(account):
+def test_both_parts_keep_the_lines_that_came_with_the_series(viewer):
     alarm = ["BEGIN:VALARM", "ACTION:AUDIO", "TRIGGER:-PT5M", "END:VALARM"]
     import_file(
-        account, vcalendar(vevent("RRULE:FREQ=WEEKLY", "ATTENDEE:mailto:a@example.org", *alarm))
+        viewer, vcalendar(vevent("RRULE:FREQ=WEEKLY", "ATTENDEE:mailto:a@example.org", *alarm))
     )
-    [master] = events.every(account)
-    edit_in_scope(
-        account, master.id, local(account, "03-29T19:00"), Scope.FOLLOWING, None, title="B"
-    )
-    lines = exported(account).decode().splitlines()
+    [master] = events.every(viewer)
+    edit_in_scope(viewer, master.id, local(viewer, "03-29T19:00"), Scope.FOLLOWING, None, title="B")
+    lines = exported(viewer).decode().splitlines()
     assert [lines.count(line) for line in ("ATTENDEE:mailto:a@example.org", "ACTION:AUDIO")] == [
         2,
         2,
@@ -223,18 +221,18 @@ def test_both_parts_keep_the_lines_that_came_with_the_series(account):
     assert [lines.count(line) for line in ("UID:one", "RELATED-TO;RELTYPE=SIBLING:one")] == [1, 1]
 
 
-def test_a_series_or_one_occurrence_is_duplicated(account, series):
-    before = shown(account, days=90)
-    whole, single = duplicate_event(account, series.id), duplicate_event(account, series.id, THIRD)
-    assert shown(account, days=90) == sorted([*before, *before, "04-05 09:00 Outdoors"])
+def test_a_series_or_one_occurrence_is_duplicated(viewer, series):
+    before = shown(viewer, days=90)
+    whole, single = duplicate_event(viewer, series.id), duplicate_event(viewer, series.id, THIRD)
+    assert shown(viewer, days=90) == sorted([*before, *before, "04-05 09:00 Outdoors"])
     assert len({series.uid, whole.uid, single.uid}) == 3
-    assert events.get(account, series.id) == series
+    assert events.get(viewer, series.id) == series
 
 
-def test_a_read_only_calendar_refuses_every_change(api, account, series):
-    own = weekly(account, calendar_id=create_calendar(account, name="Own").id)
-    edit_calendar(account, series.calendar_id, None, feed_url="https://example.org/club.ics")
-    override = occurrence_of(account, series.id, THIRD).id
+def test_a_read_only_calendar_refuses_every_change(api, viewer, series):
+    own = weekly(viewer, calendar_id=create_calendar(viewer, name="Own").id)
+    edit_calendar(viewer, series.calendar_id, None, feed_url="https://example.org/club.ics")
+    override = occurrence_of(viewer, series.id, THIRD).id
     at = "2027-03-29T07:00:00Z"
     paths = [series.id, override, f"{series.id}/instances/{at}", f"{series.id}/future?from={at}"]
     into = {"calendarId": series.calendar_id}
@@ -247,14 +245,14 @@ def test_a_read_only_calendar_refuses_every_change(api, account, series):
         api.send("PATCH", f"events/{series.id}", {"calendarId": own.calendar_id}),
     ]
     assert {(a.status_code, "read-only" in a.json()["message"]) for a in answers} == {(400, True)}
-    assert weekly(account).calendar_id == own.calendar_id
-    assert duplicate_event(account, series.id).calendar_id == own.calendar_id
+    assert weekly(viewer).calendar_id == own.calendar_id
+    assert duplicate_event(viewer, series.id).calendar_id == own.calendar_id
 
 
-def test_old_addresses_follow_a_change_of_the_series_own_start(account):
-    master = weekly(account)
+def test_old_addresses_follow_a_change_of_the_series_own_start(viewer):
+    master = weekly(viewer)
 
-    edit_event(account, master.id, None, start_utc="2027-03-23T07:30:00Z")
+    edit_event(viewer, master.id, None, start_utc="2027-03-23T07:30:00Z")
 
-    moved = occurrence_of(account, master.id, parse_moment("2027-04-05T07:00:00Z"))
+    moved = occurrence_of(viewer, master.id, parse_moment("2027-04-05T07:00:00Z"))
     assert moved.start_utc == parse_moment("2027-04-06T06:30:00Z")

@@ -9,7 +9,7 @@ from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.events import delete_event, duplicate_event
 from calendar_app.actions.scopes import Scope, edit_in_scope
 from calendar_app.repositories import events
-from nexus_site.core.undo import undo
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import format_moment
 from tests.calendar_app.pages.support import PANEL, opened, submit
 from tests.calendar_app.support import column, delete, edit, entries, nth, seen, weekly
@@ -18,74 +18,74 @@ from tests.support.users import signed_in
 MONDAYS = ["03-22", "03-29", "04-05", "04-12", "04-19", "04-26"]
 
 
-def form_url(account, index, scope):
-    entry = nth(account, index)
+def form_url(viewer, index, scope):
+    entry = nth(viewer, index)
     return f"/events/{entry.id}/edit/?occurrence={entry.recurrence_id}&scope={scope}"
 
 
 @pytest.fixture
-def six(account):
-    return weekly(account, rrule="FREQ=WEEKLY;COUNT=6;BYDAY=MO")
+def six(viewer):
+    return weekly(viewer, rrule="FREQ=WEEKLY;COUNT=6;BYDAY=MO")
 
 
 @pytest.fixture
-def thirds(account, six):
+def thirds(viewer, six):
     """Two Mondays at 09:00, two at 14:00, and two Tuesdays at 14:00 under another name."""
-    edit(account, 2, "FOLLOWING", "04-05T14:00")
-    edit(account, 4, "FOLLOWING", "04-20T14:00", title="Gym")
-    assert len({nth(account, index).id for index in range(6)}) == 3
+    edit(viewer, 2, "FOLLOWING", "04-05T14:00")
+    edit(viewer, 4, "FOLLOWING", "04-20T14:00", title="Gym")
+    assert len({nth(viewer, index).id for index in range(6)}) == 3
 
 
 @pytest.mark.parametrize("index", [0, 3, 5])
 @pytest.mark.usefixtures("thirds")
 class TestAllOccurrences:
-    def test_an_edit_reaches_every_part_and_one_undo_takes_it_back(self, account, index):
-        before, other = seen(account), create_calendar(account, name="Sport")
-        edit(account, index, "ALL", title="Swim", calendar_id=other.id)
-        assert seen(account) == [f"{line[:11]} Swim" for line in before]
-        assert {nth(account, each).calendar_id for each in range(6)} == {other.id}
-        undo(account, account.revision.number)
-        assert seen(account) == before
+    def test_an_edit_reaches_every_part_and_one_undo_takes_it_back(self, viewer, index):
+        before, other = seen(viewer), create_calendar(viewer, name="Sport")
+        edit(viewer, index, "ALL", title="Swim", calendar_id=other.id)
+        assert seen(viewer) == [f"{line[:11]} Swim" for line in before]
+        assert {nth(viewer, each).calendar_id for each in range(6)} == {other.id}
+        undo(viewer, viewer.revision.number)
+        assert seen(viewer) == before
 
-    def test_a_deletion_reaches_every_part(self, account, index):
-        before = seen(account)
-        delete(account, index, "ALL")
-        assert seen(account) == []
-        undo(account, account.revision.number)
-        assert seen(account) == before
+    def test_a_deletion_reaches_every_part(self, viewer, index):
+        before = seen(viewer)
+        delete(viewer, index, "ALL")
+        assert seen(viewer) == []
+        undo(viewer, viewer.revision.number)
+        assert seen(viewer) == before
 
-    def test_a_new_time_is_that_of_every_part(self, account, index):
-        days = column(account, 0)
-        edit(account, index, "ALL", f"{days[index]}T07:30")
-        assert (column(account, 0), column(account, 1)) == (days, ["07:30"] * 6)
+    def test_a_new_time_is_that_of_every_part(self, viewer, index):
+        days = column(viewer, 0)
+        edit(viewer, index, "ALL", f"{days[index]}T07:30")
+        assert (column(viewer, 0), column(viewer, 1)) == (days, ["07:30"] * 6)
 
-    def test_a_new_weekday_is_that_of_every_part(self, account, index):
+    def test_a_new_weekday_is_that_of_every_part(self, viewer, index):
         thursdays = ["03-25", "04-01", "04-08", "04-15", "04-22", "04-29"]
-        times = column(account, 1)
-        edit(account, index, "ALL", f"{thursdays[index]}T{times[index]}")
-        assert (column(account, 0), column(account, 1)) == (thursdays, times)
+        times = column(viewer, 1)
+        edit(viewer, index, "ALL", f"{thursdays[index]}T{times[index]}")
+        assert (column(viewer, 0), column(viewer, 1)) == (thursdays, times)
 
-    def test_a_resize_gives_each_the_length_and_leaves_its_start(self, account, index):
-        before, entry = seen(account), nth(account, index)
+    def test_a_resize_gives_each_the_length_and_leaves_its_start(self, viewer, index):
+        before, entry = seen(viewer), nth(viewer, index)
         times = {"start": entry.start, "end": entry.start + timedelta(hours=3)}
         data = {name: format_moment(value) for name, value in times.items()}
         data |= {"version": entry.move_version, "scope": "ALL"}
-        signed_in(account).post(entry.move_url, data)
-        assert seen(account) == before
-        assert {(e.end - e.start).seconds for e in entries(account, days=90)} == {3 * 3600}
+        signed_in(viewer).post(entry.move_url, data)
+        assert seen(viewer) == before
+        assert {(e.end - e.start).seconds for e in entries(viewer, days=90)} == {3 * 3600}
 
-    def test_all_day_reaches_every_part(self, account, index):
-        days = column(account, 0)
-        edit(account, index, "ALL", is_all_day=True)
-        assert [f"{nth(account, each).start}"[5:] for each in range(6)] == days
+    def test_all_day_reaches_every_part(self, viewer, index):
+        days = column(viewer, 0)
+        edit(viewer, index, "ALL", is_all_day=True)
+        assert [f"{nth(viewer, each).start}"[5:] for each in range(6)] == days
 
-    def test_the_api_reaches_every_part(self, account, api, index):
-        path = f"events/{nth(account, index).id}"
+    def test_the_api_reaches_every_part(self, viewer, api, index):
+        path = f"events/{nth(viewer, index).id}"
         rule = api.ok("GET", path)["rrule"]
         api.ok("PATCH", path, {"title": "Swim", "rrule": rule})
-        assert column(account, 2) == ["Swim"] * 6
+        assert column(viewer, 2) == ["Swim"] * 6
         api.ok("DELETE", path)
-        assert seen(account) == []
+        assert seen(viewer) == []
 
     @pytest.mark.parametrize(
         ("rule", "days"),
@@ -94,68 +94,68 @@ class TestAllOccurrences:
             ("WEEKLY;BYDAY=FR;UNTIL=20270410T000000Z", "03-26 04-02 04-09"),
         ],
     )
-    def test_a_new_rule_is_that_of_the_whole(self, account, index, rule, days):
-        edit(account, max(index, 1), "ALL", rrule=f"FREQ={rule}")
-        assert column(account, 0) == days.split()
+    def test_a_new_rule_is_that_of_the_whole(self, viewer, index, rule, days):
+        edit(viewer, max(index, 1), "ALL", rrule=f"FREQ={rule}")
+        assert column(viewer, 0) == days.split()
 
-    def test_taking_the_rule_away_leaves_one_event(self, account, index):
-        kept = seen(account)[index]
-        edit(account, index, "ALL", rrule=None)
-        assert seen(account) == [kept]
-
-
-@pytest.mark.usefixtures("thirds")
-def test_the_following_from_the_first_part_reach_the_later_ones(account):
-    edit(account, 1, "FOLLOWING", "03-29T18:00", title="Swim")
-    assert column(account, 1) == ["09:00", *["18:00"] * 5]
-    assert column(account, 2) == ["Yoga", *["Swim"] * 5]
-    delete(account, 1, "FOLLOWING")
-    assert seen(account) == ["03-22 09:00 Yoga"]
+    def test_taking_the_rule_away_leaves_one_event(self, viewer, index):
+        kept = seen(viewer)[index]
+        edit(viewer, index, "ALL", rrule=None)
+        assert seen(viewer) == [kept]
 
 
 @pytest.mark.usefixtures("thirds")
-def test_parts_find_each_other_past_those_that_a_device_deleted(account):
-    edit(account, 5, "FOLLOWING", title="Last")
-    first = nth(account, 0).id
-    copy = duplicate_event(account, nth(account, 5).id, title="Copy")
-    for part_id in [nth(account, 2).id, nth(account, 4).id]:
-        delete_event(account, part_id)
-    edit_in_scope(account, first, None, Scope.ALL, None, title="Swim")
-    assert sorted(column(account, 2)) == ["Copy", "Swim", "Swim", "Swim"]
-    assert events.get(account, copy.id) == copy
+def test_the_following_from_the_first_part_reach_the_later_ones(viewer):
+    edit(viewer, 1, "FOLLOWING", "03-29T18:00", title="Swim")
+    assert column(viewer, 1) == ["09:00", *["18:00"] * 5]
+    assert column(viewer, 2) == ["Yoga", *["Swim"] * 5]
+    delete(viewer, 1, "FOLLOWING")
+    assert seen(viewer) == ["03-22 09:00 Yoga"]
+
+
+@pytest.mark.usefixtures("thirds")
+def test_parts_find_each_other_past_those_that_a_device_deleted(viewer):
+    edit(viewer, 5, "FOLLOWING", title="Last")
+    first = nth(viewer, 0).id
+    copy = duplicate_event(viewer, nth(viewer, 5).id, title="Copy")
+    for part_id in [nth(viewer, 2).id, nth(viewer, 4).id]:
+        delete_event(viewer, part_id)
+    edit_in_scope(viewer, first, None, Scope.ALL, None, title="Swim")
+    assert sorted(column(viewer, 2)) == ["Copy", "Swim", "Swim", "Swim"]
+    assert events.get(viewer, copy.id) == copy
 
 
 @pytest.mark.parametrize("is_split", [False, True])
-def test_the_form_counts_the_occurrences_in_its_scope(account, six, is_split):
-    client = signed_in(account)
+def test_the_form_counts_the_occurrences_in_its_scope(viewer, six, is_split):
+    client = signed_in(viewer)
     if is_split:
-        edit(account, 4, "FOLLOWING", title="Gym")
-    following, whole = form_url(account, 3, "FOLLOWING"), form_url(account, 3, "ALL")
+        edit(viewer, 4, "FOLLOWING", title="Gym")
+    following, whole = form_url(viewer, 3, "FOLLOWING"), form_url(viewer, 3, "ALL")
     assert "3 times" in client.get(following, headers=PANEL).text
     assert opened(client, whole)["rrule"] == ["FREQ=WEEKLY;COUNT=6;BYDAY=MO"]
 
     submit(client, following, location="Hall")
-    assert column(account, 0) == MONDAYS
-    submit(client, form_url(account, 3, "FOLLOWING"), rrule="FREQ=WEEKLY;COUNT=6;BYDAY=MO")
-    assert column(account, 0) == [*MONDAYS, "05-03", "05-10", "05-17"]
-    submit(client, form_url(account, 7, "ALL"), rrule="FREQ=WEEKLY;COUNT=2;BYDAY=MO")
-    assert column(account, 0) == MONDAYS[:2]
+    assert column(viewer, 0) == MONDAYS
+    submit(client, form_url(viewer, 3, "FOLLOWING"), rrule="FREQ=WEEKLY;COUNT=6;BYDAY=MO")
+    assert column(viewer, 0) == [*MONDAYS, "05-03", "05-10", "05-17"]
+    submit(client, form_url(viewer, 7, "ALL"), rrule="FREQ=WEEKLY;COUNT=2;BYDAY=MO")
+    assert column(viewer, 0) == MONDAYS[:2]
 
 
-def test_a_time_typed_on_a_moved_occurrence_is_that_of_all(account, six):
-    edit(account, 0, "ALL", "03-22T10:00")
-    edit(account, 2, "THIS", "04-05T14:00")
-    submit(signed_in(account), form_url(account, 2, "ALL"), start_time="09:00", end_time="10:00")
-    assert seen(account) == [f"{day} 09:00 Yoga" for day in MONDAYS]
+def test_a_time_typed_on_a_moved_occurrence_is_that_of_all(viewer, six):
+    edit(viewer, 0, "ALL", "03-22T10:00")
+    edit(viewer, 2, "THIS", "04-05T14:00")
+    submit(signed_in(viewer), form_url(viewer, 2, "ALL"), start_time="09:00", end_time="10:00")
+    assert seen(viewer) == [f"{day} 09:00 Yoga" for day in MONDAYS]
 
 
 @pytest.mark.parametrize(("moved", "typed", "first"), [(6, 7, 24), (6, 5, 22), (13, 14, 24)])
-def test_a_day_typed_on_a_moved_occurrence_is_that_of_all(account, six, moved, typed, first):
-    moved_to = edit(account, 2, "THIS", f"04-{moved:02}T09:00")
+def test_a_day_typed_on_a_moved_occurrence_is_that_of_all(viewer, six, moved, typed, first):
+    moved_to = edit(viewer, 2, "THIS", f"04-{moved:02}T09:00")
     start = f"2027-04-{typed:02}T07:00:00Z"
-    edit_in_scope(account, six.id, moved_to.recurrence_id, Scope.ALL, None, start_utc=start)
-    assert column(account, 0)[0] == f"03-{first}"
-    assert len({nth(account, each).start.weekday() for each in range(6)}) == 1
+    edit_in_scope(viewer, six.id, moved_to.recurrence_id, Scope.ALL, None, start_utc=start)
+    assert column(viewer, 0)[0] == f"03-{first}"
+    assert len({nth(viewer, each).start.weekday() for each in range(6)}) == 1
 
 
 @pytest.mark.parametrize(
@@ -169,41 +169,41 @@ def test_a_day_typed_on_a_moved_occurrence_is_that_of_all(account, six, moved, t
         pytest.param(0, "04-20", 1, "03-29", id="an earlier one later"),
     ],
 )
-def test_the_following_are_those_that_take_place_later(account, six, moved, to, index, left):
-    edit(account, moved, "THIS", f"{to}T09:00")
-    days = column(account, 0)
-    edit(account, index, "FOLLOWING", title="Gym")
-    assert (column(account, 0), column(account, 2).count("Yoga")) == (days, index)
-    undo(account, account.revision.number)
-    delete(account, index, "FOLLOWING")
-    assert column(account, 0) == left.split()
+def test_the_following_are_those_that_take_place_later(viewer, six, moved, to, index, left):
+    edit(viewer, moved, "THIS", f"{to}T09:00")
+    days = column(viewer, 0)
+    edit(viewer, index, "FOLLOWING", title="Gym")
+    assert (column(viewer, 0), column(viewer, 2).count("Yoga")) == (days, index)
+    undo(viewer, viewer.revision.number)
+    delete(viewer, index, "FOLLOWING")
+    assert column(viewer, 0) == left.split()
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_random_edits_reach_exactly_what_their_scope_says(account, seed):
+def test_random_edits_reach_exactly_what_their_scope_says(viewer, seed):
     chance = random.Random(seed)
-    weekly(account, rrule="FREQ=WEEKLY;COUNT=12")
+    weekly(viewer, rrule="FREQ=WEEKLY;COUNT=12")
     for step in range(12):
-        before = seen(account)
+        before = seen(viewer)
         index, scope = chance.randrange(len(before)), chance.choice(list(Scope))
         if chance.random() < 0.3:
             shift = timedelta(days=chance.randint(-15, 15), minutes=step + 1)
-            edit(account, index, "THIS", start_utc=nth(account, index).start + shift)
+            edit(viewer, index, "THIS", start_utc=nth(viewer, index).start + shift)
         elif chance.random() < 0.2 and index > 6 and scope != "ALL":
-            delete(account, index, scope)
-            assert seen(account) == before[:index] + before[index + 1 :] * (scope == "THIS")
+            delete(viewer, index, scope)
+            assert seen(viewer) == before[:index] + before[index + 1 :] * (scope == "THIS")
         elif scope != "THIS":
-            edit(account, index, scope, location=f"Room {step}")
-            assert seen(account) == before
-            reached = [e.location == f"Room {step}" for e in entries(account, "2027-03-01", 200)]
+            edit(viewer, index, scope, location=f"Room {step}")
+            assert seen(viewer) == before
+            reached = [e.location == f"Room {step}" for e in entries(viewer, "2027-03-01", 200)]
             assert reached == [scope == "ALL" or each >= index for each in range(len(before))]
 
 
 @pytest.mark.parametrize("index", [0, 3, 5])
 @pytest.mark.usefixtures("thirds")
-def test_the_panel_of_any_part_tells_how_the_whole_series_ends(account, index):
-    entry = nth(account, index)
+def test_the_panel_of_any_part_tells_how_the_whole_series_ends(viewer, index):
+    entry = nth(viewer, index)
     url = f"/events/{entry.id}/?occurrence={entry.recurrence_id}"
     day = "Tuesday" if index == 5 else "Monday"
-    repeats = signed_in(account).get(url, headers=PANEL).context["repeats"]
+    repeats = signed_in(viewer).get(url, headers=PANEL).context["repeats"]
     assert repeats == f"Every week on {day}, 6 times"

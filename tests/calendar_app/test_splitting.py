@@ -15,10 +15,10 @@ from calendar_app.repositories import events
 from calendar_app.series import Series, plain_occurrence
 from calendar_app.time_values import ExtraDate
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
-from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import parse_moment
 from nexus_site.store import Unavailable
 from tests.calendar_app.support import FailingTable, entries, weekly
@@ -59,52 +59,50 @@ def with_exceptions(chance, series):
     return series
 
 
-def seen(account):
-    return sorted((str(e.start), str(e.end), e.title) for e in entries(account, FIRST_DAY, DAYS))
+def seen(viewer):
+    return sorted((str(e.start), str(e.end), e.title) for e in entries(viewer, FIRST_DAY, DAYS))
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_splits_and_a_trip_through_a_file_change_no_occurrence(account, stranger, seed):
+def test_splits_and_a_trip_through_a_file_change_no_occurrence(viewer, stranger, seed):
     chance = random.Random(seed)
     for _ in range(5):
-        master = random_master(chance, default_calendar(account).id)
-        use_case(lambda work, event: work.save(event))(account, master)
-        change_series(account, master.id, None, lambda _, series: with_exceptions(chance, series))
-    before, originals = seen(account), entries(account, FIRST_DAY, DAYS)
+        master = random_master(chance, default_calendar(viewer).id)
+        use_case(lambda work, event: work.save(event))(viewer, master)
+        change_series(viewer, master.id, None, lambda _, series: with_exceptions(chance, series))
+    before, originals = seen(viewer), entries(viewer, FIRST_DAY, DAYS)
     for master_id in sorted({entry.id for entry in originals}):
         own = [entry for entry in originals if entry.id == master_id][:12]
         for entry in chance.sample(own, min(3, len(own))):
             edit_in_scope(
-                account, master_id, parse_moment(entry.recurrence_id), Scope.FOLLOWING, None
+                viewer, master_id, parse_moment(entry.recurrence_id), Scope.FOLLOWING, None
             )
-        found = [
-            occurrence_of(account, master_id, parse_moment(each.recurrence_id)) for each in own
-        ]
+        found = [occurrence_of(viewer, master_id, parse_moment(each.recurrence_id)) for each in own]
         assert [each.title for each in found] == [each.title for each in own]
-    assert seen(account) == before
-    assert any(event.split_from_id for event in events.every(account))
-    assert import_file(stranger, exported(account)).problems == ()
-    change_preferences(stranger, **dict(account.preferences))
+    assert seen(viewer) == before
+    assert any(event.split_from_id for event in events.every(viewer))
+    assert import_file(stranger, exported(viewer)).problems == ()
+    change_preferences(stranger, **dict(viewer.preferences))
     stranger.refresh()
     assert seen(stranger) == before
 
 
-def test_a_split_at_a_time_that_the_clocks_skip_keeps_the_time_of_day(account):
+def test_a_split_at_a_time_that_the_clocks_skip_keeps_the_time_of_day(viewer):
     start = {"start_utc": "2027-03-26T02:30", "start_tzid": "Europe/Berlin"}
-    master = weekly(account, rrule="FREQ=DAILY;COUNT=5", **start)
-    before = seen(account)
-    edit_in_scope(account, master.id, parse_moment("2027-03-28T01:30Z"), Scope.FOLLOWING, None)
-    assert seen(account) == before
+    master = weekly(viewer, rrule="FREQ=DAILY;COUNT=5", **start)
+    before = seen(viewer)
+    edit_in_scope(viewer, master.id, parse_moment("2027-03-28T01:30Z"), Scope.FOLLOWING, None)
+    assert seen(viewer) == before
 
 
-def test_a_split_that_fails_at_any_commit_shows_the_old_series_or_the_new(table, account):
-    master = weekly(account, rrule="FREQ=WEEKLY;COUNT=130")
+def test_a_split_that_fails_at_any_commit_shows_the_old_series_or_the_new(table, viewer):
+    master = weekly(viewer, rrule="FREQ=WEEKLY;COUNT=130")
     slots = list(master.schedule().onwards(master.start_utc))
     overrides = [plain_occurrence(master, slot).changed(location="Park") for slot in slots]
-    change_series(account, master.id, None, lambda _, series: Series.of(series.master, overrides))
+    change_series(viewer, master.id, None, lambda _, series: Series.of(series.master, overrides))
 
     def state():
-        found = entries(Account.load(account.user_id), days=1000)
+        found = entries(Viewer.load(viewer.user_id), days=1000)
         assert {entry.location for entry in found} == {"Park"}
         return [entry.start for entry in found]
 
@@ -112,19 +110,19 @@ def test_a_split_that_fails_at_any_commit_shows_the_old_series_or_the_new(table,
     outcomes = []
     while later not in outcomes:
         with using_table(FailingTable(table, len(outcomes))), pytest.raises(Unavailable):
-            edit_in_scope(account, master.id, slots[5], Scope.FOLLOWING, None, start_utc=later[5])
+            edit_in_scope(viewer, master.id, slots[5], Scope.FOLLOWING, None, start_utc=later[5])
         outcomes.append(state())
         assert len(outcomes) < 10
     assert outcomes == [slots, slots, later]
 
 
-def test_a_split_of_many_commits_is_one_undo(account):
-    master = weekly(account, rrule="FREQ=WEEKLY;COUNT=60")
+def test_a_split_of_many_commits_is_one_undo(viewer):
+    master = weekly(viewer, rrule="FREQ=WEEKLY;COUNT=60")
     slots = list(master.schedule().onwards(master.start_utc))
     overrides = [plain_occurrence(master, slot).changed(title="Own") for slot in slots]
-    change_series(account, master.id, None, lambda _, series: Series.of(series.master, overrides))
-    before, stored = seen(account), {event.id for event in events.every(account)}
-    edit_in_scope(account, master.id, slots[1], Scope.FOLLOWING, None, is_all_day=True)
-    assert len(list(events.every(account))) == len(stored) + 1
-    undo(account, account.undo_id)
-    assert (seen(account), {event.id for event in events.every(account)}) == (before, stored)
+    change_series(viewer, master.id, None, lambda _, series: Series.of(series.master, overrides))
+    before, stored = seen(viewer), {event.id for event in events.every(viewer)}
+    edit_in_scope(viewer, master.id, slots[1], Scope.FOLLOWING, None, is_all_day=True)
+    assert len(list(events.every(viewer))) == len(stored) + 1
+    undo(viewer, viewer.undo_id)
+    assert (seen(viewer), {event.id for event in events.every(viewer)}) == (before, stored)

@@ -15,9 +15,9 @@ def clock():
 
 
 @pytest.fixture
-def owner(account):
+def owner(viewer):
     """The owner's browser, asking as htmx does."""
-    return signed_in(account, headers={"HX-Request": "true"})
+    return signed_in(viewer, headers={"HX-Request": "true"})
 
 
 @pytest.fixture

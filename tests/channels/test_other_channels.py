@@ -19,9 +19,9 @@ def toast_of(response):
     return json.loads(response["HX-Trigger"])["nexus:toast"]["message"]
 
 
-def test_e_mail_goes_out_once_it_is_switched_on(account, owner, fire, inbox):
+def test_e_mail_goes_out_once_it_is_switched_on(viewer, owner, fire, inbox):
     assert owner.post(f"{PAGE}email/").status_code == 400
-    users.change(account.user_id, lambda user: user.changed(email="owner@example.org"))
+    users.change(viewer.user_id, lambda user: user.changed(email="owner@example.org"))
     fire("Before")
     owner.post(f"{PAGE}email/")
 
@@ -34,8 +34,8 @@ def test_e_mail_goes_out_once_it_is_switched_on(account, owner, fire, inbox):
     assert f"http://nexus.example.org/{reminder}/" in mail.get_content()
 
 
-def test_e_mail_is_tried_again_while_the_server_is_busy(account, owner, fire, wait, inbox):
-    users.change(account.user_id, lambda user: user.changed(email="owner@example.org"))
+def test_e_mail_is_tried_again_while_the_server_is_busy(viewer, owner, fire, wait, inbox):
+    users.change(viewer.user_id, lambda user: user.changed(email="owner@example.org"))
     owner.post(f"{PAGE}email/")
     inbox.refusal = "451 Busy"
     fire()

@@ -5,8 +5,8 @@ from django.test import Client
 
 from nexus_site.accounts import users
 from nexus_site.accounts.user import Status
-from nexus_site.channels.destination import destinations
-from nexus_site.channels.devices import MAX_DEVICES
+from nexus_site.features.channels.destination import destinations
+from nexus_site.features.channels.devices import MAX_DEVICES
 from nexus_site.lib.moments import utc_now
 from tests.support.app import on_both_back_ends
 from tests.support.push import Subscription, verified_claims
@@ -94,29 +94,29 @@ def test_snooze_and_done_answer_the_reminder(api, owner, device, fire, wait, web
 
 
 @pytest.mark.parametrize("status", [404, 410])
-def test_a_dead_subscription_is_dropped(account, device, fire, web_server, status):
+def test_a_dead_subscription_is_dropped(viewer, device, fire, web_server, status):
     web_server.serve("/push", status=status)
 
     fire()
     fire()
 
     assert len(web_server.requests) == 1
-    assert list(destinations.every(account)) == []
+    assert list(destinations.every(viewer)) == []
 
 
 @pytest.mark.parametrize("ending", ["sign out", "disable", "password elsewhere", "remove"])
 def test_pushes_stop_with_the_sign_in_or_the_device(
-    account, owner, device, fire, wait, api, web_server, ending
+    viewer, owner, device, fire, wait, api, web_server, ending
 ):
     api.ok("POST", "reminders", {"title": "Call", "triggerUtc": "2027-03-22T08:01:00Z"})
     if ending == "sign out":
         owner.post("/logout/")
     elif ending == "disable":
-        users.change(account.user_id, lambda user: user.changed(status=Status.DISABLED))
+        users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
     elif ending == "password elsewhere":
-        users.change(account.user_id, lambda user: user.with_password("another"))
+        users.change(viewer.user_id, lambda user: user.with_password("another"))
     else:
-        signed_in(account).post(f"{PAGE}{next(destinations.every(account)).id}/remove/")
+        signed_in(viewer).post(f"{PAGE}{next(destinations.every(viewer)).id}/remove/")
         assert subscribe(owner, device, is_renewal="on") == 404
 
     wait(minutes=1)
@@ -143,26 +143,26 @@ def test_a_renewed_subscription_replaces_the_old_one(owner, device, fire, web_se
 
 
 def test_a_device_that_lapsed_can_renew_until_it_is_removed(
-    account, owner, device, fire, web_server
+    viewer, owner, device, fire, web_server
 ):
     web_server.serve("/push", status=410)
     fire()
     renewed = Subscription(web_server.serve("/new"))
 
-    assert signed_in(account).get("/push/key/").json() == {"key": None}
+    assert signed_in(viewer).get("/push/key/").json() == {"key": None}
     assert owner.get("/push/key/").json()["key"] in owner.get(PAGE).text
     assert subscribe(owner, renewed, is_renewal="on") == 204
     fire()
     assert [request.path for request in web_server.requests] == ["/push", "/new"]
 
-    signed_in(account).post(f"{PAGE}{next(destinations.every(account)).id}/remove/")
+    signed_in(viewer).post(f"{PAGE}{next(destinations.every(viewer)).id}/remove/")
     assert owner.get("/push/key/").json() == {"key": None}
     assert subscribe(owner, renewed, is_renewal="on") == 404
 
 
-def test_every_device_up_to_the_limit_gets_the_push(account, fire, web_server):
+def test_every_device_up_to_the_limit_gets_the_push(viewer, fire, web_server):
     statuses = [
-        subscribe(signed_in(account), Subscription(web_server.serve(f"/{number}")))
+        subscribe(signed_in(viewer), Subscription(web_server.serve(f"/{number}")))
         for number in range(MAX_DEVICES + 1)
     ]
 
@@ -173,9 +173,9 @@ def test_every_device_up_to_the_limit_gets_the_push(account, fire, web_server):
 
 
 @pytest.mark.parametrize("fault", [{"public_key": "AAAA"}, {"secret": "é"}, {"url": "ftp://x"}])
-def test_an_unusable_subscription_is_refused(account, owner, web_server, fault):
+def test_an_unusable_subscription_is_refused(viewer, owner, web_server, fault):
     assert subscribe(owner, Subscription(web_server.url), **fault) == 400
-    assert list(destinations.every(account)) == []
+    assert list(destinations.every(viewer)) == []
 
 
 def test_the_service_worker_and_its_parts_are_served(table):

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from nexus_site.channels.outbox import HOLD_LENGTH, Outbox
-from nexus_site.maintenance.backups.restoring import restore_backup
-from nexus_site.maintenance.backups.writing import write_backup
+from nexus_site.features.channels.outbox import HOLD_LENGTH, Outbox
+from nexus_site.ops.maintenance.backups.restoring import restore_backup
+from nexus_site.ops.maintenance.backups.writing import write_backup
 from nexus_site.store.format import FORMAT_VERSION, format_item
 from tests.support.app import on_both_back_ends
 
@@ -107,20 +107,20 @@ def test_what_has_been_dealt_with_is_not_sent_again(api, owner, hook, fire, wait
 
 
 @on_both_back_ends
-def test_an_outbox_outlives_the_worker_that_held_it(account, hook, fire, wait):
+def test_an_outbox_outlives_the_worker_that_held_it(viewer, hook, fire, wait):
     hook.serve("/hook")
-    assert Outbox(account, "webhook").take_hold()
+    assert Outbox(viewer, "webhook").take_hold()
 
     fire()
     assert hook.requests == []
     wait(seconds=HOLD_LENGTH.seconds)
 
     assert len(hook.requests) == 1
-    assert list(Outbox(account, "webhook").waiting()) == []
+    assert list(Outbox(viewer, "webhook").waiting()) == []
 
 
 def test_a_bug_in_a_sender_is_shown_and_not_retried(api, hook, fire, wait, monkeypatch, caplog):
-    monkeypatch.setattr("nexus_site.channels.senders.webhook.send", lambda *_: 1 / 0)
+    monkeypatch.setattr("nexus_site.features.channels.senders.webhook.send", lambda *_: 1 / 0)
 
     fire()
     wait(minutes=5)

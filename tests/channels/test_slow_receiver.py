@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from nexus_site.lib.moments import format_moment, utc_now
-from nexus_site.worker.loop import Worker
+from nexus_site.ops.worker.loop import Worker
 from tests.support.server import wait_until
 
 PAGE = "/settings/notifications/"

@@ -12,25 +12,25 @@ from calendar_app.actions.scopes import Scope, edit_in_scope
 from calendar_app.repositories import calendars, events
 from nexus_site.accounts.deletion import delete_user
 from nexus_site.core import work as work_module
-from nexus_site.core.abandoned_intents import GIVEN_UP_AFTER
-from nexus_site.core.account import Account, RequestKey
-from nexus_site.core.changes import change_at
 from nexus_site.core.connection import using_table
-from nexus_site.core.contents import Fate
 from nexus_site.core.entity import new_id
 from nexus_site.core.keys import revision_key
-from nexus_site.core.spaces.actions import create_space
-from nexus_site.core.spaces.deletion import delete_space
-from nexus_site.core.trash.entry import trash
-from nexus_site.core.trash.restoring import restore
-from nexus_site.core.undo import undo
+from nexus_site.core.log import change_at
+from nexus_site.core.trash_entry import trash
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import RequestKey, Viewer
+from nexus_site.features.containers.contents import Fate
+from nexus_site.features.spaces.actions import create_space
+from nexus_site.features.spaces.deletion import delete_space
+from nexus_site.features.trash.restoring import restore
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, TooLarge
-from nexus_site.maintenance.backups.restoring import restore_backup
-from nexus_site.maintenance.backups.snapshot import _account_by_account
-from nexus_site.maintenance.backups.writing import write_backup
-from nexus_site.maintenance.checks import intents as intent_check
-from nexus_site.maintenance.checks.running import check_data
+from nexus_site.ops.maintenance.backups.restoring import restore_backup
+from nexus_site.ops.maintenance.backups.snapshot import _account_by_account
+from nexus_site.ops.maintenance.backups.writing import write_backup
+from nexus_site.ops.maintenance.checks import intents as intent_check
+from nexus_site.ops.maintenance.checks.running import check_data
+from nexus_site.ops.worker.abandoned_intents import GIVEN_UP_AFTER
 from nexus_site.store import OutcomeUnknown, Query
 from nexus_site.store.format import open_table
 from notes_app.actions import create_note
@@ -42,7 +42,7 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status
 from tests.support.app import on_both_back_ends, run_worker
 from tests.support.tables import CountingTable, DyingTable, Killed, TableWrapper
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 MANY = 70
 
@@ -61,79 +61,77 @@ def many(work, create, **fields):
     return [create(work, title=f"Item {n}", **fields) for n in range(MANY)]
 
 
-def completing(account):
-    ids = [task.id for task in many(account, create_task)]
+def completing(viewer):
+    ids = [task.id for task in many(viewer, create_task)]
     return (
-        lambda account: change_many(account, ids, status=Status.COMPLETED),
-        lambda account: sum(task.is_done for task in tasks.every(account)),
+        lambda viewer: change_many(viewer, ids, status=Status.COMPLETED),
+        lambda viewer: sum(task.is_done for task in tasks.every(viewer)),
     )
 
 
-def renaming_a_series(account):
-    series = create_event(
-        account, title="Old", start_utc="2027-04-05T09:00:00Z", rrule="FREQ=DAILY"
-    )
+def renaming_a_series(viewer):
+    series = create_event(viewer, title="Old", start_utc="2027-04-05T09:00:00Z", rrule="FREQ=DAILY")
 
     @use_case
     def override_all(work):
         for day in range(MANY):
             edit_occurrence(work, series.id, series.start_utc + timedelta(day), None, location="A")
 
-    override_all(account)
+    override_all(viewer)
     return (
         lambda a: edit_in_scope(a, series.id, series.start_utc, Scope.ALL, None, title="New"),
         lambda a: sum(each.title == "New" for each in events.overrides_of(a, series.id)),
     )
 
 
-def undoing_that(account):
-    rename, renamed = renaming_a_series(account)
-    rename(account)
-    undo_id = account.undo_id
-    return lambda account: undo(account, undo_id), lambda account: MANY - renamed(account)
+def undoing_that(viewer):
+    rename, renamed = renaming_a_series(viewer)
+    rename(viewer)
+    undo_id = viewer.undo_id
+    return lambda viewer: undo(viewer, undo_id), lambda viewer: MANY - renamed(viewer)
 
 
-def deleting_a_project(account):
-    project = create_project(account, title="Move")
-    many(account, create_task, project_id=project.id)
+def deleting_a_project(viewer):
+    project = create_project(viewer, title="Move")
+    many(viewer, create_task, project_id=project.id)
     return (
-        lambda account: delete_project(account, project.id, contents=Fate.TRASH),
-        lambda account: MANY - len(list(tasks.every(account))),
+        lambda viewer: delete_project(viewer, project.id, contents=Fate.TRASH),
+        lambda viewer: MANY - len(list(tasks.every(viewer))),
     )
 
 
-def deleting_a_space(account):
-    space = create_space(account, title="Home")
-    many(account, create_note, space_id=space.id)
+def deleting_a_space(viewer):
+    space = create_space(viewer, title="Home")
+    many(viewer, create_note, space_id=space.id)
     return (
-        lambda account: delete_space(account, space.id, contents=Fate.TRASH),
-        lambda account: MANY - len(list(notes.every(account))),
+        lambda viewer: delete_space(viewer, space.id, contents=Fate.TRASH),
+        lambda viewer: MANY - len(list(notes.every(viewer))),
     )
 
 
-def restoring_a_calendar(account):
-    calendar = create_calendar(account, name="Club")
+def restoring_a_calendar(viewer):
+    calendar = create_calendar(viewer, name="Club")
     # With their timers they are more than one transaction holds.
     ringing = {"start_utc": "2099-03-01T09:00:00Z", "reminder_minutes": (10,)}
-    many(account, create_event, calendar_id=calendar.id, **ringing)
-    delete_calendar(account, calendar.id)
+    many(viewer, create_event, calendar_id=calendar.id, **ringing)
+    delete_calendar(viewer, calendar.id)
     run_worker()
-    account.refresh()
-    (entry,) = trash.every(account)
+    viewer.refresh()
+    (entry,) = trash.every(viewer)
     return (
-        lambda account: restore(account, entry.id),
+        lambda viewer: restore(viewer, entry.id),
         lambda a: len(list(events.every(a))) if calendars.find(a, calendar.id) else 0,
     )
 
 
 def keyed(user_id):
-    account = Account.load(user_id)
-    account.request_key = RequestKey("once")
-    return account
+    viewer = Viewer.load(user_id)
+    viewer.request_key = RequestKey("once")
+    return viewer
 
 
-def left_over(table, account):
-    return list(table.query_all(Query.prefix(account.partition.key, "INTENT#")))
+def left_over(table, viewer):
+    return list(table.query_all(Query.prefix(viewer.partition.key, "INTENT#")))
 
 
 @pytest.mark.parametrize(
@@ -147,77 +145,77 @@ def left_over(table, account):
         restoring_a_calendar,
     ],
 )
-def test_a_large_action_is_whole_or_absent_wherever_it_dies(account, table, prepare):
-    act, changed = prepare(account)
+def test_a_large_action_is_whole_or_absent_wherever_it_dies(viewer, table, prepare):
+    act, changed = prepare(viewer)
 
     for writes in count():
-        assert dies(table, writes, lambda: act(keyed(account.user_id)))
-        if seen := changed(Account.load(account.user_id)):
+        assert dies(table, writes, lambda: act(keyed(viewer.user_id)))
+        if seen := changed(Viewer.load(viewer.user_id)):
             break
 
     assert (seen, writes > 1) == (MANY, True)
     with pytest.raises(AlreadyDone):
-        act(keyed(account.user_id))
+        act(keyed(viewer.user_id))
     assert list(check_data()) == []
 
 
 @pytest.mark.parametrize("prepare", [deleting_a_project, deleting_a_space, restoring_a_calendar])
-def test_a_large_restore_reads_in_batches(account, table, prepare):
-    act, _ = prepare(account)
+def test_a_large_restore_reads_in_batches(viewer, table, prepare):
+    act, _ = prepare(viewer)
     if prepare is not restoring_a_calendar:
-        act(account)
-    (entry,) = (each for each in trash.every(account) if each.item_type != "NOTE")
+        act(viewer)
+    (entry,) = (each for each in trash.every(viewer) if each.item_type != "NOTE")
 
     with using_table(counting := CountingTable(table)):
-        restore(account, entry.id)
+        restore(viewer, entry.id)
 
     assert len(counting.calls) < MANY / 2
 
 
 @on_both_back_ends
-def test_the_worker_finishes_what_a_dead_request_committed(account, table, time_machine):
-    act, _ = completing(account)
-    assert dies(table, 3, lambda: act(account))
-    stored = list(table.query_all(Query.prefix(account.partition.key, "TASK#")))
+def test_the_worker_finishes_what_a_dead_request_committed(viewer, table, time_machine):
+    act, _ = completing(viewer)
+    assert dies(table, 3, lambda: act(viewer))
+    stored = list(table.query_all(Query.prefix(viewer.partition.key, "TASK#")))
     assert 0 < sum(each["status"] == "COMPLETED" for each in stored) < MANY
 
-    time_machine.move_to(account.now + timedelta(minutes=1))
+    time_machine.move_to(viewer.now + timedelta(minutes=1))
     run_worker()
 
-    stored = table.query_all(Query.prefix(account.partition.key, "TASK#"))
+    stored = table.query_all(Query.prefix(viewer.partition.key, "TASK#"))
     assert {each["status"] for each in stored} == {"COMPLETED"}
-    assert "intentId" not in table.get(revision_key(account.user_id))
-    assert left_over(table, account) == []
+    assert "intentId" not in table.get(revision_key(viewer.user_id))
+    assert left_over(table, viewer) == []
 
 
-def test_the_worker_removes_an_intent_that_was_never_committed(account, table, time_machine):
-    act, changed = completing(account)
-    assert dies(table, 1, lambda: act(account))
+def test_the_worker_removes_an_intent_that_was_never_committed(viewer, table, time_machine):
+    act, changed = completing(viewer)
+    assert dies(table, 1, lambda: act(viewer))
 
-    time_machine.move_to(account.now + timedelta(minutes=1))
+    time_machine.move_to(viewer.now + timedelta(minutes=1))
     run_worker()
-    assert left_over(table, account), "Its request may only be slow."
+    assert left_over(table, viewer), "Its request may only be slow."
     time_machine.shift(GIVEN_UP_AFTER)
     run_worker()
 
-    assert (left_over(table, account), changed(Account.load(account.user_id))) == ([], 0)
+    assert (left_over(table, viewer), changed(Viewer.load(viewer.user_id))) == ([], 0)
 
 
-def test_check_data_finds_a_stuck_change_and_repair_finishes_it(account, table, monkeypatch):
+def test_check_data_finds_a_stuck_change_and_repair_finishes_it(viewer, table, monkeypatch):
     monkeypatch.setattr(intent_check, "WATCHED_FOR_SECONDS", 0)
-    act, _ = completing(account)
-    assert dies(table, 3, lambda: act(account))
+    act, _ = completing(viewer)
+    assert dies(table, 3, lambda: act(viewer))
 
     assert [(each.topic, each.is_repaired) for each in check_data()] == [("change", False)]
     assert [(each.topic, each.is_repaired) for each in check_data(repair=True)] == [
         ("change", True)
     ]
-    assert (list(check_data()), left_over(table, account)) == ([], [])
+    assert (list(check_data()), left_over(table, viewer)) == ([], [])
 
 
-def test_a_backup_by_account_never_holds_half_a_change(account, table):
-    act, _ = completing(account)
-    assert dies(table, 3, lambda: act(account))
+def test_a_backup_by_account_never_holds_half_a_change(viewer, table):
+    act, _ = completing(viewer)
+    assert dies(table, 3, lambda: act(viewer))
 
     copied = [each for each in _account_by_account(table) if each["SK"].startswith("TASK#")]
 
@@ -226,20 +224,20 @@ def test_a_backup_by_account_never_holds_half_a_change(account, table):
 
 @pytest.mark.parametrize(("writes", "expected"), [(1, 0), (3, MANY)])
 def test_a_snapshot_taken_during_a_change_restores_to_all_of_it_or_none(
-    account, table, tmp_path, writes, expected
+    viewer, table, tmp_path, writes, expected
 ):
-    act, changed = completing(account)
-    assert dies(table, writes, lambda: act(account))
+    act, changed = completing(viewer)
+    assert dies(table, writes, lambda: act(viewer))
     write_backup(open_table(table), tmp_path / "backup.zip")
 
     restore_backup(table, tmp_path / "backup.zip", overwrite=True)
 
-    assert (changed(Account.load(account.user_id)), list(check_data())) == (expected, [])
+    assert (changed(Viewer.load(viewer.user_id)), list(check_data())) == (expected, [])
 
 
-def test_a_bulk_change_that_races_a_delete_changes_nothing(account, table):
-    ids = [task.id for task in many(account, create_task)]
-    rivals = [lambda: delete_task(Account.load(account.user_id), ids[-1])]
+def test_a_bulk_change_that_races_a_delete_changes_nothing(viewer, table):
+    ids = [task.id for task in many(viewer, create_task)]
+    rivals = [lambda: delete_task(Viewer.load(viewer.user_id), ids[-1])]
 
     class Racing(TableWrapper):
         def transact(self, writes):
@@ -248,11 +246,11 @@ def test_a_bulk_change_that_races_a_delete_changes_nothing(account, table):
             super().transact(writes)
 
     with using_table(Racing(table)), pytest.raises(NotFound):
-        change_many(account, ids, status=Status.COMPLETED)
+        change_many(viewer, ids, status=Status.COMPLETED)
 
-    assert not any(task.is_done for task in tasks.every(account))
-    assert left_over(table, account) == []
-    assert "reservedBy" not in table.get(revision_key(account.user_id))
+    assert not any(task.is_done for task in tasks.every(viewer))
+    assert left_over(table, viewer) == []
+    assert "reservedBy" not in table.get(revision_key(viewer.user_id))
 
 
 class Interrupted(TableWrapper):
@@ -276,54 +274,54 @@ at_each_write = pytest.mark.parametrize("writes", range(1, 6))
 
 
 @at_each_write
-def test_a_large_change_whose_reply_is_lost_can_be_sent_again(account, table, writes):
-    act, changed = completing(account)
+def test_a_large_change_whose_reply_is_lost_can_be_sent_again(viewer, table, writes):
+    act, changed = completing(viewer)
 
     def lose_reply():
         raise OutcomeUnknown
 
     with using_table(Interrupted(table, writes, lose_reply)), suppress(OutcomeUnknown):
-        act(keyed(account.user_id))
+        act(keyed(viewer.user_id))
     with suppress(AlreadyDone):
-        act(keyed(account.user_id))
+        act(keyed(viewer.user_id))
 
-    account.refresh()
-    assert (changed(account), {task.version for task in tasks.every(account)}) == (MANY, {2})
+    viewer.refresh()
+    assert (changed(viewer), {task.version for task in tasks.every(viewer)}) == (MANY, {2})
 
 
 @at_each_write
-def test_a_slow_request_never_overwrites_what_followed_its_change(account, table, writes):
-    act, changed = completing(account)
-    last = max(task.id for task in tasks.every(account))
+def test_a_slow_request_never_overwrites_what_followed_its_change(viewer, table, writes):
+    act, changed = completing(viewer)
+    last = max(task.id for task in tasks.every(viewer))
 
     def rename():
-        edit_task(Account.load(account.user_id), last, title="Later")
+        edit_task(Viewer.load(viewer.user_id), last, title="Later")
 
     with using_table(Interrupted(table, writes, rename)):
-        act(account)
+        act(viewer)
 
-    account.refresh()
-    assert (changed(account), tasks.get(account, last).title) == (MANY, "Later")
-    assert (list(check_data()), left_over(table, account)) == ([], [])
+    viewer.refresh()
+    assert (changed(viewer), tasks.get(viewer, last).title) == (MANY, "Later")
+    assert (list(check_data()), left_over(table, viewer)) == ([], [])
 
 
 @at_each_write
-def test_a_user_who_is_erased_during_a_large_change_is_left_nothing(account, table, writes):
-    act, _ = completing(account)
-    admin = new_account("admin", is_admin=True)
+def test_a_user_who_is_erased_during_a_large_change_is_left_nothing(viewer, table, writes):
+    act, _ = completing(viewer)
+    admin = new_viewer("admin", is_admin=True)
 
     def erase():
-        delete_user(admin, account.user_id)
+        delete_user(admin, viewer.user_id)
         run_worker()
 
     with using_table(Interrupted(table, writes, erase)), suppress(NotFound):
-        act(account)
+        act(viewer)
 
-    assert list(table.query_all(Query(account.partition.key))) == []
+    assert list(table.query_all(Query(viewer.partition.key))) == []
 
 
-def test_a_name_that_is_taken_refuses_the_whole_of_a_large_change(account):
-    first = create_event(account, title="First", start_utc="2027-03-01T09:00:00Z")
+def test_a_name_that_is_taken_refuses_the_whole_of_a_large_change(viewer):
+    first = create_event(viewer, title="First", start_utc="2027-03-01T09:00:00Z")
 
     @use_case
     def add(work):
@@ -331,26 +329,26 @@ def test_a_name_that_is_taken_refuses_the_whole_of_a_large_change(account):
         work.save(first.changed(id=new_id(), version=0))
 
     with pytest.raises(InvalidInput, match="already has this name"):
-        add(account)
-    assert list(notes.every(account)) == []
+        add(viewer)
+    assert list(notes.every(viewer)) == []
 
 
-def test_a_large_change_is_one_entry_in_the_log(account):
-    made = use_case(lambda work: [*many(work, create_note), *many(work, create_note)])(account)
+def test_a_large_change_is_one_entry_in_the_log(viewer):
+    made = use_case(lambda work: [*many(work, create_note), *many(work, create_note)])(viewer)
 
-    logged = change_at(account, account.revision.number)
+    logged = change_at(viewer, viewer.revision.number)
 
     assert [item.id for item in logged.items] == [note.id for note in made]
 
 
-def test_a_change_of_large_items_spans_transactions(account):
-    use_case(lambda work: [create_note(work, body=f"{n} " * 40_000) for n in range(60)])(account)
+def test_a_change_of_large_items_spans_transactions(viewer):
+    use_case(lambda work: [create_note(work, body=f"{n} " * 40_000) for n in range(60)])(viewer)
 
-    assert len({note.body for note in notes.every(account)}) == 60
+    assert len({note.body for note in notes.every(viewer)}) == 60
 
 
-def test_a_change_past_the_limit_is_refused(account, monkeypatch):
+def test_a_change_past_the_limit_is_refused(viewer, monkeypatch):
     monkeypatch.setattr(work_module, "MAX_EDITS", MANY - 1)
 
     with pytest.raises(TooLarge, match="At most 69 items"):
-        many(account, create_note)
+        many(viewer, create_note)

@@ -27,8 +27,8 @@ class BareTab(Tab):
 
 
 class BareDay(Day):
-    def __init__(self, tab, account, inputs):
-        super().__init__(tab, account, replace(inputs, alarms=0, completions=0, api_calls=0))
+    def __init__(self, tab, viewer, inputs):
+        super().__init__(tab, viewer, replace(inputs, alarms=0, completions=0, api_calls=0))
 
     def save_times(self):
         return [self.inputs.typing_seconds]

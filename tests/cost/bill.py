@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import time_machine
 
-from nexus_site.core import heartbeat
 from nexus_site.core.connection import using_table
 from nexus_site.core.timers import SHARDS, Timer, timers_through
 from nexus_site.lib.moments import utc_now
+from nexus_site.ops import heartbeat
+from nexus_site.ops.worker.loop import POLL_EVERY
 from nexus_site.store import Key, capacity
 from nexus_site.store.dynamodb import Patience
 from nexus_site.store.observed import ObservedTable
-from nexus_site.worker.loop import POLL_EVERY
 from notes_app.repository import notes
-from tests.cost.account import used_account
 from tests.cost.day import Day
 from tests.cost.meter import Meter, Units
 from tests.cost.tab import FIRING, Tab
+from tests.cost.used_account import used_account
 
 DAYS_A_MONTH, SECONDS_A_DAY, GB = 30, 86_400, 1024**3
 _A_TUESDAY = datetime(2027, 3, 9, 7, tzinfo=UTC)
@@ -53,9 +53,9 @@ def measure(table, inputs, tab_class=Tab, day_class=Day):
     """The second of two days, since the first fills the catalogue and the offline copies."""
     meter = Meter(inputs.web_processes)
     with time_machine.travel(_A_TUESDAY, tick=False) as clock, meter.watching(table):
-        account = used_account(inputs)
-        opened = [f"/notes/{note.id}/" for note in notes.every(account)]
-        day = day_class(tab_class(account, meter, clock, opened), account, inputs)
+        viewer = used_account(inputs)
+        opened = [f"/notes/{note.id}/" for note in notes.every(viewer)]
+        day = day_class(tab_class(viewer, meter, clock, opened), viewer, inputs)
         day.live()
         meter.reset()
         before, began = {Key.of(item) for item in table.scan()}, utc_now()
@@ -64,7 +64,7 @@ def measure(table, inputs, tab_class=Tab, day_class=Day):
         # A timer lasts only until it is due.
         added = [item for item in new if item["entityType"] != "TIMER"]
         sizes = stored_after(added, began, inputs.months_stored * DAYS_A_MONTH)
-        return Measured(meter, *sizes, reads_a_look(table, account))
+        return Measured(meter, *sizes, reads_a_look(table, viewer))
 
 
 def terms(measured, inputs, users):
@@ -115,12 +115,12 @@ def stored_after(added, began, days):
     return table_bytes, index_bytes
 
 
-def reads_a_look(table, account):
+def reads_a_look(table, viewer):
     """With more timers waiting in every shard than a page holds, as on any busy site."""
     for shard in range(SHARDS):
         for minutes in range(1, 101):
             due = utc_now().replace(microsecond=0) + timedelta(minutes=minutes)
-            ids = {"partition_id": account.partition.id, "subject_id": account.user_id}
+            ids = {"partition_id": viewer.partition.id, "subject_id": viewer.user_id}
             timer = Timer(due_at=due, subject_type="REMINDER", **ids)
             table.put(timer.item() | {"PK": f"DUE#{shard}"})
     calls = []

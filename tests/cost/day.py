@@ -7,12 +7,12 @@ from itertools import count, cycle, takewhile
 
 from django.test import override_settings
 
-from nexus_site.core.account import Account
 from nexus_site.core.entity import new_id
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import utc_now
 from tasks_app.tasks.repository import tasks
-from tests.cost.account import SENTENCE
 from tests.cost.tab import PAGES, interval
+from tests.cost.used_account import SENTENCE
 from tests.support.app import Api
 
 CREATING, AUTOSAVES = "Creating items", "Autosaves"
@@ -41,9 +41,9 @@ _ROUND = [
 
 
 class Day:
-    def __init__(self, tab, account, inputs):
-        self.tab, self.user_id, self.inputs = tab, account.user_id, inputs
-        self.api, self.zone = Api(account), account.zone
+    def __init__(self, tab, viewer, inputs):
+        self.tab, self.user_id, self.inputs = tab, viewer.user_id, inputs
+        self.api, self.zone = Api(viewer), viewer.zone
         self._pages, self._event_numbers = cycle(_ROUND), count()
 
     def live(self):
@@ -133,7 +133,7 @@ class Day:
         return autosave_times(self.inputs.typing_seconds)
 
     def complete_task(self):
-        task = tasks.open(Account.load(self.user_id))[0]
+        task = tasks.open(Viewer.load(self.user_id))[0]
         url = f"/tasks/{task.id}/complete/"
         self._save(FINISHING, "Complete a task", url, {"version": task.version})
 

@@ -10,7 +10,7 @@ from unittest.mock import patch
 from cachetools import TTLCache
 
 from nexus_site.accounts import credentials
-from nexus_site.core.cache import LIFETIME_SECONDS, AccountCache
+from nexus_site.core.cache import LIFETIME_SECONDS, ViewerCache
 from nexus_site.core.connection import using_table
 from nexus_site.core.timers import PARTITION_PREFIX
 from nexus_site.store.observed import ObservedTable
@@ -45,8 +45,8 @@ class Meter:
         observed.indexes_lag = True
         with (
             using_table(observed),
-            patch.object(AccountCache, "find", lambda *arguments: self._find(*arguments)),
-            patch.object(AccountCache, "keep", lambda *arguments: self._keep(*arguments)),
+            patch.object(ViewerCache, "find", lambda *arguments: self._find(*arguments)),
+            patch.object(ViewerCache, "keep", lambda *arguments: self._keep(*arguments)),
         ):
             yield
 
@@ -72,11 +72,11 @@ class Meter:
 
     # The real caches age by a clock that cannot be moved.
 
-    def _find(self, cache, account, key):
-        value, expires = self._cache.get((cache, account.partition.id, key), (None, 0))
+    def _find(self, cache, viewer, key):
+        value, expires = self._cache.get((cache, viewer.partition.id, key), (None, 0))
         is_hit = time.time() < expires
         self.lookups[is_hit] += 1
         return value if is_hit else None
 
-    def _keep(self, cache, account, key, value):
-        self._cache[cache, account.partition.id, key] = value, time.time() + LIFETIME_SECONDS
+    def _keep(self, cache, viewer, key, value):
+        self._cache[cache, viewer.partition.id, key] = value, time.time() + LIFETIME_SECONDS

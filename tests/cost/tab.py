@@ -34,8 +34,8 @@ _PAGES_ON_LEAVING = interval("service-worker/renewing.js", "PAGES_ON_LEAVING_MS"
 
 
 class Tab:
-    def __init__(self, account, meter, clock, opened=()):
-        self.client, self.meter, self.clock = signed_in(account), meter, clock
+    def __init__(self, viewer, meter, clock, opened=()):
+        self.client, self.meter, self.clock = signed_in(viewer), meter, clock
         self.main, self.panel, self.html, self.alerts = None, None, "", []
         # The notes that were opened last, the latest first.
         self.opened = list(opened)

@@ -19,7 +19,7 @@ from tests.cost.day import CREATING, Day, autosave_times
 from tests.cost.inputs import Inputs
 from tests.cost.meter import Meter, Units
 from tests.cost.tab import FIRING, PAGES, Tab
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 
 @pytest.fixture
@@ -27,10 +27,10 @@ def day(sqlite_table):
     """A tab on this week, in an account that has its first event."""
     meter, morning = Meter(), datetime(2027, 3, 9, 7, tzinfo=UTC)
     with time_machine.travel(morning, tick=False) as clock, meter.watching(sqlite_table):
-        account = new_account("owner")
-        create_note(account, title="First")
-        day = Day(Tab(account, meter, clock), account, Inputs(alarms=0, typing_seconds=10))
-        day.account = account
+        viewer = new_viewer("owner")
+        create_note(viewer, title="First")
+        day = Day(Tab(viewer, meter, clock), viewer, Inputs(alarms=0, typing_seconds=10))
+        day.viewer = viewer
         day.tab.load("", "", "/")
         day.api.ok("POST", "events", {"title": "First", "startUtc": "2027-03-09T15:00:00Z"})
         day.tab.wait(30)
@@ -86,8 +86,8 @@ def test_a_poll_with_a_receipt_costs_half_a_unit(day):
 
 
 def test_the_offline_plan_reads_no_note_that_has_not_changed(day):
-    day.account.refresh()
-    made = [create_note(day.account, title=f"Note {number}") for number in range(5)]
+    day.viewer.refresh()
+    made = [create_note(day.viewer, title=f"Note {number}") for number in range(5)]
     url = "/offline/plan/?" + "&".join(f"opened=/notes/{note.id}/" for note in made)
     day.tab.get("", "", url)
     copies = day.tab.get("", "Plan", url).json()["copies"]
@@ -107,8 +107,8 @@ def test_the_offline_pages_share_one_query_of_the_timeline(day):
 
 
 def test_firing_a_reminder_outdates_no_offline_copy(day):
-    day.account.refresh()
-    create_reminder(day.account, title="Call", trigger_utc=utc_now() + timedelta(minutes=5))
+    day.viewer.refresh()
+    create_reminder(day.viewer, title="Call", trigger_utc=utc_now() + timedelta(minutes=5))
     before = day.tab.get("", "", "/offline/plan/").json()
     day.tab.hide()
     day.tab.wait(600)
@@ -118,15 +118,15 @@ def test_firing_a_reminder_outdates_no_offline_copy(day):
 
 def test_the_bare_day_meters_only_its_creates_pages_and_reminders(day):
     tab, inputs = day.tab, Inputs(events=1, tasks=1, reminders=1, notes=1, pages=5, visits=1)
-    day.account.refresh()
-    BareDay(BareTab(day.account, tab.meter, tab.clock), day.account, inputs).live()
+    day.viewer.refresh()
+    BareDay(BareTab(day.viewer, tab.meter, tab.clock), day.viewer, inputs).live()
 
     assert {term for term, _ in tab.meter.units} == {CREATING, FIRING, PAGES}
     assert used(day, "Create a note").requests == 1
 
 
-def test_the_workers_look_at_a_busy_site_costs_a_unit_a_shard(table, account):
-    assert reads_a_look(table, account) == SHARDS
+def test_the_workers_look_at_a_busy_site_costs_a_unit_a_shard(table, viewer):
+    assert reads_a_look(table, viewer) == SHARDS
 
 
 def test_a_minute_of_typing_is_saved_five_times():

@@ -59,7 +59,7 @@ def test_nothing_can_be_sent_to_another_user(dav, intruder, method):
     assert dav.etags("tasks/") == {}
 
 
-def test_listings_and_searches_show_only_the_caller(account, intruder):
+def test_listings_and_searches_show_only_the_caller(viewer, intruder):
     search = f"<D:property-search>{prop('D:displayname')}<D:match>r</D:match></D:property-search>"
     found = intruder.send("REPORT", "/dav/principals/", xml("D:principal-property-search", search))
 

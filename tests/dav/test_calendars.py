@@ -97,10 +97,10 @@ def test_deleting_a_calendar_deletes_what_it_holds(dav, api, stored_etag):
     assert condition(dav.delete("tasks/")) == "need-privileges"
 
 
-def test_a_subscription_is_read_only(dav, api, account, stored_etag):
+def test_a_subscription_is_read_only(dav, api, viewer, stored_etag):
     [event] = api.ok("GET", "events")["items"]
-    account.refresh()
-    edit_calendar(account, event["calendarId"], None, feed_url="https://feeds.invalid/a.ics")
+    viewer.refresh()
+    edit_calendar(viewer, event["calendarId"], None, feed_url="https://feeds.invalid/a.ics")
     dav.make_calendar("home/")
     dav.put("home/b.ics", ics("b"))
 

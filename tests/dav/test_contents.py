@@ -36,8 +36,8 @@ def _calendar(dav):
     dav.make_calendar("work/")
 
 
-def uploads(account):
-    return [item for item in account.read(Query(account.partition.key)) if "upload" in item]
+def uploads(viewer):
+    return [item for item in viewer.read(Query(viewer.partition.key)) if "upload" in item]
 
 
 @pytest.mark.parametrize("sent", ORDINARY.values(), ids=ORDINARY)
@@ -54,12 +54,12 @@ def test_every_way_of_reading_gives_the_upload(dav, sent):
 
 
 @pytest.mark.parametrize("sent", REWRITTEN.values(), ids=REWRITTEN)
-def test_what_is_served_in_other_words_gets_no_etag(account, dav, sent):
+def test_what_is_served_in_other_words_gets_no_etag(viewer, dav, sent):
     response = dav.put(PATH, sent)
 
     assert (response.status_code, response.get("ETag")) == (201, None)
     assert dav.get(PATH).content != sent
-    assert not uploads(account)
+    assert not uploads(viewer)
 
 
 def test_the_etag_changes_exactly_when_the_bytes_do(dav):
@@ -77,16 +77,16 @@ def test_a_series_keeps_its_promise_as_overrides_come_and_go(dav):
 
 
 @on_both_back_ends
-def test_an_upload_is_served_until_an_edit_and_goes_with_its_item(account, api, dav):
+def test_an_upload_is_served_until_an_edit_and_goes_with_its_item(viewer, api, dav):
     etag = dav.put(PATH, ics("a"))["ETag"]
     [event] = api.ok("GET", "events")["items"]
-    assert len(uploads(account)) == 1
+    assert len(uploads(viewer)) == 1
 
     api.ok("PATCH", f"events/{event['id']}", {"title": "Brunch"})
     assert "SUMMARY:Brunch" in dav.get(PATH, If_None_Match=etag).text
 
     api.ok("DELETE", f"events/{event['id']}")
-    assert not uploads(account)
+    assert not uploads(viewer)
 
 
 def test_a_client_must_fetch_what_nexus_has_added(api, dav):

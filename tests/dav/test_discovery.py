@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from tests.support.dav import Dav, Multistatus, condition, ics, prop, xml
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 
 @pytest.mark.parametrize("path", ["/.well-known/caldav", "/.well-known/caldav/"])
@@ -21,7 +21,7 @@ def test_the_bare_host_name_leads_to_the_root(table, method):
 
 @pytest.mark.parametrize("name", ["ada", "zoë@example.org"])
 def test_the_root_leads_to_the_calendars(table, name):
-    dav = Dav(new_account(name))
+    dav = Dav(new_viewer(name))
     dav.make_calendar("work/")
 
     principal = dav.properties("/dav", "D:current-user-principal").text("*/D:href")

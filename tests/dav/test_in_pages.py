@@ -4,15 +4,15 @@ from tests.support.dav import ics
 from tests.support.users import signed_in
 
 
-def test_a_clients_items_show_wherever_they_belong(account, api, dav):
-    day = f";VALUE=DATE:{account.today:%Y%m%d}"
+def test_a_clients_items_show_wherever_they_belong(viewer, api, dav):
+    day = f";VALUE=DATE:{viewer.today:%Y%m%d}"
     items = {
         "events": ("VEVENT", "Choir", [f"DTSTART{day}"], ["/", "/today/"]),
         "tasks": ("VTODO", "Sweep", [f"DUE{day}"], ["/", "/today/", "/tasks/"]),
         "notes": ("VJOURNAL", "Diary", ["DESCRIPTION:Rain"], ["/notes/"]),
     }
     dav.make_calendar("work/")
-    client = signed_in(account)
+    client = signed_in(viewer)
 
     for kind, (component, title, lines, paths) in items.items():
         dav.put(f"work/{kind}.ics", ics(kind, f"SUMMARY:{title}", *lines, component=component))

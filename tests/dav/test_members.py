@@ -135,7 +135,7 @@ def test_the_destination_is_replaced_unless_that_is_forbidden(dav, method, uid):
     assert ("a.ics" in dav.etags("work/")) == (method == "COPY")
 
 
-def test_a_deleted_item_is_in_the_trash(dav, account):
+def test_a_deleted_item_is_in_the_trash(dav, viewer):
     dav.delete("work/a.ics")
 
-    assert "Lunch" in signed_in(account).get("/trash/").text
+    assert "Lunch" in signed_in(viewer).get("/trash/").text

@@ -39,8 +39,8 @@ def test_only_a_name_with_its_own_token_signs_in(dav, stranger):
     assert ask(basic("Owner", f"{dav.token}\n")).status_code == 207
 
 
-def test_a_session_is_no_sign_in(account):
-    assert signed_in(account).generic("PROPFIND", "/dav/").status_code == 401
+def test_a_session_is_no_sign_in(viewer):
+    assert signed_in(viewer).generic("PROPFIND", "/dav/").status_code == 401
 
 
 def test_guessing_must_wait_even_with_the_right_token(dav, clock):
@@ -61,10 +61,10 @@ def test_guessing_across_names_must_wait(table, clock):
     assert statuses == [401] * 30 + [429]
 
 
-def test_a_revoked_device_slows_only_itself(account, dav, clock):
-    revoked = tokens.create(account.user_id, "Old phone")
-    [old] = [token for token in tokens.of_user(account.user_id) if token.name == "Old phone"]
-    tokens.revoke(account.user_id, old.id)
+def test_a_revoked_device_slows_only_itself(viewer, dav, clock):
+    revoked = tokens.create(viewer.user_id, "Old phone")
+    [old] = [token for token in tokens.of_user(viewer.user_id) if token.name == "Old phone"]
+    tokens.revoke(viewer.user_id, old.id)
 
     statuses = [ask(basic("owner", revoked)).status_code for _ in range(10)]
 

@@ -31,7 +31,7 @@ SERIES = {
 
 
 @pytest.mark.parametrize("parts", SERIES.values(), ids=SERIES)
-def test_each_occurrence_is_stored_once_and_the_client_is_made_to_fetch_that(account, dav, parts):
+def test_each_occurrence_is_stored_once_and_the_client_is_made_to_fetch_that(viewer, dav, parts):
     dav.make_calendar("work/")
     for status in (201, 204):
         response = dav.put("work/a.ics", vcalendar(MASTER, *parts))
@@ -40,12 +40,12 @@ def test_each_occurrence_is_stored_once_and_the_client_is_made_to_fetch_that(acc
     served = dav.get("work/a.ics").content
     assert titles(served) == {"Daily": 1, "New": 1}
     assert served.count(b"UID:one") == 2
-    account.refresh()
-    assert [title for title, *_ in shown(account)] == ["Daily", "New"]
+    viewer.refresh()
+    assert [title for title, *_ in shown(viewer)] == ["Daily", "New"]
 
 
 @pytest.mark.parametrize("parts", list(SERIES)[:2] + list(SERIES)[3:5])
-def test_so_is_each_repeat_of_a_todo(account, dav, parts):
+def test_so_is_each_repeat_of_a_todo(viewer, dav, parts):
     sent = vcalendar(MASTER, *SERIES[parts]).replace(b"VEVENT", b"VTODO")
 
     response = dav.put("tasks/a.ics", sent)
@@ -54,4 +54,4 @@ def test_so_is_each_repeat_of_a_todo(account, dav, parts):
     served = dav.get("tasks/a.ics").content
     assert titles(served) == {"Daily": 1, "New": 1}
     assert served.count(b"UID:one") == 2
-    assert [task.title for task in stored_tasks(account)] == ["Daily"]
+    assert [task.title for task in stored_tasks(viewer)] == ["Daily"]

@@ -9,14 +9,14 @@ from calendar_app.actions.calendars import create_calendar
 from calendar_app.alarms.snoozes import Snooze
 from calendar_app.repositories import events
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.core.files.actions import add_file
 from nexus_site.core.reference import Target
 from nexus_site.core.use_case import use_case
+from nexus_site.features.export.exporter import Export, all_exporters
+from nexus_site.features.export.remapping import ID
+from nexus_site.features.export.writing import write_zip
+from nexus_site.features.files.actions import add_file
 from nexus_site.lib.ical.times import moment_text
 from nexus_site.lib.moments import format_moment
-from nexus_site.workspace.export.exporter import Export, all_exporters
-from nexus_site.workspace.export.remapping import ID
-from nexus_site.workspace.export.writing import write_zip
 from notes_app.note import Note
 from tests.support.app import Api, run_worker
 from tests.support.files import picture
@@ -32,13 +32,13 @@ CLUB = vcalendar(
 save = use_case(lambda work, entity: work.save(entity, keeps_time=True))
 
 
-def fill(account):
-    api = Api(account)
-    change_preferences(account, default_tzid="Asia/Tokyo", theme="dark")
-    account.refresh()
-    import_file(account, CLUB)
-    series = next(event for event in events.every(account) if event.is_master)
-    create_calendar(account, name="Feed", feed_url="https://me:feed-password@feed.invalid/a.ics")
+def fill(viewer):
+    api = Api(viewer)
+    change_preferences(viewer, default_tzid="Asia/Tokyo", theme="dark")
+    viewer.refresh()
+    import_file(viewer, CLUB)
+    series = next(event for event in events.every(viewer) if event.is_master)
+    create_calendar(viewer, name="Feed", feed_url="https://me:feed-password@feed.invalid/a.ics")
 
     def create(path, **fields):
         return api.ok("POST", path, fields)["id"]
@@ -49,31 +49,29 @@ def fill(account):
     later = create("tasks", title="Pack", parentId=first)
     api.ok("PATCH", f"tasks/{first}", {"dependsOn": [create("tasks", title="Boxes")]})
     create("blocks", taskId=later, startUtc="2027-03-22T09:00:00Z", endUtc="2027-03-22T10:00:00Z")
-    past = format_moment(account.now - timedelta(hours=1))
+    past = format_moment(viewer.now - timedelta(hours=1))
     create("reminders", title="Rang", triggerUtc=past, about={"type": "TASK", "id": first})
     create("notes", title="Plan", body="[[Renamed later]]", journalDate="2027-03-22")
     renamed = create("notes", title="Renamed later")
     api.ok("PATCH", f"notes/{renamed}", {"title": "plan"})
-    account.refresh()
-    image = add_file(
-        account, picture(), "a photo.png", attached_to=[Target(type="SPACE", id=space)]
-    )
+    viewer.refresh()
+    image = add_file(viewer, picture(), "a photo.png", attached_to=[Target(type="SPACE", id=space)])
     body = f"{image.markdown} [[Plan|the plan]] [[Pack^task:{later}]] `[[Plan]]` [[Nothing]]"
     links = [Target(type="EVENT", id=series.id, recurrence_id="2027-03-29T17:00:00Z")]
     times = {"created_at": LONG_AGO, "updated_at": LONG_AGO}
-    note = save(account, Note(title="../Old: one?", body=body, links=links, **times))
-    add_file(account, b"", "Thumbs.db", attached_to=[Target(type="NOTE", id=note.id)])
-    start, until = series.start_utc, account.now + timedelta(days=1)
+    note = save(viewer, Note(title="../Old: one?", body=body, links=links, **times))
+    add_file(viewer, b"", "Thumbs.db", attached_to=[Target(type="NOTE", id=note.id)])
+    start, until = series.start_utc, viewer.now + timedelta(days=1)
     snooze_id = f"{series.id}_{moment_text(start)}"
-    save(account, Snooze(id=snooze_id, event_id=series.id, starts_at=start, until=until))
+    save(viewer, Snooze(id=snooze_id, event_id=series.id, starts_at=start, until=until))
     run_worker()
-    account.refresh()
+    viewer.refresh()
 
 
-def exported(account):
-    account.refresh()
+def exported(viewer):
+    viewer.refresh()
     file = BytesIO()
-    list(write_zip(Export(account), file))
+    list(write_zip(Export(viewer), file))
     return file.getvalue()
 
 
@@ -89,15 +87,15 @@ def edited(data, path, edit):
     return zipped(contents | {path: json.dumps(parsed)})
 
 
-def stored(account):
-    account.refresh()
-    return [item for each in all_exporters() for item in each.repository.every(account)]
+def stored(viewer):
+    viewer.refresh()
+    return [item for each in all_exporters() for item in each.repository.every(viewer)]
 
 
-def likeness(account):
+def likeness(viewer):
     """Every stored field, with each id as the place in which it first appears."""
-    items = [item for each in all_exporters() for item in each.items(account)]
-    assert len(items) == len(stored(account))
+    items = [item for each in all_exporters() for item in each.items(viewer)]
+    assert len(items) == len(stored(viewer))
     places = {}
     texts = (
         item.model_dump_json(

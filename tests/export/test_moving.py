@@ -8,22 +8,22 @@ from calendar_app.actions.calendars import default_calendar
 from calendar_app.repositories import calendars
 from nexus_site.core.connection import table as current_table
 from nexus_site.core.connection import using_table
-from nexus_site.core.files.quota import setting_own
-from nexus_site.core.files.repository import files
-from nexus_site.core.files.storage import open_bytes
 from nexus_site.core.jobs import jobs
 from nexus_site.core.kinds import all_kinds
-from nexus_site.core.links.model import Linkable
-from nexus_site.core.links.reading import links_from, links_to
+from nexus_site.core.linkable import Linkable
 from nexus_site.core.notifications import notifications
+from nexus_site.features.export import reading
+from nexus_site.features.export.exporter import all_exporters
+from nexus_site.features.export.remapping import ID
+from nexus_site.features.files.quota import setting_own
+from nexus_site.features.files.repository import files
+from nexus_site.features.files.storage import open_bytes
+from nexus_site.features.imports.actions import start_import
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.undoing import start_undo
+from nexus_site.features.jobs.running import run_job
+from nexus_site.features.links.reading import links_from, links_to
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.worker.job_runs import run_job
-from nexus_site.workspace.export import reading
-from nexus_site.workspace.export.exporter import all_exporters
-from nexus_site.workspace.export.remapping import ID
-from nexus_site.workspace.imports.actions import start_import
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.undoing import start_undo
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.repository import notes
 from tasks_app.tasks.actions import create_task
@@ -32,49 +32,49 @@ from tasks_app.tasks.task import Status
 from tests.export.life import edited, exported, fill, likeness, members, stored
 from tests.support.app import run_worker
 from tests.support.ical import import_file, shown, zipped
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 
 @pytest.fixture
-def life(account):
-    fill(account)
-    return exported(account)
+def life(viewer):
+    fill(viewer)
+    return exported(viewer)
 
 
-def as_seen(account):
+def as_seen(viewer):
     """Beyond the stored fields: where links lead both ways, bytes, order, and the calendar."""
-    linking = [each for each in stored(account) if isinstance(each, Linkable)]
+    linking = [each for each in stored(viewer) if isinstance(each, Linkable)]
     wholes = [each for each in linking if not getattr(each, "is_attached", False)]
     seen = {
-        "items": likeness(account),
-        "links": [[link.title for link in links_from(account, each)] for each in linking],
+        "items": likeness(viewer),
+        "links": [[link.title for link in links_from(viewer, each)] for each in linking],
         "backlinks": [
-            sorted(link.title for link in links_to(account, each.TYPE, each.id)) for each in wholes
+            sorted(link.title for link in links_to(viewer, each.TYPE, each.id)) for each in wholes
         ],
-        "board": [task.title for task in tasks.in_status(account, Status.BACKLOG)],
-        "calendar": shown(account, days=14),
-        "preferences": account.preferences,
+        "board": [task.title for task in tasks.in_status(viewer, Status.BACKLOG)],
+        "calendar": shown(viewer, days=14),
+        "preferences": viewer.preferences,
     }
-    for file in files.every(account):
-        with open_bytes(account, file) as content:
+    for file in files.every(viewer):
+        with open_bytes(viewer, file) as content:
             seen[file.file_name] = content.read()
     return seen
 
 
-def test_every_kind_is_exported_or_has_a_reason_not_to_be(account, life):
+def test_every_kind_is_exported_or_has_a_reason_not_to_be(viewer, life):
     exporter = {each.type for each in all_exporters()}
 
     left_out = ["DESTINATION", "FILE_HOLDING", "NOTIFICATION", "TRASH"]
     assert sorted([*exporter, *left_out]) == sorted(kind.type for kind in all_kinds())
-    assert {item.TYPE for item in stored(account)} == exporter, "Add the new kind to `fill`."
+    assert {item.TYPE for item in stored(viewer)} == exporter, "Add the new kind to `fill`."
 
 
-def test_a_life_moves_to_the_other_back_end_whole(account, life, dynamo_table):
-    before = as_seen(account)
+def test_a_life_moves_to_the_other_back_end_whole(viewer, life, dynamo_table):
+    before = as_seen(viewer)
     assert ["plan"] in before["links"]
 
     with using_table(dynamo_table):
-        other = new_account("other")
+        other = new_viewer("other")
         job = import_file(other, life)
 
         assert (job.status, job.problems, job.created) == ("DONE", (), len(before["items"]))
@@ -83,18 +83,18 @@ def test_a_life_moves_to_the_other_back_end_whole(account, life, dynamo_table):
 
 
 def test_on_one_server_it_resumes_shares_no_id_doubles_nothing_and_is_undone(
-    account, life, stranger, monkeypatch
+    viewer, life, stranger, monkeypatch
 ):
-    monkeypatch.setattr("nexus_site.workspace.imports.runner._RECORDS_A_STEP", 2)
-    before, own_preferences = as_seen(account), stranger.preferences
+    monkeypatch.setattr("nexus_site.features.imports.runner._RECORDS_A_STEP", 2)
+    before, own_preferences = as_seen(viewer), stranger.preferences
     job = start_import(stranger, Upload("life.zip", BytesIO(life)))
     while not run_job(stranger, job.id, lambda: True):
         pass
 
-    assert as_seen(stranger) == as_seen(account) == before
+    assert as_seen(stranger) == as_seen(viewer) == before
     ours, theirs = (
         {id_ for item in stored(each) for id_ in ID.findall(item.model_dump_json())}
-        for each in (account, stranger)
+        for each in (viewer, stranger)
     )
     assert not ours & theirs
 
@@ -110,37 +110,37 @@ def test_on_one_server_it_resumes_shares_no_id_doubles_nothing_and_is_undone(
     assert as_seen(stranger) == before
 
 
-def test_in_its_own_account_it_doubles_nothing_and_keeps_later_edits(account, life):
-    edit_note(account, next(notes.every(account)).id, title="Edited since")
-    before = stored(account)
+def test_in_its_own_account_it_doubles_nothing_and_keeps_later_edits(viewer, life):
+    edit_note(viewer, next(notes.every(viewer)).id, title="Edited since")
+    before = stored(viewer)
 
-    job = import_file(account, life)
+    job = import_file(viewer, life)
 
     assert (job.created, job.updated, job.problems) == (0, 0, ())
-    assert stored(account) == before
+    assert stored(viewer) == before
 
 
-def test_in_its_own_account_it_brings_back_only_what_is_missing(account, life):
-    old = next(note for note in notes.every(account) if "Old" in note.title)
-    linked = links_from(account, old)
-    delete_note(account, old.id)
+def test_in_its_own_account_it_brings_back_only_what_is_missing(viewer, life):
+    old = next(note for note in notes.every(viewer) if "Old" in note.title)
+    linked = links_from(viewer, old)
+    delete_note(viewer, old.id)
 
-    assert import_file(account, life).created == 1
-    back = next(note for note in notes.every(account) if "Old" in note.title)
-    assert (back.body, links_from(account, back)) == (old.body, linked)
+    assert import_file(viewer, life).created == 1
+    back = next(note for note in notes.every(viewer) if "Old" in note.title)
+    assert (back.body, links_from(viewer, back)) == (old.body, linked)
 
 
-def test_a_later_export_updates_what_has_changed(account, life, stranger):
+def test_a_later_export_updates_what_has_changed(viewer, life, stranger):
     import_file(stranger, life)
-    edit_note(account, next(notes.every(account)).id, title="Second plan")
+    edit_note(viewer, next(notes.every(viewer)).id, title="Second plan")
 
-    job = import_file(stranger, exported(account))
+    job = import_file(stranger, exported(viewer))
 
     assert (job.created, job.updated, job.problems) == (0, 1, ())
     assert next(notes.every(stranger)).title == "Second plan"
 
 
-def test_the_calendar_of_a_first_visit_gives_way_and_new_tasks_come_last(account, life, stranger):
+def test_the_calendar_of_a_first_visit_gives_way_and_new_tasks_come_last(viewer, life, stranger):
     default_calendar(stranger)
     in_a_folder = zipped({f"nexus/{name}": content for name, content in members(life).items()})
 

@@ -5,19 +5,19 @@ from base64 import b64encode
 
 import pytest
 
-from nexus_site.core.files.actions import add_file
-from nexus_site.core.files.repository import files
-from nexus_site.core.links.reading import links_to
 from nexus_site.core.reference import Target
-from nexus_site.workspace.imports.actions import preview_parts
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.files.repository import files
+from nexus_site.features.imports.actions import preview_parts
+from nexus_site.features.links.reading import links_to
 from notes_app.actions import create_note, edit_note
 from notes_app.repository import notes
 from tasks_app.reminders.repository import reminders
 from tests.export.life import edited, exported, fill, members, stored
-from tests.notes.importing import picture, zipped
+from tests.notes_app.importing import picture, zipped
 from tests.support.ical import vcalendar, vevent
 from tests.support.task_imports import counts, imported, upload
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 VAULT = {"Uni/A.md": "See [[B]] ![[a.png]]", "Uni/B.md": "Bees", "Uni/a.png": picture()}
 LARGE = "ATTACH;ENCODING=BASE64;VALUE=BINARY;FILENAME=a.bin:" + b64encode(b"x" * 300_000).decode()
@@ -43,27 +43,27 @@ def move(source, target):
     return imported(target, "export.zip", exported(source))
 
 
-def note_titled(account, title):
-    return next(note for note in notes.every(account) if note.title == title)
+def note_titled(viewer, title):
+    return next(note for note in notes.every(viewer) if note.title == title)
 
 
 @pytest.mark.parametrize("shape", ["{}-3735928559-0", "my_Note-1"])
 def test_a_note_whose_id_has_another_shape_keeps_all_that_points_at_it(
-    account, api, stranger, shape
+    viewer, api, stranger, shape
 ):
-    id_ = shape.format(create_note(account, title="Plan").id)
-    target = Target(type="NOTE", id=create_note(account, id=id_, title="Copy").id)
-    add_file(account, b"x", "a.txt", attached_to=[target])
+    id_ = shape.format(create_note(viewer, title="Plan").id)
+    target = Target(type="NOTE", id=create_note(viewer, id=id_, title="Copy").id)
+    add_file(viewer, b"x", "a.txt", attached_to=[target])
     about = {"type": "NOTE", "id": id_}
     api.ok(
         "POST", "reminders", {"title": "R", "triggerUtc": "2099-01-01T09:00:00Z", "about": about}
     )
-    account.refresh()
-    create_note(account, title="Picked", links=[target])
-    create_note(account, title="Typed", body="[[Copy]]")
-    create_note(account, title="Exact", body=f"[[Copy^note:{id_}]] [here](/notes/{id_}/)")
+    viewer.refresh()
+    create_note(viewer, title="Picked", links=[target])
+    create_note(viewer, title="Typed", body="[[Copy]]")
+    create_note(viewer, title="Exact", body=f"[[Copy^note:{id_}]] [here](/notes/{id_}/)")
 
-    assert move(account, stranger).problems == ()
+    assert move(viewer, stranger).problems == ()
 
     copy = note_titled(stranger, "Copy")
     assert [each.id for file in files.every(stranger) for each in file.attached_to] == [copy.id]
@@ -73,13 +73,13 @@ def test_a_note_whose_id_has_another_shape_keeps_all_that_points_at_it(
     assert (
         note_titled(stranger, "Exact").body == f"[[Copy^note:{copy.id}]] [here](/notes/{copy.id}/)"
     )
-    assert b"[here](Copy.md)" in members(exported(account))["notes/Exact.md"]
+    assert b"[here](Copy.md)" in members(exported(viewer))["notes/Exact.md"]
 
 
 @pytest.mark.parametrize("name", SOURCES)
-def test_the_original_source_doubles_nothing_after_two_moves(account, stranger, name):
-    first, third = imported(account, name, SOURCES[name]), new_account("third")
-    move(account, stranger)
+def test_the_original_source_doubles_nothing_after_two_moves(viewer, stranger, name):
+    first, third = imported(viewer, name, SOURCES[name]), new_viewer("third")
+    move(viewer, stranger)
     move(stranger, third)
     before = len(stored(third))
 
@@ -88,11 +88,11 @@ def test_the_original_source_doubles_nothing_after_two_moves(account, stranger, 
     assert len(stored(third)) == before
 
 
-def test_after_a_move_a_source_still_updates_and_still_spares_what_was_edited(account, stranger):
+def test_after_a_move_a_source_still_updates_and_still_spares_what_was_edited(viewer, stranger):
     more = {"Uni/C.md": "Cats", "Uni/D.md": "Dogs"}
-    imported(account, "a.zip", zipped(VAULT | more))
-    edit_note(account, note_titled(account, "B").id, body="Bees, in my words")
-    move(account, stranger)
+    imported(viewer, "a.zip", zipped(VAULT | more))
+    edit_note(viewer, note_titled(viewer, "B").id, body="Bees, in my words")
+    move(viewer, stranger)
 
     later = VAULT | more | {"Uni/B.md": "Bees\nand wasps", "Uni/C.md": "Cats\nand lions"}
     assert counts(imported(stranger, "a.zip", zipped(later))) == (0, 1, 4)
@@ -100,23 +100,23 @@ def test_after_a_move_a_source_still_updates_and_still_spares_what_was_edited(ac
     assert note_titled(stranger, "C").body == "Cats\nand lions"
 
 
-def test_items_that_come_back_by_way_of_another_account_are_not_doubled(account, stranger):
-    fill(account)
-    third = new_account("third")
-    move(account, stranger)
-    move(account, third)
+def test_items_that_come_back_by_way_of_another_account_are_not_doubled(viewer, stranger):
+    fill(viewer)
+    third = new_viewer("third")
+    move(viewer, stranger)
+    move(viewer, third)
     create_note(stranger, title="Written there")
 
-    for each in (account, third):
+    for each in (viewer, third):
         job = move(stranger, each)
         assert (job.created, job.updated, job.problems) == (1, 0, ())
 
 
 @pytest.mark.parametrize("damage", ["x", [1], [{"digest": "REVISION", "source": "x"}]])
-def test_damaged_provenance_costs_no_item(account, stranger, damage):
-    create_note(account, title="Plan")
+def test_damaged_provenance_costs_no_item(viewer, stranger, damage):
+    create_note(viewer, title="Plan")
     data = edited(
-        exported(account), "data/notes-1.json", lambda it: it[0].update(importedFrom=damage)
+        exported(viewer), "data/notes-1.json", lambda it: it[0].update(importedFrom=damage)
     )
 
     assert counts(imported(stranger, "export.zip", data)) == (1, 0, 0)

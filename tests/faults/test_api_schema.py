@@ -45,10 +45,10 @@ def with_real_ids(chance, fields, ids):
     return fields | real
 
 
-def test_no_operation_answers_500(account, chance, errors):
-    ids = {name: str(value) for name, value in fill(account).items()}
+def test_no_operation_answers_500(viewer, chance, errors):
+    ids = {name: str(value) for name, value in fill(viewer).items()}
     ids |= {to_camel(name): value for name, value in ids.items()}
-    headers = {"Authorization": f"Bearer {token_for(account)}"}
+    headers = {"Authorization": f"Bearer {token_for(viewer)}"}
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", get_wsgi_application())
     operations = [result.ok() for result in schema.get_all_operations()]
     # Deletions come last, and those of parts before those of their wholes.

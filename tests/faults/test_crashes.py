@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from urllib3.exceptions import HTTPError
 
-from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
 from nexus_site.core.jobs import jobs
+from nexus_site.core.viewer import Viewer
 from tests.faults.visitor import PATIENCE_SECONDS, Visitor
 from tests.support.ical import vcalendar, vevent
 from tests.support.server import wait_until
@@ -68,7 +68,7 @@ def test_an_import_carries_on_after_a_crash_and_makes_each_event_once(doomed_ser
     with using_table(doomed_server.table()):
 
         def created():
-            return jobs.get(Account.load(visitor.id), job_id).created
+            return jobs.get(Viewer.load(visitor.id), job_id).created
 
         wait_until(created, PATIENCE_SECONDS)
         doomed_server.kill()

@@ -48,9 +48,9 @@ class Prefilled(HTMLParser):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_an_item_sent_back_with_odd_fields_is_saved_or_refused(account, api, chance, errors, kind):
-    path = f"{kind}s/{fill(account)[f'{kind}_id']}"
-    item, browser = api.ok("GET", path), signed_in(account)
+def test_an_item_sent_back_with_odd_fields_is_saved_or_refused(viewer, api, chance, errors, kind):
+    path = f"{kind}s/{fill(viewer)[f'{kind}_id']}"
+    item, browser = api.ok("GET", path), signed_in(viewer)
     times = [name for name in item if name.endswith(("Utc", "Until", "Date", "deadline", "date"))]
     statuses = set()
 
@@ -67,18 +67,18 @@ def test_an_item_sent_back_with_odd_fields_is_saved_or_refused(account, api, cha
     assert {200, 400} <= statuses
 
 
-def test_a_cursor_that_we_never_gave_out_is_used_or_refused(account, api, chance, errors):
-    fill(account)
+def test_a_cursor_that_we_never_gave_out_is_used_or_refused(viewer, api, chance, errors):
+    fill(viewer)
     for path in LISTS * 4 * FACTOR:
-        position = damaged(chance, chance.choice(["1", f"NOTE#{account.user_id}", "2027-03-22#a"]))
+        position = damaged(chance, chance.choice(["1", f"NOTE#{viewer.user_id}", "2027-03-22#a"]))
         encoded = urlsafe_b64encode(position.encode()).decode()
         query = urlencode({"cursor": chance.choice([position, encoded, encoded]), "q": "private"})
         with errors.trying((path, position)):
             assert api.send("GET", f"{path}?{query}&since=0").status_code in {200, 400}
 
 
-def test_no_page_fails_for_what_its_address_holds(account, chance, errors):
-    values, browser = fill(account), signed_in(account)
+def test_no_page_fails_for_what_its_address_holds(viewer, chance, errors):
+    values, browser = fill(viewer), signed_in(viewer)
     for route in [*OWN_LISTS, *OWN_ITEMS] * FACTOR:
         if route.startswith("api/"):
             continue
@@ -88,9 +88,9 @@ def test_no_page_fails_for_what_its_address_holds(account, chance, errors):
             assert browser.get(path, query).status_code < 500
 
 
-def test_a_form_with_odd_fields_is_saved_or_refused(account, chance, errors):
-    values, browser = fill(account), signed_in(account)
-    revision = account.revision.number
+def test_a_form_with_odd_fields_is_saved_or_refused(viewer, chance, errors):
+    values, browser = fill(viewer), signed_in(viewer)
+    revision = viewer.revision.number
     for route in FORMS:
         path = path_of(route, values)
         good = Prefilled(browser.get(path, headers={"HX-Request": "true", "HX-Target": "panel"}))
@@ -103,5 +103,5 @@ def test_a_form_with_odd_fields_is_saved_or_refused(account, chance, errors):
             with errors.trying((route, name, odd)):
                 sent = {key: value for key, value in fields.items() if key} | {name: odd}
                 assert browser.post(path, sent).status_code < 500
-    account.refresh()
-    assert account.revision.number > revision + 5
+    viewer.refresh()
+    assert viewer.revision.number > revision + 5

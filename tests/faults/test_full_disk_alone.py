@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 from nexus_site.core.jobs import jobs
+from nexus_site.features.export.actions import start_export
+from nexus_site.features.jobs.running import run_job
 from nexus_site.store import Key, Unavailable
-from nexus_site.worker.job_runs import run_job
-from nexus_site.workspace.export.actions import start_export
 from tests.support.ical import exported, import_file, vcalendar, vevent
 
 
@@ -35,26 +35,26 @@ def test_the_only_connection_to_the_table_still_reads_after_a_write_has_failed(s
     sqlite_table.put(refused.attributes())
 
 
-def test_a_job_with_no_room_for_its_temporary_file_waits_and_does_not_fail(account, monkeypatch):
+def test_a_job_with_no_room_for_its_temporary_file_waits_and_does_not_fail(viewer, monkeypatch):
     def full():
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    job = start_export(account)
+    job = start_export(viewer)
     with monkeypatch.context() as patch:
-        patch.setattr("nexus_site.workspace.export.actions.TemporaryFile", full)
+        patch.setattr("nexus_site.features.export.actions.TemporaryFile", full)
         with pytest.raises(OSError, match="No space"):
-            run_job(account, job.id, lambda: False)
+            run_job(viewer, job.id, lambda: False)
 
-    assert run_job(account, job.id, lambda: False)
-    assert jobs.get(account, job.id).status == "DONE"
+    assert run_job(viewer, job.id, lambda: False)
+    assert jobs.get(viewer, job.id).status == "DONE"
 
 
-def test_a_large_calendar_can_still_be_downloaded(account):
+def test_a_large_calendar_can_still_be_downloaded(viewer):
     events = (vevent(f"UID:{number}", "DESCRIPTION:" + "x" * 100_000) for number in range(7))
-    import_file(account, vcalendar(*events))
+    import_file(viewer, vcalendar(*events))
 
     with no_room():
-        content = exported(account)
+        content = exported(viewer)
 
     assert content.replace(b"\r\n ", b"").count(b"x" * 100_000) == 7
     assert content.endswith(b"END:VEVENT\r\nEND:VCALENDAR\r\n")

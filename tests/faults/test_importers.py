@@ -10,12 +10,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.access.owned import fill
 from tests.faults import samples
 from tests.faults.fuzzing import FACTOR, damaged, damaged_bytes, damaged_json
-from tests.notes.importing import send, zipped
-from tests.notes.test_keep_import import SHOPPING
+from tests.notes_app.importing import send, zipped
+from tests.notes_app.test_keep_import import SHOPPING
 from tests.support.app import Api, run_worker
-from tests.support.users import new_account, signed_in
-from tests.tasks.importers.test_todoist import HOME
-from tests.tasks.importers.test_trello import board
+from tests.support.users import new_viewer, signed_in
+from tests.tasks_app.tasks.importers.test_todoist import HOME
+from tests.tasks_app.tasks.importers.test_trello import board
 
 
 def text(name, sample, fragments=()):
@@ -51,8 +51,8 @@ def import_each(files, errors):
     finished = 0
     for number, (name, content) in enumerate(files):
         if number % 10 == 0:
-            account = new_account(f"user-{number}")
-            api, browser = Api(account), signed_in(account)
+            viewer = new_viewer(f"user-{number}")
+            api, browser = Api(viewer), signed_in(viewer)
         with errors.trying(content):
             browser.post("/import/", {"file": SimpleUploadedFile(name, content)}, follow=True)
             response = send(api, content, name)
@@ -68,8 +68,8 @@ def test_a_damaged_file(name, chance, errors):
     import_each((FORMATS[name](chance) for _ in range(8 * FACTOR)), errors)
 
 
-def test_a_damaged_export(account, api, chance, errors):
-    export = api.send("GET", f"exports/{fill(account)['export_id']}/content")
+def test_a_damaged_export(viewer, api, chance, errors):
+    export = api.send("GET", f"exports/{fill(viewer)['export_id']}/content")
     with ZipFile(BytesIO(export.getvalue())) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
 

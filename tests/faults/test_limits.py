@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.notes.importing import send
+from tests.notes_app.importing import send
 from tests.support.dav import xml
 
 DEEP = 20_000

@@ -14,7 +14,7 @@ from tests.support.users import signed_in
 
 PHRASES = [
     line.partition(" | ")[0]
-    for line in (Path(__file__).parents[1] / "core/phrases/phrases.txt").read_text().splitlines()
+    for line in (Path(__file__).parents[1] / "phrases/phrases.txt").read_text().splitlines()
     if " | " in line
 ]
 SEARCH_WORDS = ["type:task", "#", '#"a b"', 'space:"', "after:2027", "before:0000", "after:9999-12"]
@@ -55,8 +55,8 @@ ELEMENTS = [
 ]
 
 
-def test_phrases(account, chance, errors):
-    browser, words = signed_in(account), " ".join(PHRASES).split()
+def test_phrases(viewer, chance, errors):
+    browser, words = signed_in(viewer), " ".join(PHRASES).split()
     statuses = set()
     for _ in range(60 * FACTOR):
         text = damaged(chance, f"{chance.choice(PHRASES)} {chance.choice(words)}", words)
@@ -67,9 +67,9 @@ def test_phrases(account, chance, errors):
     assert min(statuses) < 400
 
 
-def test_search_queries(account, api, chance, errors):
-    fill(account)
-    browser = signed_in(account)
+def test_search_queries(viewer, api, chance, errors):
+    fill(viewer)
+    browser = signed_in(viewer)
     for _ in range(50 * FACTOR):
         text = damaged(chance, f"private {chance.choice(SEARCH_WORDS)}", SEARCH_WORDS)
         with errors.trying(text):
@@ -100,8 +100,8 @@ def test_caldav_xml(dav, chance, errors):
 
 
 @pytest.mark.usefixtures("stored_etag")
-def test_whatever_caldav_accepts_can_be_read_shown_and_deleted(account, dav, chance, errors):
-    browser, statuses = signed_in(account), set()
+def test_whatever_caldav_accepts_can_be_read_shown_and_deleted(viewer, dav, chance, errors):
+    browser, statuses = signed_in(viewer), set()
     for _ in range(50 * FACTOR):
         data = damaged(chance, chance.choice(CALENDARS), CALENDAR_LINES)
         with errors.trying(data):

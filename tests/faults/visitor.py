@@ -8,7 +8,7 @@ from django.conf import settings
 
 from nexus_site.core.connection import using_table
 from tests.support.server import Server, wait_until
-from tests.support.users import new_account, signed_in, token_for
+from tests.support.users import new_viewer, signed_in, token_for
 
 PATIENCE_SECONDS = 120
 
@@ -23,9 +23,9 @@ class Visitor:
     def __init__(self, server):
         self.server, self.name = server, f"user-{uuid4().hex[:8]}"
         with using_table(server.table()):
-            account = new_account(self.name)
-            self.id, self.token = account.user_id, token_for(account)
-            self.session = signed_in(account).cookies[settings.SESSION_COOKIE_NAME].value
+            viewer = new_viewer(self.name)
+            self.id, self.token = viewer.user_id, token_for(viewer)
+            self.session = signed_in(viewer).cookies[settings.SESSION_COOKIE_NAME].value
 
     def at(self, server):
         elsewhere = copy(self)

@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from nexus_site.core.files.file import MAX_FILE_BYTES
+from nexus_site.features.files.file import MAX_FILE_BYTES
 from tests.support.app import on_both_back_ends
 from tests.support.files import picture
 from tests.support.users import signed_in
@@ -81,8 +81,8 @@ def test_a_refusal_names_its_field(api, fields, field):
 
 
 @pytest.mark.parametrize("url", [FILES, "/files/upload/"])
-def test_a_large_upload_is_refused_by_its_declared_length_with_its_body_unread(account, api, url):
-    client = api.client if url == FILES else signed_in(account)
+def test_a_large_upload_is_refused_by_its_declared_length_with_its_body_unread(viewer, api, url):
+    client = api.client if url == FILES else signed_in(viewer)
     declared = {"CONTENT_LENGTH": str(MAX_FILE_BYTES + 2**20)}
 
     response = client.generic("POST", url, "x", "multipart/form-data; boundary=b", **declared)

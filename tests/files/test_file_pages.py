@@ -4,9 +4,9 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from nexus_site.core.files.actions import add_file
-from nexus_site.core.files.file import MAX_FILE_BYTES
-from nexus_site.core.files.quota import setting_own
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.files.file import MAX_FILE_BYTES
+from nexus_site.features.files.quota import setting_own
 from nexus_site.lib.markdown import render_markdown
 from tests.support.files import pdf, picture
 from tests.support.users import signed_in
@@ -23,8 +23,8 @@ ITEMS = {
 
 
 @pytest.fixture
-def client(account):
-    return signed_in(account)
+def client(viewer):
+    return signed_in(viewer)
 
 
 def upload(client, query="", name="lease.pdf", content=b"", **fields):
@@ -62,7 +62,7 @@ def test_an_upload_that_is_sent_twice_is_stored_once(api, client):
     assert [file["source"] for file in api.ok("GET", "files")["items"]] == ["CAMERA"]
 
 
-def test_a_refused_upload_says_why_and_stores_nothing(api, account, stranger, client, table):
+def test_a_refused_upload_says_why_and_stores_nothing(api, viewer, stranger, client, table):
     theirs = add_file(stranger, b"Theirs", "a.txt")
     note = api.ok("POST", "notes", {"title": "Flat"})
     picked = client.post(f"/files/pick/?type=NOTE&id={note['id']}", {"file": theirs.id})
@@ -72,7 +72,7 @@ def test_a_refused_upload_says_why_and_stores_nothing(api, account, stranger, cl
     assert told(client.post("/files/upload/", headers=HTMX))["message"] == "Choose a file."
     too_long = {"CONTENT_LENGTH": str(MAX_FILE_BYTES + 2**20)}
     assert "50 MB" in told(client.post("/files/upload/", headers=HTMX, **too_long))["message"]
-    table.transact([setting_own(account.user_id, 10)])
+    table.transact([setting_own(viewer.user_id, 10)])
     assert "no room" in told(upload(client))["message"]
 
     assert api.ok("GET", "files")["items"] == []
@@ -112,8 +112,8 @@ def test_the_list_filters_by_what_an_edit_has_set(client):
     assert listed("") == ["plan.png"]
 
 
-def test_a_note_shows_its_picture_whole_and_its_card_a_thumbnail(api, account, client):
-    file = add_file(account, picture(), "a_[1].png")
+def test_a_note_shows_its_picture_whole_and_its_card_a_thumbnail(api, viewer, client):
+    file = add_file(viewer, picture(), "a_[1].png")
     note = api.ok("POST", "notes", {"body": file.markdown})
 
     assert f'alt="a_[1].png" src="{file.content_url}"' in client.get(f"/notes/{note['id']}/").text

@@ -3,10 +3,10 @@ from io import BytesIO
 import pytest
 from PIL import ExifTags, Image
 
-from nexus_site.core.files import images
-from nexus_site.core.files.actions import add_file
-from nexus_site.core.files.sniffing import content_type_of
-from nexus_site.core.files.storage import erase_bytes
+from nexus_site.features.files import images
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.files.sniffing import content_type_of
+from nexus_site.features.files.storage import erase_bytes
 from tests.support.files import pdf, picture
 from tests.support.users import signed_in
 
@@ -16,8 +16,8 @@ TEXT, BYTES = "text/plain; charset=utf-8", "application/octet-stream"
 
 
 @pytest.fixture
-def browser(account):
-    return signed_in(account)
+def browser(viewer):
+    return signed_in(viewer)
 
 
 @pytest.mark.parametrize(
@@ -39,9 +39,9 @@ def browser(account):
     ids=lambda value: "bytes" if isinstance(value, bytes) else value,
 )
 def test_the_bytes_decide_the_type_and_nothing_is_sent_as_active_content(
-    account, browser, content, name, judged, sent, disposition
+    viewer, browser, content, name, judged, sent, disposition
 ):
-    file = add_file(account, content, name)
+    file = add_file(viewer, content, name)
 
     response = browser.get(file.content_url)
 
@@ -62,8 +62,8 @@ def test_the_bytes_decide_the_type_and_nothing_is_sent_as_active_content(
         ("a" * 300 + ".txt", f'filename="{"a" * 251}.txt"'),
     ],
 )
-def test_a_name_stays_a_name_in_the_header(account, browser, name, header):
-    response = browser.get(add_file(account, b"x", name).content_url + "?download")
+def test_a_name_stays_a_name_in_the_header(viewer, browser, name, header):
+    response = browser.get(add_file(viewer, b"x", name).content_url + "?download")
 
     assert response["Content-Disposition"] == f"attachment; {header}"
     response.close()
@@ -82,15 +82,15 @@ def test_a_name_stays_a_name_in_the_header(account, browser, name, header):
         ({"Range": "bytes=2-4", "If-Range": '"other"'}, 200, b"0123456789", None),
     ],
 )
-def test_ranges(account, browser, headers, status, body, content_range):
-    response = browser.get(add_file(account, b"0123456789", "a").content_url, headers=headers)
+def test_ranges(viewer, browser, headers, status, body, content_range):
+    response = browser.get(add_file(viewer, b"0123456789", "a").content_url, headers=headers)
 
     assert (response.status_code, response.getvalue()) == (status, body)
     assert response.get("Content-Range") == content_range
 
 
-def test_a_cached_copy_is_confirmed_only_to_its_owner(account, stranger, browser):
-    file = add_file(account, picture(), "a.png")
+def test_a_cached_copy_is_confirmed_only_to_its_owner(viewer, stranger, browser):
+    file = add_file(viewer, picture(), "a.png")
 
     for url in (file.content_url, file.thumbnail_url):
         cached = {"If-None-Match": browser.head(url)["ETag"]}
@@ -98,9 +98,9 @@ def test_a_cached_copy_is_confirmed_only_to_its_owner(account, stranger, browser
         assert signed_in(stranger).get(url, headers=cached).status_code == 404
 
 
-def test_bytes_that_the_storage_has_lost_are_reported(account, browser):
-    file = add_file(account, b"x", "a")
-    erase_bytes(account, file.id)
+def test_bytes_that_the_storage_has_lost_are_reported(viewer, browser):
+    file = add_file(viewer, b"x", "a")
+    erase_bytes(viewer, file.id)
 
     response = browser.get(file.content_url)
 
@@ -108,10 +108,10 @@ def test_bytes_that_the_storage_has_lost_are_reported(account, browser):
     assert "missing from the server" in response.text
 
 
-def test_a_thumbnail_is_small_upright_and_has_no_metadata(account, browser):
+def test_a_thumbnail_is_small_upright_and_has_no_metadata(viewer, browser):
     exif = Image.Exif()
     exif.update({ExifTags.Base.Orientation: 6, ExifTags.Base.Make: "Camera"})
-    file = add_file(account, picture((2000, 1000), "JPEG", exif=exif), "a.jpg")
+    file = add_file(viewer, picture((2000, 1000), "JPEG", exif=exif), "a.jpg")
 
     drawn, kept = (browser.get(file.thumbnail_url).content for _ in range(2))
 
@@ -139,11 +139,11 @@ def test_only_a_baseline_jpeg_may_be_over_the_limit_of_pixels(monkeypatch):
         assert images.measure(BytesIO(photo)) == size
 
 
-def test_a_huge_or_damaged_picture_is_kept_without_a_thumbnail(account, browser):
+def test_a_huge_or_damaged_picture_is_kept_without_a_thumbnail(viewer, browser):
     huge, cut_off = picture((7000, 7000), mode="1"), picture((500, 500))[:200]
 
     for content in (huge, cut_off):
-        file = add_file(account, content, "a.png")
+        file = add_file(viewer, content, "a.png")
         assert browser.get(file.thumbnail_url).status_code == 404
         assert browser.get(file.content_url).getvalue() == content
 

@@ -9,28 +9,28 @@ import pytest
 import time_machine
 
 from nexus_site.accounts.deletion import delete_user
-from nexus_site.core import catalogue
-from nexus_site.core.catalogue.erasures import Sweeper
 from nexus_site.core.connection import configured_table
-from nexus_site.core.trash.purging import empty_trash
+from nexus_site.features.trash.purging import empty_trash
 from nexus_site.lib.moments import utc_now
-from nexus_site.maintenance.compacting import compact_if_due
+from nexus_site.ops.maintenance.compacting import compact_if_due
+from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue.erasures import Sweeper
 from nexus_site.store import Delete, Key, Put
 from notes_app.actions import create_note, delete_note, edit_note
 from tests.support.app import run_worker
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 
 def held_in(folder):
     return b"".join(path.read_bytes() for path in Path(folder).rglob("*") if path.is_file())
 
 
-def test_it_leaves_the_sqlite_file_and_its_log(account, table):
-    note = create_note(account, title="zanzibar", body="quetzal " * 2000)
-    edit_note(account, note.id, body="quetzal")
-    delete_note(account, note.id)
+def test_it_leaves_the_sqlite_file_and_its_log(viewer, table):
+    note = create_note(viewer, title="zanzibar", body="quetzal " * 2000)
+    edit_note(viewer, note.id, body="quetzal")
+    delete_note(viewer, note.id)
 
-    empty_trash(account)
+    empty_trash(viewer)
     assert b"quetzal" not in held_in(table.path.parent)
     Sweeper().sweep()
     assert b"zanzibar" not in held_in(table.path.parent)
@@ -57,23 +57,23 @@ def test_stale_copies_within_pages_are_gone_after_a_day(settings, tmp_path):
 
 
 @pytest.mark.parametrize("table", ["dynamo"], indirect=True)
-@pytest.mark.parametrize("how", ["trash", "account", "long ago"])
-def test_it_leaves_another_hosts_catalogue(account, stranger, settings, tmp_path, how):
+@pytest.mark.parametrize("how", ["trash", "viewer", "long ago"])
+def test_it_leaves_another_hosts_catalogue(viewer, stranger, settings, tmp_path, how):
     settings.NEXUS_STORE, here, there = "dynamodb", tmp_path / "here", tmp_path / "there"
-    note, sweeper = create_note(account, title="zanzibar"), Sweeper()
+    note, sweeper = create_note(viewer, title="zanzibar"), Sweeper()
     create_note(stranger, title="quetzal")
     settings.NEXUS_DATA_DIR = there
     there.mkdir()
     sweeper.sweep()
-    catalogue.refresh(account), catalogue.refresh(stranger)
+    catalogue.refresh(viewer), catalogue.refresh(stranger)
 
     settings.NEXUS_DATA_DIR = here
-    if how == "account":
-        delete_user(new_account("admin", is_admin=True), account.user_id)
+    if how == "viewer":
+        delete_user(new_viewer("admin", is_admin=True), viewer.user_id)
         run_worker()
     else:
-        delete_note(account, note.id)
-        empty_trash(account)
+        delete_note(viewer, note.id)
+        empty_trash(viewer)
     assert b"zanzibar" in held_in(there)
     settings.NEXUS_DATA_DIR = there
     with time_machine.travel(utc_now() + timedelta(days=9 if how == "long ago" else 0)):

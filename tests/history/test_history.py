@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from nexus_site.core.changes import priors_of
-from nexus_site.core.history.difference import difference
-from nexus_site.core.undo import undo
+from nexus_site.core.log import priors_of
 from nexus_site.core.use_case import use_case
+from nexus_site.features.history.difference import difference
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import InvalidInput
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.repository import notes
@@ -22,8 +22,8 @@ def words(api, kind, item_id):
     return [line["text"] for line in api.ok("GET", f"history/{kind}/{item_id}")["items"]]
 
 
-def kept_bodies(account, note):
-    return [prior["item"]["body"] for prior in priors_of(account, note.id)]
+def kept_bodies(viewer, note):
+    return [prior["item"]["body"] for prior in priors_of(viewer, note.id)]
 
 
 def test_a_tasks_history_is_in_plain_words_newest_first(api):
@@ -58,10 +58,10 @@ def test_events_and_reminders_have_their_own_words(api):
     assert words(api, "reminder", reminder_id) == ["Completed", "Created"]
 
 
-def test_a_long_history_folds_and_shows_titles_as_text(account):
-    note, client = create_note(account, title="<i>0"), signed_in(account)
+def test_a_long_history_folds_and_shows_titles_as_text(viewer):
+    note, client = create_note(viewer, title="<i>0"), signed_in(viewer)
     for number in range(1, 8):
-        edit_note(account, note.id, title=f"<i>{number}")
+        edit_note(viewer, note.id, title=f"<i>{number}")
 
     panel = client.get(f"/notes/{note.id}/").text
     whole = client.get(f"/history/note/{note.id}/").text
@@ -71,54 +71,54 @@ def test_a_long_history_folds_and_shows_titles_as_text(account):
     assert "<b>&lt;i&gt;7</b>" in panel
 
 
-def test_autosaves_within_five_minutes_keep_one_earlier_version(account):
-    note = create_note(account, body="0")
+def test_autosaves_within_five_minutes_keep_one_earlier_version(viewer):
+    note = create_note(viewer, body="0")
     for body in "123":
-        autosave(account, note.id, body)
-    with time_machine.travel(account.now + timedelta(minutes=6)):
+        autosave(viewer, note.id, body)
+    with time_machine.travel(viewer.now + timedelta(minutes=6)):
         for body in "45":
-            autosave(account, note.id, body)
-        assert kept_bodies(account, note) == ["3", "0"]
+            autosave(viewer, note.id, body)
+        assert kept_bodies(viewer, note) == ["3", "0"]
 
-        undo(account, account.undo_id)
+        undo(viewer, viewer.undo_id)
 
-    assert notes.get(account, note.id).body == "3"
-
-
-def test_an_ordinary_edit_ends_a_run_of_autosaves(account):
-    note = create_note(account, body="0")
-    autosave(account, note.id, "1")
-    edit_note(account, note.id, body="2")
-    autosave(account, note.id, "3")
-
-    assert kept_bodies(account, note) == ["2", "1", "0"]
+    assert notes.get(viewer, note.id).body == "3"
 
 
-def test_actions_on_one_item_are_undone_in_turn_and_only_once(account):
-    note, undo_ids = create_note(account, title="First"), []
+def test_an_ordinary_edit_ends_a_run_of_autosaves(viewer):
+    note = create_note(viewer, body="0")
+    autosave(viewer, note.id, "1")
+    edit_note(viewer, note.id, body="2")
+    autosave(viewer, note.id, "3")
+
+    assert kept_bodies(viewer, note) == ["2", "1", "0"]
+
+
+def test_actions_on_one_item_are_undone_in_turn_and_only_once(viewer):
+    note, undo_ids = create_note(viewer, title="First"), []
     for title in ("Second", "Third"):
-        edit_note(account, note.id, title=title)
-        undo_ids.append(account.undo_id)
-    delete_note(account, note.id)
+        edit_note(viewer, note.id, title=title)
+        undo_ids.append(viewer.undo_id)
+    delete_note(viewer, note.id)
 
-    for undo_id in [account.undo_id, *reversed(undo_ids)]:
-        undo(account, undo_id)
+    for undo_id in [viewer.undo_id, *reversed(undo_ids)]:
+        undo(viewer, undo_id)
 
-    assert notes.get(account, note.id).title == "First"
+    assert notes.get(viewer, note.id).title == "First"
     with pytest.raises(InvalidInput, match="changed since"):
-        undo(account, undo_ids[0])
+        undo(viewer, undo_ids[0])
 
 
-def test_a_version_is_restored_as_a_new_change_unless_the_note_has_moved_on(account):
-    note = create_note(account, body="Old words")
-    edit_note(account, note.id, body="New words", is_pinned=True)
-    client, url = signed_in(account), f"/history/note/{note.id}/{account.revision.number}/"
+def test_a_version_is_restored_as_a_new_change_unless_the_note_has_moved_on(viewer):
+    note = create_note(viewer, body="Old words")
+    edit_note(viewer, note.id, body="New words", is_pinned=True)
+    client, url = signed_in(viewer), f"/history/note/{note.id}/{viewer.revision.number}/"
     assert "<del>Old</del><ins>New</ins> words" in client.get(url).text
 
     assert client.post(url, {"version": 1}).status_code == 409
     client.post(url, {"version": 2})
 
-    restored = notes.get(account, note.id)
+    restored = notes.get(viewer, note.id)
     assert (restored.body, restored.is_pinned, restored.version) == ("Old words", True, 3)
 
 
@@ -132,8 +132,8 @@ def test_a_difference_of_long_texts_shows_only_what_changed():
     assert sum(len(each.text) for each in stretches) < 1000
 
 
-def test_the_pulse_tells_of_a_change_of_preferences(account, api):
-    client = signed_in(account)
+def test_the_pulse_tells_of_a_change_of_preferences(viewer, api):
+    client = signed_in(viewer)
     before = client.get("/pulse/").json()["userVersion"]
 
     api.ok("PATCH", "preferences", {"defaultTzid": "Asia/Tokyo"})

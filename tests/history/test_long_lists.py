@@ -9,19 +9,19 @@ def more_url(client, url):
     return link and link["href"]
 
 
-def test_the_trash_offers_more_until_it_shows_everything(account):
+def test_the_trash_offers_more_until_it_shows_everything(viewer):
     for title in ("One", "Two"):
-        delete_note(account, create_note(account, title=title).id)
-    client = signed_in(account)
+        delete_note(viewer, create_note(viewer, title=title).id)
+    client = signed_in(viewer)
 
     assert more_url(client, "/trash/?show=1") == "/trash/?show=51"
     assert more_url(client, "/trash/?show=51") is None
 
 
-def test_a_history_offers_more_until_it_shows_everything(account):
-    note = create_note(account, title="One")
-    edit_note(account, note.id, title="Two")
-    client, url = signed_in(account), f"/history/note/{note.id}/"
+def test_a_history_offers_more_until_it_shows_everything(viewer):
+    note = create_note(viewer, title="One")
+    edit_note(viewer, note.id, title="Two")
+    client, url = signed_in(viewer), f"/history/note/{note.id}/"
 
     assert more_url(client, f"{url}?show=1") == f"{url}?show=51"
     assert more_url(client, f"{url}?show=51") is None

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from nexus_site.core.history.merge import Keep, merge
+from nexus_site.features.history.merge import Keep, merge
 
 
 def lines(text):

@@ -2,13 +2,13 @@
 
 import pytest
 
-from nexus_site.core import contents
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import jobs
-from nexus_site.core.trash import restoring
-from nexus_site.core.trash.purging import empty_trash
-from nexus_site.core.undo import undo
-from nexus_site.worker.job_runs import run_job
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.containers import contents
+from nexus_site.features.jobs.running import run_job
+from nexus_site.features.trash import restoring
+from nexus_site.features.trash.purging import empty_trash
+from nexus_site.features.undo.actions import undo
 from tests.support.app import run_worker
 from tests.support.ical import vcalendar
 
@@ -27,9 +27,9 @@ def restore(api, title):
     return api.ok("POST", f"trash/{in_trash(api)[title]}/restore")
 
 
-def undo_last(account):
-    account.refresh()
-    undo(account, account.revision.number)
+def undo_last(viewer):
+    viewer.refresh()
+    undo(viewer, viewer.revision.number)
 
 
 @pytest.mark.parametrize("is_a_job", [False, True])
@@ -99,39 +99,39 @@ def test_a_task_list_gets_its_tasks_back(api, dav, through):
     assert in_trash(api) == {}
 
 
-def test_undoing_the_deletion_of_a_very_large_calendar_restores_it(account, api, monkeypatch):
+def test_undoing_the_deletion_of_a_very_large_calendar_restores_it(viewer, api, monkeypatch):
     monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", 2)
     club = api.ok("POST", "calendars", {"name": "Club"})["id"]
     for title in "abc":
         make(api, "events", title, calendarId=club, startUtc=START)
     api.ok("DELETE", f"calendars/{club}")
-    account.refresh()
-    deleted = account.revision.number
+    viewer.refresh()
+    deleted = viewer.revision.number
     run_worker()
-    account.refresh()
+    viewer.refresh()
 
-    undo(account, deleted)
+    undo(viewer, deleted)
     run_worker()
 
     assert len(api.ok("GET", f"events?calendarId={club}")["items"]) == 3
 
 
-def test_undoing_a_tick_leaves_no_double_of_a_repeat_in_the_trash(account, api):
+def test_undoing_a_tick_leaves_no_double_of_a_repeat_in_the_trash(viewer, api):
     task = make(api, "tasks", "Bins", dueUtc="2099-03-02", rrule="FREQ=WEEKLY")
     api.ok("PATCH", f"tasks/{task}", {"status": "COMPLETED"})
 
-    undo_last(account)
+    undo_last(viewer)
 
     assert in_trash(api) == {}
 
 
-def test_undoing_a_restore_puts_it_all_back_in_the_trash(account, api):
+def test_undoing_a_restore_puts_it_all_back_in_the_trash(viewer, api):
     project = make(api, "projects", "Move")
     task = make(api, "tasks", "Boxes", projectId=project)
     api.ok("DELETE", f"projects/{project}?contents=trash")
     restore(api, "Move")
 
-    undo_last(account)
+    undo_last(viewer)
     assert list(in_trash(api)) == ["Move"]
     restore(api, "Move")
 
@@ -154,14 +154,14 @@ def holder(request, api, monkeypatch):
     return f"{request.param}/{id_}?contents=trash", f"{path}?{next(iter(fields))}={id_}"
 
 
-def test_the_job_of_a_deletion_that_was_undone_takes_nothing_from_the_next(account, api, holder):
+def test_the_job_of_a_deletion_that_was_undone_takes_nothing_from_the_next(viewer, api, holder):
     address, listing = holder
     api.ok("DELETE", address)
-    undo_last(account)
+    undo_last(viewer)
     api.ok("DELETE", address)
     # Either job may come first.
-    for job in sorted(jobs.every(account), key=lambda job: job.id):
-        run_job(Account.load(account.user_id), job.id, should_pause=lambda: False)
+    for job in sorted(jobs.every(viewer), key=lambda job: job.id):
+        run_job(Viewer.load(viewer.user_id), job.id, should_pause=lambda: False)
 
     restore(api, "Club")
     run_worker()
@@ -169,13 +169,13 @@ def test_the_job_of_a_deletion_that_was_undone_takes_nothing_from_the_next(accou
     assert len(api.ok("GET", listing)["items"]) == 3
 
 
-def test_a_holder_cannot_be_deleted_while_its_contents_are_coming_back(account, api, holder):
+def test_a_holder_cannot_be_deleted_while_its_contents_are_coming_back(viewer, api, holder):
     address, listing = holder
     api.ok("DELETE", address)
     run_worker()
-    account.refresh()
+    viewer.refresh()
     # Unlike a page, the API would wait for the job.
-    assert restoring.restore(account, in_trash(api)["Club"]).job
+    assert restoring.restore(viewer, in_trash(api)["Club"]).job
 
     refusal = api.send("DELETE", address)
 
@@ -214,15 +214,15 @@ def test_asking_to_keep_a_spaces_contents_is_refused_while_they_are_being_trashe
 
 
 def test_a_project_that_is_purged_before_its_job_has_run_leaves_no_text(
-    account, api, table, monkeypatch
+    viewer, api, table, monkeypatch
 ):
     monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", 0)
     project = make(api, "projects", "Move")
     make(api, "tasks", "Zanzibar", projectId=project)
     api.ok("DELETE", f"projects/{project}?contents=trash")
-    account.refresh()
+    viewer.refresh()
 
-    run_job(account, empty_trash(account).id, should_pause=lambda: False)
+    run_job(viewer, empty_trash(viewer).id, should_pause=lambda: False)
     run_worker()
 
     assert "Zanzibar" not in str(list(table.scan()))

@@ -5,7 +5,7 @@ from datetime import date
 from nexus_site.core.capabilities import Search
 from nexus_site.core.kinds import Kind
 from nexus_site.core.repository import Repository
-from nexus_site.core.spaces.space import SpaceMember
+from nexus_site.core.space import SpaceMember
 from nexus_site.lib.fields import MarkdownText, Tags, Title
 
 

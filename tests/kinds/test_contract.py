@@ -5,15 +5,15 @@ from datetime import timedelta
 import pytest
 
 from calendar_app.alarms.snoozes import Snooze
-from nexus_site.channels.actions import set_up
-from nexus_site.channels.destination import Channel
 from nexus_site.core.items import create_item, delete_item
 from nexus_site.core.kinds import all_kinds, kind_named
-from nexus_site.core.links.model import Linkable
+from nexus_site.core.linkable import Linkable
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
-from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.features.channels.actions import set_up
+from nexus_site.features.channels.destination import Channel
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import Refusal
 from nexus_site.lib.ical.times import moment_text
 from tests.export.life import exported, likeness, save
@@ -25,19 +25,19 @@ from tests.support.users import signed_in
 pytestmark = pytest.mark.usefixtures("with_recipes")
 
 
-def snooze(account):
-    event = example(account, kind_named("EVENT"))
-    start, until = event.start_utc, account.now + timedelta(days=1)
+def snooze(viewer):
+    event = example(viewer, kind_named("EVENT"))
+    start, until = event.start_utc, viewer.now + timedelta(days=1)
     id_ = f"{event.id}_{moment_text(start)}"
-    save(account, Snooze(id=id_, event_id=event.id, starts_at=start, until=until))
+    save(viewer, Snooze(id=id_, event_id=event.id, starts_at=start, until=until))
 
 
-def trash_entry(account):
-    delete_item(account, kind_named("NOTE"), example(account, kind_named("NOTE")).id)
+def trash_entry(viewer):
+    delete_item(viewer, kind_named("NOTE"), example(viewer, kind_named("NOTE")).id)
 
 
-def notification(account):
-    example(account, kind_named("REMINDER"))
+def notification(viewer):
+    example(viewer, kind_named("REMINDER"))
     run_worker()
 
 
@@ -46,16 +46,16 @@ BY_PRODUCTS = {
     "SNOOZE": snooze,
     "TRASH": trash_entry,
     "NOTIFICATION": notification,
-    "FILE_HOLDING": lambda account: example(account, kind_named("FILE")),
-    "DESTINATION": lambda account: set_up(account, Channel.EMAIL),
+    "FILE_HOLDING": lambda viewer: example(viewer, kind_named("FILE")),
+    "DESTINATION": lambda viewer: set_up(viewer, Channel.EMAIL),
 }
 
 
-def example(account, kind):
+def example(viewer, kind):
     make = kind.example or BY_PRODUCTS.get(kind.type)
-    make(account) if make else create_item(account, kind, title="Example")
-    account.refresh()
-    [item] = kind.repository.every(account)
+    make(viewer) if make else create_item(viewer, kind, title="Example")
+    viewer.refresh()
+    [item] = kind.repository.every(viewer)
     return item
 
 
@@ -64,8 +64,8 @@ def for_kinds(wanted=lambda kind: True):
     return pytest.mark.parametrize("kind", kinds, ids=lambda kind: kind.type)
 
 
-def found_by(account):
-    return {(it["type"], it["id"]) for it in Api(account).ok("GET", "search?q=example")["items"]}
+def found_by(viewer):
+    return {(it["type"], it["id"]) for it in Api(viewer).ok("GET", "search?q=example")["items"]}
 
 
 def content(item):
@@ -73,8 +73,8 @@ def content(item):
 
 
 @for_kinds()
-def test_only_its_owner_reaches_it(account, stranger, kind):
-    item, api = example(account, kind), Api(stranger)
+def test_only_its_owner_reaches_it(viewer, stranger, kind):
+    item, api = example(viewer, kind), Api(stranger)
     target = Target(type=kind.type, id=item.id)
 
     assert kind.repository.find(stranger, item.id) is None
@@ -84,62 +84,62 @@ def test_only_its_owner_reaches_it(account, stranger, kind):
     for method in ("GET", "PATCH", "DELETE"):
         assert api.send(method, f"{kind.slug}/{item.id}", {}).status_code == 404
     if kind.route:
-        url = reference_to(account, target).url
-        assert "Example" in signed_in(account).get(url).text
+        url = reference_to(viewer, target).url
+        assert "Example" in signed_in(viewer).get(url).text
         assert signed_in(stranger).get(url).status_code == 404
-        assert Api(account).ok("GET", f"{kind.slug}/{item.id}")["id"] == item.id
-    account.refresh()
-    assert kind.repository.get(account, item.id) == item
+        assert Api(viewer).ok("GET", f"{kind.slug}/{item.id}")["id"] == item.id
+    viewer.refresh()
+    assert kind.repository.get(viewer, item.id) == item
 
 
 @for_kinds()
-def test_it_comes_back_from_an_export_unless_it_says_why_not(account, stranger, kind):
-    item = example(account, kind)
+def test_it_comes_back_from_an_export_unless_it_says_why_not(viewer, stranger, kind):
+    item = example(viewer, kind)
 
-    import_file(stranger, exported(account), name="export.zip")
+    import_file(stranger, exported(viewer), name="export.zip")
 
     if kind.not_exported:
         assert kind.repository.find(stranger, item.id) is None
     else:
         assert len(list(kind.repository.every(stranger))) == 1
-    assert likeness(stranger) == likeness(account)
+    assert likeness(stranger) == likeness(viewer)
 
 
 @for_kinds(lambda kind: issubclass(kind.model, Linkable) or kind.container)
-def test_it_goes_to_the_trash_and_comes_back(account, api, kind):
-    item = example(account, kind)
+def test_it_goes_to_the_trash_and_comes_back(viewer, api, kind):
+    item = example(viewer, kind)
     if kind.container:
         # The last calendar cannot be deleted.
-        kind.example(account) if kind.example else create_item(account, kind, title="Other")
+        kind.example(viewer) if kind.example else create_item(viewer, kind, title="Other")
 
     api.ok("DELETE", f"{kind.slug}/{item.id}")
     run_worker()
 
     assert api.send("GET", f"{kind.slug}/{item.id}").status_code == 404
-    assert (kind.type, item.id) not in found_by(account)
+    assert (kind.type, item.id) not in found_by(viewer)
     [entry] = api.ok("GET", "trash")["items"]
     assert (entry["itemType"], entry["title"]) == (kind.type, "Example")
     api.ok("POST", f"trash/{entry['id']}/restore")
-    account.refresh()
-    assert content(kind.repository.get(account, item.id)) == content(item)
+    viewer.refresh()
+    assert content(kind.repository.get(viewer, item.id)) == content(item)
     assert api.ok("GET", "trash")["items"] == []
 
 
 @for_kinds()
-def test_its_deletion_is_undone_if_it_keeps_history(account, kind):
-    item = example(account, kind)
-    use_case(lambda work: work.delete(item))(account)
+def test_its_deletion_is_undone_if_it_keeps_history(viewer, kind):
+    item = example(viewer, kind)
+    use_case(lambda work: work.delete(item))(viewer)
 
     if kind.keeps_history:
-        undo(account, account.undo_id)
-        assert content(kind.repository.get(account, item.id)) == content(item)
+        undo(viewer, viewer.undo_id)
+        assert content(kind.repository.get(viewer, item.id)) == content(item)
     else:
         with pytest.raises(Refusal):
-            undo(account, account.undo_id)
+            undo(viewer, viewer.undo_id)
 
 
 @for_kinds()
-def test_search_finds_it_if_it_is_searchable(account, kind):
-    item = example(account, kind)
+def test_search_finds_it_if_it_is_searchable(viewer, kind):
+    item = example(viewer, kind)
 
-    assert ((kind.type, item.id) in found_by(account)) == bool(kind.search)
+    assert ((kind.type, item.id) in found_by(viewer)) == bool(kind.search)

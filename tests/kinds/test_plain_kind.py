@@ -13,8 +13,8 @@ pytestmark = pytest.mark.usefixtures("with_recipes")
 
 
 @pytest.fixture
-def client(account):
-    return signed_in(account)
+def client(viewer):
+    return signed_in(viewer)
 
 
 @pytest.fixture
@@ -131,8 +131,8 @@ def test_it_shows_in_its_space_and_goes_to_the_trash_with_it(api, client, soup):
     assert {entry["title"] for entry in api.ok("GET", "trash")["items"]} == {"Home", "Soup"}
 
 
-def test_an_export_has_a_table_of_it(account, soup):
-    table = members(exported(account))["tables/recipes.csv"].decode("utf-8-sig")
+def test_an_export_has_a_table_of_it(viewer, soup):
+    table = members(exported(viewer))["tables/recipes.csv"].decode("utf-8-sig")
 
     [row] = csv.DictReader(table.splitlines())
     assert (row["Title"], row["Servings"], row["Vegan"], row["Tags"]) == (

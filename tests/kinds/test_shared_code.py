@@ -12,12 +12,12 @@ MAY_NAME = (
     "settings.py",
     "urls.py",
     # A migration knows the stored types of its day.
-    "maintenance/",
+    "ops/maintenance/",
     # The grammar has a reading for each of four types, and SNOOZE is also a word of iCalendar.
-    "core/phrases/",
+    "features/phrases/",
     "lib/ical/alarms.py",
     # An import's project is recognised by its tasks.
-    "workspace/imports/sources/adoption.py",
+    "features/imports/sources/adoption.py",
 )
 
 

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from nexus_site.features.links.checklists import tickable
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.markdown import (
     checklist_items,
@@ -10,7 +11,6 @@ from nexus_site.lib.markdown import (
     unticked,
     with_tick,
 )
-from nexus_site.web.checklists import tickable
 
 TANGLED = """\
 ```

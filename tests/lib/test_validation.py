@@ -38,9 +38,9 @@ def test_a_query_names_them_too(api):
     assert refusal["field"] == "days"
 
 
-def test_so_do_a_page_caldav_and_an_import_report(account, dav):
+def test_so_do_a_page_caldav_and_an_import_report(viewer, dav):
     note = {"title": "A", "color": "blue", "tags": ",".join(map(str, range(51)))}
-    assert "The tags can have at most 50" in signed_in(account).post("/notes/new/", note).text
+    assert "The tags can have at most 50" in signed_in(viewer).post("/notes/new/", note).text
 
     dav.make_calendar("work/")
     refusal = dav.put("work/a.ics", ics("u" * 2001))
@@ -48,7 +48,7 @@ def test_so_do_a_page_caldav_and_an_import_report(account, dav):
 
     skipped = (f"EXDATE:{year}0322T110000Z" for year in range(2027, 7100))
     series = ics("u", "DTSTART:20270322T110000Z", "RRULE:FREQ=YEARLY", *skipped)
-    [problem] = imported(account, "a.ics", series).problems
+    [problem] = imported(viewer, "a.ics", series).problems
     assert problem.endswith("The skipped dates can have at most 5,000 entries.")
 
 

@@ -37,5 +37,5 @@ def items(api):
 
 
 @pytest.fixture
-def client(account):
-    return signed_in(account)
+def client(viewer):
+    return signed_in(viewer)

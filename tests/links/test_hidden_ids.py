@@ -55,9 +55,9 @@ def test_a_notification_has_the_words(api, link):
     ],
 )
 def test_a_phone_is_sent_no_id_and_its_edit_keeps_the_link(
-    account, api, items, link, component, path, field
+    viewer, api, items, link, component, path, field
 ):
-    dav, start = Dav(account), ["DTSTART:20400101T090000Z"]
+    dav, start = Dav(viewer), ["DTSTART:20400101T090000Z"]
     dav.make_calendar("phone/")
     dav.put("phone/a.ics", ics("a", "SUMMARY:Mine", *start, component=component))
     (hit,) = api.ok("GET", "search?q=Mine")["items"]

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from nexus_site.core.links import index
+from nexus_site.features.links import index
 from tests.support.app import on_both_back_ends
 
 

@@ -4,16 +4,16 @@ from io import BytesIO
 
 import pytest
 
-from nexus_site.core.links.actions import add_link
-from nexus_site.core.links.index import stored_ends
-from nexus_site.core.links.model import MAX_LINKS
-from nexus_site.core.links.reading import links_to
+from nexus_site.core.linkable import MAX_LINKS
 from nexus_site.core.reference import Target
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import in_chunks
+from nexus_site.features.imports.actions import start_import
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.links.actions import add_link
+from nexus_site.features.links.index import stored_ends
+from nexus_site.features.links.reading import links_to
 from nexus_site.store import Key, Query
-from nexus_site.workspace.imports.actions import start_import
-from nexus_site.workspace.imports.importers import Upload
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.note import Note
 from tests.support.app import Api, on_both_back_ends, run_worker
@@ -23,9 +23,9 @@ def target(note):
     return Target(type="NOTE", id=note.id)
 
 
-def many_notes(account, count, **fields):
+def many_notes(viewer, count, **fields):
     made = [Note(title=f"N{number}", **fields) for number in range(count)]
-    in_chunks(account, made, lambda work, note: work.save(note))
+    in_chunks(viewer, made, lambda work, note: work.save(note))
     return made
 
 
@@ -91,59 +91,59 @@ def test_a_changed_occurrence_keeps_the_links_of_its_series_and_is_listed_once(a
     assert items.backlinks(plan) == ["Meeting"]
 
 
-def test_importing_again_keeps_links(account, api, items):
+def test_importing_again_keeps_links(viewer, api, items):
     def bring_in(title, sequence):
         event = f"UID:a\nDTSTART:20270322\nSUMMARY:{title}\nSEQUENCE:{sequence}"
         file = f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{event}\nEND:VEVENT\nEND:VCALENDAR\n"
-        account.refresh()
-        start_import(account, Upload("a.ics", BytesIO(file.encode())))
+        viewer.refresh()
+        start_import(viewer, Upload("a.ics", BytesIO(file.encode())))
         run_worker()
         return api.ok("GET", "events")["items"][0]
 
     plan, event = items.note("Plan"), bring_in("First", 0)
-    add_link(account, Target(type="EVENT", id=event["id"]), Target.model_validate(plan))
+    add_link(viewer, Target(type="EVENT", id=event["id"]), Target.model_validate(plan))
     bring_in("Second", 1)
     assert items.backlinks(plan) == ["Second"]
 
 
-def test_500_links_each_way_are_complete(account, api):
-    hub = create_note(account, title="Hub")
-    others = many_notes(account, 500, links=(target(hub),))
-    edit_note(account, hub.id, body=" ".join(f"[[{note.title}]]" for note in others))
+def test_500_links_each_way_are_complete(viewer, api):
+    hub = create_note(viewer, title="Hub")
+    others = many_notes(viewer, 500, links=(target(hub),))
+    edit_note(viewer, hub.id, body=" ".join(f"[[{note.title}]]" for note in others))
     ids = sorted(note.id for note in others)
     assert all_pages(api, f"linked/NOTE/{hub.id}") == ids
     assert all_pages(api, f"backlinks/NOTE/{hub.id}") == ids
-    assert stored_ends(account, target(hub)) == {f"NOTE#{id_}" for id_ in ids}
-    delete_note(account, hub.id)
-    assert stored_ends(account, target(hub)) == set()
+    assert stored_ends(viewer, target(hub)) == {f"NOTE#{id_}" for id_ in ids}
+    delete_note(viewer, hub.id)
+    assert stored_ends(viewer, target(hub)) == set()
 
 
-def test_the_worker_files_the_links_that_a_crash_under_format_1_left(account, table):
-    others = many_notes(account, 120)
-    hub = create_note(account, title="Hub")
-    edit_note(account, hub.id, links=[target(note) for note in others])
-    for link in table.query_all(Query.prefix(account.partition.key, "LINK#")):
+def test_the_worker_files_the_links_that_a_crash_under_format_1_left(viewer, table):
+    others = many_notes(viewer, 120)
+    hub = create_note(viewer, title="Hub")
+    edit_note(viewer, hub.id, links=[target(note) for note in others])
+    for link in table.query_all(Query.prefix(viewer.partition.key, "LINK#")):
         table.delete(Key.of(link))
     about = {"subject_type": "LINKS", "subject_id": f"NOTE#{hub.id}"}
-    table.put(Timer(due_at=account.now, partition_id=account.user_id, **about).item())
-    assert stored_ends(account, target(hub)) == set()
+    table.put(Timer(due_at=viewer.now, partition_id=viewer.user_id, **about).item())
+    assert stored_ends(viewer, target(hub)) == set()
     run_worker()
-    assert len(stored_ends(account, target(hub))) == 120
+    assert len(stored_ends(viewer, target(hub))) == 120
 
 
 @on_both_back_ends
-def test_a_backlink_shows_while_the_index_lags(account, table, monkeypatch):
-    plan = create_note(account, title="Plan")
-    create_note(account, title="Source", body="[[Plan]]")
-    assert [each.title for each in links_to(account, "NOTE", plan.id)] == ["Source"]
+def test_a_backlink_shows_while_the_index_lags(viewer, table, monkeypatch):
+    plan = create_note(viewer, title="Plan")
+    create_note(viewer, title="Source", body="[[Plan]]")
+    assert [each.title for each in links_to(viewer, "NOTE", plan.id)] == ["Source"]
     query_all = table.query_all
     monkeypatch.setattr(type(table), "indexes_lag", True)
     monkeypatch.setattr(table, "query_all", lambda q: iter(()) if q.index else query_all(q))
-    assert [each.title for each in links_to(account, "NOTE", plan.id)] == ["Source"]
+    assert [each.title for each in links_to(viewer, "NOTE", plan.id)] == ["Source"]
 
 
-def test_an_item_without_links_reads_nothing_to_be_made(account, table, monkeypatch):
-    create_note(account, body="[[Awaited]]")
+def test_an_item_without_links_reads_nothing_to_be_made(viewer, table, monkeypatch):
+    create_note(viewer, body="[[Awaited]]")
     for read in ("get", "batch_get", "query_all"):
         monkeypatch.setattr(table, read, lambda *_: pytest.fail("It read the table."))
-    assert create_note(account, title="Awaited").version == 1
+    assert create_note(viewer, title="Awaited").version == 1

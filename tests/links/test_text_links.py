@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from nexus_site.core.changes import priors_of, revision_of
-from nexus_site.core.history.versions import restore_version
-from nexus_site.core.links.syntax import link_text
+from nexus_site.core.log import priors_of, revision_of
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
-from nexus_site.core.undo import undo
+from nexus_site.features.history.versions import restore_version
+from nexus_site.features.links.syntax import link_text
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.markdown import checklist_items
 from notes_app.actions import make_task
 from notes_app.repository import notes
@@ -67,23 +67,23 @@ def test_links_work_inside_other_markdown(items, text):
     assert items.linked(items.note("Source", text)) == ["R&D *x*"]
 
 
-def test_link_text_tells_twins_apart_whatever_their_title(account, items):
+def test_link_text_tells_twins_apart_whatever_their_title(viewer, items):
     title = "a]] | `b` \\ ^c"
     first, second = items.note(title), items.note(title)
-    text = link_text(reference_to(account, Target.model_validate(second)))
+    text = link_text(reference_to(viewer, Target.model_validate(second)))
     items.note("Source", text)
     assert (items.backlinks(first), items.backlinks(second)) == ([], ["Source"])
 
 
-def test_a_deleted_target_is_plain_text_until_it_is_restored(account, api, items, client):
+def test_a_deleted_target_is_plain_text_until_it_is_restored(viewer, api, items, client):
     target, source = items.note("Plan"), items.note("Source", "See [[Plan]]")
     api.ok("DELETE", f"notes/{target['id']}")
-    account.refresh()
-    deletion = account.revision.number
+    viewer.refresh()
+    deletion = viewer.revision.number
     items.edit(source, body="Do see [[Plan]]")
     assert "Do see Plan" in page_of(client, source)
-    account.refresh()
-    undo(account, deletion)
+    viewer.refresh()
+    undo(viewer, deletion)
     assert (items.linked(source), items.backlinks(target)) == (["Plan"], ["Source"])
 
 
@@ -125,33 +125,33 @@ def source(items):
     return source
 
 
-def restore_oldest(account, note):
-    account.refresh()
-    *_, oldest = priors_of(account, note["id"])
-    restore_version(account, notes.get(account, note["id"]), revision_of(oldest), None)
+def restore_oldest(viewer, note):
+    viewer.refresh()
+    *_, oldest = priors_of(viewer, note["id"])
+    restore_version(viewer, notes.get(viewer, note["id"]), revision_of(oldest), None)
 
 
-def later(account, **delay):
-    return time_machine.travel(account.now + timedelta(**delay))
+def later(viewer, **delay):
+    return time_machine.travel(viewer.now + timedelta(**delay))
 
 
-def test_a_restored_version_links_where_it_did(account, items, source):
+def test_a_restored_version_links_where_it_did(viewer, items, source):
     items.edit(source, body="Nothing")
-    with later(account, days=3):
+    with later(viewer, days=3):
         assert items.linked(items.edit(source, body="Another [[Old]]")) == ["Old"]
-        restore_oldest(account, source)
+        restore_oldest(viewer, source)
         assert items.linked(source) == ["New"]
 
 
-def test_a_restored_link_that_waited_for_its_title_keeps_the_item_it_found(account, items):
+def test_a_restored_link_that_waited_for_its_title_keeps_the_item_it_found(viewer, items):
     source = items.note("Source", "[[Old]]")
     target = items.note("Old")
     for body in ("[[Old]]!", "Nothing"):
         items.edit(source, body=body)
     items.edit(target, title="New")
     items.note("Old")
-    with later(account, days=3):
-        restore_oldest(account, source)
+    with later(viewer, days=3):
+        restore_oldest(viewer, source)
         assert items.linked(source) == ["New"]
 
 
@@ -161,11 +161,11 @@ def test_a_link_that_is_broken_and_mended_around_a_save_stays(items, source):
         assert items.linked(items.edit(source, body="See [[Old]]")) == ["New"]
 
 
-def test_a_cut_link_is_pasted_into_any_item_but_only_for_a_while(account, api, items, source):
+def test_a_cut_link_is_pasted_into_any_item_but_only_for_a_while(viewer, api, items, source):
     items.edit(source, body="")
     task = api.ok("POST", "tasks", {"title": "Task", "description": "See [[Old]]"})
     assert items.linked(task) == items.linked(items.note("Other", "[[old]]")) == ["New"]
-    with later(account, hours=2):
+    with later(viewer, hours=2):
         assert items.linked(items.note("Typed afresh", "[[Old]]")) == ["Old"]
         assert items.linked(items.edit(source, body="[[Old]]")) == ["New"]
 
@@ -202,9 +202,9 @@ def test_a_suggestion_names_the_new_holder_exactly_while_the_old_could_return(
     assert 'data-text="[[Old^note:' in client.get("/links/suggest/?q=old").text
 
 
-def test_a_task_that_is_made_from_a_line_keeps_its_links(account, api, items, source):
-    account.refresh()
-    make_task(account, source["id"], checklist_items(source["body"])[0].key)
+def test_a_task_that_is_made_from_a_line_keeps_its_links(viewer, api, items, source):
+    viewer.refresh()
+    make_task(viewer, source["id"], checklist_items(source["body"])[0].key)
     assert items.linked(api.ok("GET", "tasks")["items"][0]) == ["New", "Source"]
 
 

@@ -6,8 +6,8 @@ import time_machine
 from django.core.management import call_command
 
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
 from nexus_site.core.connection import configured_table, using_table
+from nexus_site.core.viewer import Viewer
 from tests.maintenance.everything import NOW
 from tests.maintenance.format_1 import FOLDER
 
@@ -60,4 +60,4 @@ def site(clock, move_to, nexus, tmp_path):
 
 @pytest.fixture
 def owner(site):
-    return Account.load(users.named("owner").id)
+    return Viewer.load(users.named("owner").id)

@@ -7,30 +7,32 @@ from django.test import Client, override_settings
 from calendar_app.publishing.publication import publish
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
-from nexus_site.accounts import administration, joining, password_links, throttle, users
+from nexus_site.accounts import joining, password_links, throttle, users
 from nexus_site.accounts.rate_limit import Allowances
-from nexus_site.channels import actions as channels
-from nexus_site.channels.destination import Channel
-from nexus_site.channels.outbox import Outbox
-from nexus_site.channels.senders.push import public_key
-from nexus_site.core import heartbeat, intents
+from nexus_site.accounts.samples import add_sample_week
+from nexus_site.core import intents
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.files.actions import add_file, delete_file
-from nexus_site.core.samples import add_sample_week
 from nexus_site.core.timers import Timer
+from nexus_site.features.channels import actions as channels
+from nexus_site.features.channels.destination import Channel
+from nexus_site.features.channels.outbox import Outbox
+from nexus_site.features.channels.senders.push import public_key
+from nexus_site.features.export.actions import start_export
+from nexus_site.features.files.actions import add_file, delete_file
+from nexus_site.features.imports.actions import start_import
 from nexus_site.lib.moments import format_moment
-from nexus_site.maintenance.backups.status import BackupStatus
-from nexus_site.worker.due_items import act_if_due
-from nexus_site.workspace.export.actions import start_export
-from nexus_site.workspace.imports.actions import start_import
+from nexus_site.ops import heartbeat
+from nexus_site.ops.admin import storage as admin_storage
+from nexus_site.ops.maintenance.backups.status import BackupStatus
+from nexus_site.ops.worker.due_items import act_if_due
 from notes_app.actions import create_note, edit_note
 from tasks_app.reminders.repository import reminders
 from tests.export.life import fill
 from tests.support.app import Api, run_worker
 from tests.support.dav import Dav, ics
 from tests.support.task_imports import imported, upload
-from tests.support.users import PASSWORD, new_account, token_for
+from tests.support.users import PASSWORD, new_viewer, token_for
 
 NOW = datetime(2027, 3, 22, 7, tzinfo=UTC)
 
@@ -38,7 +40,7 @@ NOW = datetime(2027, 3, 22, 7, tzinfo=UTC)
 def fill_site():
     """Returns the secrets that it made, which the table holds only as digests."""
     joining.new_setup_secret()
-    owner, guest = new_account("owner", is_admin=True), new_account("guest", "America/New_York")
+    owner, guest = new_viewer("owner", is_admin=True), new_viewer("guest", "America/New_York")
     add_sample_week(guest)
     fill(owner)
     _add_files_and_imports(owner)
@@ -49,17 +51,17 @@ def fill_site():
     return {"token": token_for(owner), "published": publish(owner, calendar.id).secret}
 
 
-def _add_files_and_imports(account):
-    linking = create_note(account, title="Unlinked", body="[[Plan]]")
-    edit_note(account, linking.id, body="")
-    add_file(account, "Grüße from the lighthouse".encode(), "letter.txt")
-    delete_file(account, add_file(account, b"In the trash", "old.txt").id)
-    imported(account, "tasks.csv", "title,due\nWater the plants,2027-03-25\n")
+def _add_files_and_imports(viewer):
+    linking = create_note(viewer, title="Unlinked", body="[[Plan]]")
+    edit_note(viewer, linking.id, body="")
+    add_file(viewer, "Grüße from the lighthouse".encode(), "letter.txt")
+    delete_file(viewer, add_file(viewer, b"In the trash", "old.txt").id)
+    imported(viewer, "tasks.csv", "title,due\nWater the plants,2027-03-25\n")
     run_worker()
 
 
-def _add_from_a_device(account):
-    dav = Dav(account)
+def _add_from_a_device(viewer):
+    dav = Dav(viewer)
     answers = [
         dav.make_calendar("phone/"),
         dav.put("phone/lunch.ics", ics("lunch")),
@@ -73,8 +75,8 @@ def _add_from_a_device(account):
 def _add_site_items(admin, guest):
     assert Client().post("/login/", {"username": "owner", "password": PASSWORD}).status_code == 302
     joining.switch_sign_up(admin, is_open=True)
-    administration.set_default_quota(admin, 2**30)
-    administration.set_quota(admin, guest, 2**20)
+    admin_storage.set_default_quota(admin, 2**30)
+    admin_storage.set_quota(admin, guest, 2**20)
     password_links.create(guest.id, timedelta(days=1))
     throttle.spend(throttle.for_sign_up("192.0.2.1"))
     with override_settings(NEXUS_RATE_LIMIT=1200):
@@ -84,22 +86,22 @@ def _add_site_items(admin, guest):
     BackupStatus(succeeded_at=NOW).save()
 
 
-def _add_what_waits(account):
-    account.refresh()
-    channels.set_up(account, Channel.WEBHOOK, url="https://hook.invalid/", secret="made up")
+def _add_what_waits(viewer):
+    viewer.refresh()
+    channels.set_up(viewer, Channel.WEBHOOK, url="https://hook.invalid/", secret="made up")
     fields = {"title": "Undelivered", "triggerUtc": format_moment(NOW)}
-    made = Api(account).ok("POST", "reminders", fields, Idempotency_Key="once")
-    account.refresh()
-    act_if_due(account, Timer.about(account.user_id, reminders.get(account, made["id"]), NOW))
-    Outbox(account, "webhook").take_hold()
-    start_refresh(account, next(each.id for each in calendars.every(account) if each.is_read_only))
-    start_import(account, upload("later.ics", ics("later")))
-    start_export(account)
+    made = Api(viewer).ok("POST", "reminders", fields, Idempotency_Key="once")
+    viewer.refresh()
+    act_if_due(viewer, Timer.about(viewer.user_id, reminders.get(viewer, made["id"]), NOW))
+    Outbox(viewer, "webhook").take_hold()
+    start_refresh(viewer, next(each.id for each in calendars.every(viewer) if each.is_read_only))
+    start_import(viewer, upload("later.ics", ics("later")))
+    start_export(viewer)
     intent_id = new_id()
     timer = Timer(
-        due_at=account.now,
-        partition_id=account.user_id,
+        due_at=viewer.now,
+        partition_id=viewer.user_id,
         subject_type="INTENT",
         subject_id=intent_id,
     )
-    intents.stage(table(), account.partition.key, intent_id, [], timer.item())
+    intents.stage(table(), viewer.partition.key, intent_id, [], timer.item())

@@ -20,7 +20,7 @@ def main():
     from django.conf import settings
 
     from nexus_site.core.connection import configured_table
-    from nexus_site.maintenance.backups.writing import write_backup
+    from nexus_site.ops.maintenance.backups.writing import write_backup
     from nexus_site.store.format import FORMAT_VERSION
     from tests.maintenance.everything import NOW, fill_site
     from tests.maintenance.observing import observed

@@ -6,14 +6,14 @@ from collections import Counter
 from django.test import Client
 
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
-from nexus_site.core.changes import changes_since
 from nexus_site.core.connection import table
-from nexus_site.core.files.repository import files
-from nexus_site.core.files.storage import open_bytes
 from nexus_site.core.jobs import jobs
 from nexus_site.core.kinds import all_kinds
+from nexus_site.core.log import changes_since
 from nexus_site.core.timers import SHARDS, timers_in
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.files.repository import files
+from nexus_site.features.files.storage import open_bytes
 from tests.support.users import PASSWORD
 
 _ADDRESSES = ("agenda?from=2027-03-22&to=2027-04-05", "search?q=lighthouse", "trash", "tasks")
@@ -28,7 +28,7 @@ def observed(secrets):
     assert {path: each.content for path, each in answers.items() if each.status_code != 200} == {}
     return {
         "types": {name: count for name, count in types.items() if name not in _NOT_RESTORED},
-        "accounts": {name: _account(users.named(name)) for name in ("owner", "guest")},
+        "accounts": {name: _viewer(users.named(name)) for name in ("owner", "guest")},
         "timers": _dumped(timer for shard in range(SHARDS) for timer in timers_in(shard)),
         "api": {path: answer.json() for path, answer in answers.items()},
         "published": _published_uids(secrets["published"]),
@@ -47,15 +47,15 @@ def differences(recorded, now, path=""):
     return [each for name, old, new in pairs for each in differences(old, new, f"{path}/{name}")]
 
 
-def _account(user):
-    account = Account.load(user.id)
+def _viewer(user):
+    viewer = Viewer.load(user.id)
     repositories = {kind.type: kind.repository for kind in all_kinds()} | {"JOB": jobs}
     return {
         "user": user.model_dump(mode="json"),
-        "counts": account.revision.counts,
-        "entities": {name: _dumped(each.every(account)) for name, each in repositories.items()},
-        "changes": [[item.id for item in each.items] for each in changes_since(account, 0)],
-        "bytes": {file.file_name: _digest(account, file) for file in files.every(account)},
+        "counts": viewer.revision.counts,
+        "entities": {name: _dumped(each.every(viewer)) for name, each in repositories.items()},
+        "changes": [[item.id for item in each.items] for each in changes_since(viewer, 0)],
+        "bytes": {file.file_name: _digest(viewer, file) for file in files.every(viewer)},
     }
 
 
@@ -69,8 +69,8 @@ def _with_sets_sorted(fields, raw):
     return fields | secrets | {name: sorted(fields[name]) for name in sets}
 
 
-def _digest(account, file):
-    with open_bytes(account, file) as stream:
+def _digest(viewer, file):
+    with open_bytes(viewer, file) as stream:
         return hashlib.sha256(stream.read()).hexdigest()
 
 

@@ -10,15 +10,15 @@ from django.core.management import CommandError
 
 from nexus_site import environment
 from nexus_site.accounts import users
-from nexus_site.core.account import Account
-from nexus_site.core.files.actions import add_file
-from nexus_site.core.files.repository import files
-from nexus_site.core.files.storage import open_bytes, path_of_bytes
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.files.repository import files
+from nexus_site.features.files.storage import open_bytes, path_of_bytes
 from nexus_site.lib.encryption import decrypt, map_secrets
-from nexus_site.maintenance.backups import snapshot
-from nexus_site.maintenance.backups.restoring import restore_backup
-from nexus_site.maintenance.backups.writing import write_backup
-from nexus_site.maintenance.locks import sharing_the_data
+from nexus_site.ops.maintenance.backups import snapshot
+from nexus_site.ops.maintenance.backups.restoring import restore_backup
+from nexus_site.ops.maintenance.backups.writing import write_backup
+from nexus_site.ops.maintenance.locks import sharing_the_data
 from nexus_site.store import Key, StoreError, Unavailable
 from nexus_site.store.dynamodb import DynamoTable
 from nexus_site.store.format import open_table
@@ -28,7 +28,7 @@ from tests.export.life import members, zipped
 from tests.maintenance.format_1 import FOLDER
 from tests.support.server import Server
 from tests.support.tables import TableWrapper
-from tests.support.users import new_account
+from tests.support.users import new_viewer
 
 BACKUP = FOLDER / "backup.zip"
 
@@ -82,25 +82,25 @@ def test_an_account_that_changes_during_a_paged_read_restores_soundly(
     move_to, nexus, tmp_path, writes
 ):
     table = open_table(move_to("busy"))
-    account, numbers = new_account("owner"), count()
+    viewer, numbers = new_viewer("owner"), count()
 
     class Busy(TableWrapper):
         def query_all(self, query):
             for item in self.inner.query_all(query):
                 yield item
                 if item["SK"] == "CHANGE#000000000001" and (n := next(numbers)) < writes:
-                    create_note(account, title=f"Note {n}", body="[[First]]")
+                    create_note(viewer, title=f"Note {n}", body="[[First]]")
 
-    create_note(account, title="First")
+    create_note(viewer, title="First")
     write_backup(Busy(table), tmp_path / "busy.zip")
-    written = list(notes.every(account))
+    written = list(notes.every(viewer))
     move_to("calm")
     nexus("restore", tmp_path / "busy.zip")
-    account.refresh()
+    viewer.refresh()
 
-    assert list(notes.every(account)) == written
+    assert list(notes.every(viewer)) == written
     assert nexus("check-data") == "No problems found.\n"
-    assert create_note(account, title="Next").version == 1
+    assert create_note(viewer, title="Next").version == 1
 
 
 def test_data_is_replaced_only_when_asked_and_never_under_a_server(site, owner, nexus):
@@ -217,7 +217,7 @@ def test_the_commands_beside_a_running_server(tmp_path, move_to, nexus):
     move_to("new")
     nexus("restore", tmp_path / "live.zip")
 
-    assert Account.load(users.named(name).id).revision.count("TASK") > 0
+    assert Viewer.load(users.named(name).id).revision.count("TASK") > 0
 
 
 def test_a_backup_replaces_only_a_backup(site, nexus, tmp_path):

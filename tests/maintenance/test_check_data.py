@@ -6,11 +6,11 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError
 
 from nexus_site.core.connection import using_table
-from nexus_site.core.files.repository import files
-from nexus_site.core.files.storage import path_of_bytes
+from nexus_site.features.files.repository import files
+from nexus_site.features.files.storage import path_of_bytes
 from nexus_site.lib.moments import format_moment
-from nexus_site.maintenance.backups.nightly import back_up_if_due
-from nexus_site.maintenance.checks.running import check_data
+from nexus_site.ops.maintenance.backups.nightly import back_up_if_due
+from nexus_site.ops.maintenance.checks.running import check_data
 from nexus_site.store import Key
 from notes_app.actions import create_note, delete_note
 from tests.support.app import run_worker
@@ -90,8 +90,8 @@ def test_every_sort_of_lost_timer_is_set_again(site, nexus):
     assert nexus("check-data") == HEALTHY
 
 
-def test_a_reminder_that_was_missed_fires_once(clock, table, account, api):
-    due = format_moment(account.now + timedelta(hours=1))
+def test_a_reminder_that_was_missed_fires_once(clock, table, viewer, api):
+    due = format_moment(viewer.now + timedelta(hours=1))
     api.ok("POST", "reminders", {"title": "Missed", "triggerUtc": due})
     lose(table, *having(table, "20"))
     clock.shift(timedelta(hours=2))
@@ -122,8 +122,8 @@ def test_lost_bytes_come_back_only_from_a_nightly_backup(site, owner, nexus):
     assert default_storage.exists(second)
 
 
-def test_the_worker_removes_orphaned_bytes_after_a_repair(account):
-    path = default_storage.save(f"{account.user_id}/files/abc/def", BytesIO(b"stray"))
+def test_the_worker_removes_orphaned_bytes_after_a_repair(viewer):
+    path = default_storage.save(f"{viewer.user_id}/files/abc/def", BytesIO(b"stray"))
 
     assert [each.topic for each in check_data(repair=True)] == ["file"]
     run_worker()
@@ -142,20 +142,20 @@ def test_what_needs_a_person_is_reported_and_left(site):
     assert having(site, ("TASK_UID#", "JOURNAL#")) == guards
 
 
-def test_changes_during_the_check_are_not_taken_for_faults(table, account, api):
-    made = [create_note(account, title="Day", body="[[A]]", journal_date="2027-01-01")]
+def test_changes_during_the_check_are_not_taken_for_faults(table, viewer, api):
+    made = [create_note(viewer, title="Day", body="[[A]]", journal_date="2027-01-01")]
 
     class Busy(TableWrapper):
         """Each pass over the account sees its first half from before a change."""
 
         def query_all(self, query):
-            if query.low or query.partition != account.partition.key:
+            if query.low or query.partition != viewer.partition.key:
                 yield from self.inner.query_all(query)
                 return
             yield from (item for item in self.inner.query_all(query) if item["SK"] < "M")
-            delete_note(account, made[-1].id)
+            delete_note(viewer, made[-1].id)
             day = f"2027-02-0{len(made)}"
-            made.append(create_note(account, title=day, body="[[B]]", journal_date=day))
+            made.append(create_note(viewer, title=day, body="[[B]]", journal_date=day))
             yield from (item for item in self.inner.query_all(query) if item["SK"] >= "M")
 
     with using_table(Busy(table)):

@@ -5,12 +5,12 @@ import pyrage
 import pytest
 from django.core.management import CommandError
 
-from nexus_site.core.files.actions import add_file, delete_file
-from nexus_site.core.lost_secrets import lost_secrets
-from nexus_site.core.trash.purging import empty_trash
-from nexus_site.maintenance.backups import age
-from nexus_site.maintenance.backups.folder import BackupFolder
-from nexus_site.maintenance.backups.nightly import back_up_if_due
+from nexus_site.accounts.lost_secrets import lost_secrets
+from nexus_site.features.files.actions import add_file, delete_file
+from nexus_site.features.trash.purging import empty_trash
+from nexus_site.ops.maintenance.backups import age
+from nexus_site.ops.maintenance.backups.folder import BackupFolder
+from nexus_site.ops.maintenance.backups.nightly import back_up_if_due
 from tests.export.life import members
 from tests.maintenance.observing import differences, observed
 from tests.maintenance.test_format_1 import EXPECTED

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from nexus_site.core.kinds import all_kinds
-from nexus_site.maintenance import format_2
-from nexus_site.maintenance.formats import migrate
+from nexus_site.ops.maintenance import format_2
+from nexus_site.ops.maintenance.formats import migrate
 from nexus_site.store import Key
 from nexus_site.store.format import stored_format
 from tests.maintenance.everything import fill_site

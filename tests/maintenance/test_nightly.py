@@ -9,13 +9,13 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from nexus_site.core.files.actions import add_file, delete_file
-from nexus_site.core.files.storage import open_bytes, path_of_bytes
-from nexus_site.core.trash.entry import trash
-from nexus_site.core.trash.purging import delete_for_good
-from nexus_site.maintenance.backups import nightly
-from nexus_site.maintenance.backups.folder import BackupFolder
-from nexus_site.maintenance.backups.nightly import back_up_if_due
+from nexus_site.core.trash_entry import trash
+from nexus_site.features.files.actions import add_file, delete_file
+from nexus_site.features.files.storage import open_bytes, path_of_bytes
+from nexus_site.features.trash.purging import delete_for_good
+from nexus_site.ops.maintenance.backups import nightly
+from nexus_site.ops.maintenance.backups.folder import BackupFolder
+from nexus_site.ops.maintenance.backups.nightly import back_up_if_due
 from nexus_site.store.format import open_table
 from tests.maintenance.format_1 import FOLDER
 from tests.support.users import signed_in
@@ -27,8 +27,8 @@ def nights():
     return sorted(path.stem[-5:] for path in BackupFolder.configured().folder.glob("*.zip"))
 
 
-def admin_page(account, name="admin-worker"):
-    return signed_in(account).get(reverse(name)).text
+def admin_page(viewer, name="admin-worker"):
+    return signed_in(viewer).get(reverse(name)).text
 
 
 def test_backups_rotate_and_share_their_files(site, owner, clock, settings, move_to, nexus):

@@ -6,17 +6,17 @@ import boto3
 import pytest
 from django.core.management import CommandError
 
-from nexus_site.core import heartbeat
-from nexus_site.maintenance.backups import drafts
-from nexus_site.maintenance.formats import migrate
-from nexus_site.maintenance.workers import announcing_worker
+from nexus_site.ops import heartbeat
+from nexus_site.ops.maintenance.backups import drafts
+from nexus_site.ops.maintenance.formats import migrate
+from nexus_site.ops.maintenance.workers import announcing_worker
 from nexus_site.store.format import format_item, open_table
 from tests.maintenance.format_1 import FOLDER
 
 RESTORE = ("restore", FOLDER / "backup.zip", "--overwrite")
 KILLED_WRITER = """
 import os, pathlib, sys
-from nexus_site.maintenance.backups import drafts
+from nexus_site.ops.maintenance.backups import drafts
 if sys.argv[2] == "named":
     drafts._open_nameless = lambda folder: None
 with drafts.writing_whole(pathlib.Path(sys.argv[1])) as file:

@@ -12,12 +12,12 @@ from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import refresh_now, status_of
 from nexus_site import environment
 from nexus_site.accounts import sessions, tokens, users
-from nexus_site.channels import actions as channels
-from nexus_site.channels.destination import Channel, destinations
-from nexus_site.channels.senders.push import public_key
-from nexus_site.core.account import Account
+from nexus_site.accounts.lost_secrets import lost_secrets
 from nexus_site.core.actor import Scope
-from nexus_site.core.lost_secrets import lost_secrets
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.channels import actions as channels
+from nexus_site.features.channels.destination import Channel, destinations
+from nexus_site.features.channels.senders.push import public_key
 from nexus_site.lib.encryption import encrypt, hidden_address
 from nexus_site.store import Key
 from nexus_site.store.format import stored_format
@@ -27,7 +27,7 @@ from tests.maintenance.format_1 import FOLDER
 from tests.maintenance.test_format_1 import EXPECTED
 from tests.support.app import run_worker
 from tests.support.ical import vcalendar
-from tests.support.users import new_account, signed_in
+from tests.support.users import new_viewer, signed_in
 
 TOKEN, PUBLISHED = EXPECTED["secrets"]["token"], EXPECTED["secrets"]["published"]
 FEED = "https://me:feed-password@feed.invalid/a.ics"
@@ -43,12 +43,12 @@ def found_in(folder):
     return [secret for secret in SECRETS if any(secret.encode() in each for each in held)]
 
 
-def feed_of(account):
-    return next(each for each in calendars.every(account) if each.name == "Feed")
+def feed_of(viewer):
+    return next(each for each in calendars.every(viewer) if each.name == "Feed")
 
 
-def published_id(account):
-    return next(each.id for each in calendars.every(account) if each.name == "club")
+def published_id(viewer):
+    return next(each.id for each in calendars.every(viewer) if each.name == "club")
 
 
 @pytest.fixture
@@ -143,13 +143,13 @@ def test_a_stolen_secret_is_not_decrypted_for_whoever_enters_it(owner):
 
 def test_an_export_has_no_address_and_importing_it_loses_none(owner):
     create_calendar(owner, name="Second", feed_url="https://feed.invalid/private-path.ics")
-    archive, mover = exported(owner), new_account("mover")
+    archive, mover = exported(owner), new_viewer("mover")
     everything = b"".join(members(archive).values())
     assert b"private-path" not in everything
 
-    for account in (owner, mover):
-        import_file(account, archive)
-        account.refresh()
+    for viewer in (owner, mover):
+        import_file(viewer, archive)
+        viewer.refresh()
     assert (feed_of(owner).feed_url, lost_secrets(owner)) == (FEED, [])
     assert sorted(lost.label for lost in lost_secrets(mover)) == [
         "Enter the address of the subscription “Feed”",
@@ -195,12 +195,12 @@ def test_a_restore_without_the_key_lists_what_is_lost_and_the_rest_works(without
     try_password("owner", client=(browser := Client()))
     assert "need entering again. See Settings" in browser.get("/", follow=True).text
     assert "subscription “Feed”" in browser.get("/settings/notifications/").text
-    for lost in lost_secrets(Account.load(users.named("owner").id)):
+    for lost in lost_secrets(Viewer.load(users.named("owner").id)):
         assert browser.get(lost.url).status_code == 200
 
 
 def test_what_is_lost_can_be_entered_again(without_key, web_server):
-    owner = Account.load(users.named("owner").id)
+    owner = Viewer.load(users.named("owner").id)
     browser, feed = signed_in(owner), feed_of(owner)
     refresh_now(owner, feed.id)
     run_worker()

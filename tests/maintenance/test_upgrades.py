@@ -1,10 +1,10 @@
 import pytest
 from django.core.management import CommandError
 
-from nexus_site.core.account import Account
-from nexus_site.maintenance.backups.reading import open_backup
-from nexus_site.maintenance.formats import MIGRATIONS
-from nexus_site.management.commands import serve
+from nexus_site.core.viewer import Viewer
+from nexus_site.ops.maintenance.backups.reading import open_backup
+from nexus_site.ops.maintenance.formats import MIGRATIONS
+from nexus_site.ops.serving.management.commands import serve
 from nexus_site.store import Key, StoreError
 from nexus_site.store import format as formats
 from notes_app.repository import notes
@@ -19,8 +19,8 @@ def capitalise_notes(table):
             table.put(item | {"title": item["title"].upper()})
 
 
-def is_migrated(account):
-    return {note.title.isupper() for note in notes.every(account)} == {True}
+def is_migrated(viewer):
+    return {note.title.isupper() for note in notes.every(viewer)} == {True}
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_serve_backs_up_and_then_migrates(site, owner, next_release, nexus, sett
         assert {Key.of(item): item for item in backup.items()} == before
     assert formats.stored_format(site) == THIS + 1
     assert is_migrated(owner)
-    assert Account.load(owner.user_id).revision.epoch != owner.revision.epoch
+    assert Viewer.load(owner.user_id).revision.epoch != owner.revision.epoch
 
 
 def test_nothing_is_migrated_without_a_backup(site, owner, next_release, nexus, settings):

@@ -8,7 +8,7 @@ from django.test import Client
 from pydantic import TypeAdapter
 
 from nexus_site.core.connection import table
-from nexus_site.monitoring.logs import JsonFormatter
+from nexus_site.ops.monitoring.logs import JsonFormatter
 from nexus_site.store import Unavailable
 from tests.support.app import run_worker
 from tests.support.server import PROJECT
@@ -44,16 +44,16 @@ def quote_content(*_):
         (PRIVATE, f"/{PRIVATE}/x/y", "OTHER unmatched"),
     ],
 )
-def test_a_request_is_logged_by_its_pattern_and_id(account, lines, method, path, logged):
+def test_a_request_is_logged_by_its_pattern_and_id(viewer, lines, method, path, logged):
     response = Client().generic(method, path, headers={"X-Request-ID": PRIVATE})
     [line] = lines()
     assert f"{line['method']} {line['route']}" == logged
     assert (line["request_id"], line["status"]) == (response["X-Request-ID"], response.status_code)
 
 
-def test_a_signed_in_request_names_its_user_by_id(api, account, lines):
+def test_a_signed_in_request_names_its_user_by_id(api, viewer, lines):
     api.ok("POST", "notes", {"title": PRIVATE})
-    assert lines()[-1]["user_id"] == account.user_id
+    assert lines()[-1]["user_id"] == viewer.user_id
 
 
 @pytest.mark.parametrize("path", [f"/healthz?{PRIVATE}", f"/api/v1/users/me/notes/{PRIVATE}"])
@@ -71,7 +71,9 @@ def test_a_bug_is_logged_with_its_stack_and_not_its_message(api, lines, monkeypa
 
 def test_the_workers_lines_have_an_id_too(api, lines, monkeypatch):
     api.ok("POST", "reminders", {"title": PRIVATE, "triggerUtc": "2020-01-01T00:00:00Z"})
-    monkeypatch.setattr("nexus_site.worker.handling.Account.load", lambda *_, **__: quote_content())
+    monkeypatch.setattr(
+        "nexus_site.ops.worker.handling.Viewer.load", lambda *_, **__: quote_content()
+    )
     run_worker()
     request, failure = lines()
     assert "will be tried again" in failure["message"]
@@ -98,5 +100,5 @@ def test_only_words_that_cannot_quote_content_are_kept(lines, name, words, messa
 def test_nothing_heavy_is_imported_while_metrics_and_traces_are_off():
     script = "import sys, nexus_site.wsgi; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=PROJECT, text=True).split()
-    assert "nexus_site.monitoring.middleware" in loaded
+    assert "nexus_site.ops.monitoring.middleware" in loaded
     assert not {"prometheus_client", "opentelemetry"} & set(loaded)

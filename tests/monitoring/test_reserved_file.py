@@ -3,7 +3,7 @@ import errno
 import pytest
 from prometheus_client.mmap_dict import MmapedDict
 
-from nexus_site.monitoring import metrics, reserved_file
+from nexus_site.ops.monitoring import metrics, reserved_file
 
 
 def test_every_byte_that_is_mapped_has_room_on_the_disk(tmp_path):

@@ -15,8 +15,8 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from prometheus_client.parser import text_string_to_metric_families
 
 from nexus_site.core.keys import user_partition
-from nexus_site.monitoring.metric_files import forget_ended_processes
-from nexus_site.monitoring.partitions import SLOTS, label_of
+from nexus_site.ops.monitoring.metric_files import forget_ended_processes
+from nexus_site.ops.monitoring.partitions import SLOTS, label_of
 from tests.support.server import Server, wait_until
 
 TOKEN, PRIVATE = "metrics-token", "hush-hush"
@@ -78,7 +78,7 @@ def logged(site, **fields):
     return [line for line in lines if fields.items() <= line.items()]
 
 
-def test_metrics_need_their_token(site, client, account):
+def test_metrics_need_their_token(site, client, viewer):
     assert get(site, "/metrics").status == 401
     assert get(site, "/metrics", Authorization="Bearer é").status == 401
     assert get(site, "/metrics", Authorization=f"Bearer {site.add_user().token}").status == 401

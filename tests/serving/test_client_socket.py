@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from nexus_site.core.turns import Turns, Visit
-from nexus_site.serving import client_socket
-from nexus_site.serving.client_socket import ClientGone, ClientSocket
+from nexus_site.ops.serving import client_socket
+from nexus_site.ops.serving.client_socket import ClientGone, ClientSocket
+from nexus_site.web.turns import Turns, Visit
 
 
 @pytest.fixture

@@ -10,12 +10,12 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from nexus_site.core.turns import WAITING_FOR_CLIENTS
+from nexus_site.web.turns import WAITING_FOR_CLIENTS
 from tests.support.dav import basic, ics
 from tests.support.server import PROJECT, Server
 
 API = "/api/v1/users/me"
-CONFIG = "--config=python:nexus_site.serving.config"
+CONFIG = "--config=python:nexus_site.ops.serving.config"
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@ from threading import Event, Thread
 
 import pytest
 
-from nexus_site.core import turns as limits
-from nexus_site.core.turns import Turns, Visit, wait_for_share
 from nexus_site.store import Unavailable
+from nexus_site.web import turns as limits
+from nexus_site.web.turns import Turns, Visit, wait_for_share
 from tests.support.server import wait_until
 
 

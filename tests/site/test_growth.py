@@ -2,8 +2,8 @@
 
 import pytest
 
-from nexus_site.core.spaces.actions import create_space
 from nexus_site.core.use_case import in_chunks
+from nexus_site.features.spaces.actions import create_space
 from notes_app.actions import create_note
 from tasks_app.projects.actions import create_project
 from tasks_app.tasks.actions import create_task, edit_task
@@ -13,28 +13,28 @@ from tests.support.users import signed_in
 MORE = 300
 
 
-def calls_for_each_added(account, ask, **fields):
+def calls_for_each_added(viewer, ask, **fields):
     """Each request follows a write, so that no list is simply remembered."""
-    written = create_task(account, title="Written to")
+    written = create_task(viewer, title="Written to")
 
     def calls(title):
         for _ in range(2):
-            account.refresh()
-            edit_task(account, written.id, title=(title := title + "!"))
+            viewer.refresh()
+            edit_task(viewer, written.id, title=(title := title + "!"))
             counted = calls_made_by(ask)
         return counted
 
     before = calls("Before")
-    add_tasks(account, MORE, **fields)
+    add_tasks(viewer, MORE, **fields)
     return (calls("After") - before) / MORE
 
 
-def add_tasks(account, count, **fields):
-    in_chunks(account, range(count), lambda work, n: create_task(work, title=f"T{n}", **fields))
+def add_tasks(viewer, count, **fields):
+    in_chunks(viewer, range(count), lambda work, n: create_task(work, title=f"T{n}", **fields))
 
 
-def page(account, path):
-    client = signed_in(account)
+def page(viewer, path):
+    client = signed_in(viewer)
 
     def ask():
         assert client.get(path).status_code == 200
@@ -43,53 +43,53 @@ def page(account, path):
 
 
 @pytest.mark.parametrize("through", ["page", "API"])
-def test_backlinks_that_are_not_shown_are_not_read(account, api, through):
-    hub = create_note(account, title="Hub")
-    add_tasks(account, 130, description="See [[Hub]].")
+def test_backlinks_that_are_not_shown_are_not_read(viewer, api, through):
+    hub = create_note(viewer, title="Hub")
+    add_tasks(viewer, 130, description="See [[Hub]].")
     ask = {
-        "page": page(account, f"/notes/{hub.id}/"),
+        "page": page(viewer, f"/notes/{hub.id}/"),
         "API": lambda: api.ok("GET", f"backlinks/note/{hub.id}"),
     }[through]
 
-    assert calls_for_each_added(account, ask, description="See [[Hub]].") < 1
+    assert calls_for_each_added(viewer, ask, description="See [[Hub]].") < 1
 
 
 @pytest.mark.parametrize("path", ["/tasks/list/", "/tasks/?label=home", "/tasks/?priority=1"])
-def test_finished_tasks_that_are_not_shown_are_not_read(account, path):
-    add_tasks(account, 31, labels=["home"])
-    add_tasks(account, 1, labels=["home"], status="COMPLETED")
+def test_finished_tasks_that_are_not_shown_are_not_read(viewer, path):
+    add_tasks(viewer, 31, labels=["home"])
+    add_tasks(viewer, 1, labels=["home"], status="COMPLETED")
 
-    assert calls_for_each_added(account, page(account, path), status="COMPLETED") < 1
+    assert calls_for_each_added(viewer, page(viewer, path), status="COMPLETED") < 1
 
 
-def test_a_space_does_not_read_its_open_tasks_again_after_each_write(account):
-    space = create_space(account, title="Home")
-    add_tasks(account, 31, space_id=space.id)
+def test_a_space_does_not_read_its_open_tasks_again_after_each_write(viewer):
+    space = create_space(viewer, title="Home")
+    add_tasks(viewer, 31, space_id=space.id)
 
     assert (
-        calls_for_each_added(account, page(account, f"/spaces/{space.id}/"), space_id=space.id) < 15
+        calls_for_each_added(viewer, page(viewer, f"/spaces/{space.id}/"), space_id=space.id) < 15
     )
 
 
-def test_a_project_reads_in_full_only_the_tasks_that_it_shows(account):
-    project = create_project(account, title="Move")
-    fields = {"project_id": project.id, "labels": ["home"], "due_utc": account.today}
-    add_tasks(account, 201, **fields)
+def test_a_project_reads_in_full_only_the_tasks_that_it_shows(viewer):
+    project = create_project(viewer, title="Move")
+    fields = {"project_id": project.id, "labels": ["home"], "due_utc": viewer.today}
+    add_tasks(viewer, 201, **fields)
 
-    assert calls_for_each_added(account, page(account, f"/projects/{project.id}/"), **fields) < 25
+    assert calls_for_each_added(viewer, page(viewer, f"/projects/{project.id}/"), **fields) < 25
 
 
-def test_a_projects_board_reads_in_full_only_the_finished_tasks_that_it_shows(account):
-    project = create_project(account, title="Move")
+def test_a_projects_board_reads_in_full_only_the_finished_tasks_that_it_shows(viewer):
+    project = create_project(viewer, title="Move")
     fields = {"project_id": project.id, "labels": ["home"], "status": "COMPLETED"}
-    add_tasks(account, 32, **fields)
-    board = page(account, f"/projects/{project.id}/board/")
+    add_tasks(viewer, 32, **fields)
+    board = page(viewer, f"/projects/{project.id}/board/")
 
-    assert calls_for_each_added(account, board, **fields) < 35
+    assert calls_for_each_added(viewer, board, **fields) < 35
 
 
-def test_the_apis_description_is_worked_out_once(account):
-    ask = page(account, "/api/v1/openapi.json")
+def test_the_apis_description_is_worked_out_once(viewer):
+    ask = page(viewer, "/api/v1/openapi.json")
     ask()
 
     assert calls_made_by(ask) < 10_000

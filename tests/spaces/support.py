@@ -1,6 +1,6 @@
 """A space with one item of every kind in it."""
 
-from nexus_site.core.undo import undo
+from nexus_site.features.undo.actions import undo
 
 START = "2040-03-22T09:00:00Z"
 FIELDS = {
@@ -33,8 +33,6 @@ def inside(api, space_id):
     return sorted(title for path in FIELDS for title in titles(api, f"{path}?spaceId={space_id}"))
 
 
-def undo_last(account, api):
-    account.refresh()
-    undo(
-        account, api.ok("GET", f"changes?since={account.revision.number - 1}")["items"][0]["undoId"]
-    )
+def undo_last(viewer, api):
+    viewer.refresh()
+    undo(viewer, api.ok("GET", f"changes?since={viewer.revision.number - 1}")["items"][0]["undoId"])

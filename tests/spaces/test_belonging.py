@@ -2,14 +2,14 @@ from functools import partial
 
 import pytest
 
-from nexus_site.core.files.actions import add_file
 from nexus_site.core.reference import Target
-from nexus_site.core.spaces import actions
-from tests.notes.importing import imported
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.spaces import actions
+from tests.notes_app.importing import imported
 from tests.spaces.support import FIELDS, START, furnish, inside, new, titles
 from tests.support.app import Api
 from tests.support.dav import Dav, ics
-from tests.tasks.importers.test_todoist import zipped
+from tests.tasks_app.tasks.importers.test_todoist import zipped
 
 
 @pytest.fixture
@@ -36,11 +36,11 @@ def test_another_users_space_is_refused(api, stranger, path):
         assert (refusal.status_code, refusal.json()["field"]) == (400, "spaceId")
 
 
-def test_a_projects_tasks_and_their_files_move_with_it(account, api, home):
+def test_a_projects_tasks_and_their_files_move_with_it(viewer, api, home):
     work, items = new(api, "spaces", "Side work"), furnish(api, home)
     step = Target(type="TASK", id=items["Project step"].partition("/")[2])
-    account.refresh()
-    add_file(account, b"Twelve tiles", "quote.txt", attached_to=[step])
+    viewer.refresh()
+    add_file(viewer, b"Twelve tiles", "quote.txt", attached_to=[step])
     assert titles(api, f"files?spaceId={home}") == ["quote.txt"]
 
     api.ok("PATCH", items["Own projects"], {"spaceId": work})
@@ -84,8 +84,8 @@ def test_a_repeating_task_hands_its_space_on(api, home):
 @pytest.mark.parametrize(
     ("path", "component"), [("events", "VEVENT"), ("tasks", "VTODO"), ("notes", "VJOURNAL")]
 )
-def test_an_edit_over_caldav_keeps_the_space(account, api, home, path, component):
-    dav = Dav(account)
+def test_an_edit_over_caldav_keeps_the_space(viewer, api, home, path, component):
+    dav = Dav(viewer)
     dav.make_calendar("phone/")
 
     def put(title):

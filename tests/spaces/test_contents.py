@@ -2,11 +2,11 @@
 
 import pytest
 
-from nexus_site.core import contents
-from nexus_site.core.files.actions import add_file
 from nexus_site.core.reference import Target
-from nexus_site.core.trash import restoring
 from nexus_site.core.use_case import in_chunks
+from nexus_site.features.containers import contents
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.trash import restoring
 from notes_app.actions import create_note
 from tests.spaces.support import START, furnish, inside, new, titles, undo_last
 from tests.support.app import Api, run_worker
@@ -24,10 +24,10 @@ def large(monkeypatch):
     monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", 1)
 
 
-def attach(account, name, **owners):
-    account.refresh()
+def attach(viewer, name, **owners):
+    viewer.refresh()
     targets = [Target(type=type_name.upper(), id=id_) for type_name, id_ in owners.items()]
-    add_file(account, name.encode(), name, attached_to=targets)
+    add_file(viewer, name.encode(), name, attached_to=targets)
 
 
 def restore(api, title):
@@ -36,17 +36,17 @@ def restore(api, title):
 
 
 @pytest.mark.parametrize("contents", ["keep", "move", "trash"])
-def test_a_projects_files_go_where_its_tasks_do(account, api, contents):
+def test_a_projects_files_go_where_its_tasks_do(viewer, api, contents):
     project, other = new(api, "projects", "Bath"), new(api, "projects", "Roof")
-    attach(account, "own", project=project, task=new(api, "tasks", "Tile", projectId=project))
-    attach(account, "shared", project=project, note=new(api, "notes", "Other"))
+    attach(viewer, "own", project=project, task=new(api, "tasks", "Tile", projectId=project))
+    attach(viewer, "shared", project=project, note=new(api, "notes", "Other"))
 
     api.ok("DELETE", f"projects/{project}?contents={contents}&moveTo={other}")
 
     both = ["own", "shared"]
     assert titles(api, "files") == (["shared"] if contents == "trash" else both)
     assert titles(api, f"files?attachedTo={other}") == (both if contents == "move" else [])
-    undo_last(account, api)
+    undo_last(viewer, api)
     assert titles(api, f"files?attachedTo={project}") == both
 
 
@@ -61,7 +61,7 @@ def test_contents_cannot_move_to_another_users(api, stranger, path):
 
 @pytest.mark.parametrize(("most", "status"), [(200, 204), (1, 202)])
 def test_a_space_comes_back_with_all_that_went_with_it(
-    account, api, home, monkeypatch, most, status
+    viewer, api, home, monkeypatch, most, status
 ):
     monkeypatch.setattr(contents, "MOST_TRASHED_IN_A_REQUEST", most)
     monkeypatch.setattr(restoring, "MOST_IN_ONE_COMMIT", most)
@@ -73,8 +73,8 @@ def test_a_space_comes_back_with_all_that_went_with_it(
     for task in ("Own tasks", "Project step"):
         block = {"taskId": ids[task], "startUtc": START, "endUtc": "2040-03-22T10:00Z"}
         api.ok("POST", "blocks", block)
-    attach(account, "deed", space=home)
-    attach(account, "quote", project=ids["Own projects"])
+    attach(viewer, "deed", space=home)
+    attach(viewer, "quote", project=ids["Own projects"])
 
     assert api.send("DELETE", f"spaces/{home}?contents=trash").status_code == status
     run_worker()
@@ -89,17 +89,17 @@ def test_a_space_comes_back_with_all_that_went_with_it(
     assert titles(api, "trash") == ["Deleted before"]
 
 
-def test_many_items_share_a_commit_both_ways(account, api, home):
-    account.refresh()
-    in_chunks(account, range(60), lambda work, n: create_note(work, title=str(n), space_id=home))
-    before = account.revision.number
+def test_many_items_share_a_commit_both_ways(viewer, api, home):
+    viewer.refresh()
+    in_chunks(viewer, range(60), lambda work, n: create_note(work, title=str(n), space_id=home))
+    before = viewer.revision.number
 
     api.ok("DELETE", f"spaces/{home}?contents=trash")
     restore(api, "Home")
 
-    account.refresh()
+    viewer.refresh()
     assert len(titles(api, f"notes?limit=99&spaceId={home}")) == 60
-    assert account.revision.number - before < 15
+    assert viewer.revision.number - before < 15
 
 
 def test_a_series_too_large_to_share_a_commit_still_goes_and_returns(api, home):
@@ -118,12 +118,12 @@ def test_a_series_too_large_to_share_a_commit_still_goes_and_returns(api, home):
 
 @pytest.mark.parametrize("worker_runs", ["before", "during", "after"])
 def test_a_large_project_is_restored_whole_whenever_its_job_runs(
-    account, api, large, monkeypatch, worker_runs
+    viewer, api, large, monkeypatch, worker_runs
 ):
     project = new(api, "projects", "Bath")
     for title in "AB":
         new(api, "tasks", title, projectId=project)
-    attach(account, "quote", project=project)
+    attach(viewer, "quote", project=project)
     assert api.send("DELETE", f"projects/{project}?contents=trash").status_code == 202
     bring_back = restoring._bring_back
 
@@ -143,10 +143,10 @@ def test_a_large_project_is_restored_whole_whenever_its_job_runs(
     assert titles(api, "search?q=project:bath") == ["A", "B", "quote"]
 
 
-def test_the_page_offers_no_undo_while_a_job_is_at_work(account, api, home, large):
+def test_the_page_offers_no_undo_while_a_job_is_at_work(viewer, api, home, large):
     furnish(api, home)
 
-    response = signed_in(account).post(
+    response = signed_in(viewer).post(
         f"/spaces/{home}/delete/", {"contents": "trash"}, headers={"HX-Request": "true"}
     )
 

@@ -1,8 +1,8 @@
 import pytest
 
-from nexus_site.core.files.actions import add_file
 from nexus_site.core.reference import Target
-from nexus_site.core.undo import undo
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import InvalidInput
 from tests.spaces.support import FIELDS, START, furnish, inside, new, titles, undo_last
 
@@ -17,7 +17,7 @@ def everything(api):
 
 
 @pytest.mark.parametrize("contents", ["keep", "move", "trash"])
-def test_the_contents_go_where_asked_and_one_undo_brings_them_back(account, api, home, contents):
+def test_the_contents_go_where_asked_and_one_undo_brings_them_back(viewer, api, home, contents):
     work, items = new(api, "spaces", "Work"), furnish(api, home)
     api.ok("PATCH", items["Own events"], {"rrule": "FREQ=DAILY"})
     api.ok("PATCH", f"{items['Own events']}/instances/{START}", {"title": "Changed"})
@@ -29,12 +29,12 @@ def test_the_contents_go_where_asked_and_one_undo_brings_them_back(account, api,
     assert everything(api) == ([] if contents == "trash" else sorted(items))
     trashed = [f"Own {path}" for path in FIELDS] if contents == "trash" else []
     assert titles(api, "trash") == sorted(["Home", *trashed])
-    undo_last(account, api)
+    undo_last(viewer, api)
     assert inside(api, home) == sorted(items)
     assert titles(api, "trash") == []
 
 
-def test_more_items_than_one_commit_holds_are_moved(account, api, home):
+def test_more_items_than_one_commit_holds_are_moved(viewer, api, home):
     work = new(api, "spaces", "Work")
     for number in range(60):
         new(api, "notes", f"Note {number}", spaceId=home)
@@ -42,7 +42,7 @@ def test_more_items_than_one_commit_holds_are_moved(account, api, home):
     api.ok("DELETE", f"spaces/{home}?contents=move&moveTo={work}")
 
     assert len(inside(api, work)) == 60
-    undo_last(account, api)
+    undo_last(viewer, api)
     assert len(inside(api, home)) == 60
 
 
@@ -50,17 +50,17 @@ def test_more_items_than_one_commit_holds_are_moved(account, api, home):
     ("contents", "left", "moved"),
     [("trash", ["shared.txt"], []), ("move", *[["only.txt", "shared.txt"]] * 2)],
 )
-def test_a_file_that_something_else_has_is_not_trashed(account, api, home, contents, left, moved):
+def test_a_file_that_something_else_has_is_not_trashed(viewer, api, home, contents, left, moved):
     space, note = Target(type="SPACE", id=home), Target(type="NOTE", id=new(api, "notes", "Other"))
     work = new(api, "spaces", "Work")
-    account.refresh()
-    add_file(account, b"1", "only.txt", attached_to=[space])
-    add_file(account, b"2", "shared.txt", attached_to=[space, note])
+    viewer.refresh()
+    add_file(viewer, b"1", "only.txt", attached_to=[space])
+    add_file(viewer, b"2", "shared.txt", attached_to=[space, note])
 
     api.ok("DELETE", f"spaces/{home}?contents={contents}&moveTo={work}")
 
     assert (titles(api, "files"), titles(api, f"files?spaceId={work}")) == (left, moved)
-    undo_last(account, api)
+    undo_last(viewer, api)
     assert titles(api, f"files?spaceId={home}") == ["only.txt", "shared.txt"]
 
 
@@ -98,11 +98,11 @@ def test_a_project_comes_back_from_the_trash_with_only_its_own_tasks(api, home, 
     assert everything(api) == [title, f"{title} quote"]
 
 
-def test_making_a_space_cannot_be_undone_once_it_has_items(account, api, home):
-    account.refresh()
-    made_at = account.revision.number
+def test_making_a_space_cannot_be_undone_once_it_has_items(viewer, api, home):
+    viewer.refresh()
+    made_at = viewer.revision.number
     new(api, "notes", "Leak", spaceId=home)
-    account.refresh()
+    viewer.refresh()
 
     with pytest.raises(InvalidInput, match="now has items"):
-        undo(account, made_at)
+        undo(viewer, made_at)

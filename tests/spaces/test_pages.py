@@ -3,14 +3,14 @@ import json
 import pytest
 from django.urls import reverse
 
-from nexus_site.core.spaces.space import Fact
+from nexus_site.core.space import Fact
 from tests.spaces.support import furnish, inside, new
 from tests.support.users import signed_in
 
 
 @pytest.fixture
-def client(account):
-    return signed_in(account, headers={"HX-Request": "true"})
+def client(viewer):
+    return signed_in(viewer, headers={"HX-Request": "true"})
 
 
 @pytest.fixture
@@ -107,10 +107,10 @@ def test_a_list_is_narrowed_to_a_space(api, client, home, url, path):
     assert "Outside" in client.get(f"{url}?space=deleted").text
 
 
-def test_moving_what_is_overdue_leaves_other_spaces_alone(account, api, client, home):
+def test_moving_what_is_overdue_leaves_other_spaces_alone(viewer, api, client, home):
     ids = [new(api, "tasks", "Late", dueUtc="2020-01-01", spaceId=each) for each in (home, None)]
 
     client.post(reverse("move-overdue-to-today", query={"space": home}))
 
     dues = [api.ok("GET", f"tasks/{id_}")["dueUtc"] for id_ in ids]
-    assert dues == [account.today.isoformat(), "2020-01-01"]
+    assert dues == [viewer.today.isoformat(), "2020-01-01"]

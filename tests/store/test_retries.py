@@ -37,9 +37,9 @@ def test_a_refusal_is_not_run_again(pauses):
     assert pauses == []
 
 
-def test_a_use_case_that_always_clashes_gives_up(account, table, monkeypatch):
+def test_a_use_case_that_always_clashes_gives_up(viewer, table, monkeypatch):
     monkeypatch.setattr("nexus_site.core.use_case.RERUN_FOR_SECONDS", 0.05)
     monkeypatch.setattr(table, "transact", clash)
 
     with pytest.raises(Unavailable, match="Too many changes"):
-        create_note(account, title="Never stored")
+        create_note(viewer, title="Never stored")

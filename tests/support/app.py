@@ -5,14 +5,14 @@ import json
 import pytest
 from django.test import Client
 
-from nexus_site.core.account import Account
 from nexus_site.core.connection import using_table
 from nexus_site.core.timer_handlers import lane_of
 from nexus_site.core.timers import SHARDS, timers_in
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.jobs.lease import Lease
 from nexus_site.lib.moments import utc_now
-from nexus_site.worker.handling import handle, handle_together
-from nexus_site.worker.lease import Lease
-from tests.support.users import new_account, token_for
+from nexus_site.ops.worker.handling import handle, handle_together
+from tests.support.users import new_viewer, token_for
 
 # Marks a test to run on SQLite and on DynamoDB (moto).
 on_both_back_ends = pytest.mark.parametrize("table", ["sqlite", "dynamo"], indirect=True)
@@ -26,21 +26,21 @@ def table(request):
 
 
 @pytest.fixture
-def account(table) -> Account:
+def viewer(table) -> Viewer:
     """The user "owner", in Europe/Berlin."""
-    return new_account("owner")
+    return new_viewer("owner")
 
 
 @pytest.fixture
-def stranger(table) -> Account:
-    return new_account("stranger")
+def stranger(table) -> Viewer:
+    return new_viewer("stranger")
 
 
 class Api:
     """Calls /api/v1/users/me/ with a token. Keyword arguments are headers: If_Match='"1"'."""
 
-    def __init__(self, account):
-        self.client = Client(headers={"Authorization": f"Bearer {token_for(account)}"})
+    def __init__(self, viewer):
+        self.client = Client(headers={"Authorization": f"Bearer {token_for(viewer)}"})
 
     def send(self, method, path, data=None, **headers):
         body = json.dumps(data) if data is not None else ""
@@ -56,8 +56,8 @@ class Api:
 
 
 @pytest.fixture
-def api(account):
-    return Api(account)
+def api(viewer):
+    return Api(viewer)
 
 
 def run_worker():

@@ -98,8 +98,8 @@ class Dav:
     Keyword arguments are headers: If_Match='"1"'.
     """
 
-    def __init__(self, account):
-        self.name, self.token = users.get(account.user_id).name, token_for(account)
+    def __init__(self, viewer):
+        self.name, self.token = users.get(viewer.user_id).name, token_for(viewer)
         self.home = f"/dav/calendars/{quote(self.name, safe='@')}/"
         self.client = Client(
             enforce_csrf_checks=True, headers={"Authorization": basic(self.name, self.token)}
@@ -171,8 +171,8 @@ def _code(element):
 
 
 @pytest.fixture
-def dav(account):
-    return Dav(account)
+def dav(viewer):
+    return Dav(viewer)
 
 
 @pytest.fixture

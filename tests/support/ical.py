@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 
 from calendar_app.ical.export import export_calendar
 from calendar_app.repositories import calendars
-from nexus_site.core.agenda import entries_in
 from nexus_site.core.jobs import jobs
+from nexus_site.features.imports.actions import start_import
+from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.moments import Window, format_moment
-from nexus_site.workspace.imports.actions import start_import
-from nexus_site.workspace.imports.importers import Upload
+from nexus_site.reads.agenda import entries_in
 from tests.support.app import run_worker
 
 
@@ -27,22 +27,22 @@ def vcalendar(*parts):
     return "\r\n".join(["BEGIN:VCALENDAR", "VERSION:2.0", *parts, "END:VCALENDAR", ""]).encode()
 
 
-def import_file(account, data, calendar_id=None, name="club.ics"):
+def import_file(viewer, data, calendar_id=None, name="club.ics"):
     """The job, once it has ended."""
-    job = start_import(account, Upload(name, BytesIO(data), calendar_id))
+    job = start_import(viewer, Upload(name, BytesIO(data), calendar_id))
     run_worker()
-    account.refresh()
-    return jobs.get(account, job.id)
+    viewer.refresh()
+    return jobs.get(viewer, job.id)
 
 
-def exported(account, calendar_id=None):
-    calendar = calendars.find(account, calendar_id or "") or next(calendars.every(account))
-    return b"".join(export_calendar(account, calendar))
+def exported(viewer, calendar_id=None):
+    calendar = calendars.find(viewer, calendar_id or "") or next(calendars.every(viewer))
+    return b"".join(export_calendar(viewer, calendar))
 
 
-def shown(account, first="2027-03-01", days=92, zone="Europe/Berlin"):
+def shown(viewer, first="2027-03-01", days=92, zone="Europe/Berlin"):
     """The title, start and end of each uncancelled occurrence, in order."""
-    entries = entries_in(account, Window(date.fromisoformat(first), days, ZoneInfo(zone)))
+    entries = entries_in(viewer, Window(date.fromisoformat(first), days, ZoneInfo(zone)))
     kept = (entry for entry in entries if not entry.is_cancelled)
     return [(each.title, format_moment(each.start), format_moment(each.end)) for each in kept]
 

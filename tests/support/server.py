@@ -15,11 +15,11 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from urllib3 import encode_multipart_formdata
 
+from nexus_site.accounts.samples import add_sample_week
 from nexus_site.core.connection import using_table
-from nexus_site.core.samples import add_sample_week
 from nexus_site.store.dynamodb import DynamoTable
 from nexus_site.store.sqlite import SqliteTable
-from tests.support.users import new_account, token_for
+from tests.support.users import new_viewer, token_for
 
 PROJECT = Path(__file__).resolve().parents[2]
 
@@ -101,10 +101,10 @@ class Server:
         """Written straight into the server's table, which saves starting two processes."""
         name = f"user-{uuid.uuid4().hex[:8]}"
         with using_table(self.table()):
-            account = new_account(name, zone, is_admin=is_admin)
+            viewer = new_viewer(name, zone, is_admin=is_admin)
             if with_sample:
-                add_sample_week(account)
-            return RemoteUser(self, name, token_for(account))
+                add_sample_week(viewer)
+            return RemoteUser(self, name, token_for(viewer))
 
     def table(self):
         if self.env.get("NEXUS_STORE") == "dynamodb":

@@ -3,10 +3,10 @@
 from io import BytesIO
 
 from nexus_site.core.jobs import jobs
-from nexus_site.worker.job_runs import run_job
-from nexus_site.workspace.imports.actions import start_import
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.undoing import start_undo
+from nexus_site.features.imports.actions import start_import
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.undoing import start_undo
+from nexus_site.features.jobs.running import run_job
 from tasks_app.tasks.repository import tasks
 
 
@@ -14,27 +14,27 @@ def upload(name, data, **answers):
     return Upload(name, BytesIO(data.encode() if isinstance(data, str) else data), None, answers)
 
 
-def imported(account, name, data, **answers):
-    return _finished(account, start_import(account, upload(name, data, **answers)))
+def imported(viewer, name, data, **answers):
+    return _finished(viewer, start_import(viewer, upload(name, data, **answers)))
 
 
-def undone(account, job):
-    return _finished(account, start_undo(account, job.id))
+def undone(viewer, job):
+    return _finished(viewer, start_undo(viewer, job.id))
 
 
 def counts(job):
     return job.created, job.updated, job.unchanged
 
 
-def by_title(account):
-    return {task.title: task for task in tasks.every(account)}
+def by_title(viewer):
+    return {task.title: task for task in tasks.every(viewer)}
 
 
-def _finished(account, job):
+def _finished(viewer, job):
     """Resumed at every step, so the file is planned again each time."""
-    while not run_job(account, job.id, lambda: True):
+    while not run_job(viewer, job.id, lambda: True):
         pass
-    account.refresh()
-    job = jobs.get(account, job.id)
+    viewer.refresh()
+    job = jobs.get(viewer, job.id)
     assert job.status == "DONE"
     return job

@@ -8,8 +8,8 @@ from nexus_site.accounts import tokens, users
 from nexus_site.accounts.hashers import Argon2Hasher
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
 from nexus_site.core.preferences import Preferences
+from nexus_site.core.viewer import Viewer
 
 PASSWORD = "a long enough test passphrase"
 
@@ -22,19 +22,19 @@ def _password_hash():
     return hasher.encode(PASSWORD, hasher.salt())
 
 
-def new_account(name, zone="Europe/Berlin", **fields):
+def new_viewer(name, zone="Europe/Berlin", **fields):
     """`fields` are the user's, such as `is_admin=True`."""
     fields = {"password_hash": _password_hash()} | fields
     user = users.add(User(name=name, preferences=Preferences(default_tzid=zone), **fields))
-    return Account.load(user.id)
+    return Viewer.load(user.id)
 
 
-def token_for(account):
-    return tokens.create(account.user_id, "Tests")
+def token_for(viewer):
+    return tokens.create(viewer.user_id, "Tests")
 
 
-def signed_in(account, **options):
+def signed_in(viewer, **options):
     """A client with a session of this user's. `options` go to `Client`."""
     client = Client(**options)
-    client.force_login(Principal.of(users.get(account.user_id)))
+    client.force_login(Principal.of(users.get(viewer.user_id)))
     return client

@@ -5,10 +5,10 @@ from tests.support.users import signed_in
 
 
 @pytest.fixture
-def client(account):
-    return signed_in(account)
+def client(viewer):
+    return signed_in(viewer)
 
 
 @pytest.fixture
-def note(account):
-    return actions.create_note(account, title="Plan", body="first", tags=["work"])
+def note(viewer):
+    return actions.create_note(viewer, title="Plan", body="first", tags=["work"])

@@ -10,8 +10,7 @@ from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 from jinja2 import UndefinedError
 
-from nexus_site.web.jinja import SPRITE
-from nexus_site.web.rendering import render_html
+from nexus_site.web.rendering import SPRITE, render_html
 
 PROJECT = Path(__file__).resolve().parents[2]
 STATIC = PROJECT / "static"

@@ -2,11 +2,11 @@ from datetime import UTC, date, datetime, time
 
 import pytest
 
-from nexus_site.core.account import Account
 from nexus_site.core.actor import Actor
 from nexus_site.core.partition import Partition
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.revision import Revision
+from nexus_site.core.viewer import Viewer
 from nexus_site.web import formats
 
 # Already Wednesday 13 May in Berlin.
@@ -16,7 +16,7 @@ NOW = datetime(2026, 5, 12, 22, 30, tzinfo=UTC)
 def reader(**preferences):
     chosen = Preferences(default_tzid="Europe/Berlin", **preferences)
     partition = Partition("owner", "USER#owner", Revision(), UTC, "owner")
-    return Account(Actor("owner", 1, chosen), partition, now=NOW)
+    return Viewer(Actor("owner", 1, chosen), partition, now=NOW)
 
 
 @pytest.mark.parametrize(

@@ -27,19 +27,19 @@ def clock():
 
 
 @pytest.fixture
-def swim(account):
+def swim(viewer):
     times = {"start_utc": "2027-03-24T10:00:00Z", "end_utc": "2027-03-24T10:41:00Z"}
-    return create_event(account, title="Swim", **times)
+    return create_event(viewer, title="Swim", **times)
 
 
 @pytest.fixture
-def client(account, swim):
-    return visitor(account)
+def client(viewer, swim):
+    return visitor(viewer)
 
 
-def visitor(account, **options):
+def visitor(viewer, **options):
     """It has its CSRF cookie, and has seen the week."""
-    client = signed_in(account, **options)
+    client = signed_in(viewer, **options)
     client.get(WEEK)
     client.get(WEEK)
     return client
@@ -59,11 +59,11 @@ def test_a_repeated_page_costs_one_batch_read(client, table, view):
     assert again["Cache-Control"] == "private, no-store"
 
 
-def test_edits_to_an_event_its_calendar_and_a_preference_show_at_once(client, account, swim, api):
-    edit_event(account, swim.id, None, title="Dive")
+def test_edits_to_an_event_its_calendar_and_a_preference_show_at_once(client, viewer, swim, api):
+    edit_event(viewer, swim.id, None, title="Dive")
     assert 'title="Dive, 11:00–11:41"' in client.get(WEEK).text
 
-    edit_calendar(account, default_calendar(account).id, None, color="lime")
+    edit_calendar(viewer, default_calendar(viewer).id, None, color="lime")
     assert '11:41" data-color="lime"' in client.get(WEEK).text
 
     api.ok("PATCH", "preferences", {"uses24Hours": False})
@@ -79,20 +79,20 @@ def test_the_next_minute_moves_the_now_line_and_dims_what_has_ended(client, cloc
     assert ('now">11:41<' in after.text, "entry--past" in after.text) == (True, True)
 
 
-def test_an_edit_in_another_week_renews_the_page(client, account, swim):
+def test_an_edit_in_another_week_renews_the_page(client, viewer, swim):
     client.get(NEXT_WEEK)
-    edit_event(account, swim.id, None, title="Dive")
+    edit_event(viewer, swim.id, None, title="Dive")
 
     page = client.get(NEXT_WEEK)
 
-    assert f'data-revision="{account.revision.number}"' in page.text
+    assert f'data-revision="{viewer.revision.number}"' in page.text
 
 
-def test_a_failed_refresh_shows_though_it_is_not_in_the_log(client, account, table):
-    feed = create_calendar(account, name="Club", feed_url="https://example.org/club.ics")
+def test_a_failed_refresh_shows_though_it_is_not_in_the_log(client, viewer, table):
+    feed = create_calendar(viewer, name="Club", feed_url="https://example.org/club.ics")
     assert "Not refreshed yet" in client.get(WEEK).text
 
-    table.put(State(error="The feed is gone.").item(account, feed.id))
+    table.put(State(error="The feed is gone.").item(viewer, feed.id))
 
     assert "The feed is gone." in client.get(WEEK).text
 
@@ -108,8 +108,8 @@ def test_a_panel_and_the_page_behind_it_are_not_taken_for_each_other(client, swi
     assert 'data-title="Swim"' not in client.get(WEEK).text
 
 
-def test_each_browser_gets_a_token_that_signs_it_out(client, account):
-    other = visitor(account, enforce_csrf_checks=True)
+def test_each_browser_gets_a_token_that_signs_it_out(client, viewer):
+    other = visitor(viewer, enforce_csrf_checks=True)
     [token] = re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', other.get(WEEK).text)
 
     assert other.post("/logout/", {"csrfmiddlewaretoken": token}).status_code in {302, 303}

@@ -22,16 +22,16 @@ def test_one_url_serves_the_page_or_its_main_region(client, note):
     assert "HX-Target" in part["Vary"]
 
 
-def test_a_permanent_address_is_the_panel_alone_or_beside_its_list(client, account, note):
-    actions.edit_note(account, note.id, status="ARCHIVED")
+def test_a_permanent_address_is_the_panel_alone_or_beside_its_list(client, viewer, note):
+    actions.edit_note(viewer, note.id, status="ARCHIVED")
     assert "note-card" not in client.get(f"/notes/{note.id}/", headers=PANEL).text
     whole = client.get(f"/notes/{note.id}/").text
     assert "panel__title" in whole
     assert 'data-url="/notes/archive/"' in whole
 
 
-def test_the_server_titles_a_page_and_an_open_item_names_it(client, account):
-    note = actions.create_note(account, title='"R&D" </title>')
+def test_the_server_titles_a_page_and_an_open_item_names_it(client, viewer):
+    note = actions.create_note(viewer, title='"R&D" </title>')
     for url, title in [
         ("/notes/", "Notes"),
         ("/nowhere/", "Nothing here"),
@@ -80,10 +80,10 @@ def test_a_text_over_the_limit_is_refused_and_kept(client):
     assert body in response.text
 
 
-def test_an_edit_that_names_no_version_never_wins_silently(client, account, note):
+def test_an_edit_that_names_no_version_never_wins_silently(client, viewer, note):
     response = client.post(f"/notes/{note.id}/edit/", NEW | {"body": "mine"}, headers=PANEL)
     assert response.status_code == 422
-    assert notes.get(account, note.id).body == "first"
+    assert notes.get(viewer, note.id).body == "first"
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,9 @@ def test_filters_apply_and_nonsense_is_left_out(client, note, query, total):
     assert client.get(f"/notes/?{query}").context["total"] == total
 
 
-def test_users_text_stays_text(client, account):
+def test_users_text_stays_text(client, viewer):
     text = '"><script>alert(1)</script>'
-    note = actions.create_note(account, title=text, body=text, tags=[text])
+    note = actions.create_note(viewer, title=text, body=text, tags=[text])
     for url in ["/notes/", f"/notes/{note.id}/", f"/notes/{note.id}/edit/"]:
         html = client.get(url).text
         assert "alert(1)" in html

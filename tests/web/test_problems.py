@@ -72,8 +72,8 @@ def test_an_expired_sign_in_never_replaces_a_form(table):
     assert refresh.status_code == 401
 
 
-def test_a_csrf_failure_keeps_the_text_but_offers_no_way_to_send_it(account):
-    response = signed_in(account, enforce_csrf_checks=True).post("/notes/new/", TYPED)
+def test_a_csrf_failure_keeps_the_text_but_offers_no_way_to_send_it(viewer):
+    response = signed_in(viewer, enforce_csrf_checks=True).post("/notes/new/", TYPED)
     assert response.status_code == 403
     assert KEPT in response.text
     assert "<form" not in response.text

@@ -8,11 +8,11 @@ from django.urls import reverse
 
 from calendar_app.repositories import events
 from calendar_app.subscriptions.actions import subscribe
-from nexus_site.core.files.actions import add_file
 from nexus_site.core.jobs import JobStatus, save_job
+from nexus_site.features.export.actions import start_export
+from nexus_site.features.files.actions import add_file
+from nexus_site.features.imports.undoing import start_undo
 from nexus_site.web.rendering import render_html
-from nexus_site.workspace.export.actions import start_export
-from nexus_site.workspace.imports.undoing import start_undo
 from tasks_app.projects.actions import create_project
 from tasks_app.tasks.actions import create_task, edit_task
 from tests.support.app import run_worker
@@ -21,8 +21,8 @@ from tests.support.users import signed_in
 
 
 @pytest.fixture
-def page(account):
-    client = signed_in(account, headers={"HX-Request": "true"})
+def page(viewer):
+    client = signed_in(viewer, headers={"HX-Request": "true"})
 
     def get(url):
         response = client.get(url)
@@ -37,11 +37,11 @@ def test_the_form_for_a_forgotten_password(table, client, inbox):
     assert "is required" in client.post("/password/forgotten/", {"username": ""}).text
 
 
-def test_the_report_of_an_undone_import(account, api, page):
-    job = import_file(account, vcalendar(vevent("UID:a"), vevent("UID:b")))
-    api.ok("PATCH", f"events/{next(iter(events.every(account))).id}", {"title": "Mine"})
-    account.refresh()
-    start_undo(account, job.id)
+def test_the_report_of_an_undone_import(viewer, api, page):
+    job = import_file(viewer, vcalendar(vevent("UID:a"), vevent("UID:b")))
+    api.ok("PATCH", f"events/{next(iter(events.every(viewer))).id}", {"title": "Mine"})
+    viewer.refresh()
+    start_undo(viewer, job.id)
     report = reverse("import-report", args=[job.id])
     assert "Undoing the import" in page(report)
 
@@ -50,58 +50,58 @@ def test_the_report_of_an_undone_import(account, api, page):
     assert all(words in page(report) for words in ("Import undone", "What stays", "“Mine” stays"))
 
 
-def test_files_offer_more(account, page):
+def test_files_offer_more(viewer, page):
     for name in ("a.txt", "b.txt"):
-        add_file(account, BytesIO(name.encode()), name)
+        add_file(viewer, BytesIO(name.encode()), name)
     assert 'href="/files/?show=31" data-behaviour="next-rows"' in page("/files/?show=1")
 
 
-def test_a_long_history_offers_more(account, page):
-    task = create_task(account, title="0")
+def test_a_long_history_offers_more(viewer, page):
+    task = create_task(viewer, title="0")
     for number in range(1, 52):
-        edit_task(account, task.id, title=str(number))
+        edit_task(viewer, task.id, title=str(number))
     assert "Show more" in page(reverse("history", args=["task", task.id]))
 
 
-def test_an_event_with_a_meeting_and_a_web_page(account, page):
+def test_an_event_with_a_meeting_and_a_web_page(viewer, page):
     lines = ("LOCATION:https://meet.google.com/abc-defg-hij", "URL:https://example.org/agenda")
-    import_file(account, vcalendar(vevent(*lines)))
-    [event] = events.every(account)
+    import_file(viewer, vcalendar(vevent(*lines)))
+    [event] = events.every(viewer)
     panel = page(f"/events/{event.id}/")
     assert 'href="https://meet.google.com/abc-defg-hij" target="_blank"' in panel
     assert '<dt>Web page</dt><dd><a class="link" href="https://example.org/agenda"' in panel
 
 
-def test_a_subscription_lists_its_problems(account, page, web_server):
+def test_a_subscription_lists_its_problems(viewer, page, web_server):
     feed = vcalendar(vevent("UID:good"), vevent("UID:bad", "DTSTART:never"))
-    calendar = subscribe(account, web_server.serve("/feed.ics", feed))
+    calendar = subscribe(viewer, web_server.serve("/feed.ics", feed))
     run_worker()
     assert "1 problem with its events" in page(reverse("calendar:edit", args=[calendar.id]))
 
 
-def test_an_export_that_failed_says_why(account, page):
-    job = start_export(account).changed(status=JobStatus.FAILED)
-    save_job(account, job.with_problems("The disk is <full>."))
+def test_an_export_that_failed_says_why(viewer, page):
+    job = start_export(viewer).changed(status=JobStatus.FAILED)
+    save_job(viewer, job.with_problems("The disk is <full>."))
     assert "The disk is &lt;full&gt;." in page(reverse("export"))
 
 
-def test_a_repeating_task_leads_to_the_next(account, api, page):
+def test_a_repeating_task_leads_to_the_next(viewer, api, page):
     fields = {"title": "Water", "dueUtc": "2047-03-22", "rrule": "FREQ=DAILY"}
     path = f"tasks/{api.ok('POST', 'tasks', fields)['id']}"
     api.ok("PATCH", path, {"status": "COMPLETED"})
     assert "Due 23 Mar 2047" in page(f"/{path}/")
 
 
-def test_a_subtask_shows_when_it_is_due(account, page):
-    parent = create_task(account, title="Move")
-    create_task(account, title="Pack", parent_id=parent.id, due_utc="2047-03-22")
+def test_a_subtask_shows_when_it_is_due(viewer, page):
+    parent = create_task(viewer, title="Move")
+    create_task(viewer, title="Pack", parent_id=parent.id, due_utc="2047-03-22")
     assert "Due</span> 22 Mar 2047" in page(f"/tasks/{parent.id}/")
 
 
-def test_a_project_adds_up_its_effort(account, page):
-    project = create_project(account, title="Kitchen")
+def test_a_project_adds_up_its_effort(viewer, page):
+    project = create_project(viewer, title="Kitchen")
     for effort, status in ((30, "COMPLETED"), (60, "BACKLOG")):
-        create_task(account, title="A", project_id=project.id, effort_minutes=effort, status=status)
+        create_task(viewer, title="A", project_id=project.id, effort_minutes=effort, status=status)
     assert "<b>30 min</b> of 1.5 h" in page(f"/projects/{project.id}/")
 
 

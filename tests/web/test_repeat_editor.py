@@ -157,11 +157,11 @@ def test_a_stale_edit_takes_their_rule_or_offers_both_in_words():
     "place",
     ["", "1000-01-01/1400-01-01/9000-12-31/6", "9000-12-31/8600-12-31/1000-01-01/6", "a/-1"],
 )
-def test_the_editor_is_redrawn_whatever_the_start(account, day, place):
+def test_the_editor_is_redrawn_whatever_the_start(viewer, day, place):
     data = posted(
         "FREQ=YEARLY;UNTIL=90001231T235959Z", day=day, zone="Etc/GMT+12", occurrence=place
     )
-    answer = signed_in(account).get(f"/repeat/?{data.urlencode()}")
+    answer = signed_in(viewer).get(f"/repeat/?{data.urlencode()}")
     assert "Does not repeat" in answer.text
 
 

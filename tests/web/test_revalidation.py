@@ -14,8 +14,8 @@ AS_MAIN = {"HX-Request": "true", "HX-Target": "main"}
 
 
 @pytest.fixture
-def client(account):
-    client = signed_in(account)
+def client(viewer):
+    client = signed_in(viewer)
     client.get("/")
     return client
 
@@ -35,7 +35,7 @@ def test_an_unchanged_page_is_confirmed_for_one_batch_read(client, table, view):
     assert (answer.status_code, answer.content, counting.calls) == (304, b"", ["batch_get"])
 
 
-def test_a_write_a_preference_and_midnight_each_outdate_it(client, account, api):
+def test_a_write_a_preference_and_midnight_each_outdate_it(client, viewer, api):
     tag = ask(client)["ETag"]
     api.ok("POST", "events", {"title": "Swim", "startUtc": "2027-03-23T08:00:00Z"})
     assert "Swim" in ask(client, tag).text
@@ -45,7 +45,7 @@ def test_a_write_a_preference_and_midnight_each_outdate_it(client, account, api)
     assert ask(client, tag).status_code == 200
 
     tag = ask(client)["ETag"]
-    with time_machine.travel(account.now + timedelta(days=1, minutes=1)):
+    with time_machine.travel(viewer.now + timedelta(days=1, minutes=1)):
         assert ask(client, tag).status_code == 200
 
 

@@ -15,9 +15,9 @@ django.setup()
 from django.urls import reverse  # noqa: E402
 
 from nexus_site.core.connection import table, using_table  # noqa: E402
+from nexus_site.features.jobs import lease  # noqa: E402
+from nexus_site.ops.worker.loop import Worker  # noqa: E402
 from nexus_site.store.sqlite import watcher  # noqa: E402
-from nexus_site.worker import lease  # noqa: E402
-from nexus_site.worker.loop import Worker  # noqa: E402
 from tests.support.tables import TableWrapper  # noqa: E402
 
 

@@ -11,10 +11,10 @@ def timers():
     return [timer for shard in range(SHARDS) for timer in timers_in(shard)]
 
 
-def remind(account, *titles, seconds=-1):
+def remind(viewer, *titles, seconds=-1):
     due = utc_now() + timedelta(seconds=seconds)
-    in_chunks(account, titles, lambda work, t: create_reminder(work, title=t, trigger_utc=due))
+    in_chunks(viewer, titles, lambda work, t: create_reminder(work, title=t, trigger_utc=due))
 
 
-def fired(account):
-    return sorted(notification.title for notification in notifications.every(account))
+def fired(viewer):
+    return sorted(notification.title for notification in notifications.every(viewer))

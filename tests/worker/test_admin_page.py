@@ -4,11 +4,11 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from nexus_site.core import backlog, heartbeat
 from nexus_site.core.timers import PARTITION_PREFIX
+from nexus_site.features.jobs.lease import Lease
 from nexus_site.lib.moments import utc_now
-from nexus_site.worker.lease import Lease
-from tests.support.users import new_account, signed_in
+from nexus_site.ops import backlog, heartbeat
+from tests.support.users import new_viewer, signed_in
 from tests.worker.support import remind, timers
 
 WARNING = "No worker is running"
@@ -16,7 +16,7 @@ WARNING = "No worker is running"
 
 @pytest.fixture
 def admin(table):
-    return signed_in(new_account("admin", is_admin=True))
+    return signed_in(new_viewer("admin", is_admin=True))
 
 
 def figures(admin):
@@ -37,13 +37,13 @@ def test_admins_are_warned_unless_a_worker_has_run_lately(admin, path):
         assert WARNING in admin.get(path).text
 
 
-def test_the_page_says_how_far_behind_the_worker_is(admin, account):
+def test_the_page_says_how_far_behind_the_worker_is(admin, viewer):
     assert (figures(admin)["Last ran"], figures(admin)["Behind by"]) == ("Never", "Nothing")
-    remind(account, "Held", "Failed", seconds=-9000)
+    remind(viewer, "Held", "Failed", seconds=-9000)
     _, failed = Lease.take_all(timers())
-    remind(account, "Secret", seconds=-630)
-    remind(account, "Recent")
-    remind(account, "Tomorrow", seconds=86400)
+    remind(viewer, "Secret", seconds=-630)
+    remind(viewer, "Recent")
+    remind(viewer, "Tomorrow", seconds=86400)
     heartbeat.beat()
 
     with time_machine.travel(utc_now(), tick=False):
@@ -57,9 +57,9 @@ def test_the_page_says_how_far_behind_the_worker_is(admin, account):
     assert "Secret" not in page(admin)
 
 
-def test_a_large_backlog_is_not_read_to_its_end(admin, account, monkeypatch):
+def test_a_large_backlog_is_not_read_to_its_end(admin, viewer, monkeypatch):
     monkeypatch.setattr(backlog, "MOST_COUNTED_A_SHARD", 2)
-    remind(account, "A", "B", "C")
+    remind(viewer, "A", "B", "C")
 
     assert figures(admin)["Due and waiting"] == "2 or more"
 

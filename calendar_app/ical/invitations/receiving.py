@@ -13,8 +13,8 @@ from calendar_app.ical.invitations.updates import added, requested
 from calendar_app.ical.merging import Combine, by_id
 from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
 from calendar_app.kinds import event_url
-from nexus_site.core.account import Account
 from nexus_site.core.jobs import Job, Outcome, save_job
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.moments import format_moment
@@ -24,25 +24,25 @@ _NOTICES = {"CANCEL": cancelled, "REPLY": answered}
 _ANSWERS = {"ACCEPTED": "accepted", "DECLINED": "declined", "TENTATIVE": "may attend"}
 
 
-def receive(account: Account, job: Job, invitation: Invitation, chosen: str | None) -> Job:
+def receive(viewer: Viewer, job: Job, invitation: Invitation, chosen: str | None) -> Job:
     try:
-        calendar_id = chosen or calendar_holding(account, invitation.uid)
+        calendar_id = chosen or calendar_holding(viewer, invitation.uid)
         act = _update if invitation.method in _UPDATES else _notify
-        return save_job(account, act(account, job, invitation, calendar_id))
+        return save_job(viewer, act(viewer, job, invitation, calendar_id))
     except InvalidInput as refusal:
         problem = f"{name_of(invitation.entries[0].parse())} was left out. {refusal.message}"
-        return save_job(account, job.changed(done=job.done + 1).with_problems(problem))
+        return save_job(viewer, job.changed(done=job.done + 1).with_problems(problem))
 
 
-def _update(account: Account, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
-    calendar_id = calendar_id or default_calendar(account).id
-    arrival = read_with_parts(account, invitation.uid, invitation.entries, calendar_id)
-    merge = _apply(account, job, calendar_id, arrival.bundle, _UPDATES[invitation.method])
-    job = advanced(job, [(with_parts_kept(account, arrival, merge), merge)])
+def _update(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
+    calendar_id = calendar_id or default_calendar(viewer).id
+    arrival = read_with_parts(viewer, invitation.uid, invitation.entries, calendar_id)
+    merge = _apply(viewer, job, calendar_id, arrival.bundle, _UPDATES[invitation.method])
+    job = advanced(job, [(with_parts_kept(viewer, arrival, merge), merge)])
     return job.with_outcome(_outcome(merge, _subject(merge))) if arrival.bundle.events else job
 
 
-def _notify(account: Account, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
+def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
     if not (change := _NOTICES.get(invitation.method)):
         raise InvalidInput(f"Nexus does not act on a {invitation.method} message.")
     notices = [Notice.read(entry) for entry in invitation.entries]
@@ -56,17 +56,17 @@ def _notify(account: Account, job: Job, invitation: Invitation, calendar_id: str
 
     if not calendar_id:
         raise unknown
-    merge = _apply(account, job, calendar_id, Bundle(invitation.uid), combine)
+    merge = _apply(viewer, job, calendar_id, Bundle(invitation.uid), combine)
     answer = _answer_in(notices[0]) if invitation.method == "REPLY" else ""
     outcome = _outcome(merge, notices[0].subject_in(merge.wanted), answer)
     return advanced(job, [(Arrival(merge.wanted, "", []), merge)]).with_outcome(outcome)
 
 
-def _apply(account: Account, job: Job, calendar_id: str, bundle: Bundle, how: Combine) -> Merge:
+def _apply(viewer: Viewer, job: Job, calendar_id: str, bundle: Bundle, how: Combine) -> Merge:
     bundles = [(id_for(job, job.done, bundle.uid), bundle)]
-    [merge] = plan_merges(account, calendar_id, bundles, {bundle.uid}, how)
+    [merge] = plan_merges(viewer, calendar_id, bundles, {bundle.uid}, how)
     if merge.wanted != merge.stored:
-        store_with_overrides(account, merge)
+        store_with_overrides(viewer, merge)
     return merge
 
 

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from calendar_app.ical.importer import ICalendarImporter
+from nexus_site.features.imports.actions import get_import, start_import
+from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.pages import render_dialog
 from nexus_site.web.request import UserRequest
-from nexus_site.workspace.imports.actions import get_import, start_import
-from nexus_site.workspace.imports.importers import Upload
 
 # This much is quickly read within the request. Larger files go through the import dialog.
 MAX_DROPPED_BYTES = 1024 * 1024
@@ -27,14 +27,14 @@ def drop_invitation(request: UserRequest) -> HttpResponse:
         raise InvalidInput("Drop a file.")
     upload = Upload(file.name or "", file.file)
     if (file.size or 0) <= MAX_DROPPED_BYTES and _is_invitation(upload):
-        return redirect("calendar:invitation", start_import(request.account, upload).id)
+        return redirect("calendar:invitation", start_import(request.viewer, upload).id)
     return trigger_client_event(HttpResponse(status=HTTPStatus.NO_CONTENT), "nexus:other-file")
 
 
 @require_safe
 def show_invitation(request: UserRequest, job_id: str) -> HttpResponse:
     """Say what came of an invitation, once its job has ended."""
-    job = get_import(request.account, job_id)
+    job = get_import(request.viewer, job_id)
     response = render_dialog(request, "calendar/invitation.html", {"job": job}, behind="/")
     return trigger_client_event(response, "nexus:refresh") if job.is_finished else response
 

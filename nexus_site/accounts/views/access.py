@@ -11,11 +11,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from nexus_site.accounts import users, visitors
+from nexus_site.accounts.lost_secrets import lost_secrets
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.subjects import HAS_LOST_SECRETS
 from nexus_site.accounts.user import User
-from nexus_site.core.account import Account
-from nexus_site.core.lost_secrets import lost_secrets
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.request import UserRequest
 
 P = ParamSpec("P")
@@ -48,7 +48,7 @@ def let_in(request: HttpRequest, user: User, to: str = "/") -> HttpResponse:
     users.record_sign_in(user)
     auth.login(request, Principal.of(user))
     # Everyone signs in anew after a secret key is lost, so this is the one time to look.
-    if lost_secrets(Account.load(user.id)):
+    if lost_secrets(Viewer.load(user.id)):
         request.session[HAS_LOST_SECRETS] = True
         messages.warning(request, "Some things need entering again. See Settings.")
     response = redirect(to)

@@ -17,7 +17,7 @@ from nexus_site.web.request import UserRequest
 @require_safe
 def list_devices(request: UserRequest) -> HttpResponse:
     """Offer each kind of device, and list those that are connected."""
-    owned = tokens.of_user(request.account.user_id)
+    owned = tokens.of_user(request.viewer.user_id)
     context = {
         "offers": OFFERS,
         "devices": [(token, OFFERS[token.client]) for token in owned if token.client],
@@ -37,7 +37,7 @@ def connect(request: UserRequest) -> HttpResponse:
     context = {"form": form, "client": client, "address": _address(request)}
     if form.is_valid():
         with form.catching_refusals():
-            user, name = users.get(request.account.user_id), form.cleaned_data["name"]
+            user, name = users.get(request.viewer.user_id), form.cleaned_data["name"]
             secret = tokens.create(user.id, name, client)
             made = context | {"name": name, "user_name": user.name, "secret": secret}
             return show_once(
@@ -51,7 +51,7 @@ def connect(request: UserRequest) -> HttpResponse:
 @require_POST
 def disconnect(request: UserRequest, token_id: str) -> HttpResponse:
     """Stop a device's token working."""
-    tokens.revoke(request.account.user_id, token_id)
+    tokens.revoke(request.viewer.user_id, token_id)
     return saved(request, "Device disconnected")
 
 

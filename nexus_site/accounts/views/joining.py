@@ -5,10 +5,10 @@ from django.http import HttpResponse
 
 from nexus_site.accounts import joining, password_links, throttle, users, visitors
 from nexus_site.accounts.forms.credentials import JoinForm, NewPasswordForm, WelcomeForm
+from nexus_site.accounts.samples import add_sample_week
 from nexus_site.accounts.user import User
 from nexus_site.accounts.views.access import let_in, require_form_method
-from nexus_site.core.account import Account
-from nexus_site.core.samples import add_sample_week
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.web.pages import render_bare
 from nexus_site.web.request import PageRequest
@@ -71,5 +71,5 @@ def _reset(request: PageRequest, user: User) -> HttpResponse:
 
 def _welcome(request: PageRequest, user: User, form: WelcomeForm) -> HttpResponse:
     if form.cleaned_data["wants_sample"]:
-        add_sample_week(Account.load(user.id))
+        add_sample_week(Viewer.load(user.id))
     return let_in(request, user)

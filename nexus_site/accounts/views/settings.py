@@ -21,7 +21,7 @@ def preferences(request: UserRequest) -> HttpResponse:
     form = PreferencesForm(request.POST or None, user)
     if form.is_valid():
         with form.catching_refusals():
-            change_preferences(request.account, user.version, **form.changes)
+            change_preferences(request.viewer, user.version, **form.changes)
             return saved(request, "Preferences saved")
     return settings_pages.render(request, "accounts/settings/preferences.html", {"form": form})
 

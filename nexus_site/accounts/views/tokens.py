@@ -16,7 +16,7 @@ from nexus_site.web.request import UserRequest
 @require_safe
 def list_tokens(request: UserRequest) -> HttpResponse:
     """List the tokens by name."""
-    context = {"tokens": tokens.of_user(request.account.user_id)}
+    context = {"tokens": tokens.of_user(request.viewer.user_id)}
     return settings_pages.render(request, "accounts/settings/tokens.html", context)
 
 
@@ -26,7 +26,7 @@ def new_token(request: UserRequest) -> HttpResponse:
     form = TokenForm(request.POST or None)
     if form.is_valid():
         with form.catching_refusals():
-            made = {"secret": tokens.create(request.account.user_id, **form.cleaned_data)}
+            made = {"secret": tokens.create(request.viewer.user_id, **form.cleaned_data)}
             return show_once(
                 request, "accounts/settings/token_made.html", made, behind="settings-tokens"
             )
@@ -41,5 +41,5 @@ def new_token(request: UserRequest) -> HttpResponse:
 @require_POST
 def revoke_token(request: UserRequest, token_id: str) -> HttpResponse:
     """Stop a token working."""
-    tokens.revoke(request.account.user_id, token_id)
+    tokens.revoke(request.viewer.user_id, token_id)
     return saved(request, "Token revoked")

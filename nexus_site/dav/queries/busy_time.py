@@ -6,7 +6,7 @@ from datetime import datetime
 from uuid import uuid4
 from xml.etree.ElementTree import Element
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.errors import CALDAV, BadRequest
 from nexus_site.dav.queries.allowance import Allowance
@@ -24,13 +24,13 @@ from nexus_site.lib.ical.writing import ZonesInUse, write_file
 Period = tuple[datetime, datetime]
 
 
-def free_busy(account: Account, collection: Collection, query: Element) -> bytes:
+def free_busy(viewer: Viewer, collection: Collection, query: Element) -> bytes:
     if (element := query.find(f"{CALDAV}time-range")) is None:
         raise BadRequest("A free-busy query needs a time range.")
-    span, zone = TimeRange.of(element), floating_zone(account, collection, query)
+    span, zone = TimeRange.of(element), floating_zone(viewer, collection, query)
     form, allowance = collection.form_for("VEVENT"), Allowance()
     periods: defaultdict[str, list[Period]] = defaultdict(list)
-    for member in candidates(account, collection, form, span, zone) if form else ():
+    for member in candidates(viewer, collection, form, span, zone) if form else ():
         with allowance.for_one_resource():
             for kind, period in _busy_periods(CalendarObject(member.data.decode(), zone), span):
                 allowance.count_instance()
@@ -38,7 +38,7 @@ def free_busy(account: Account, collection: Collection, query: Element) -> bytes
     busy = sorted((period, kind) for kind in periods for period in _joined(periods[kind]))
     lines = [
         Property("UID", str(uuid4())),
-        moment_line("DTSTAMP", account.now),
+        moment_line("DTSTAMP", viewer.now),
         moment_line("DTSTART", span.start),
         moment_line("DTEND", span.end),
         *(

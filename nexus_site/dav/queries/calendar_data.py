@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 from xml.etree.ElementTree import Element
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, Forbidden
 from nexus_site.dav.queries.allowance import Allowance
@@ -58,7 +58,7 @@ class Selection:
 
 
 def data_writer(
-    account: Account, collection: Collection, report: Element
+    viewer: Viewer, collection: Collection, report: Element
 ) -> Callable[[Resource], str] | None:
     """None if the members are wanted whole."""
     request = report.find(f"{DAV}prop/{CALDAV}calendar-data")
@@ -70,7 +70,7 @@ def data_writer(
     expand, limit = _span(request, "expand"), _span(request, "limit-recurrence-set")
     if not (selection or expand or limit):
         return None
-    zone, allowance = floating_zone(account, collection, report), Allowance()
+    zone, allowance = floating_zone(viewer, collection, report), Allowance()
 
     def write(member: Resource) -> str:
         source = CalendarObject(member.data.decode(), zone)

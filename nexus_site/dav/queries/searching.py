@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import tzinfo
 from xml.etree.ElementTree import Element
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.dav.collections import COMPONENTS, Collection, Form
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
@@ -21,10 +21,10 @@ _ZONES_APART = 2 * DAY
 
 
 def matching(
-    account: Account, collection: Collection, query: Element, only: Resource | None = None
+    viewer: Viewer, collection: Collection, query: Element, only: Resource | None = None
 ) -> list[Resource]:
     search = _Search(
-        account, collection, read_filter(query), floating_zone(account, collection, query)
+        viewer, collection, read_filter(query), floating_zone(viewer, collection, query)
     )
     if only:
         return [only] if search.matches(only) else []
@@ -32,36 +32,36 @@ def matching(
 
 
 def candidates(
-    account: Account, collection: Collection, form: Form, span: TimeRange, zone: tzinfo
+    viewer: Viewer, collection: Collection, form: Form, span: TimeRange, zone: tzinfo
 ) -> Iterable[Resource]:
     """A form places floating times in the user's zone, which need not be the report's."""
-    if zone != account.zone:
+    if zone != viewer.zone:
         span = span.widened(_ZONES_APART, _ZONES_APART)
-    return form.candidates(account, collection, *span.bounds)
+    return form.candidates(viewer, collection, *span.bounds)
 
 
 class _Search:
     def __init__(
-        self, account: Account, collection: Collection, root: ComponentFilter, zone: tzinfo
+        self, viewer: Viewer, collection: Collection, root: ComponentFilter, zone: tzinfo
     ) -> None:
-        self._account, self._collection, self._root, self._zone = account, collection, root, zone
+        self._viewer, self._collection, self._root, self._zone = viewer, collection, root, zone
         self._allowance = Allowance()
 
     def among(self, form: Form) -> Iterable[Resource]:
-        account, collection, root = self._account, self._collection, self._root
+        viewer, collection, root = self._viewer, self._collection, self._root
         required = list(self._required_components())
         if any(each.name != form.component for each in required):
             return ()
         main = required[0] if required else root
         is_plain = main.tests_only_time and (main is root or self._is_all_that_is_asked(main))
         if not main.span or main.needs_only_one:
-            members = form.every(account, collection)
+            members = form.every(viewer, collection)
             return members if is_plain else filter(self.matches, members)
         if is_plain:
-            exact = form.overlapping(account, collection, *main.span.bounds, self._zone)
+            exact = form.overlapping(viewer, collection, *main.span.bounds, self._zone)
             if exact is not None:
                 return exact
-        return filter(self.matches, candidates(account, collection, form, main.span, self._zone))
+        return filter(self.matches, candidates(viewer, collection, form, main.span, self._zone))
 
     def matches(self, member: Resource) -> bool:
         source = CalendarObject(member.data.decode(), self._zone)

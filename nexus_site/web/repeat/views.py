@@ -28,5 +28,5 @@ def redraw_editor(request: UserRequest) -> HttpResponse:
     field = form.fields["rrule"] = RepeatField(
         start, offers_hourly="hourly" in request.GET, keeps_month_ends="month_ends" in request.GET
     )
-    field.today, field.series_day = request.account.today, form.cleaned_data.get("series_day")
+    field.today, field.series_day = request.viewer.today, form.cleaned_data.get("series_day")
     return HttpResponse(form["rrule"].as_widget())

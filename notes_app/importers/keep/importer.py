@@ -7,15 +7,15 @@ from pathlib import PurePosixPath
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import Plan, Source, from_source
 from nexus_site.lib.archives import Archive, Member
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color, plain_text
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.spellings import folded
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, Source, from_source
 from notes_app.importers.attached import Attached
 from notes_app.importers.incoming import IncomingNote, records_of
 from notes_app.importers.keep.reading import KeepNote, instant_of, looks_like_a_note, read_note
@@ -52,7 +52,7 @@ class KeepImporter(RecordImporter):
             return bool(_note_files(upload.archive))
         return looks_like_a_note(upload.file.read(_HEAD_BYTES))
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("notes:list"))
         sources = list(_read(upload, plan.problems))
         births = Counter(note.created_timestamp_usec for _, note in sources)

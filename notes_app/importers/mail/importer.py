@@ -7,25 +7,25 @@ from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
 
-from nexus_site.core.account import Account
 from nexus_site.core.drafts import Draft
 from nexus_site.core.entity import Entity
-from nexus_site.core.files.actions import attach, create_file, store_making_room
-from nexus_site.core.files.file import File, FileSource
-from nexus_site.core.files.repository import files
-from nexus_site.core.files.storage import Stored
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Target
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.files.actions import attach, create_file, store_making_room
+from nexus_site.features.files.file import File, FileSource
+from nexus_site.features.files.repository import files
+from nexus_site.features.files.storage import Stored
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.previews import Question
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES, MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.markdown.escaping import escaped
 from nexus_site.lib.moments import normalised
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.previews import Question
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Fields, Ids, Maker, Plan, Record
 from notes_app.importers.mail.reading import Attachment, Mail, Text, looks_like_mail, read_mail
 from notes_app.importers.mail.text import from_plain
 from notes_app.importers.pointers import Pointers
@@ -53,14 +53,14 @@ class MailImporter(RecordImporter):
             return True
         return not upload.archive and looks_like_mail(upload.rewound().file.read(_HEAD_BYTES), name)
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         data = upload.undecoded()
         if data.startswith(_OUTLOOK_MARK):
             raise InvalidInput("This is Outlook's own format. Save the message as .eml.", "file")
         mail = read_mail(data, upload.encodings.of_text)
         type_name = _BECOMES.answer_in(upload.answers) or "NOTE"
         return Plan(
-            _Message(account, mail, type_name).records(),
+            _Message(viewer, mail, type_name).records(),
             problems=list(dict.fromkeys(mail.problems)),
             questions=[_BECOMES],
             result_url=_RESULT_URLS[type_name],
@@ -68,9 +68,9 @@ class MailImporter(RecordImporter):
 
 
 class _Message:
-    def __init__(self, account: Account, mail: Mail, type_name: str) -> None:
+    def __init__(self, viewer: Viewer, mail: Mail, type_name: str) -> None:
         self.mail, self.kind, self.pointers = mail, kind_named(type_name), Pointers()
-        self.sent_at = _on_own_clock(account, mail.sent_at)
+        self.sent_at = _on_own_clock(viewer, mail.sent_at)
         self.attachments = [part for part in mail.parts if isinstance(part, Attachment)]
         texts = [part.content.strip() for part in mail.parts if isinstance(part, Text)]
         identity = mail.headers.get("message-id") or ascii((sorted(mail.headers.items()), texts))
@@ -151,10 +151,10 @@ class _Message:
         )
 
 
-def _store(file: Attachment, account: Account, file_id: str) -> Fields:
-    if files.find(account, file_id):
+def _store(file: Attachment, viewer: Viewer, file_id: str) -> Fields:
+    if files.find(viewer, file_id):
         return {}
-    return {"stored": store_making_room(account, file.content, file.name, file_id=file_id)}
+    return {"stored": store_making_room(viewer, file.content, file.name, file_id=file_id)}
 
 
 def _create_file(
@@ -170,11 +170,11 @@ def _attach_again(work: Work, file_id: str, /, owner: Target | None, **_: Any) -
     return attach(work, file_id, owner)
 
 
-def _on_own_clock(account: Account, sent_at: datetime | None) -> datetime | None:
+def _on_own_clock(viewer: Viewer, sent_at: datetime | None) -> datetime | None:
     """RFC 5322 gives a time with no zone in UTC. One that Nexus cannot store counts as none."""
     with suppress(ValueError, OverflowError):
         if sent_at:
-            local = sent_at.replace(tzinfo=sent_at.tzinfo or UTC).astimezone(account.zone)
+            local = sent_at.replace(tzinfo=sent_at.tzinfo or UTC).astimezone(viewer.zone)
             normalised(local.date())
             return local
     return None

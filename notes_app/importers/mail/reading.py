@@ -13,7 +13,7 @@ from email.utils import parsedate_to_datetime
 from pathlib import PurePosixPath
 from typing import cast
 
-from nexus_site.core.files.file import tidy_name
+from nexus_site.features.files.file import tidy_name
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.text_files import UTF_8, Decoder, detect_encoding, plain_bytes

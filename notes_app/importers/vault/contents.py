@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
-from nexus_site.core.catalogue import fold_title
 from nexus_site.lib.archives import Member
+from nexus_site.reads.catalogue import fold_title
 from notes_app.importers.vault.front_matter import FrontMatter
 
 NOTE_SUFFIXES = (".md", ".markdown")

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
-from nexus_site.workspace.imports.importers import Precedence, Upload
-from nexus_site.workspace.imports.previews import Question
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, from_source
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.importers import Precedence, Upload
+from nexus_site.features.imports.previews import Question
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import Plan, from_source
 from notes_app.importers.attached import Attached
 from notes_app.importers.incoming import IncomingNote, records_of
 from notes_app.importers.vault.contents import Contents, Entry, is_note
@@ -42,20 +42,20 @@ class VaultImporter(RecordImporter):
         is_takeout = any(member.path.parts[0] == "Takeout" for member in calendars)
         return count > len(calendars) and not is_takeout
 
-    def check(self, account: Account, upload: Upload) -> None:
+    def check(self, viewer: Viewer, upload: Upload) -> None:
         refuse_if_unreadable(upload)
 
-    def questions(self, account: Account, upload: Upload) -> Sequence[Question]:
+    def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
         """There are none, which saves the request from planning a large vault."""
         return ()
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("notes:list"))
         source, entries = read_entries(upload, plan.problems)
         contents, attached = Contents(entries), Attached(upload.archive)
-        incoming = [_incoming(account, it, contents, attached) for it in entries if it.is_note]
+        incoming = [_incoming(viewer, it, contents, attached) for it in entries if it.is_note]
         _spell_tags_alike(incoming)
-        _settle_journals(account, incoming)
+        _settle_journals(viewer, incoming)
         plan.records += (record for note in incoming for record in records_of(note))
         for entry in entries:
             if entry.member and not entry.is_note:
@@ -67,17 +67,15 @@ class VaultImporter(RecordImporter):
         return plan
 
 
-def _incoming(
-    account: Account, entry: Entry, contents: Contents, attached: Attached
-) -> IncomingNote:
+def _incoming(viewer: Viewer, entry: Entry, contents: Contents, attached: Attached) -> IncomingNote:
     front = entry.front_matter
-    edited_at = front.instant(account.zone, "updated", "modified")
+    edited_at = front.instant(viewer.zone, "updated", "modified")
     note = IncomingNote(
         entry.key,
         entry.title,
         tags=[entry.folder, *front.tags],
-        created_at=front.instant(account.zone, "created"),
-        edited_at=edited_at or _saved_at(account, entry),
+        created_at=front.instant(viewer.zone, "created"),
+        edited_at=edited_at or _saved_at(viewer, entry),
         remarks=[front.problem] if front.problem else [],
     )
     rewriting = Rewriting(note, entry, contents, attached)
@@ -87,10 +85,10 @@ def _incoming(
     return note
 
 
-def _saved_at(account: Account, entry: Entry) -> datetime | None:
+def _saved_at(viewer: Viewer, entry: Entry) -> datetime | None:
     if entry.member and entry.member.info.date_time[0] > _EARLIEST_ZIP_YEAR:
         with suppress(ValueError):
-            return datetime(*entry.member.info.date_time, tzinfo=account.zone).astimezone(UTC)
+            return datetime(*entry.member.info.date_time, tzinfo=viewer.zone).astimezone(UTC)
     return None
 
 
@@ -101,10 +99,10 @@ def _spell_tags_alike(incoming: list[IncomingNote]) -> None:
         note.tags = [spellings.setdefault(tag.casefold(), tag) for tag in note.tags]
 
 
-def _settle_journals(account: Account, incoming: list[IncomingNote]) -> None:
+def _settle_journals(viewer: Viewer, incoming: list[IncomingNote]) -> None:
     daily = [(day, note) for note in incoming if (day := _day_named(note.title))]
     # One that is titled as a daily note is the same note, from an earlier import.
-    journals = notes.journals_for(account, {day for day, _ in daily})
+    journals = notes.journals_for(viewer, {day for day, _ in daily})
     taken = {note.journal_date for note in journals if not _day_named(note.title)}
     for day, note in daily:
         if day in taken:

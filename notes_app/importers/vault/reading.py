@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import PurePosixPath
 
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.records import Source
 from nexus_site.lib.archives import Archive, Member
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.text_files import UTF_8, read_text
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.records import Source
 from notes_app.importers.vault.contents import Entry, is_note
 from notes_app.importers.vault.front_matter import split_front_matter
 from notes_app.note import Note

@@ -7,15 +7,15 @@ from pathlib import PurePath
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
-from nexus_site.core.catalogue import fold_title
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.importers import Precedence, Upload
+from nexus_site.features.imports.previews import Question
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record, Source
 from nexus_site.lib.csv_tables import HEAD_BYTES, Row
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
-from nexus_site.workspace.imports.importers import Precedence, Upload
-from nexus_site.workspace.imports.previews import Question
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Fields, Ids, Maker, Plan, Record, Source
+from nexus_site.reads.catalogue import fold_title
 from tasks_app.importers.table import outline
 from tasks_app.importers.table.columns import MINOR_FIELDS
 from tasks_app.importers.table.rows import Reading
@@ -45,10 +45,10 @@ class TaskTableImporter(RecordImporter):
     def recognises(self, upload: Upload) -> bool:
         return not upload.archive and is_task_table(upload.rewound().file.read(HEAD_BYTES))
 
-    def questions(self, account: Account, upload: Upload) -> Sequence[Question]:
+    def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
         return Sheet(upload.file.read(), upload.answers).questions
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         sheet = Sheet(upload.file.read(), upload.answers)
         parents = outline.parents_of(sheet.rows)
         blockers = outline.blockers_of(sheet.rows)
@@ -59,12 +59,12 @@ class TaskTableImporter(RecordImporter):
         # The project that is named after the file stays the same one when the file is renamed.
         records = [
             replace(it, source=source, place="project") if it.name == source.name else it
-            for it in _project_records(account, homes)
+            for it in _project_records(viewer, homes)
         ]
         made: dict[int, str] = {}
         for row in rows:
             parent = keys[parents[row.line].line] if row.line in parents else ""
-            record = _task_record(account, sheet, row, keys[row.line], parent, homes)
+            record = _task_record(viewer, sheet, row, keys[row.line], parent, homes)
             if waits_for := blockers[row.line]:
                 earlier = {name: it and made.get(it.line) for name, it in waits_for.items()}
                 record = _waiting(record, earlier)
@@ -73,7 +73,7 @@ class TaskTableImporter(RecordImporter):
         return Plan(
             records,
             problems=list(_problems(sheet)),
-            notes=list(_notes(sheet, account)),
+            notes=list(_notes(sheet, viewer)),
             questions=sheet.questions,
             result_url=reverse("tasks:board"),
         )
@@ -93,13 +93,13 @@ def _homes(rows: Sequence[Row], parents: Mapping[int, Row], file_name: str) -> H
     return homes
 
 
-def _project_records(account: Account, homes: Homes) -> Iterator[Record]:
+def _project_records(viewer: Viewer, homes: Homes) -> Iterator[Record]:
     """A project that the user has already, by its title, is filled rather than made again."""
     found: dict[str, tuple[str, dict[str, None]]] = {}
     for title, section in homes.values():
         if title:
             found.setdefault(fold_title(title), (title, {}))[1][section] = None
-    existing = {fold_title(each.title): each.id for each in projects.by_id(account).values()}
+    existing = {fold_title(each.title): each.id for each in projects.by_id(viewer).values()}
     for name, (title, sections) in found.items():
         detail = ", ".join(filter(None, sections))
         # Its tasks add the sections, so that another file's do not replace these.
@@ -116,9 +116,9 @@ def _project_records(account: Account, homes: Homes) -> Iterator[Record]:
 
 
 def _task_record(
-    account: Account, sheet: Sheet, row: Row, key: str, parent_key: str, homes: Homes
+    viewer: Viewer, sheet: Sheet, row: Row, key: str, parent_key: str, homes: Homes
 ) -> Record:
-    reading, (project, section) = Reading(sheet, row, account), homes[row.line]
+    reading, (project, section) = Reading(sheet, row, viewer), homes[row.line]
     if row.cells["parent"] and not parent_key:
         parent = clipped(row.cells["parent"], 40)
         reading.remarks.append(f"Line {row.line}: no other row can be its parent, “{parent}”.")
@@ -159,7 +159,7 @@ def _problems(sheet: Sheet) -> Iterator[str]:
             yield f"Line {row.line} was left out. {reason}"
 
 
-def _notes(sheet: Sheet, account: Account) -> Iterator[str]:
-    yield f"Times are in {account.preferences.default_tzid}."
+def _notes(sheet: Sheet, viewer: Viewer) -> Iterator[str]:
+    yield f"Times are in {viewer.preferences.default_tzid}."
     if any(row.cells["priority"].isdecimal() for row in sheet.rows):
         yield "Priority 1 is the highest."

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from nexus_site.core.catalogue import fold_title
 from nexus_site.lib.csv_tables import Row
+from nexus_site.reads.catalogue import fold_title
 from tasks_app.importers.fitting import parents_first
 
 # A short id, such as a row's number, means another task in another file.

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from nexus_site.core.account import Account
 from nexus_site.core.drafts import Draft, fixed
-from nexus_site.core.phrases import Present, read_due
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.phrases import Present, read_due
 from nexus_site.lib.csv_tables import Row
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
@@ -27,8 +27,8 @@ _NOTHING = {"", "none", "no", "never", "na", "false"}
 
 
 class Reading:
-    def __init__(self, sheet: Sheet, row: Row, account: Account) -> None:
-        self._sheet, self._row, self._account = sheet, row, account
+    def __init__(self, sheet: Sheet, row: Row, viewer: Viewer) -> None:
+        self._sheet, self._row, self._viewer = sheet, row, viewer
         self._unread: list[str] = []
         self.remarks: list[str] = []
         self.fields: dict[str, Any] = {
@@ -47,8 +47,8 @@ class Reading:
     def detail(self) -> str:
         fields, parts = self.fields, []
         if due := fields["due_utc"]:
-            day = local_date(due, self._account.zone)
-            time = "" if is_day(due) else f", {clock(due, self._account)}"
+            day = local_date(due, self._viewer.zone)
+            time = "" if is_day(due) else f", {clock(due, self._viewer)}"
             parts.append(f"Due {day.day} {day:%b %Y}{time}")
         elif self._sheet.awaits_order and self._row.cells["due_date"]:
             parts.append(f"Due {self._row.cells['due_date']} (needs your answer)")
@@ -93,7 +93,7 @@ class Reading:
             at = at or done
         if status.is_open and (at or done is Status.COMPLETED):
             status = Status.COMPLETED
-        completed_at = min(resolve(at, self._account.zone), self._account.now) if at else None
+        completed_at = min(resolve(at, self._viewer.zone), self._viewer.now) if at else None
         return {"status": status} | ({"completed_at": completed_at} if completed_at else {})
 
     def _status_or_moment(self, text: str) -> Status | Moment:
@@ -103,7 +103,7 @@ class Reading:
         return cells.read_status(text)
 
     def _timing(self) -> dict[str, Any]:
-        zone = self._account.zone
+        zone = self._viewer.zone
         when = self._read("due_date", self._due) or Draft("")
         repeat = self._read("repeat", self._repeat) or when
         due = when.due or repeat.due
@@ -112,7 +112,7 @@ class Reading:
         elif not due and self._row.cells["due_time"]:
             self._keep("due_time", "It has a time but no due date.")
         start = self._read("start_date", self._moment)
-        if start and due and _is_after(start, due, self._account):
+        if start and due and _is_after(start, due, self._viewer):
             self._keep("start_date", "It starts after it is due.")
             start = None
         return {
@@ -148,11 +148,11 @@ class Reading:
         raise InvalidInput(f"“{clipped(text, 40)}” is not a repeat, such as “every Monday”.")
 
     def _phrase(self, text: str) -> Draft | None:
-        account = self._account
-        return read_due(text, Present(account.now, account.zone, account.preferences.first_weekday))
+        viewer = self._viewer
+        return read_due(text, Present(viewer.now, viewer.zone, viewer.preferences.first_weekday))
 
 
-def _is_after(start: Moment, due: Moment, account: Account) -> bool:
+def _is_after(start: Moment, due: Moment, viewer: Viewer) -> bool:
     if is_day(due):
-        return local_date(start, account.zone) > due
-    return resolve(start, account.zone) > resolve(due, account.zone)
+        return local_date(start, viewer.zone) > due
+    return resolve(start, viewer.zone) > resolve(due, viewer.zone)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from nexus_site.features.imports.previews import Question, date_order_question
 from nexus_site.lib.csv_tables import Row
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.spellings import DateOrder, find_date_order, folded
-from nexus_site.workspace.imports.previews import Question, date_order_question
 from tasks_app.importers.foreign import refuse_foreign_table
 from tasks_app.importers.table.cells import EffortUnit, is_bare_number
 from tasks_app.importers.table.columns import COLUMNS, DATE_FIELDS, MINOR_FIELDS

@@ -10,23 +10,15 @@ from typing import Any
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
-from nexus_site.core.catalogue import fold_title
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.spaces.actions import create_space, edit_space
-from nexus_site.core.spaces.naming import space_titled
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.lib.csv_tables import HEAD_BYTES, Row
-from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.fields import MAX_TITLE_LENGTH
-from nexus_site.lib.ical.facets import clipped
-from nexus_site.lib.spellings import DateOrder, find_date_order, folded
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.ledger import digest_of
-from nexus_site.workspace.imports.previews import date_order_question
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import (
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.ledger import digest_of
+from nexus_site.features.imports.previews import date_order_question
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import (
     Fields,
     Ids,
     Maker,
@@ -35,6 +27,14 @@ from nexus_site.workspace.imports.records import (
     Source,
     from_source,
 )
+from nexus_site.features.spaces.actions import create_space, edit_space
+from nexus_site.lib.csv_tables import HEAD_BYTES, Row
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.spellings import DateOrder, find_date_order, folded
+from nexus_site.reads.catalogue import fold_title
+from nexus_site.reads.spaces import space_titled
 from tasks_app.importers.fitting import Incoming, parents_first, section_names
 from tasks_app.importers.reminders import reminder_records
 from tasks_app.importers.ticktick.backup import COLUMNS, DATE_FIELDS, is_ticktick_csv, position
@@ -59,15 +59,15 @@ class TickTickImporter(RecordImporter):
     def recognises(self, upload: Upload) -> bool:
         return not upload.archive and is_ticktick_csv(upload.rewound().file.read(HEAD_BYTES))
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("tasks:board"))
         rows = _rows(upload, plan)
-        reader = RowReader(account, _date_order(rows, upload, plan))
+        reader = RowReader(viewer, _date_order(rows, upload, plan))
         by_line = {row.line: row for row in rows}
         by_id = {row.cells["id"]: row.line for row in rows if row.cells["id"] and not _is_note(row)}
         parents = {it.line: by_id[it.cells["parent"]] for it in rows if it.cells["parent"] in by_id}
         rows = [by_line[line] for line in parents_first(by_line, parents)]
-        plan.records += _spaces(account, rows)
+        plan.records += _spaces(viewer, rows)
         sections = _add_projects(plan, rows)
         keys = _keys(rows)
         undated = Source("", PurePath(upload.name).stem, Task.TYPE)
@@ -78,10 +78,10 @@ class TickTickImporter(RecordImporter):
             said = {name: cell for name, cell in row.cells.items() if name not in _PASSING}
             content = digest_of([said, parent_key, reader.order])
             if _is_note(row):
-                records = [_note(task, key, content, place, account.zone)]
+                records = [_note(task, key, content, place, viewer.zone)]
             else:
-                record = task.as_task(account, key, content, _project_key(place), parent_key)
-                records = [record, *reminder_records(account, task, record)]
+                record = task.as_task(viewer, key, content, _project_key(place), parent_key)
+                records = [record, *reminder_records(viewer, task, record)]
             plan.records += records if row.cells["created"] else from_source(undated, records)
         return plan
 
@@ -146,11 +146,11 @@ def _keys(rows: Sequence[Row]) -> dict[int, str]:
     return keys
 
 
-def _spaces(account: Account, rows: Sequence[Row]) -> Iterator[Record]:
+def _spaces(viewer: Viewer, rows: Sequence[Row]) -> Iterator[Record]:
     """A space that the user has already, by its title, is filled rather than made again."""
     for folder in sorted({row.cells["folder"] for row in rows} - {""}):
         title = clipped(folder, MAX_TITLE_LENGTH)
-        known = space_titled(account, title)
+        known = space_titled(viewer, title)
         yield Record(
             _SPACES,
             _space_key(folder),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.times import read_length
 from nexus_site.lib.moments import DAY, Moment, is_day, local_date, normalised, resolve, wall_clock
@@ -32,8 +32,8 @@ Cells = Mapping[str, str]
 
 
 class RowReader:
-    def __init__(self, account: Account, order: DateOrder | None) -> None:
-        self.account, self.order = account, order
+    def __init__(self, viewer: Viewer, order: DateOrder | None) -> None:
+        self.viewer, self.order = viewer, order
 
     def task(self, cells: Cells, section: str) -> Incoming:
         task = Incoming(cells["title"], {"section": section}, _text(cells))
@@ -43,7 +43,7 @@ class RowReader:
         for name, known in (("Priority", _PRIORITIES), ("Status", _STATUSES)):
             if keyword(text := cells[name.lower()]) not in (*known, *_NOTHING):
                 task.set_aside(name, text, UNREADABLE)
-        now, completed_at = self.account.now, None
+        now, completed_at = self.viewer.now, None
         if status is Status.COMPLETED:
             completed_at = self._past(task, "Completed time", cells["completed"])
         task.mark(status, completed_at, now)
@@ -66,7 +66,7 @@ class RowReader:
 
     def _past(self, task: Incoming, name: str, text: str) -> datetime | None:
         moment = self._moment(task, name, text)
-        return min(resolve(moment, self.account.zone), self.account.now) if moment else None
+        return min(resolve(moment, self.viewer.zone), self.viewer.now) if moment else None
 
     def _schedule(self, task: Incoming, cells: Cells) -> None:
         """A task with one date has it as both. A range of whole days ends at the next midnight."""
@@ -77,14 +77,14 @@ class RowReader:
         start, due = (self._placed(each, cells, zone) for each in (start, due or start))
         if is_range and due and _is_true(cells["is_all_day"]) and start != due:
             due -= DAY
-        task.schedule(None if start == due else start, due, self.account.zone)
+        task.schedule(None if start == due else start, due, self.viewer.zone)
 
     def _zone(self, task: Incoming, name: str) -> tzinfo:
         try:
-            return zone_named(name) if name else self.account.zone
+            return zone_named(name) if name else self.viewer.zone
         except InvalidInput:
             task.set_aside("Time zone", name, "is not known")
-            return self.account.zone
+            return self.viewer.zone
 
     def _placed(self, moment: Moment | None, cells: Cells, zone: tzinfo) -> Moment | None:
         if moment is None or is_day(moment):
@@ -92,26 +92,26 @@ class RowReader:
         if _is_true(cells["is_all_day"]):
             return local_date(moment, zone)
         if _is_true(cells["is_floating"]):
-            return resolve(wall_clock(moment, zone), self.account.zone)
+            return resolve(wall_clock(moment, zone), self.viewer.zone)
         return moment
 
     def _repeat(self, task: Incoming, text: str) -> None:
         rule = text.upper().removeprefix("RRULE:") or None
         # TickTick's own parts, such as skipping holidays, would give other days if dropped.
-        if rule and ("TT_" in rule or not can_repeat(self.account, task.fields["due_utc"], rule)):
+        if rule and ("TT_" in rule or not can_repeat(self.viewer, task.fields["due_utc"], rule)):
             task.set_aside("Repeat", text, "is not one that Nexus has")
             rule = None
         task.fields |= {"rrule": rule, "repeats_from_completion": False}
 
     def _remind(self, task: Incoming, text: str) -> None:
         """Each is a length of time from the start, which for a whole day is its midnight."""
-        anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.account.zone
+        anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.viewer.zone
         for trigger in re.findall(r"[^\s,;]+", text.upper().replace("TRIGGER:", "")):
             with suppress(ValueError, OverflowError):
                 if anchor:
                     shift = timedelta(*read_length(trigger))
                     at = normalised(resolve(wall_clock(anchor, zone) + shift, zone))
-                    remind_with(task, resolve(at, zone), anchor, trigger, self.account)
+                    remind_with(task, resolve(at, zone), anchor, trigger, self.viewer)
                     continue
             task.set_aside("Reminder", trigger, UNREADABLE)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime, time, timedelta
 
 from nexus_site.core.drafts import Draft
-from nexus_site.core.phrases import Present, read_due
+from nexus_site.features.phrases import Present, read_due
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.moments import DAY, Moment
 from nexus_site.lib.spellings import (

@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.ledger import digest_of
+from nexus_site.features.imports.previews import date_order_question
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import Plan, Record, Source, from_source
 from nexus_site.lib.archives import Archive, Member
 from nexus_site.lib.csv_tables import HEAD_BYTES, MAX_ROWS
 from nexus_site.lib.errors import TooLarge
 from nexus_site.lib.moments import local_date
 from nexus_site.lib.spellings import DateOrder
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.ledger import digest_of
-from nexus_site.workspace.imports.previews import date_order_question
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, Record, Source, from_source
 from tasks_app.importers.fitting import Incoming, page_of, section_names
 from tasks_app.importers.reminders import reminder_records
 from tasks_app.importers.todoist.dates import date_order_in
@@ -62,12 +62,10 @@ class TodoistImporter(RecordImporter):
             return False
         return any(_is_project(archive, member) for member in tables[:_FILES_SAMPLED])
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("spaces:list"))
         outlines = list(_outlines(upload, plan))
-        reader = RowReader(
-            account, _date_order(outlines, upload, plan), _written_at(account, upload)
-        )
+        reader = RowReader(viewer, _date_order(outlines, upload, plan), _written_at(viewer, upload))
         tasks: list[_Read] = []
         for key, outline in _keyed(outlines):
             project, sections = _project(reader, key, outline)
@@ -80,10 +78,10 @@ class TodoistImporter(RecordImporter):
         key_of = _task_keys(tasks)
         for entry, task, content, source in tasks:
             parent_key = key_of[entry.ancestors[-1]] if entry.ancestors else ""
-            record = task.as_task(account, key_of[entry], content, source.prefix, parent_key)
+            record = task.as_task(viewer, key_of[entry], content, source.prefix, parent_key)
             plan.records.append(replace(record, source=source, is_numbered=True))
-            plan.records += from_source(source, reminder_records(account, task, record))
-        day = in_words(local_date(reader.written_at, account.zone), account.zone)
+            plan.records += from_source(source, reminder_records(viewer, task, record))
+        day = in_words(local_date(reader.written_at, viewer.zone), viewer.zone)
         plan.notes.append(f"Dates such as “tomorrow”, and those with no year, count from {day}.")
         return plan
 
@@ -92,13 +90,13 @@ def _is_project(archive: Archive, member: Member) -> bool:
     return is_todoist_csv(archive.head(member, HEAD_BYTES))
 
 
-def _written_at(account: Account, upload: Upload) -> datetime:
+def _written_at(viewer: Viewer, upload: Upload) -> datetime:
     """A backup's files say when it was made. A single CSV is taken to be fresh."""
     tables = upload.archive.ending_in(".csv") if upload.archive else []
     with suppress(ValueError):
         if (stamp := max(each.info.date_time for each in tables))[0] >= _FIRST_YEAR:
-            return min(datetime(*stamp, tzinfo=UTC), account.now)
-    return account.now
+            return min(datetime(*stamp, tzinfo=UTC), viewer.now)
+    return viewer.now
 
 
 def _outlines(upload: Upload, plan: Plan) -> Iterator[Outline]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta, tzinfo
 from functools import cache
 
-from nexus_site.core.account import Account
 from nexus_site.core.drafts import Draft
-from nexus_site.core.phrases import Present
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.phrases import Present
 from nexus_site.lib.csv_tables import Row
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.markdown.escaping import literal
@@ -42,8 +42,8 @@ _HALF_A_YEAR = 183 * DAY
 
 
 class RowReader:
-    def __init__(self, account: Account, order: DateOrder | None, written_at: datetime) -> None:
-        self.account, self.order, self.written_at = account, order, written_at
+    def __init__(self, viewer: Viewer, order: DateOrder | None, written_at: datetime) -> None:
+        self.viewer, self.order, self.written_at = viewer, order, written_at
         # Most of the time goes on dates, and a file says the same few many times.
         self._read = cache(self._read_afresh)
 
@@ -71,13 +71,13 @@ class RowReader:
         return discussion(map(self._comment, rows))
 
     def _comment(self, row: Row) -> Comment:
-        posted = self._read(row.cells["date"], self.account.zone)
-        when = in_words(posted.due, self.account.zone) if posted and posted.due else ""
+        posted = self._read(row.cells["date"], self.viewer.zone)
+        when = in_words(posted.due, self.viewer.zone) if posted and posted.due else ""
         text = with_attachments_linked(row.cells["content"])
         return Comment(_person(row.cells["author"]), when or row.cells["date"], text)
 
     def _read_afresh(self, text: str, zone: tzinfo) -> Draft | None:
-        present = Present(self.account.now, zone, self.account.preferences.first_weekday)
+        present = Present(self.viewer.now, zone, self.viewer.preferences.first_weekday)
         when = read_when(text, present, self.order)
         if when and not when.rule:
             return read_when(text, present._replace(now=self.written_at), self.order)
@@ -92,7 +92,7 @@ class RowReader:
             deadline = resolve(deadline, zone)
         if deadline and when.rule:
             task.set_aside("Deadline", row.cells["deadline"], "does not repeat with the date")
-        elif deadline and due and not is_in_order(due, deadline, self.account.zone):
+        elif deadline and due and not is_in_order(due, deadline, self.viewer.zone):
             task.set_aside("Deadline", row.cells["deadline"], "comes before the date")
         elif deadline:
             start, due = due, deadline
@@ -106,18 +106,18 @@ class RowReader:
     def _zone(self, task: Incoming, entry: Entry) -> tzinfo:
         name = entry.row.cells["timezone"]
         if not (entry.row.cells["date"] or entry.reminders) or folded(name) in ("", "none"):
-            return self.account.zone
+            return self.viewer.zone
         try:
             return zone_named(name)
         except InvalidInput:
             task.set_aside("Time zone", name, "is not known")
-            return self.account.zone
+            return self.viewer.zone
 
     def _when(self, task: Incoming, name: str, text: str, zone: tzinfo) -> Draft:
         if folded(text) in ("", "none", "nodate", "noduedate"):
             return Draft("")
         when = self._read(text, zone)
-        if when is None or when.due is None or not can_repeat(self.account, when.due, when.rule):
+        if when is None or when.due is None or not can_repeat(self.viewer, when.due, when.rule):
             task.set_aside(name, text, UNREADABLE)
             return Draft("")
         is_far = abs(local_date(when.due, zone) - local_date(self.written_at, zone)) > _HALF_A_YEAR
@@ -132,23 +132,23 @@ class RowReader:
             return when.due
         instant = resolve(when.due, zone)
         # A task repeats on its owner's clock, where the rule's "Friday" could be a Saturday.
-        is_another_day = local_date(instant, self.account.zone) != local_date(instant, zone)
+        is_another_day = local_date(instant, self.viewer.zone) != local_date(instant, zone)
         if when.rule and "BY" in when.rule and is_another_day:
             task.remarks.append(f"It repeats at that time in your zone, and not in {zone}.")
-            return resolve(when.due, self.account.zone)
+            return resolve(when.due, self.viewer.zone)
         return instant
 
     def _remind(self, task: Incoming, row: Row, own_zone: tzinfo) -> None:
         """It is set for a time of its own, for some minutes before the task's, or for a place."""
         text, minutes = row.cells["reminder_date"], keyword(row.cells["reminder_offset"])
-        anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.account.zone
+        anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.viewer.zone
         when = self._read(text, own_zone)
         if when and when.due:
             at = _at_some_time(when.due, own_zone)
             task.reminders.append(IncomingReminder(text, at, when.rule))
         elif anchor and not text and re.fullmatch("[0-9]{1,6}", minutes):
             at = _at_some_time(anchor, zone) - timedelta(minutes=int(minutes))
-            remind_with(task, at, anchor, minutes, self.account)
+            remind_with(task, at, anchor, minutes, self.viewer)
         else:
             said = (row.cells[f"reminder_{name}"] for name in ("type", "offset", "date"))
             task.set_aside(
@@ -156,15 +156,15 @@ class RowReader:
             )
 
     def _complete(self, task: Incoming, flag: str, date_text: str) -> None:
-        zone = self.account.zone
+        zone = self.viewer.zone
         when = self._read(date_text or flag, zone)
-        completed_at = min(resolve(when.due, zone), self.account.now) if when and when.due else None
+        completed_at = min(resolve(when.due, zone), self.viewer.now) if when and when.due else None
         try:
             is_done = bool(date_text or completed_at) or read_boolean(flag)
         except InvalidInput:
             task.set_aside("Completion", flag, UNREADABLE)
             is_done = False
-        task.mark(Status.COMPLETED if is_done else Status.BACKLOG, completed_at, self.account.now)
+        task.mark(Status.COMPLETED if is_done else Status.BACKLOG, completed_at, self.viewer.now)
 
 
 def _at_some_time(moment: Moment, zone: tzinfo) -> datetime:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import resolve
 from tasks_app.importers.boards import each_of, in_order, moment_in, shown_moment
@@ -25,8 +25,8 @@ _COMMENT_TYPES = ("commentCard", "copyCommentCard")
 
 
 class CardReader:
-    def __init__(self, account: Account, board: Board, problems: list[str]) -> None:
-        self.account = account
+    def __init__(self, viewer: Viewer, board: Board, problems: list[str]) -> None:
+        self.viewer = viewer
         self.labels = {it.id: it for it in each_of(Label, "Label", board.labels, problems)}
         self.members = {it.id: it for it in each_of(Member, "Member", board.members, problems)}
         self.checklists: defaultdict[str, list[Checklist]] = defaultdict(list)
@@ -68,25 +68,25 @@ class CardReader:
         for name, text, moment in (("Start", card.start, start), ("Due date", card.due, due)):
             if text and moment is None:
                 task.set_aside(name, text, UNREADABLE)
-        task.schedule(start, due, self.account.zone)
+        task.schedule(start, due, self.viewer.zone)
 
     def _mark(self, task: Incoming, card: Card, its_list: TrelloList) -> None:
         status = Status.COMPLETED if card.due_complete else status_of_list(its_list.name)
-        now, completed_at = self.account.now, None
+        now, completed_at = self.viewer.now, None
         if status is Status.COMPLETED:
             last = moment_in(card.date_completed) or moment_in(card.date_last_activity) or now
-            completed_at = resolve(last, self.account.zone)
+            completed_at = resolve(last, self.viewer.zone)
         task.mark(Status.ARCHIVED if card.closed or its_list.closed else status, completed_at, now)
 
     def _check_item(self, item: CheckItem) -> str:
         box = "x" if item.state.lower() == "complete" else " "
-        due = f" (due {shown_moment(item.due, self.account.zone)})" if item.due else ""
+        due = f" (due {shown_moment(item.due, self.viewer.zone)})" if item.due else ""
         return f"- [{box}] {' '.join(item.name.split())}{due}"
 
     def _comment(self, action: CommentAction) -> Comment:
         return Comment(
             action.member_creator.full_name,
-            shown_moment(action.date, self.account.zone),
+            shown_moment(action.date, self.viewer.zone),
             action.data.text,
         )
 

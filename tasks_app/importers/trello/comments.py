@@ -3,7 +3,7 @@
 from typing import Any
 
 from nexus_site.core.work import Work
-from nexus_site.workspace.imports.records import Maker
+from nexus_site.features.imports.records import Maker
 from tasks_app.importers.writing import COMMENTS_HEADING, Comment, signed
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.repository import tasks

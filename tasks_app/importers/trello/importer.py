@@ -5,10 +5,10 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import partial
 
-from nexus_site.core.account import Account
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, Source, from_source
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import Plan, Source, from_source
 from tasks_app.importers.boards import MAX_BYTES, WEKAN_MARK, board_json, each_of, read_board
 from tasks_app.importers.fitting import Incoming, page_of, section_names
 from tasks_app.importers.foreign import refuse_foreign_board
@@ -36,7 +36,7 @@ class TrelloImporter(RecordImporter):
             return False
         return bool(_TRELLO_KEY.search(data)) or all(key.search(data) for key in _BOARD_KEYS)
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         board = read_board(Board, "Trello", upload.rewound().file.read(MAX_BYTES + 1))
         refuse_foreign_board(board.cards)
         project_key = f"board {board.id or board.name}"
@@ -57,14 +57,14 @@ class TrelloImporter(RecordImporter):
         sections = section_names(project, {id_: each.name for id_, each in lists.items()})
         plan.records.append(project.as_project(project_key, sections.values()))
 
-        reader = CardReader(account, board, plan.problems)
+        reader = CardReader(viewer, board, plan.problems)
         for list_id, its_list in [(None, _NO_LIST), *lists.items()]:
             for card in cards[list_id]:
                 task = reader.task(card, its_list, sections.get(card.id_list, ""))
                 if list_id is None:
                     task.remarks.append("Its list is not in the file, so it is in no section.")
                 key = f"{project_key} card {card.id or card.name}"
-                record = task.as_task(account, key, task.content, project_key)
+                record = task.as_task(viewer, key, task.content, project_key)
                 comments = reader.comments_on(card)
                 if is_capped or card.badges.comments > len(comments):
                     record = replace(record, maker=adding_comments(comments))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import resolve
@@ -20,7 +20,7 @@ D = TypeVar("D", bound=Document)
 
 
 class CardReader:
-    def __init__(self, account: Account, board: Board, problems: list[str]) -> None:
+    def __init__(self, viewer: Viewer, board: Board, problems: list[str]) -> None:
         def by_id(kind: type[D], noun: str, given: list[Any]) -> dict[str, D]:
             return {each.id: each for each in each_of(kind, noun, given, problems)}
 
@@ -30,7 +30,7 @@ class CardReader:
                 grouped[getattr(each, owner)].append(each)
             return grouped
 
-        self.account = account
+        self.viewer = viewer
         self.labels = by_id(wekan.Label, "Label", board.labels)
         self.users = by_id(wekan.User, "User", board.users)
         self.swimlanes = by_id(Document, "Swimlane", board.swimlanes)
@@ -65,13 +65,13 @@ class CardReader:
         for name, text in dates.items():
             if text and moment_in(text) is None:
                 task.set_aside(name, text, UNREADABLE)
-        task.schedule(moment_in(card.start_at), moment_in(card.due_at), self.account.zone)
+        task.schedule(moment_in(card.start_at), moment_in(card.due_at), self.viewer.zone)
         if created := moment_in(card.created_at):
-            task.fields["created_at"] = min(resolve(created, self.account.zone), self.account.now)
+            task.fields["created_at"] = min(resolve(created, self.viewer.zone), self.viewer.now)
 
     def _mark(self, task: Incoming, card: Card, its_list: Document, *, is_archived: bool) -> None:
         """A card's End is when it was finished, once that has come."""
-        zone, now = self.account.zone, self.account.now
+        zone, now = self.viewer.zone, self.viewer.now
         end = moment_in(card.end_at)
         has_ended = end is not None and resolve(end, zone) <= now
         if end and not has_ended:
@@ -89,7 +89,7 @@ class CardReader:
         yield "Assigned to", self._names([*card.assignees, *card.members])
         yield "Assigned by", card.assigned_by
         yield "Requested by", card.requested_by
-        yield "Received", shown_moment(card.received_at, self.account.zone)
+        yield "Received", shown_moment(card.received_at, self.viewer.zone)
         yield "Time spent:", f"{card.spent_time:g} h" if card.spent_time else ""
         for each in card.custom_fields:
             if (field := self.fields.get(each.id)) and each.value is not None:
@@ -107,5 +107,5 @@ class CardReader:
         return ", ".join(user.profile.fullname or user.username for user in users)
 
     def _comment(self, comment: wekan.CardComment) -> Comment:
-        when = shown_moment(comment.created_at, self.account.zone)
+        when = shown_moment(comment.created_at, self.viewer.zone)
         return Comment(self._names([comment.user_id]), when, comment.text)

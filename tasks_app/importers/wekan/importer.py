@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.attachments import stream_record
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.ledger import digest_of
+from nexus_site.features.imports.record_importer import RecordImporter
+from nexus_site.features.imports.records import Plan, Record, Source, from_source
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import local_date
-from nexus_site.workspace.imports.attachments import stream_record
-from nexus_site.workspace.imports.importers import Upload
-from nexus_site.workspace.imports.ledger import digest_of
-from nexus_site.workspace.imports.record_importer import RecordImporter
-from nexus_site.workspace.imports.records import Plan, Record, Source, from_source
 from tasks_app.importers.boards import (
     MAX_BYTES,
     WEKAN_MARK,
@@ -38,7 +38,7 @@ class WekanImporter(RecordImporter):
     def recognises(self, upload: Upload) -> bool:
         return bool(WEKAN_MARK.search(board_json(upload)))
 
-    def plan(self, account: Account, upload: Upload) -> Plan:
+    def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         board = read_board(Board, "Wekan", upload.rewound().file.read(MAX_BYTES + 1))
         project_key = f"board {board.id or board.title}"
         plan = Plan(result_url=partial(page_of, project_key))
@@ -49,12 +49,12 @@ class WekanImporter(RecordImporter):
 
         due = moment_in(board.due_at)
         status = ProjectStatus.COMPLETED if board.archived else ProjectStatus.ACTIVE
-        fields = {"status": status, "deadline": due and local_date(due, account.zone)}
+        fields = {"status": status, "deadline": due and local_date(due, viewer.zone)}
         project = Incoming(board.title or "Wekan board", fields, board.description)
         sections = section_names(project, {id_: each.title for id_, each in lists.items()})
         plan.records.append(project.as_project(project_key, sections.values()))
 
-        reader, placed = CardReader(account, board, plan.problems), dict[str, str]()
+        reader, placed = CardReader(viewer, board, plan.problems), dict[str, str]()
         parents = {id_: card.parent_id for id_, card in cards.items() if card.parent_id in cards}
         for card_id in parents_first(cards, parents):
             card, key = cards[card_id], f"{project_key} card {card_id}"
@@ -64,7 +64,7 @@ class WekanImporter(RecordImporter):
             task = reader.task(card, lists.get(card.list_id, Document()), placed[card_id])
             parent_key = f"{project_key} card {parent_id}" if parent_id else ""
             content = digest_of([task.content, parent_key])
-            plan.records.append(task.as_task(account, key, content, project_key, parent_key))
+            plan.records.append(task.as_task(viewer, key, content, project_key, parent_key))
             plan.records += (_file(each, key) for each in reader.attachments[card.id] if each.file)
         if not board.id:
             plan.records = from_source(Source(project_key, board.title, Task.TYPE), plan.records)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import urlencode
 
-from nexus_site.core.spaces.repository import spaces
 from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS
+from nexus_site.reads.spaces import spaces
 from nexus_site.web.request import UserRequest
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.board.filters import Filter, Flag
@@ -60,13 +60,13 @@ class Address:
 
 def filter_in(request: UserRequest) -> Filter:
     """Projects and spaces count only if they are the account's."""
-    query, account = request.GET, request.account
-    space_ids = {space.id for space in spaces.by_title(account)}
+    query, viewer = request.GET, request.viewer
+    space_ids = {space.id for space in spaces.by_title(viewer)}
     labels = [label for label in query.getlist("label") if 0 < len(label) <= MAX_TAG_LENGTH]
     return Filter(
         frozenset(flag for flag in Flag if flag in query.getlist("is")),
         frozenset(each for each in Priority if str(each) in query.getlist("priority")),
         frozenset(labels[:MAX_TAGS]),
-        frozenset(projects.by_id(account).keys() & query.getlist("project")),
+        frozenset(projects.by_id(viewer).keys() & query.getlist("project")),
         frozenset(space_ids.intersection(query.getlist("space"))),
     )

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from nexus_site.core.spaces.repository import spaces
 from nexus_site.lib.tags import tag_key, with_tags
+from nexus_site.reads.spaces import spaces
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.board.address import Address
 from tasks_app.tasks.board.contents import Board
@@ -85,8 +85,8 @@ class Choices:
 
 def _places(board: Board, url: Callable[[Criterion], str]) -> tuple[list[Choice], list[Choice]]:
     """The projects and the spaces. A project's own board offers neither."""
-    wanted, account = board.filter, board.account
-    every_project, every_space = projects.by_id(account).values(), spaces.by_title(account)
+    wanted, viewer = board.filter, board.viewer
+    every_project, every_space = projects.by_id(viewer).values(), spaces.by_title(viewer)
     if board.project_id or not (every_project or every_space):
         return [], []
     by_project, by_space = board.count_projects(), board.count_spaces()

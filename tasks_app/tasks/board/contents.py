@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from nexus_site.core.account import Account
 from nexus_site.core.paging import Paging
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import local_date, week_start
 from nexus_site.lib.tags import merged_counts, tag_key
 from tasks_app.projects.repository import projects
@@ -23,15 +23,15 @@ class Board:
     Finished ones pile up. Without a filter, only those on show are read.
     """
 
-    def __init__(self, account: Account, wanted: Filter, project_id: str | None = None) -> None:
+    def __init__(self, viewer: Viewer, wanted: Filter, project_id: str | None = None) -> None:
         # A project's own board knows no other tasks, whatever the filter.
         self.project_id = project_id
-        self._projects = projects.by_id(account)
-        self.account, self.filter = account, wanted
-        self._today, self._zone = account.today, account.zone
-        self._week_start = week_start(self._today, account.preferences.first_weekday)
-        self._open = self._within(tasks.open(account))
-        self._blockers = dependencies.blockers(account, self._open)
+        self._projects = projects.by_id(viewer)
+        self.viewer, self.filter = viewer, wanted
+        self._today, self._zone = viewer.today, viewer.zone
+        self._week_start = week_start(self._today, viewer.preferences.first_weekday)
+        self._open = self._within(tasks.open(viewer))
+        self._blockers = dependencies.blockers(viewer, self._open)
         self._flags = {task.id: self._flags_of(task) for task in self._open}
         self._sifted: dict[Filter, list[Task]] = {}
 
@@ -44,7 +44,7 @@ class Board:
             return [task for task in self._passing(self.filter) if task.status is status]
         if self.filter.flags:
             return []
-        found = tasks.in_status(self.account, status, self._facets())
+        found = tasks.in_status(self.viewer, status, self._facets())
         return list(filter(self.shows, self._within(found)))
 
     def first(self, status: Status, limit: int) -> list[Task]:
@@ -52,19 +52,19 @@ class Board:
             return self.every(status)[:limit]
         if self.project_id:
             within = {PROJECT: self.project_id}
-            return tasks.matching(self.account, status, within, Paging(limit=limit)).items
+            return tasks.matching(self.viewer, status, within, Paging(limit=limit)).items
         if not self.totals(status).tasks:
             return []
-        return tasks.top_of(self.account, status, limit)
+        return tasks.top_of(self.viewer, status, limit)
 
     def totals(self, status: Status) -> Totals:
         shown: Sequence[Task | TaskSummary]
         if status.is_open or self.filter:
             shown = self.every(status)
         elif self.project_id:
-            shown = tasks.summaries_in_project(self.account, self.project_id, status)
+            shown = tasks.summaries_in_project(self.viewer, self.project_id, status)
         else:
-            return tasks.totals(self.account, status)
+            return tasks.totals(self.viewer, status)
         return Totals(len(shown), sum(task.effort_minutes or 0 for task in shown))
 
     def cards(self, shown: Sequence[Task]) -> list[Card]:
@@ -72,7 +72,7 @@ class Board:
         return [
             Card.of(
                 task,
-                self.account,
+                self.viewer,
                 self._blockers.get(task.id, ()),
                 named.get(task.project_id or ""),
             )
@@ -136,7 +136,7 @@ class Board:
         due = task.due_utc and local_date(task.due_utc, self._zone)
         holds = {
             Flag.DUE_THIS_WEEK: due is not None and 0 <= (due - self._week_start).days < 7,
-            Flag.OVERDUE: task.is_overdue(self.account.now, self._zone),
+            Flag.OVERDUE: task.is_overdue(self.viewer.now, self._zone),
             Flag.BLOCKED: bool(self._blockers.get(task.id)),
             Flag.SNOOZED: task.is_snoozed(self._today),
         }

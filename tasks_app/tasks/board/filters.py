@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
-from nexus_site.core.spaces.space import Space
+from nexus_site.core.space import Space
 from nexus_site.lib.tags import tag_key, tag_keys, without_tags
 from tasks_app.projects.project import Project
 from tasks_app.tasks.task import Priority, Task

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from nexus_site.core.account import Account
+from nexus_site.core.viewer import Viewer
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 from tasks_app.projects.ordering import file_task
@@ -17,13 +17,13 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
 
 
-def belonging_context(account: Account, task: Task) -> dict[str, Any]:
-    subtasks = tasks.subtasks(account, task.id)
+def belonging_context(viewer: Viewer, task: Task) -> dict[str, Any]:
+    subtasks = tasks.subtasks(viewer, task.id)
     return {
-        "project": projects.by_id(account).get(task.project_id or ""),
-        "project_choices": projects.on_offer(account, task.project_id),
-        "parent": task.parent_id and tasks.find(account, task.parent_id),
-        "subtasks": [Card.of(each, account) for each in subtasks],
+        "project": projects.by_id(viewer).get(task.project_id or ""),
+        "project_choices": projects.on_offer(viewer, task.project_id),
+        "parent": task.parent_id and tasks.find(viewer, task.parent_id),
+        "subtasks": [Card.of(each, viewer) for each in subtasks],
         "subtask_share": Progress.of(subtasks).tasks,
     }
 
@@ -32,8 +32,8 @@ def belonging_context(account: Account, task: Task) -> dict[str, Any]:
 def choose_project(request: UserRequest, task_id: str) -> HttpResponse:
     """Move a task and its subtasks to a `project_id`, or to a `section` of their project."""
     place = {name: request.POST[name] for name in ("project_id", "section") if name in request.POST}
-    task = file_task(request.account, task_id, **place)
-    project = projects.find(request.account, task.project_id or "")
+    task = file_task(request.viewer, task_id, **place)
+    project = projects.find(request.viewer, task.project_id or "")
     message = f"Moved to {task.section or project.title}" if project else "Taken out of its project"
     return saved(request, message, undo=True)
 
@@ -41,13 +41,13 @@ def choose_project(request: UserRequest, task_id: str) -> HttpResponse:
 @require_POST
 def add_subtask(request: UserRequest, task_id: str) -> HttpResponse:
     """Add a subtask, in its parent's project and section."""
-    parent = tasks.get(request.account, task_id)
-    actions.create_task(request.account, title=request.POST.get("title", ""), parent_id=parent.id)
+    parent = tasks.get(request.viewer, task_id)
+    actions.create_task(request.viewer, title=request.POST.get("title", ""), parent_id=parent.id)
     return saved(request, "Subtask added", undo=True)
 
 
 @require_POST
 def detach_subtask(request: UserRequest, task_id: str) -> HttpResponse:
     """Make a subtask a task of its own."""
-    actions.edit_task(request.account, task_id, parent_id=None)
+    actions.edit_task(request.viewer, task_id, parent_id=None)
     return saved(request, "No longer a subtask", undo=True)

@@ -43,7 +43,7 @@ def render_board(
 ) -> HttpResponse:
     """Each column as far as it has been scrolled, or the next cards of one."""
     address = Address.of(request)
-    board = Board(request.account, address.filter, project_id)
+    board = Board(request.viewer, address.filter, project_id)
     for status in Status:
         if is_lengthening(request, status.lower()):
             column = _column(request, board, address, status)
@@ -69,7 +69,7 @@ def add_card(request: UserRequest) -> HttpResponse:
     fields = {name: request.POST.get(name, "") for name in ("title", "status", "priority")}
     place = {name: request.POST.get(name) or None for name in ("project_id", "space_id")}
     task = actions.create_task(
-        request.account, **fields, **place, labels=request.POST.getlist("label")
+        request.viewer, **fields, **place, labels=request.POST.getlist("label")
     )
     return saved(request, "Task added" + _if_hidden(request, task), undo=True)
 
@@ -81,11 +81,11 @@ def move_card(request: UserRequest, task_id: str) -> HttpResponse:
     if not form.is_valid():
         raise InvalidInput("The board has no such place.")
     status = form.cleaned_data["status"]
-    task = tasks.get(request.account, task_id)
-    actions.move_task(request.account, task_id, **form.cleaned_data)
+    task = tasks.get(request.viewer, task_id)
+    actions.move_task(request.viewer, task_id, **form.cleaned_data)
     if task.status is status:
         return saved(request, "Task moved", undo=True)
-    hidden = _if_hidden(request, tasks.get(request.account, task_id))
+    hidden = _if_hidden(request, tasks.get(request.viewer, task_id))
     return saved(request, f"Moved to {status.label}{hidden}", undo=True)
 
 
@@ -115,5 +115,5 @@ def _column(request: UserRequest, board: Board, address: Address, status: Status
 def _if_hidden(request: UserRequest, task: Task) -> str:
     """Explains a card that vanishes. A write's query string holds the board's filter."""
     wanted = filter_in(request)
-    is_hidden = wanted and not Board(request.account, wanted).shows(task)
+    is_hidden = wanted and not Board(request.viewer, wanted).shows(task)
     return ". The filter hides it." if is_hidden else ""

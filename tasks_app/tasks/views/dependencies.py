@@ -18,24 +18,24 @@ SHOWN = 20
 @require_http_methods(["GET", "POST"])
 def add_dependency(request: UserRequest, task_id: str) -> HttpResponse:
     """Search the open tasks, and pick one."""
-    account = request.account
-    task = tasks.get(account, task_id)
+    viewer = request.viewer
+    task = tasks.get(viewer, task_id)
     query = (request.POST or request.GET).get("q", "")
-    found = possible_dependencies(account, task, query, SHOWN + 1)
+    found = possible_dependencies(viewer, task, query, SHOWN + 1)
     form = DependencyForm(request.POST or None)
     first_id = found[0].id if found and query.strip() else ""
     if form.is_valid() and (other_id := form.cleaned_data["other_id"] or first_id):
         with form.catching_refusals():
-            actions.add_dependency(account, task.id, other_id)
+            actions.add_dependency(viewer, task.id, other_id)
             return saved(request, "Dependency added", undo=True, panel=task_url(task))
     context = {"task": task, "form": form, "query": query}
     context |= {"found": found[:SHOWN], "has_more": len(found) > SHOWN}
     if request.htmx.target == "task-picks":
-        return render(request, "tasks/picks.html", context | {"account": account})
+        return render(request, "tasks/picks.html", context | {"viewer": viewer})
     return render_dialog(request, "tasks/pick_dependency.html", context, behind=board_url(task))
 
 
 @require_POST
 def remove_dependency(request: UserRequest, task_id: str) -> HttpResponse:
-    actions.remove_dependency(request.account, task_id, request.POST.get("other_id", ""))
+    actions.remove_dependency(request.viewer, task_id, request.POST.get("other_id", ""))
     return saved(request, "Dependency removed", undo=True)

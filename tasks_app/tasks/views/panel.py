@@ -8,8 +8,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from nexus_site.core.paging import MAX_LIMIT, Paging
 from nexus_site.core.targets import reference_to
+from nexus_site.features.links.checklists import TickForm
 from nexus_site.web import formats
-from nexus_site.web.checklists import TickForm
 from nexus_site.web.offline import made_at
 from nexus_site.web.pages import render_panel, saved
 from nexus_site.web.request import UserRequest
@@ -29,39 +29,39 @@ from tasks_app.tasks.views.belonging import belonging_context
 @require_safe
 def read_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Show one task. This is its permanent address."""
-    account = request.account
-    task = tasks.get(account, task_id)
-    dependencies = dependencies_of(account, task)
+    viewer = request.viewer
+    task = tasks.get(viewer, task_id)
+    dependencies = dependencies_of(viewer, task)
     context = {
         "task": task,
-        "card": Card.of(task, request.account),
-        "origin": reference_to(account, task.origin),
+        "card": Card.of(task, request.viewer),
+        "origin": reference_to(viewer, task.origin),
         "statuses": list(Status),
         "priorities": list(Priority),
         "dependencies": dependencies,
         "blocker_count": sum(other.status.is_open for other in dependencies),
-        "dependants": dependants_of(account, task, Paging(limit=MAX_LIMIT)),
-        "repeat": repeats.in_words(account, task),
-        "next_task": task.next_task_id and tasks.find(account, task.next_task_id),
-        "is_snoozed": task.is_snoozed(account.today),
-        "snooze_presets": snooze_presets(account.today, account.preferences.first_weekday),
-    } | belonging_context(account, task)
+        "dependants": dependants_of(viewer, task, Paging(limit=MAX_LIMIT)),
+        "repeat": repeats.in_words(viewer, task),
+        "next_task": task.next_task_id and tasks.find(viewer, task.next_task_id),
+        "is_snoozed": task.is_snoozed(viewer.today),
+        "snooze_presets": snooze_presets(viewer.today, viewer.preferences.first_weekday),
+    } | belonging_context(viewer, task)
     return render_panel(request, "tasks/read.html", context, behind=board_url(task))
 
 
 @require_http_methods(["GET", "POST"])
 def new_task(request: UserRequest) -> HttpResponse:
     """Write a task in full. It starts in the column that a phone was showing."""
-    account = request.account
+    viewer = request.viewer
     column = request.GET.get("status")
     initial = {"status": column} if column == Status.IN_PROGRESS else {}
     project_id = request.GET.get("project")
     form = TaskForm(request.POST or None, initial={**initial, "project_id": project_id})
-    form.offer_projects(projects.on_offer(account, project_id))
-    form.repeat_from(account.today)
+    form.offer_projects(projects.on_offer(viewer, project_id))
+    form.repeat_from(viewer.today)
     if form.is_valid():
         with form.catching_refusals():
-            task = actions.create_task(account, **form.task_fields(form.fields, account.zone))
+            task = actions.create_task(viewer, **form.task_fields(form.fields, viewer.zone))
             return saved(request, "Task created", undo=True, panel=task_url(task))
     return render_panel(request, "tasks/form.html", {"form": form}, behind=reverse("tasks:board"))
 
@@ -69,18 +69,18 @@ def new_task(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def edit_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Change any of a task's fields."""
-    account = request.account
-    task = tasks.get(account, task_id)
-    initial = EditTaskForm.values_of(task, account.zone)
+    viewer = request.viewer
+    task = tasks.get(viewer, task_id)
+    initial = EditTaskForm.values_of(task, viewer.zone)
     form = EditTaskForm(request.POST or None, initial=initial, version=task.version)
-    form.offer_projects(projects.on_offer(account, task.project_id))
-    form.repeat_from(account.today, repeats.series_day(account, task))
+    form.offer_projects(projects.on_offer(viewer, task.project_id))
+    form.repeat_from(viewer.today, repeats.series_day(viewer, task))
     if form.is_valid():
         with form.catching_refusals():
-            changes = form.task_fields(form.changes, account.zone)
+            changes = form.task_fields(form.changes, viewer.zone)
             changes["moves_series"] = form.cleaned_data.get("moves_series")
             save = file_task if "project_id" in changes else actions.edit_task
-            save(account, task.id, version=task.version, **changes)
+            save(viewer, task.id, version=task.version, **changes)
             return saved(request, "Task saved", undo=True, panel=task_url(task))
     context = {"task": task, "form": form}
     return render_panel(request, "tasks/form.html", context, behind=board_url(task))
@@ -89,13 +89,13 @@ def edit_task(request: UserRequest, task_id: str) -> HttpResponse:
 @require_POST
 def complete_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Tick a task."""
-    account, ticked_at = request.account, made_at(request)
-    has_waited = ticked_at < account.now and not tasks.get(account, task_id).is_done
+    viewer, ticked_at = request.viewer, made_at(request)
+    has_waited = ticked_at < viewer.now and not tasks.get(viewer, task_id).is_done
     earlier: dict[str, Any] = {"completed_at": ticked_at} if has_waited else {}
-    task = actions.edit_task(account, task_id, status=Status.COMPLETED, **earlier)
-    following = task.next_task_id and tasks.find(account, task.next_task_id)
+    task = actions.edit_task(viewer, task_id, status=Status.COMPLETED, **earlier)
+    following = task.next_task_id and tasks.find(viewer, task.next_task_id)
     due = following and following.status.is_open and following.due_utc
-    more = f". Next due: {formats.when(due, account)}" if due else ""
+    more = f". Next due: {formats.when(due, viewer)}" if due else ""
     return saved(request, f"Task completed{more}", undo=True)
 
 
@@ -105,26 +105,26 @@ def tick_checklist_item(request: UserRequest, task_id: str) -> HttpResponse:
     form = TickForm(request.POST)
     form.full_clean()
     key, is_done = form.cleaned_data.get("item", ""), form.cleaned_data["is_done"]
-    actions.tick_checklist_item(request.account, task_id, key, is_done)
+    actions.tick_checklist_item(request.viewer, task_id, key, is_done)
     return saved(request)
 
 
 @require_POST
 def reopen_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Untick a task, which returns it to the backlog."""
-    actions.edit_task(request.account, task_id, status=Status.BACKLOG)
+    actions.edit_task(request.viewer, task_id, status=Status.BACKLOG)
     return saved(request, "Task reopened", undo=True)
 
 
 @require_POST
 def prioritise_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Give a task another priority."""
-    task = actions.edit_task(request.account, task_id, priority=request.POST.get("priority"))
+    task = actions.edit_task(request.viewer, task_id, priority=request.POST.get("priority"))
     return saved(request, f"Priority set to {task.priority.code}", undo=True)
 
 
 @require_POST
 def delete_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Delete a task. Undo takes the place of a question."""
-    actions.delete_task(request.account, task_id)
+    actions.delete_task(request.viewer, task_id)
     return saved(request, "Task deleted", undo=True, close_panel=True)

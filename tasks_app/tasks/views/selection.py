@@ -36,8 +36,8 @@ def change_selected(request: UserRequest) -> HttpResponse:
         raise InvalidInput("Select some tasks first.")
     if not (form.is_valid() and any(form.cleaned_data.values())):
         raise InvalidInput("Choose a status, a priority or a label.")
-    before = tasks.find_many(request.account, ids[: actions.MAX_BULK_IDS])
-    after = actions.change_many(request.account, ids, **form.cleaned_data)
+    before = tasks.find_many(request.viewer, ids[: actions.MAX_BULK_IDS])
+    after = actions.change_many(request.viewer, ids, **form.cleaned_data)
     changed = sum(task.version != before[task.id].version for task in after)
     return saved(request, _outcome(form, changed), undo=bool(changed))
 

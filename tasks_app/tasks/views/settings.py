@@ -17,10 +17,10 @@ def add_to_settings() -> None:
 @require_form_method
 def edit_task_settings(request: UserRequest) -> HttpResponse:
     """Choose when completed tasks are archived."""
-    account = request.account
-    form = TaskSettingsForm(request.POST or None, account.preferences.archive_after_days)
+    viewer = request.viewer
+    form = TaskSettingsForm(request.POST or None, viewer.preferences.archive_after_days)
     if form.is_valid():
         with form.catching_refusals():
-            change_preferences(account, **form.cleaned_data)
+            change_preferences(viewer, **form.cleaned_data)
             return saved(request, "Task settings saved")
     return settings_pages.render(request, "tasks/settings.html", {"form": form})

@@ -16,20 +16,20 @@ from tasks_app.tasks.repository import tasks
 @require_http_methods(["GET", "POST"])
 def snooze_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Ask for a date. The panel's presets post here too."""
-    account = request.account
-    task = tasks.get(account, task_id)
-    initial = {"snoozed_until": task.snoozed_until or account.today + DAY}
+    viewer = request.viewer
+    task = tasks.get(viewer, task_id)
+    initial = {"snoozed_until": task.snoozed_until or viewer.today + DAY}
     form = SnoozeForm(request.POST or None, initial=initial)
     if form.is_valid():
         with form.catching_refusals():
             until = form.cleaned_data["snoozed_until"]
-            actions.edit_task(account, task.id, snoozed_until=until)
-            return saved(request, f"Snoozed until {formats.full_day(until, account)}", undo=True)
+            actions.edit_task(viewer, task.id, snoozed_until=until)
+            return saved(request, f"Snoozed until {formats.full_day(until, viewer)}", undo=True)
     context = {"task": task, "form": form}
     return render_dialog(request, "tasks/snooze.html", context, behind=board_url(task))
 
 
 @require_POST
 def wake_task(request: UserRequest, task_id: str) -> HttpResponse:
-    actions.edit_task(request.account, task_id, snoozed_until=None)
+    actions.edit_task(request.viewer, task_id, snoozed_until=None)
     return saved(request, "Back on the board", undo=True)

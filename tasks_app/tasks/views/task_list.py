@@ -26,14 +26,14 @@ class Heading(NamedTuple):
 def show_list(request: UserRequest) -> HttpResponse:
     """Show the list as far as it has been scrolled, or its next rows."""
     address = Address.of(request)
-    board = Board(request.account, address.filter)
+    board = Board(request.viewer, address.filter)
     statuses = [each for each in Status if each is not Status.ARCHIVED or address.shows_archived]
     extent = Extent.of(request, "rows")
     if board.count_open() > extent.end and address.order != Order("status", is_descending=True):
         # The open tasks come first and fill the rows, so the finished ones need no reading.
         statuses = [each for each in statuses if each.is_open]
     found = [task for status in statuses for task in board.every(status)]
-    in_order = address.order.sort(found, request.account.zone)
+    in_order = address.order.sort(found, request.viewer.zone)
     context = {
         "cards": board.cards(in_order[extent.start : extent.end]),
         "extent": extent,

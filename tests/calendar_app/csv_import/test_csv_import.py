@@ -4,10 +4,10 @@ import pytest
 
 from calendar_app.ical.importing import BUNDLES_A_STEP
 from nexus_site.core.jobs import jobs
+from nexus_site.features.imports.actions import preview_parts, start_import
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.jobs.running import run_job
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.worker.job_runs import run_job
-from nexus_site.workspace.imports.actions import preview_parts, start_import
-from nexus_site.workspace.imports.importers import Upload
 from tests.support.app import run_worker
 from tests.support.ical import exported, import_file, shown
 
@@ -35,12 +35,12 @@ def table(*lines):
         "Assunto;Data de início;Hora de início;Data de término;Hora de término;O dia inteiro",
     ],
 )
-def test_columns_are_found_in_each_language(account, header):
+def test_columns_are_found_in_each_language(viewer, header):
     rows = ("Choir;22.3.2027;19:00;22.3.2027;20:30;0", "Trip;1.4.2027;00:00;3.4.2027;00:00;1")
 
-    import_file(account, table(header, *rows))
+    import_file(viewer, table(header, *rows))
 
-    assert shown(account) == [CHOIR_SHOWN, ("Trip", "2027-04-01", "2027-04-03")]
+    assert shown(viewer) == [CHOIR_SHOWN, ("Trip", "2027-04-01", "2027-04-03")]
 
 
 @pytest.mark.parametrize(
@@ -62,18 +62,18 @@ def test_columns_are_found_in_each_language(account, header):
         ),
     ],
 )
-def test_an_event_ends_where_its_maker_meant(account, header, times, start, end):
-    import_file(account, table(header, f"Trip,{times}"))
+def test_an_event_ends_where_its_maker_meant(viewer, header, times, start, end):
+    import_file(viewer, table(header, f"Trip,{times}"))
 
-    assert shown(account) == [("Trip", start, end)]
+    assert shown(viewer) == [("Trip", start, end)]
 
 
-def test_outlooks_other_columns_are_kept(account):
+def test_outlooks_other_columns_are_kept(viewer):
     row = f'{CHOIR},"Bring\r\nmusic",Hall,True,True,3/22/2027,6:45 PM,Music;Fun,3.0'
 
-    import_file(account, table(OUTLOOK, row))
+    import_file(viewer, table(OUTLOOK, row))
 
-    assert set(exported(account).decode().splitlines()) >= {
+    assert set(exported(viewer).decode().splitlines()) >= {
         "DTSTART;TZID=Europe/Berlin:20270322T190000",
         "DESCRIPTION:Bring\\nmusic",
         "LOCATION:Hall",
@@ -84,37 +84,37 @@ def test_outlooks_other_columns_are_kept(account):
     }
 
 
-def test_importing_again_doubles_nothing_even_when_saved_another_way(account):
-    import_file(account, table(GOOGLE, CHOIR, CHOIR))
+def test_importing_again_doubles_nothing_even_when_saved_another_way(viewer):
+    import_file(viewer, table(GOOGLE, CHOIR, CHOIR))
 
-    job = import_file(account, table(GOOGLE, "Choir,22.03.2027,19:00,,20:30", f"{CHOIR},New"))
+    job = import_file(viewer, table(GOOGLE, "Choir,22.03.2027,19:00,,20:30", f"{CHOIR},New"))
 
     assert (job.created, job.updated, job.unchanged) == (0, 1, 1)
-    assert shown(account) == [CHOIR_SHOWN] * 2
+    assert shown(viewer) == [CHOIR_SHOWN] * 2
 
 
-def test_how_accents_and_spaces_are_encoded_does_not_make_another_event(account):
-    import_file(account, table(GOOGLE, "Café club,3/22/2027"))
+def test_how_accents_and_spaces_are_encoded_does_not_make_another_event(viewer):
+    import_file(viewer, table(GOOGLE, "Café club,3/22/2027"))
 
-    assert import_file(account, table(GOOGLE, "Cafe\u0301\u00a0club,3/22/2027")).created == 0
+    assert import_file(viewer, table(GOOGLE, "Cafe\u0301\u00a0club,3/22/2027")).created == 0
 
 
-def test_another_answer_about_the_all_day_end_corrects_the_event(account):
+def test_another_answer_about_the_all_day_end_corrects_the_event(viewer):
     data = table(GOOGLE, "Trip,3/22/2027,,3/24/2027")
     for answers in ({}, {"allDayEnd": "DAY_AFTER"}):
-        start_import(account, Upload("trips.csv", BytesIO(data), answers=answers))
+        start_import(viewer, Upload("trips.csv", BytesIO(data), answers=answers))
         run_worker()
-        account.refresh()
+        viewer.refresh()
 
-    assert shown(account) == [("Trip", "2027-03-22", "2027-03-24")]
+    assert shown(viewer) == [("Trip", "2027-03-22", "2027-03-24")]
 
 
-def test_a_bad_row_is_reported_by_line_and_the_rest_come_in(account):
+def test_a_bad_row_is_reported_by_line_and_the_rest_come_in(viewer):
     bad = ("A,2/30/2027", "B,3/22/2027,late", "C,3/22/2027,9:00,3/21/2027,9:00", ",,9:00")
 
-    job = import_file(account, table(OUTLOOK, "", *bad, f"{CHOIR},,,,True,soon"))
+    job = import_file(viewer, table(OUTLOOK, "", *bad, f"{CHOIR},,,,True,soon"))
 
-    assert shown(account) == [CHOIR_SHOWN]
+    assert shown(viewer) == [CHOIR_SHOWN]
     assert job.problems == (
         "Line 3 (“A”) was left out. “2/30/2027” is not a date.",
         "Line 4 (“B”) was left out. “late” is not a time.",
@@ -124,20 +124,20 @@ def test_a_bad_row_is_reported_by_line_and_the_rest_come_in(account):
     )
 
 
-def test_identical_rows_all_arrive_when_the_job_stops_after_every_step(account):
+def test_identical_rows_all_arrive_when_the_job_stops_after_every_step(viewer):
     count = BUNDLES_A_STEP + 2
-    job = start_import(account, Upload("choir.csv", BytesIO(table(GOOGLE, *[CHOIR] * count))))
+    job = start_import(viewer, Upload("choir.csv", BytesIO(table(GOOGLE, *[CHOIR] * count))))
 
-    while not run_job(account, job.id, should_pause=lambda: True):
-        account.refresh()
+    while not run_job(viewer, job.id, should_pause=lambda: True):
+        viewer.refresh()
 
-    assert jobs.get(account, job.id).created == len(shown(account)) == count
+    assert jobs.get(viewer, job.id).created == len(shown(viewer)) == count
 
 
-def test_the_preview_includes_an_all_day_event_whose_end_matters(account):
+def test_the_preview_includes_an_all_day_event_whose_end_matters(viewer):
     data = table(GOOGLE, *[CHOIR] * 9, "Trip,3/22/2027,,3/24/2027")
 
-    [(_, preview)] = preview_parts(account, Upload("club.csv", BytesIO(data)))
+    [(_, preview)] = preview_parts(viewer, Upload("club.csv", BytesIO(data)))
 
     assert preview.rows[0] == ("Choir", "Mon 22 Mar 2027, 19:00 to 20:30")
     assert preview.rows[-1] == ("Trip", "Mon 22 Mar 2027 to Wed 24 Mar 2027, 3 days")
@@ -151,6 +151,6 @@ def test_the_preview_includes_an_all_day_event_whose_end_matters(account):
         (["Colour,Size", "Red,3"], "cannot read this file"),
     ],
 )
-def test_a_file_that_cannot_be_used_is_refused_with_the_cause(account, lines, reason):
+def test_a_file_that_cannot_be_used_is_refused_with_the_cause(viewer, lines, reason):
     with pytest.raises(InvalidInput, match=reason):
-        import_file(account, table(*lines))
+        import_file(viewer, table(*lines))

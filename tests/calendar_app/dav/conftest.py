@@ -10,11 +10,11 @@ def _no_upload_is_kept(monkeypatch):
 
 
 @pytest.fixture
-def work(account):
+def work(viewer):
     """The id of the calendar at "work/"."""
-    return create_calendar(account, name="Work", dav_name="work").id
+    return create_calendar(viewer, name="Work", dav_name="work").id
 
 
 @pytest.fixture
-def home(account):
-    return create_calendar(account, name="Home", dav_name="home").id
+def home(viewer):
+    return create_calendar(viewer, name="Home", dav_name="home").id

@@ -62,6 +62,6 @@ def titles(data):
     return Counter({v: n for (_, name, v, _), n in facts(data).items() if name == "SUMMARY"})
 
 
-def stored(account, calendar_id, uid="one"):
-    account.refresh()
-    return events.get(account, events.master_id_for(account, calendar_id, uid))
+def stored(viewer, calendar_id, uid="one"):
+    viewer.refresh()
+    return events.get(viewer, events.master_id_for(viewer, calendar_id, uid))

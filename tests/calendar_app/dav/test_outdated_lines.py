@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from calendar_app.actions.events import edit_event, edit_occurrence
-from nexus_site.core.undo import undo
+from nexus_site.features.undo.actions import undo
 from tests.calendar_app.dav.support import facts, lost, stored
 from tests.support.ical import vcalendar, vevent
 
@@ -32,9 +32,9 @@ ALL_DAY = {"start_utc": date(2027, 3, 22), "end_utc": date(2027, 3, 23)}
 
 
 @pytest.fixture
-def event(account, dav, work):
+def event(viewer, dav, work):
     dav.put("work/a.ics", SENT)
-    return stored(account, work)
+    return stored(viewer, work)
 
 
 @pytest.mark.parametrize(
@@ -48,15 +48,15 @@ def event(account, dav, work):
         (ALL_DAY, "DTSTART X-MICROSOFT-CDO-ALLDAYEVENT"),
     ],
 )
-def test_an_edit_takes_the_lines_that_it_outdates_and_no_others(account, dav, event, changes, gone):
-    edit_event(account, event.id, None, **changes)
+def test_an_edit_takes_the_lines_that_it_outdates_and_no_others(viewer, dav, event, changes, gone):
+    edit_event(viewer, event.id, None, **changes)
     assert lost(SENT, dav.get("work/a.ics").content) == set(gone.split())
-    undo(account, account.revision.number)
+    undo(viewer, viewer.revision.number)
     assert not lost(SENT, dav.get("work/a.ics").content)
 
 
-def test_one_occurrence_elsewhere_leaves_the_series_its_place(account, dav, event):
-    edit_occurrence(account, event.id, datetime(2027, 3, 24, 18, tzinfo=UTC), None, location="Park")
+def test_one_occurrence_elsewhere_leaves_the_series_its_place(viewer, dav, event):
+    edit_occurrence(viewer, event.id, datetime(2027, 3, 24, 18, tzinfo=UTC), None, location="Park")
     served = facts(dav.get("work/a.ics").content)
     assert [count for (_, name, *_), count in served.items() if name == "GEO"] == [1]
 
@@ -65,10 +65,10 @@ def test_a_snooze_is_not_an_alarm_of_every_occurrence(event):
     assert event.reminder_minutes == {15}
 
 
-def test_a_fixed_alarm_follows_an_all_day_event(account, dav, work):
+def test_a_fixed_alarm_follows_an_all_day_event(viewer, dav, work):
     alarm = "BEGIN:VALARM\r\nTRIGGER;VALUE=DATE-TIME:20270220T080000Z\r\nEND:VALARM"
     dav.put("work/a.ics", vcalendar(vevent("DTSTART;VALUE=DATE:20270221", alarm)))
-    edit_event(account, stored(account, work).id, None, **ALL_DAY)
+    edit_event(viewer, stored(viewer, work).id, None, **ALL_DAY)
     triggers = [
         value for _, name, value, _ in facts(dav.get("work/a.ics").content) if name == "TRIGGER"
     ]

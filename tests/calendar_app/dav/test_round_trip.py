@@ -69,10 +69,10 @@ def test_every_line_comes_back(dav, work, sent):
     assert not lost(sent, through(dav, sent))
 
 
-def test_a_zone_of_the_clients_own_is_kept_and_used(account, dav, work):
+def test_a_zone_of_the_clients_own_is_kept_and_used(viewer, dav, work):
     through(dav, ON_THE_ISLAND)
-    account.refresh()
-    starts = [start[5:16] for _, start, _ in shown(account)]
+    viewer.refresh()
+    starts = [start[5:16] for _, start, _ in shown(viewer)]
     assert starts == ["03-22T15:43", "03-29T15:43", "04-05T14:43"]
 
 
@@ -82,40 +82,40 @@ def test_sending_back_what_was_received_changes_nothing(dav, work):
 
 
 @pytest.mark.parametrize("sent", SAMPLES.values(), ids=SAMPLES)
-def test_an_edit_in_the_panel_changes_only_what_was_edited(account, dav, work, sent):
+def test_an_edit_in_the_panel_changes_only_what_was_edited(viewer, dav, work, sent):
     through(dav, sent)
-    url = f"/events/{stored(account, work).id}/edit/"
-    assert submit(signed_in(account), url, title="Concert", scope="ALL").status_code < 300
+    url = f"/events/{stored(viewer, work).id}/edit/"
+    assert submit(signed_in(viewer), url, title="Concert", scope="ALL").status_code < 300
     received = dav.get("work/a.ics").content
     assert lost(sent, received) == {"SUMMARY", "SEQUENCE", "DTSTAMP"}
     assert b"SUMMARY;LANGUAGE=de;X-TONE=warm:Concert" in received
 
 
-def test_an_occurrence_edited_in_nexus_keeps_what_its_series_has(account, dav, work):
+def test_an_occurrence_edited_in_nexus_keeps_what_its_series_has(viewer, dav, work):
     through(dav, ON_THE_ISLAND)
     second = datetime(2027, 3, 29, 15, 43, tzinfo=UTC)
-    edit_occurrence(account, stored(account, work).id, second, None, title="Concert")
+    edit_occurrence(viewer, stored(viewer, work).id, second, None, title="Concert")
     received = dav.get("work/a.ics").content
     assert b"RECURRENCE-ID;TZID=Island Time:20270329T190000" in received
     counts = facts(received).items()
     assert {n for (_, name, *_), n in counts if name in ("ATTENDEE", "TRIGGER", "X-ROW")} == {2}
 
 
-def test_the_later_part_of_a_split_keeps_it_all_too(account, dav, work):
+def test_the_later_part_of_a_split_keeps_it_all_too(viewer, dav, work):
     through(dav, ON_THE_ISLAND)
     second = datetime(2027, 3, 29, 15, 43, tzinfo=UTC)
-    edit_in_scope(account, stored(account, work).id, second, Scope.FOLLOWING, None, color="red")
+    edit_in_scope(viewer, stored(viewer, work).id, second, Scope.FOLLOWING, None, color="red")
     [later] = dav.etags("work/").keys() - {"a.ics"}
     changed = {"UID", "DTSTART", "DTEND", "RRULE", "DTSTAMP", "COLOR"}
     assert lost(ON_THE_ISLAND, dav.get(f"work/{later}").content) - {"SEQUENCE"} <= changed
 
 
-def test_a_clients_edit_keeps_what_only_nexus_knows(account, api, dav, work):
+def test_a_clients_edit_keeps_what_only_nexus_knows(viewer, api, dav, work):
     through(dav, series())
     note = api.ok("POST", "notes", {"title": "Agenda"})
     links = [{"type": "NOTE", "id": note["id"]}]
-    before = edit_event(account, stored(account, work).id, None, color="red", links=links)
+    before = edit_event(viewer, stored(viewer, work).id, None, color="red", links=links)
     through(dav, series(summary="Renamed"))
-    after = stored(account, work)
+    after = stored(viewer, work)
     assert (after.id, after.title, after.color) == (before.id, "Renamed", before.color)
     assert [link.id for link in after.links] == [note["id"]]

@@ -14,8 +14,8 @@ from calendar_app.event import Event
 from calendar_app.repositories import events
 from nexus_site.core.connection import using_table
 from nexus_site.core.timers import Timer
-from nexus_site.core.undo import undo
 from nexus_site.core.use_case import use_case
+from nexus_site.features.undo.actions import undo
 from tests.calendar_app.dav.support import lost, series, stored, titles
 from tests.calendar_app.support import FailingTable
 from tests.support.app import run_worker
@@ -29,11 +29,11 @@ def test_it_goes_by_the_name_that_the_client_chose(dav, work, name):
     assert not lost(series(2, 3), dav.get(f"work/{quote(name)}").content)
 
 
-def test_an_override_that_is_left_out_is_gone(account, dav, work):
+def test_an_override_that_is_left_out_is_gone(viewer, dav, work):
     dav.put("work/a.ics", series(2, 3))
     dav.put("work/a.ics", series(3))
-    account.refresh()
-    assert [title for title, *_ in shown(account, days=3)] == ["Daily", "Daily", "Moved"]
+    viewer.refresh()
+    assert [title for title, *_ in shown(viewer, days=3)] == ["Daily", "Daily", "Moved"]
 
 
 def test_overrides_can_come_before_their_master_and_outlast_it(dav, work):
@@ -86,56 +86,56 @@ def test_a_large_series_is_whole_wherever_a_write_is_cut_off(dav, work, table, o
 
 
 @pytest.fixture
-def interrupted(account, dav, work, table):
+def interrupted(viewer, dav, work, table):
     """The master of a series whose renaming has been committed, and is applied only in part."""
     dav.put("work/a.ics", OLD)
-    master = stored(account, work)
+    master = stored(viewer, work)
     with using_table(FailingTable(table, 3)):
         assert dav.put("work/a.ics", yearly_overrides("New", 0, 60)).status_code == 503
-    assert stored_titles(account, master) == {"Old", "New"}
+    assert stored_titles(viewer, master) == {"Old", "New"}
     return master
 
 
-def stored_titles(account, master):
-    return {each.title for each in events.overrides_of(account, master.id)}
+def stored_titles(viewer, master):
+    return {each.title for each in events.overrides_of(viewer, master.id)}
 
 
-def test_a_reader_finishes_an_interrupted_change(account, dav, interrupted):
+def test_a_reader_finishes_an_interrupted_change(viewer, dav, interrupted):
     assert titles(dav.get("work/a.ics").content) == {"New": 61}
-    assert stored_titles(account, interrupted) == {"New"}
+    assert stored_titles(viewer, interrupted) == {"New"}
 
 
-def test_the_worker_finishes_a_change_that_format_1_left(account, dav, work, table):
+def test_the_worker_finishes_a_change_that_format_1_left(viewer, dav, work, table):
     dav.put("work/a.ics", OLD)
-    master = stored(account, work)
-    renamed = [each.changed(title="New") for each in events.overrides_of(account, master.id)]
+    master = stored(viewer, work)
+    renamed = [each.changed(title="New") for each in events.overrides_of(viewer, master.id)]
     packed = b64encode(zlib.compress(TypeAdapter(list[Event]).dump_json(renamed))).decode()
-    key = account.key(f"BACKLOG#{master.id}")
+    key = viewer.key(f"BACKLOG#{master.id}")
     table.put(key.attributes() | {"masterVersion": master.version, "overrides": packed})
     about = {"subject_type": "BACKLOG", "subject_id": key.sort}
-    table.put(Timer(due_at=account.now, partition_id=account.user_id, **about).item())
+    table.put(Timer(due_at=viewer.now, partition_id=viewer.user_id, **about).item())
 
     run_worker()
 
-    assert (stored_titles(account, master), table.get(key)) == ({"New"}, None)
+    assert (stored_titles(viewer, master), table.get(key)) == ({"New"}, None)
 
 
-def test_a_later_edit_takes_an_interrupted_change_along(account, interrupted):
-    edit_event(account, interrupted.id, None, location="Hall")
-    assert stored_titles(account, interrupted) == {"New"}
+def test_a_later_edit_takes_an_interrupted_change_along(viewer, interrupted):
+    edit_event(viewer, interrupted.id, None, location="Hall")
+    assert stored_titles(viewer, interrupted) == {"New"}
 
 
-def test_an_interrupted_change_that_is_undone_stays_undone(account, dav, interrupted):
-    account.refresh()
-    undo(account, account.revision.number)
+def test_an_interrupted_change_that_is_undone_stays_undone(viewer, dav, interrupted):
+    viewer.refresh()
+    undo(viewer, viewer.revision.number)
     run_worker()
     assert titles(dav.get("work/a.ics").content) == {"Old": 61}
 
 
-def test_a_subscribed_calendar_is_read_only(account, dav, work):
-    event = create_event(account, title="Match", start_utc="2027-03-22T08:00:00Z")
-    feed = create_calendar(account, name="Club", dav_name="club", feed_url="https://example.org/a")
-    use_case(lambda commit: commit.save(event.changed(calendar_id=feed.id)))(account)
+def test_a_subscribed_calendar_is_read_only(viewer, dav, work):
+    event = create_event(viewer, title="Match", start_utc="2027-03-22T08:00:00Z")
+    feed = create_calendar(viewer, name="Club", dav_name="club", feed_url="https://example.org/a")
+    use_case(lambda commit: commit.save(event.changed(calendar_id=feed.id)))(viewer)
     dav.put("work/a.ics", series())
     path, etags = f"club/{event.id}.ics", dav.etags("club/")
     refused = [
@@ -153,10 +153,10 @@ def test_a_subscribed_calendar_is_read_only(account, dav, work):
     assert not granted & {"all", "write", "write-content", "bind", "unbind"}
 
 
-def test_a_move_keeps_the_item_and_takes_its_overrides(account, dav, work, home):
+def test_a_move_keeps_the_item_and_takes_its_overrides(viewer, dav, work, home):
     dav.put("work/a.ics", series(*range(2, 12)))
-    event = stored(account, work)
+    event = stored(viewer, work)
     assert dav.move("work/a.ics", "home/b.ics").status_code == 201
     assert (list(dav.etags("work/")), list(dav.etags("home/"))) == ([], ["b.ics"])
-    assert stored(account, home).id == event.id
-    assert {each.calendar_id for each in events.overrides_of(account, event.id)} == {home}
+    assert stored(viewer, home).id == event.id
+    assert {each.calendar_id for each in events.overrides_of(viewer, event.id)} == {home}

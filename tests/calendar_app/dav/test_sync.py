@@ -6,7 +6,7 @@ import pytest
 
 from calendar_app.actions.events import delete_event, duplicate_event, edit_event
 from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
-from nexus_site.core.undo import undo
+from nexus_site.features.undo.actions import undo
 from tests.calendar_app.dav.support import series, stored, titles
 from tests.support.dav import Multistatus, prop
 
@@ -39,11 +39,11 @@ class Phone:
 
 
 def editing(slot, scope, **changes):
-    return lambda account, id_, _: edit_in_scope(account, id_, slot, scope, None, **changes)
+    return lambda viewer, id_, _: edit_in_scope(viewer, id_, slot, scope, None, **changes)
 
 
 def deleting(slot, scope):
-    return lambda account, id_, _: delete_in_scope(account, id_, slot, scope)
+    return lambda viewer, id_, _: delete_in_scope(viewer, id_, slot, scope)
 
 
 ACTIONS = {
@@ -52,9 +52,9 @@ ACTIONS = {
     "edit an override": editing(FIFTH, Scope.THIS, title="New"),
     "drag all": editing(THIRD, Scope.ALL, start_utc="2027-03-03T12:00:00Z"),
     "split": editing(THIRD, Scope.FOLLOWING, title="New"),
-    "stop repeating": lambda account, id_, _: edit_event(account, id_, None, rrule=None),
-    "move": lambda account, id_, home: edit_event(account, id_, None, calendar_id=home),
-    "duplicate": lambda account, id_, _: duplicate_event(account, id_),
+    "stop repeating": lambda viewer, id_, _: edit_event(viewer, id_, None, rrule=None),
+    "move": lambda viewer, id_, home: edit_event(viewer, id_, None, calendar_id=home),
+    "duplicate": lambda viewer, id_, _: duplicate_event(viewer, id_),
     "delete an override": deleting(FIFTH, Scope.THIS),
     "delete following": deleting(THIRD, Scope.FOLLOWING),
     "delete all": deleting(THIRD, Scope.ALL),
@@ -68,13 +68,13 @@ def phone(dav, work, home):
 
 
 @pytest.mark.parametrize("action", ACTIONS.values(), ids=ACTIONS)
-def test_a_change_and_its_undo_reach_the_client(account, work, home, phone, action):
+def test_a_change_and_its_undo_reach_the_client(viewer, work, home, phone, action):
     before, held = phone.sync(), dict(phone.held)
-    action(account, stored(account, work).id, home)
-    undo_id = account.undo_id
+    action(viewer, stored(viewer, work).id, home)
+    undo_id = viewer.undo_id
     phone.sync()
     assert phone.held != held
-    undo(account, undo_id)
+    undo(viewer, undo_id)
     assert phone.sync() == before
 
 
@@ -91,8 +91,8 @@ def test_what_a_client_deletes_comes_back_from_the_trash_under_its_name(api, dav
     assert phone.sync() == before
 
 
-def test_it_comes_back_under_another_name_if_its_own_is_taken(account, api, dav, work, phone):
-    delete_event(account, stored(account, work).id)
+def test_it_comes_back_under_another_name_if_its_own_is_taken(viewer, api, dav, work, phone):
+    delete_event(viewer, stored(viewer, work).id)
     dav.put("work/a.ics", series(summary="Other").replace(b"UID:one", b"UID:two"))
     phone.sync()
     restore_latest(api)
@@ -101,7 +101,7 @@ def test_it_comes_back_under_another_name_if_its_own_is_taken(account, api, dav,
     assert list(held.values()) == [{"Daily": 1, "Moved": 7}]
 
 
-def test_a_repeated_query_sees_what_has_changed(account, dav, work, home, phone):
+def test_a_repeated_query_sees_what_has_changed(viewer, dav, work, home, phone):
     def found(path):
         span = '<C:time-range start="20270303T000000Z" end="20270304T000000Z"/>'
         events = f'<C:comp-filter name="VEVENT">{span}</C:comp-filter>'
@@ -111,12 +111,12 @@ def test_a_repeated_query_sees_what_has_changed(account, dav, work, home, phone)
 
     assert found("work/") == found("work/") == dav.etags("work/")
     assert found("home/") == {}
-    delete_in_scope(account, stored(account, work).id, THIRD, Scope.THIS)
+    delete_in_scope(viewer, stored(viewer, work).id, THIRD, Scope.THIS)
     assert found("work/") == {}
 
 
-def test_a_stale_client_cannot_overwrite_an_edit_to_one_occurrence(account, dav, work, phone):
+def test_a_stale_client_cannot_overwrite_an_edit_to_one_occurrence(viewer, dav, work, phone):
     etag, data = phone.held["work/a.ics"]
-    edit_in_scope(account, stored(account, work).id, FIFTH, Scope.THIS, None, title="New")
+    edit_in_scope(viewer, stored(viewer, work).id, FIFTH, Scope.THIS, None, title="New")
     assert dav.put("work/a.ics", data, If_Match=etag).status_code == 412
     assert phone.sync()["work/a.ics"]["New"] == 1

@@ -5,8 +5,8 @@ import pytest
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.publishing.publication import publish
 from calendar_app.repositories import calendars, events
+from nexus_site.features.imports.actions import preview_parts
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.workspace.imports.actions import preview_parts
 from tests.support.ical import import_file, vcalendar, vevent
 from tests.support.task_imports import counts, imported, upload
 
@@ -29,81 +29,81 @@ def write(request):
     return request.param
 
 
-def contents(account):
-    account.refresh()
-    found = list(events.every(account))
+def contents(viewer):
+    viewer.refresh()
+    found = list(events.every(viewer))
     return {
         calendar.name: "".join(sorted(it.title for it in found if it.calendar_id == calendar.id))
-        for calendar in calendars.every(account)
+        for calendar in calendars.every(viewer)
     }
 
 
-def preview(account, data, **answers):
-    account.refresh()
-    return preview_parts(account, upload("Work.txt", data, **answers))[0][1]
+def preview(viewer, data, **answers):
+    viewer.refresh()
+    return preview_parts(viewer, upload("Work.txt", data, **answers))[0][1]
 
 
 def said(job):
     return [outcome.text for outcome in job.outcomes]
 
 
-def test_a_calendar_of_the_same_name_is_left_alone(account, write):
-    publish(account, create_calendar(account, name="Work").id)
-    assert "Events go into a new calendar, “Work (2)”." in preview(account, write(*"AB")).notes
+def test_a_calendar_of_the_same_name_is_left_alone(viewer, write):
+    publish(viewer, create_calendar(viewer, name="Work").id)
+    assert "Events go into a new calendar, “Work (2)”." in preview(viewer, write(*"AB")).notes
 
-    job = imported(account, "Work.txt", write(*"AB"))
-    imported(account, "Work.txt", write(*"BCDE"))
+    job = imported(viewer, "Work.txt", write(*"AB"))
+    imported(viewer, "Work.txt", write(*"BCDE"))
 
     assert said(job) == ["Events went into a new calendar, “Work (2)”."]
-    assert contents(account) == {"Work": "", "Work (2)": "ABCDE"}
+    assert contents(viewer) == {"Work": "", "Work (2)": "ABCDE"}
 
 
-def test_unrelated_files_of_one_name_stay_apart_and_each_is_known_again(account, write):
+def test_unrelated_files_of_one_name_stay_apart_and_each_is_known_again(viewer, write):
     for name, titles in [("Work", "AB"), ("Work", "CD"), ("Work", "CDE"), ("Renamed", "ABF")]:
-        imported(account, f"{name}.txt", write(*titles))
+        imported(viewer, f"{name}.txt", write(*titles))
 
-    assert contents(account) == {"Work": "ABF", "Work (2)": "CDE"}
-
-
-def test_numbered_uids_do_not_make_two_files_one(account):
-    imported(account, "Work.ics", ics("A").replace(b"UID:A", b"UID:1"))
-    imported(account, "Work.ics", ics("B").replace(b"UID:B", b"UID:1"))
-
-    assert contents(account) == {"Work": "A", "Work (2)": "B"}
+    assert contents(viewer) == {"Work": "ABF", "Work (2)": "CDE"}
 
 
-def test_the_next_version_of_a_published_import_says_where_it_goes(account, write):
-    imported(account, "Work.txt", write(*"AB"))
-    publish(account, next(calendars.every(account)).id)
+def test_numbered_uids_do_not_make_two_files_one(viewer):
+    imported(viewer, "Work.ics", ics("A").replace(b"UID:A", b"UID:1"))
+    imported(viewer, "Work.ics", ics("B").replace(b"UID:B", b"UID:1"))
 
-    shown = preview(account, write(*"AC", place="There"))
-    job = imported(account, "Work.txt", write(*"AC", place="There"))
+    assert contents(viewer) == {"Work": "A", "Work (2)": "B"}
+
+
+def test_the_next_version_of_a_published_import_says_where_it_goes(viewer, write):
+    imported(viewer, "Work.txt", write(*"AB"))
+    publish(viewer, next(calendars.every(viewer)).id)
+
+    shown = preview(viewer, write(*"AC", place="There"))
+    job = imported(viewer, "Work.txt", write(*"AC", place="There"))
 
     assert (shown.warnings, shown.replaced) == ([f"Events go {PUBLIC}"], ["Event: A"])
     assert (said(job), counts(job)) == ([f"Events went {PUBLIC}"], (1, 1, 0))
-    assert preview(account, write(*"AC", place="There")).replaced == []
+    assert preview(viewer, write(*"AC", place="There")).replaced == []
 
 
 @pytest.mark.parametrize(
     ("answer", "expected"), [("yes", {"Work": "ABC"}), ("NO", {"Work": "AB", "Work (2)": "ABC"})]
 )
-def test_adding_to_ones_own_published_calendar_needs_an_answer(account, write, answer, expected):
-    work = create_calendar(account, name="Work")
-    publish(account, work.id, is_busy_only=True)
-    assert said(import_file(account, write(*"AB"), work.id)) == [f"Events went {PUBLIC}"]
-    assert counts(imported(account, "Work.txt", write(*"AB"))) == (0, 0, 2)
+def test_adding_to_ones_own_published_calendar_needs_an_answer(viewer, write, answer, expected):
+    work = create_calendar(viewer, name="Work")
+    publish(viewer, work.id, is_busy_only=True)
+    assert said(import_file(viewer, write(*"AB"), work.id)) == [f"Events went {PUBLIC}"]
+    assert counts(imported(viewer, "Work.txt", write(*"AB"))) == (0, 0, 2)
 
     with pytest.raises(InvalidInput, match="Set published to YES") as refusal:
-        imported(account, "Work.txt", write(*"ABC"))
+        imported(viewer, "Work.txt", write(*"ABC"))
     for _ in range(2):
-        imported(account, "Work.txt", write(*"ABC"), published=answer)
+        imported(viewer, "Work.txt", write(*"ABC"), published=answer)
 
-    assert (refusal.value.field, contents(account)) == ("published", expected)
+    assert (refusal.value.field, contents(viewer)) == ("published", expected)
 
 
-def test_an_invitation_says_that_it_lands_in_public(account):
-    publish(account, create_calendar(account, name="Work").id)
+def test_an_invitation_says_that_it_lands_in_public(viewer):
+    publish(viewer, create_calendar(viewer, name="Work").id)
     invitation = vcalendar("METHOD:REQUEST", vevent())
 
-    assert preview(account, invitation).warnings == [f"Events go {PUBLIC}"]
-    assert f"Events went {PUBLIC}" in said(imported(account, "a.ics", invitation))
+    assert preview(viewer, invitation).warnings == [f"Events go {PUBLIC}"]
+    assert f"Events went {PUBLIC}" in said(imported(viewer, "a.ics", invitation))

@@ -33,14 +33,14 @@ def series(exrule, rule="FREQ=DAILY"):
     return vcalendar(vevent(f"RRULE:{rule}", f"EXRULE:{exrule}", ALARM))
 
 
-def imported(account, exrule, rule="FREQ=DAILY"):
-    assert not import_file(account, series(exrule, rule)).problems
-    return next(events.every(account))
+def imported(viewer, exrule, rule="FREQ=DAILY"):
+    assert not import_file(viewer, series(exrule, rule)).problems
+    return next(events.every(viewer))
 
 
-def starts(account):
-    account.refresh()
-    return [datetime.fromisoformat(start).astimezone(BERLIN) for _, start, _ in shown(account)]
+def starts(viewer):
+    viewer.refresh()
+    return [datetime.fromisoformat(start).astimezone(BERLIN) for _, start, _ in shown(viewer)]
 
 
 @pytest.mark.parametrize(("rule", "exrule"), list(product(["FREQ=DAILY", "FREQ=WEEKLY"], EXRULES)))
@@ -59,15 +59,15 @@ def test_the_search_ends_when_everything_is_excluded():
             assert search(Schedule(start, UTC, rule, exrules=[rule])) is None
 
 
-def test_excluded_days_neither_show_nor_ring_and_the_rule_is_exported(account):
-    event = imported(account, WEEKENDS)
+def test_excluded_days_neither_show_nor_ring_and_the_rule_is_exported(viewer):
+    event = imported(viewer, WEEKENDS)
 
-    assert {start.weekday() for start in starts(account)} == {0, 1, 2, 3, 4}
+    assert {start.weekday() for start in starts(viewer)} == {0, 1, 2, 3, 4}
     friday_night = datetime(2027, 3, 26, 22, tzinfo=UTC)
     assert next_alarm(event, friday_night, BERLIN).at == datetime(2027, 3, 29, 16, 50, tzinfo=UTC)
     assert ", except " in repeat_words(event)
-    edit_occurrence(account, event.id, event.start_utc, None, title="First")
-    assert exported(account).count(f"EXRULE:{WEEKENDS}".encode()) == 1
+    edit_occurrence(viewer, event.id, event.start_utc, None, title="First")
+    assert exported(viewer).count(f"EXRULE:{WEEKENDS}".encode()) == 1
 
 
 def test_caldav_queries_leave_excluded_days_out(dav):
@@ -88,27 +88,27 @@ def test_caldav_queries_leave_excluded_days_out(dav):
 
 
 @pytest.mark.parametrize("exrule", EXRULES)
-def test_a_split_leaves_the_same_days_out(account, exrule):
-    event, before = imported(account, exrule), starts(account)
-    edit_in_scope(account, event.id, before[3].astimezone(UTC), Scope.FOLLOWING, None, title="New")
-    assert starts(account) == before
+def test_a_split_leaves_the_same_days_out(viewer, exrule):
+    event, before = imported(viewer, exrule), starts(viewer)
+    edit_in_scope(viewer, event.id, before[3].astimezone(UTC), Scope.FOLLOWING, None, title="New")
+    assert starts(viewer) == before
 
 
 @pytest.mark.parametrize("delay", [timedelta(hours=1), timedelta(days=1)])
-def test_the_exclusions_move_with_their_series(account, delay):
-    event, before = imported(account, "FREQ=MONTHLY;BYDAY=1MO", "FREQ=WEEKLY"), starts(account)
+def test_the_exclusions_move_with_their_series(viewer, delay):
+    event, before = imported(viewer, "FREQ=MONTHLY;BYDAY=1MO", "FREQ=WEEKLY"), starts(viewer)
     times = dict.fromkeys(["start_utc", "end_utc"], event.start_utc + delay)
-    edit_in_scope(account, event.id, event.start_utc, Scope.ALL, None, **times)
-    assert starts(account)[:8] == [start + delay for start in before[:8]]
+    edit_in_scope(viewer, event.id, event.start_utc, Scope.ALL, None, **times)
+    assert starts(viewer)[:8] == [start + delay for start in before[:8]]
 
 
-def test_the_rule_goes_with_the_repeat(account):
-    event = imported(account, "FREQ=DAILY;COUNT=2")
-    edit_event(account, event.id, None, rrule=None)
-    assert len(starts(account)) == 1
-    assert b"EXRULE" not in exported(account)
+def test_the_rule_goes_with_the_repeat(viewer):
+    event = imported(viewer, "FREQ=DAILY;COUNT=2")
+    edit_event(viewer, event.id, None, rrule=None)
+    assert len(starts(viewer)) == 1
+    assert b"EXRULE" not in exported(viewer)
 
 
-def test_one_that_cannot_be_used_is_reported(account):
-    [problem] = import_file(account, series("FREQ=SOMETIMES")).problems
+def test_one_that_cannot_be_used_is_reported(viewer):
+    [problem] = import_file(viewer, series("FREQ=SOMETIMES")).problems
     assert "EXRULE" in problem

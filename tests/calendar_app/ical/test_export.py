@@ -11,8 +11,8 @@ from tests.support.ical import exported, import_file, shown, vcalendar, vevent
 REPORTED = Path(__file__).with_name("reported")
 
 
-def test_the_api_takes_a_file_and_gives_it_back(api, account):
-    calendar = create_calendar(account, name='Chör "A"\\;')
+def test_the_api_takes_a_file_and_gives_it_back(api, viewer):
+    calendar = create_calendar(viewer, name='Chör "A"\\;')
     form = {"file": SimpleUploadedFile("a.ics", vcalendar(vevent())), "calendarId": calendar.id}
     job = api.client.post("/api/v1/users/me/imports", form).json()
     run_worker()
@@ -31,25 +31,25 @@ def test_another_users_calendar_cannot_be_exported(api, stranger):
     assert api.send("GET", f"calendars/{theirs.id}/export.ics").status_code == 404
 
 
-def test_an_event_made_here_is_complete_and_comes_back_unchanged(account):
-    create_calendar(account, name="Personal")
+def test_an_event_made_here_is_complete_and_comes_back_unchanged(viewer):
+    create_calendar(viewer, name="Personal")
     fields = {"title": "A, b; c", "color": "amber", "tags": ["x,y"], "reminder_minutes": [10]}
-    event = create_event(account, start_utc="2027-03-22T09:00:00Z", rrule="FREQ=DAILY", **fields)
+    event = create_event(viewer, start_utc="2027-03-22T09:00:00Z", rrule="FREQ=DAILY", **fields)
 
-    [written] = icalendar.Calendar.from_ical(exported(account)).events
+    [written] = icalendar.Calendar.from_ical(exported(viewer)).events
     assert (written.uid, written.start, written.DTSTAMP) == (
         event.uid,
         event.start_utc,
         event.updated_at,
     )
     assert (written["COLOR"], written.categories) == ("goldenrod", ["x,y"])
-    assert import_file(account, exported(account)).unchanged == 1
+    assert import_file(viewer, exported(viewer)).unchanged == 1
 
 
-def test_two_custom_zones_of_one_name_stay_apart(account, stranger):
-    calendar = create_calendar(account, name="Club")
+def test_two_custom_zones_of_one_name_stay_apart(viewer, stranger):
+    calendar = create_calendar(viewer, name="Club")
     for case in ("custom-vtimezone", "custom-zone-name-reused"):
-        import_file(account, (REPORTED / f"{case}.ics").read_bytes(), calendar.id)
-    import_file(stranger, exported(account))
-    assert len({title for title, _, _ in shown(account)}) == 2
-    assert shown(stranger) == shown(account)
+        import_file(viewer, (REPORTED / f"{case}.ics").read_bytes(), calendar.id)
+    import_file(stranger, exported(viewer))
+    assert len({title for title, _, _ in shown(viewer)}) == 2
+    assert shown(stranger) == shown(viewer)

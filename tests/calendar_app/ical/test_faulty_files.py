@@ -32,8 +32,8 @@ FAULTY = {
 
 
 @pytest.mark.parametrize("fault", FAULTY)
-def test_a_faulty_file_gives_the_occurrences_of_the_clean_one(account, fault):
-    assert import_file(account, FAULTY[fault]).problems == ()
-    assert [(title, start) for title, start, _ in shown(account)] == [
+def test_a_faulty_file_gives_the_occurrences_of_the_clean_one(viewer, fault):
+    assert import_file(viewer, FAULTY[fault]).problems == ()
+    assert [(title, start) for title, start, _ in shown(viewer)] == [
         ("Choir", f"2027-{day}T18:00:00Z") for day in ("03-22", "03-29", "04-05")
     ]

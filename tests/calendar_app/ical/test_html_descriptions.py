@@ -7,7 +7,7 @@ from calendar_app.repositories import calendars, events
 from nexus_site.lib.ical.descriptions import MAX_TAGS, as_markdown
 from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.markdown import render_markdown
-from nexus_site.maintenance import format_2
+from nexus_site.ops.maintenance import format_2
 from tests.calendar_app.dav.support import lost
 from tests.support.ical import exported, import_file, vcalendar, vevent
 from tests.support.users import signed_in
@@ -21,16 +21,16 @@ SENT = vcalendar(vevent(str(Property.of_text("DESCRIPTION", HTML))))
 TYPED = "Write <b>bold</b> and <br> in the *template*"
 
 
-def only_event(account):
-    account.refresh()
-    [event] = events.every(account)
+def only_event(viewer):
+    viewer.refresh()
+    [event] = events.every(viewer)
     return event
 
 
-def test_googles_html_shows_with_working_links(account):
-    import_file(account, SENT)
+def test_googles_html_shows_with_working_links(viewer):
+    import_file(viewer, SENT)
 
-    page = signed_in(account).get(f"/events/{only_event(account).id}/").text
+    page = signed_in(viewer).get(f"/events/{only_event(viewer).id}/").text
 
     assert "<strong>Agenda</strong>" in page
     assert "<li>Q&amp;A, 5 * 3</li>" in page
@@ -40,21 +40,21 @@ def test_googles_html_shows_with_working_links(account):
     assert "html-blob" not in page
 
 
-def test_it_goes_out_as_it_came_until_it_is_edited(account):
-    import_file(account, SENT)
-    event = edit_event(account, only_event(account).id, None, title="Concert")
-    assert lost(SENT, exported(account)) == {"SUMMARY"}
-    assert import_file(account, exported(account), event.calendar_id).unchanged == 1
+def test_it_goes_out_as_it_came_until_it_is_edited(viewer):
+    import_file(viewer, SENT)
+    event = edit_event(viewer, only_event(viewer).id, None, title="Concert")
+    assert lost(SENT, exported(viewer)) == {"SUMMARY"}
+    assert import_file(viewer, exported(viewer), event.calendar_id).unchanged == 1
 
-    edit_event(account, event.id, None, description="Off")
-    assert b"DESCRIPTION:Off\r\n" in exported(account)
-    assert b"Agenda" not in exported(account)
+    edit_event(viewer, event.id, None, description="Off")
+    assert b"DESCRIPTION:Off\r\n" in exported(viewer)
+    assert b"Agenda" not in exported(viewer)
 
 
-def test_a_published_event_has_its_html_and_its_excluded_days(account):
+def test_a_published_event_has_its_html_and_its_excluded_days(viewer):
     sent = SENT.replace(b"UID:", b"RRULE:FREQ=DAILY\r\nEXRULE:FREQ=WEEKLY;BYDAY=SU\r\nUID:")
-    import_file(account, sent)
-    bundles = list(bundles_in(account, next(calendars.every(account))))
+    import_file(viewer, sent)
+    bundles = list(bundles_in(viewer, next(calendars.every(viewer))))
     for is_busy_only, hidden in ((False, set()), (True, {"UID", "SUMMARY", "DESCRIPTION"})):
         copies = public_copies(bundles, is_busy_only=is_busy_only)
         assert lost(sent, b"".join(file_response("Club", copies))) == hidden
@@ -73,18 +73,18 @@ def test_html_brings_no_script_and_loads_nothing():
 
 
 @pytest.mark.parametrize("mark", [";X-NEXUS-AS-TYPED=TRUE", ""], ids=["kept", "dropped"])
-def test_tags_that_were_typed_here_survive_a_phones_edit(account, dav, mark):
-    event = create_event(account, title="Plan", start_utc="2027-03-22", description=TYPED)
+def test_tags_that_were_typed_here_survive_a_phones_edit(viewer, dav, mark):
+    event = create_event(viewer, title="Plan", start_utc="2027-03-22", description=TYPED)
     path = f"{event.calendar_id}/{event.id}.ics"
     for title in ("Plan B", "Plan B B"):
         served = dav.get(path).text.replace("\r\n ", "").replace(";X-NEXUS-AS-TYPED=TRUE", mark)
         dav.put(path, served.replace("SUMMARY:Plan", "SUMMARY:Plan B"))
-        assert (only_event(account).title, only_event(account).description) == (title, TYPED)
+        assert (only_event(viewer).title, only_event(viewer).description) == (title, TYPED)
 
 
-def test_they_survive_an_export_too(account, stranger):
-    create_event(account, title="Plan", start_utc="2027-03-22", description=TYPED)
-    import_file(stranger, exported(account))
+def test_they_survive_an_export_too(viewer, stranger):
+    create_event(viewer, title="Plan", start_utc="2027-03-22", description=TYPED)
+    import_file(stranger, exported(viewer))
     assert only_event(stranger).description == TYPED
 
 
@@ -92,14 +92,14 @@ def test_of_too_many_tags_the_words_are_kept():
     assert as_markdown("<ul><li>a</li>" * MAX_TAGS).split() == ["a"] * MAX_TAGS
 
 
-def test_the_upgrade_converts_what_was_stored_as_html(account, table):
+def test_the_upgrade_converts_what_was_stored_as_html(viewer, table):
     stamp = ["DTSTAMP:20270101T000000Z"]
     made = {"start_utc": "2027-03-22", "description": HTML}
-    sent, typed = create_event(account, **made, ical_lines=stamp), create_event(account, **made)
+    sent, typed = create_event(viewer, **made, ical_lines=stamp), create_event(viewer, **made)
 
     for _ in range(2):
         format_2.migrate(table)
-        assert events.get(account, sent.id).description == as_markdown(HTML)
-        assert events.get(account, typed.id).description == HTML
-        assert len(events.get(account, sent.id).ical_lines) == 2
-    assert exported(account).count(b"html-blob><b>Agenda") == 2
+        assert events.get(viewer, sent.id).description == as_markdown(HTML)
+        assert events.get(viewer, typed.id).description == HTML
+        assert len(events.get(viewer, sent.id).ical_lines) == 2
+    assert exported(viewer).count(b"html-blob><b>Agenda") == 2

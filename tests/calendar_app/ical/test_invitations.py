@@ -12,76 +12,76 @@ SECOND = "RECURRENCE-ID;TZID=Europe/Berlin:20270329T190000"
 SAM = "ATTENDEE;CN=Sam;PARTSTAT={}:mailto:sam@example.org"
 
 
-def send(account, method, *lines):
+def send(viewer, method, *lines):
     """What the report says. A cancellation and a reply come with no start."""
     event = vevent(*lines)
     if method in ("CANCEL", "REPLY"):
         event = "\r\n".join(["BEGIN:VEVENT", "UID:one", *lines, "END:VEVENT"])
-    job = import_file(account, vcalendar(f"METHOD:{method}", event), name="invite.ics")
+    job = import_file(viewer, vcalendar(f"METHOD:{method}", event), name="invite.ics")
     assert (job.status, job.done) == ("DONE", 1)
     return " ".join([*(outcome.text for outcome in job.outcomes), *job.problems])
 
 
-def days(account):
-    return [(title, start[5:10]) for title, start, _ in shown(account)]
+def days(viewer):
+    return [(title, start[5:10]) for title, start, _ in shown(viewer)]
 
 
-def master(account):
-    return next(event for event in events.every(account) if not event.is_override)
+def master(viewer):
+    return next(event for event in events.every(viewer) if not event.is_override)
 
 
 @pytest.mark.parametrize("method", ["REQUEST", "PUBLISH", "ADD", "request"])
-def test_a_new_invitation_goes_to_the_default_calendar_once(account, method):
-    said = [send(account, method) for _ in range(2)]
+def test_a_new_invitation_goes_to_the_default_calendar_once(viewer, method):
+    said = [send(viewer, method) for _ in range(2)]
     assert said == ["Added: Choir", "Already up to date: Choir"]
-    assert [calendar.name for calendar in calendars.every(account)] == ["Personal"]
-    assert days(account) == [("Choir", "03-22")]
+    assert [calendar.name for calendar in calendars.every(viewer)] == ["Personal"]
+    assert days(viewer) == [("Choir", "03-22")]
 
 
-def test_an_invitation_finds_its_event_in_any_calendar(account):
-    _, work = (create_calendar(account, name=name) for name in ("Home", "Work"))
-    import_file(account, vcalendar(vevent()), work.id)
-    assert send(account, "REQUEST", "SEQUENCE:1", "SUMMARY:Band") == "Updated: Band"
-    assert [(each.title, each.calendar_id) for each in events.every(account)] == [("Band", work.id)]
+def test_an_invitation_finds_its_event_in_any_calendar(viewer):
+    _, work = (create_calendar(viewer, name=name) for name in ("Home", "Work"))
+    import_file(viewer, vcalendar(vevent()), work.id)
+    assert send(viewer, "REQUEST", "SEQUENCE:1", "SUMMARY:Band") == "Updated: Band"
+    assert [(each.title, each.calendar_id) for each in events.every(viewer)] == [("Band", work.id)]
 
 
-def test_an_update_keeps_the_users_colour_tags_and_alarms_however_often_they_edited(account):
-    send(account, "REQUEST", "SEQUENCE:0")
+def test_an_update_keeps_the_users_colour_tags_and_alarms_however_often_they_edited(viewer):
+    send(viewer, "REQUEST", "SEQUENCE:0")
     own = {"color": "red", "tags": {"music"}, "reminder_minutes": {45}}
     for name, value in own.items():
-        edit_event(account, master(account).id, None, **{name: value})
-    send(account, "REQUEST", "SEQUENCE:1", "DTSTART:20270323T100000Z", "CATEGORIES:theirs")
-    assert days(account) == [("Choir", "03-23")]
-    assert {name: getattr(master(account), name) for name in own} == own
+        edit_event(viewer, master(viewer).id, None, **{name: value})
+    send(viewer, "REQUEST", "SEQUENCE:1", "DTSTART:20270323T100000Z", "CATEGORIES:theirs")
+    assert days(viewer) == [("Choir", "03-23")]
+    assert {name: getattr(master(viewer), name) for name in own} == own
 
 
-def test_the_same_invitation_again_leaves_the_users_edit(account):
-    send(account, "REQUEST", "DTSTAMP:20270101T000000Z")
-    edit_event(account, master(account).id, None, title="Mine")
-    assert send(account, "REQUEST", "DTSTAMP:20270101T000000Z") == "Already up to date: Mine"
+def test_the_same_invitation_again_leaves_the_users_edit(viewer):
+    send(viewer, "REQUEST", "DTSTAMP:20270101T000000Z")
+    edit_event(viewer, master(viewer).id, None, title="Mine")
+    assert send(viewer, "REQUEST", "DTSTAMP:20270101T000000Z") == "Already up to date: Mine"
 
 
 @pytest.mark.parametrize("method", ["REQUEST", "CANCEL", "ADD", "REPLY"])
 @pytest.mark.parametrize("scope", [[], [SECOND]], ids=["series", "occurrence"])
-def test_an_older_sequence_changes_nothing(account, method, scope):
-    send(account, "REQUEST", WEEKLY, "SEQUENCE:2")
-    before = exported(account)
+def test_an_older_sequence_changes_nothing(viewer, method, scope):
+    send(viewer, "REQUEST", WEEKLY, "SEQUENCE:2")
+    before = exported(viewer)
     older = "SEQUENCE:1", "DTSTART:20270324T100000Z", SAM.format("DECLINED")
-    assert send(account, method, *older, *scope) == "Already up to date: Choir" + (
+    assert send(viewer, method, *older, *scope) == "Already up to date: Choir" + (
         ", on 29 March 2027" if scope and method in ("CANCEL", "REPLY") else ""
     )
-    assert exported(account) == before
+    assert exported(viewer) == before
 
 
-def test_a_cancellation_covers_moved_occurrences_and_only_a_later_request_undoes_it(account):
-    send(account, "REQUEST", WEEKLY, "SEQUENCE:0")
-    send(account, "REQUEST", SECOND, "SEQUENCE:1", "DTSTART:20270330T170000Z")
-    assert send(account, "CANCEL", "SEQUENCE:2") == "Cancelled: Choir"
-    assert send(account, "CANCEL", "SEQUENCE:2") == "Already up to date: Choir"
-    send(account, "REQUEST", WEEKLY, "SEQUENCE:0")
-    assert days(account) == []
-    send(account, "REQUEST", WEEKLY, "SEQUENCE:3")
-    assert [day for _, day in days(account)] == ["03-22", "03-30", "04-05"]
+def test_a_cancellation_covers_moved_occurrences_and_only_a_later_request_undoes_it(viewer):
+    send(viewer, "REQUEST", WEEKLY, "SEQUENCE:0")
+    send(viewer, "REQUEST", SECOND, "SEQUENCE:1", "DTSTART:20270330T170000Z")
+    assert send(viewer, "CANCEL", "SEQUENCE:2") == "Cancelled: Choir"
+    assert send(viewer, "CANCEL", "SEQUENCE:2") == "Already up to date: Choir"
+    send(viewer, "REQUEST", WEEKLY, "SEQUENCE:0")
+    assert days(viewer) == []
+    send(viewer, "REQUEST", WEEKLY, "SEQUENCE:3")
+    assert [day for _, day in days(viewer)] == ["03-22", "03-30", "04-05"]
 
 
 @pytest.mark.parametrize(
@@ -92,40 +92,40 @@ def test_a_cancellation_covers_moved_occurrences_and_only_a_later_request_undoes
         ("RECURRENCE-ID;RANGE=THISANDFUTURE:20270329T170000Z", "from", ["03-22"]),
     ],
 )
-def test_an_occurrence_is_cancelled_without_a_start(account, line, said, left):
-    send(account, "REQUEST", WEEKLY)
-    assert send(account, "CANCEL", line, "SEQUENCE:1") == f"Cancelled: Choir, {said} 29 March 2027"
-    assert [day for _, day in days(account)] == left
+def test_an_occurrence_is_cancelled_without_a_start(viewer, line, said, left):
+    send(viewer, "REQUEST", WEEKLY)
+    assert send(viewer, "CANCEL", line, "SEQUENCE:1") == f"Cancelled: Choir, {said} 29 March 2027"
+    assert [day for _, day in days(viewer)] == left
 
 
-def test_an_invitation_to_one_occurrence_alone_can_be_moved_and_cancelled(account):
-    assert send(account, "REQUEST", SECOND, "DTSTART:20270329T170000Z") == "Added: Choir"
-    send(account, "REQUEST", SECOND, "SEQUENCE:1", "DTSTART:20270330T170000Z")
-    assert days(account) == [("Choir", "03-30")]
-    assert send(account, "CANCEL", SECOND, "SEQUENCE:2") == "Cancelled: Choir"
-    assert days(account) == []
+def test_an_invitation_to_one_occurrence_alone_can_be_moved_and_cancelled(viewer):
+    assert send(viewer, "REQUEST", SECOND, "DTSTART:20270329T170000Z") == "Added: Choir"
+    send(viewer, "REQUEST", SECOND, "SEQUENCE:1", "DTSTART:20270330T170000Z")
+    assert days(viewer) == [("Choir", "03-30")]
+    assert send(viewer, "CANCEL", SECOND, "SEQUENCE:2") == "Cancelled: Choir"
+    assert days(viewer) == []
 
 
-def test_the_first_invitation_does_not_undo_a_cancellation_of_the_same_sequence(account):
+def test_the_first_invitation_does_not_undo_a_cancellation_of_the_same_sequence(viewer):
     for method in ("REQUEST", "CANCEL", "REQUEST"):
-        send(account, method)
-    assert days(account) == []
+        send(viewer, method)
+    assert days(viewer) == []
 
 
-def test_add_gives_a_series_one_more_occurrence(account):
-    send(account, "REQUEST", WEEKLY)
+def test_add_gives_a_series_one_more_occurrence(viewer):
+    send(viewer, "REQUEST", WEEKLY)
     for _ in range(2):
-        send(account, "ADD", "SEQUENCE:1", "SUMMARY:Concert", "DTSTART:20270410T170000Z")
-    assert days(account)[2:] == [("Choir", "04-05"), ("Concert", "04-10")]
+        send(viewer, "ADD", "SEQUENCE:1", "SUMMARY:Concert", "DTSTART:20270410T170000Z")
+    assert days(viewer)[2:] == [("Choir", "04-05"), ("Concert", "04-10")]
 
 
-def test_a_reply_changes_only_its_attendees_answer(account, time_machine):
+def test_a_reply_changes_only_its_attendees_answer(viewer, time_machine):
     # DTSTAMP is the time of the last save.
-    time_machine.move_to(account.now, tick=False)
-    send(account, "REQUEST", SAM.format("NEEDS-ACTION"), "ATTENDEE:mailto:kim@example.org")
-    before = exported(account)
-    assert send(account, "REPLY", SAM.format("ACCEPTED"), "SUMMARY:Re") == "Sam accepted: Choir"
-    assert exported(account) == before.replace(b"NEEDS-ACTION", b"ACCEPTED")
+    time_machine.move_to(viewer.now, tick=False)
+    send(viewer, "REQUEST", SAM.format("NEEDS-ACTION"), "ATTENDEE:mailto:kim@example.org")
+    before = exported(viewer)
+    assert send(viewer, "REPLY", SAM.format("ACCEPTED"), "SUMMARY:Re") == "Sam accepted: Choir"
+    assert exported(viewer) == before.replace(b"NEEDS-ACTION", b"ACCEPTED")
 
 
 @pytest.mark.parametrize(
@@ -137,17 +137,17 @@ def test_a_reply_changes_only_its_attendees_answer(account, time_machine):
         ("COUNTER", "SEQUENCE:1", "does not act on a COUNTER"),
     ],
 )
-def test_a_message_that_cannot_apply_says_why(account, method, line, reason):
-    send(account, "REQUEST", WEEKLY)
-    before = exported(account)
-    assert reason in send(account, method, line)
-    assert exported(account) == before
+def test_a_message_that_cannot_apply_says_why(viewer, method, line, reason):
+    send(viewer, "REQUEST", WEEKLY)
+    before = exported(viewer)
+    assert reason in send(viewer, method, line)
+    assert exported(viewer) == before
 
 
-def test_a_cancellation_never_reaches_a_strangers_event_or_makes_one(account, stranger):
+def test_a_cancellation_never_reaches_a_strangers_event_or_makes_one(viewer, stranger):
     send(stranger, "REQUEST")
-    assert "cancels an event that is not in your calendar" in send(account, "CANCEL")
-    assert (days(stranger), list(calendars.every(account))) == ([("Choir", "03-22")], [])
+    assert "cancels an event that is not in your calendar" in send(viewer, "CANCEL")
+    assert (days(stranger), list(calendars.every(viewer))) == ([("Choir", "03-22")], [])
 
 
 @pytest.mark.parametrize(
@@ -160,6 +160,6 @@ def test_a_cancellation_never_reaches_a_strangers_event_or_makes_one(account, st
     ],
     ids=["invitation", "calendar", "table", "empty"],
 )
-def test_only_an_invitation_is_imported_by_dropping_it(account, data, status):
-    response = signed_in(account).post("/invitations/", {"file": SimpleUploadedFile("a.ics", data)})
+def test_only_an_invitation_is_imported_by_dropping_it(viewer, data, status):
+    response = signed_in(viewer).post("/invitations/", {"file": SimpleUploadedFile("a.ics", data)})
     assert response.status_code == status

@@ -14,5 +14,5 @@ def _wednesday_morning():
 
 
 @pytest.fixture
-def client(account):
-    return signed_in(account)
+def client(viewer):
+    return signed_in(viewer)

@@ -49,9 +49,9 @@ def submit(client, url, **typed):
     return client.post(url, opened(client, url) | typed, headers=PANEL)
 
 
-def only_event(account):
-    account.refresh()
-    (event,) = events.every(account)
+def only_event(viewer):
+    viewer.refresh()
+    (event,) = events.every(viewer)
     return event
 
 

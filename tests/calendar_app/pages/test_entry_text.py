@@ -23,8 +23,8 @@ class Tooltips(HTMLParser):
 
 @pytest.mark.parametrize("view", ["week", "month"])
 @pytest.mark.parametrize("start", [date(2027, 3, 22), datetime(2027, 3, 22, 9, tzinfo=UTC)])
-def test_a_title_and_a_place_stay_text(account, view, start):
-    create_event(account, title=TEXT, location=TEXT, start_utc=start)
-    page = signed_in(account).get(f"/calendar/{view}/2027-03-22/").text
+def test_a_title_and_a_place_stay_text(viewer, view, start):
+    create_event(viewer, title=TEXT, location=TEXT, start_utc=start)
+    page = signed_in(viewer).get(f"/calendar/{view}/2027-03-22/").text
     assert any(each.count(TEXT) == 2 for each in Tooltips(page).found)
     assert "<b>&amp;" not in page

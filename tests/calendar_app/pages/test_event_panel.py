@@ -33,9 +33,9 @@ from tests.support.ical import import_file, vcalendar, vevent
         ),
     ],
 )
-def test_a_new_event_fills_its_slot_or_has_the_default_length(account, client, query, expected):
+def test_a_new_event_fills_its_slot_or_has_the_default_length(viewer, client, query, expected):
     submit(client, f"/events/new/{query}", title="Tea")
-    assert times(only_event(account)) == expected
+    assert times(only_event(viewer)) == expected
 
 
 def test_a_new_series_opens_at_its_first_occurrence(client):
@@ -66,16 +66,16 @@ def test_a_new_series_opens_at_its_first_occurrence(client):
         ({"tags": "x" * 61}, "tags"),
     ],
 )
-def test_bad_input_gets_a_message_beside_its_field(account, client, typed, field):
+def test_bad_input_gets_a_message_beside_its_field(viewer, client, typed, field):
     answer = submit(client, "/events/new/", **typed)
     assert answer.status_code == 422
     assert list(answer.context["form"].errors) == [field]
-    assert not list(events.every(account))
+    assert not list(events.every(viewer))
 
 
-def test_an_occurrence_has_a_permanent_address_beside_its_week(account, client):
-    weekly(account, description="**Mat** <script>x</script>")
-    page = client.get(entries(account)[1].url)
+def test_an_occurrence_has_a_permanent_address_beside_its_week(viewer, client):
+    weekly(viewer, description="**Mat** <script>x</script>")
+    page = client.get(entries(viewer)[1].url)
     assert "Mon 29 Mar, 09:00–10:00" in page.text
     assert "Week 13" in page.text
     assert "<strong>Mat</strong>" in page.text
@@ -84,12 +84,12 @@ def test_an_occurrence_has_a_permanent_address_beside_its_week(account, client):
 
 @pytest.mark.parametrize("occurrence", ["2027-03-23T08:00:00Z", "soon", "", "0001-01-01"])
 def test_an_occurrence_that_does_not_exist_is_not_found_and_deletes_nothing(
-    account, client, occurrence
+    viewer, client, occurrence
 ):
-    url = f"/events/{weekly(account).id}/"
+    url = f"/events/{weekly(viewer).id}/"
     assert client.get(f"{url}?occurrence={occurrence}").status_code == 404
     assert client.post(f"{url}delete/?occurrence={occurrence}").status_code == 404
-    assert only_event(account).version == 1
+    assert only_event(viewer).version == 1
 
 
 @pytest.mark.parametrize(
@@ -102,61 +102,61 @@ def test_an_occurrence_that_does_not_exist_is_not_found_and_deletes_nothing(
         ["DTEND;TZID=America/New_York:20270322T220000"],
     ],
 )
-def test_an_edit_changes_only_what_the_user_changed(account, client, lines):
-    import_file(account, vcalendar(vevent(*lines)))
-    before = only_event(account)
+def test_an_edit_changes_only_what_the_user_changed(viewer, client, lines):
+    import_file(viewer, vcalendar(vevent(*lines)))
+    before = only_event(viewer)
     submit(client, f"/events/{before.id}/edit/", title="Renamed")
-    differing = set(only_event(account).fields_differing_from(before))
+    differing = set(only_event(viewer).fields_differing_from(before))
     assert differing - {"updated_at"} == {"title", "sequence", "version"}
 
 
-def test_a_flight_keeps_its_other_zone_when_its_end_moves(account, client):
-    import_file(account, vcalendar(vevent("DTEND;TZID=America/New_York:20270322T220000")))
-    submit(client, f"/events/{only_event(account).id}/edit/", end_time="23:00")
-    assert times(only_event(account)) == ("2027-03-22T18:00:00Z", "2027-03-23T03:00:00Z")
+def test_a_flight_keeps_its_other_zone_when_its_end_moves(viewer, client):
+    import_file(viewer, vcalendar(vevent("DTEND;TZID=America/New_York:20270322T220000")))
+    submit(client, f"/events/{only_event(viewer).id}/edit/", end_time="23:00")
+    assert times(only_event(viewer)) == ("2027-03-22T18:00:00Z", "2027-03-23T03:00:00Z")
 
 
-def test_an_event_becomes_all_day_and_timed_again(account, client):
-    url = f"/events/{weekly(account, rrule=None).id}/edit/"
+def test_an_event_becomes_all_day_and_timed_again(viewer, client):
+    url = f"/events/{weekly(viewer, rrule=None).id}/edit/"
     submit(client, url, is_all_day="on", end_date=date(2027, 3, 23))
-    assert times(only_event(account)) == ("2027-03-22", "2027-03-24")
+    assert times(only_event(viewer)) == ("2027-03-22", "2027-03-24")
     submit(client, url, is_all_day=[])
-    assert times(only_event(account)) == ("2027-03-22T08:00:00Z", "2027-03-23T09:00:00Z")
+    assert times(only_event(viewer)) == ("2027-03-22T08:00:00Z", "2027-03-23T09:00:00Z")
 
 
-def test_an_edit_reaches_one_occurrence_or_all(account, client):
-    url = f"/events/{weekly(account).id}/edit/"
+def test_an_edit_reaches_one_occurrence_or_all(viewer, client):
+    url = f"/events/{weekly(viewer).id}/edit/"
     submit(client, url + SECOND, start_time="07:00")
     submit(client, url, title="Pilates")
-    account.refresh()
-    assert shown(account) == ["03-22 09:00 Pilates", "03-29 07:00 Pilates", "04-05 09:00 Pilates"]
+    viewer.refresh()
+    assert shown(viewer) == ["03-22 09:00 Pilates", "03-29 07:00 Pilates", "04-05 09:00 Pilates"]
 
 
 @pytest.mark.parametrize(("query", "left_in_first_week"), [(SECOND, 1), ("", 0)])
 def test_a_delete_reaches_one_occurrence_or_all_and_can_be_undone(
-    account, client, query, left_in_first_week
+    viewer, client, query, left_in_first_week
 ):
-    answer = client.post(f"/events/{weekly(account).id}/delete/{query}", headers=PANEL)
+    answer = client.post(f"/events/{weekly(viewer).id}/delete/{query}", headers=PANEL)
     assert len(labels(client.get("/"))) == left_in_first_week
     assert not labels(client.get("/calendar/week/2027-03-29/"))
     client.post(triggered(answer, "nexus:toast")["undo"], headers=PANEL)
     assert labels(client.get("/calendar/week/2027-03-29/")) == ["Yoga, 09:00–10:00"]
 
 
-def test_a_stale_edit_shows_both_versions_and_then_keeps_both_changes(account, client):
-    event = create_event(account, title="Tea", start_utc="2027-03-25T15:00:00Z")
+def test_a_stale_edit_shows_both_versions_and_then_keeps_both_changes(viewer, client):
+    event = create_event(viewer, title="Tea", start_utc="2027-03-25T15:00:00Z")
     url = f"/events/{event.id}/edit/"
     mine = opened(client, url) | {"title": "Coffee"}
-    edit_event(account, event.id, None, title="Cocoa", start_utc="2027-03-26T15:00:00Z")
+    edit_event(viewer, event.id, None, title="Cocoa", start_utc="2027-03-26T15:00:00Z")
 
     answer = client.post(url, mine, headers=PANEL)
     assert answer.status_code == 422
     assert "Coffee" in answer.text
     assert "Cocoa" in answer.text
-    assert only_event(account).title == "Cocoa"
+    assert only_event(viewer).title == "Cocoa"
 
     form = answer.context["form"]
     again = dict(form.data.lists()) | {"version": form.version, "opened": form.opened}
     client.post(url, again, headers=PANEL)
-    assert only_event(account).title == "Coffee"
-    assert times(only_event(account))[0] == "2027-03-26T15:00:00Z"
+    assert only_event(viewer).title == "Coffee"
+    assert times(only_event(viewer))[0] == "2027-03-26T15:00:00Z"

@@ -20,14 +20,14 @@ def drag(client, start, end, *, week="2027-03-22", **more):
     return client.post(entry["data-move-url"], values, headers=HTMX)
 
 
-def stored(account, event):
-    account.refresh()
-    event = events.get(account, event.id)
+def stored(viewer, event):
+    viewer.refresh()
+    event = events.get(viewer, event.id)
     return format_moment(event.start_utc), format_moment(event.end_utc)
 
 
-def test_a_move_can_be_repeated_with_the_version_that_it_answers_and_undone(account, client):
-    event = create_event(account, **TEA)
+def test_a_move_can_be_repeated_with_the_version_that_it_answers_and_undone(viewer, client):
+    event = create_event(viewer, **TEA)
     first = drag(client, "2027-03-25T09:00:00Z", "2027-03-25T10:00:00Z")
     assert triggered(first, "nexus:toast")["message"] == "Event moved"
     second = drag(
@@ -35,14 +35,14 @@ def test_a_move_can_be_repeated_with_the_version_that_it_answers_and_undone(acco
     )
     assert triggered(second, "nexus:toast")["message"] == "Event resized"
     client.post(triggered(second, "nexus:toast")["undo"], headers=HTMX)
-    assert stored(account, event) == ("2027-03-25T09:00:00Z", "2027-03-25T10:00:00Z")
+    assert stored(viewer, event) == ("2027-03-25T09:00:00Z", "2027-03-25T10:00:00Z")
 
 
-def test_a_flight_keeps_both_of_its_zones(account, client):
-    event = create_event(account, **TEA, start_tzid="Asia/Tokyo", end_tzid="America/Lima")
+def test_a_flight_keeps_both_of_its_zones(viewer, client):
+    event = create_event(viewer, **TEA, start_tzid="Asia/Tokyo", end_tzid="America/Lima")
     drag(client, "2027-03-28T09:00:00Z", "2027-03-28T10:00:00Z")
-    assert stored(account, event) == ("2027-03-28T09:00:00Z", "2027-03-28T10:00:00Z")
-    moved = events.get(account, event.id)
+    assert stored(viewer, event) == ("2027-03-28T09:00:00Z", "2027-03-28T10:00:00Z")
+    moved = events.get(viewer, event.id)
     assert (moved.start_tzid, moved.end_tzid) == ("Asia/Tokyo", "America/Lima")
 
 
@@ -56,32 +56,32 @@ def test_a_flight_keeps_both_of_its_zones(account, client):
         ("10-31T00:45", "10-31T01:15", ("10-31T02:45", "10-31T03:15")),
     ],
 )
-def test_a_floating_event_goes_on_floating(account, client, start, end, expected):
-    event = create_event(account, **FLOATING)
+def test_a_floating_event_goes_on_floating(viewer, client, start, end, expected):
+    event = create_event(viewer, **FLOATING)
     drag(client, f"2027-{start}Z", f"2027-{end}Z")
-    assert stored(account, event) == tuple(f"2027-{wall}:00" for wall in expected)
+    assert stored(viewer, event) == tuple(f"2027-{wall}:00" for wall in expected)
 
 
 @pytest.mark.parametrize("fields", [TEA, FLOATING])
-def test_an_event_moves_to_all_day_and_back_into_the_users_zone(account, client, fields):
-    event = create_event(account, **fields)
+def test_an_event_moves_to_all_day_and_back_into_the_users_zone(viewer, client, fields):
+    event = create_event(viewer, **fields)
     drag(client, "2027-03-25", "2027-03-27")
-    assert stored(account, event) == ("2027-03-25", "2027-03-27")
+    assert stored(viewer, event) == ("2027-03-25", "2027-03-27")
     drag(client, "2027-03-26T13:00:00Z", "2027-03-26T14:00:00Z")
-    assert stored(account, event) == ("2027-03-26T13:00:00Z", "2027-03-26T14:00:00Z")
-    assert events.get(account, event.id).start_tzid == "Europe/Berlin"
+    assert stored(viewer, event) == ("2027-03-26T13:00:00Z", "2027-03-26T14:00:00Z")
+    assert events.get(viewer, event.id).start_tzid == "Europe/Berlin"
 
 
-def test_an_occurrence_is_not_moved_until_its_scope_is_chosen(account, client):
-    weekly(account)
-    before = shown(account)
+def test_an_occurrence_is_not_moved_until_its_scope_is_chosen(viewer, client):
+    weekly(viewer)
+    before = shown(viewer)
     question = drag(client, "2027-03-23T09:00:00Z", "2027-03-23T10:00:00Z")
     assert question["HX-Retarget"] == "#dialog"
     assert "Tue 23 Mar, 10:00–11:00" in question.text
     offered = [button["value"] for button in with_class(question, "button") if "name" in button]
     assert offered == [Scope.THIS.value, Scope.FOLLOWING.value, Scope.ALL.value]
-    account.refresh()
-    assert shown(account) == before
+    viewer.refresh()
+    assert shown(viewer) == before
 
 
 @pytest.mark.parametrize(
@@ -92,27 +92,27 @@ def test_an_occurrence_is_not_moved_until_its_scope_is_chosen(account, client):
         (Scope.ALL, ["03-23 10:00", "03-30 10:00", "04-06 10:00"]),
     ],
 )
-def test_a_move_reaches_as_far_as_its_scope(account, client, scope, expected):
-    weekly(account, rrule="FREQ=WEEKLY;BYDAY=MO")
+def test_a_move_reaches_as_far_as_its_scope(viewer, client, scope, expected):
+    weekly(viewer, rrule="FREQ=WEEKLY;BYDAY=MO")
     drag(client, "2027-03-30T08:00Z", "2027-03-30T09:00Z", week="2027-03-29", scope=scope.value)
-    account.refresh()
-    assert shown(account) == [f"{start} Yoga" for start in expected]
+    viewer.refresh()
+    assert shown(viewer) == [f"{start} Yoga" for start in expected]
 
 
-def test_a_changed_occurrence_is_drawn_with_the_version_of_its_series(account, client):
-    series = weekly(account)
-    edit_occurrence(account, series.id, series.start_utc, None, title="Pilates")
+def test_a_changed_occurrence_is_drawn_with_the_version_of_its_series(viewer, client):
+    series = weekly(viewer)
+    edit_occurrence(viewer, series.id, series.start_utc, None, title="Pilates")
     drag(client, "2027-03-23T09:00Z", "2027-03-23T10:00Z", scope=Scope.THIS.value)
-    account.refresh()
-    assert shown(account, days=7) == ["03-23 10:00 Pilates"]
+    viewer.refresh()
+    assert shown(viewer, days=7) == ["03-23 10:00 Pilates"]
 
 
-def test_a_stale_move_is_refused(account, client):
-    event = create_event(account, **TEA)
-    edit_event(account, event.id, None, title="Coffee")
+def test_a_stale_move_is_refused(viewer, client):
+    event = create_event(viewer, **TEA)
+    edit_event(viewer, event.id, None, title="Coffee")
     answer = drag(client, "2027-03-25", "2027-03-26", version=event.version)
     assert answer.status_code == 409
-    assert stored(account, event)[0] == TEA["start_utc"]
+    assert stored(viewer, event)[0] == TEA["start_utc"]
 
 
 @pytest.mark.parametrize(
@@ -127,18 +127,18 @@ def test_a_stale_move_is_refused(account, client):
         ("2027-03-25", "2027-03-26", {"scope": "some"}, "valid choice"),
     ],
 )
-def test_unusable_times_are_refused_with_the_reason(account, client, start, end, more, reason):
-    event = create_event(account, **TEA)
+def test_unusable_times_are_refused_with_the_reason(viewer, client, start, end, more, reason):
+    event = create_event(viewer, **TEA)
     assert reason in triggered(drag(client, start, end, **more), "nexus:toast")["message"]
-    assert stored(account, event)[0] == TEA["start_utc"]
+    assert stored(viewer, event)[0] == TEA["start_utc"]
 
 
-def test_an_event_of_a_read_only_calendar_cannot_be_moved(account, client):
-    event = create_event(account, **TEA)
-    calendar = calendars.get(account, event.calendar_id)
-    use_case(lambda work: work.save(calendar.changed(feed_url="https://feed.example/")))(account)
-    assert [entry.move_url for entry in entries(account)] == [""]
+def test_an_event_of_a_read_only_calendar_cannot_be_moved(viewer, client):
+    event = create_event(viewer, **TEA)
+    calendar = calendars.get(viewer, event.calendar_id)
+    use_case(lambda work: work.save(calendar.changed(feed_url="https://feed.example/")))(viewer)
+    assert [entry.move_url for entry in entries(viewer)] == [""]
     values = {"start": "2027-03-25", "end": "2027-03-26", "version": event.version}
     answer = client.post(f"/events/{event.id}/move/", values, headers=HTMX)
     assert triggered(answer, "nexus:toast")["isError"]
-    assert stored(account, event)[0] == TEA["start_utc"]
+    assert stored(viewer, event)[0] == TEA["start_utc"]

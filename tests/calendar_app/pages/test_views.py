@@ -22,8 +22,8 @@ def shaded(page):
     return {day.day: (day.shade, day.label) for day in days if day and day.shade != "0"}
 
 
-def test_the_day_holds_only_its_own_entries(account, client):
-    weekly(account)
+def test_the_day_holds_only_its_own_entries(viewer, client):
+    weekly(viewer)
     assert labels(client.get("/calendar/day/2027-03-29/")) == ["Yoga, 09:00–10:00"]
     assert labels(client.get("/calendar/day/2027-03-30/")) == []
 
@@ -43,8 +43,8 @@ def test_a_step_goes_one_period_and_keeps_the_filter(client, view, before, after
     assert page.context["next_url"] == f"/calendar/{view}/{after}/?tag=a%26b"
 
 
-def test_a_bar_continues_in_the_next_week_of_the_month(account, client):
-    create_event(account, start_utc="2027-03-05", end_utc="2027-03-10")
+def test_a_bar_continues_in_the_next_week_of_the_month(viewer, client):
+    create_event(viewer, start_utc="2027-03-05", end_utc="2027-03-10")
     page = client.get("/calendar/month/")
     assert places(page, "entry--bar") == [
         "--first:5;--stop:8;--row:1",
@@ -54,27 +54,27 @@ def test_a_bar_continues_in_the_next_week_of_the_month(account, client):
 
 
 @pytest.mark.parametrize(("count", "drawn", "hidden"), [(5, 5, []), (6, 4, [2]), (7, 4, [3])])
-def test_a_day_of_the_month_counts_what_it_cannot_show(account, client, count, drawn, hidden):
+def test_a_day_of_the_month_counts_what_it_cannot_show(viewer, client, count, drawn, hidden):
     for hour in range(count):
-        create_event(account, start_utc=f"2027-03-02T1{hour}:00Z")
+        create_event(viewer, start_utc=f"2027-03-02T1{hour}:00Z")
     band = client.get("/calendar/month/").context["grid"].weeks[0].band
     assert (len(band.entries), [more.hidden for more in band.more]) == (drawn, hidden)
 
 
-def test_a_crowded_all_day_row_folds_and_counts_a_hidden_bar_on_each_of_its_days(account, client):
+def test_a_crowded_all_day_row_folds_and_counts_a_hidden_bar_on_each_of_its_days(viewer, client):
     for end in ("2027-03-26", "2027-03-25", "2027-03-24", "2027-03-23"):
-        create_event(account, start_utc="2027-03-22", end_utc=end)
+        create_event(viewer, start_utc="2027-03-22", end_utc=end)
     more = grid_at(client, "/").all_day.more
     assert [(each.day.day, each.hidden) for each in more] == [(22, 2), (23, 1)]
     unfolded = client.get("/?rows=all")
     assert (len(places(unfolded, "entry--bar")), places(unfolded, "more-entries")) == (4, [])
 
 
-def test_the_year_is_shaded_by_the_time_booked_on_each_day(account, client, stranger):
-    create_event(account, start_utc="2027-05-03T06:00Z", end_utc="2027-05-03T15:00Z")
-    create_event(account, start_utc="2027-05-04T19:00Z", end_utc="2027-05-04T23:00Z")
-    create_event(account, start_utc="2026-12-30", end_utc="2027-01-02")
-    create_event(account, start_utc="2027-06-01", status="CANCELLED")
+def test_the_year_is_shaded_by_the_time_booked_on_each_day(viewer, client, stranger):
+    create_event(viewer, start_utc="2027-05-03T06:00Z", end_utc="2027-05-03T15:00Z")
+    create_event(viewer, start_utc="2027-05-04T19:00Z", end_utc="2027-05-04T23:00Z")
+    create_event(viewer, start_utc="2026-12-30", end_utc="2027-01-02")
+    create_event(viewer, start_utc="2027-06-01", status="CANCELLED")
     assert shaded(client.get("/calendar/year/")) == {
         date(2027, 1, 1): ("1", "Friday 1 January: 1 item"),
         date(2027, 5, 3): ("4", "Monday 3 May: 1 item, 9 h"),
@@ -84,19 +84,19 @@ def test_the_year_is_shaded_by_the_time_booked_on_each_day(account, client, stra
     assert shaded(signed_in(stranger).get("/calendar/year/")) == {}
 
 
-def test_the_year_is_read_again_only_after_a_change(account, client, table):
+def test_the_year_is_read_again_only_after_a_change(viewer, client, table):
     client.get("/calendar/year/")
     with using_table(counting := CountingTable(table)):
         client.get("/calendar/year/")
     assert counting.calls == ["batch_get"]
-    create_event(account, start_utc="2027-06-01")
+    create_event(viewer, start_utc="2027-06-01")
     assert list(shaded(client.get("/calendar/year/"))) == [date(2027, 6, 1)]
 
 
-def test_the_filter_keeps_events_and_tasks_with_the_tag_and_offers_the_others(account, client):
-    weekly(account, tags={"sport"})
-    create_event(account, title="Review", start_utc="2027-03-23T09:00Z", tags={"work"})
-    create_task(account, title="Buy a mat", due_utc="2027-03-25", labels={"sport"})
+def test_the_filter_keeps_events_and_tasks_with_the_tag_and_offers_the_others(viewer, client):
+    weekly(viewer, tags={"sport"})
+    create_event(viewer, title="Review", start_utc="2027-03-23T09:00Z", tags={"work"})
+    create_task(viewer, title="Buy a mat", due_utc="2027-03-25", labels={"sport"})
     page = client.get("/?tag=sport")
     assert (labels(page), len(with_class(page, "entry--task"))) == (["Yoga, 09:00–10:00"], 1)
     assert [each.tag for each in page.context["filters"]] == ["sport", "work"]
@@ -112,21 +112,21 @@ def test_a_tag_stays_text(client, view):
 
 
 @pytest.mark.parametrize("view", VIEWS)
-def test_a_view_over_its_cap_still_opens_and_says_why(account, client, monkeypatch, view):
-    monkeypatch.setattr("nexus_site.core.view_limit.MAX_ENTRIES", 3)
-    weekly(account, rrule="FREQ=HOURLY")
+def test_a_view_over_its_cap_still_opens_and_says_why(viewer, client, monkeypatch, view):
+    monkeypatch.setattr("nexus_site.core.entry.MAX_ENTRIES", 3)
+    weekly(viewer, rrule="FREQ=HOURLY")
     page = client.get(f"/calendar/{view}/2027-03-23/")
     assert page.status_code == 200
     assert "There is too much to show" in page.text
 
 
 @pytest.mark.parametrize("view", ["day", "week", "month"])
-def test_a_title_stays_text_in_a_block_a_bar_and_the_hidden_hours(account, client, api, view):
+def test_a_title_stays_text_in_a_block_a_bar_and_the_hidden_hours(viewer, client, api, view):
     api.ok("PATCH", "preferences", {"visibleFromHour": 8})
     for start, end in (("T02:00", "T03:00"), ("T10:00", "T11:00")):
         times = {"start_utc": f"2027-03-24{start}", "end_utc": f"2027-03-24{end}"}
-        create_event(account, title='"><i>', location="<i>", **times)
-    create_event(account, title='"><i>', start_utc="2027-03-24", end_utc="2027-03-25")
+        create_event(viewer, title='"><i>', location="<i>", **times)
+    create_event(viewer, title='"><i>', start_utc="2027-03-24", end_utc="2027-03-25")
 
     page = client.get(f"/calendar/{view}/2027-03-24/").text
 

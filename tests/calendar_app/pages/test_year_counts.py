@@ -7,8 +7,8 @@ from calendar_app.layout.periods import View, period_of
 from calendar_app.layout.year import loads_of
 from calendar_app.views.frame import find_among
 from calendar_app.views.year import _summarise
-from nexus_site.core.timeline import read_nearby
 from nexus_site.lib.moments import Window, format_moment
+from nexus_site.reads.timeline import read_nearby
 from tests.support.busy_calendar import busy_calendar
 from tests.support.effort import calls_made_by
 from tests.support.ical import import_file
@@ -16,7 +16,7 @@ from tests.support.ical import import_file
 YEAR = period_of(View.YEAR, date(2027, 1, 1), 0)
 
 
-def test_plain_events_weigh_what_their_entries_do(account, api):
+def test_plain_events_weigh_what_their_entries_do(viewer, api):
     pick = Random(1)
     shown, hidden = (api.ok("POST", "calendars", {"name": name})["id"] for name in "AB")
     for _ in range(120):
@@ -33,18 +33,18 @@ def test_plain_events_weigh_what_their_entries_do(account, api):
         }
         api.ok("POST", "events", fields)
     api.ok("PATCH", f"calendars/{hidden}", {"isVisible": False})
-    account.refresh()
-    window = Window(YEAR.first, YEAR.days, account.zone)
+    viewer.refresh()
+    window = Window(YEAR.first, YEAR.days, viewer.zone)
 
     for tag in ("", "choir"):
-        found = find_among(account, read_nearby(account, window), tag)
-        assert _summarise(account, YEAR, tag).loads == loads_of(found.entries, window) != {}
+        found = find_among(viewer, read_nearby(viewer, window), tag)
+        assert _summarise(viewer, YEAR, tag).loads == loads_of(found.entries, window) != {}
 
 
-def test_a_plain_event_costs_a_few_calls(account, stranger):
+def test_a_plain_event_costs_a_few_calls(viewer, stranger):
     def calls(owner, events):
         import_file(owner, busy_calendar(events))
         _summarise(owner, YEAR, "")
         return calls_made_by(lambda: _summarise(owner, YEAR, ""))
 
-    assert (calls(account, 210) - calls(stranger, 10)) / 200 < 50
+    assert (calls(viewer, 210) - calls(stranger, 10)) / 200 < 50

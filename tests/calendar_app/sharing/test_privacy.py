@@ -7,7 +7,7 @@ from calendar_app.actions.calendars import default_calendar
 from calendar_app.event import Event
 from calendar_app.ical.export import bundles_in
 from calendar_app.repositories import events
-from nexus_site.core.attributes import attributes_of
+from nexus_site.core.entity import attributes_of
 from tests.calendar_app.pages.support import PANEL, SECOND, only_event, opened, submit
 from tests.calendar_app.support import weekly
 from tests.support.ical import exported, import_file, shown, vcalendar, vevent
@@ -44,8 +44,8 @@ def on(day, *lines, onward=False):
 
 
 @pytest.fixture
-def calendar(account):
-    return default_calendar(account)
+def calendar(viewer):
+    return default_calendar(viewer)
 
 
 @pytest.fixture
@@ -63,8 +63,8 @@ def titles_for(reader, text):
 
 
 @pytest.mark.parametrize("line", ["CLASS:PRIVATE", "class:confidential", "CLASS:X-BOARD-ONLY"])
-def test_a_private_event_goes_out_as_its_times_alone(account, stranger, calendar, feed, line):
-    import_file(account, vcalendar(vevent(line, WEEKLY, *PEOPLE, *DETAILS)), calendar.id)
+def test_a_private_event_goes_out_as_its_times_alone(viewer, stranger, calendar, feed, line):
+    import_file(viewer, vcalendar(vevent(line, WEEKLY, *PEOPLE, *DETAILS)), calendar.id)
     text = feed()
 
     event = text.partition("BEGIN:VEVENT\r\n")[2].partition("END:VEVENT")[0]
@@ -72,13 +72,13 @@ def test_a_private_event_goes_out_as_its_times_alone(account, stranger, calendar
     assert names - {"DTEND"} == {"UID", "SUMMARY", "DTSTART", "RRULE", "DTSTAMP"}
     assert "secret" not in text
     assert titles_for(stranger, text) == ["Busy"] * 4
-    assert [each[1:] for each in shown(stranger)] == [each[1:] for each in shown(account)]
-    assert line.upper().encode() in exported(account).upper()
+    assert [each[1:] for each in shown(stranger)] == [each[1:] for each in shown(viewer)]
+    assert line.upper().encode() in exported(viewer).upper()
 
 
-def test_a_public_event_goes_out_without_its_people(account, calendar, feed):
+def test_a_public_event_goes_out_without_its_people(viewer, calendar, feed):
     details = ("LOCATION;X-WHO=secret:Hall", "DESCRIPTION:Bach", "URL:https://example.org/choir")
-    import_file(account, vcalendar(vevent("CLASS:PUBLIC", *PEOPLE, *details)), calendar.id)
+    import_file(viewer, vcalendar(vevent("CLASS:PUBLIC", *PEOPLE, *details)), calendar.id)
     text = feed()
 
     assert "secret" not in text
@@ -102,9 +102,9 @@ def test_a_public_event_goes_out_without_its_people(account, calendar, feed):
     ],
 )
 def test_occurrences_are_private_alone_or_with_what_shapes_them(
-    account, stranger, calendar, feed, parts, titles
+    viewer, stranger, calendar, feed, parts, titles
 ):
-    import_file(account, vcalendar(*parts), calendar.id)
+    import_file(viewer, vcalendar(*parts), calendar.id)
     text = feed()
 
     assert "secret" not in text
@@ -112,10 +112,10 @@ def test_occurrences_are_private_alone_or_with_what_shapes_them(
 
 
 def test_the_busy_only_address_names_nothing_and_leaves_out_free_time(
-    account, api, stranger, calendar, feed
+    viewer, api, stranger, calendar, feed
 ):
     free, off = vevent("UID:a", "TRANSP:TRANSPARENT"), vevent("UID:b", "STATUS:CANCELLED")
-    import_file(account, vcalendar(vevent(*PEOPLE, *DETAILS), free, off), calendar.id)
+    import_file(viewer, vcalendar(vevent(*PEOPLE, *DETAILS), free, off), calendar.id)
     api.ok("PATCH", f"calendars/{calendar.id}", {"name": "secret"})
     response = Client().get(api.ok("POST", f"calendars/{calendar.id}/publication/busy")["url"])
     text = response.getvalue().decode()
@@ -125,10 +125,10 @@ def test_the_busy_only_address_names_nothing_and_leaves_out_free_time(
     assert titles_for(stranger, text) == ["Busy"]
 
 
-def test_each_address_ends_alone_and_both_end_with_the_calendar(account, api, calendar):
+def test_each_address_ends_alone_and_both_end_with_the_calendar(viewer, api, calendar):
     whole, busy = (f"calendars/{calendar.id}/publication{sort}" for sort in ("", "/busy"))
     urls = [api.ok("POST", path)["url"] for path in (whole, busy)]
-    page = signed_in(account).get(f"/calendars/{calendar.id}/publish/").text
+    page = signed_in(viewer).get(f"/calendars/{calendar.id}/publish/").text
     assert all(url in page for url in urls)
 
     api.ok("DELETE", whole)
@@ -141,51 +141,51 @@ def test_each_address_ends_alone_and_both_end_with_the_calendar(account, api, ca
     assert Client().get(urls[1]).status_code == 404
 
 
-def test_the_switch_reaches_the_feed_the_export_and_the_api(account, api, feed):
-    client, series = signed_in(account), weekly(account)
+def test_the_switch_reaches_the_feed_the_export_and_the_api(viewer, api, feed):
+    client, series = signed_in(viewer), weekly(viewer)
     submit(client, f"/events/{series.id}/edit/{SECOND}", title="Doctor", is_private="on")
     assert ("SUMMARY:Yoga" in feed(), "Doctor" in feed()) == (True, False)
     assert "Private" in client.get(f"/events/{series.id}/{SECOND}", headers=PANEL).text
 
     assert api.ok("PATCH", f"events/{series.id}", {"isPrivate": True})["isPrivate"]
     assert "Yoga" not in feed()
-    assert exported(account).count(b"CLASS:PRIVATE") == 2
+    assert exported(viewer).count(b"CLASS:PRIVATE") == 2
     form = client.get(f"/events/{series.id}/edit/{SECOND}", headers=PANEL)
     assert "The whole series is private" in form.text
 
 
-def test_switching_it_off_drops_the_line_that_came_in(account, api, calendar, feed):
-    import_file(account, vcalendar(vevent("CLASS:CONFIDENTIAL")), calendar.id)
-    submit(signed_in(account), f"/events/{only_event(account).id}/edit/", is_private=[])
+def test_switching_it_off_drops_the_line_that_came_in(viewer, api, calendar, feed):
+    import_file(viewer, vcalendar(vevent("CLASS:CONFIDENTIAL")), calendar.id)
+    submit(signed_in(viewer), f"/events/{only_event(viewer).id}/edit/", is_private=[])
 
     assert "SUMMARY:Choir" in feed()
-    assert b"CLASS" not in exported(account)
+    assert b"CLASS" not in exported(viewer)
 
 
 @pytest.mark.parametrize("header", ["X-WR-CALNAME:Club", "METHOD:REQUEST"])
-def test_a_later_file_does_not_make_a_private_event_public(account, api, calendar, feed, header):
-    import_file(account, vcalendar(header, vevent()), calendar.id)
-    api.ok("PATCH", f"events/{only_event(account).id}", {"isPrivate": True})
+def test_a_later_file_does_not_make_a_private_event_public(viewer, api, calendar, feed, header):
+    import_file(viewer, vcalendar(header, vevent()), calendar.id)
+    api.ok("PATCH", f"events/{only_event(viewer).id}", {"isPrivate": True})
     update = vevent("SEQUENCE:5", "CLASS:PUBLIC", "SUMMARY:secret")
-    import_file(account, vcalendar(header, update), calendar.id)
+    import_file(viewer, vcalendar(header, update), calendar.id)
 
-    assert only_event(account).title == "secret"
+    assert only_event(viewer).title == "secret"
     assert "secret" not in feed()
 
 
-def test_an_event_stored_before_the_field_existed_is_private_by_its_kept_line(account, calendar):
-    import_file(account, vcalendar(vevent("CLASS:PRIVATE")), calendar.id)
-    stored = attributes_of(only_event(account))
+def test_an_event_stored_before_the_field_existed_is_private_by_its_kept_line(viewer, calendar):
+    import_file(viewer, vcalendar(vevent("CLASS:PRIVATE")), calendar.id)
+    stored = attributes_of(only_event(viewer))
     del stored["isPrivate"]
 
     assert isinstance(event := events.decode(stored), Event)
     assert event.is_private
 
 
-def test_an_event_that_leaves_during_a_download_is_not_sent(api, account, calendar, monkeypatch):
+def test_an_event_that_leaves_during_a_download_is_not_sent(api, viewer, calendar, monkeypatch):
     monkeypatch.setattr("calendar_app.ical.export._EVENTS_A_READ", 1)
-    import_file(account, vcalendar(vevent("UID:a"), vevent("UID:b")), calendar.id)
-    download = bundles_in(account, calendar)
+    import_file(viewer, vcalendar(vevent("UID:a"), vevent("UID:b")), calendar.id)
+    download = bundles_in(viewer, calendar)
     sent = next(download)
     [other] = [it for it in api.ok("GET", "events")["items"] if it["id"] != sent.master.id]
     own = api.ok("POST", "calendars", {"name": "Mine"})["id"]
@@ -198,14 +198,14 @@ def test_an_event_that_leaves_during_a_download_is_not_sent(api, account, calend
     ("made_private", "then"), [("THIS", "FOLLOWING"), ("THIS", "ALL"), ("FOLLOWING", "ALL")]
 )
 def test_the_switch_is_on_only_if_all_that_the_edit_reaches_is_private(
-    account, feed, made_private, then
+    viewer, feed, made_private, then
 ):
-    client = signed_in(account)
-    url = f"/events/{weekly(account).id}/edit/{SECOND}&scope="
+    client = signed_in(viewer)
+    url = f"/events/{weekly(viewer).id}/edit/{SECOND}&scope="
     submit(client, url + made_private, is_private="on")
     assert not opened(client, url + then)["is_private"]
 
     submit(client, url + then, title="Doctor", is_private="on")
-    assert "Doctor" in exported(account).decode()
+    assert "Doctor" in exported(viewer).decode()
     assert "Doctor" not in feed()
     assert opened(client, url + then)["is_private"]

@@ -4,9 +4,9 @@ from django.test import Client
 from nexus_site.accounts import users
 from nexus_site.accounts.deletion import delete_user
 from nexus_site.accounts.user import Status
-from nexus_site.core.undo import undo
+from nexus_site.features.undo.actions import undo
 from tests.support.app import on_both_back_ends
-from tests.support.users import new_account, signed_in
+from tests.support.users import new_viewer, signed_in
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def status_at(url, **headers):
     return Client().get(url, headers=headers).status_code
 
 
-def test_the_address_gives_that_calendar_alone_with_no_sign_in(account, api, calendar_id, url):
+def test_the_address_gives_that_calendar_alone_with_no_sign_in(viewer, api, calendar_id, url):
     response = Client().get(url)
     text = response.getvalue().decode()
 
@@ -35,7 +35,7 @@ def test_the_address_gives_that_calendar_alone_with_no_sign_in(account, api, cal
     assert "Diary" not in text
     assert response["Content-Type"].startswith("text/calendar")
     assert "noindex" in response["X-Robots-Tag"]
-    assert not any(each in url + text for each in (account.user_id, calendar_id, "owner"))
+    assert not any(each in url + text for each in (viewer.user_id, calendar_id, "owner"))
     assert api.ok("GET", f"calendars/{calendar_id}/publication") == {"url": url}
 
 
@@ -63,27 +63,27 @@ def test_replacing_or_revoking_stops_the_address_at_once(api, calendar_id, url):
     assert api.ok("GET", path) == {"url": None}
 
 
-def test_deleting_the_calendar_ends_the_address_even_if_undone(account, api, calendar_id, url):
+def test_deleting_the_calendar_ends_the_address_even_if_undone(viewer, api, calendar_id, url):
     api.ok("DELETE", f"calendars/{calendar_id}")
     assert status_at(url) == 404
 
-    account.refresh()
-    undo(account, account.revision.number)
+    viewer.refresh()
+    undo(viewer, viewer.revision.number)
     assert api.ok("GET", f"calendars/{calendar_id}")["name"] == "Club"
     assert status_at(url) == 404
 
 
-def test_the_address_works_only_while_its_user_is_active(account, url):
+def test_the_address_works_only_while_its_user_is_active(viewer, url):
     for status, expected in ((Status.DISABLED, 404), (Status.ACTIVE, 200)):
-        users.change(account.user_id, lambda user, status=status: user.changed(status=status))
+        users.change(viewer.user_id, lambda user, status=status: user.changed(status=status))
         assert status_at(url) == expected
 
-    delete_user(new_account("admin", is_admin=True), account.user_id)
+    delete_user(new_viewer("admin", is_admin=True), viewer.user_id)
     assert status_at(url) == 404
 
 
-def test_the_dialog_says_what_is_exposed_before_anything_is(account, api, calendar_id):
-    client, path = signed_in(account), f"/calendars/{calendar_id}/publish/"
+def test_the_dialog_says_what_is_exposed_before_anything_is(viewer, api, calendar_id):
+    client, path = signed_in(viewer), f"/calendars/{calendar_id}/publish/"
 
     assert "Anyone who has the address can read" in client.get(path).text
     assert api.ok("GET", f"calendars/{calendar_id}/publication") == {"url": None}

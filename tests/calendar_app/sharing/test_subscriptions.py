@@ -13,10 +13,10 @@ from calendar_app.subscriptions.mirroring import mirror
 from nexus_site.accounts import users
 from nexus_site.accounts.user import Status
 from nexus_site.core.jobs import jobs
-from nexus_site.core.undo import undo
+from nexus_site.features.jobs.running import run_job
+from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import utc_now
-from nexus_site.worker.job_runs import run_job
 from tests.support.app import run_worker
 from tests.support.ical import shown, vcalendar, vevent
 from tests.support.users import signed_in
@@ -31,29 +31,29 @@ def override(day, title):
 
 
 class Subscription:
-    def __init__(self, account, server):
-        self.account, self.server = account, server
-        self.id = subscribe(account, server.serve("/feed.ics", vcalendar())).id
+    def __init__(self, viewer, server):
+        self.viewer, self.server = viewer, server
+        self.id = subscribe(viewer, server.serve("/feed.ics", vcalendar())).id
 
     def refreshed_with(self, body, status=200, **headers):
         self.server.serve("/feed.ics", body, status, **headers)
-        refresh_now(self.account, self.id)
+        refresh_now(self.viewer, self.id)
         return self.after_the_worker()
 
     def after_the_worker(self):
         """The titles that the calendar shows."""
         run_worker()
-        self.account.refresh()
-        return [title for title, _, _ in shown(self.account)]
+        self.viewer.refresh()
+        return [title for title, _, _ in shown(self.viewer)]
 
     @property
     def status(self):
-        return status_of(self.account, self.id)
+        return status_of(self.viewer, self.id)
 
 
 @pytest.fixture
-def feed(account, web_server):
-    return Subscription(account, web_server)
+def feed(viewer, web_server):
+    return Subscription(viewer, web_server)
 
 
 @pytest.mark.parametrize("table", ["dynamo", "sqlite"], indirect=True)
@@ -73,14 +73,14 @@ def test_a_subscription_is_fetched_at_once_and_takes_its_feeds_name(api, web_ser
 
 
 @pytest.mark.parametrize("start", ["webcal://", "WEBCALS://", "webcal://owner:hush@"])
-def test_webcal_never_falls_back_to_plain_http(account, web_server, start):
+def test_webcal_never_falls_back_to_plain_http(viewer, web_server, start):
     url = web_server.serve("/", vcalendar()).replace("http://", start)
-    calendar = subscribe(account, url)
+    calendar = subscribe(viewer, url)
     run_worker()
 
-    assert "No secure connection" in status_of(account, calendar.id).error
+    assert "No secure connection" in status_of(viewer, calendar.id).error
     assert web_server.requests == []
-    assert b"hush" not in signed_in(account).get(f"/calendars/{calendar.id}/").content
+    assert b"hush" not in signed_in(viewer).get(f"/calendars/{calendar.id}/").content
 
 
 def test_an_address_that_cannot_be_used_is_refused_beside_its_field(api, feed, settings):
@@ -98,8 +98,8 @@ def test_an_address_that_cannot_be_used_is_refused_beside_its_field(api, feed, s
     assert feed.server.requests == []
 
 
-def test_new_events_never_default_to_a_subscription(account, feed):
-    assert default_calendar(account).id != feed.id
+def test_new_events_never_default_to_a_subscription(viewer, feed):
+    assert default_calendar(viewer).id != feed.id
 
 
 def test_the_feed_wins_whatever_its_sequence_and_the_event_keeps_its_id(api, feed):
@@ -110,7 +110,7 @@ def test_the_feed_wins_whatever_its_sequence_and_the_event_keeps_its_id(api, fee
     assert [each["id"] for each in api.ok("GET", "events")["items"]] == [before["one"]]
 
 
-def test_a_series_follows_its_feed_through_every_shape(account, feed):
+def test_a_series_follows_its_feed_through_every_shape(viewer, feed):
     second, third = override("0329", "Gig"), override("0405", "Tour")
     for parts, titles in [
         ([SERIES, second], ["Band", "Gig", "Band"]),
@@ -125,19 +125,19 @@ def test_a_series_follows_its_feed_through_every_shape(account, feed):
     ]:
         assert feed.refreshed_with(vcalendar(*parts)) == titles
         assert (feed.status.error, feed.status.problems) == ("", ())
-    assert account.revision.count(Event.TYPE) == 0
+    assert viewer.revision.count(Event.TYPE) == 0
 
 
 @pytest.mark.parametrize("path", sorted(REPORTED.glob("*.ics")), ids=lambda path: path.stem)
-def test_a_feed_with_only_fresh_stamps_changes_nothing(account, feed, path):
+def test_a_feed_with_only_fresh_stamps_changes_nothing(viewer, feed, path):
     feed.refreshed_with(path.read_bytes())
-    revision = account.revision
+    revision = viewer.revision
 
     # The blank line changes the feed's digest, so that the events themselves are compared.
     feed.refreshed_with(path.read_bytes().replace(b"DTSTAMP:20", b"DTSTAMP:21") + b"\r\n")
 
     assert revision.mark(Event.TYPE)
-    assert (account.revision, feed.status.error) == (revision, "")
+    assert (viewer.revision, feed.status.error) == (revision, "")
 
 
 def test_an_unchanged_feed_without_validators_is_not_read_again(feed, monkeypatch):
@@ -183,11 +183,11 @@ def test_a_refresh_is_conditional(feed):
         (vcalendar(), {"Content_Length": 999}, "cut off"),
     ],
 )
-def test_a_bad_reply_keeps_the_events_and_says_why(account, feed, body, options, words):
+def test_a_bad_reply_keeps_the_events_and_says_why(viewer, feed, body, options, words):
     feed.refreshed_with(vcalendar(vevent()))
 
     assert feed.refreshed_with(body, **options) == ["Choir"]
-    page = signed_in(account).get(f"/calendars/{feed.id}/").text
+    page = signed_in(viewer).get(f"/calendars/{feed.id}/").text
     assert words in page
     assert "Could not refresh" in page
 
@@ -202,14 +202,14 @@ def test_an_event_that_turns_unreadable_stays_and_is_reported(feed):
     assert "Choir" in feed.status.problems[0]
 
 
-def test_an_interrupted_refresh_is_finished_without_doubles(account, feed):
+def test_an_interrupted_refresh_is_finished_without_doubles(viewer, feed):
     many = vcalendar(*(vevent(f"UID:{number}") for number in range(60)))
     feed.server.serve("/feed.ics", many, ETag='"1"')
-    (job,) = jobs.every(account)
+    (job,) = jobs.every(viewer)
 
-    assert not run_job(account, job.id, should_pause=lambda: True)
+    assert not run_job(viewer, job.id, should_pause=lambda: True)
 
-    assert 0 < account.revision.count(Event.TYPE) < 60
+    assert 0 < viewer.revision.count(Event.TYPE) < 60
     assert len(feed.after_the_worker()) == 60
     assert "If-None-Match" not in feed.server.requests[-1].headers
 
@@ -222,23 +222,21 @@ def test_asking_again_during_a_refresh_starts_no_second_one(api, feed):
     assert len(feed.server.requests) == 1
 
 
-def test_of_two_who_ask_at_the_same_moment_one_starts_the_refresh(
-    account, feed, table, monkeypatch
-):
+def test_of_two_who_ask_at_the_same_moment_one_starts_the_refresh(viewer, feed, table, monkeypatch):
     feed.after_the_worker()
 
     def overtaken(writes):
         monkeypatch.undo()
-        refresh_now(account, feed.id)
+        refresh_now(viewer, feed.id)
         table.transact(writes)
 
     monkeypatch.setattr(table, "transact", overtaken)
 
-    assert refresh_now(account, feed.id).refreshing_since
-    assert len(list(jobs.every(account))) == 1
+    assert refresh_now(viewer, feed.id).refreshing_since
+    assert len(list(jobs.every(viewer))) == 1
 
 
-def test_the_worker_refreshes_hourly_and_once_after_a_long_stop(account, feed):
+def test_the_worker_refreshes_hourly_and_once_after_a_long_stop(viewer, feed):
     start, counts = utc_now(), []
     for hours in (0, 0.9, 1.1, 2.1, 30.1, 30.2, 31.1):
         with time_machine.travel(start + timedelta(hours=hours)):
@@ -246,36 +244,36 @@ def test_the_worker_refreshes_hourly_and_once_after_a_long_stop(account, feed):
             counts.append(len(feed.server.requests))
 
     assert counts == [1, 1, 2, 3, 4, 4, 5]
-    assert len(list(jobs.every(account))) == 1
+    assert len(list(jobs.every(viewer))) == 1
 
 
-def test_a_disabled_users_feeds_wait_until_they_are_enabled(account, feed):
-    users.change(account.user_id, lambda user: user.changed(status=Status.DISABLED))
+def test_a_disabled_users_feeds_wait_until_they_are_enabled(viewer, feed):
+    users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
     run_worker()
     assert feed.server.requests == []
 
-    users.change(account.user_id, lambda user: user.changed(status=Status.ACTIVE))
+    users.change(viewer.user_id, lambda user: user.changed(status=Status.ACTIVE))
     with time_machine.travel(utc_now() + timedelta(minutes=61)):
         run_worker()
     assert len(feed.server.requests) == 1
 
 
-def test_unsubscribing_removes_the_events_and_an_undo_resumes(account, api, feed):
+def test_unsubscribing_removes_the_events_and_an_undo_resumes(viewer, api, feed):
     feed.refreshed_with(vcalendar(vevent()))
-    refresh_now(account, feed.id)
-    undo_id = account.revision.number + 1
+    refresh_now(viewer, feed.id)
+    undo_id = viewer.revision.number + 1
 
     api.ok("DELETE", f"calendars/{feed.id}")
 
     assert feed.after_the_worker() == []
-    assert (account.revision.count(Event.TYPE), len(feed.server.requests)) == (0, 1)
-    undo(account, undo_id)
+    assert (viewer.revision.count(Event.TYPE), len(feed.server.requests)) == (0, 1)
+    undo(viewer, undo_id)
     assert feed.refreshed_with(vcalendar(vevent("SUMMARY:Opera"))) == ["Opera"]
 
 
-def test_the_sidebar_says_when_a_subscription_was_refreshed(account, feed):
+def test_the_sidebar_says_when_a_subscription_was_refreshed(viewer, feed):
     feed.after_the_worker()
-    assert "<small>Refreshed " in signed_in(account).get("/").text
+    assert "<small>Refreshed " in signed_in(viewer).get("/").text
 
 
 @pytest.mark.parametrize(

@@ -17,22 +17,22 @@ from tests.support.ical import import_file
 
 
 @pytest.fixture
-def stored(account):
+def stored(viewer):
     def store(*entries):
-        import_file(account, calendar(*entries).encode())
-        account.refresh()
+        import_file(viewer, calendar(*entries).encode())
+        viewer.refresh()
         return next(
             each
-            for each in collections_of(account)
-            if each.members(account) and not each.is_read_only
+            for each in collections_of(viewer)
+            if each.members(viewer) and not each.is_read_only
         )
 
     return store
 
 
-def found(account, collection, inner, extra=""):
+def found(viewer, collection, inner, extra=""):
     asked = fromstring(query(inner, extra=extra))
-    return sorted(each.uid for each in matching(account, collection, asked, None))
+    return sorted(each.uid for each in matching(viewer, collection, asked, None))
 
 
 def timezone(name):
@@ -40,18 +40,18 @@ def timezone(name):
     return f"<timezone>{calendar(lines)}</timezone>"
 
 
-def test_floating_times_are_in_the_zone_of_the_query_or_else_the_user(account, stored):
+def test_floating_times_are_in_the_zone_of_the_query_or_else_the_user(viewer, stored):
     collection = stored(entry("DTSTART:20270322T090000 DTEND:20270322T100000"))
     berlin, honolulu = (within("VEVENT", span(f"0322T{h}", f"0322T{h}30")) for h in ("08", "19"))
-    assert found(account, collection, berlin) == ["one"]
-    assert found(account, collection, honolulu) == []
-    assert found(account, collection, berlin, timezone("Pacific/Honolulu")) == []
-    assert found(account, collection, honolulu, timezone("Pacific/Honolulu")) == ["one"]
+    assert found(viewer, collection, berlin) == ["one"]
+    assert found(viewer, collection, honolulu) == []
+    assert found(viewer, collection, berlin, timezone("Pacific/Honolulu")) == []
+    assert found(viewer, collection, honolulu, timezone("Pacific/Honolulu")) == ["one"]
     with pytest.raises(DavError, match="VTIMEZONE"):
-        found(account, collection, berlin, "<timezone>Berlin</timezone>")
+        found(viewer, collection, berlin, "<timezone>Berlin</timezone>")
 
 
-def test_the_indexes_find_what_parsing_every_member_finds(account, stored, monkeypatch):
+def test_the_indexes_find_what_parsing_every_member_finds(viewer, stored, monkeypatch):
     collection = stored(
         entry("DTSTART:20270322T090000Z", uid="point"),
         entry("DTSTART:20270323T230000 DURATION:PT2H", uid="floating"),
@@ -63,33 +63,33 @@ def test_the_indexes_find_what_parsing_every_member_finds(account, stored, monke
             "RECURRENCE-ID:20270322T120000Z DTSTART:20270322T120000Z STATUS:CANCELLED", uid="series"
         ),
     )
-    members, chance = collection.members(account), random.Random(6)
+    members, chance = collection.members(viewer), random.Random(6)
     for _ in range(60):
         start = datetime(2027, 3, 21, tzinfo=UTC) + timedelta(hours=chance.randrange(0, 180, 3))
         end = start + timedelta(hours=chance.choice([1, 3, 24]))
         inner = within("VEVENT", span(f"{start:%m%dT%H}", f"{end:%m%dT%H}"))
         asked = fromstring(query(inner))
-        parsed = sorted(each.uid for each in members if matching(account, collection, asked, each))
+        parsed = sorted(each.uid for each in members if matching(viewer, collection, asked, each))
         with monkeypatch.context() as patch:
             patch.delattr(searching, "CalendarObject")  # A plain time range parses nothing.
-            assert found(account, collection, inner) == parsed, inner
+            assert found(viewer, collection, inner) == parsed, inner
 
 
-def test_only_the_parts_that_are_asked_for_are_given(account, stored):
+def test_only_the_parts_that_are_asked_for_are_given(viewer, stored):
     alarm = "BEGIN:VALARM ACTION:DISPLAY TRIGGER:-PT5M END:VALARM"
     collection = stored(entry(f"DTSTART:20270322T090000Z SUMMARY:Tea LOCATION:Home {alarm}"))
     parts = (
         '<comp name="VCALENDAR"><prop name="VERSION"/><comp name="VEVENT">'
         '<prop name="SUMMARY"/><prop name="LOCATION" novalue="yes"/></comp></comp>'
     )
-    write = data_writer(account, collection, fromstring(query(data=parts)))
-    assert sorted(write(collection.members(account)[0]).split()) == [
+    write = data_writer(viewer, collection, fromstring(query(data=parts)))
+    assert sorted(write(collection.members(viewer)[0]).split()) == [
         *("BEGIN:VCALENDAR", "BEGIN:VEVENT", "END:VCALENDAR", "END:VEVENT"),
         *("LOCATION:", "SUMMARY:Tea", "VERSION:2.0"),
     ]
 
 
-def test_busy_time_is_joined_and_clipped_and_leaves_out_what_is_free(account, stored):
+def test_busy_time_is_joined_and_clipped_and_leaves_out_what_is_free(viewer, stored):
     def hour(at, more=""):
         return entry(f"DTSTART:20270322T{at}00Z DURATION:PT1H SUMMARY:Secret {more}", uid=at)
 
@@ -102,7 +102,7 @@ def test_busy_time_is_joined_and_clipped_and_leaves_out_what_is_free(account, st
         hour("1600", "TRANSP:TRANSPARENT"),
     )
     asked = f"<free-busy-query {NAMESPACES}>{span('0322T08', '0323T00')}</free-busy-query>"
-    text = free_busy(account, collection, fromstring(asked)).decode()
+    text = free_busy(viewer, collection, fromstring(asked)).decode()
     assert [line for line in text.split() if line.startswith("FREEBUSY")] == [
         "FREEBUSY;FBTYPE=BUSY:20270322T080000Z/20270322T083000Z",
         "FREEBUSY;FBTYPE=BUSY:20270322T100000Z/20270322T113000Z",

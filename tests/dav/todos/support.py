@@ -13,10 +13,10 @@ def todo(*lines, uid="one"):
     return ics(uid, *lines, component="VTODO")
 
 
-def stored_tasks(account):
+def stored_tasks(viewer):
     """Oldest first."""
-    account.refresh()
-    return sorted(tasks.in_any_status(account), key=lambda task: task.id)
+    viewer.refresh()
+    return sorted(tasks.in_any_status(viewer), key=lambda task: task.id)
 
 
 def lines_of(dav, path):

@@ -7,35 +7,35 @@ PATH = "diary/one.ics"
 LINES = ["SUMMARY:Walk", "DESCRIPTION:Sun", "DESCRIPTION:Rain", "DTSTART;VALUE=DATE:20370323"]
 
 
-def stored_note(account, dav, *lines):
+def stored_note(viewer, dav, *lines):
     dav.make_calendar("diary/")
     send(dav, PATH, ics("one", *lines, component="VJOURNAL"))
-    account.refresh()
-    [note] = notes.every(account)
+    viewer.refresh()
+    [note] = notes.every(viewer)
     return note
 
 
-def test_a_journal_entry_is_a_note_that_both_sides_edit(account, dav):
-    note = stored_note(account, dav, *LINES, "CATEGORIES:out")
+def test_a_journal_entry_is_a_note_that_both_sides_edit(viewer, dav):
+    note = stored_note(viewer, dav, *LINES, "CATEGORIES:out")
     assert (note.title, note.body, note.tags) == ("Walk", "Sun", {"out"})
     assert set(lines_of(dav, PATH)) >= {*LINES, "CATEGORIES:out"}
 
     token = dav.sync("diary/").token
-    create_note(account, title="Not for the phone")
-    edit_note(account, note.id, body="Snow", tags=[], is_pinned=True)
+    create_note(viewer, title="Not for the phone")
+    edit_note(viewer, note.id, body="Snow", tags=[], is_pinned=True)
     assert dav.sync("diary/", token).statuses == {"one.ics": 200}
     described = [line for line in lines_of(dav, PATH) if line.startswith(("DESC", "CATEG"))]
     assert described == ["DESCRIPTION:Snow", "DESCRIPTION:Rain"]
 
     edit_on_phone(dav, PATH, "SUMMARY:Hike")
-    account.refresh()
-    note = notes.get(account, note.id)
+    viewer.refresh()
+    note = notes.get(viewer, note.id)
     assert (note.title, note.body, note.is_pinned) == ("Hike", "Snow", True)
 
 
-def test_an_empty_entry_is_kept_until_it_is_deleted(account, dav):
-    note = stored_note(account, dav)
+def test_an_empty_entry_is_kept_until_it_is_deleted(viewer, dav):
+    note = stored_note(viewer, dav)
     assert "UID:one" in lines_of(dav, PATH)
     assert dav.delete(PATH).status_code == 204
-    account.refresh()
-    assert notes.find(account, note.id) is None
+    viewer.refresh()
+    assert notes.find(viewer, note.id) is None

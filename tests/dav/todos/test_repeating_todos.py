@@ -70,59 +70,59 @@ def sends_its_tick_twice(dav):
         sends_its_tick_twice,
     ],
 )
-def test_one_task_is_left_open_for_the_next_repeat(account, dav, client):
+def test_one_task_is_left_open_for_the_next_repeat(viewer, dav, client):
     send(dav, PATH, weekly())
-    edit_task(account, stored_tasks(account)[0].id, effort_minutes=10)
+    edit_task(viewer, stored_tasks(viewer)[0].id, effort_minutes=10)
     client(dav)
-    [left] = (task for task in stored_tasks(account) if task.status.is_open)
+    [left] = (task for task in stored_tasks(viewer) if task.status.is_open)
     assert (left.due_utc, left.rrule) == (NEXT, "FREQ=WEEKLY")
     assert left.effort_minutes == 10
     served = [lines_of(dav, f"tasks/{name}") for name in dav.etags("tasks/")]
     assert sum("RRULE:FREQ=WEEKLY" in lines for lines in served) == 1
 
 
-def test_the_next_task_inherits_alarms_under_a_uid_of_its_own(account, dav):
+def test_the_next_task_inherits_alarms_under_a_uid_of_its_own(viewer, dav):
     alarm = ["BEGIN:VALARM", "TRIGGER;VALUE=DATE-TIME:20370309T080000Z", "END:VALARM"]
     send(dav, PATH, weekly("0309", "X-COLOUR:green", *alarm))
     token = dav.sync("tasks/").token
     ticks(dav)
-    _, following = stored_tasks(account)
+    _, following = stored_tasks(viewer)
     assert dav.sync("tasks/", token).statuses == {"one.ics": 200, f"{following.id}.ics": 200}
     lines = set(lines_of(dav, f"tasks/{following.id}.ics"))
     assert lines >= {f"UID:{following.id}", "X-COLOUR:green", *on("0316"), "STATUS:NEEDS-ACTION"}
     assert "TRIGGER;VALUE=DATE-TIME:20370316T080000Z" in lines
 
 
-def test_a_repeat_still_counts_from_completion_after_a_phones_tick(account, dav):
+def test_a_repeat_still_counts_from_completion_after_a_phones_tick(viewer, dav):
     fields = {"rrule": "FREQ=WEEKLY", "repeats_from_completion": True, "due_utc": "2037-03-23"}
-    task = create_task(account, title="Water", **fields)
+    task = create_task(viewer, title="Water", **fields)
     edit_on_phone(dav, f"tasks/{task.id}.ics", DONE)
-    _, following = stored_tasks(account)
-    assert (following.due_utc - account.today).days == 7
+    _, following = stored_tasks(viewer)
+    assert (following.due_utc - viewer.today).days == 7
     assert following.repeats_from_completion
 
 
-def test_a_tick_in_nexus_follows_a_repeat_that_a_client_overrode(account, dav):
+def test_a_tick_in_nexus_follows_a_repeat_that_a_client_overrode(viewer, dav):
     overrides_the_repeat(dav)
-    edit_task(account, stored_tasks(account)[0].id, status="COMPLETED")
-    done, following = stored_tasks(account)
+    edit_task(viewer, stored_tasks(viewer)[0].id, status="COMPLETED")
+    done, following = stored_tasks(viewer)
     assert set(lines_of(dav, PATH)) >= {DONE, "DUE;VALUE=DATE:20370330"}
     assert set(lines_of(dav, f"tasks/{following.id}.ics")) >= {"RRULE:FREQ=WEEKLY", *on("0406")}
     edit_on_phone(dav, PATH, "SUMMARY:Watered")
-    assert stored_tasks(account)[0].due_utc == done.due_utc
+    assert stored_tasks(viewer)[0].due_utc == done.due_utc
 
 
-def test_a_count_stays_right_when_nexus_moves_a_series_that_skipped_a_repeat(account, dav):
+def test_a_count_stays_right_when_nexus_moves_a_series_that_skipped_a_repeat(viewer, dav):
     send(dav, PATH, todo("RRULE:FREQ=WEEKLY;COUNT=3", *on("0323"), "EXDATE;VALUE=DATE:20370323"))
-    edit_task(account, stored_tasks(account)[0].id, due_utc="2037-03-31")
+    edit_task(viewer, stored_tasks(viewer)[0].id, due_utc="2037-03-31")
     assert set(lines_of(dav, PATH)) >= {"RRULE:FREQ=WEEKLY;COUNT=2", *on("0331")}
 
 
-def test_a_client_that_takes_the_series_back_leaves_no_copies_of_subtasks(account, dav):
+def test_a_client_that_takes_the_series_back_leaves_no_copies_of_subtasks(viewer, dav):
     send(dav, PATH, weekly())
-    [parent] = stored_tasks(account)
-    create_task(account, title="Fern", parent_id=parent.id)
+    [parent] = stored_tasks(viewer)
+    create_task(viewer, title="Fern", parent_id=parent.id)
     ticks_then_moves_it_on(dav)
 
-    left = [(task.title, task.parent_id) for task in stored_tasks(account)]
+    left = [(task.title, task.parent_id) for task in stored_tasks(viewer)]
     assert left == [("Water", None), ("Fern", parent.id)]

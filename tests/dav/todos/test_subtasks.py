@@ -2,10 +2,10 @@ from itertools import permutations
 
 import pytest
 
-from nexus_site.core import catalogue
-from nexus_site.core.undo import undo
-from nexus_site.maintenance import format_2
-from nexus_site.maintenance.checks.running import check_data
+from nexus_site.features.undo.actions import undo
+from nexus_site.ops.maintenance import format_2
+from nexus_site.ops.maintenance.checks.running import check_data
+from nexus_site.reads import catalogue
 from tasks_app.projects.actions import create_project
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
 from tests.dav.todos.support import edit_on_phone, lines_of, send, stored_tasks, todo
@@ -19,13 +19,13 @@ FAMILY = {
 TREE = {"house": None, "pack": "house", "books": "pack"}
 
 
-def by_title(account):
-    return {task.title: task for task in stored_tasks(account)}
+def by_title(viewer):
+    return {task.title: task for task in stored_tasks(viewer)}
 
 
-def parents(account):
-    titles = {task.id: task.title for task in stored_tasks(account)}
-    return {title: titles.get(task.parent_id) for title, task in by_title(account).items()}
+def parents(viewer):
+    titles = {task.id: task.title for task in stored_tasks(viewer)}
+    return {title: titles.get(task.parent_id) for title, task in by_title(viewer).items()}
 
 
 def related(dav, path):
@@ -33,52 +33,52 @@ def related(dav, path):
 
 
 @pytest.fixture
-def family(account, dav):
+def family(viewer, dav):
     for uid, data in FAMILY.items():
         send(dav, f"tasks/{uid}.ics", data)
-    return by_title(account)
+    return by_title(viewer)
 
 
 @pytest.mark.parametrize("order", list(permutations(FAMILY)), ids=" ".join)
-def test_subtasks_find_their_parents_in_any_order(account, dav, order):
+def test_subtasks_find_their_parents_in_any_order(viewer, dav, order):
     dav.make_calendar("list/")
     for uid in order:
         send(dav, f"list/{uid}.ics", FAMILY[uid])
 
-    assert parents(account) == TREE
+    assert parents(viewer) == TREE
     for uid, data in FAMILY.items():
         assert sorted(lines_of(dav, f"list/{uid}.ics")) == sorted(data.split("\r\n")[3:-2])
 
 
 @pytest.mark.parametrize("between", [0, 60])
-def test_a_file_may_give_its_subtasks_first(account, between):
+def test_a_file_may_give_its_subtasks_first(viewer, between):
     others = "".join(todo("SUMMARY:other", uid=f"other-{n}") for n in range(between))
     data = (FAMILY["books"] + FAMILY["pack"] + others + FAMILY["house"]).encode()
 
-    assert import_file(account, data).created == 3 + between
-    assert parents(account).items() >= TREE.items()
-    assert import_file(account, data).unchanged == 3 + between
+    assert import_file(viewer, data).created == 3 + between
+    assert parents(viewer).items() >= TREE.items()
+    assert import_file(viewer, data).unchanged == 3 + between
 
 
-def test_a_subtask_made_in_nexus_names_its_parent_in_the_parents_list(account, dav):
+def test_a_subtask_made_in_nexus_names_its_parent_in_the_parents_list(viewer, dav):
     dav.make_calendar("list/")
     send(dav, "list/house.ics", FAMILY["house"])
-    pack = create_task(account, title="pack", parent_id=by_title(account)["house"].id)
-    books = create_task(account, title="books", parent_id=pack.id)
+    pack = create_task(viewer, title="pack", parent_id=by_title(viewer)["house"].id)
+    books = create_task(viewer, title="books", parent_id=pack.id)
 
     assert related(dav, f"list/{pack.id}.ics") == ["RELATED-TO;RELTYPE=PARENT:house"]
     assert related(dav, f"list/{books.id}.ics") == [f"RELATED-TO;RELTYPE=PARENT:{pack.id}"]
     edit_on_phone(dav, f"list/{books.id}.ics", "PRIORITY:1")
-    assert parents(account) == TREE
+    assert parents(viewer) == TREE
 
 
-def test_another_parent_or_none_in_nexus_reaches_the_phone(account, dav, family):
+def test_another_parent_or_none_in_nexus_reaches_the_phone(viewer, dav, family):
     sibling = "RELATED-TO;RELTYPE=SIBLING:x"
-    edit_task(account, family["books"].id, parent_id=family["house"].id)
+    edit_task(viewer, family["books"].id, parent_id=family["house"].id)
     assert related(dav, "tasks/books.ics") == [sibling, "RELATED-TO;RELTYPE=PARENT:house"]
-    edit_task(account, family["books"].id, parent_id=None)
+    edit_task(viewer, family["books"].id, parent_id=None)
     assert related(dav, "tasks/books.ics") == [sibling]
-    undo(account, account.revision.number)
+    undo(viewer, viewer.revision.number)
     assert related(dav, "tasks/books.ics") == [sibling, "RELATED-TO;RELTYPE=PARENT:house"]
 
 
@@ -86,44 +86,44 @@ def test_another_parent_or_none_in_nexus_reaches_the_phone(account, dav, family)
     ("line", "parent"),
     [("RELATED-TO:house", "house"), ("RELATED-TO", None), ("RELATED-TO:z", None)],
 )
-def test_another_parent_or_none_on_the_phone_reaches_nexus(account, dav, family, line, parent):
+def test_another_parent_or_none_on_the_phone_reaches_nexus(viewer, dav, family, line, parent):
     edit_on_phone(dav, "tasks/books.ics", line)
-    assert parents(account)["books"] == parent
+    assert parents(viewer)["books"] == parent
 
 
-def test_a_loop_is_taken_but_not_followed(account, dav, family):
+def test_a_loop_is_taken_but_not_followed(viewer, dav, family):
     edit_on_phone(dav, "tasks/house.ics", "RELATED-TO:books")
     send(dav, "tasks/self.ics", todo("SUMMARY:self", "RELATED-TO:self", uid="self"))
-    assert parents(account) == TREE | {"self": None}
+    assert parents(viewer) == TREE | {"self": None}
 
 
-def test_a_deleted_parent_that_comes_back_has_its_subtasks(account, dav, family):
-    delete_task(account, family["house"].id)
-    deletion = account.revision.number
+def test_a_deleted_parent_that_comes_back_has_its_subtasks(viewer, dav, family):
+    delete_task(viewer, family["house"].id)
+    deletion = viewer.revision.number
     edit_on_phone(dav, "tasks/pack.ics", "PRIORITY:1")
-    account.refresh()
-    undo(account, deletion)
-    assert parents(account) == TREE
+    viewer.refresh()
+    undo(viewer, deletion)
+    assert parents(viewer) == TREE
 
 
-def test_a_phone_that_cannot_see_the_parent_does_not_cut_the_tie(account, dav, family):
+def test_a_phone_that_cannot_see_the_parent_does_not_cut_the_tie(viewer, dav, family):
     dav.make_calendar("list/")
     dav.move("tasks/books.ics", "list/books.ics")
     edit_on_phone(dav, "list/books.ics", "RELATED-TO")
-    assert parents(account) == TREE
+    assert parents(viewer) == TREE
 
 
 @pytest.mark.parametrize("order", [("pack", "books"), ("books", "pack")])
-def test_subtasks_join_their_parents_project(account, dav, order):
+def test_subtasks_join_their_parents_project(viewer, dav, order):
     send(dav, "tasks/house.ics", FAMILY["house"])
-    project = create_project(account, title="Move")
-    edit_task(account, by_title(account)["house"].id, project_id=project.id)
+    project = create_project(viewer, title="Move")
+    edit_task(viewer, by_title(viewer)["house"].id, project_id=project.id)
     for uid in order:
         send(dav, f"tasks/{uid}.ics", FAMILY[uid])
-    assert {task.project_id for task in stored_tasks(account)} == {project.id}
+    assert {task.project_id for task in stored_tasks(viewer)} == {project.id}
 
 
-def test_the_upgrade_links_the_subtasks_that_format_1_only_kept(table, account, dav, monkeypatch):
+def test_the_upgrade_links_the_subtasks_that_format_1_only_kept(table, viewer, dav, monkeypatch):
     dav.make_calendar("list/")
     with monkeypatch.context() as format_1:
         format_1.setattr("tasks_app.ical.storing.parent_sent", lambda *_: None)
@@ -134,10 +134,10 @@ def test_the_upgrade_links_the_subtasks_that_format_1_only_kept(table, account, 
             send(dav, f"tasks/{uid}.ics", todo(f"SUMMARY:{uid}", f"RELATED-TO:{parent}", uid=uid))
     served = lines_of(dav, "list/books.ics")
     format_2.migrate(table)
-    catalogue.forget_user(account.user_id)
-    account.refresh()
+    catalogue.forget_user(viewer.user_id)
+    viewer.refresh()
 
-    assert parents(account) == TREE | {"hen": "egg", "egg": None, "stray": None}
+    assert parents(viewer) == TREE | {"hen": "egg", "egg": None, "stray": None}
     assert (lines_of(dav, "list/books.ics"), list(check_data())) == (served, [])
-    edit_task(account, by_title(account)["pack"].id, parent_id=None)
+    edit_task(viewer, by_title(viewer)["pack"].id, parent_id=None)
     assert related(dav, "list/pack.ics") == []

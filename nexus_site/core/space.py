@@ -1,0 +1,71 @@
+"""A space, and the base of the items that can belong to one."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import AfterValidator, Field
+
+from nexus_site.core.entity import Value
+from nexus_site.core.linkable import Linkable, digest_of
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color, MarkdownText, Title, one_line
+from nexus_site.lib.icons import Icon
+from nexus_site.lib.markdown.links import links_as_words
+
+MAX_SPACES = 100
+MAX_FACTS = 200
+MAX_LABEL_LENGTH = 100
+MAX_VALUE_LENGTH = 500
+# The catalogue's facet. In a filter, it also matches the items that borrow the space.
+SPACE_FACET = "space"
+
+_Label = Annotated[str, AfterValidator(one_line(MAX_LABEL_LENGTH))]
+
+
+class Fact(Value):
+    category: _Label = ""
+    label: Annotated[Title, AfterValidator(one_line(MAX_LABEL_LENGTH))]
+    value: Annotated[str, AfterValidator(one_line(MAX_VALUE_LENGTH))] = ""
+
+    @property
+    def key(self) -> str:
+        """Names it by what it says, so that a stale page cannot change another fact."""
+        return digest_of("\n".join([self.category, self.label, self.value]))
+
+
+def _within_limit(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+    if len(facts) > MAX_FACTS:
+        raise ValueError(f"A space can have at most {MAX_FACTS} facts.")
+    return facts
+
+
+class Space(Linkable):
+    TYPE: ClassVar[str] = "SPACE"
+
+    title: Title
+    icon: Icon = Icon.GRID
+    color: Color = Color.GREEN
+    description: MarkdownText = ""
+    facts: Annotated[tuple[Fact, ...], AfterValidator(_within_limit)] = ()
+
+    @property
+    def summary(self) -> str:
+        return links_as_words(self.description.strip().partition("\n")[0])
+
+    @property
+    def search_filter(self) -> str:
+        """What narrows a search to this space."""
+        if '"' in self.title:
+            return f"space:{self.id}"
+        return f'space:"{self.title}"' if len(self.title.split()) > 1 else f"space:{self.title}"
+
+    def place_of(self, fact_key: str) -> int:
+        keys = [fact.key for fact in self.facts]
+        if fact_key not in keys:
+            raise InvalidInput("This fact has been changed or removed elsewhere.")
+        return keys.index(fact_key)
+
+
+class SpaceMember(Linkable):
+    """An item that can belong to a space. Saving it checks that the space exists."""
+
+    space_id: Annotated[str, Field(min_length=1, max_length=128)] | None = None

@@ -1,0 +1,1 @@
+"""What works across kinds of item. Each package has its own model, actions, pages and endpoints."""

@@ -1,0 +1,57 @@
+from django.apps import AppConfig
+
+
+class FeaturesConfig(AppConfig):
+    name = "nexus_site.features"
+
+    def ready(self) -> None:
+        from nexus_site.accounts.subjects import Subject, settings_pages
+        from nexus_site.core import kinds
+        from nexus_site.core.edit import add_commit_hook
+        from nexus_site.core.notifications import notification_kind
+        from nexus_site.features.export import actions as exporting  # noqa: F401 (its job)
+        from nexus_site.features.export import core_kinds  # noqa: F401 (registers itself)
+        from nexus_site.features.export.importer import ExportImporter
+        from nexus_site.features.files.holding import holding_kind
+        from nexus_site.features.files.kind import file_kind
+        from nexus_site.features.history.views import section_context
+        from nexus_site.features.imports import actions, undoing, waiting  # noqa: F401 (their jobs)
+        from nexus_site.features.imports.importers import register_importer
+        from nexus_site.features.links import actions as linking  # noqa: F401 (its timer)
+        from nexus_site.features.links import panel as links
+        from nexus_site.features.links.saving import LinksHook
+        from nexus_site.features.offline.views import copies
+        from nexus_site.features.spaces import picker
+        from nexus_site.features.spaces.kind import space_kind
+        from nexus_site.features.trash.purging import trash_kind
+        from nexus_site.reads.spaces import SpacesHook
+        from nexus_site.reads.timeline import TimelineHook
+        from nexus_site.web.offline import add_copies
+        from nexus_site.web.panel_sections import PanelSection, add_panel_section
+        from nexus_site.web.sidebar import NavEntry, add_nav
+
+        for hook in (LinksHook(), SpacesHook(), TimelineHook()):
+            add_commit_hook(hook)
+        kinds.register(notification_kind, trash_kind, file_kind, holding_kind, space_kind)
+        add_panel_section(PanelSection("history/section.html", 90, section_context))
+        add_nav(NavEntry("Trash", "trash", "trash", order=80, is_secondary=True))
+        add_nav(NavEntry("Today", "sun", "today", order=20, key="2"))
+        add_nav(
+            NavEntry(
+                "Spaces",
+                "layers",
+                "spaces:list",
+                order=60,
+                key="6",
+                has_tab=False,
+                prefixes=("/spaces/", "/projects/"),
+            )
+        )
+        add_panel_section(picker.SECTION)
+        for section in links.SECTIONS:
+            add_panel_section(section)
+        settings_pages.add(Subject("Offline", "archive", "offline:settings", 17))
+        settings_pages.add(Subject("Import", "file-up", "import", 50))
+        settings_pages.add(Subject("Export", "download", "export", 55))
+        register_importer(ExportImporter())
+        add_copies(copies, order=10)

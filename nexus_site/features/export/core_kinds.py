@@ -1,0 +1,108 @@
+"""Spaces and files in an export. They belong to no app."""
+
+from collections.abc import Iterator
+
+from nexus_site.core.space import MAX_SPACES, Space
+from nexus_site.core.targets import linkables_at
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.export.exporter import Document, Export, Exporter, Extras, exports
+from nexus_site.features.export.reading import Contents
+from nexus_site.features.export.tables import Row
+from nexus_site.features.files.actions import create_file, edit_file, store_making_room
+from nexus_site.features.files.file import MAX_FILE_BYTES, File
+from nexus_site.features.files.repository import files
+from nexus_site.features.files.storage import open_bytes, reaching_storage
+from nexus_site.features.imports.records import Fields
+from nexus_site.lib.errors import InvalidInput, NotFound
+
+_BLOCK_BYTES = 256 * 1024
+# The rest is judged from the bytes, whatever the JSON says.
+_DETAILS = ("title", "tags", "date", "source", "attached_to", "links")
+
+
+@exports(Space)
+class SpaceExporter(Exporter[Space]):
+    order = 10
+
+    def row(self, export: Export, entity: Space) -> Row:
+        return {
+            "Name": entity.title,
+            "Description": entity.description,
+            "Facts": [
+                ": ".join(filter(None, (fact.category, fact.label, fact.value)))
+                for fact in entity.facts
+            ],
+            "Created": entity.created_at,
+        }
+
+    def arriving(self, work: Work, entity: Space, extras: Extras) -> Space:
+        self.refuse_past(work, entity, MAX_SPACES)
+        return entity
+
+
+@exports(File)
+class FileExporter(Exporter[File]):
+    order = 90
+
+    def leaving(self, export: Export, entity: File) -> tuple[File, Extras]:
+        return entity, {"path": file_path(export, entity)}
+
+    def row(self, export: Export, entity: File) -> Row:
+        return {
+            "Title": entity.title,
+            "File": file_path(export, entity),
+            "Date": entity.date,
+            "Tags": entity.tags,
+            "Type": entity.content_type,
+            "Bytes": entity.size,
+            "Belongs to": [export.title_of(each.type, each.id) for each in entity.attached_to],
+        }
+
+    def documents(self, export: Export) -> Iterator[Document]:
+        for file in self.items(export.viewer):
+            yield Document(file_path(export, file), _blocks(export, file), file.category == "text")
+        yield from super().documents(export)
+
+    def arriving(self, work: Work, entity: File, extras: Extras) -> File:
+        here = linkables_at(work, entity.attached_to)
+        return entity.changed(attached_to=[each for each in entity.attached_to if each in here])
+
+    def save(self, work: Work, entity: File, extras: Extras) -> File:
+        details = {name: getattr(entity, name) for name in _DETAILS}
+        if entity.version:
+            return edit_file(work, entity.id, file_name=entity.file_name, **details)
+        times = {"created_at": entity.created_at, "updated_at": entity.updated_at}
+        return create_file(work, extras["stored"], keeps_time=True, **details, **times)
+
+
+def file_path(export: Export, file: File) -> str:
+    return export.names.give(file.id, "files", file.file_name)
+
+
+def store_content(contents: Contents, part: str, place: int, viewer: Viewer, id_: str) -> Fields:
+    """Stores the bytes of the file at that place in the JSON, within the quota."""
+    if files.find(viewer, id_):
+        return {}
+    match contents.item(part, place):
+        case {"fileName": str(name), "extras": {"path": str(path)}}:
+            with contents.archive.opened(contents.member(path), MAX_FILE_BYTES) as stream:
+                return {"stored": store_making_room(viewer, stream, name, file_id=id_)}
+    raise InvalidInput("The export does not say where its content is.")
+
+
+def _blocks(export: Export, file: File) -> Iterator[bytes]:
+    try:
+        stream = open_bytes(export.viewer, file)
+    except NotFound as refusal:
+        export.problems.append(f"The file “{file.title}” was left out. {refusal.message}")
+        return
+    with stream:
+        # An empty file has no block of its own, and must still be written.
+        yield b""
+        while True:
+            with reaching_storage():
+                block = stream.read(_BLOCK_BYTES)
+            if not block:
+                return
+            yield block

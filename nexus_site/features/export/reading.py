@@ -1,0 +1,79 @@
+"""Reads an export's JSON, which anyone may have written, a part at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic_core import from_json
+
+from nexus_site.features.export import layout
+from nexus_site.features.export.layout import Item, Manifest
+from nexus_site.lib.archives import Archive, Member
+from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.ical.facets import clipped
+
+MAX_ITEMS = 500_000
+MAX_JSON_BYTES = 512 * 2**20
+MAX_PART_BYTES = 16 * 2**20
+
+
+def manifest_in(archive: Archive) -> Member | None:
+    """At the top, or in the one folder that unpacking it and zipping it again adds."""
+    found = (each for each in archive.members if each.path.name == layout.MANIFEST)
+    manifest = min(found, key=lambda member: len(member.path.parts), default=None)
+    return manifest if manifest and len(manifest.path.parts) <= 2 else None
+
+
+class Contents:
+    def __init__(self, archive: Archive, manifest: Member) -> None:
+        self.archive = archive
+        self._root = manifest.path.parent
+        self._members = {str(member.path): member for member in archive.members}
+        self._held: tuple[str, list[Item]] | None = None
+        self.manifest = _checked_manifest(self._json(layout.MANIFEST))
+        paths = [path for listed in self.manifest.parts.values() for path in listed]
+        if sum(self.member(path).size for path in paths) > MAX_JSON_BYTES:
+            raise TooLarge("This export's JSON is over the limit of 512 MB.", "file")
+
+    def member(self, path: str) -> Member:
+        if member := self._members.get(str(self._root / path)):
+            return member
+        raise InvalidInput(f"This export is incomplete: {clipped(path, 150)} is missing.", "file")
+
+    def items_of(self, type_name: str) -> Iterator[tuple[str, int, Item]]:
+        """Each with the part and the place at which `item` finds it again."""
+        for path in dict.fromkeys(self.manifest.parts.get(type_name, ())):
+            yield from ((path, place, item) for place, item in enumerate(self._part(path)))
+
+    def item(self, path: str, place: int) -> Item:
+        return self._part(path)[place]
+
+    def _part(self, path: str) -> list[Item]:
+        if self._held is None or self._held[0] != path:
+            items = self._json(path)
+            if not (isinstance(items, list) and all(map(_has_id, items))):
+                raise InvalidInput(f"{path} in this export is no list of items with ids.", "file")
+            self._held = path, items
+        return self._held[1]
+
+    def _json(self, path: str) -> Any:
+        content = self.archive.read(self.member(path), MAX_PART_BYTES)
+        try:
+            return from_json(content.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+        except ValueError as error:
+            raise InvalidInput(f"{path} in this export is not JSON: {error}.", "file") from None
+
+
+def _has_id(item: object) -> bool:
+    return isinstance(item, dict) and isinstance(item.get("id"), str) and len(item["id"]) <= 128
+
+
+def _checked_manifest(said: Any) -> Manifest:
+    if not isinstance(said, dict) or said.get("format") != layout.FORMAT:
+        raise InvalidInput(f"{layout.MANIFEST} does not describe an export from Nexus.", "file")
+    if isinstance(said.get("version"), int) and said["version"] > layout.VERSION:
+        raise InvalidInput("A newer Nexus made this export. Upgrade this one first.", "file")
+    try:
+        return Manifest.from_json(said)
+    except InvalidInput as refusal:
+        message = f"{layout.MANIFEST} is damaged at “{refusal.field}”. {refusal.message}"
+        raise InvalidInput(message, "file") from None

@@ -1,0 +1,113 @@
+"""What a user can do with files. Pages, the API and importers all come through here."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict
+from typing import IO, Any
+
+from nexus_site.core.reference import Target
+from nexus_site.core.targets import linkables_at
+from nexus_site.core.trash_entry import discard
+from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.files.file import File
+from nexus_site.features.files.holding import HELD_BYTES, Holding, holdings
+from nexus_site.features.files.purging import give_up_undone
+from nexus_site.features.files.quota import OverQuota, refuse_if_over_quota
+from nexus_site.features.files.repository import files
+from nexus_site.features.files.storage import Stored, erase_bytes, store_bytes
+from nexus_site.features.files.texts import read_later
+from nexus_site.features.links.reading import lineage_of
+from nexus_site.lib.errors import InvalidInput, Refusal
+from nexus_site.store import Unavailable
+
+_EDITABLE = {"title", "file_name", "tags", "date", "source", "attached_to", "links"}
+
+
+def add_file(viewer: Viewer, content: bytes | IO[bytes], file_name: str, **fields: Any) -> File:
+    """`store_bytes` and `create_file` in one. It takes a `Viewer` or a `Work`."""
+    stored = store_making_room(viewer, content, file_name)
+    try:
+        return create_file(viewer, stored, **fields)
+    except Refusal:
+        with suppress(Unavailable):
+            erase_bytes(viewer, stored.id)
+        raise
+
+
+def store_making_room(
+    viewer: Viewer, content: bytes | IO[bytes], file_name: str, *, file_id: str | None = None
+) -> Stored:
+    """As `store_bytes`, but undone uploads give way. That commits, so not within a `Work`."""
+    try:
+        return store_bytes(viewer, content, file_name, file_id=file_id)
+    except OverQuota:
+        if isinstance(viewer, Work) or not give_up_undone(viewer):
+            raise
+        return store_bytes(viewer, content, file_name, file_id=file_id)
+
+
+@use_case
+def create_file(work: Work, /, stored: Stored, *, keeps_time: bool = False, **fields: Any) -> File:
+    """Takes `title`, `tags`, `date`, `source`, `attached_to` and `links`. It needs three writes.
+
+    What it is attached to must exist, if only in this work.
+    """
+    if files.find(work, stored.id):
+        raise InvalidInput("Another file already has this id.", "id")
+    given = {name: value for name, value in fields.items() if value not in (None, "")}
+    file = File.checked(**{"title": stored.file_name, "date": work.today} | given | asdict(stored))
+    _check_targets(work, file, file.attached_to)
+    _hold(work, file)
+    read_later(work, file)
+    return work.save(file, keeps_time=keeps_time)
+
+
+@use_case
+def edit_file(work: Work, /, file_id: str, version: int | None = None, **changes: Any) -> File:
+    before = files.get(work, file_id, version)
+    if fixed := changes.keys() - _EDITABLE:
+        raise InvalidInput("This cannot be changed.", min(fixed))
+    file = before.changed(**changes)
+    _check_targets(work, file, set(file.attached_to) - set(before.attached_to))
+    return work.save(file)
+
+
+@use_case
+def attach(work: Work, /, file_id: str, target: Target) -> File:
+    """Attaching twice changes nothing."""
+    return edit_file(work, file_id, attached_to=(*files.get(work, file_id).attached_to, target))
+
+
+@use_case
+def detach(work: Work, /, file_id: str, target: Target) -> File:
+    """The file stays, even when it then belongs to nothing."""
+    item = linkables_at(work, [target]).get(target)
+    ids = {target.id, *(lineage_of(work, item.entity) if item else ())}
+    kept = [each for each in files.get(work, file_id).attached_to if each.id not in ids]
+    return edit_file(work, file_id, attached_to=kept)
+
+
+@use_case
+def delete_file(work: Work, /, file_id: str, version: int | None = None) -> None:
+    """Into the trash, and so off everything that it belongs to."""
+    file = files.get(work, file_id, version)
+    discard(work, file, file.title)
+
+
+def _hold(work: Work, file: File) -> None:
+    """The commit is conditional on the revision that counts the bytes, so no race passes this."""
+    holding = holdings.find(work, file.id)
+    in_this_work = sum(edit.counted()[HELD_BYTES] for edit in work.edits)
+    if holding is None or file.size > holding.size:
+        refuse_if_over_quota(work, in_this_work + file.size - (holding.size if holding else 0))
+    work.save(holding.changed(size=file.size) if holding else Holding(id=file.id, size=file.size))
+
+
+def _check_targets(work: Work, file: File, targets: Iterable[Target]) -> None:
+    wanted = set(targets)
+    if any(target.type == file.TYPE for target in wanted):
+        raise InvalidInput("A file cannot be attached to a file.", "attached_to")
+    if wanted - linkables_at(work, wanted).keys():
+        raise InvalidInput("An item that this is attached to does not exist.", "attached_to")

@@ -1,0 +1,58 @@
+"""Where files are recorded, and the lists that they are shown in."""
+
+from dataclasses import dataclass
+
+from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import kind_of
+from nexus_site.core.paging import Listing, Paging
+from nexus_site.core.reference import Target
+from nexus_site.core.repository import Repository
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.files.file import File, FileSource
+from nexus_site.features.links.reading import lineage_of
+from nexus_site.lib.tags import TAG_FACETS, merged_counts
+from nexus_site.reads import catalogue
+
+
+@dataclass(frozen=True)
+class FileFilter:
+    """None matches any value."""
+
+    tag: str | None = None
+    source: FileSource | None = None
+    category: str | None = None
+    # The id of an item, project or space.
+    attached_to: str | None = None
+    space: str | None = None
+
+
+class FileRepository(Repository[File]):
+    """Given a `Work`, these lists hold only what is committed."""
+
+    def matching(self, viewer: Viewer, wanted: FileFilter, paging: Paging) -> Listing[File]:
+        """The latest date first."""
+        return catalogue.page(viewer, File, vars(wanted), paging, descending=True)
+
+    def count(self, viewer: Viewer, wanted: FileFilter) -> int:
+        return catalogue.count(viewer, File, vars(wanted))
+
+    def attached_to(self, viewer: Viewer, target: Target) -> list[File]:
+        """In the order of their dates. It reads nothing for a user who has no files."""
+        if not viewer.revision.count(File.TYPE):
+            return []
+        return catalogue.every(viewer, File, {"attached_to": target.id})
+
+    def of_item(self, viewer: Viewer, item: Entity) -> list[File]:
+        """As `attached_to`, with the files of any series that the item was split from."""
+        kind = kind_of(item)
+        ids = (kind.as_target(item).id, *sorted(lineage_of(viewer, item) - {item.id}))
+        lists = (self.attached_to(viewer, Target(type=kind.type, id=id_)) for id_ in ids)
+        return list({file.id: file for found in lists for file in found}.values())
+
+    def facet_counts(self, viewer: Viewer, facet: str) -> dict[str, int]:
+        """How many files have each `tag`, `source` or `category`."""
+        counts = catalogue.facet_counts(viewer, File, facet, {})
+        return merged_counts(counts) if facet in TAG_FACETS else counts
+
+
+files = FileRepository(File)

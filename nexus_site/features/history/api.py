@@ -1,0 +1,35 @@
+"""An item's history, in the API."""
+
+from datetime import datetime
+from itertools import islice
+
+from django.http import HttpResponse
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from nexus_site.api.requests import ApiRequest
+from nexus_site.api.responses import as_json
+from nexus_site.core.paging import DEFAULT_LIMIT, MAX_LIMIT
+from nexus_site.features.history.happenings import history_of
+from nexus_site.features.history.items import item_with_history
+
+router = Router(tags=["history"])
+
+
+class HistoryParams(BaseModel):
+    limit: int = Field(default=DEFAULT_LIMIT, ge=1, le=MAX_LIMIT)
+
+
+class HistoryLine(BaseModel):
+    at: datetime
+    text: str
+
+
+@router.get("history/{type_name}/{entity_id}", response=dict[str, list[HistoryLine]])
+def item_history(
+    request: ApiRequest, type_name: str, entity_id: str, params: Query[HistoryParams]
+) -> HttpResponse:
+    """What has happened to an item, newest first."""
+    entity = item_with_history(request.viewer, type_name, entity_id)
+    happenings = islice(history_of(request.viewer, entity), params.limit)
+    return as_json({"items": [HistoryLine(at=h.at, text=str(h.phrase)) for h in happenings]})

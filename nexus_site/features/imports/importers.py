@@ -1,0 +1,169 @@
+"""The file formats that the apps know how to import."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from functools import cached_property
+from io import BytesIO
+from typing import IO, Self
+
+from django.utils.text import get_text_list
+
+from nexus_site.core.jobs import Job
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.imports.encodings import Encodings
+from nexus_site.features.imports.previews import Preview, Question
+from nexus_site.lib.archives import Archive, Member, is_zip
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.text_files import UTF_8, read_text
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    # As it was sent, and seekable.
+    original: IO[bytes]
+    calendar_id: str | None = None
+    # What the user said to the importer's questions, by name, such as {"dateOrder": "DMY"}.
+    answers: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def encodings(self) -> Encodings:
+        return Encodings.chosen_in(self.answers)
+
+    @cached_property
+    def file(self) -> IO[bytes]:
+        """A zip as it is, and anything else as UTF-8. An importer is given it at its start."""
+        if is_zip(self.original):
+            return self.original
+        data = self.original.read()
+        self.original.seek(0)
+        encoding = self.encodings.of_text.encoding_for(data)
+        if encoding.startswith(UTF_8) and not self.encodings.of_text.used:
+            return self.original
+        return BytesIO(read_text(data, encoding).encode())
+
+    @cached_property
+    def archive(self) -> Archive | None:
+        """The file as a zip, opened once for all importers. None if it is no zip."""
+        return Archive(self.original, self.encodings.of_names) if is_zip(self.original) else None
+
+    def text_of(self, member: Member, limit: int | None = None) -> bytes:
+        """A text file in the zip, as UTF-8."""
+        assert self.archive is not None
+        return self.encodings.of_text.utf8(self.archive.read(member, limit))
+
+    def undecoded(self) -> bytes:
+        """For a format that declares its own encodings, of which no guess is then reported."""
+        self.encodings.of_text.used.clear()
+        self.original.seek(0)
+        return self.original.read()
+
+    def rewound(self) -> Self:
+        self.file.seek(0)
+        return self
+
+
+class Precedence(IntEnum):
+    """Of the importers that recognise a file, the earliest here takes it."""
+
+    # Nexus's own export, which holds files of every other format.
+    OWN_EXPORT = auto()
+    # A format with marks that nothing else has: Todoist, Trello, Keep.
+    APP = auto()
+    # A folder of Markdown, which may have calendars and tables among its attachments.
+    FOLDER = auto()
+    CALENDAR = auto()
+    # Any table with a column of titles.
+    TABLE = auto()
+
+
+class Importer(ABC):
+    # Stored with each job, so it must never change.
+    name: str
+    # As in "Nexus reads ...".
+    description: str
+    # For the import page: where the user gets such a file, in a sentence or two.
+    how_to_get = ""
+    precedence = Precedence.CALENDAR
+    # Whether it reads one part of a zip, as of a Takeout. All such parts are imported in turn.
+    reads_a_part = False
+
+    @property
+    def heading(self) -> str:
+        """The description with a capital, unless it begins with a name such as iCalendar."""
+        text = self.description
+        return text[0].upper() + text[1:] if text.split()[0].islower() else text
+
+    @abstractmethod
+    def recognises(self, upload: Upload) -> bool:
+        """Judge by the content. This runs in the request, so read little."""
+
+    @abstractmethod
+    def check(self, viewer: Viewer, upload: Upload) -> None:
+        """Refuse, in the request, what is sure to fail, such as a calendar that does not exist."""
+
+    @abstractmethod
+    def run(self, viewer: Viewer, job: Job, upload: Upload) -> Iterator[Job]:
+        """Carry on from the job's checkpoint, as a handler in `core.jobs` does."""
+
+    @abstractmethod
+    def preview(self, viewer: Viewer, upload: Upload) -> Preview:
+        """What to show and ask before `run`, which gets every answer."""
+
+    def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
+        """Those of the preview. Override it if they can be had with less work."""
+        return self.preview(viewer, upload).questions
+
+    def undo_unlogged(self, work: Work, job: Job) -> None:  # noqa: B027 (most have nothing)
+        """As an undo starts, take back what the job changed outside the change log."""
+
+    def calendars(self, viewer: Viewer) -> dict[str, str]:
+        """The names, by id, of the calendars that this importer can fill."""
+        return {}
+
+
+_importers: dict[str, Importer] = {}
+
+
+def register_importer(importer: Importer) -> None:
+    _importers[importer.name] = importer
+
+
+def importer_named(name: str) -> Importer:
+    return _importers[name]
+
+
+def all_importers() -> list[Importer]:
+    """In the order in which they are asked, which owes nothing to that of their registration."""
+    return sorted(_importers.values(), key=lambda importer: (importer.precedence, importer.name))
+
+
+def importers_for(upload: Upload) -> list[Importer]:
+    """The first that recognises the file and, if it reads only a part, the others that do so."""
+    found: list[Importer] = []
+    for importer in all_importers():
+        if (importer.reads_a_part or not found) and importer.recognises(upload.rewound()):
+            found.append(importer)
+            if not importer.reads_a_part:
+                break
+    if not found:
+        what = "anything in this zip" if upload.archive else "this file"
+        raise InvalidInput(f"Nexus cannot read {what}. It reads {known_formats()}.", "file")
+    return found
+
+
+def known_formats() -> str:
+    return str(get_text_list([importer.description for importer in listed_importers()], "and"))
+
+
+def listed_importers() -> list[Importer]:
+    """As they are shown to the user, with Nexus's own export last."""
+    return sorted(_importers.values(), key=lambda each: each.precedence is Precedence.OWN_EXPORT)
+
+
+def calendar_choices(viewer: Viewer) -> list[tuple[str, str]]:
+    offered = (importer.calendars(viewer).items() for importer in _importers.values())
+    return list(dict(choice for choices in offered for choice in choices).items())

@@ -1,0 +1,183 @@
+"""Chooses, for each source in a plan, the earlier import that it continues, if any."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports import ledger
+from nexus_site.features.imports.records import Record, Source
+from nexus_site.features.imports.sources.adoption import Unscoped
+from nexus_site.features.imports.sources.evidence import Evidence, Match, are_in_sequence, weigh
+from nexus_site.features.imports.sources.known import KnownSource, known_sources, marks_of
+from nexus_site.features.imports.sources.moves import moved_within
+from nexus_site.features.imports.sources.scopes import in_scopes
+from nexus_site.lib.errors import InvalidInput
+
+QUESTION, SAME, NEW = "source", "SAME", "NEW"
+_SOURCES_TRIED = 4
+
+
+@dataclass
+class Candidate:
+    """An earlier import that has items in the places of a source's records."""
+
+    # None if its entries have yet to be moved into a scope.
+    scope: str | None
+    known: KnownSource | None
+    matches: list[Match]
+    evidence: Evidence
+    is_same: bool
+    # Those of the matches whose entries are under another key.
+    moved: list[Match]
+
+    @property
+    def has_items(self) -> bool:
+        return any(match.item for match in self.matches)
+
+
+@dataclass
+class Arriving:
+    """One source of a plan."""
+
+    source: Source
+    records: list[Record] = field(default_factory=list)
+    # The likeliest earlier import, and whether it is taken for this source.
+    candidate: Candidate | None = None
+    is_known: bool = False
+
+    @property
+    def earlier(self) -> Candidate | None:
+        return self.candidate if self.is_known else None
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether it is taken for new, though some of it was imported before."""
+        return bool(self.candidate and not self.is_known and self.candidate.evidence.same)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(record.is_evidence for record in self.records)
+
+    @cached_property
+    def marks(self) -> set[str]:
+        return marks_of(record for record in self.records if record.is_evidence)
+
+
+def source_answer(answers: Mapping[str, str]) -> dict[str, str]:
+    """Nothing if it is left to the evidence."""
+    answer = answers.get(QUESTION, "").strip().upper()
+    if answer not in ("", SAME, NEW):
+        raise InvalidInput(f"Set {QUESTION} to {SAME} or {NEW}.", QUESTION)
+    return {QUESTION: answer} if answer else {}
+
+
+def recognise(
+    viewer: Viewer, importer_name: str, records: Sequence[Record], answers: Mapping[str, str]
+) -> list[Arriving]:
+    sources: dict[str, Arriving] = {}
+    for record in records:
+        if record.source:
+            sources.setdefault(record.source.prefix, Arriving(record.source)).records.append(record)
+    if not sources:
+        return []
+    search = _Search(viewer, importer_name, is_alone=len(sources) == 1)
+    answer = source_answer(answers)
+    # Those that are known by name choose first, since no two can continue the same import.
+    for arriving in sorted(sources.values(), key=lambda each: not search.named_as(each.source)):
+        if candidate := search.best_for(arriving):
+            arriving.candidate = candidate
+            arriving.is_known = answer[QUESTION] == SAME if answer else candidate.is_same
+            if arriving.is_known:
+                search.taken_scopes.add(candidate.scope)
+    return list(sources.values())
+
+
+class _Search:
+    def __init__(self, viewer: Viewer, importer_name: str, *, is_alone: bool) -> None:
+        self.viewer, self.importer_name, self.is_alone = viewer, importer_name, is_alone
+        self.known = {it.scope: it for it in known_sources(viewer) if it.importer == importer_name}
+        self.taken_scopes = set[str | None]()
+        self.by_mark: defaultdict[str, list[str]] = defaultdict(list)
+        self.by_name: defaultdict[str, list[str]] = defaultdict(list)
+        for scope, known in self.known.items():
+            for mark in known.sketch.split():
+                self.by_mark[mark].append(scope)
+            for name in (known.name.casefold(), f"/{known.own_id}"):
+                self.by_name[name].append(scope)
+
+    def named_as(self, source: Source) -> list[str]:
+        by_id = self.by_name[f"/{source.own_id}"] if source.own_id else []
+        return by_id or self.by_name[source.label.casefold()]
+
+    def best_for(self, arriving: Arriving) -> Candidate | None:
+        found = list(self._in_scopes(arriving))
+        # A backup names its own projects, so renaming the file does not hide them.
+        if self.is_alone and not any(candidate.is_same for candidate in found):
+            found += self._adopted(arriving)
+
+        def rank(candidate: Candidate) -> tuple[int, ...]:
+            own_id, (same, namesakes, others, *_) = arriving.source.own_id, candidate.evidence
+            has_id = bool(own_id and candidate.known and candidate.known.own_id == own_id)
+            is_named = candidate.scope in self.named_as(arriving.source)
+            # An import that was undone must not hide one that is there to be updated.
+            is_there = has_id or candidate.has_items
+            return is_there, candidate.is_same, has_id, same - others, is_named, namesakes
+
+        return max(found, key=rank, default=None)
+
+    def _in_scopes(self, arriving: Arriving) -> Iterator[Candidate]:
+        source, named = arriving.source, self.named_as(arriving.source)
+        shared = Counter(scope for mark in arriving.marks for scope in self.by_mark.get(mark, ()))
+        likeliest = (scope for scope, _ in shared.most_common(_SOURCES_TRIED))
+        namesakes = sorted(named, key=lambda scope: -shared[scope])[:_SOURCES_TRIED]
+        # Format 1 kept no list of sources, and its scope was the prefix.
+        for scope in dict.fromkeys([*namesakes, *likeliest, source.prefix]):
+            known = self.known.get(scope)
+            has_ids = bool(known and known.own_id and source.own_id)
+            if scope in self.taken_scopes or (known and has_ids and known.own_id != source.own_id):
+                continue
+            matches = self._matches(arriving, scope)
+            has_lost_some = known and sum(it.record.is_evidence for it in matches) < known.size
+            moved: list[Match] = []
+            if source.has_paths and has_lost_some:
+                moved += moved_within(self.viewer, scope, arriving.records, matches)
+                matches += moved
+            evidence = weigh(matches)
+            if evidence.compared or any(match.item for match in matches):
+                is_same = has_ids or _is_same(arriving, known, scope, evidence)
+                yield Candidate(scope, known, matches, evidence, is_same, moved)
+
+    def _matches(self, arriving: Arriving, scope: str) -> list[Match]:
+        scopes = {arriving.source.prefix: scope}
+        records = in_scopes(self.viewer, self.importer_name, arriving.records, scopes)
+        found = ledger.entries_of(self.viewer, ledger.slots_of(self.importer_name, records))
+        return [Match(slot.record, entry, item) for slot, entry, item in found]
+
+    def _adopted(self, arriving: Arriving) -> Iterator[Candidate]:
+        if matches := Unscoped(self.viewer).matches_for(arriving.records):
+            evidence = weigh(matches)
+            sizes = arriving.size, max(evidence.compared, arriving.size // 2)
+            is_same = evidence.shows_same_source(sizes, has_same_name=False)
+            yield Candidate(None, None, matches, evidence, is_same, matches)
+
+
+def _is_same(arriving: Arriving, known: KnownSource | None, scope: str, evidence: Evidence) -> bool:
+    source, name = arriving.source, arriving.source.label.casefold()
+    if known and scope != source.prefix:
+        size, has_same_name = known.size, known.name.casefold() == name
+        is_bare = not (size and arriving.size)
+    else:
+        # Format 1 kept neither a size nor an id, and of the name only what is in the prefix.
+        size, has_same_name = evidence.compared, scope.startswith(name) or not scope
+        has_same_name |= bool(known and known.name.casefold() == name)
+        is_bare = not size and bool(source.own_id or not arriving.size)
+    if is_bare:
+        return has_same_name
+    earlier_name = known.name.casefold() if known else scope.rstrip("/")
+    return evidence.shows_same_source(
+        (size, arriving.size),
+        has_same_name=has_same_name,
+        is_in_sequence=are_in_sequence(name, earlier_name),
+    )

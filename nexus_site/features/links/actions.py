@@ -1,0 +1,59 @@
+"""Links that are made without text."""
+
+from nexus_site.core.items import create_item
+from nexus_site.core.kinds import all_kinds, kind_named
+from nexus_site.core.linkable import AskedLink, Linkable
+from nexus_site.core.reference import Reference, Target
+from nexus_site.core.targets import linkable_at, references_to
+from nexus_site.core.timer_handlers import timer_handler
+from nexus_site.core.timers import Timer
+from nexus_site.core.use_case import use_case
+from nexus_site.core.work import Work
+from nexus_site.features.links.index import ends_of, link_writes, stored_ends
+from nexus_site.features.links.titles import holders_of
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.reads.catalogue import fold_title
+
+TIMER_TYPE = "LINKS"
+
+
+@use_case
+def add_link(work: Work, source: Target, target: Target) -> Linkable:
+    """A link from an occurrence belongs to its series."""
+    entity = linkable_at(work, source).entity
+    if (target.type, target.id) == (entity.TYPE, entity.id):
+        raise InvalidInput("An item cannot link to itself.", "links")
+    if target in entity.links:
+        return entity
+    return work.save(entity.changed(links=(*entity.links, AskedLink(**dict(target)))))
+
+
+@use_case
+def remove_link(work: Work, source: Target, target: Target) -> Linkable:
+    """The target may be given as it was stored, or as it is shown since its series was split."""
+    entity = linkable_at(work, source).entity
+    occurrences = references_to(work, (link for link in entity.links if link.recurrence_id))
+    unwanted = {target, *(link for link, shown in occurrences.items() if shown.target == target)}
+    return work.save(entity.changed(links=[link for link in entity.links if link not in unwanted]))
+
+
+@use_case
+def create_awaited_note(work: Work, title: str) -> Reference:
+    """If an item has the title by now, as after a double click, that one is the answer."""
+    if not (name := fold_title(title)):
+        raise InvalidInput("Give the note a title.", "title")
+    if holders := holders_of(work, [name]).get(name):
+        return linkable_at(work, holders[0]).reference
+    kind = next(kind for kind in all_kinds() if kind.links.fills_missing_titles)
+    return kind.reference(work, create_item(work, kind, title=title))
+
+
+@timer_handler(TIMER_TYPE, lane="jobs")
+@use_case
+def file_late_links(work: Work, timer: Timer) -> None:
+    """Format 1 left this timer for the LINK items that did not fit in their commit."""
+    type_name, _, source_id = timer.subject_id.partition("#")
+    source = Target(type=type_name, id=source_id)
+    entity = kind_named(type_name).repository.find(work, source_id)
+    for write in link_writes(work, source, stored_ends(work, source), ends_of(work, entity)):
+        work.write(write)

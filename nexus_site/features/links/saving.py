@@ -1,0 +1,124 @@
+"""What every save does about links. An entity that has none causes no read."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from nexus_site.core.edit import CommitHook, Edit
+from nexus_site.core.kinds import kind_of
+from nexus_site.core.linkable import (
+    AWAITED,
+    MAX_LINKS,
+    AskedLink,
+    Linkable,
+    Mention,
+    awaited_names,
+    digest_of,
+)
+from nexus_site.core.reference import Target
+from nexus_site.core.repository import E
+from nexus_site.core.targets import linkables_at
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.links.index import end_awaiting, ends_of, link_writes, sources_of
+from nexus_site.features.links.removed import remember_removed, removed_targets
+from nexus_site.features.links.syntax import Written, is_address, sentences_of
+from nexus_site.features.links.titles import Meanings, Renamed, holders_of
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.markdown.links import with_ids_of
+from nexus_site.reads.catalogue import fold_title
+from nexus_site.store import Item, Put, Write
+
+L = TypeVar("L", bound=Linkable)
+
+
+class LinksHook(CommitHook):
+    derived_fields = frozenset({"mentions"})
+
+    def checked(self, work: Work, entity: E) -> E:
+        return _with_checked_links(work, entity)
+
+    def completed(self, work: Work, entity: E, stored: Item | None) -> E:
+        return _with_mentions(work, entity, stored) if isinstance(entity, Linkable) else entity
+
+    def writes(self, edit: Edit) -> list[Write]:
+        held, wanted = (ends_of(edit.viewer, entity) for entity in (edit.before, edit.after))
+        return link_writes(edit.viewer, edit.subject, held, wanted) if held != wanted else []
+
+    def counted(self, edit: Edit) -> Mapping[str, int]:
+        return {AWAITED: len(awaited_names(edit.after)) - len(awaited_names(edit.before))}
+
+
+def _with_checked_links(viewer: Viewer, entity: E) -> E:
+    """Refuses a new link to what the user does not have. One whose target has gone may stay."""
+    if not (isinstance(entity, Linkable) and entity.links):
+        return entity
+    asked = {link.target for link in entity.links if isinstance(link, AskedLink)}
+    if asked and (stored := kind_of(entity).repository.find(viewer, entity.id)):
+        asked -= set(stored.links)
+    if asked - linkables_at(viewer, asked).keys():
+        raise InvalidInput("An item that this links to does not exist.", "links")
+    links = (link.target if isinstance(link, AskedLink) else link for link in entity.links)
+    return entity.model_copy(update={"links": tuple(dict.fromkeys(links))})
+
+
+def _with_mentions(work: Work, entity: L, stored: Item | None) -> L:
+    """A name keeps the target that it had, which is what lets a link outlive a rename."""
+    _record_rename(work, entity, stored)
+    if stored and work.actor.channel == "caldav":
+        # A client is sent the text without its ids, and sends it back so.
+        texts = {name: getattr(entity, name) for name in kind_of(entity).markdown_fields}
+        whole = {name: with_ids_of(stored.get(name, ""), text) for name, text in texts.items()}
+        entity = entity.changed(**whole) if whole != texts else entity
+    written = {name: sentence.link for name, sentence in sentences_of(entity).items()}
+    if not (written or entity.mentions or (stored and stored.get("mentions"))):
+        return entity
+    if len(written) > MAX_LINKS:
+        message = f"A text can link to at most {MAX_LINKS:,} items."
+        raise InvalidInput(message, kind_of(entity).markdown_fields[0])
+    earlier = [Mention.model_validate(each) for each in (stored or {}).get("mentions", ())]
+    mentions = mentions_for(work, entity.id, written, [*earlier, *entity.mentions])
+    _record_removal(work, entity, [each for each in earlier if each.name not in written])
+    held = {each.target for each in entity.mentions}
+    exact = {link.exact for link in written.values() if link.exact} - held
+    foreign = exact - linkables_at(work, exact).keys()
+    meanings = Meanings(work.committed, mentions)
+    bound = (
+        Mention(name=each.name, target=target) if target else each
+        for each in mentions
+        if (target := meanings.target(each, entity.id)) not in foreign
+    )
+    return entity.model_copy(update={"mentions": tuple(bound)})
+
+
+def mentions_for(
+    viewer: Viewer, source_id: str, written: Mapping[str, Written], known: Iterable[Mention]
+) -> list[Mention]:
+    """Of the `known` ones of a name, the last that has a target counts."""
+    by_name = {each.name: each for each in sorted(known, key=lambda each: bool(each.target))}
+    new = [name for name, link in written.items() if not (link.exact or name in by_name)]
+    returned, now = removed_targets(viewer, source_id, new), viewer.revision.number
+    return [
+        by_name.get(name) or Mention(name=name, target=link.exact or returned.get(name), since=now)
+        for name, link in written.items()
+    ]
+
+
+def _record_removal(work: Work, entity: Linkable, gone: list[Mention]) -> None:
+    by_title = [each for each in gone if not is_address(each.name)]
+    meanings = Meanings(work.committed, by_title)
+    bound = (Mention(name=it.name, target=meanings.target(it, entity.id)) for it in by_title)
+    remember_removed(work, entity.id, bound)
+
+
+def _record_rename(work: Work, entity: Linkable, stored: Item | None) -> None:
+    """Keeps the mentions that reach an item only by the title that it is giving up."""
+    if not (stored and work.revision.count(AWAITED)):
+        return
+    name, viewer = fold_title(stored.get("title", "")), work.committed
+    if name == fold_title(dict(entity)["title"]):
+        return
+    target, digest = Target(type=entity.TYPE, id=entity.id), digest_of(name)
+    is_awaited = sources_of(viewer, {end_awaiting(viewer, digest)})
+    if is_awaited and holders_of(viewer, [name]).get(name, [])[:1] == [target]:
+        renamed = Renamed(title_digest=digest, target=target, revision=viewer.revision.number + 1)
+        work.write(Put(renamed.item(viewer)))

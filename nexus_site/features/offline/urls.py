@@ -1,0 +1,16 @@
+from django.urls import path
+
+from nexus_site.features.offline import app_views, views
+
+app_name = "offline"
+
+urlpatterns = [
+    path("manifest.webmanifest", app_views.manifest, name="manifest"),
+    path("sw.js", app_views.service_worker, name="service-worker"),
+    path("offline/unreachable/", app_views.unreachable, name="unreachable"),
+    path("offline/", views.available, name="available"),
+    path("settings/offline/", views.show_settings, name="settings"),
+    path("offline/pages/", views.pages, name="pages"),
+    path("offline/plan/", views.plan, name="plan"),
+    path("offline/shell/", views.shell, name="shell"),
+]

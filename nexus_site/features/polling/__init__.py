@@ -1,0 +1,1 @@
+"""What an open page asks for to learn of changes and notifications."""

@@ -1,0 +1,97 @@
+"""What a phrase would create, shown before anything is written."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from nexus_site.core.drafts import Draft, fixed
+from nexus_site.core.kinds import kind_named
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.quick_add.actions import understand
+from nexus_site.features.quick_add.chips import Chip, chips_for
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, Window, is_day, local_date, resolve
+from nexus_site.lib.recurrence import Rule, Schedule
+from nexus_site.reads.agenda import agenda_of, books_time
+from nexus_site.reads.timeline import entities_near
+
+_SEARCH_FILTER = re.compile(r"(?<!\S)(?:type|before|after):", re.IGNORECASE)
+# A preview is made at every pause in typing, so a long event is checked only this far.
+_MOST_DAYS_CHECKED = 7
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What `quick_add/row.html` takes, as `preview`."""
+
+    type_name: str
+    title: str
+    # Where in the text the understood words are: (start, end), counted in code points.
+    spans: tuple[tuple[int, int], ...]
+    # Whether Create should be the first choice, rather than a search result.
+    is_confident: bool
+    chips: tuple[Chip, ...]
+    warning: str
+    # A timed event that overlaps nothing.
+    is_clear: bool
+    read_at: datetime
+
+
+def preview(viewer: Viewer, text: str, type_name: str | None = None) -> Preview | None:
+    """None if the text is blank or too long, or the type is unknown."""
+    try:
+        reading = understand(viewer, text, type_name, viewer.now)
+    except InvalidInput:
+        return None
+    timeline = kind_named(reading.type_name).timeline
+    takes_time = timeline is not None and timeline.books_time
+    draft = _with_end(viewer, reading.draft) if takes_time else reading.draft
+    warning = _warning(viewer, draft)
+    return Preview(
+        type_name=reading.type_name,
+        title=draft.title,
+        spans=reading.spans,
+        is_confident=reading.is_confident and not _SEARCH_FILTER.search(text),
+        chips=tuple(chips_for(viewer, reading.type_name, draft)),
+        warning=warning,
+        is_clear=isinstance(draft.end, datetime) and not warning,
+        read_at=viewer.now,
+    )
+
+
+def _with_end(viewer: Viewer, draft: Draft) -> Draft:
+    minutes = draft.minutes or viewer.preferences.default_event_minutes
+    return replace(draft, end=replace(draft, minutes=minutes).ending(viewer.zone))
+
+
+def _warning(viewer: Viewer, draft: Draft) -> str:
+    first = fixed(draft.due or draft.start, viewer.zone)
+    if first is None:
+        return ""
+    try:
+        if draft.rule:
+            Schedule(first, viewer.zone, Rule.parse(draft.rule)).check_repeats()
+        overlaps = _overlapping(viewer, first, draft.end) if draft.end else []
+    except InvalidInput as refusal:
+        return refusal.message
+    if overlaps:
+        others = f" and {len(overlaps) - 1} more" if len(overlaps) > 1 else ""
+        return f"Overlaps {overlaps[0] or '(No title)'}{others}"
+    is_past = first < (viewer.today if is_day(first) else viewer.now)
+    return "In the past" if is_past else ""
+
+
+def _overlapping(viewer: Viewer, start: Moment, end: Moment) -> list[str]:
+    """The titles of what already takes up that time. A whole day takes up none."""
+    if is_day(start):
+        return []
+    zone = viewer.zone
+    first = local_date(start, zone)
+    days = min((local_date(end, zone) - first).days + 1, _MOST_DAYS_CHECKED)
+    window = Window(first, days, zone)
+    bookings = filter(books_time, entities_near(viewer, window))
+    return [
+        entry.title
+        for entry in agenda_of(viewer, bookings, window).entries
+        if entry.is_busy and entry.start < resolve(end, zone) and entry.end > start
+    ]

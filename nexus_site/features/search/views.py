@@ -1,0 +1,79 @@
+"""The page with all the results."""
+
+import re
+from typing import Any
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_safe
+
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads.catalogue.texts import searchable_kinds
+from nexus_site.reads.search import MAX_QUERY_LENGTH, Query, Results, search
+from nexus_site.reads.search.results import Hit
+from nexus_site.reads.spaces import space_titled, spaces
+from nexus_site.web.pages import render_page
+from nexus_site.web.rendering import icon
+from nexus_site.web.request import UserRequest
+
+PAGE_SIZE = 30
+_SPACE_FILTER = re.compile(r'(?<!\S)space:(?:"[^"]+"|\S+) *', re.IGNORECASE)
+
+
+@require_safe
+def show_results(request: UserRequest) -> HttpResponse:
+    viewer, text, page = request.viewer, request.GET.get("q", ""), _page_number(request)
+    query, offset = Query.parse(text, viewer.today), (page - 1) * PAGE_SIZE
+    is_too_long = len(text) > MAX_QUERY_LENGTH
+    results = Results([]) if is_too_long else search(viewer, query, PAGE_SIZE, offset)
+    context = {
+        "text": text,
+        "query": query,
+        "results": results,
+        "hits": [_printed(hit) for hit in results.hits],
+        "is_too_long": is_too_long,
+        "max_length": MAX_QUERY_LENGTH,
+        "page": page,
+        "type_chips": _type_chips(viewer, text, query),
+        "space_chips": _space_chips(viewer, text, query),
+    }
+    return render_page(request, "search/page.html", context)
+
+
+def _printed(hit: Hit) -> dict[str, Any]:
+    reference = hit.reference
+    return {
+        "id": reference.id,
+        "url": reference.url,
+        "color": reference.color,
+        "icon": icon(reference.icon),
+        "detail": reference.detail,
+        "title": hit.title,
+        "excerpt": hit.excerpt,
+        "page_url": hit.page_url,
+        "place": hit.place,
+    }
+
+
+def _page_number(request: UserRequest) -> int:
+    page = request.GET.get("page", "")
+    return max(1, int(page)) if page.isdecimal() and len(page) < 7 else 1
+
+
+def _type_chips(viewer: Viewer, text: str, query: Query) -> list[tuple[str, str, bool]]:
+    """A label, the query that it leads to, and whether that is this one."""
+    rest = " ".join(word for word in text.split() if not word.lower().startswith("type:"))
+    chips = [
+        (kind.plural, f"{rest} type:{kind.type.lower()}".strip(), kind.type in query.types)
+        for kind in searchable_kinds()
+        if kind.is_main or viewer.revision.count(kind.type)
+    ]
+    return [("All", rest, not query.types), *chips]
+
+
+def _space_chips(viewer: Viewer, text: str, query: Query) -> list[tuple[str, str, bool]]:
+    rest, chosen = _SPACE_FILTER.sub("", text).strip(), space_titled(viewer, query.space)
+    chips = [
+        (space.title, f"{rest} {space.search_filter}".strip(), space == chosen)
+        for space in spaces.by_title(viewer)
+    ]
+    return [("Any space", rest, not query.space), *chips] if chips else []

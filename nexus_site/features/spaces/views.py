@@ -1,0 +1,112 @@
+"""The page of all spaces, the page of one, and the dialogs that make, change and delete it."""
+
+from django.http import HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from nexus_site.core.capabilities import Period
+from nexus_site.core.kinds import kind_of
+from nexus_site.core.space import Space
+from nexus_site.features.containers.forms import FateForm
+from nexus_site.features.quick_add.actions import create_item, understand
+from nexus_site.features.spaces import actions, deletion
+from nexus_site.features.spaces.forms import EditSpaceForm, SpaceForm
+from nexus_site.features.spaces.overview import (
+    contents_in_words,
+    facts_by_category,
+    recent_activity,
+)
+from nexus_site.reads.spaces import spaces
+from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
+from nexus_site.web.request import UserRequest
+from nexus_site.web.space_sections import overview_sections, space_sections
+
+
+@require_safe
+def list_spaces(request: UserRequest) -> HttpResponse:
+    """Every space as a card, then what belongs to none."""
+    viewer = request.viewer
+    context = {
+        "cards": [(space, contents_in_words(viewer, space)) for space in spaces.by_title(viewer)],
+        "sections": overview_sections(viewer),
+    }
+    return render_page(request, "spaces/list.html", context)
+
+
+@require_safe
+def read_space(request: UserRequest, space_id: str) -> HttpResponse:
+    """Show one space. This is its permanent address."""
+    viewer = request.viewer
+    space = spaces.get(viewer, space_id)
+    if request.htmx.target == "panel":
+        # Links to items of every kind open in the panel, but a space needs the page.
+        return saved(request, page=address_of(space))
+    context = {
+        "space": space,
+        "sections": space_sections(viewer, space),
+        "fact_groups": facts_by_category(space),
+        "activity": recent_activity(viewer, space),
+    }
+    return render_page(request, "spaces/read.html", context)
+
+
+@require_safe
+def show_details(request: UserRequest, space_id: str) -> HttpResponse:
+    """The sections that every item has, such as its links and its history."""
+    space = spaces.get(request.viewer, space_id)
+    return render_panel(request, "spaces/details.html", {"space": space}, behind=address_of(space))
+
+
+@require_http_methods(["GET", "POST"])
+def new_space(request: UserRequest) -> HttpResponse:
+    """Make a space, and go to it."""
+    form = SpaceForm(request.POST or None, initial=dict(Space.model_construct(title="")))
+    if form.is_valid():
+        with form.catching_refusals():
+            space = actions.create_space(request.viewer, **form.cleaned_data)
+            return saved(request, "Space created", page=address_of(space))
+    return render_dialog(request, "spaces/form.html", {"form": form}, behind=reverse("spaces:list"))
+
+
+@require_http_methods(["GET", "POST"])
+def edit_space(request: UserRequest, space_id: str) -> HttpResponse:
+    """Change a space's name, icon, colour and description."""
+    space = spaces.get(request.viewer, space_id)
+    form = EditSpaceForm(request.POST or None, initial=dict(space), version=space.version)
+    if form.is_valid():
+        with form.catching_refusals():
+            actions.edit_space(request.viewer, space.id, space.version, **form.changes)
+            return saved(request, "Space saved", undo=True)
+    context = {"form": form, "space": space}
+    return render_dialog(request, "spaces/form.html", context, behind=address_of(space))
+
+
+@require_http_methods(["GET", "POST"])
+def delete_space(request: UserRequest, space_id: str) -> HttpResponse:
+    """Ask what becomes of the contents, then delete the space."""
+    viewer = request.viewer
+    space = spaces.get(viewer, space_id)
+    heirs = {other.id: other.title for other in spaces.by_title(viewer) if other.id != space.id}
+    form = FateForm(request.POST or None, "space", heirs)
+    if form.is_valid():
+        with form.catching_refusals():
+            job = deletion.delete_space(viewer, space.id, **form.cleaned_data)
+            return form.answer(request, job)
+    context = {"form": form, "space": space, "contents": contents_in_words(viewer, space)}
+    return render_dialog(request, "spaces/delete.html", context, behind=address_of(space))
+
+
+@require_POST
+def add_item(request: UserRequest, space_id: str) -> HttpResponse:
+    """Make what `text` describes as a `type`, in this space. With `opens`, show it."""
+    viewer, sent = request.viewer, request.POST
+    space = spaces.get(viewer, space_id)
+    reading = understand(viewer, sent.get("text", ""), sent.get("type"), viewer.now)
+    entity = create_item(viewer, reading, space.id)
+    kind = kind_of(entity)
+    panel = kind.found(viewer, entity, Period()).reference.url if "opens" in sent else None
+    return saved(request, f"{kind.type.capitalize()} created", undo=True, panel=panel)
+
+
+def address_of(space: Space) -> str:
+    return reverse("spaces:read", args=[space.id])

@@ -1,0 +1,1 @@
+"""Takes back the actor's own action."""

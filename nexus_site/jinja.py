@@ -1,0 +1,129 @@
+"""The Jinja2 environment, with the functions and filters of docs/front-end.md."""
+
+import re
+import secrets
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import Any
+from urllib.parse import quote
+
+from django import forms
+from django.conf import settings
+from django.template import defaultfilters
+from django.templatetags.static import static
+from django.utils.dateformat import format as format_date
+from django.utils.safestring import SafeString
+from jinja2 import Environment, StrictUndefined, pass_context, select_autoescape
+from jinja2.ext import Extension
+from jinja2.lexer import TOKEN_DATA, Token, TokenStream
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from nexus_site.core.entity import Entity
+from nexus_site.features.links.checklists import tickable
+from nexus_site.features.links.pills import with_links
+from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.moments import Moment
+from nexus_site.lib.tags import tag_key
+from nexus_site.web import formats
+from nexus_site.web.panel_sections import sections_for
+from nexus_site.web.rendering import SPRITE, icon, render_html
+from nexus_site.web.reversing import url_of
+
+_LINE_BREAK = re.compile(r"\s*\n\s*")
+_DJANGO_FILTERS = (
+    "capfirst",
+    "filesizeformat",
+    "pluralize",
+    "slugify",
+    "striptags",
+    "truncatechars",
+    "urlize",
+)
+
+
+class JoinLines(Extension):
+    """A line break in an HTML template is sent as one space, so long lines can be wrapped freely.
+
+    This happens once, when the template is compiled, and never touches a printed value.
+    """
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        is_html = (stream.name or "").endswith(".html")
+        for token in stream:
+            if is_html and token.type == TOKEN_DATA:
+                yield token._replace(value=_LINE_BREAK.sub(" ", token.value))
+            else:
+                yield token
+
+
+def environment(**options: Any) -> Environment:
+    options |= {"autoescape": select_autoescape(), "undefined": StrictUndefined}
+    jinja = Environment(**options, extensions=[JoinLines], keep_trailing_newline=True)
+    jinja.globals |= {
+        "csrf_cookie_name": settings.CSRF_COOKIE_NAME,
+        "sprite": static(SPRITE),
+        "static": cache(static),
+        **{each.__name__: each for each in (url_of, icon, querystring, form_field, form_state)},
+        **{each.__name__: each for each in (linked, tickable, panel_sections)},
+    }
+    times = (formats.clock, formats.day, formats.full_day, formats.when, formats.stamp)
+    jinja.filters |= {
+        "date": format_date,
+        "markdown": render_markdown,
+        "quote": partial(quote, safe=""),
+        "thousands": "{:,}".format,
+        "timesince": defaultfilters.timesince_filter,
+        **{name: getattr(defaultfilters, name) for name in _DJANGO_FILTERS},
+        **{each.__name__: each for each in (*times, formats.duration, in_order, is_tag)},
+    }
+    return jinja
+
+
+def in_order(words: Iterable[str]) -> list[str]:
+    return sorted(words, key=str.casefold)
+
+
+def is_tag(tag: str, other: str | None) -> bool:
+    return tag_key(tag) == tag_key(other or "")
+
+
+@pass_context
+def querystring(context: Context, **changes: object) -> str:
+    """The request's query with these values changed. None removes one."""
+    asked = context["request"].GET
+    query = asked.copy()
+    for name, value in changes.items():
+        if value is None:
+            query.pop(name, None)
+        else:
+            query[name] = value
+    # A link with an empty address would keep the query that it is meant to clear.
+    return f"?{query.urlencode()}" if query or asked else ""
+
+
+@pass_context
+def panel_sections(context: Context, entity: Entity, recurrence_id: Moment | None = None) -> Markup:
+    return Markup().join(sections_for(context["viewer"], entity, recurrence_id))
+
+
+@pass_context
+def linked(context: Context, html: SafeString, entity: Entity | None = None) -> SafeString:
+    """An item's rendered Markdown, with its links as pills."""
+    return with_links(context["viewer"], html, entity)
+
+
+def form_field(field: forms.BoundField) -> SafeString:
+    is_check = isinstance(field.field.widget, forms.CheckboxInput)
+    return render_html("shared/field.html", {"field": field, "is_check": is_check})
+
+
+@pass_context
+def form_state(context: Context, form: forms.BaseForm | None = None) -> SafeString:
+    """What goes first in every form that posts."""
+    state = {
+        "form": form,
+        "request_key": secrets.token_urlsafe(16),
+        "csrf_input": context.get("csrf_input", ""),
+    }
+    return render_html("shared/form_state.html", state)

@@ -1,0 +1,1 @@
+"""What an operator runs and sees: server, worker, maintenance, monitoring and the admin page."""

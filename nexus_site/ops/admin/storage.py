@@ -1,0 +1,57 @@
+"""The admin's pages about room for files: the default quota, and one user's own."""
+
+from django.http import HttpResponse
+from django.urls import reverse
+
+from nexus_site.accounts import admin_log, users
+from nexus_site.accounts.admin_log import Action
+from nexus_site.accounts.subjects import admin_pages
+from nexus_site.accounts.user import User
+from nexus_site.accounts.views.access import admin_required, require_form_method, user_of
+from nexus_site.core.connection import table
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.files import quota
+from nexus_site.ops.admin.forms import DefaultQuotaForm, OwnQuotaForm
+from nexus_site.web.pages import render_dialog, saved
+from nexus_site.web.request import UserRequest
+
+
+@admin_required
+@require_form_method
+def default_quota(request: UserRequest) -> HttpResponse:
+    """Set the quota of every user who has none of their own."""
+    form = DefaultQuotaForm.showing(request, quota.default_quota())
+    if form.is_valid():
+        set_default_quota(user_of(request), form.size or 0)
+        return saved(request, "Saved the default quota")
+    return admin_pages.render(request, "admin/storage.html", {"form": form})
+
+
+@admin_required
+@require_form_method
+def own_quota(request: UserRequest, user_id: str) -> HttpResponse:
+    """Give one user a quota of their own, or the default again."""
+    user, list_url = users.get(user_id), reverse("admin-users")
+    form = OwnQuotaForm.showing(request, quota.own_quotas([user.id]).get(user.id))
+    if form.is_valid():
+        set_quota(user_of(request), user, form.size)
+        return saved(request, f"Saved the quota of {user.name}", page=list_url)
+    context = {
+        "form": form,
+        "subject": user,
+        "usage": quota.usage_of(Viewer.load(user.id)),
+        "default": quota.default_quota(),
+    }
+    return render_dialog(request, "admin/quota.html", context, behind=list_url)
+
+
+def set_quota(admin: User, user: User, size: int | None) -> None:
+    """In bytes. None gives them the default."""
+    logged = admin_log.record(admin.name, Action.SET_QUOTA, user.name)
+    # Through the user's record, so that nothing is written for one who is being erased.
+    users.change(user.id, lambda now: now, quota.setting_own(user.id, size), logged)
+
+
+def set_default_quota(admin: User, size: int) -> None:
+    logged = admin_log.record(admin.name, Action.SET_DEFAULT_QUOTA)
+    table().transact([quota.setting_default(size), logged])

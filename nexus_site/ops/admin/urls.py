@@ -1,0 +1,19 @@
+from django.urls import path
+
+from nexus_site.ops.admin import site, storage, users, worker
+
+urlpatterns = [
+    path("", users.list_users, name="admin-users"),
+    path("users/new/", users.new_user, name="admin-new-user"),
+    path("users/<user_id>/link/", users.new_link, name="admin-new-link"),
+    path("users/<user_id>/disable/", users.disable, name="admin-disable"),
+    path("users/<user_id>/enable/", users.enable, name="admin-enable"),
+    path("users/<user_id>/grant-admin/", users.grant_admin, name="admin-grant"),
+    path("users/<user_id>/remove-admin/", users.remove_admin, name="admin-remove"),
+    path("users/<user_id>/delete/", users.delete, name="admin-delete"),
+    path("users/<user_id>/quota/", storage.own_quota, name="admin-quota"),
+    path("storage/", storage.default_quota, name="admin-storage"),
+    path("sign-up/", site.sign_up_switch, name="admin-sign-up"),
+    path("worker/", worker.status, name="admin-worker"),
+    path("log/", site.log, name="admin-log"),
+]

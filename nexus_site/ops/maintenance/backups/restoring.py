@@ -1,0 +1,151 @@
+"""Puts a backup in the place of whatever the table holds."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+
+from nexus_site.core.connection import using_table
+from nexus_site.features.files.storage import reaching_storage
+from nexus_site.lib.encryption import decrypt, map_secrets
+from nexus_site.ops.maintenance.backups.age import Identity
+from nexus_site.ops.maintenance.backups.hushing import hush_timers, rung_through
+from nexus_site.ops.maintenance.backups.layout import FILES, Manifest
+from nexus_site.ops.maintenance.backups.reading import Backup, open_backup
+from nexus_site.ops.maintenance.backups.snapshot import is_user, owner_of
+from nexus_site.ops.maintenance.bulk import write_all
+from nexus_site.ops.maintenance.checks.running import check_data
+from nexus_site.ops.maintenance.errors import MaintenanceError
+from nexus_site.ops.maintenance.formats import is_revision, migrate, steps_from, with_new_epoch
+from nexus_site.ops.maintenance.stored_secrets import has_unreadable, under_current_key
+from nexus_site.ops.maintenance.workers import refuse_if_any_runs
+from nexus_site.reads import catalogue
+from nexus_site.store import Delete, Item, Key, Put, Table, Unavailable
+from nexus_site.store import format as formats
+from nexus_site.store.format import RESTORING_KEY
+from nexus_site.store.sqlite import SqliteTable
+
+# These describe the processes of the site that was backed up.
+_LEFT_BEHIND = ("HEARTBEAT", "WORKER", "BACKUP_STATUS", "BACKUP_CLAIM")
+
+
+class Restored(NamedTuple):
+    manifest: Manifest
+    skipped_files: list[str]
+
+
+def restore_backup(
+    table: Table,
+    path: Path,
+    *,
+    identities: Sequence[Identity] = (),
+    overwrite: bool = False,
+    skip_damaged_files: bool = False,
+    keep_format: bool = False,
+) -> Restored:
+    """Nexus refuses to open the table from the first write to the last."""
+    with open_backup(path, identities) as backup:
+        damaged = verify(backup, skip_damaged_files=skip_damaged_files)
+        replaced_users = _users_to_replace(table, overwrite)
+        is_for_earlier_release = (
+            keep_format and backup.manifest.format_version < formats.FORMAT_VERSION
+        )
+        if is_for_earlier_release:
+            _need_readable_secrets(backup)
+        quiet_through = rung_through(table, backup.manifest.made_at)
+        # First, because they replace nothing, and are the likeliest to fill a disk.
+        _restore_files(backup, backup.manifest.files.keys() - damaged)
+        table.put(RESTORING_KEY.attributes() | {"entityType": "RESTORING"})
+        for user_id in replaced_users:
+            _erase_files(user_id, kept=backup.manifest.files.keys())
+        write_all(table, (Delete(key) for key in map(Key.of, table.scan()) if key != RESTORING_KEY))
+        write_all(table, map(Put, _renewed(_items(backup, is_for_earlier_release))))
+    with using_table(table):
+        if not is_for_earlier_release:
+            migrate(table)
+            if not backup.manifest.is_one_instant:
+                list(check_data(repair=True, with_files=False))
+            hush_timers(table, backup.manifest.made_at, quiet_through)
+        for user_id in replaced_users:
+            catalogue.forget_user(user_id)
+    table.delete(RESTORING_KEY)
+    return Restored(backup.manifest, damaged)
+
+
+def verify(backup: Backup, *, skip_damaged_files: bool = False) -> list[str]:
+    """Reads every byte. Returns the damaged files, if they may be skipped."""
+    steps_from(backup.manifest.format_version)
+    backup.verify_items()
+    damaged = backup.damaged_files()
+    if damaged and not skip_damaged_files:
+        is_beside = backup.manifest.has_files_beside
+        place = backup.path.parent / FILES if is_beside else backup.path
+        raise MaintenanceError(
+            f"{len(damaged):,} of the files in {place} are missing or damaged, such as "
+            f"{damaged[0]}. Add --skip-damaged-files to restore the rest."
+        )
+    return damaged
+
+
+def _users_to_replace(table: Table, overwrite: bool) -> list[str]:
+    try:
+        table.prepare()
+        refuse_if_any_runs(table)
+        user_ids = [owner for item in table.scan() if is_user(item) and (owner := owner_of(item))]
+    except Unavailable as error:
+        if not isinstance(table, SqliteTable):
+            raise
+        advice = "If it is damaged, move it and its -wal and -shm files away, and restore again."
+        raise MaintenanceError(f"{error}. {advice}") from error
+    # What an interrupted restore has left is nobody's data.
+    if user_ids and not overwrite and table.get(RESTORING_KEY) is None:
+        raise MaintenanceError(
+            f"This table already holds the data of {len(user_ids):,} user(s). Nothing was changed. "
+            "Add --overwrite to replace all of it."
+        )
+    return user_ids
+
+
+def _items(backup: Backup, is_for_earlier_release: bool) -> Iterator[Item]:
+    keys = backup.manifest.encryption_keys
+    items = (under_current_key(item, keys) for item in backup.items())
+    if is_for_earlier_release and backup.manifest.format_version == 1:
+        return (map_secrets(item, decrypt) for item in items)
+    return items
+
+
+def _need_readable_secrets(backup: Backup) -> None:
+    if any(map(has_unreadable, _items(backup, is_for_earlier_release=False))):
+        raise MaintenanceError(
+            "To go back, Nexus needs the secret key that this backup was made under. "
+            "Put it in NEXUS_SECRET_KEY_FALLBACKS. Nothing was changed."
+        )
+
+
+def _renewed(items: Iterable[Item]) -> Iterator[Item]:
+    """Revisions come last, since an account cannot be used without its own."""
+    revisions = []
+    for item in items:
+        if is_revision(item):
+            revisions.append(with_new_epoch(item))
+        elif item.get("entityType") not in _LEFT_BEHIND:
+            yield item
+    yield from revisions
+
+
+def _restore_files(backup: Backup, paths: Iterable[str]) -> None:
+    for path in paths:
+        with backup.open_file(path) as stream, reaching_storage():
+            default_storage.save(path, File(stream))
+
+
+def _erase_files(folder: str, kept: Set[str]) -> None:
+    with reaching_storage(), suppress(FileNotFoundError):
+        folders, names = default_storage.listdir(folder)
+        for name in folders:
+            _erase_files(f"{folder}/{name}", kept)
+        for path in {f"{folder}/{name}" for name in names} - kept:
+            default_storage.delete(path)

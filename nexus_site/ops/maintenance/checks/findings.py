@@ -1,0 +1,59 @@
+"""A survey only raises suspicions, since the account changes under it. Each is then tried."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.store import Write
+
+_TRIES = 20
+
+
+class Beyond(Exception):
+    """The fault is real, and repairing it would need a person's choice or a backup."""
+
+
+class Suspicion(NamedTuple):
+    topic: str
+    # Keys and ids, and never a user's text.
+    text: str
+    # Reads afresh, and gives the writes that would repair it: none, if all is well.
+    remedy: Callable[[Viewer], Sequence[Write]]
+
+
+class Finding(NamedTuple):
+    user_id: str
+    topic: str
+    text: str
+    is_repaired: bool = False
+
+
+def tried(viewer: Viewer, suspicion: Suspicion, *, repair: bool) -> Finding | None:
+    finding = Finding(viewer.user_id, suspicion.topic, suspicion.text)
+    for _ in range(_TRIES):
+        viewer.refresh()
+        revision = viewer.revision
+        try:
+            if not suspicion.remedy(viewer):
+                return None
+            viewer.refresh()
+            if viewer.revision == revision:
+                while repair and _repair_some(viewer, suspicion):
+                    pass
+                return finding._replace(is_repaired=repair)
+        except Beyond as reason:
+            viewer.refresh()
+            if viewer.revision == revision:
+                return finding._replace(text=f"{finding.text}: {reason}")
+    return finding._replace(text=f"{finding.text}, unless the account's constant changes misled")
+
+
+@use_case
+def _repair_some(work: Work, suspicion: Suspicion) -> bool:
+    """Commits only if the account has not changed meanwhile. Returns whether more is left."""
+    writes, room = suspicion.remedy(work.committed), work.free_writes
+    for write in writes[:room]:
+        work.write(write)
+    return len(writes) > room

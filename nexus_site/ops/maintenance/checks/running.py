@@ -1,0 +1,107 @@
+"""Checks every account, while it is in use."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+
+from nexus_site.core.connection import table
+from nexus_site.core.entity import new_id
+from nexus_site.core.keys import revision_key, user_partition
+from nexus_site.core.revision import Revision
+from nexus_site.core.viewer import Viewer
+from nexus_site.lib.errors import NotFound
+from nexus_site.ops.maintenance.backups.snapshot import is_user
+from nexus_site.ops.maintenance.checks import derived, files, timers
+from nexus_site.ops.maintenance.checks.findings import Finding, Suspicion, tried
+from nexus_site.ops.maintenance.checks.intents import stuck_intent
+from nexus_site.ops.maintenance.checks.survey import Survey
+from nexus_site.ops.maintenance.checks.timers import Timers
+from nexus_site.store import ABSENT, ConditionFailed, Contended, Query
+
+logger = logging.getLogger(__name__)
+
+_COUNTING_TRIES = 3
+
+
+def check_data(*, repair: bool = False, with_files: bool = True) -> Iterator[Finding]:
+    known = Timers()
+    for key in known.unreadable:
+        if repair:
+            table().delete(key)
+        yield Finding("", "timer", f"{key.partition} {key.sort} cannot be read", repair)
+    users = (item for item in table().scan() if is_user(item))
+    for user_id in [user["id"] for user in users if user.get("status") != "DELETING"]:
+        # The user may be deleted meanwhile.
+        with suppress(NotFound):
+            yield from _check_revision(user_id, repair)
+            if step := stuck_intent(user_id):
+                yield Finding(user_id, "change", f"{step} is committed and not applied", repair)
+                # Loading the account would apply it.
+                if not repair:
+                    continue
+            viewer = Viewer.load(user_id, channel="check-data")
+            yield from _check_account(viewer, known, repair)
+            if with_files:
+                yield from files.missing_bytes(viewer, repair=repair)
+                for suspicion in files.of_orphans(viewer, known):
+                    yield from filter(None, [tried(viewer, suspicion, repair=repair)])
+
+
+def _check_account(viewer: Viewer, known: Timers, repair: bool) -> Iterator[Finding]:
+    survey, revision = Survey(viewer), viewer.revision
+    suspicions = list(_suspicions(survey, known))
+    for name in survey.unreadable:
+        yield Finding(viewer.user_id, "item", f"{name} cannot be read")
+    if not survey.unreadable:
+        yield from _check_counts(survey, revision, repair)
+    yield from filter(None, (tried(viewer, each, repair=repair) for each in suspicions))
+
+
+def _suspicions(survey: Survey, known: Timers) -> Iterator[Suspicion]:
+    for kind, entity, item in survey.entities():
+        yield from derived.of_index_keys(survey.viewer, kind, entity, item)
+        yield from timers.of_entity(survey.viewer, kind, entity, known)
+    for item in survey.waiting:
+        yield from timers.of_waiting(survey.viewer, item, known)
+    yield from derived.of_guards(survey)
+    yield from derived.of_links(survey, known)
+
+
+def _check_counts(survey: Survey, revision: Revision, repair: bool) -> Iterator[Finding]:
+    """Only a pass during which nothing was committed can be compared with the revision."""
+    viewer = survey.viewer
+    for _ in range(_COUNTING_TRIES):
+        counts = {name: count for name, count in survey.counts.items() if count}
+        if counts == revision.counts:
+            return
+        viewer.refresh()
+        if viewer.revision == revision and (not repair or _recount(viewer, counts)):
+            wrong = sorted({name for name, _ in counts.items() ^ revision.counts.items()})
+            yield Finding(viewer.user_id, "count", f"wrong for {', '.join(wrong)}", repair)
+            return
+        survey, revision = Survey(viewer), viewer.revision
+        for _entity in survey.entities():
+            pass
+    logger.warning("User %s kept writing, so their counts were not checked.", viewer.user_id)
+
+
+def _recount(viewer: Viewer, counts: dict[str, int]) -> bool:
+    """The new epoch makes a commit that has read the old counts start again."""
+    old = viewer.revision
+    item = old.changed(counts=counts, epoch=new_id()).item(viewer.partition.key)
+    try:
+        table().put(item, old.unchanged)
+    except (ConditionFailed, Contended):
+        return False
+    return True
+
+
+def _check_revision(user_id: str, repair: bool) -> Iterator[Finding]:
+    user, head = map(table().batch_get(Viewer.keys(user_id)).get, Viewer.keys(user_id))
+    if head or not user or user.get("status") == "DELETING":
+        return
+    if repair:
+        log = Query.prefix(user_partition(user_id), "CHANGE#", descending=True, limit=1)
+        number = next((change["revision"] for change in table().query_all(log)), 0)
+        table().put(Revision(number=number).item(user_partition(user_id)), ABSENT)
+    yield Finding(user_id, "count", f"{revision_key(user_id).sort} is missing", repair)

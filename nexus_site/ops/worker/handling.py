@@ -1,0 +1,82 @@
+"""What happens to timers once a worker holds them."""
+
+import logging
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+
+from nexus_site.core.connection import table
+from nexus_site.core.jobs import Job
+from nexus_site.core.timer_handlers import lane_of, registration_for
+from nexus_site.core.timers import Timer
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.jobs.lease import Lease
+from nexus_site.features.jobs.running import run_job
+from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import utc_now
+from nexus_site.ops.monitoring.activity import Activity, during
+from nexus_site.ops.worker.due_items import act_if_due, finish_some
+from nexus_site.store import Unavailable
+
+logger = logging.getLogger(__name__)
+
+# About as many as one commit holds.
+_TRIED_TOGETHER = 30
+
+
+def handle_together(leases: Sequence[Lease]) -> None:
+    """For the timers of one user's entities. Those that fail together are then tried singly."""
+    with during(_activity("items", leases)):
+        _handle_together(list(leases))
+
+
+def handle(lease: Lease, is_stopping: Callable[[], bool] = lambda: False) -> None:
+    with during(_activity(lane_of(lease.timer) or "items", [lease])):
+        lease.use(_act, is_stopping)
+
+
+def _activity(name: str, leases: Sequence[Lease]) -> Activity:
+    now = utc_now()
+    first_tries = [lease.timer for lease in leases if not lease.timer.failures]
+    return Activity(name, lags=[(now - timer.due_at).total_seconds() for timer in first_tries])
+
+
+def _handle_together(waiting: list[Lease]) -> None:
+    while some := waiting[:_TRIED_TOGETHER]:
+        try:
+            viewer = _viewer_for(some[0].timer)
+            del waiting[: finish_some(viewer, [lease.timer for lease in some])]
+        except Unavailable as error:
+            logger.warning("%s timers wait for their leases to run out: %s", len(waiting), error)
+            return
+        except Exception:
+            logger.debug("Timers failed together.", exc_info=True)
+            for lease in some:
+                lease.use(_act)
+            del waiting[: len(some)]
+
+
+def _act(timer: Timer, should_pause: Callable[[], bool]) -> bool:
+    """Returns whether the timer is done with."""
+    try:
+        viewer = _viewer_for(timer)
+    except NotFound:
+        return True
+    if timer.subject_type == Job.TYPE:
+        return run_job(viewer, timer.subject_id, should_pause)
+    if registration := registration_for(timer.subject_type):
+        if again := registration.handler(viewer, timer):
+            _set_again(timer, again)
+        return True
+    act_if_due(viewer, timer)
+    return True
+
+
+def _viewer_for(timer: Timer) -> Viewer:
+    """The worker acts as the partition's owner. A user's own partition has the user's id."""
+    return Viewer.load(timer.partition_id, channel="worker")
+
+
+def _set_again(timer: Timer, at: datetime) -> None:
+    # Timers hold whole seconds, and a handler must not be called before the time it asked for.
+    due_at = at + timedelta(microseconds=999_999)
+    table().put(timer.changed(due_at=due_at, lease_id=None, held_until=None, failures=0).item())

@@ -1,0 +1,73 @@
+"""Keeps every user's search index built, so that no search has to wait for that."""
+
+import logging
+import time
+from contextlib import suppress
+from threading import Thread
+
+from django.conf import settings
+
+from nexus_site.core.connection import table
+from nexus_site.core.keys import USERS_PARTITION
+from nexus_site.core.viewer import Viewer
+from nexus_site.lib.errors import NotFound
+from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue.files import path_of
+from nexus_site.store import Query, Unavailable
+
+logger = logging.getLogger(__name__)
+
+LOOK_EVERY_SECONDS = 3
+# Looking at every user takes at most one part in this many of the worker's time.
+_REST_TO_WORK = 50
+
+
+def start_indexing() -> None:
+    """On DynamoDB the worker may share no disk with the web server, and each look is billed."""
+    if settings.NEXUS_STORE == "sqlite":
+        Thread(target=Indexer().run, name="indexing", daemon=True).start()
+
+
+class Indexer:
+    def __init__(self) -> None:
+        self._indexed: dict[str, tuple[object, ...]] = {}
+
+    def run(self) -> None:
+        pause: float = LOOK_EVERY_SECONDS
+        while True:
+            time.sleep(pause)
+            with suppress(Unavailable):
+                started = time.thread_time()
+                behind = self.users_behind()
+                pause = max(LOOK_EVERY_SECONDS, _REST_TO_WORK * (time.thread_time() - started))
+                for user_id in behind:
+                    self.index(user_id)
+
+    def users_behind(self) -> list[str]:
+        behind = []
+        for entry in table().query_all(Query(USERS_PARTITION)):
+            with suppress(NotFound):
+                if self._indexed.get(user_id := entry["userId"]) != _state(_viewer(user_id)):
+                    behind.append(user_id)
+        return behind
+
+    def index(self, user_id: str) -> None:
+        """An index that cannot be built is tried again after the user's next change."""
+        with suppress(NotFound):
+            viewer = _viewer(user_id)
+            try:
+                catalogue.refresh(viewer)
+            except Unavailable:
+                raise
+            except Exception:
+                logger.exception("The search index of user %s could not be built.", user_id)
+            self._indexed[user_id] = _state(viewer)
+
+
+def _viewer(user_id: str) -> Viewer:
+    return Viewer.load(user_id, channel="worker")
+
+
+def _state(viewer: Viewer) -> tuple[object, ...]:
+    """Deleting something for good removes the file."""
+    return viewer.revision.epoch, viewer.revision.number, path_of(viewer).exists()

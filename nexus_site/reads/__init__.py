@@ -1,0 +1,1 @@
+"""The ways of reading many items at once: by day, by list, by words and by space."""

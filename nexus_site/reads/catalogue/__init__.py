@@ -1,0 +1,22 @@
+"""A disposable SQLite copy of one user's items, for search and for lists that have no key.
+
+It is caught up from the change log before it answers, and rebuilt when it is missing or damaged.
+"""
+
+from nexus_site.reads.catalogue.erasures import forget_user
+from nexus_site.reads.catalogue.folding import fold_title
+from nexus_site.reads.catalogue.lists import among, count, every, facet_counts, ids, page
+from nexus_site.reads.catalogue.texts import refresh, titled
+
+__all__ = [
+    "among",
+    "count",
+    "every",
+    "facet_counts",
+    "fold_title",
+    "forget_user",
+    "ids",
+    "page",
+    "refresh",
+    "titled",
+]

@@ -1,0 +1,116 @@
+"""Finds spaces by id or by name, and which space an item counts in: its own or a borrowed one."""
+
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from nexus_site.core.edit import CommitHook
+from nexus_site.core.entity import Entity
+from nexus_site.core.entry import Entry
+from nexus_site.core.kinds import Kind, all_kinds, kind_named, kind_of
+from nexus_site.core.repository import E, Repository
+from nexus_site.core.space import SPACE_FACET, Space, SpaceMember
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue.folding import fold_title
+from nexus_site.store import Item
+
+
+class SpaceRepository(Repository[Space]):
+    def by_title(self, viewer: Viewer) -> list[Space]:
+        """Cached, and with no read at all for a user who has none."""
+        if not viewer.revision.count(Space.TYPE):
+            return []
+        return sorted(self.short_list(viewer), key=lambda space: space.title.casefold())
+
+
+spaces = SpaceRepository(Space)
+
+
+class Naming(NamedTuple):
+    space: Space
+    span: tuple[int, int]
+
+    def blanked_in(self, text: str) -> str:
+        """The rest of the text stays where it was."""
+        start, end = self.span
+        return text[:start] + " " * (end - start) + text[end:]
+
+
+def space_titled(viewer: Viewer, title: str) -> Space | None:
+    """Its id will do as well."""
+    wanted = fold_title(title)
+    found = (
+        each for each in spaces.by_title(viewer) if wanted in (fold_title(each.title), each.id)
+    )
+    return next(found, None)
+
+
+def space_mentioned(viewer: Viewer, text: str) -> Naming | None:
+    """As `@Home`. The longest title wins, and any other word after an @ is only text."""
+    if "@" not in text:
+        return None
+    for space in sorted(spaces.by_title(viewer), key=lambda space: -len(space.title)):
+        if found := re.search(rf"(?<!\S)@{re.escape(space.title)}(?!\S)", text, re.IGNORECASE):
+            return Naming(space, found.span())
+    return None
+
+
+def member_kinds() -> list[Kind[Any]]:
+    return [kind for kind in all_kinds() if issubclass(kind.model, SpaceMember)]
+
+
+def lender_of(viewer: Viewer, entity: Entity) -> SpaceMember | None:
+    """The item whose space this one counts in, such as a task's project."""
+    lending = kind_of(entity).space_lender
+    if lending and lending.type and (lender_id := lending.id_of(entity)):
+        lender: SpaceMember | None = kind_named(lending.type).repository.find(viewer, lender_id)
+        return lender
+    return None
+
+
+def space_id_of(viewer: Viewer, entity: Entity) -> str | None:
+    holder = lender_of(viewer, entity) or entity
+    return holder.space_id if isinstance(holder, SpaceMember) else None
+
+
+def members_of(viewer: Viewer, of: type[E], space_id: str, **facets: str) -> list[E]:
+    """In the order of the kind's lists, with those that borrow the space."""
+    return catalogue.every(viewer, of, {SPACE_FACET: space_id, **facets})
+
+
+def member_ids(viewer: Viewer, space_id: str, kinds: Iterable[Kind[Any]] = ()) -> set[str]:
+    """Of the given kinds, or of all, with those that borrow the space."""
+    return {
+        entity_id
+        for kind in kinds or member_kinds()
+        for entity_id in catalogue.ids(viewer, kind.model, {SPACE_FACET: space_id})
+    }
+
+
+def entries_of_space(viewer: Viewer, entries: Iterable[Entry], space_id: str) -> list[Entry]:
+    """A time block counts in the space of the task that contains it."""
+    members = member_ids(viewer, space_id)
+    return [
+        entry
+        for entry in entries
+        if entry.id in members
+        or any(id_ in members for _, id_ in kind_of(entry.entity).trash.containers(entry.entity))
+    ]
+
+
+class SpacesHook(CommitHook):
+    def completed(self, work: Work, entity: E, stored: Item | None) -> E:
+        """What an undo or the trash brings back leaves a space that has gone meanwhile."""
+        if not (isinstance(entity, SpaceMember) and entity.space_id):
+            return entity
+        if kind_of(entity).as_target(entity).id != entity.id:
+            # A changed occurrence has its series' space.
+            return entity.model_copy(update={"space_id": None})
+        if entity.space_id == (stored or {}).get("spaceId") or spaces.find(work, entity.space_id):
+            return entity
+        if work.undoes or (entity.version and stored is None):
+            return entity.model_copy(update={"space_id": None})
+        raise InvalidInput("This space does not exist.", "space_id")

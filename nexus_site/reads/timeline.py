@@ -1,0 +1,97 @@
+"""Where dated items sit in the year index, and how a range of days is read from it.
+
+Anything up to a day long is filed under its start, in its year's partition. Whatever is longer
+or repeats is filed under its end, in the user's SPANS partition.
+"""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from nexus_site.core.cache import ViewerCache
+from nexus_site.core.edit import CommitHook, Edit
+from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import entity_in
+from nexus_site.core.viewer import Viewer
+from nexus_site.lib.moments import DAY, Moment, Window, wall_clock
+from nexus_site.reads.followed_ranges import FollowedRanges
+from nexus_site.reads.index_reads import read_index
+from nexus_site.store import LAST_CHARACTER, Index, Item, Query
+
+SPANS = "SPANS"
+_NEVER = "9999"
+_INDEX = Index.YEAR_VIEW
+
+_spans: ViewerCache[list[Entity]] = ViewerCache(capacity=20_000)
+_short = FollowedRanges(_INDEX, capacity=5_000)
+
+
+def timeline_keys(viewer: Viewer, entity_id: str, start: Moment, end: Moment) -> Item:
+    """Index attributes for something that happens once."""
+    begins = _filed_at(start)
+    if _filed_at(end) - begins > DAY:
+        return span_keys(viewer, entity_id, end)
+    return _keys(f"{viewer.partition}#{begins.year}", begins.isoformat(), entity_id)
+
+
+def span_keys(viewer: Viewer, entity_id: str, last_end: Moment | None) -> Item:
+    """Index attributes for something that repeats. None means that it never ends."""
+    position = _NEVER if last_end is None else _filed_at(last_end).isoformat()
+    return _keys(f"{viewer.partition}#{SPANS}", position, entity_id)
+
+
+def is_span(item: Item) -> bool:
+    return bool(item.get(_INDEX.partition_attribute, "").endswith(SPANS))
+
+
+class Nearby(NamedTuple):
+    """Everything that may fall in a window. Each kind then decides what does."""
+
+    window: Window
+    entities: list[Entity]
+
+
+def entities_near(viewer: Viewer, window: Window) -> list[Entity]:
+    return read_nearby(viewer, window).entities
+
+
+def read_nearby(viewer: Viewer, window: Window) -> Nearby:
+    short, spans = viewer.consistently(lambda: items_near(viewer, window))
+    return Nearby(window, [*map(entity_in, short), *spans])
+
+
+def items_near(viewer: Viewer, window: Window) -> tuple[list[Item], list[Entity]]:
+    """The short items, not yet decoded, and the spans. Call it through `Viewer.consistently`."""
+    # Instants are filed in UTC and floating times by the wall clock, so the range covers both.
+    low = min(_filed_at(window.start), _filed_at(window.first)) - DAY
+    high = max(_filed_at(window.end), _filed_at(window.first + DAY * window.days))
+    first, last = low.isoformat(), high.isoformat() + LAST_CHARACTER
+    short = [
+        item
+        for year in range(low.year, high.year + 1)
+        for item in _short.between(viewer, f"{viewer.partition}#{year}", first, last)
+    ]
+    return short, spans_ending_from(viewer, low.year)
+
+
+def spans_ending_from(viewer: Viewer, year: int) -> list[Entity]:
+    query = Query(f"{viewer.partition}#{SPANS}", low=f"{year:04d}")
+    return _spans.get(viewer, (viewer.revision.mark(SPANS), year), lambda: _read(viewer, query))
+
+
+def _read(viewer: Viewer, query: Query) -> list[Entity]:
+    return [entity_in(item) for item in read_index(viewer, _INDEX, query)]
+
+
+def _filed_at(moment: Moment) -> datetime:
+    return wall_clock(moment, UTC)
+
+
+def _keys(partition: str, position: str, entity_id: str) -> Item:
+    return {_INDEX.partition_attribute: partition, _INDEX.sort_attribute: f"{position}#{entity_id}"}
+
+
+class TimelineHook(CommitHook):
+    def groups(self, edit: Edit) -> Iterable[str]:
+        items = (edit.stored_item, edit.new_item)
+        return [SPANS] if any(item and is_span(item) for item in items) else []

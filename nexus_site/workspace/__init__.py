@@ -1,1 +1,0 @@
-"""Pages and endpoints that work across kinds of item."""

@@ -1,1 +1,0 @@
-"""The history of an item, on pages and in the API."""

@@ -1,1 +1,0 @@
-"""Making links: the suggestions for `[[`, and the picker."""

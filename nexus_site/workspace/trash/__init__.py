@@ -1,1 +1,0 @@
-"""The trash, on pages and in the API."""
