@@ -3,8 +3,8 @@ import json
 import pytest
 
 from nexus_site.features.channels.outbox import HOLD_LENGTH, Outbox
-from nexus_site.ops.maintenance.backups.restoring import restore_backup
 from nexus_site.ops.maintenance.backups.writing import write_backup
+from nexus_site.ops.maintenance.restoring import restore_backup
 from nexus_site.store.format import FORMAT_VERSION, format_item
 from tests.support.app import on_both_back_ends
 

@@ -25,11 +25,11 @@ from nexus_site.features.spaces.deletion import delete_space
 from nexus_site.features.trash.restoring import restore
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, TooLarge
-from nexus_site.ops.maintenance.backups.restoring import restore_backup
 from nexus_site.ops.maintenance.backups.snapshot import _account_by_account
 from nexus_site.ops.maintenance.backups.writing import write_backup
 from nexus_site.ops.maintenance.checks import intents as intent_check
 from nexus_site.ops.maintenance.checks.running import check_data
+from nexus_site.ops.maintenance.restoring import restore_backup
 from nexus_site.ops.worker.abandoned_intents import GIVEN_UP_AFTER
 from nexus_site.store import OutcomeUnknown, Query
 from nexus_site.store.format import open_table

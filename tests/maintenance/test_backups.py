@@ -16,9 +16,9 @@ from nexus_site.features.files.repository import files
 from nexus_site.features.files.storage import open_bytes, path_of_bytes
 from nexus_site.lib.encryption import decrypt, map_secrets
 from nexus_site.ops.maintenance.backups import snapshot
-from nexus_site.ops.maintenance.backups.restoring import restore_backup
 from nexus_site.ops.maintenance.backups.writing import write_backup
 from nexus_site.ops.maintenance.locks import sharing_the_data
+from nexus_site.ops.maintenance.restoring import restore_backup
 from nexus_site.store import Key, StoreError, Unavailable
 from nexus_site.store.dynamodb import DynamoTable
 from nexus_site.store.format import open_table

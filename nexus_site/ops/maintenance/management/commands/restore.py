@@ -7,8 +7,8 @@ from django.core.management.base import BaseCommand
 from nexus_site.core.connection import configured_table, using_table
 from nexus_site.ops.maintenance.backups.age import identities_in
 from nexus_site.ops.maintenance.backups.reading import open_backup
-from nexus_site.ops.maintenance.backups.restoring import restore_backup, verify
 from nexus_site.ops.maintenance.locks import alone_with_the_data
+from nexus_site.ops.maintenance.restoring import restore_backup, verify
 from nexus_site.ops.maintenance.stored_secrets import report_of_lost
 
 _FLAGS = {
