@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
@@ -26,7 +27,9 @@ _VIEWS["calendar:home"] = View.WEEK
 
 def add_to_sidebar() -> None:
     add_nav(NavEntry("Week", "calendar-days", "calendar:home", 10, "1", prefixes=("/calendar/",)))
-    add_section(Section("calendar/sidebar.html", 10, _section_context, _subscription_states))
+    add_section(
+        Section("calendar/sidebar.html", 10, _section_context, _subscription_states, _after_step)
+    )
 
 
 @require_safe
@@ -43,6 +46,16 @@ def _subscription_states(viewer: Viewer) -> object:
 
 
 def _section_context(request: UserRequest) -> dict[str, Any]:
+    viewer = request.viewer
+    month = _month_of_page(request)
+    return {"mini_month": month, "calendar_rows": calendar_rows(viewer), "viewer": viewer}
+
+
+def _after_step(request: UserRequest) -> SafeString:
+    return format_html('<div id="mini-month" hx-swap-oob="morph">{}</div>', _month_of_page(request))
+
+
+def _month_of_page(request: UserRequest) -> SafeString:
     viewer, match = request.viewer, request.resolver_match
     today, first_weekday = viewer.today, viewer.preferences.first_weekday
     day, week_start, links = today, None, Address(View.WEEK)
@@ -50,11 +63,7 @@ def _section_context(request: UserRequest) -> dict[str, Any]:
         day, links = match.kwargs.get("day", today), Address.read(View.WEEK, None, request.GET)
         if view in (View.DAY, View.WEEK):
             week_start = week_holding(day, first_weekday)[0]
-    return {
-        "mini_month": _mini_month(day.replace(day=1), today, first_weekday, week_start, links),
-        "calendar_rows": calendar_rows(viewer),
-        "viewer": viewer,
-    }
+    return _mini_month(day.replace(day=1), today, first_weekday, week_start, links)
 
 
 def _mini_month(

@@ -88,6 +88,8 @@ def _state(request: UserRequest) -> str:
         request.META.get("QUERY_STRING"),
         bool(request.htmx),
         request.htmx.target,
+        request.META.get("HTTP_NEXUS_STEP_FROM"),
+        request.META.get("HTTP_NEXUS_TRAY"),
         # The secret behind the sign-out form's token, which the next sign-in replaces.
         request.META["CSRF_COOKIE"],
     )

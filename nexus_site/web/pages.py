@@ -21,7 +21,7 @@ from django_htmx.middleware import HtmxDetails
 
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import PageRequest, UserRequest
-from nexus_site.web.sidebar import sidebar_for
+from nexus_site.web.sidebar import sidebar_for, stepping_parts
 
 Context = Mapping[str, Any]
 
@@ -44,11 +44,14 @@ class Overlay:
 def render_page(request: UserRequest, template: str, context: Context) -> HttpResponse:
     """Render a template that extends page.html: in the shell, or as the main region alone."""
     is_partial = request.htmx.target == "main"
+    # A step to the next week, from a page that is still current, changes little of the sidebar.
+    shown = f"{request.viewer.revision.number}.{request.viewer.user_version}"
+    is_step = is_partial and request.headers.get("Nexus-Step-From") == shown
     shell = {
-        "layout": "layouts/main.html" if is_partial else "layouts/shell.html",
+        "layout": f"layouts/{'step' if is_step else 'main' if is_partial else 'shell'}.html",
         "page_id": slugify(template),
         "viewer": request.viewer,
-        "sidebar": sidebar_for(request),
+        "sidebar": stepping_parts(request) if is_step else sidebar_for(request),
         "overlay": getattr(request, "overlay", None),
     }
     return render(request, template, {**shell, **context}, status=_status(request, context))

@@ -38,6 +38,8 @@ class Section:
     context: Callable[[UserRequest], Mapping[str, Any]]
     # Whatever it shows that bypasses the change log. Cached pages are keyed by its `repr`.
     unlogged: Callable[[Viewer], object] = lambda viewer: None
+    # The part that changes with a step from week to week, as an out-of-band swap.
+    after_step: Callable[[UserRequest], str] = lambda request: ""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,10 @@ def sidebar_for(request: UserRequest) -> dict[str, Any]:
             for section in sorted(_sections.values(), key=lambda section: section.order)
         ],
     }
+
+
+def stepping_parts(request: UserRequest) -> list[str]:
+    return [section.after_step(request) for section in _sections.values()]
 
 
 def _link(request: UserRequest, entry: NavEntry) -> NavLink:
