@@ -13,7 +13,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.dav.names import name_guard
 from nexus_site.lib.ical.times import moment_text
 from nexus_site.reads import catalogue
-from nexus_site.reads.index_reads import read_index
+from nexus_site.reads.index_reads import read_index, read_range
 from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
 
@@ -21,6 +21,15 @@ from nexus_site.store import Index, Item, Query
 class CalendarRepository(Repository[Calendar]):
     def guards(self, entity: Calendar) -> Iterable[str]:
         return [name_guard("home", entity.dav_name)] if entity.dav_name else []
+
+    def short_list(self, viewer: Viewer) -> list[Calendar]:
+        """Every page shows them, so a process that lacks them asks the host's mirror."""
+
+        def read() -> list[Calendar]:
+            query = Query.prefix(viewer.partition.key, f"{Calendar.TYPE}#")
+            return list(map(self.decode, read_range(viewer, query)))
+
+        return self._short_lists.get(viewer, viewer.revision.mark(Calendar.TYPE), read)
 
 
 class EventRepository(Repository[Event]):

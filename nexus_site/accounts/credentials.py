@@ -55,7 +55,7 @@ class _Found(NamedTuple):
 
 # What was last found under a session's key. It holds while the user's head has the same stamp, so
 # the lifetime only frees memory.
-_remembered: TTLCache[Key, _Found] = TTLCache(maxsize=2_000, ttl=15 * 60)
+_remembered: TTLCache[Key, _Found] = TTLCache(maxsize=10_000, ttl=24 * 3600)
 _lock = Lock()
 
 
@@ -124,7 +124,8 @@ class Credential:
         found = _Found(user, items[key], items[revision_key(user.id)])
         if is_remembered and _is_read_whole(found.head):
             with _lock:
-                _remembered[key] = found
+                stamp = {name: found.head.get(name) for name in ("epoch", SIGN_IN_STAMP)}
+                _remembered[key] = found._replace(head=stamp)
         return found
 
 

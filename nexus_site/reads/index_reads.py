@@ -3,20 +3,28 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import timedelta
 from operator import itemgetter
 
-from nexus_site.core.cache import ViewerCache
 from nexus_site.core.connection import table
 from nexus_site.core.log import changes_after
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.reads import mirror
 from nexus_site.reads.changed_items import changed_items
+from nexus_site.reads.mirror import CORRECTED_FOR, Mirror
 from nexus_site.store import Index, Item, Key, Query
 
-# DynamoDB's indexes usually catch up within a second. The rest allows for clocks that differ.
-CORRECTED_FOR = timedelta(seconds=10)
 
-_recent: ViewerCache[dict[Key, Item | None]] = ViewerCache(capacity=10_000)
+def read_range(viewer: Viewer, query: Query) -> list[Item]:
+    """All the entities in a range of the table or an index, from this host's mirror if it can be.
+
+    An embedded table is free to read, and a use case must see what it has saved.
+    """
+    if table().indexes_lag and not isinstance(viewer, Work):
+        items = mirror.ask(viewer, lambda held: held.items_in(query))
+        if items is not None:
+            return list(map(viewer.noticed, items))
+    return list(read_index(viewer, query.index, query) if query.index else viewer.read(query))
 
 
 def read_index(viewer: Viewer, index: Index, query: Query) -> Iterator[Item]:
@@ -28,12 +36,12 @@ def read_index(viewer: Viewer, index: Index, query: Query) -> Iterator[Item]:
         for item in table().query_all(replace(query, index=index))
         if item["PK"] == viewer.partition.key and Key.of(item) not in changed
     )
-    fresh = [item for item in changed.values() if item and matches(item, index, query)]
+    fresh = [item for item in changed.values() if item and _matches(item, index, query)]
     fresh.sort(key=position, reverse=query.descending)
     return heapq.merge(indexed, fresh, key=position, reverse=query.descending)
 
 
-def matches(item: Item, index: Index, query: Query) -> bool:
+def _matches(item: Item, index: Index, query: Query) -> bool:
     if item.get(index.partition_attribute) != query.partition:
         return False
     position: str = item[index.sort_attribute]
@@ -51,7 +59,9 @@ def recently_changed(viewer: Viewer) -> dict[Key, Item | None]:
     if not table().indexes_lag or changed_at is None or changed_at < since:
         return {}
 
-    def read_again() -> dict[Key, Item | None]:
-        return changed_items(viewer, reversed(list(changes_after(viewer, since))))
-
-    return _recent.get(viewer, viewer.revision.number, read_again)
+    # A use case's own reads would see what it has not committed yet.
+    committed = Viewer(viewer.actor, viewer.partition, viewer.now)
+    held = mirror.ask(committed, Mirror.recently_changed)
+    if held is None:
+        held = changed_items(committed, reversed(list(changes_after(viewer, since))))
+    return {key: item and viewer.noticed(item) for key, item in held.items()}

@@ -14,8 +14,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import entity_in
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Moment, Window, wall_clock
-from nexus_site.reads.followed_ranges import FollowedRanges
-from nexus_site.reads.index_reads import read_index
+from nexus_site.reads.index_reads import read_range
 from nexus_site.store import LAST_CHARACTER, Index, Item, Query
 
 SPANS = "SPANS"
@@ -23,7 +22,6 @@ _NEVER = "9999"
 _INDEX = Index.YEAR_VIEW
 
 _spans: ViewerCache[list[Entity]] = ViewerCache(capacity=20_000)
-_short = FollowedRanges(_INDEX, capacity=5_000)
 
 
 def timeline_keys(viewer: Viewer, entity_id: str, start: Moment, end: Moment) -> Item:
@@ -69,18 +67,18 @@ def items_near(viewer: Viewer, window: Window) -> tuple[list[Item], list[Entity]
     short = [
         item
         for year in range(low.year, high.year + 1)
-        for item in _short.between(viewer, f"{viewer.partition}#{year}", first, last)
+        for item in read_range(viewer, Query(f"{viewer.partition}#{year}", first, last, _INDEX))
     ]
     return short, spans_ending_from(viewer, low.year)
 
 
 def spans_ending_from(viewer: Viewer, year: int) -> list[Entity]:
-    query = Query(f"{viewer.partition}#{SPANS}", low=f"{year:04d}")
+    query = Query(f"{viewer.partition}#{SPANS}", low=f"{year:04d}", index=_INDEX)
     return _spans.get(viewer, (viewer.revision.mark(SPANS), year), lambda: _read(viewer, query))
 
 
 def _read(viewer: Viewer, query: Query) -> list[Entity]:
-    return [entity_in(item) for item in read_index(viewer, _INDEX, query)]
+    return [entity_in(item) for item in read_range(viewer, query)]
 
 
 def _filed_at(moment: Moment) -> datetime:

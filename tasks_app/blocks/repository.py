@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
+from nexus_site.reads.index_reads import read_range
 from nexus_site.reads.timeline import timeline_keys
 from nexus_site.store import LAST_CHARACTER, Item, Query
 from tasks_app.blocks.block import TimeBlock, id_prefix
@@ -21,7 +22,7 @@ class BlockRepository(Repository[TimeBlock]):
         return self.of_tasks(viewer, [task_id])[task_id]
 
     def of_tasks(self, viewer: Viewer, task_ids: Iterable[str]) -> dict[str, list[TimeBlock]]:
-        """Each task's blocks by start. It reads the table, and sees what a `Work` has saved."""
+        """Each task's blocks by start. It sees what a `Work` has saved."""
         found: dict[str, list[TimeBlock]] = {task_id: [] for task_id in task_ids}
         stored = self._stored(viewer, sorted(found))
         for block in sorted(stored, key=attrgetter("start_utc", "id")):
@@ -34,8 +35,10 @@ class BlockRepository(Repository[TimeBlock]):
         is_many = len(prefixes) > _MOST_QUERIES
         ranges = [(prefixes[0], prefixes[-1])] if is_many else [(each, each) for each in prefixes]
         for low, high in ranges:
-            items = viewer.read(Query(viewer.partition.key, low, high + LAST_CHARACTER))
-            yield from map(self.decode, items)
+            query = Query(viewer.partition.key, low, high + LAST_CHARACTER)
+            yield from map(
+                self.decode, read_range(viewer, query) if is_many else viewer.read(query)
+            )
 
 
 blocks = BlockRepository(TimeBlock)

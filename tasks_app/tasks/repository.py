@@ -15,7 +15,7 @@ from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.lists import Where
 from nexus_site.reads.decoding import RememberingDecoder
 from nexus_site.reads.followed_lists import FollowedList
-from nexus_site.reads.index_reads import read_index
+from nexus_site.reads.index_reads import read_index, read_range
 from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
 from tasks_app.tasks.summary import TaskSummary
@@ -156,7 +156,7 @@ class TaskRepository(Repository[Task]):
             self._listed(item)
             for status in Status
             if status.is_open and self.totals(viewer, status).tasks
-            for item in read_index(viewer, _INDEX, Query(_partition(viewer, status)))
+            for item in read_range(viewer, Query(_partition(viewer, status), index=_INDEX))
         ]
 
 

@@ -8,10 +8,12 @@ from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.preferences import MINUTES_A_DAY
-from nexus_site.core.reference import Reference
+from nexus_site.core.reference import Reference, Target
+from nexus_site.core.targets import linkable_at
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.links.reading import links_from, links_to
+from nexus_site.features.links.reading import incoming, links_from
 from nexus_site.features.today.rows import Row
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import parse_moment, wall_clock
@@ -88,8 +90,14 @@ def _links(viewer: Viewer, row: Row) -> list[Reference]:
     links = links_from(viewer, item)
     # The index can still list what another device has just deleted.
     with suppress(NotFound):
-        sources = links_to(viewer, item.TYPE, owner.id if owner else entry.id, occurrence)
-        links += islice(sources, _MOST_LINKS)
+        if item.id == (item_id := owner.id if owner else entry.id):
+            found = item, kind_of(item).reference(viewer, item, occurrence)
+        else:
+            # A changed occurrence is linked through its series.
+            found = linkable_at(
+                viewer, Target(type=item.TYPE, id=item_id, recurrence_id=occurrence)
+            )
+        links += (each.reference for each in islice(incoming(viewer, *found), _MOST_LINKS))
     return list({link.target: link for link in links}.values())[:_MOST_LINKS]
 
 

@@ -1,0 +1,222 @@
+"""A host's copy of the ranges of a partition that it has read from DynamoDB, kept up by the log.
+
+It holds every item that has changed since it began, and those overrule what a range returned. So
+an index can only have missed an older change, and a range is trusted for as long again as that
+change is old. What an index missed therefore shows within twice its lag, or two minutes.
+"""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from dataclasses import replace
+from datetime import timedelta
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from django.conf import settings
+
+from nexus_site.core.cache import LIFETIME_SECONDS
+from nexus_site.core.connection import table
+from nexus_site.core.log import Change, changes_after, changes_since, is_in_log
+from nexus_site.core.revision import Position
+from nexus_site.core.viewer import Viewer
+from nexus_site.reads.changed_items import changed_items
+from nexus_site.store import LAST_CHARACTER, Index, Item, Key, Query, rules
+from nexus_site.store.format import FORMAT_VERSION
+from nexus_site.store.sqlite.rows import from_body, to_body
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# DynamoDB's indexes usually catch up within a second. The rest allows for clocks that differ.
+CORRECTED_FOR = timedelta(seconds=10)
+# Past any of these, starting again is cheaper than following, or frees the disk.
+MOST_REVISIONS, MOST_ITEMS, LONGEST_LIFE = 100, 300, timedelta(days=30)
+_WAIT_SECONDS = 2
+# An item's body is null once it is deleted. `places` has a row for each index that it is in.
+_SCHEMA = """
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS head (lineage TEXT, revision INTEGER, tag TEXT, began REAL, blind REAL);
+CREATE TABLE IF NOT EXISTS items (key TEXT PRIMARY KEY, source INTEGER, changed REAL, body TEXT);
+CREATE INDEX IF NOT EXISTS items_by_change ON items (changed);
+CREATE TABLE IF NOT EXISTS places (
+    list TEXT, position TEXT, key TEXT REFERENCES items ON DELETE CASCADE, PRIMARY KEY (key, list)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS places_in_order ON places (list, position);
+CREATE TABLE IF NOT EXISTS ranges (list TEXT, low TEXT, high TEXT, until REAL);
+PRAGMA user_version = 1;
+COMMIT;
+"""
+_IN_RANGE = "FROM places JOIN items USING (key) WHERE list = ? AND position BETWEEN ? AND ?"
+
+
+class _Source(IntEnum):
+    """An item is replaced only from a source that is at least as exact."""
+
+    INDEX, TABLE, LOG = range(3)
+
+
+class _Head(NamedTuple):
+    lineage: str
+    revision: int
+    tag: str
+    began: float
+    # No change after this time is missing.
+    blind: float
+
+
+class Mirror:
+    """Its answers are at least as new as the viewer's revision."""
+
+    def __init__(self, file: sqlite3.Connection, viewer: Viewer) -> None:
+        self._file, self._viewer, self._now = file, viewer, viewer.now.timestamp()
+        # A migration changes items outside the log, and may keep the epoch.
+        self._lineage = f"{viewer.revision.epoch}.{FORMAT_VERSION}"
+
+    def items_in(self, query: Query) -> list[Item]:
+        """The whole range, in order. Only the part that the mirror lacks is read from the table."""
+        self._prepare(lambda: self._gap_in(query) is None)
+        if gap := self._gap_in(query):
+            self._fill(gap)
+        rows = self._file.execute(
+            f"SELECT body {_IN_RANGE} AND source >= ? ORDER BY position",
+            (*_bounds(query), _source_of(query)),
+        )
+        items = (from_body(body) for (body,) in rows)
+        return [item for item in items if not rules.is_expired(item)]
+
+    def recently_changed(self) -> dict[Key, Item | None]:
+        self._prepare(lambda: True)
+        since = self._now - CORRECTED_FOR.total_seconds()
+        rows = self._file.execute("SELECT key, body FROM items WHERE changed >= ?", (since,))
+        return {self._viewer.key(key): from_body(body) if body else None for key, body in rows}
+
+    def _prepare(self, is_enough: Callable[[], bool]) -> None:
+        """Leaves a transaction open, which holds the write lock only if there is work to do."""
+        self._file.execute("BEGIN")
+        if self._is_current(self._head()) and is_enough():
+            return
+        self._file.execute("ROLLBACK")
+        self._file.execute("BEGIN IMMEDIATE")
+        # Another process may have done the work while this one waited for the lock.
+        if not self._is_current(head := self._head()):
+            self._catch_up(head)
+
+    def _head(self) -> _Head | None:
+        row = self._file.execute(
+            "SELECT * FROM head WHERE lineage = ?", (self._lineage,)
+        ).fetchone()
+        return _Head(*row) if row else None
+
+    def _is_current(self, head: _Head | None) -> bool:
+        if head is None:
+            return False
+        held, wanted = Position(head.revision, head.tag), self._viewer.revision.position()
+        # If it is ahead, a later request has been here first, or the table has gone back in time.
+        return held == wanted or (held.revision > wanted.revision and is_in_log(self._viewer, held))
+
+    def _catch_up(self, head: _Head | None) -> None:
+        viewer = self._viewer
+        if head and (changes := self._changes_to_follow(head)) is not None:
+            began, blind = head.began, head.blind
+        else:
+            self._file.execute("DELETE FROM items")
+            self._file.execute("DELETE FROM ranges")
+            since = viewer.now - CORRECTED_FOR
+            last = viewer.revision.changed_at or since
+            changes = list(changes_after(viewer, since))[::-1] if last > since else []
+            began, blind = self._now, min(last, since).timestamp()
+        times = {item.id: change.at.timestamp() for change in changes for item in change.items}
+        latest = max(times.values(), default=0)
+        for key, item in changed_items(viewer, changes).items():
+            self._store(key, item, _Source.LOG, times[item["id"]] if item else latest)
+        self._file.execute("DELETE FROM head")
+        self._file.execute(
+            "INSERT INTO head VALUES (?, ?, ?, ?, ?)",
+            (self._lineage, *viewer.revision.position(), began, blind),
+        )
+
+    def _changes_to_follow(self, head: _Head) -> list[Change] | None:
+        viewer = self._viewer
+        is_near = 0 < viewer.revision.number - head.revision <= MOST_REVISIONS
+        is_young = self._now - head.began < LONGEST_LIFE.total_seconds()
+        if not (is_near and is_young and is_in_log(viewer, Position(head.revision, head.tag))):
+            return None
+        changes = list(changes_since(viewer, head.revision))
+        return changes if sum(len(change.items) for change in changes) <= MOST_ITEMS else None
+
+    def _gap_in(self, query: Query) -> Query | None:
+        """The query without the ends that are held. One query costs less time than several."""
+        name, low, high = _bounds(query)
+        held = self._file.execute(
+            "SELECT low, high FROM ranges WHERE list = ? AND until > ?", (name, self._now)
+        ).fetchall()
+        for first, last in sorted(held):
+            if first <= low <= last:
+                if high <= last:
+                    return None
+                low = last
+        for first, last in sorted(held, key=lambda each: each[1], reverse=True):
+            if first <= high <= last:
+                high = first
+        return replace(query, low=low or None, high=None if high == LAST_CHARACTER else high)
+
+    def _fill(self, gap: Query) -> None:
+        source, (blind,) = _source_of(gap), self._file.execute("SELECT blind FROM head").fetchone()
+        self._file.execute(
+            f"DELETE FROM items WHERE source <= ? AND key IN (SELECT key {_IN_RANGE})",
+            (source, *_bounds(gap)),
+        )
+        for item in table().query_all(gap):
+            if item["PK"] == self._viewer.partition.key:
+                self._store(Key.of(item), item, source)
+        until = self._now + max(LIFETIME_SECONDS, self._now - blind)
+        self._file.execute("DELETE FROM ranges WHERE until <= ?", (self._now,))
+        self._file.execute("INSERT INTO ranges VALUES (?, ?, ?, ?)", (*_bounds(gap), until))
+
+    def _store(self, key: Key, item: Item | None, source: _Source, changed: float = 0) -> None:
+        file = self._file
+        file.execute("DELETE FROM items WHERE key = ? AND source <= ?", (key.sort, source))
+        row = key.sort, source, changed, to_body(item) if item else None
+        if file.execute("INSERT OR IGNORE INTO items VALUES (?, ?, ?, ?)", row).rowcount and item:
+            file.executemany("INSERT INTO places VALUES (?, ?, ?)", _places(item))
+
+
+def ask(viewer: Viewer, question: Callable[[Mirror], T]) -> T | None:
+    """None if the file is busy or unusable, and the table must answer. A damaged one is removed."""
+    # It is erased together with the partition's catalogue.
+    path = Path(settings.NEXUS_DATA_DIR, "catalogues", f"{viewer.partition.id}.mirror.sqlite3")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)) as file, file:
+            file.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
+            if file.execute("PRAGMA user_version").fetchone() == (0,):
+                file.executescript(_SCHEMA)
+            return question(Mirror(file, viewer))
+    except (sqlite3.DatabaseError, OSError) as error:
+        if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+            logger.warning("A mirror cannot be used, so the table is read: %s", error)
+            with suppress(OSError):
+                path.unlink()
+        return None
+
+
+def _source_of(query: Query) -> _Source:
+    return _Source.INDEX if query.index else _Source.TABLE
+
+
+def _bounds(query: Query) -> tuple[str, str, str]:
+    return _list(query.index, query.partition), query.low or "", query.high or LAST_CHARACTER
+
+
+def _list(index: Index | None, partition: str) -> str:
+    return f"{index.value if index else ''} {partition}"
+
+
+def _places(item: Item) -> Iterable[tuple[str, str, str]]:
+    for index in (None, *(each for each in Index if rules.is_in(each, item))):
+        partition, sort = rules.key_attributes(index)
+        yield _list(index, item[partition]), item[sort], item["SK"]
