@@ -2,12 +2,15 @@
 
 import logging
 import sqlite3
+import threading
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
 from django.conf import settings
+from django.core.signals import request_finished, request_started
+from django.dispatch import receiver
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads.catalogue.folding import SIGNS
@@ -19,7 +22,9 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Part of the file's name. Raise it with any change to the schema or to what a kind lists.
-LAYOUT = 6
+LAYOUT = 7
+# What a file's `user_version` says of it.
+_NEW, _CLEAN, _HAS_REMNANTS = range(3)
 _WAIT_FOR_REBUILD_SECONDS = 30
 _SETTINGS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
 _SCHEMA = f"""
@@ -50,9 +55,27 @@ CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row);
 CREATE TRIGGER IF NOT EXISTS forget_words AFTER DELETE ON texts BEGIN
     DELETE FROM words WHERE rowid = old.row;
 END;
-PRAGMA user_version = 1;
+PRAGMA user_version = {_CLEAN};
 COMMIT;
 """
+
+
+class _Kept(threading.local):
+    """A request asks several questions, and opening the file costs more than most of them."""
+
+    is_in_request = False
+    path: Path | None = None
+    file: sqlite3.Connection | None = None
+
+
+_kept = _Kept()
+
+
+@receiver([request_started, request_finished])
+def _keep_for_one_request(signal: object, **_: object) -> None:
+    """Closing writes the file's log back to it, which thereby comes after the answer."""
+    _kept.is_in_request = signal is request_started
+    _close_kept()
 
 
 def path_of(viewer: Viewer) -> Path:
@@ -78,19 +101,62 @@ def with_file(viewer: Viewer, use: Callable[[sqlite3.Connection], T]) -> T:
 
 
 def remove_files(partition_id: str) -> None:
+    _close_kept()
     for path in _folder().glob(f"{partition_id}.*"):
         path.unlink(missing_ok=True)
 
 
+def mark_remnants(file: sqlite3.Connection) -> None:
+    """Have the traces of deleted items cleared when the file is closed."""
+    file.execute(f"PRAGMA user_version = {_HAS_REMNANTS}")
+
+
 def _use(path: Path, use: Callable[[sqlite3.Connection], T]) -> T:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    connection = sqlite3.connect(path, timeout=_WAIT_FOR_REBUILD_SECONDS, isolation_level=None)
-    with closing(connection):
-        connection.executescript(_SETTINGS)
-        if connection.execute("PRAGMA user_version").fetchone() == (0,):
-            connection.executescript(_SCHEMA)
+    if _kept.path != path:
+        _close_kept()
+    # It is not kept while in use, since catching up may itself ask a question.
+    file, _kept.file = _kept.file or _open(path), None
+    try:
+        if _state_of(file) == _NEW:
+            file.executescript(_SCHEMA)
             _remove_outdated(path)
-        return use(connection)
+        answer = use(file)
+    except BaseException:
+        file.close()
+        raise
+    _close_kept()
+    _kept.path, _kept.file = path, file
+    if not _kept.is_in_request:
+        _close_kept()
+    return answer
+
+
+def _open(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = sqlite3.connect(path, timeout=_WAIT_FOR_REBUILD_SECONDS, isolation_level=None)
+    file.executescript(_SETTINGS)
+    return file
+
+
+def _close_kept() -> None:
+    file, _kept.file = _kept.file, None
+    if file is None:
+        return
+    try:
+        if file.total_changes and _state_of(file) == _HAS_REMNANTS:
+            # FTS5 only marks words as deleted, until its segments are merged.
+            file.executescript(
+                "BEGIN IMMEDIATE; INSERT INTO words (words) VALUES ('optimize');"
+                f" PRAGMA user_version = {_CLEAN}; COMMIT; PRAGMA wal_checkpoint(TRUNCATE);"
+            )
+    except sqlite3.DatabaseError as error:
+        logger.warning("Deleted words stay in a catalogue until its next change: %s", error)
+    finally:
+        file.close()
+
+
+def _state_of(file: sqlite3.Connection) -> int:
+    return int(file.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _is_disk_at_fault(error: Exception) -> bool:

@@ -1,10 +1,11 @@
 """Brings the catalogue up to the account's revision, one kind at a time."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC
 from sqlite3 import Connection
+from typing import Any
 
 from nexus_site.core.capabilities import Searchable
 from nexus_site.core.entity import Entity
@@ -14,36 +15,45 @@ from nexus_site.core.repository import E
 from nexus_site.core.revision import Position
 from nexus_site.core.space import SPACE_FACET, SpaceMember
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
 from nexus_site.lib.markdown.links import links_as_words
 from nexus_site.lib.moments import is_instant, resolve
+from nexus_site.lib.tags import TAG_FACETS, tag_key
+from nexus_site.reads.catalogue.files import T, mark_remnants, with_file
 from nexus_site.reads.catalogue.folding import fold_title, spaced
 from nexus_site.reads.index_reads import wait_until_visible
 
 _IDS_A_READ = 500
 
 
-def catch_up(file: Connection, viewer: Viewer, kind: Kind[E]) -> None:
+def with_kinds(viewer: Viewer, kinds: Sequence[Kind[Any]], use: Callable[[Connection], T]) -> T:
+    """Use the file once these kinds have been caught up."""
+    # A work shows what it has saved so far, which must not be copied: it may never commit.
+    committed = viewer.committed if isinstance(viewer, Work) else viewer
+
+    def ask(file: Connection) -> T:
+        for kind in kinds:
+            _catch_up(file, committed, kind)
+        return use(file)
+
+    return with_file(viewer, ask)
+
+
+def _catch_up(file: Connection, viewer: Viewer, kind: Kind[E]) -> None:
     if _is_up_to_date(_synced_to(file, kind), viewer, kind):
         return
     with file:
         file.execute("BEGIN IMMEDIATE")
         # A series that a commit overtakes is read again, which must not move the caller's account.
         own = replace(viewer, newest_seen=0)
-        has_lost_items: list[bool] = []
-        own.consistently(lambda: has_lost_items.append(_bring_up_to_date(file, own, kind)))
-        if any(has_lost_items) and kind.search:
-            # FTS5 only marks words as deleted, until its segments are merged.
-            file.execute("INSERT INTO words (words) VALUES ('optimize')")
-    if any(has_lost_items):
-        file.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        own.consistently(lambda: _bring_up_to_date(file, own, kind))
 
 
-def _bring_up_to_date(file: Connection, viewer: Viewer, kind: Kind[E]) -> bool:
-    """Whether any item that was in the file is gone."""
+def _bring_up_to_date(file: Connection, viewer: Viewer, kind: Kind[E]) -> None:
     # Another process may have done the work while this one waited for the lock.
     synced, wanted = _synced_to(file, kind), viewer.revision.position(_types_behind(kind))
     if _is_up_to_date(synced, viewer, kind):
-        return False
+        return
     if synced and synced.revision < wanted.revision and is_in_log(viewer, synced):
         has_lost_items = _apply_changes(file, viewer, kind, synced.revision)
     else:
@@ -51,7 +61,8 @@ def _bring_up_to_date(file: Connection, viewer: Viewer, kind: Kind[E]) -> bool:
         wait_until_visible(viewer)
         _add(file, viewer, kind, kind.repository.every(viewer))
     file.execute("REPLACE INTO synced VALUES (?, ?, ?)", (kind.type, *wanted))
-    return has_lost_items
+    if has_lost_items:
+        mark_remnants(file)
 
 
 def _synced_to(file: Connection, kind: Kind[E]) -> Position | None:
@@ -104,10 +115,18 @@ def _add(file: Connection, viewer: Viewer, kind: Kind[E], entities: Iterable[E])
 
 def _facets(kind: Kind[E], entity: E) -> Iterator[tuple[str, str]]:
     """A borrower is filed under its lender, so that it needs no change when the lender moves."""
-    yield from kind.lists.facets(entity)
+    for name, value in kind.lists.facets(entity):
+        yield name, value
+        if name in TAG_FACETS:
+            yield as_filtered(name, value)
     own_space = entity.space_id if isinstance(entity, SpaceMember) else None
     if holder_id := lender_id_of(entity) or own_space:
         yield SPACE_FACET, holder_id
+
+
+def as_filtered(name: str, value: str) -> tuple[str, str]:
+    """A tag is counted as it is spelt, and found by its key."""
+    return (f"{name} key", tag_key(value)) if name in TAG_FACETS else (name, value)
 
 
 def _add_text(file: Connection, row: int | None, entity: Entity, text: Searchable) -> None:

@@ -8,9 +8,8 @@ from typing import Any, TypeVar
 from nexus_site.core.kinds import Kind, all_kinds
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.reads.catalogue.files import with_file
 from nexus_site.reads.catalogue.folding import fold_title
-from nexus_site.reads.catalogue.sync import catch_up
+from nexus_site.reads.catalogue.sync import with_kinds
 
 T = TypeVar("T")
 
@@ -24,14 +23,7 @@ def searchable_kinds() -> list[Kind[Any]]:
 
 def with_texts(viewer: Viewer, use: Callable[[Connection], T]) -> T:
     """Use the file once every searchable kind has been caught up."""
-    committed = _committed(viewer)
-
-    def ask(file: Connection) -> T:
-        for kind in searchable_kinds():
-            catch_up(file, committed, kind)
-        return use(file)
-
-    return with_file(viewer, ask)
+    return with_kinds(viewer, searchable_kinds(), use)
 
 
 def refresh(viewer: Viewer) -> None:
@@ -40,7 +32,7 @@ def refresh(viewer: Viewer) -> None:
 
 
 def live_containers(viewer: Viewer) -> str:
-    committed = _committed(viewer)
+    committed = viewer.committed if isinstance(viewer, Work) else viewer
     searches = (kind.search for kind in all_kinds() if kind.search)
     return json.dumps([id_ for search in searches for id_ in search.live_containers(committed)])
 
@@ -65,7 +57,3 @@ def titled(viewer: Viewer, titles: Iterable[str]) -> dict[str, list[tuple[str, s
     ):
         found.setdefault(title, []).append((type_name, item_id))
     return found
-
-
-def _committed(viewer: Viewer) -> Viewer:
-    return viewer.committed if isinstance(viewer, Work) else viewer

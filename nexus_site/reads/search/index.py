@@ -21,7 +21,7 @@ _HAS_TAGS = (
     "instr(t.tags, :first_tag) AND"
     " NOT EXISTS (SELECT value FROM json_each(:tags) EXCEPT SELECT value FROM json_each(t.tags))"
 )
-_IN_SPACE = f"t.row IN ({ROWS_IN_SPACE.format(':space')})"
+_IN_SPACE = f"t.row IN ({ROWS_IN_SPACE.format('SELECT :space')})"
 # A project's tasks and files are filed under it, as a space's items are under the space.
 _PROJECTS_NAMED = "SELECT item FROM texts WHERE type = 'PROJECT' AND :project IN (title, item)"
 _IN_PROJECT = f"t.row IN ({ROWS_IN_SPACE.format(_PROJECTS_NAMED)})"
