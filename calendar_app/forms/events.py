@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import time
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django import forms
 from django.http import QueryDict
@@ -20,7 +20,6 @@ from calendar_app.forms.event_times import (
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, local_date
-from nexus_site.lib.zones import zone_names
 from nexus_site.web.fields import (
     ColorField,
     DayField,
@@ -30,6 +29,7 @@ from nexus_site.web.fields import (
     TagsField,
     TimeInput,
     TitleInput,
+    ZoneField,
 )
 from nexus_site.web.forms import EditForm, Form
 from nexus_site.web.repeat import RepeatField, StartFields
@@ -49,8 +49,8 @@ class EventForm(Form):
     start_time = forms.TimeField(label="Start time", required=False, widget=TimeInput())
     end_date = DayField(label="Ends")
     end_time = forms.TimeField(label="End time", required=False, widget=TimeInput())
-    zone = forms.ChoiceField(label="Time zone", required=False)
-    end_zone = forms.ChoiceField(label="Time zone at the end", required=False)
+    zone = ZoneField(label="Time zone", blank="Floating: the same clock time everywhere")
+    end_zone = ZoneField(label="Time zone at the end", blank="The same as at the start")
     rrule = RepeatField(StartFields("start_date", "start_time", "zone", "is_all_day"))
     calendar_id = forms.ChoiceField(label="Calendar")
     location = forms.CharField(required=False)
@@ -82,9 +82,10 @@ class EventForm(Form):
     ) -> None:
         super().__init__(data, **kw)
         self.home_zone = viewer.preferences.default_tzid
-        self._offer_zones("zone", "Floating: the same clock time everywhere")
-        self._offer_zones("end_zone", "The same as at the start")
-        self._offer("calendar_id", {calendar.id: calendar.name for calendar in calendars})
+        for name in ("zone", "end_zone"):
+            self.fields[name].widget.stored = self.initial[name]
+        choice = cast(forms.ChoiceField, self.fields["calendar_id"])
+        choice.choices = {calendar.id: calendar.name for calendar in calendars}
         if not calendars:
             del self.fields["calendar_id"]
         self.fields["reminder_minutes"] = AlarmsField(
@@ -126,16 +127,6 @@ class EventForm(Form):
 
     def _has_errors(self, *names: str) -> bool:
         return any(name in self.errors for name in names)
-
-    def _offer_zones(self, name: str, none: str) -> None:
-        # A file can bring a zone of its own.
-        names = filter(None, (*zone_names(), self.initial[name]))
-        self._offer(name, {"": none} | {each: each.replace("_", " ") for each in names})
-
-    def _offer(self, name: str, choices: dict[str, str]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
 
 
 class EditEventForm(EventForm, EditForm):

@@ -3,16 +3,20 @@
 import json
 from collections.abc import Iterable
 from datetime import date
+from functools import cache
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
 from django.urls import reverse_lazy
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from nexus_site.core.linkable import Mention
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
 from nexus_site.lib.moments import normalised
+from nexus_site.lib.zones import zone_names
 from nexus_site.web.rendering import render_html
 
 
@@ -72,6 +76,50 @@ class MarkdownInput(forms.Textarea):
 class Switch(forms.CheckboxInput):
     def __init__(self, attrs: dict[str, Any] | None = None) -> None:
         super().__init__({"class": "switch", "role": "switch", **(attrs or {})})
+
+
+class ZoneSelect(forms.Select):
+    """The places of `zone_names`, written once: a template takes 10 ms over so many options."""
+
+    def __init__(self, blank: str = "") -> None:
+        super().__init__()
+        self.blank = blank
+        # A zone that the list may lack, from a file or the API, which must survive saving.
+        self.stored: str | None = None
+
+    def offers(self, name: str) -> bool:
+        return name == self.stored or name in zone_names()
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html('<option value="">{}</option>', self.blank) if self.blank else ""
+        options += _zone_options()
+        if self.stored and self.stored not in zone_names():
+            options += _zone_option(self.stored)
+        chosen = format_html('<option value="{}"', value or "")
+        options = options.replace(chosen, f"{chosen} selected", 1)
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, SafeString(options))
+
+
+@cache
+def _zone_options() -> str:
+    return "".join(map(_zone_option, zone_names()))
+
+
+def _zone_option(name: str) -> str:
+    return format_html('<option value="{}">{}</option>', name, name.replace("_", " "))
+
+
+class ZoneField(forms.TypedChoiceField):
+    """`blank` names the choice of none."""
+
+    widget: ZoneSelect
+
+    def __init__(self, *, blank: str, **kwargs: Any) -> None:
+        super().__init__(widget=ZoneSelect(blank), required=False, **kwargs)
+
+    def valid_value(self, value: str) -> bool:
+        return self.widget.offers(value)
 
 
 class Segmented(forms.RadioSelect):

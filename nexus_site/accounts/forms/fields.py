@@ -7,7 +7,7 @@ from django import forms
 
 from nexus_site.accounts.passwords import MAX_PASSWORD_LENGTH
 from nexus_site.accounts.user import MAX_NAME_LENGTH
-from nexus_site.lib.zones import zone_names
+from nexus_site.web.fields import ZoneSelect
 
 _AS_TYPED = {"autocapitalize": "none", "spellcheck": "false"}
 
@@ -30,8 +30,7 @@ def password_field(label: str, autocomplete: str, **options: Any) -> forms.CharF
 
 def zone_field(**options: Any) -> forms.CharField:
     """The list offers places. Any other IANA name passes too, since a browser may report one."""
-    widget = forms.Select(choices=[(name, name.replace("_", " ")) for name in zone_names()])
-    return forms.CharField(label="Time zone", widget=widget, **options)
+    return forms.CharField(label="Time zone", widget=ZoneSelect(), **options)
 
 
 def minutes_widget(

@@ -1,7 +1,6 @@
 """The forms of the settings pages."""
 
 import calendar
-from typing import cast
 
 from django import forms
 from django.http import QueryDict
@@ -44,9 +43,7 @@ class PreferencesForm(EditForm):
         self.fields["default_alarm_minutes"].widget = minutes_widget(
             _ALARM_MINUTES, stored.default_alarm_minutes, _before_start, blank="None"
         )
-        zones = cast(forms.Select, self.fields["default_tzid"].widget)
-        if stored.default_tzid not in dict(zones.choices):
-            zones.choices = [(stored.default_tzid, stored.default_tzid), *zones.choices]
+        self.fields["default_tzid"].widget.stored = stored.default_tzid
 
 
 class EmailForm(EditForm):
