@@ -1,9 +1,12 @@
 """A note as a card in the grid, or as a row in the list."""
 
+from collections.abc import Sequence
+
 from django.utils.safestring import SafeString
 
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.links.pills import each_with_links
 from nexus_site.features.links.syntax import words_in
 from nexus_site.lib.markdown import render_markdown
 from nexus_site.lib.markdown.images import with_thumbnails
@@ -18,9 +21,19 @@ _drawn: ViewerCache[SafeString] = ViewerCache(capacity=16_000_000)
 
 
 def card(viewer: Viewer, note: Note, *, as_row: bool) -> SafeString:
-    excerpt, stamp = opening_of(note.body, EXCERPT_LENGTH), formats.stamp(note.updated_at, viewer)
+    return cards(viewer, [note], as_rows=as_row)[0]
+
+
+def cards(viewer: Viewer, notes: Sequence[Note], *, as_rows: bool) -> list[SafeString]:
+    """Pills show other items, which may have changed, so only the rest of a card is cached."""
+    return each_with_links(viewer, [(_card(viewer, note, as_rows), note) for note in notes])
+
+
+def _card(viewer: Viewer, note: Note, as_row: bool) -> SafeString:
+    stamp = formats.stamp(note.updated_at, viewer)
 
     def draw() -> SafeString:
+        excerpt = opening_of(note.body, EXCERPT_LENGTH)
         targets = {*note.links, *(mention.target for mention in note.mentions)} - {None}
         context = {"viewer": viewer, "note": note, "stamp": stamp, "link_count": len(targets)}
         if as_row:
@@ -29,6 +42,4 @@ def card(viewer: Viewer, note: Note, *, as_row: bool) -> SafeString:
         html = render_html("notes/card.html", {**context, "excerpt": excerpt})
         return SafeString(with_thumbnails(html))
 
-    # A link shows another item's title, which any change may have altered.
-    linked_at = viewer.revision.number if "[[" in excerpt else None
-    return _drawn.get(viewer, (note.id, note.version, as_row, stamp, linked_at), draw)
+    return _drawn.get(viewer, (note.id, note.version, as_row, stamp), draw)

@@ -13,7 +13,7 @@ from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
 from nexus_site.web.space_filter import space_filter_of
 from notes_app import actions
-from notes_app.cards import card
+from notes_app.cards import cards
 from notes_app.forms import EditNoteForm, NoteForm, NoteListForm
 from notes_app.merging import base_of
 from notes_app.note import Note, NoteStatus
@@ -137,11 +137,9 @@ def _rows(request: UserRequest, wanted: NoteFilter, *, as_list: bool) -> Context
     listing = notes.matching(request.viewer, wanted, Paging(limit=extent.end))
     pinned = sum(note.is_pinned for note in listing.items)
     headings = {0: "Pinned", pinned: "Other notes"} if pinned else {}
-    cards = [
-        (headings.get(place), card(request.viewer, note, as_row=as_list))
-        for place, note in enumerate(listing.items[extent.start :], extent.start)
-    ]
-    return {"cards": cards, "as_list": as_list, "extent": extent, "has_more": bool(listing.next)}
+    drawn = cards(request.viewer, listing.items[extent.start :], as_rows=as_list)
+    rows = [(headings.get(place), card) for place, card in enumerate(drawn, extent.start)]
+    return {"cards": rows, "as_list": as_list, "extent": extent, "has_more": bool(listing.next)}
 
 
 def _address(note: Note) -> str:

@@ -1,10 +1,14 @@
 """Turns the `[[links]]` of rendered Markdown into pills."""
 
+from collections.abc import Sequence
+from functools import cache
+
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
 from nexus_site.core.entity import Entity
+from nexus_site.core.reference import Target
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.reading import targets_for
@@ -14,27 +18,44 @@ from nexus_site.lib.markdown.links import LINK_MARK, opening_of
 from nexus_site.web.rendering import render_html
 
 _EXCERPT_LENGTH = 160
+# Each mark in a text, as it is written and with where it leads.
+_Ends = dict[str, tuple[Written, Target | None]]
 
 
 def with_links(viewer: Viewer, html: SafeString, entity: Entity | None) -> SafeString:
     """`entity` is the item whose text this is, or None for one that is not saved yet."""
-    written = {mark: Written.parse(mark) for mark in LINK_MARK.findall(html)}
-    if not written:
-        return html
-    targets = targets_for(viewer, entity, {link.name: link for link in written.values()})
-    found = linkables_at(viewer, filter(None, targets.values()))
+    return each_with_links(viewer, [(html, entity)])[0]
 
-    def drawn(link: Written) -> str:
+
+def each_with_links(
+    viewer: Viewer, texts: Sequence[tuple[SafeString, Entity | None]]
+) -> list[SafeString]:
+    """As `with_links`, with one read for all. A pill that recurs is drawn once."""
+    ends = [_ends_in(viewer, html, entity) for html, entity in texts]
+    found = linkables_at(viewer, {target for each in ends for _, target in each.values() if target})
+
+    @cache
+    def drawn(link: Written, target: Target | None) -> str:
         context: dict[str, object] = {"link": link}
-        if target := targets[link.name]:
+        if target:
             if target not in found:
                 return escape(link.shown or link.title)
             item, reference = found[target]
             context |= {"reference": reference, "excerpt": _excerpt(item)}
         return render_html("links/pill.html", context).strip()
 
-    pills = {mark: drawn(link) for mark, link in written.items()}
-    return SafeString(LINK_MARK.sub(lambda mark: pills[mark[1]], html))
+    def filled(html: SafeString, by_mark: _Ends) -> SafeString:
+        return SafeString(LINK_MARK.sub(lambda mark: drawn(*by_mark[mark[1]]), html))
+
+    return [filled(html, by_mark) for (html, _), by_mark in zip(texts, ends, strict=True)]
+
+
+def _ends_in(viewer: Viewer, html: SafeString, entity: Entity | None) -> _Ends:
+    written = {mark: Written.parse(mark) for mark in LINK_MARK.findall(html)}
+    if not written:
+        return {}
+    targets = targets_for(viewer, entity, {link.name: link for link in written.values()})
+    return {mark: (link, targets[link.name]) for mark, link in written.items()}
 
 
 def _excerpt(entity: Entity) -> str:
