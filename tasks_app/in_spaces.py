@@ -1,6 +1,8 @@
 """The open tasks and reminders on a space's page."""
 
 from collections.abc import Mapping
+from heapq import nsmallest
+from operator import itemgetter
 from typing import Any
 
 from nexus_site.core.space import Space
@@ -24,10 +26,11 @@ def _tasks(viewer: Viewer, space: Space) -> Mapping[str, Any]:
         for task in tasks.in_status(viewer, status)
         if (task.project_id in of_space if task.project_id else task.space_id == space.id)
     ]
-    found.sort(
-        key=lambda task: (not task.due_utc, resolve(task.due_utc or viewer.now, viewer.zone))
-    )
-    rows = [(task, _is_overdue(viewer, task)) for task in found[:ROWS_SHOWN]]
+    zone = viewer.zone
+    due = [(resolve(task.due_utc, zone), task) for task in found if task.due_utc]
+    first = [task for _, task in nsmallest(ROWS_SHOWN, due, key=itemgetter(0))]
+    first += [task for task in found if not task.due_utc]
+    rows = [(task, _is_overdue(viewer, task)) for task in first[:ROWS_SHOWN]]
     return {"rows": rows, "total": len(found)}
 
 

@@ -1,9 +1,11 @@
 """Cuts a length of work into blocks that fit free time."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import pairwise
 from math import ceil
+from operator import attrgetter
 
 from tasks_app.planning.spans import MINUTE, QUARTER, Span, quarter_after
 
@@ -13,14 +15,15 @@ COMFORTABLE, SHORTEST = 60, 30
 _QUARTER_MINUTES = QUARTER // MINUTE
 
 
-def earliest_pieces(minutes: int, free: Iterable[Span], after: datetime, least: int) -> list[Span]:
+def earliest_pieces(minutes: int, free: Sequence[Span], after: datetime, least: int) -> list[Span]:
     """As much of the work as fits, rounded up to a quarter hour."""
     left, after = ceil(minutes / _QUARTER_MINUTES) * _QUARTER_MINUTES, quarter_after(after)
     pieces: list[Span] = []
-    for gap in free:
+    shortest = min(least, left) * MINUTE
+    for gap in free[bisect_right(free, after, key=attrgetter("end")) :]:
         if not left:
             break
-        if gap.end <= after:
+        if gap.end - gap.start < shortest:
             continue
         start = max(gap.start, after)
         taken = min(left, (gap.end - start) // MINUTE)
@@ -29,6 +32,7 @@ def earliest_pieces(minutes: int, free: Iterable[Span], after: datetime, least: 
         if taken >= min(least, left):
             pieces += _even_parts(start, taken // _QUARTER_MINUTES)
             left -= taken
+            shortest = min(least, left) * MINUTE
     return pieces
 
 

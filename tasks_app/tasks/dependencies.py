@@ -1,5 +1,6 @@
 """Which tasks wait for which."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from nexus_site.core.paging import Listing, Paging
@@ -14,17 +15,20 @@ DEPENDS_ON = "depends_on"
 _MAX_NAMES = 12
 
 
-def blockers(viewer: Viewer, tasks: Iterable[Task]) -> dict[str, list[Task]]:
+def blockers(viewer: Viewer, tasks: Iterable[Task]) -> defaultdict[str, list[Task]]:
     """The open tasks that each task waits for, in at most one batch read.
 
-    Every task has an entry. One that is not open waits for nothing.
+    A task that is not open waits for nothing.
     """
     known = {task.id: task for task in tasks}
-    awaited = {id_: task.depends_on if task.status.is_open else () for id_, task in known.items()}
-    if unread := {id_ for ids in awaited.values() for id_ in ids} - known.keys():
+    waiting = [task for task in known.values() if task.depends_on and task.status.is_open]
+    if unread := {id_ for task in waiting for id_ in task.depends_on} - known.keys():
         known |= repository.find_many(viewer, unread)
-    open_ids = {id_ for id_, task in known.items() if task.status.is_open}
-    return {key: [known[id_] for id_ in ids if id_ in open_ids] for key, ids in awaited.items()}
+    found: defaultdict[str, list[Task]] = defaultdict(list)
+    for task in waiting:
+        awaited = filter(None, map(known.get, task.depends_on))
+        found[task.id] = [each for each in awaited if each.status.is_open]
+    return found
 
 
 def dependencies_of(viewer: Viewer, task: Task) -> list[Task]:

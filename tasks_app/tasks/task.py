@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, tzinfo
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field
@@ -31,7 +32,7 @@ class Status(StrEnum):
     COMPLETED = "COMPLETED"
     ARCHIVED = "ARCHIVED"
 
-    @property
+    @cached_property
     def is_open(self) -> bool:
         return self in (Status.BACKLOG, Status.IN_PROGRESS)
 
@@ -47,7 +48,7 @@ class Priority(IntEnum):
     LOW = 4
     SOMEDAY = 5
 
-    @property
+    @cached_property
     def code(self) -> str:
         return f"P{self.value}"
 
@@ -55,7 +56,7 @@ class Priority(IntEnum):
     def label(self) -> str:
         return self.name.capitalize()
 
-    @property
+    @cached_property
     def color(self) -> Color:
         return (Color.RED, Color.ORANGE, Color.YELLOW, Color.BLUE, Color.SLATE)[self - 1]
 

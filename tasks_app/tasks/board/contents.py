@@ -28,15 +28,13 @@ class Board:
         self.project_id = project_id
         self._projects = projects.by_id(viewer)
         self.viewer, self.filter = viewer, wanted
-        self._today, self._zone = viewer.today, viewer.zone
-        self._week_start = week_start(self._today, viewer.preferences.first_weekday)
         self._open = self._within(tasks.open(viewer))
         self._blockers = dependencies.blockers(viewer, self._open)
-        self._flags = {task.id: self._flags_of(task) for task in self._open}
+        self._flagged = self._ids_by_flag()
         self._sifted: dict[Filter, list[Task]] = {}
 
     def shows(self, task: Task) -> bool:
-        return self.filter.admits(task, self._flags.get(task.id, frozenset()), self._space_id(task))
+        return bool(self._sift(self.filter, [task]))
 
     def every(self, status: Status) -> list[Task]:
         """In the column's order."""
@@ -45,7 +43,7 @@ class Board:
         if self.filter.flags:
             return []
         found = tasks.in_status(self.viewer, status, self._facets())
-        return list(filter(self.shows, self._within(found)))
+        return self._sift(self.filter, self._within(found))
 
     def first(self, status: Status, limit: int) -> list[Task]:
         if status.is_open or self.filter:
@@ -125,22 +123,24 @@ class Board:
 
     def _passing(self, wanted: Filter) -> list[Task]:
         if wanted not in self._sifted:
-            self._sifted[wanted] = [
-                task
-                for task in self._open
-                if wanted.admits(task, self._flags[task.id], self._space_id(task))
-            ]
+            self._sifted[wanted] = self._sift(wanted, self._open)
         return self._sifted[wanted]
 
-    def _flags_of(self, task: Task) -> frozenset[Flag]:
-        due = task.due_utc and local_date(task.due_utc, self._zone)
-        holds = {
-            Flag.DUE_THIS_WEEK: due is not None and 0 <= (due - self._week_start).days < 7,
-            Flag.OVERDUE: task.is_overdue(self.viewer.now, self._zone),
-            Flag.BLOCKED: bool(self._blockers.get(task.id)),
-            Flag.SNOOZED: task.is_snoozed(self._today),
+    def _sift(self, wanted: Filter, found: list[Task]) -> list[Task]:
+        return wanted.sift(found, self._flagged, self._space_id)
+
+    def _ids_by_flag(self) -> dict[Flag, set[str]]:
+        now, today, zone = self.viewer.now, self.viewer.today, self.viewer.zone
+        first = week_start(today, self.viewer.preferences.first_weekday)
+        due = [(task, local_date(task.due_utc, zone)) for task in self._open if task.due_utc]
+        # Only what is due by tomorrow can be overdue, even on a day when the clocks go back.
+        near = [task for task, day in due if (day - today).days <= 1]
+        return {
+            Flag.DUE_THIS_WEEK: {task.id for task, day in due if 0 <= (day - first).days < 7},
+            Flag.OVERDUE: {task.id for task in near if task.is_overdue(now, zone)},
+            Flag.BLOCKED: {task_id for task_id, awaited in self._blockers.items() if awaited},
+            Flag.SNOOZED: {task.id for task in self._open if task.is_snoozed(today)},
         }
-        return frozenset(flag for flag, is_so in holds.items() if is_so)
 
 
 def _only(values: Collection[str]) -> str | None:

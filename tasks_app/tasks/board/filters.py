@@ -1,5 +1,6 @@
 """What the board is narrowed to."""
 
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from functools import cached_property
@@ -47,16 +48,29 @@ class Filter:
     def has_label(self, label: str) -> bool:
         return tag_key(label) in self._label_keys
 
-    def admits(self, task: Task, flags: frozenset[Flag], space_id: str | None) -> bool:
+    def sift(
+        self,
+        tasks: list[Task],
+        flagged: Mapping[Flag, Set[str]],
+        space_of: Callable[[Task], str | None],
+    ) -> list[Task]:
         """A snoozed task shows only when snoozed ones are asked for."""
-        return (
-            self.flags <= flags
-            and (Flag.SNOOZED in self.flags or Flag.SNOOZED not in flags)
-            and (not self.priorities or task.priority in self.priorities)
-            and (not self.labels or not self._label_keys.isdisjoint(map(tag_key, task.labels)))
-            and (not self.project_ids or task.project_id in self.project_ids)
-            and (not self.space_ids or space_id in self.space_ids)
-        )
+        for flag in self.flags:
+            ids = flagged[flag]
+            tasks = [task for task in tasks if task.id in ids]
+        if Flag.SNOOZED not in self.flags and (snoozed := flagged[Flag.SNOOZED]):
+            tasks = [task for task in tasks if task.id not in snoozed]
+        if self.priorities:
+            tasks = [task for task in tasks if task.priority in self.priorities]
+        if self.labels:
+            in_use = {label for task in tasks for label in task.labels}
+            spellings = set(filter(self.has_label, in_use))
+            tasks = [task for task in tasks if not spellings.isdisjoint(task.labels)]
+        if self.project_ids:
+            tasks = [task for task in tasks if task.project_id in self.project_ids]
+        if self.space_ids:
+            tasks = [task for task in tasks if space_of(task) in self.space_ids]
+        return tasks
 
     def toggling(self, choice: Criterion) -> Self:
         if isinstance(choice, Project):
