@@ -5,7 +5,7 @@ class CalendarConfig(AppConfig):
     name = "calendar_app"
 
     def ready(self) -> None:
-        from calendar_app import backlog, exporter, in_spaces  # noqa: F401 (a timer, exporters)
+        from calendar_app import backlog, exporter, shared_pages  # noqa: F401 (a timer, exporters)
         from calendar_app.actions.checks import UniqueUids
         from calendar_app.alarms.snoozes import snooze_kind
         from calendar_app.csv_import.importer import CalendarCsvImporter
@@ -13,11 +13,9 @@ class CalendarConfig(AppConfig):
         from calendar_app.dav.source import CalendarSource
         from calendar_app.ical.importer import CalendarZipImporter, ICalendarImporter
         from calendar_app.kinds import calendar_kind, event_kind
-        from calendar_app.lost_secrets import lost_addresses
-        from calendar_app.offline import copies
-        from calendar_app.today import EventSource
+        from calendar_app.shared_pages import EventSource, copies, lost_addresses
+        from calendar_app.views.calendars import add_to_settings
         from calendar_app.views.sidebar import add_to_sidebar
-        from calendar_app.views.view_preferences import add_to_settings
         from nexus_site.accounts import lost_secrets
         from nexus_site.core import kinds
         from nexus_site.core.edit import add_commit_hook
@@ -38,5 +36,5 @@ class CalendarConfig(AppConfig):
         add_to_sidebar()
         add_to_settings()
         add_day_source(EventSource())
-        add_space_section(in_spaces.SECTION)
+        add_space_section(shared_pages.SECTION)
         add_copies(copies, order=20)

@@ -18,9 +18,8 @@ from calendar_app.subscriptions.actions import MAX_SUBSCRIPTIONS
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.export.arriving import check_lines
 from nexus_site.features.export.exporter import Document, Export, Exporter, Extras, exports
-from nexus_site.features.export.remapping import ID
+from nexus_site.features.export.item_import import ID, check_lines
 from nexus_site.lib.encryption import HIDDEN, hidden_address
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.times import moment_text

@@ -52,7 +52,7 @@ class Guests(NamedTuple):
     attendees: list[Person]
 
 
-class Link(NamedTuple):
+class WebLink(NamedTuple):
     url: str
     # The service's name, or else the host, so that the user sees where the button leads.
     place: str
@@ -64,23 +64,23 @@ def guests_of(event: Event) -> Guests:
     return Guests(organiser and _person(organiser), list(map(_person, kept.every("ATTENDEE"))))
 
 
-def meeting_link(event: Event) -> Link | None:
+def meeting_link(event: Event) -> WebLink | None:
     """A conference property may lead anywhere. Other addresses count if their service is known."""
     kept = _kept(event)
     for line in (line for name in _CONFERENCE_PROPERTIES for line in kept.every(name)):
         if _PLAIN_ADDRESS.fullmatch(url := line.text.strip()):
-            return Link(url, _service_at(url) or urlsplit(url).hostname or "")
+            return WebLink(url, _service_at(url) or urlsplit(url).hostname or "")
     for url in _addresses_in(kept.text("URL"), event.location, event.description):
         if service := _service_at(url):
-            return Link(url, service)
+            return WebLink(url, service)
     return None
 
 
-def web_page(event: Event) -> Link | None:
+def web_page(event: Event) -> WebLink | None:
     """The event's URL, unless that is its meeting."""
     url = _kept(event).text("URL").strip()
     if _PLAIN_ADDRESS.fullmatch(url) and not _service_at(url):
-        return Link(url, urlsplit(url).hostname or "")
+        return WebLink(url, urlsplit(url).hostname or "")
     return None
 
 

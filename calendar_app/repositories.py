@@ -1,12 +1,14 @@
 """Where calendars and events are kept in the table."""
 
+import re
 from collections.abc import Iterable
 from hashlib import sha256
+from uuid import UUID
 
 from calendar_app.event import Event
 from calendar_app.occurrences import last_end
-from calendar_app.uids import id_in_uid
 from calendar_app.user_calendar import Calendar
+from nexus_site.core.entity import new_id
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
@@ -16,6 +18,9 @@ from nexus_site.reads import catalogue
 from nexus_site.reads.index_reads import read_index, read_range
 from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
+
+# Version 8 leaves the layout of a UUID to its maker (RFC 9562, section 5.8).
+_UID = re.compile(r"([0-9a-f]{8})-([0-9a-f]{4})-8([0-9a-f]{3})-8([0-9a-f]{3})-([0-9a-f]{10})00")
 
 
 class CalendarRepository(Repository[Calendar]):
@@ -141,6 +146,18 @@ def _series_keys(master_id: str, sort_key: str) -> Item:
 def _uid_guard(calendar_id: str, uid: str) -> str:
     # A UID can be longer than a key.
     return f"UID#{calendar_id}#{sha256(uid.encode(errors='replace')).hexdigest()[:32]}"
+
+
+def new_ids() -> dict[str, str]:
+    """The `id` and the `uid` for a new event."""
+    id_ = new_id()
+    return {"id": id_, "uid": str(UUID(f"{id_[:12]}8{id_[12:15]}8{id_[15:]}00"))}
+
+
+def id_in_uid(uid: str) -> str | None:
+    """An event with this id need not exist, or be in the calendar that is asked about."""
+    match = _UID.fullmatch(uid)
+    return "".join(match.groups()) if match else None
 
 
 calendars = CalendarRepository(Calendar)

@@ -1,15 +1,18 @@
 """An event together with its overrides, and how a change to one bears on the others."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any, Self
 
-from calendar_app.event import Event, override_id, same_form
+from calendar_app.event import MAX_LISTED_DATES, Event, override_id, same_form
+from calendar_app.ical.outdated import without
 from calendar_app.occurrences import original_occurrence
-from calendar_app.time_values import ExtraDate
+from calendar_app.time_values import ExtraDate, Move
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import Moment, wall_clock
+from nexus_site.lib.recurrence.shifting import goes_by_month
 
 # An override takes a change to one of these from its master, unless it has a value of its own.
 DETAILS = (
@@ -33,6 +36,9 @@ _FROM_THE_MASTER = (
     "ical_lines",
     "ical_params",
 )
+
+# As many as one edit has the time to work out twice.
+STARTS_COMPARED = 1500
 
 
 @dataclass(frozen=True)
@@ -71,12 +77,12 @@ class Series:
         if old.rrule and not master.rrule:
             return self.of(master.changed(rdates=(), exdates=()), ())
         if (master.rrule, master.start_utc, master.zone) == (old.rrule, old.start_utc, old.zone):
-            return self.of(master, (following(each, old, master) for each in self.overrides))
+            return self.of(master, (updated_override(each, old, master) for each in self.overrides))
         rdates = [_moved_extra(extra, old, master) for extra in old.rdates]
         master = master.changed(rdates=rdates, exdates=(), onward_overrides=())
         successors = _successors([*old.overridden, *old.exdates], old, master)
         overrides = [
-            following(override, old, master, successors[override.recurrence_id])
+            updated_override(override, old, master, successors[override.recurrence_id])
             for override in self.overrides
             if override.recurrence_id in successors
         ]
@@ -135,7 +141,9 @@ def _original_times(master: Event, recurrence_id: Moment) -> dict[str, Any]:
     return dict(zip(TIMES, times, strict=True))
 
 
-def following(override: Event, old: Event, new: Event, new_id: Moment | None = None) -> Event:
+def updated_override(
+    override: Event, old: Event, new: Event, new_id: Moment | None = None
+) -> Event:
     """The override, with the master's changes to whatever it had not changed itself."""
     old_id = old.as_recurrence_id(override.recurrence_id or override.start_utc)
     changes = {
@@ -186,3 +194,37 @@ def _moved_extra(extra: ExtraDate, old: Event, new: Event) -> ExtraDate:
     if extra.end is None or not same_form(extra.end, start) or not same_form(extra.start, start):
         return ExtraDate.checked(start=start)
     return ExtraDate.checked(start=start, end=start + (extra.end - extra.start))
+
+
+def with_same_exclusions(
+    old: Event, new: Event, since: Moment, successor: Callable[[Moment], Moment | None]
+) -> Event:
+    """`new` keeps its rules if they exclude what they did. Otherwise it lists those dates."""
+    if not old.exclusion_rules:
+        return new
+    was, now = old.schedule(), new.schedule()
+    starts = islice(old.rule_schedule().onwards(since), STARTS_COMPARED)
+    pairs = [(was.is_ruled_out(start), moved) for start in starts if (moved := successor(start))]
+    if all(is_out == now.is_ruled_out(moved) for is_out, moved in pairs):
+        return new
+    exdates = [*new.exdates, *(moved for is_out, moved in pairs if is_out)]
+    return new.changed(
+        exdates=exdates[:MAX_LISTED_DATES], ical_lines=without(new.ical_lines, "EXRULE")
+    )
+
+
+def with_move_recorded(old: Event, new: Event) -> Event:
+    """So that notes follow as overrides do: on their date, or else as far as the start."""
+    if not (old.is_master and new.is_master):
+        return new
+    was, now = old.wall_start, new.wall_start
+    days, seconds = (now.date() - was.date()).days, (now - datetime.combine(now, was.time()))
+    changes_clock = seconds or old.zone != new.zone or not same_form(old.start_utc, new.start_utc)
+    move = Move(master_id=old.id, tzid=old.start_tzid)
+    # An address is tried with the last move alone first, so that one leaves the date as it is.
+    if days:
+        is_approximate = bool(new.rule and goes_by_month(new.rule))
+        new = new.with_move(move.changed(days=days, is_approximate=is_approximate))
+    return (
+        new.with_move(move.changed(seconds=int(seconds.total_seconds()))) if changes_clock else new
+    )

@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from calendar_app.event import MAX_SHIFT_YEARS, Event, override_id, same_form
-from calendar_app.exclusions import with_same_exclusions
 from calendar_app.occurrences import original_occurrence
-from calendar_app.series import DETAILS, TIMES, Series, following
+from calendar_app.series import DETAILS, TIMES, Series, updated_override, with_same_exclusions
 from calendar_app.time_values import ExtraDate, Move
 from calendar_app.timing import starting_at
 from nexus_site.lib.errors import InvalidInput
@@ -225,7 +224,9 @@ class SeriesEdit:
         }
         onward = {s: self._onward(each, s) for s, each in placed.items() if each.is_this_and_future}
         master = master.with_overrides(onward.values())
-        moved = (onward.get(s) or following(each, old, master, s) for s, each in placed.items())
+        moved = (
+            onward.get(s) or updated_override(each, old, master, s) for s, each in placed.items()
+        )
         return Series.of(master, moved)
 
     def _onward(self, override: Event, slot: Moment) -> Event:

@@ -1,5 +1,6 @@
-"""Cuts a series in two at an occurrence. Together the parts give what the whole did."""
+"""Splits a series at an occurrence, and finds its parts again. Each part has its own master."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, time, timedelta, tzinfo
 from hashlib import sha256
@@ -9,11 +10,13 @@ from uuid import NAMESPACE_URL, uuid5
 
 from calendar_app.alarms.times import slot_for
 from calendar_app.event import Event
-from calendar_app.exclusions import with_same_exclusions
 from calendar_app.ical.outdated import without_fixed_alarms
 from calendar_app.occurrences import original_occurrence
-from calendar_app.series import Series, plain_occurrence
+from calendar_app.repositories import calendars, events
+from calendar_app.series import Series, plain_occurrence, with_same_exclusions
 from calendar_app.timing import starting_at
+from nexus_site.core.viewer import Viewer
+from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.moments import DAY, Moment, is_day, resolve, wall_clock
 
@@ -22,14 +25,14 @@ SHARED_ID_LENGTH = 14
 _SECOND = timedelta(seconds=1)
 
 
-class Cut(NamedTuple):
+class SplitPoint(NamedTuple):
     # The first recurrence id that goes to the later part.
     since: Moment
     # Later ones that stay in the earlier part, since they take place before the cut.
     staying: tuple[Moment, ...] = ()
 
 
-def cut_at(series: Series, occurrence: Event, zone: tzinfo) -> Cut | None:
+def cut_at(series: Series, occurrence: Event, zone: tzinfo) -> SplitPoint | None:
     """By when occurrences take place, and not where the rule had them. None if none is so late.
 
     The occurrence may belong to another part of the series. `zone` is the viewer's.
@@ -51,10 +54,10 @@ def cut_at(series: Series, occurrence: Event, zone: tzinfo) -> Cut | None:
         return None
     staying = [slot for slot in schedule.between(since, boundary) if slot not in goes]
     staying += (slot for slot in goes if slot > since and not goes[slot])
-    return Cut(since, tuple(sorted(staying)))
+    return SplitPoint(since, tuple(sorted(staying)))
 
 
-def part_before(series: Series, cut: Cut) -> Series | None:
+def part_before(series: Series, cut: SplitPoint) -> Series | None:
     """None if nothing happens before the cut."""
     if not cut.staying:
         return _before(series, cut.since)
@@ -66,7 +69,7 @@ def part_before(series: Series, cut: Cut) -> Series | None:
     return _before(series.without(*between - set(cut.staying)), end)
 
 
-def part_from(series: Series, cut: Cut) -> Series:
+def part_from(series: Series, cut: SplitPoint) -> Series:
     """A new series, which is the same on every try."""
     return _from(series.without(*cut.staying) if cut.staying else series, cut.since)
 
@@ -167,3 +170,44 @@ def _carried_onward(series: Series, cut: Moment) -> list[Event]:
     plain = plain_occurrence(master, slot)
     times = {"start_utc": plain.start_utc, "end_utc": plain.end_utc, "skipped_start": None}
     return [onward[in_force].changed(recurrence_id=slot, **times)]
+
+
+def parts_of(viewer: Viewer, master: Event) -> list[Series]:
+    """The master's own among them, in no order. What no longer repeats is no part."""
+    live = {calendar.id for calendar in calendars.short_list(viewer)}
+    related = (each for each in _related_to(viewer, master) if each.calendar_id in live)
+    return [stored_series(viewer, each) for each in related if each.is_master]
+
+
+def stored_series(viewer: Viewer, master: Event) -> Series:
+    return Series(master, tuple(filter(master.lists, events.overrides_of(viewer, master.id))))
+
+
+def _related_to(viewer: Viewer, master: Event) -> Iterable[Event]:
+    """Each part names its neighbours. Past one that is gone, the start of the id finds the rest."""
+    alike = events.with_prefix(viewer, f"MASTER#{master.id[:SHARED_ID_LENGTH]}")
+    candidates = {each.id: each for each in alike}
+    found, names, tried = {master.id: master}, _names(master), {master.id}
+    while True:
+        named = {id_ for each in found.values() for id_ in _neighbour_ids(each)} - tried
+        tried |= named
+        candidates |= events.find_many(viewer, named - candidates.keys())
+        new = [e for e in candidates.values() if e.id not in found and names & _names(e)]
+        if not new:
+            return found.values()
+        found |= {each.id: each for each in new}
+        names.update(*map(_names, new))
+
+
+def _neighbour_ids(master: Event) -> set[str]:
+    return {master.split_from_id or master.id, *(move.master_id for move in master.moves)}
+
+
+def _names(master: Event) -> set[str]:
+    """Two masters that share one of these are parts of one series."""
+    # Each split adds a line for the UID that it came from, and copies the earlier ones.
+    kept = Component.parse("VEVENT", master.ical_lines if master.split_from_id else ())
+    lines = (each for each in kept.every("RELATED-TO") if each.parameter("RELTYPE") == "SIBLING")
+    ids = {master.id, *_neighbour_ids(master)}
+    # Two calendars may each hold an event of one UID, so that counts only after a split.
+    return ids | {master.uid, *(line.text for line in lines)} if len(ids) > 1 else ids

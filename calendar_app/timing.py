@@ -42,7 +42,7 @@ def with_settled_times(
     others = {name: value for name, value in fields.items() if name not in GivenTimes.model_fields}
     if current and len(others) == len(fields):
         return others
-    return others | _Timing(GivenTimes.checked(**fields), preferences, current).fields()
+    return others | _TimeFields(GivenTimes.checked(**fields), preferences, current).fields()
 
 
 def starting_at(event: Event, wall: datetime) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def starting_at(event: Event, wall: datetime) -> dict[str, Any]:
     }
 
 
-class _Timing:
+class _TimeFields:
     def __init__(self, given: GivenTimes, preferences: Preferences, current: Event | None) -> None:
         self.given, self.preferences, self.current = given, preferences, current
         # The current event, if its zones mean anything.

@@ -3,16 +3,7 @@ from django.urls import path
 from calendar_app.ical.invitations import views as invitations
 from calendar_app.publishing import views as publishing
 from calendar_app.subscriptions import views as subscriptions
-from calendar_app.views import (
-    calendars,
-    events,
-    month,
-    moves,
-    sidebar,
-    view_preferences,
-    week,
-    year,
-)
+from calendar_app.views import calendars, events, month, sidebar, week, year
 from nexus_site.web import converters  # noqa: F401 (registers "day")
 
 app_name = "calendar"
@@ -28,13 +19,13 @@ urlpatterns = [
     path("calendar/month/<day:day>/", month.show_month, name="month"),
     path("calendar/year/", year.show_year, name="this-year"),
     path("calendar/year/<day:day>/", year.show_year, name="year"),
-    path("calendar/zone/", view_preferences.switch_zone, name="switch-zone"),
-    path("settings/calendar/", view_preferences.edit_view_preferences, name="settings"),
+    path("calendar/zone/", calendars.switch_zone, name="switch-zone"),
+    path("settings/calendar/", calendars.edit_view_preferences, name="settings"),
     path("calendar/mini-month/<day:day>/", sidebar.show_mini_month, name="mini-month"),
     path("events/new/", events.new_event, name="new-event"),
     path("events/<slug:event_id>/", events.read_event, name="event"),
     path("events/<slug:event_id>/edit/", events.edit_event, name="edit-event"),
-    path("events/<slug:event_id>/move/", moves.move_event, name="move-event"),
+    path("events/<slug:event_id>/move/", events.move_event, name="move-event"),
     path("events/<slug:event_id>/duplicate/", events.duplicate_event, name="duplicate-event"),
     path("events/<slug:event_id>/delete/", events.delete_event, name="delete-event"),
     path("invitations/", invitations.drop_invitation, name="drop-invitation"),

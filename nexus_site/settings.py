@@ -90,7 +90,7 @@ MIDDLEWARE = [
 
 AUTH_USER_MODEL = "accounts.Principal"
 AUTHENTICATION_BACKENDS = ["nexus_site.accounts.backend.TableBackend"]
-PASSWORD_HASHERS = ["nexus_site.accounts.hashers.Argon2Hasher"]
+PASSWORD_HASHERS = ["nexus_site.accounts.passwords.Argon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
     for rule in ("MinimumLength", "CommonPassword", "NumericPassword")

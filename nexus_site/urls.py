@@ -6,10 +6,10 @@ from nexus_site.api.root import build_api
 from nexus_site.ops.monitoring.health import healthz
 from nexus_site.ops.monitoring.views import scrape
 from nexus_site.web.plain_pages import plain_urls
-from nexus_site.web.repeat.views import redraw_editor
+from nexus_site.web.repeat.field import redraw_editor
 
 api = build_api(
-    authenticate="nexus_site.accounts.api_auth.authenticate",
+    authenticate="nexus_site.accounts.api.authenticate",
     routers=[
         "nexus_site.accounts.api.router",
         "nexus_site.features.api.router",

@@ -10,9 +10,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from nexus_site.features.history.merge import Clash, Keep, Merge, merge
+from nexus_site.features.history.merge import Clash, Keep, TextMerge, merge
 from nexus_site.lib.errors import Refusal
-from nexus_site.web.merging import digest
+from nexus_site.web.forms import digest
 from notes_app.note import Note
 from notes_app.task_lines import with_ticks_kept
 
@@ -62,7 +62,7 @@ class NoteMerge:
         self._was = {
             name: getattr(earlier, name) for name, mark in _marks(earlier).items() if mark in known
         }
-        self._body = Merge([])
+        self._body = TextMerge([])
         if "body" in self._disputed:
             self._body = merge(self._was.get("body"), self._mine.body, self._theirs.body)
 

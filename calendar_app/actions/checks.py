@@ -1,8 +1,7 @@
 """What must hold before an event is changed, whichever way the user came."""
 
 from calendar_app.event import Event
-from calendar_app.repositories import calendars, events
-from calendar_app.uids import id_in_uid
+from calendar_app.repositories import calendars, events, id_in_uid
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.edit import CommitHook
 from nexus_site.core.entity import made_at

@@ -5,15 +5,13 @@ from typing import Any
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.actions.checks import check_edit, check_place, check_writable
 from calendar_app.actions.locating import Located, locate
-from calendar_app.actions.pointers import hand_over_pointers
+from calendar_app.actions.pointers import retarget_links_to_later_parts
 from calendar_app.actions.removals import trash_occurrences
 from calendar_app.actions.whole_series import Pair, change_series, existing_event
 from calendar_app.event import Event
-from calendar_app.repositories import calendars, events
-from calendar_app.series import Series
-from calendar_app.start_changes import with_move_recorded
+from calendar_app.repositories import calendars, events, new_ids
+from calendar_app.series import Series, with_move_recorded
 from calendar_app.timing import with_settled_times
-from calendar_app.uids import new_ids
 from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
@@ -83,7 +81,7 @@ def delete_event(work: Work, event_id: str, version: int | None = None) -> None:
     else:
         check_writable(work, event)
         change_series(work, event_id, version, lambda *_: None)
-        hand_over_pointers(work, event)
+        retarget_links_to_later_parts(work, event)
 
 
 def occurrence_of(viewer: Viewer, event_id: str, recurrence_id: Moment) -> Event:
@@ -195,7 +193,7 @@ def _exclude(work: Work, master: Event, occurrence: Event) -> None:
     if events.find(work, master.id):
         trash_occurrences(work, occurrence, master, [slot])
     else:
-        hand_over_pointers(work, master)
+        retarget_links_to_later_parts(work, master)
 
 
 def _edited(work: Work, event: Event, changes: dict[str, Any]) -> Event:

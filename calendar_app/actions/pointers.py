@@ -13,12 +13,12 @@ from calendar_app.event import Event
 from calendar_app.repositories import events
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
+from nexus_site.features.links.actions import retarget
 from nexus_site.features.links.reading import lineage_of
-from nexus_site.features.links.retargeting import retarget
 from nexus_site.lib.errors import NotFound
 
 
-def keep_pointers(work: Work, masters: Sequence[Event]) -> None:
+def retarget_moved_links(work: Work, masters: Sequence[Event]) -> None:
     """`masters` are the parts of a series as they were before this work moved any."""
 
     @cache
@@ -38,7 +38,7 @@ def keep_pointers(work: Work, masters: Sequence[Event]) -> None:
     retarget(work, Event.TYPE, {master.id for master in masters}, corrected)
 
 
-def hand_over_pointers(work: Work, deleted: Event) -> None:
+def retarget_links_to_later_parts(work: Work, deleted: Event) -> None:
     """Addresses lead through a part to those that were split from it, so they must now skip it."""
     later_ids = [move.master_id for move in deleted.moves if move.master_id != deleted.id]
     if not (later := events.find_many(work, later_ids)):

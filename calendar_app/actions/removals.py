@@ -11,10 +11,9 @@ from calendar_app.actions.whole_series import Pair, change_series
 from calendar_app.event import Event, override_id
 from calendar_app.parts_edit import by_start, edit_like
 from calendar_app.repositories import events
-from calendar_app.series import DETAILS, Series, following, plain_occurrence
+from calendar_app.series import DETAILS, Series, plain_occurrence, updated_override
 from calendar_app.series_edit import SeriesEdit
-from calendar_app.series_parts import parts_of, stored_series
-from calendar_app.splitting import Cut, part_from
+from calendar_app.splitting import SplitPoint, part_from, parts_of, stored_series
 from calendar_app.time_values import ExtraDate
 from calendar_app.timing import starting_at
 from nexus_site.core.entity import Value, new_id
@@ -82,7 +81,9 @@ def restore_removal(work: Work, old: Event, deleted: Sequence[Event], removal: R
     """`old` is the master just before the removal, and `deleted` the overrides that went."""
     check_writable(work, events.get(work, old.id))
     if removal.since:
-        return _restore_following(work, old, deleted, Cut(removal.since, removal.staying), removal)
+        return _restore_following(
+            work, old, deleted, SplitPoint(removal.since, removal.staying), removal
+        )
     own = {override.recurrence_id: override for override in deleted}
     restored = [_restore_occurrence(work, old, slot, own.get(slot)) for slot in removal.slots]
     return restored[-1]
@@ -96,7 +97,9 @@ def _restore_occurrence(work: Work, old: Event, slot: Moment, own: Event | None)
         master = master.revised(exdates=set(master.exdates) - {new_slot})
         series = Series(master, series.overrides)
         if own and new_slot not in master.overridden:
-            series = series.with_override(_adopted(following(own, old, master, new_slot), master))
+            series = series.with_override(
+                _adopted(updated_override(own, old, master, new_slot), master)
+            )
         return _store(work, series)
     occurrence, master = own or plain_occurrence(old, slot), events.get(work, old.id)
     if not master.is_master:
@@ -124,7 +127,7 @@ def _place_now(work: Work, old: Event, slot: Moment) -> tuple[Event, Moment] | N
 
 
 def _restore_following(
-    work: Work, old: Event, deleted: Sequence[Event], cut: Cut, removal: Removal
+    work: Work, old: Event, deleted: Sequence[Event], cut: SplitPoint, removal: Removal
 ) -> Event:
     ids = {override.id for override in deleted}
     onward = (each for each in old.onward_overrides if each.id not in ids)
@@ -166,7 +169,7 @@ def _rejoined(now: Series, old: Event, deleted: Sequence[Event], tail: Event) ->
         exdates={*current.exdates, *old.exdates} - was_cut - added,
     )
     kept = {override.id for override in now.overrides}
-    back = (following(each, old, master) for each in deleted if each.id not in kept)
+    back = (updated_override(each, old, master) for each in deleted if each.id not in kept)
     return Series.of(master, (*now.overrides, *back))
 
 

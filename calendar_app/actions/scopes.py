@@ -20,15 +20,14 @@ from calendar_app.actions.events import (
     occurrence_of,
 )
 from calendar_app.actions.locating import Located, locate
-from calendar_app.actions.pointers import keep_pointers
+from calendar_app.actions.pointers import retarget_moved_links
 from calendar_app.actions.removals import Removal, trash_parts
 from calendar_app.actions.whole_series import Pair, change_series, existing_event
 from calendar_app.event import Event
 from calendar_app.parts_edit import EditedPart, edit_parts, rule_across
 from calendar_app.repositories import events
 from calendar_app.series import Series
-from calendar_app.series_parts import parts_of
-from calendar_app.splitting import Cut, cut_at, part_before, part_from
+from calendar_app.splitting import SplitPoint, cut_at, part_before, part_from, parts_of
 from calendar_app.timing import GivenTimes, with_settled_times
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
@@ -60,7 +59,7 @@ class _Reached(NamedTuple):
     stored: Series
     subject: Series
     # Where it is cut and what stays behind, unless all of it is in scope.
-    cut: Cut | None = None
+    cut: SplitPoint | None = None
     earlier: Series | None = None
 
 
@@ -109,7 +108,7 @@ def edit_in_scope(
     for each in reached.values():
         _store(work, each, edited[each.subject.master.id])
     if any(each.edit.is_a_move for each in edited.values()):
-        keep_pointers(work, [part.master for part in parts])
+        retarget_moved_links(work, [part.master for part in parts])
     return _afterwards(work, edited, handled.master.id, is_occurrence=bool(recurrence_id))
 
 

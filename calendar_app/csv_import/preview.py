@@ -9,7 +9,7 @@ from calendar_app.csv_import.sheet import Sheet
 from calendar_app.event import Event
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports.previews import Preview
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.moments import DAY, Moment, local_date
 from nexus_site.web.formats import clock
@@ -34,7 +34,7 @@ def preview_of(sheet: Sheet, viewer: Viewer) -> Preview:
     )
 
 
-def _when(sheet: Sheet, row: Row, viewer: Viewer) -> str:
+def _when(sheet: Sheet, row: CsvRow, viewer: Viewer) -> str:
     if sheet.awaits_order:
         return f"{clipped(row.cells['start_date'], 40)} (needs your answer)"
     arrival = RowReader(sheet, viewer.preferences, calendar_id="").arrival(row, uid="preview")

@@ -15,7 +15,7 @@ from calendar_app.ical.bundles import Arrival, Bundle
 from calendar_app.ical.event_facets import MAX_LOCATION_LENGTH
 from calendar_app.timing import with_settled_times
 from nexus_site.core.preferences import Preferences
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TITLE_LENGTH
 from nexus_site.lib.ical.descriptions import as_markdown
@@ -38,14 +38,14 @@ class RowReader:
         """Skipped rows are still counted, so that a twin gets the same UID after a restart."""
         return (self.arrival(row, uid) for uid, row in islice(self.rows_by_uid(), skipped, None))
 
-    def rows_by_uid(self) -> Iterator[tuple[str, Row]]:
+    def rows_by_uid(self) -> Iterator[tuple[str, CsvRow]]:
         twins: Counter[str] = Counter()
         for row in self._sheet.table.rows:
             digest = self._digest(row)
             twins[digest] += 1
             yield f"{digest}-{twins[digest]}", row
 
-    def arrival(self, row: Row, uid: str) -> Arrival:
+    def arrival(self, row: CsvRow, uid: str) -> Arrival:
         title = clipped(row.cells["title"], 60)
         name = f"Line {row.line}" + (f" (“{title}”)" if title else "")
         try:
@@ -60,12 +60,12 @@ class RowReader:
                 problems.append(f"{name} came in without its {part}. {refusal.message}")
         return Arrival(Bundle(uid, event), name, problems)
 
-    def _span(self, row: Row) -> Span:
+    def _span(self, row: CsvRow) -> Span:
         if row.fault:
             raise InvalidInput(row.fault)
         return read_span(row.cells, self._sheet.order)
 
-    def _digest(self, row: Row) -> str:
+    def _digest(self, row: CsvRow) -> str:
         """From what the row means and not how it is spelt. A new description changes nothing."""
         try:
             span = self._span(row)
@@ -76,7 +76,7 @@ class RowReader:
         parts = (*(" ".join(text.split()) for text in texts), *times)
         return sha256("\n".join(parts).encode()).hexdigest()[:32]
 
-    def _event(self, row: Row, uid: str) -> Event:
+    def _event(self, row: CsvRow, uid: str) -> Event:
         span = self._span(row)
         start, end = span.bounds(self._sheet.all_day_end)
         times = {"start_utc": start, "end_utc": end, "start_tzid": self._preferences.default_tzid}

@@ -7,7 +7,7 @@ from functools import cached_property
 from calendar_app.csv_import.columns import COLUMNS, OUTLOOK_FIELDS
 from calendar_app.csv_import.times import AllDayEnd, Span, read_span
 from nexus_site.features.imports.previews import Question, date_order_question
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.spellings import DateOrder, find_date_order
 
@@ -56,7 +56,7 @@ class Sheet:
         return AllDayEnd(self._answer(self._end_question) or AllDayEnd.LAST_DAY)
 
     @cached_property
-    def first_long_all_day_row(self) -> Row | None:
+    def first_long_all_day_row(self) -> CsvRow | None:
         """The first row whose length depends on how an all-day end is read."""
         return next((row for row, span in self._all_day_spans() if span.has_open_end), None)
 
@@ -83,7 +83,7 @@ class Sheet:
         )
         return AllDayEnd.DAY_AFTER if is_outlook else AllDayEnd.LAST_DAY
 
-    def _all_day_spans(self) -> Iterator[tuple[Row, Span]]:
+    def _all_day_spans(self) -> Iterator[tuple[CsvRow, Span]]:
         # Until the order is known, either shows which rows last all day.
         orders = list(DateOrder) if self.awaits_order else [self.order]
         for row in self.table.rows:

@@ -19,7 +19,7 @@ class MomentField(forms.CharField):
             raise forms.ValidationError(str(error)) from None
 
 
-class MoveForm(forms.Form):
+class MoveEventForm(forms.Form):
     start = MomentField(error_messages={"required": "Say when the event starts."})
     end = MomentField(error_messages={"required": "Say when the event ends."})
     version = forms.IntegerField(error_messages={"required": "Reload the page and try again."})

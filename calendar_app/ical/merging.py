@@ -7,8 +7,7 @@ from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.read_event import recurrence_id_in
 from calendar_app.ical.stamps import STAMP_NAMES, is_edited_here, is_older, stamp
 from calendar_app.ical.write_event import write_event
-from calendar_app.series import Series
-from calendar_app.start_changes import with_move_recorded
+from calendar_app.series import Series, with_move_recorded
 from nexus_site.core.space import SpaceMember
 from nexus_site.lib.ical.writing import ZonesInUse
 

@@ -16,7 +16,7 @@ from calendar_app.publishing.public_copy import BUSY, public_copies
 from calendar_app.publishing.publication import Publication, Published
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
-from nexus_site.accounts.views.showing import full_url
+from nexus_site.accounts.views.show_once import full_url
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.encryption import hidden_address, is_unreadable
 from nexus_site.web.pages import render_dialog, saved

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nexus_site.lib.encryption import is_hidden
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.reading import SNIFFED_BYTES, CalendarFile, read_file
-from nexus_site.lib.outbound import Client, OutboundError, Reply, Target
+from nexus_site.lib.outbound import Client, OutboundError, OutboundUrl, Reply
 from nexus_site.lib.text_files import Decoder, encoding_named, plain_bytes
 
 MAX_FEED_BYTES = 50 * 1024 * 1024
@@ -55,7 +55,7 @@ def check_address(url: str) -> None:
 
 
 def host_of(url: str) -> str:
-    return Target.parse(_over_https(url)).host
+    return OutboundUrl.parse(_over_https(url)).host
 
 
 def without_credentials(url: str) -> str:

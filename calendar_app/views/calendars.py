@@ -1,4 +1,4 @@
-"""Adding, changing, exporting and deleting calendars, from the sidebar's list."""
+"""Adding, changing, exporting and deleting calendars, and the Calendar page of the settings."""
 
 from datetime import timedelta
 from typing import NamedTuple
@@ -10,13 +10,18 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from calendar_app.actions import calendars as actions
 from calendar_app.event import Event
 from calendar_app.forms.calendars import CalendarForm, EditCalendarForm, LostAddressForm
+from calendar_app.forms.view_preferences import ViewPreferencesForm
 from calendar_app.ical.export import export_response
+from calendar_app.layout.second_zone import place_of
 from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import enter_address
 from calendar_app.subscriptions.feed import without_credentials
 from calendar_app.subscriptions.state import Status, states_of
 from calendar_app.user_calendar import Calendar
+from nexus_site.accounts.preferences import change_preferences
+from nexus_site.accounts.subjects import Subject, settings_pages
+from nexus_site.accounts.views.access import require_form_method
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads import catalogue
 from nexus_site.web.pages import Context, render_dialog, saved
@@ -26,20 +31,22 @@ from nexus_site.web.request import UserRequest
 _AWAITED_FOR = timedelta(minutes=2)
 
 
-class Row(NamedTuple):
+class CalendarRow(NamedTuple):
     calendar: Calendar
     status: Status | None
     is_awaited: bool
 
 
-def calendar_rows(viewer: Viewer) -> list[Row]:
+def calendar_rows(viewer: Viewer) -> list[CalendarRow]:
     """The sidebar's list."""
     listed = calendars.short_list(viewer)
     states, rows = states_of(viewer, listed), []
     for calendar in listed:
         status = states.get(calendar.id)
         since = status.refreshing_since if status else None
-        rows.append(Row(calendar, status, since is not None and viewer.now - since < _AWAITED_FOR))
+        rows.append(
+            CalendarRow(calendar, status, since is not None and viewer.now - since < _AWAITED_FOR)
+        )
     return rows
 
 
@@ -112,3 +119,25 @@ def export_calendar(request: UserRequest, calendar_id: str) -> StreamingHttpResp
 
 def _dialog(request: UserRequest, template: str, context: Context) -> HttpResponse:
     return render_dialog(request, template, context, behind=reverse("calendar:home"))
+
+
+def add_to_settings() -> None:
+    settings_pages.add(Subject("Calendar", "calendar-days", "calendar:settings", 14))
+
+
+@require_form_method
+def edit_view_preferences(request: UserRequest) -> HttpResponse:
+    """Choose the visible hours, weekends and a second time zone."""
+    viewer = request.viewer
+    form = ViewPreferencesForm(request.POST or None, viewer)
+    if form.is_valid():
+        with form.catching_refusals():
+            change_preferences(viewer, viewer.user_version, **form.changes)
+            return saved(request, "Calendar settings saved")
+    return settings_pages.render(request, "calendar/settings.html", {"form": form})
+
+
+@require_POST
+def switch_zone(request: UserRequest) -> HttpResponse:
+    user = change_preferences(request.viewer, default_tzid=request.POST.get("zone", ""))
+    return saved(request, f"Showing {place_of(user.preferences.default_tzid)} time")

@@ -5,29 +5,32 @@ how far a change to that occurrence reaches.
 """
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import trigger_client_event
 
 from calendar_app.actions import scopes
 from calendar_app.actions.events import create_event
-from calendar_app.actions.locating import Located
-from calendar_app.actions.scopes import Scope
+from calendar_app.actions.locating import Located, locate
+from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus
 from calendar_app.forms.alarms import alarm_words
 from calendar_app.forms.event_times import times_from
 from calendar_app.forms.events import EditEventForm, EventForm
+from calendar_app.forms.moves import MoveEventForm
 from calendar_app.kinds import event_url
 from calendar_app.meetings import guests_of, meeting_link, web_page
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from calendar_app.views.event_words import answer_words, own_zone_times, repeat_words, when_words
-from calendar_app.views.subject import Subject, moment_in, subject_of
 from calendar_app.views.week import week_url
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.errors import NotFound
-from nexus_site.lib.moments import format_moment, local_date, wall_clock
-from nexus_site.web.pages import Context, render_panel, saved
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.moments import Moment, format_moment, local_date, parse_moment, wall_clock
+from nexus_site.web.pages import Context, render_dialog, render_panel, saved
 from nexus_site.web.request import UserRequest
 
 SCOPE_NAMES = {
@@ -37,10 +40,31 @@ SCOPE_NAMES = {
 }
 
 
+class RequestedEvent(NamedTuple):
+    """What an address names: `event` is the occurrence if there is one, and else the series."""
+
+    event: Event
+    series: Event
+    recurrence_id: Moment | None
+
+    @property
+    def url(self) -> str:
+        occurrence = format_moment(self.recurrence_id) if self.recurrence_id else None
+        return event_url(self.series.id, occurrence)
+
+    @property
+    def query(self) -> str:
+        return self.url.removeprefix(event_url(self.series.id))
+
+    @property
+    def is_one_of_many(self) -> bool:
+        return self.series.is_master and self.recurrence_id is not None
+
+
 @require_safe
 def read_event(request: UserRequest, event_id: str) -> HttpResponse:
     """Show an event. This is its permanent address."""
-    return _reading(request, subject_of(request, event_id))
+    return _reading(request, requested_event(request, event_id))
 
 
 @require_http_methods(["GET", "POST"])
@@ -68,7 +92,7 @@ def new_event(request: UserRequest) -> HttpResponse:
 def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
     """Change an event, or some occurrences of a series."""
     viewer = request.viewer
-    event, series, recurrence_id = subject = subject_of(request, event_id)
+    event, series, recurrence_id = subject = requested_event(request, event_id)
     if request.method == "GET" and calendars.get(viewer, series.calendar_id).is_read_only:
         return _reading(request, subject)
     scope = _scope(request, subject)
@@ -99,7 +123,7 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
 @require_POST
 def delete_event(request: UserRequest, event_id: str) -> HttpResponse:
     """Delete an event, or some occurrences of a series. Undo takes the place of a question."""
-    _, series, recurrence_id = subject = subject_of(request, event_id)
+    _, series, recurrence_id = subject = requested_event(request, event_id)
     scope = _scope(request, subject)
     scopes.delete_in_scope(request.viewer, series.id, recurrence_id, scope)
     message = f"{SCOPE_NAMES[scope] if series.is_master else 'Event'} deleted"
@@ -110,7 +134,7 @@ def delete_event(request: UserRequest, event_id: str) -> HttpResponse:
 def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
     """The form for a copy of an event, a series or one occurrence. Only saving makes the copy."""
     viewer = request.viewer
-    event, series, recurrence_id = subject = subject_of(request, event_id)
+    event, series, recurrence_id = subject = requested_event(request, event_id)
     form = EditEventForm(
         request.POST or None,
         viewer,
@@ -127,7 +151,7 @@ def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
     return _panel(request, "calendar/event_form.html", subject, context)
 
 
-def _scope(request: UserRequest, subject: Subject) -> Scope:
+def _scope(request: UserRequest, subject: RequestedEvent) -> Scope:
     if not subject.is_one_of_many:
         return Scope.ALL
     try:
@@ -148,7 +172,7 @@ def _writable_calendars(viewer: Viewer) -> list[Calendar]:
     return [calendar for calendar in calendars.short_list(viewer) if calendar.takes_events]
 
 
-def _reading(request: UserRequest, subject: Subject) -> HttpResponse:
+def _reading(request: UserRequest, subject: RequestedEvent) -> HttpResponse:
     viewer, event = request.viewer, subject.event
     guests, alarms = guests_of(event), sorted(event.reminder_minutes)
     context = {
@@ -169,7 +193,9 @@ def _next_hour(viewer: Viewer) -> datetime:
     return wall_clock(viewer.now + timedelta(hours=1), viewer.zone).replace(minute=0, second=0)
 
 
-def _panel(request: UserRequest, template: str, subject: Subject, context: Context) -> HttpResponse:
+def _panel(
+    request: UserRequest, template: str, subject: RequestedEvent, context: Context
+) -> HttpResponse:
     viewer, event = request.viewer, subject.event
     # A series can have begun years ago, so it is shown beside this week.
     day = viewer.today if event.is_master else local_date(event.start_utc, viewer.zone)
@@ -180,3 +206,55 @@ def _panel(request: UserRequest, template: str, subject: Subject, context: Conte
         "week_url": week_url(local_date(event.start_utc, viewer.zone)),
     }
     return render_panel(request, template, {**shared, **context}, behind=week_url(day))
+
+
+@require_POST
+def move_event(request: UserRequest, event_id: str) -> HttpResponse:
+    """Give an event, or the occurrence at `?occurrence=`, a new `start` and `end`."""
+    viewer = request.viewer
+    event, series, recurrence_id = subject = requested_event(request, event_id)
+    form = MoveEventForm(request.POST)
+    if not form.is_valid():
+        raise InvalidInput(str(next(iter(form.errors.values()))[0]))
+    version, scope = form.cleaned_data["version"], form.cleaned_data["scope"]
+    # The version is that of the series in the address, which may have been split since.
+    existing_event(viewer, event_id, version)
+    times = form.times_for(event, viewer.zone)
+    verb = "resize" if _keeps_an_edge(event, **times) else "move"
+    if subject.is_one_of_many and not scope:
+        return _ask_for_scope(request, form, event.model_copy(update=times), verb)
+    moved = edit_in_scope(viewer, series.id, recurrence_id, scope or Scope.ALL, version, **times)
+    response = saved(request, f"Event {verb}d", undo=True)
+    # With this, the page can move it again before it has been redrawn.
+    return trigger_client_event(response, "nexus:moved", {"version": moved.version})
+
+
+def _keeps_an_edge(event: Event, start_utc: Moment, end_utc: Moment) -> bool:
+    return start_utc == event.start_utc or end_utc == event.end_utc
+
+
+def _ask_for_scope(
+    request: UserRequest, form: MoveEventForm, moved: Event, verb: str
+) -> HttpResponse:
+    viewer = request.viewer
+    context = {"form": form, "event": moved, "verb": verb, "when": when_words(moved, viewer)}
+    behind = week_url(local_date(moved.start_utc, viewer.zone))
+    return render_dialog(request, "calendar/move_scope.html", context, behind=behind)
+
+
+def requested_event(request: UserRequest, event_id: str) -> RequestedEvent:
+    viewer = request.viewer
+    if (recurrence_id := moment_in(request, "occurrence")) is None:
+        event = existing_event(viewer, event_id)
+        return RequestedEvent(event, event, None)
+    # The occurrence may have moved, or gone to a new series, since its address was made.
+    series, event = locate(viewer, event_id, recurrence_id)
+    event = event.model_copy(update={"version": series.version})
+    return RequestedEvent(event, series, event.recurrence_id)
+
+
+def moment_in(request: UserRequest, name: str) -> Moment | None:
+    try:
+        return parse_moment(request.GET[name]) if name in request.GET else None
+    except ValueError:
+        raise NotFound("This address does not name a date or a time.") from None

@@ -19,7 +19,7 @@ from nexus_site.lib.moments import DAY
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import day_url
-from nexus_site.web.sidebar import NavEntry, Section, add_nav, add_section
+from nexus_site.web.sidebar import NavEntry, SidebarSection, add_nav, add_section
 
 _VIEWS = {f"calendar:{prefix}{view}": view for view in View for prefix in ("", "this-")}
 _VIEWS["calendar:home"] = View.WEEK
@@ -28,7 +28,9 @@ _VIEWS["calendar:home"] = View.WEEK
 def add_to_sidebar() -> None:
     add_nav(NavEntry("Week", "calendar-days", "calendar:home", 10, "1", prefixes=("/calendar/",)))
     add_section(
-        Section("calendar/sidebar.html", 10, _section_context, _subscription_states, _after_step)
+        SidebarSection(
+            "calendar/sidebar.html", 10, _section_context, _subscription_states, _after_step
+        )
     )
 
 

@@ -15,7 +15,7 @@ COMMAND_LINE = "The command line"
 _PARTITION = "ADMIN_LOG"
 
 
-class Action(StrEnum):
+class AdminAction(StrEnum):
     SET_UP = "SET_UP"
     CREATED = "CREATED"
     INVITED = "INVITED"
@@ -33,20 +33,20 @@ class Action(StrEnum):
 
 
 _WORDS = {
-    Action.SET_UP: "set up this server",
-    Action.CREATED: "created",
-    Action.INVITED: "invited",
-    Action.MADE_LINK: "made a password link for",
-    Action.SET_PASSWORD: "set the password of",
-    Action.DISABLED: "disabled",
-    Action.ENABLED: "enabled",
-    Action.GRANTED_ADMIN: "gave admin rights to",
-    Action.REMOVED_ADMIN: "took admin rights from",
-    Action.DELETED: "deleted",
-    Action.OPENED_SIGN_UP: "opened sign-up",
-    Action.CLOSED_SIGN_UP: "closed sign-up",
-    Action.SET_QUOTA: "set the file quota of",
-    Action.SET_DEFAULT_QUOTA: "set the default file quota",
+    AdminAction.SET_UP: "set up this server",
+    AdminAction.CREATED: "created",
+    AdminAction.INVITED: "invited",
+    AdminAction.MADE_LINK: "made a password link for",
+    AdminAction.SET_PASSWORD: "set the password of",
+    AdminAction.DISABLED: "disabled",
+    AdminAction.ENABLED: "enabled",
+    AdminAction.GRANTED_ADMIN: "gave admin rights to",
+    AdminAction.REMOVED_ADMIN: "took admin rights from",
+    AdminAction.DELETED: "deleted",
+    AdminAction.OPENED_SIGN_UP: "opened sign-up",
+    AdminAction.CLOSED_SIGN_UP: "closed sign-up",
+    AdminAction.SET_QUOTA: "set the file quota of",
+    AdminAction.SET_DEFAULT_QUOTA: "set the default file quota",
 }
 
 
@@ -55,7 +55,7 @@ class LogEntry(Entity):
 
     # Names and not ids, so that an entry still reads well once a user is deleted.
     actor: str
-    action: Action
+    action: AdminAction
     subject: str = ""
 
     @property
@@ -63,7 +63,7 @@ class LogEntry(Entity):
         return _WORDS[self.action]
 
 
-def record(actor: str, action: Action, subject: str = "") -> Put:
+def record(actor: str, action: AdminAction, subject: str = "") -> Put:
     entry = LogEntry(actor=actor, action=action, subject=subject, version=1)
     # An id alone orders only by the millisecond, and one action can make two entries.
     key = Key(_PARTITION, f"{time.time_ns():020d}#{entry.id}")

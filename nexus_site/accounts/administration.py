@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from nexus_site.accounts import admin_log, password_links, users
-from nexus_site.accounts.admin_log import Action
+from nexus_site.accounts.admin_log import AdminAction
 from nexus_site.accounts.user import Status, User
 from nexus_site.lib.errors import InvalidInput
 
@@ -11,17 +11,17 @@ LINK_LIFETIME = timedelta(days=7)
 
 
 def create_user(actor: str, user: User) -> User:
-    action = Action.INVITED if user.is_invited else Action.CREATED
+    action = AdminAction.INVITED if user.is_invited else AdminAction.CREATED
     logged = [admin_log.record(actor, action, user.name)]
     if user.is_admin:
-        logged.append(admin_log.record(actor, Action.GRANTED_ADMIN, user.name))
+        logged.append(admin_log.record(actor, AdminAction.GRANTED_ADMIN, user.name))
     return users.add(user, *logged)
 
 
 def new_password_link(admin: User, user: User) -> str:
     """Earlier links stop working, in case one went to the wrong person."""
     password_links.revoke_all(user.id)
-    logged = admin_log.record(admin.name, Action.MADE_LINK, user.name)
+    logged = admin_log.record(admin.name, AdminAction.MADE_LINK, user.name)
     return password_links.create(user.id, LINK_LIFETIME, logged)
 
 
@@ -29,16 +29,16 @@ def disable(admin: User, user: User) -> None:
     """Their sessions and links end for good. Their tokens work again if they are enabled."""
     if user.id == admin.id:
         raise InvalidInput("You cannot disable yourself.")
-    logged = admin_log.record(admin.name, Action.DISABLED, user.name)
+    logged = admin_log.record(admin.name, AdminAction.DISABLED, user.name)
     users.change(user.id, lambda now: now.signed_out().changed(status=Status.DISABLED), logged)
 
 
 def enable(admin: User, user: User) -> None:
-    logged = admin_log.record(admin.name, Action.ENABLED, user.name)
+    logged = admin_log.record(admin.name, AdminAction.ENABLED, user.name)
     users.change(user.id, lambda now: now.changed(status=Status.ACTIVE), logged)
 
 
 def set_admin(admin: User, user: User, is_admin: bool) -> None:
-    action = Action.GRANTED_ADMIN if is_admin else Action.REMOVED_ADMIN
+    action = AdminAction.GRANTED_ADMIN if is_admin else AdminAction.REMOVED_ADMIN
     logged = admin_log.record(admin.name, action, user.name)
     users.change(user.id, lambda now: now.changed(is_admin=is_admin), logged)

@@ -1,15 +1,18 @@
-"""The caller and their preferences, in the API."""
+"""Who is calling the API, and their preferences."""
 
 from django.http import HttpResponse
 from ninja import Router
 
-from nexus_site.accounts import users
+from nexus_site.accounts import tokens, users
 from nexus_site.accounts.preferences import change_preferences
+from nexus_site.accounts.rate_limit import allowances
+from nexus_site.accounts.tokens import check_scope
 from nexus_site.accounts.user import User
 from nexus_site.api.requests import ApiRequest, Body, expected_version
 from nexus_site.api.responses import as_json
 from nexus_site.core.entity import Value
 from nexus_site.core.preferences import Preferences, Theme, WorkingHours
+from nexus_site.core.viewer import Viewer
 
 router = Router(tags=["account"], by_alias=True)
 
@@ -84,3 +87,13 @@ def _answer(user: User) -> HttpResponse:
     response = as_json(_stored(user))
     response["ETag"] = f'"{user.version}"'
     return response
+
+
+def authenticate(request: ApiRequest, token: str) -> Viewer | None:
+    """Raises `RateLimited` for a user who is over their limit, and `NotAllowed` out of scope."""
+    holder = tokens.holder_of(token)
+    if holder is None:
+        return None
+    allowances.spend(holder.user.id)
+    check_scope(holder.viewer.actor, request)
+    return holder.viewer

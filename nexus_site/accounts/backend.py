@@ -6,7 +6,7 @@ from django.contrib.auth.backends import BaseBackend
 from django.contrib.auth.hashers import verify_password
 from django.http import HttpRequest
 
-from nexus_site.accounts import throttle, users, visitors
+from nexus_site.accounts import anonymous, throttle, users
 from nexus_site.accounts.models import Principal
 
 
@@ -16,8 +16,8 @@ class TableBackend(BaseBackend):
     ) -> Principal | None:
         """Raises `RateLimited` after too many wrong passwords, whether this one is right or not."""
         request = request or HttpRequest()
-        browser = visitors.known_browser(request, username)
-        limits = throttle.for_password(username, visitors.address_of(request), browser)
+        browser = anonymous.known_browser(request, username)
+        limits = throttle.for_password(username, anonymous.address_of(request), browser)
         throttle.spend(limits)
         user = users.named(username)
         # Django hashes even when there is no hash to compare with, so timing betrays no name.

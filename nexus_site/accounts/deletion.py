@@ -7,8 +7,8 @@ from dataclasses import replace
 from django.core.files.storage import default_storage
 
 from nexus_site.accounts import admin_log, users
-from nexus_site.accounts.admin_log import Action
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.admin_log import AdminAction
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import Status, User
 from nexus_site.core.connection import table
 from nexus_site.core.jobs import Job, job_handler, start_job
@@ -33,7 +33,7 @@ def delete_user(work: Work, /, user_id: str) -> None:
     user = users.get(user_id)
     if not user.is_being_deleted:
         _, writes = users.staged(user, user.signed_out().changed(status=Status.DELETING))
-        logged = admin_log.record(users.get(work.user_id).name, Action.DELETED, user.name)
+        logged = admin_log.record(users.get(work.user_id).name, AdminAction.DELETED, user.name)
         # Every commit is conditional on the revision, so without it nothing more can be written.
         for write in (*writes, Delete(revision_key(user.id)), logged):
             work.write(write)

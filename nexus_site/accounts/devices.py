@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 
-class Client(StrEnum):
+class CalendarApp(StrEnum):
     IOS = "ios"
     MACOS = "macos"
     ANDROID = "android"
@@ -22,15 +22,15 @@ class Offer(NamedTuple):
 
 
 OFFERS = {
-    Client.IOS: Offer("iPhone or iPad", "Calendar and Reminders", "smartphone", "iPhone"),
-    Client.ANDROID: Offer("Android", "Through DAVx⁵", "smartphone", "Android phone"),
-    Client.MACOS: Offer("Mac", "Calendar and Reminders", "monitor", "Mac"),
-    Client.THUNDERBIRD: Offer("Thunderbird", "Calendars and tasks", "mail", "Thunderbird"),
-    Client.OTHER: Offer("Another app", "Any that speaks CalDAV", "calendar", "Calendar app"),
+    CalendarApp.IOS: Offer("iPhone or iPad", "Calendar and Reminders", "smartphone", "iPhone"),
+    CalendarApp.ANDROID: Offer("Android", "Through DAVx⁵", "smartphone", "Android phone"),
+    CalendarApp.MACOS: Offer("Mac", "Calendar and Reminders", "monitor", "Mac"),
+    CalendarApp.THUNDERBIRD: Offer("Thunderbird", "Calendars and tasks", "mail", "Thunderbird"),
+    CalendarApp.OTHER: Offer("Another app", "Any that speaks CalDAV", "calendar", "Calendar app"),
 }
 
 
-class Address(NamedTuple):
+class ServerUrl(NamedTuple):
     url: str
 
     @property

@@ -3,9 +3,9 @@
 import time
 
 from nexus_site.accounts import admin_log, users
-from nexus_site.accounts.admin_log import Action
+from nexus_site.accounts.admin_log import AdminAction
 from nexus_site.accounts.credentials import digest, new_secret
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.connection import table
 from nexus_site.store import Delete, Key, Put
@@ -29,7 +29,7 @@ def is_setup_secret(secret: str) -> bool:
 
 
 def add_first_admin(user: User, secret: str) -> User:
-    logged = admin_log.record(user.name, Action.SET_UP)
+    logged = admin_log.record(user.name, AdminAction.SET_UP)
     admin = user.changed(is_admin=True)
     return users.add(admin, logged, Delete(_setup_key(secret)), as_first_admin=True)
 
@@ -42,7 +42,7 @@ def is_sign_up_open() -> bool:
 @rerun_on_clash
 def switch_sign_up(admin: User, is_open: bool) -> None:
     switch = _SIGN_UP.attributes() | {"entityType": "SIGN_UP", "isOpen": is_open}
-    action = Action.OPENED_SIGN_UP if is_open else Action.CLOSED_SIGN_UP
+    action = AdminAction.OPENED_SIGN_UP if is_open else AdminAction.CLOSED_SIGN_UP
     table().transact([Put(switch), admin_log.record(admin.name, action)])
 
 

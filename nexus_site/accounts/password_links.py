@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from nexus_site.accounts import passwords, throttle, tokens, users
 from nexus_site.accounts.credentials import Credential
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.connection import table
 from nexus_site.core.keys import user_partition

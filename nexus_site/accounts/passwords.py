@@ -1,6 +1,6 @@
-"""What a password must be, and how one is set."""
+"""What a password must be, how it is hashed, and how one is set."""
 
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import Argon2PasswordHasher, make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
@@ -10,6 +10,14 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Write
 
 MAX_PASSWORD_LENGTH = 1000
+
+
+class Argon2Hasher(Argon2PasswordHasher):
+    """Django's 100 MB a hash would let a burst of sign-ins exhaust a small home server."""
+
+    memory_cost = 32 * 1024
+    time_cost = 2
+    parallelism = 1
 
 
 def hashed(password: str, name: str) -> str:

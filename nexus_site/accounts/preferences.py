@@ -3,8 +3,8 @@
 from typing import Any
 
 from nexus_site.accounts import users
-from nexus_site.accounts.races import rerun_on_clash
 from nexus_site.accounts.rescheduling import reschedule_if_needed
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work

@@ -12,7 +12,7 @@ from threading import Lock
 from cachetools import LRUCache
 from django.conf import settings
 
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.core.connection import table
 from nexus_site.lib.errors import RateLimited
 from nexus_site.store import Key, Unavailable
@@ -26,7 +26,7 @@ class OverAllowance(RateLimited):
 
 
 @dataclass
-class _Held:
+class _Reserved:
     left: int = 0
     is_last_block: bool = False
 
@@ -35,7 +35,7 @@ class Allowances:
     """One process's share of every user's allowance."""
 
     def __init__(self) -> None:
-        self._held: LRUCache[Key, _Held] = LRUCache(_USERS_REMEMBERED)
+        self._held: LRUCache[Key, _Reserved] = LRUCache(_USERS_REMEMBERED)
         self._lock = Lock()
 
     def spend(self, user_id: str) -> None:
@@ -45,7 +45,7 @@ class Allowances:
         minute, second = divmod(int(time.time()), 60)
         key = Key(f"RATE#{user_id}", str(minute))
         with self._lock:
-            held = self._held.setdefault(key, _Held())
+            held = self._held.setdefault(key, _Reserved())
             if held.left:
                 held.left -= 1
                 return

@@ -11,7 +11,7 @@ from django.contrib.sessions.backends.base import SessionBase, UpdateError
 from nexus_site.accounts import users
 from nexus_site.accounts.credentials import Credential, Holder
 from nexus_site.accounts.models import Principal
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.connection import table
 from nexus_site.core.keys import user_partition

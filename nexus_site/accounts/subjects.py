@@ -20,7 +20,7 @@ class Subject(NamedTuple):
     order: int
 
 
-class Subjects:
+class Subnav:
     def __init__(self, heading: str, *subjects: Subject) -> None:
         self.heading = heading
         self._subjects = set(subjects)
@@ -38,7 +38,7 @@ class Subjects:
         return render_page(request, template, {**around, "lost_secrets": lost, **context})
 
 
-settings_pages = Subjects(
+settings_pages = Subnav(
     "Settings",
     Subject("Preferences", "settings", "settings", 10),
     Subject("Connect a device", "smartphone", "settings-devices", 19),
@@ -46,7 +46,7 @@ settings_pages = Subjects(
     Subject("Password", "lock", "settings-password", 30),
     Subject("API tokens", "key-round", "settings-tokens", 40),
 )
-admin_pages = Subjects(
+admin_pages = Subnav(
     "Admin",
     Subject("Users", "users", "admin-users", 10),
     Subject("Sign-up", "user-plus", "admin-sign-up", 20),

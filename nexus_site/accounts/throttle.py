@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.crypto import salted_hmac
 
 from nexus_site.accounts.credentials import digest
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import folded
 from nexus_site.core.connection import table
 from nexus_site.lib.errors import RateLimited

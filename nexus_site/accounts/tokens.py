@@ -4,16 +4,18 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import ClassVar
 
+from django.http import HttpRequest
+
 from nexus_site.accounts import users
 from nexus_site.accounts.credentials import Credential, Holder
-from nexus_site.accounts.devices import Client
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.devices import CalendarApp
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import User
-from nexus_site.core.actor import Scope
+from nexus_site.core.actor import Actor, Scope
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity, attributes_of
 from nexus_site.core.keys import user_partition
-from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.errors import InvalidInput, NotAllowed, NotFound
 from nexus_site.lib.fields import Instant, Title
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import ConditionFailed, Contended, Item, Key, Put, Query, Unavailable
@@ -22,6 +24,8 @@ MAX_TOKENS = 100
 # Lets people, and secret scanners, tell what a token is for.
 _PREFIX = "nexus_"
 _NOTE_USE_EVERY = timedelta(hours=1)
+
+_READING_METHODS = {"GET", "HEAD", "OPTIONS", "PROPFIND", "REPORT"}
 
 
 class Token(Entity):
@@ -33,13 +37,13 @@ class Token(Entity):
     scope: Scope = Scope.WRITE
     generation: int = 0
     # Only a device's token has these.
-    client: Client | None = None
+    client: CalendarApp | None = None
     last_used_at: Instant | None = None
 
 
 @rerun_on_clash
 def create(
-    user_id: str, name: str, client: Client | None = None, scope: Scope = Scope.WRITE
+    user_id: str, name: str, client: CalendarApp | None = None, scope: Scope = Scope.WRITE
 ) -> str:
     """Returns the token itself, which cannot be had again. A device's is for CalDAV only."""
     user = users.get(user_id)
@@ -106,3 +110,10 @@ def _note_use(item: Item) -> None:
 
 def _items(user_id: str) -> list[Item]:
     return list(table().query_all(Query.prefix(user_partition(user_id), f"{Token.TYPE}#")))
+
+
+def check_scope(actor: Actor, request: HttpRequest) -> None:
+    if actor.scope is Scope.CALDAV and actor.channel != "caldav":
+        raise NotAllowed("This token is for CalDAV only. Make one under Settings, API tokens.")
+    if actor.scope is Scope.READ and request.method not in _READING_METHODS:
+        raise NotAllowed("This token can read, but not change anything.")

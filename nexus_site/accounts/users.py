@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import MAX_NAME_LENGTH, User, folded
 from nexus_site.core.connection import table
 from nexus_site.core.entity import attributes_of, new_id

@@ -30,7 +30,7 @@ _USER_ID = {
 }
 
 
-class Token(HttpBearer):
+class BearerAuth(HttpBearer):
     def __init__(self, authenticate: str) -> None:
         super().__init__()
         self._authenticate = authenticate
@@ -67,7 +67,7 @@ class Api(NinjaAPI):
 def build_api(authenticate: str, routers: Iterable[str]) -> tuple[list[URLPattern], str]:
     """`authenticate` names a function from a request and its token to a `Viewer`, or None."""
     api = Api(title="Nexus", version="1", urls_namespace="api", docs_url=None)
-    signed_in = Token(authenticate)
+    signed_in = BearerAuth(authenticate)
     plain = (plain_router(kind) for kind in all_kinds() if kind.is_plain)
     for router in list[Router | str]([*routers, *plain]):
         api.add_router("users/{userId}/", router, auth=signed_in)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.http import HttpRequest
 
-from nexus_site.accounts import throttle, tokens, visitors
+from nexus_site.accounts import anonymous, throttle, tokens
 from nexus_site.accounts.rate_limit import allowances
-from nexus_site.accounts.scopes import check_scope
+from nexus_site.accounts.tokens import check_scope
 from nexus_site.accounts.user import User, folded
 from nexus_site.core.viewer import Viewer
 from nexus_site.dav.errors import DavError
@@ -28,7 +28,7 @@ class NotSignedIn(DavError):
 def caller_of(request: HttpRequest) -> Caller:
     """Raises `RateLimited` after too many wrong tokens, whether this one is right or not."""
     name, token = _credentials(request)
-    limits = throttle.for_token(name, visitors.address_of(request))
+    limits = throttle.for_token(name, anonymous.address_of(request))
     throttle.check(limits)
     holder = tokens.holder_of(token, "caldav")
     if holder is None or folded(holder.user.name) != folded(name):

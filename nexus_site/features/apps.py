@@ -18,10 +18,10 @@ class FeaturesConfig(AppConfig):
         from nexus_site.features.imports import actions, undoing, waiting  # noqa: F401 (their jobs)
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.features.links import actions as linking  # noqa: F401 (its timer)
-        from nexus_site.features.links import panel as links
+        from nexus_site.features.links import views as links
         from nexus_site.features.links.saving import LinksHook
         from nexus_site.features.offline.views import copies
-        from nexus_site.features.spaces import picker
+        from nexus_site.features.spaces import views
         from nexus_site.features.spaces.kind import space_kind
         from nexus_site.features.trash.purging import trash_kind
         from nexus_site.reads.spaces import SpacesHook
@@ -47,7 +47,7 @@ class FeaturesConfig(AppConfig):
                 prefixes=("/spaces/", "/projects/"),
             )
         )
-        add_panel_section(picker.SECTION)
+        add_panel_section(views.SECTION)
         for section in links.SECTIONS:
             add_panel_section(section)
         settings_pages.add(Subject("Offline", "archive", "offline:settings", 17))

@@ -26,7 +26,7 @@ _MAX_LINES_READ_AGAIN = 1_000_000
 csv.field_size_limit(2**27)
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     # Where it starts in the file, from 1.
     line: int
     # Trimmed, by field. A field that the file lacks is empty.
@@ -43,9 +43,9 @@ class Header(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class CsvTable:
     header: Header
-    rows: Sequence[Row]
+    rows: Sequence[CsvRow]
     # The columns that hold something but match no field, as the file names them.
     unused_columns: Sequence[str]
 
@@ -69,12 +69,12 @@ class Columns:
         best = max(headers, key=lambda header: len(header.positions), default=None)
         return best if best and best.positions else None
 
-    def read(self, data: bytes) -> Table:
+    def read(self, data: bytes) -> CsvTable:
         """Every row below the header, less empty ones and repeats of the header."""
         header = self.find_header(data)
         if header is None:
             raise InvalidInput("No row near the top of this file names its columns.", "file")
-        rows, filled = list[Row](), set[int]()
+        rows, filled = list[CsvRow](), set[int]()
         for line, cells, fault in _records(_lines(data), header):
             if fault or (any(cells) and cells != header.names):
                 rows.append(self._as_row(header, line, cells, fault))
@@ -82,7 +82,7 @@ class Columns:
             if len(rows) > MAX_ROWS:
                 raise TooLarge(f"This file is over the limit of {MAX_ROWS:,} rows.", "file")
         unused = (header.names[i] for i in sorted(filled - set(header.positions.values())))
-        return Table(header, rows, list(filter(None, unused)))
+        return CsvTable(header, rows, list(filter(None, unused)))
 
     def _as_header(self, number: int, line: str, separator: str) -> Header:
         names = _cells(line, separator)
@@ -96,11 +96,11 @@ class Columns:
                 del free[position]
         return Header(number, separator, names, positions)
 
-    def _as_row(self, header: Header, line: int, cells: list[str], fault: str) -> Row:
+    def _as_row(self, header: Header, line: int, cells: list[str], fault: str) -> CsvRow:
         if not fault and any(cells[len(header.names) :]):
             fault = "It has more cells than the header. Put quotes around text with a separator."
         found = {field: cells[i] for field, i in header.positions.items() if i < len(cells)}
-        return Row(line, dict.fromkeys(self._names, "") | found, fault)
+        return CsvRow(line, dict.fromkeys(self._names, "") | found, fault)
 
 
 def _lines(data: bytes) -> list[str]:

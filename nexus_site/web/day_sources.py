@@ -15,7 +15,7 @@ from nexus_site.lib.markdown import Progress
 from nexus_site.lib.moments import Window
 
 
-class Group(StrEnum):
+class DayGroup(StrEnum):
     """What the page can be narrowed to."""
 
     EVENTS = "events"
@@ -62,7 +62,7 @@ class DaySource:
 
     type: str
     # Without one, it shows only under All.
-    group: Group | None = None
+    group: DayGroup | None = None
     # Heads what `happened` gives.
     past_heading = ""
 

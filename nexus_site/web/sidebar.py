@@ -32,7 +32,7 @@ class NavEntry:
 
 
 @dataclass(frozen=True)
-class Section:
+class SidebarSection:
     template: str
     order: int
     context: Callable[[UserRequest], Mapping[str, Any]]
@@ -53,14 +53,14 @@ class NavLink:
 
 _TABS = 4
 _entries: dict[str, NavEntry] = {}
-_sections: dict[str, Section] = {}
+_sections: dict[str, SidebarSection] = {}
 
 
 def add_nav(entry: NavEntry) -> None:
     _entries[entry.route] = entry
 
 
-def add_section(section: Section) -> None:
+def add_section(section: SidebarSection) -> None:
     _sections[section.template] = section
 
 

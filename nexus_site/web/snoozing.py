@@ -1,19 +1,23 @@
-"""Choosing when to be told again, for reminders and alarms alike."""
+"""Choosing when to be reminded: by one click on a usual time, or in a dialog."""
 
-from collections.abc import Callable, Mapping
-from datetime import datetime
-from typing import Any, ClassVar
+from calendar import MONDAY
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, time, timedelta
+from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 from django.http import HttpResponse
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import DAY, resolve, wall_clock
 from nexus_site.web.fields import DayField, TimeInput
 from nexus_site.web.forms import Form
 from nexus_site.web.pages import render_dialog
-from nexus_site.web.quick_times import as_chips, next_whole_hour, snooze_times
 from nexus_site.web.request import UserRequest
+
+MORNING, EVENING = time(9), time(18)
+HOUR = timedelta(hours=1)
 
 
 class WhenForm(Form):
@@ -31,6 +35,14 @@ class WhenForm(Form):
     @property
     def wall_time(self) -> datetime:
         return datetime.combine(self.cleaned_data["date"], self.cleaned_data["time"])
+
+
+class QuickTime(NamedTuple):
+    name: str
+    label: str
+    at: datetime
+    # Counted from the click, so a page that has been open for a while cannot say when it is.
+    is_relative: bool = False
 
 
 def snooze_time_named(viewer: Viewer, name: str) -> datetime:
@@ -52,3 +64,42 @@ def snooze_dialog(
     later = [quick for quick in snooze_times(viewer) if not quick.is_relative]
     context = {"title": title, "form": form, "quick_times": as_chips(later, viewer)}
     return render_dialog(request, "shared/snooze.html", context, behind=behind)
+
+
+def snooze_times(viewer: Viewer) -> list[QuickTime]:
+    tomorrow = _at(viewer, viewer.today + DAY, MORNING)
+    monday = _at(viewer, next_weekday(viewer.today, MONDAY), MORNING)
+    return [
+        QuickTime(
+            "10-minutes", "In 10 minutes", viewer.now + timedelta(minutes=10), is_relative=True
+        ),
+        QuickTime("hour", "In an hour", viewer.now + HOUR, is_relative=True),
+        QuickTime("tomorrow", "Tomorrow morning", tomorrow),
+        QuickTime("next-week", "Next week", monday),
+    ]
+
+
+def starting_times(viewer: Viewer) -> list[QuickTime]:
+    times = snooze_times(viewer)
+    evening = _at(viewer, viewer.today, EVENING)
+    if evening > viewer.now + HOUR:
+        times.append(QuickTime("evening", "This evening", evening))
+    return sorted(times, key=lambda quick: quick.at)
+
+
+def as_chips(times: Iterable[QuickTime], viewer: Viewer) -> list[tuple[str, datetime]]:
+    """What `shared/quick_times.html` takes."""
+    return [(quick.label, wall_clock(quick.at, viewer.zone)) for quick in times]
+
+
+def next_whole_hour(viewer: Viewer) -> datetime:
+    """On the user's clock."""
+    return wall_clock(viewer.now + HOUR, viewer.zone).replace(minute=0, second=0, microsecond=0)
+
+
+def next_weekday(after: date, weekday: int) -> date:
+    return after + DAY * ((weekday - after.weekday() - 1) % 7 + 1)
+
+
+def _at(viewer: Viewer, day: date, clock: time) -> datetime:
+    return resolve(datetime.combine(day, clock), viewer.zone)

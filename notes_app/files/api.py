@@ -17,8 +17,8 @@ from nexus_site.features.files.file import File, FileSource
 from nexus_site.features.files.quota import usage_of
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
+from notes_app.files.downloads import content_response, thumbnail_response
 from notes_app.files.forms import name_of
-from notes_app.files.serving import content_response, thumbnail_response
 
 router = Router(tags=["files"], by_alias=True)
 

@@ -1,15 +1,15 @@
 from django.urls import path
 
-from notes_app.files import attaching, views
+from notes_app.files import attachments, views
 
 app_name = "files"
 
 urlpatterns = [
     path("", views.list_files, name="list"),
-    path("upload/", attaching.upload, name="upload"),
-    path("pick/", attaching.pick, name="pick"),
+    path("upload/", attachments.upload, name="upload"),
+    path("pick/", attachments.pick, name="pick"),
     path("<slug:file_id>/", views.read_file, name="read"),
     path("<slug:file_id>/edit/", views.edit_file, name="edit"),
-    path("<slug:file_id>/detach/", attaching.detach, name="detach"),
+    path("<slug:file_id>/detach/", attachments.detach, name="detach"),
     path("<slug:file_id>/delete/", views.delete_file, name="delete"),
 ]

@@ -7,19 +7,26 @@ from datetime import date, datetime
 from functools import partial
 from typing import Any
 
+from nexus_site.core.linkable import MAX_LINKS
 from nexus_site.core.work import Work
 from nexus_site.features.imports.records import Fields, Ids, Maker, Record
-from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS, MAX_TITLE_LENGTH
+from nexus_site.lib.fields import MAX_MARKDOWN_BYTES, MAX_TAG_LENGTH, MAX_TAGS, MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.markdown.code_blocks import code_blocks
 from notes_app.actions import edit_note
-from notes_app.importers.pointers import Pointers
-from notes_app.importers.splitting import parts_of
+from notes_app.importers.links import PendingLinks
 from notes_app.note import Note
 from notes_app.repository import notes
 
 _PART_SUFFIX_LENGTH = len(" (part 10000)")
 # A box, a link and a backslash that escapes.
 _NO_NAME = re.compile(r"^- \[.\] |!?\[[^\]]*\]\([^)]*\)|\\(?=\W)")
+
+# Half of each limit leaves room to edit a part, and keeps it quick to show.
+_PART_BYTES, _PART_LINKS = MAX_MARKDOWN_BYTES // 2, MAX_LINKS // 2
+_LINK = re.compile(r"\[\[([^\[\]|\n]+)")
+# A line, or a piece of a very long one. That ends after a link or a word, if it can.
+_PIECE = re.compile(r".{0,2000}(?:\n|\Z)|.{1,2000}\]\]|.{1,2000} |.{2000}")
 
 
 @dataclass
@@ -34,7 +41,7 @@ class IncomingNote:
     journal_date: date | None = None
     # More fields of `Note`, such as its colour.
     others: dict[str, Any] = field(default_factory=dict)
-    pointers: Pointers = field(default_factory=Pointers)
+    pointers: PendingLinks = field(default_factory=PendingLinks)
     details: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
@@ -65,7 +72,7 @@ def records_of(note: IncomingNote) -> Iterator[Record]:
         )
 
 
-def _fields(fields: Fields, body: str, pointers: Pointers, ids: Ids) -> Fields:
+def _fields(fields: Fields, body: str, pointers: PendingLinks, ids: Ids) -> Fields:
     return {**fields, "body": pointers.filled(body, ids), "mentions": pointers.mentions(ids)}
 
 
@@ -106,3 +113,27 @@ def _part_title(title: str, number: int) -> str:
     if number == 1:
         return title
     return f"{clipped(title, MAX_TITLE_LENGTH - _PART_SUFFIX_LENGTH)} (part {number})".strip()
+
+
+def parts_of(text: str) -> list[str]:
+    if len(text.encode()) <= MAX_MARKDOWN_BYTES and len(set(_LINK.findall(text))) <= MAX_LINKS:
+        return [text]
+    parts, part, size, links = [], list[str](), 0, 0
+    for piece, fence in _pieces(text):
+        fullness = max(size / _PART_BYTES, links / _PART_LINKS)
+        is_between_paragraphs = part[-1:] == ["\n"] and not fence
+        if piece.strip() and fullness >= (0.8 if is_between_paragraphs else 1):
+            parts.append("".join(part).rstrip("\n") + (fence and f"\n{fence}"))
+            part, size, links = [fence and f"{fence}\n"], 0, 0
+        part.append(piece)
+        size, links = size + len(piece.encode()), links + piece.count("[[")
+    return [*parts, "".join(part)]
+
+
+def _pieces(text: str) -> Iterator[tuple[str, str]]:
+    """Each with the fence that is open where it begins."""
+    fences = {line: block.fence for block in code_blocks(text) for line in block.lines[1:]}
+    line = 0
+    for piece in _PIECE.findall(text):
+        yield piece, fences.get(line, "")
+        line += piece.endswith("\n")

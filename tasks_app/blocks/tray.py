@@ -52,7 +52,7 @@ class Hours(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tray:
+class TrayContents:
     first_day: date
     is_over: bool
     count: int
@@ -64,7 +64,7 @@ class Tray:
     next_shown: int
 
 
-def tray_for(viewer: Viewer, day: date, shown: int = PAGE) -> Tray:
+def tray_for(viewer: Viewer, day: date, shown: int = PAGE) -> TrayContents:
     first_day = week_start(day, viewer.preferences.first_weekday)
     week = Window(first_day, 7, viewer.zone)
     due: list[Waiting] = []
@@ -74,7 +74,7 @@ def tray_for(viewer: Viewer, day: date, shown: int = PAGE) -> Tray:
         (due if deadline and deadline <= week.end else later).append(each)
     count = len(due) + len(later)
     cards = [_card(viewer, each) for each in [*due, *later][:shown]]
-    return Tray(
+    return TrayContents(
         first_day=first_day,
         is_over=week.end <= viewer.now,
         count=count,

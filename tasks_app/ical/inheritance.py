@@ -10,7 +10,7 @@ from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.exclusions import exclusion_rules
 from nexus_site.lib.moments import Moment, is_instant, wall_clock
 from nexus_site.lib.recurrence.schedule import MAX_RULED_OUT, Schedule
-from tasks_app.ical.alarms import date_as_sent
+from tasks_app.ical.dates import date_as_sent
 from tasks_app.tasks.task import Task
 
 _OF_ONE_TASK = {

@@ -49,7 +49,7 @@ class Todo(NamedTuple):
     rrule: str | None
 
 
-class _Timing(NamedTuple):
+class _TodoTimes(NamedTuple):
     start_utc: Moment | None
     due_utc: Moment | None
     rrule: str | None
@@ -97,18 +97,18 @@ def _status(component: Component) -> Status:
     return Status.COMPLETED if is_done else Status.BACKLOG
 
 
-def _stated_timing(main: Component, zones: FileZones) -> _Timing:
+def _stated_timing(main: Component, zones: FileZones) -> _TodoTimes:
     start, due = stated_dates(main, zones)
     try:
         rule = str(Rule.parse(main.text("RRULE").strip())) if main.first("RRULE") else None
     except InvalidInput:
         rule = None
-    return _Timing(start, due, rule)
+    return _TodoTimes(start, due, rule)
 
 
 def _first_open(
-    timing: _Timing, components: Sequence[Component], zones: FileZones, user_zone: tzinfo
-) -> _Timing | None:
+    timing: _TodoTimes, components: Sequence[Component], zones: FileZones, user_zone: tzinfo
+) -> _TodoTimes | None:
     """Thunderbird ticks a repeat by overriding it. None if every repeat has been dealt with."""
     main, first = components[0], timing.start_utc or timing.due_utc
     lines = [each.first("RECURRENCE-ID") for each in components[1:] if not _status(each).is_open]
@@ -130,7 +130,7 @@ def _first_open(
         start, due = (each and _delayed(each, delay, zone) for each in timing[:2])
     except (InvalidInput, ValueError, OverflowError):
         return timing
-    return _Timing(start, due, str(rule))
+    return _TodoTimes(start, due, str(rule))
 
 
 def _delayed(moment: Moment, delay: timedelta, zone: tzinfo) -> Moment:
@@ -140,7 +140,7 @@ def _delayed(moment: Moment, delay: timedelta, zone: tzinfo) -> Moment:
     return normalised(wall.date() if is_day(moment) else wall)
 
 
-def _usable(viewer: Viewer, timing: _Timing) -> _Timing:
+def _usable(viewer: Viewer, timing: _TodoTimes) -> _TodoTimes:
     # A rule needs a DTSTART, so programs repeat the due date there when a task has no start.
     if timing.start_utc == timing.due_utc:
         timing = timing._replace(start_utc=None)

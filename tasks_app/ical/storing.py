@@ -12,7 +12,7 @@ from tasks_app.ical.parents import can_be_under, list_of, parent_sent, placed_un
 from tasks_app.ical.read_todo import Todo, read_todo
 from tasks_app.ical.write_todo import write_todo
 from tasks_app.projects.ordering import file_task
-from tasks_app.tasks import repeats, succession
+from tasks_app.tasks import next_in_series, repeats
 from tasks_app.tasks.actions import create_task, delete_task
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Status, Task
@@ -130,7 +130,7 @@ def _series_taken_back(work: Work, task_id: str, next_task_id: str) -> dict[str,
     following = tasks.find(work, next_task_id)
     if following and following.version > 1:
         return {}
-    for copy in list(succession.hand_back(work, following, task_id)) if following else ():
+    for copy in list(next_in_series.hand_back(work, following, task_id)) if following else ():
         delete_task(work, copy.id)
     return {"next_task_id": None}
 

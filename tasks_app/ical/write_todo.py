@@ -13,7 +13,7 @@ from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.lib.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
 from nexus_site.lib.recurrence import Rule
 from nexus_site.lib.recurrence.writing import rule_for_start
-from tasks_app.ical.alarms import move_alarms
+from tasks_app.ical.dates import move_alarms
 from tasks_app.ical.parents import name_parent
 from tasks_app.ical.read_todo import LABELS, STATUSES, Todo, read_todo
 from tasks_app.tasks.task import Priority, Status, Task

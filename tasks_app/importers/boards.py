@@ -14,8 +14,10 @@ from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.moments import Moment, parse_moment
+from nexus_site.lib.spellings import folded
 from nexus_site.lib.text_files import read_text
-from tasks_app.importers.writing import in_words
+from tasks_app.importers.markdown import in_words
+from tasks_app.tasks.task import Status
 
 MAX_BYTES = 50 * 2**20
 MAX_VALUES = 3_000_000
@@ -26,6 +28,19 @@ WEKAN_MARK = re.compile(rb'"_format"\s*:\s*"wekan-board')
 _HEAD_BYTES, _SEARCHED_BYTES = 1024, MAX_BYTES
 _TOO_DEEP = f"This JSON is nested over the limit of {MAX_NESTING} levels."
 
+# How the name begins, so that "Done this week" counts and "To be done" does not.
+_OPENINGS = {
+    Status.COMPLETED: (
+        "done, complete, completed, finished, closed, shipped, released, resolved, erledigt, "
+        "fertig, termine, fait, hecho, terminado, klaar, gereed, fatto, feito, concluido"
+    ),
+    Status.IN_PROGRESS: (
+        "doing, in progress, work in progress, wip, started, ongoing, working on, in development, "
+        "review, in review, code review, testing, in arbeit, in bearbeitung, en cours, en curso, "
+        "en proceso, en progreso, bezig, in corso, fazendo, em andamento"
+    ),
+}
+
 
 def _text(value: object) -> object:
     # JSON can hold half of an emoji, which cannot be stored.
@@ -35,7 +50,7 @@ def _text(value: object) -> object:
 Text = Annotated[str, BeforeValidator(_text)]
 
 
-class Part(BaseModel):
+class BoardJson(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
 
     id: Text = ""
@@ -50,7 +65,7 @@ class Part(BaseModel):
         return {name: value for name, value in given.items() if value is not None}
 
 
-P = TypeVar("P", bound=Part)
+P = TypeVar("P", bound=BoardJson)
 
 
 def board_json(upload: Upload) -> bytes:
@@ -135,3 +150,20 @@ def _refuse_deep_nesting(document: object) -> None:
             it for each in holders for it in (each.values() if isinstance(each, dict) else each)
         ]
     raise TooLarge(_TOO_DEEP, "file")
+
+
+def status_of_list(name: str) -> Status:
+    words = " ".join(map(folded, re.findall(r"[^\W\d_]+", name))) + " "
+    for status, openings in _OPENINGS.items():
+        if words.startswith(tuple(f"{opening} " for opening in openings.split(", "))):
+            return status
+    return Status.BACKLOG
+
+
+def status_notes(list_names: list[str]) -> list[str]:
+    """For the preview."""
+    notes = []
+    for status in (Status.IN_PROGRESS, Status.COMPLETED):
+        if names := ", ".join(f"“{each}”" for each in list_names if status_of_list(each) is status):
+            notes.append(f"Cards in {names} count as {status.label.lower()}.")
+    return notes

@@ -6,7 +6,7 @@ from datetime import datetime
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from tasks_app.blocks.actions import create_block, delete_block
-from tasks_app.planning.proposal import Proposal, Scope, propose
+from tasks_app.planning.proposal import PlanScope, Proposal, propose
 from tasks_app.planning.spans import QUARTER
 
 # For this long, a proposal is not outdated merely because its first block has begun.
@@ -18,7 +18,7 @@ class Outdated(Exception):
 
 
 @use_case
-def accept(work: Work, scope: Scope, digest: str, made_at: datetime) -> Proposal:
+def accept(work: Work, scope: PlanScope, digest: str, made_at: datetime) -> Proposal:
     """The check commits with the blocks, so of two acceptances the second is outdated."""
     now = work.committed.now
     is_recent = now - TIME_TO_DECIDE <= made_at <= now

@@ -9,10 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from tasks_app.planning.draft import NEVER, Draft
 from tasks_app.planning.pieces import COMFORTABLE, SHORTEST, minutes_in
-from tasks_app.planning.plan import Need, Placement, Plan
-from tasks_app.planning.setbacks import setbacks_of
+from tasks_app.planning.plan import NEVER, Need, PartialPlan, Placement, Reason, Shortfall, WeekPlan
 from tasks_app.planning.spans import Span
 
 
@@ -31,14 +29,16 @@ class _Due(NamedTuple):
     spare_minutes: int
 
 
-def make_plan(needs: Sequence[Need], free: Sequence[Span], period: Span, horizon: datetime) -> Plan:
+def make_plan(
+    needs: Sequence[Need], free: Sequence[Span], period: Span, horizon: datetime
+) -> WeekPlan:
     """Plan a period. Needs that are otherwise equal keep their order.
 
     `free` runs on to the horizon, with no span across the period's end. The time beyond the period
     shows which later due dates need work now, and nothing is proposed in it.
     """
     planner = _Planner(needs, period)
-    empty = Draft(period.start, list(free))
+    empty = PartialPlan(period.start, list(free))
     draft = planner.fill(empty, planner.promises(empty, horizon))
     placements = [
         Placement(piece, task_id)
@@ -46,8 +46,8 @@ def make_plan(needs: Sequence[Need], free: Sequence[Span], period: Span, horizon
         for piece in pieces
         if piece.end <= period.end
     ]
-    setbacks = [each for need in needs for each in setbacks_of(need, draft, period, horizon)]
-    return Plan(sorted(placements), setbacks)
+    setbacks = [each for need in needs for each in shortfalls_of(need, draft, period, horizon)]
+    return WeekPlan(sorted(placements), setbacks)
 
 
 class _Planner:
@@ -56,7 +56,7 @@ class _Planner:
         by_priority = sorted(needs, key=lambda need: (need.priority, need.deadline or NEVER))
         self._needs = {need.task_id: need for need in by_priority}
 
-    def promises(self, empty: Draft, horizon: datetime) -> Promises:
+    def promises(self, empty: PartialPlan, horizon: datetime) -> Promises:
         """Where not every date can be kept, the higher priority keeps its own."""
         promises, aims = Promises({}, []), self._aims(horizon)
         chains = self._chains(minutes_in(empty.free))
@@ -80,7 +80,7 @@ class _Planner:
                     break
         return promises
 
-    def fill(self, draft: Draft, promises: Promises) -> Draft:
+    def fill(self, draft: PartialPlan, promises: Promises) -> PartialPlan:
         for need in self._by_urgency(promises):
             while need.task_id not in draft.pieces:
                 if placed := self._try(need, draft, promises):
@@ -101,7 +101,7 @@ class _Planner:
         return chains
 
     def _with_due(
-        self, due: Sequence[_Due], chain: set[str], aim: datetime, empty: Draft
+        self, due: Sequence[_Due], chain: set[str], aim: datetime, empty: PartialPlan
     ) -> list[_Due] | None:
         """None if sums alone show that the chain cannot end by then, which spares a trial."""
         earlier = [each for each in due if each.by < aim]
@@ -143,7 +143,7 @@ class _Planner:
 
         return self._with_dependencies(sorted(self._needs, key=lambda each: not is_late(each)))
 
-    def _try(self, need: Need, draft: Draft, promises: Promises) -> Draft | None:
+    def _try(self, need: Need, draft: PartialPlan, promises: Promises) -> PartialPlan | None:
         """Short pieces are used only to keep a promise, or to finish within the period."""
         for least in (COMFORTABLE, SHORTEST):
             trial = draft.copy()
@@ -154,7 +154,7 @@ class _Planner:
                 return trial
         return None
 
-    def _with_most_pressing(self, draft: Draft, promises: Promises) -> Draft:
+    def _with_most_pressing(self, draft: PartialPlan, promises: Promises) -> PartialPlan:
         """This is the first step that `_kept_in` took, so it always succeeds."""
         placed = self._try(next(_pressing(promises, draft)), draft, promises)
         assert placed
@@ -176,7 +176,7 @@ class _Planner:
                 yield need
 
 
-def _kept_in(trial: Draft, promises: Promises) -> bool:
+def _kept_in(trial: PartialPlan, promises: Promises) -> bool:
     """Places what the promises still need, and says whether that keeps them all."""
     for need in _pressing(promises, trial):
         trial.place(need, SHORTEST)
@@ -186,6 +186,48 @@ def _kept_in(trial: Draft, promises: Promises) -> bool:
     return all(trial.finish_of(task_id) <= aim for task_id, aim in promises.aims.items())
 
 
-def _pressing(promises: Promises, draft: Draft) -> Iterator[Need]:
+def _pressing(promises: Promises, draft: PartialPlan) -> Iterator[Need]:
     """What the promises still need, the earliest first."""
     return (need for need in promises.needs if need.task_id not in draft.pieces)
+
+
+def shortfalls_of(
+    need: Need, draft: PartialPlan, period: Span, horizon: datetime
+) -> Iterator[Shortfall]:
+    task_id = need.task_id
+    blocker_id = max(need.waits_for, key=draft.finish_of, default="")
+    unblocked = draft.finish_of(blocker_id) if blocker_id else period.start
+    planned = [piece for piece in draft.pieces[task_id] if piece.end <= period.end]
+    if (left_out := need.minutes - minutes_in(planned)) > 0:
+        yield Shortfall(
+            task_id, _why_left_out(need, planned, unblocked, period), left_out, blocker_id
+        )
+    if need.deadline and _is_late(need, need.deadline, draft, horizon):
+        yield Shortfall(task_id, _why_late(need, need.deadline, unblocked, draft), 0, blocker_id)
+    if need.booked and blocker_id and need.booked.start < unblocked:
+        yield Shortfall(task_id, Reason.OUT_OF_ORDER, 0, blocker_id)
+
+
+def _why_left_out(need: Need, planned: list[Span], unblocked: datetime, period: Span) -> Reason:
+    if need.not_before >= period.end:
+        return Reason.STARTS_LATER
+    if unblocked >= period.end:
+        return Reason.WAITS
+    return Reason.TOO_MANY_BLOCKS if len(planned) == need.most_pieces else Reason.NO_ROOM
+
+
+def _is_late(need: Need, deadline: datetime, draft: PartialPlan, horizon: datetime) -> bool:
+    pieces = draft.pieces[need.task_id]
+    if any(span and span.end > deadline for span in (*pieces, need.booked)):
+        return True
+    return deadline <= horizon and minutes_in(pieces) < need.minutes
+
+
+def _why_late(need: Need, deadline: datetime, unblocked: datetime, draft: PartialPlan) -> Reason:
+    if deadline <= draft.now:
+        return Reason.OVERDUE
+    if need.booked and need.booked.end > deadline:
+        return Reason.LATE_BLOCK
+    if need.not_before >= deadline:
+        return Reason.LATE_START
+    return Reason.LATE_DEPENDENCY if unblocked >= deadline else Reason.LATE

@@ -10,7 +10,7 @@ from nexus_site.lib.moments import DAY, Window, format_moment, week_start
 from nexus_site.reads.agenda import entries_in
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.planning.free_time import free_time, working_time
-from tasks_app.planning.plan import Placement, Setback
+from tasks_app.planning.plan import Placement, Shortfall
 from tasks_app.planning.planner import make_plan
 from tasks_app.planning.spans import Span, quarter_after
 from tasks_app.planning.workload import needs_of, open_tasks
@@ -19,7 +19,7 @@ from tasks_app.tasks.task import Task
 WEEK = 7 * DAY
 
 
-class Scope(NamedTuple):
+class PlanScope(NamedTuple):
     """The seven days to plan, and whether to plan more than the unfinished blocks."""
 
     first_day: date
@@ -28,9 +28,9 @@ class Scope(NamedTuple):
 
 @dataclass(frozen=True)
 class Proposal:
-    scope: Scope
+    scope: PlanScope
     placements: list[Placement]
-    setbacks: list[Setback]
+    setbacks: list[Shortfall]
     # The unfinished blocks in the past that the placements stand in for.
     replaced: list[TimeBlock]
     free_minutes: int
@@ -56,7 +56,7 @@ def week_to_plan(viewer: Viewer, day: date) -> date:
     return first + WEEK if working and working[-1].end <= quarter_after(viewer.now) else first
 
 
-def propose(viewer: Viewer, scope: Scope) -> Proposal:
+def propose(viewer: Viewer, scope: PlanScope) -> Proposal:
     week = Window(scope.first_day, 7, viewer.zone)
     following = Window(scope.first_day + WEEK, 7, viewer.zone)
     entries = entries_in(viewer, Window(scope.first_day, 14, viewer.zone), only_bookings=True)

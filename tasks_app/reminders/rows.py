@@ -18,7 +18,7 @@ from tasks_app.reminders.reminder import Reminder
 
 
 @dataclass(frozen=True)
-class Row:
+class ReminderRow:
     reminder: Reminder
     # When it was finished, when it last fell due, or else when it will.
     at: datetime
@@ -38,55 +38,57 @@ class Row:
         return cls(reminder, at, fell_due is not None and not is_paused, is_paused, repeats, about)
 
 
-class Heading(NamedTuple):
+class DayHeading(NamedTuple):
     name: str
     title: str
     # Left empty, it gives way to a count, and each row names its own day.
     day: str = ""
 
 
-class Group(NamedTuple):
-    heading: Heading
-    rows: list[Row]
+class ReminderGroup(NamedTuple):
+    heading: DayHeading
+    rows: list[ReminderRow]
 
 
-def upcoming(reminders: Sequence[Reminder], viewer: Viewer) -> list[Group]:
-    def heading(row: Row) -> Heading:
+def upcoming(reminders: Sequence[Reminder], viewer: Viewer) -> list[ReminderGroup]:
+    def heading(row: ReminderRow) -> DayHeading:
         if row.is_paused:
-            return Heading("paused", "Paused")
+            return DayHeading("paused", "Paused")
         if row.is_due:
-            return Heading("due", "Due now")
+            return DayHeading("due", "Due now")
         if local_date(row.at, viewer.zone) > viewer.today + DAY:
-            return Heading("later", "Later")
+            return DayHeading("later", "Later")
         return _day_heading(row, viewer)
 
     rows = sorted(_rows(reminders, viewer), key=lambda row: (row.is_paused, row.at))
     return _grouped(rows, heading)
 
 
-def archived(reminders: Sequence[Reminder], viewer: Viewer) -> list[Group]:
-    def heading(row: Row) -> Heading:
+def archived(reminders: Sequence[Reminder], viewer: Viewer) -> list[ReminderGroup]:
+    def heading(row: ReminderRow) -> DayHeading:
         if local_date(row.at, viewer.zone) < viewer.today - DAY:
-            return Heading("earlier", "Earlier")
+            return DayHeading("earlier", "Earlier")
         return _day_heading(row, viewer)
 
     return _grouped(_rows(reminders, viewer), heading)
 
 
-def _rows(reminders: Sequence[Reminder], viewer: Viewer) -> list[Row]:
+def _rows(reminders: Sequence[Reminder], viewer: Viewer) -> list[ReminderRow]:
     holders = references_to(viewer, (each.about for each in reminders if each.about))
     live = {each.id for each in not_paused(viewer, reminders)}
     abouts = (holders.get(each.about) if each.about else None for each in reminders)
     return [
-        Row.of(each, viewer, about, is_paused=each.id not in live)
+        ReminderRow.of(each, viewer, about, is_paused=each.id not in live)
         for each, about in zip(reminders, abouts, strict=True)
     ]
 
 
-def _day_heading(row: Row, viewer: Viewer) -> Heading:
+def _day_heading(row: ReminderRow, viewer: Viewer) -> DayHeading:
     title = formats.day(row.at, viewer)
-    return Heading(title.lower(), title, formats.full_day(row.at, viewer))
+    return DayHeading(title.lower(), title, formats.full_day(row.at, viewer))
 
 
-def _grouped(rows: Iterable[Row], heading: Callable[[Row], Heading]) -> list[Group]:
-    return [Group(shared, list(members)) for shared, members in groupby(rows, heading)]
+def _grouped(
+    rows: Iterable[ReminderRow], heading: Callable[[ReminderRow], DayHeading]
+) -> list[ReminderGroup]:
+    return [ReminderGroup(shared, list(members)) for shared, members in groupby(rows, heading)]

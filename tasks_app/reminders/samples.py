@@ -4,7 +4,7 @@ from datetime import datetime, time, timedelta
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, resolve
-from nexus_site.web.quick_times import next_weekday, next_whole_hour
+from nexus_site.web.snoozing import next_weekday, next_whole_hour
 from tasks_app.reminders.reminder import Reminder
 
 _SUNDAY = 6

@@ -8,7 +8,7 @@ from django.urls import reverse
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import local_date, resolve
-from nexus_site.web.day_sources import DaySource, Group, Line
+from nexus_site.web.day_sources import DayGroup, DaySource, Line
 from tasks_app.reminders.kind import entry_for
 from tasks_app.reminders.pausing import not_paused
 from tasks_app.reminders.reminder import Reminder
@@ -17,21 +17,21 @@ from tasks_app.reminders.repository import reminders
 
 class ReminderSource(DaySource):
     type = Reminder.TYPE
-    group = Group.REMINDERS
+    group = DayGroup.REMINDERS
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Line]:
         for entry in entries:
             if isinstance(entry.entity, Reminder):
-                yield _line(viewer, entry.entity, entry)
+                yield _reminder_line(viewer, entry.entity, entry)
 
     def overdue(self, viewer: Viewer) -> Iterator[Line]:
         for reminder in not_paused(viewer, reminders.open_until(viewer, viewer.today)):
             moment = reminder.latest_by(viewer.now, viewer.zone)
             if moment and local_date(moment, viewer.zone) < viewer.today:
-                yield _line(viewer, reminder, entry_for(reminder, moment, viewer.zone))
+                yield _reminder_line(viewer, reminder, entry_for(reminder, moment, viewer.zone))
 
 
-def _line(viewer: Viewer, reminder: Reminder, entry: Entry) -> Line:
+def _reminder_line(viewer: Viewer, reminder: Reminder, entry: Entry) -> Line:
     line = Line(entry, icon="bell", label="Reminder", is_deadline=True)
     # Answering acts on the time that is waiting, so a later repeat must not offer it.
     waiting = max(viewer.now, resolve(reminder.due, viewer.zone))

@@ -13,10 +13,17 @@ from nexus_site.core.targets import reference_to
 from nexus_site.lib.moments import Moment, wall_clock
 from nexus_site.web import formats
 from nexus_site.web.pages import render_page, render_panel, saved
-from nexus_site.web.quick_times import as_chips, next_whole_hour, snooze_times, starting_times
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
-from nexus_site.web.snoozing import WhenForm, snooze_dialog, snooze_time_named
+from nexus_site.web.snoozing import (
+    WhenForm,
+    as_chips,
+    next_whole_hour,
+    snooze_dialog,
+    snooze_time_named,
+    snooze_times,
+    starting_times,
+)
 from nexus_site.web.space_filter import space_filter_of
 from tasks_app.reminders import actions, rows
 from tasks_app.reminders.forms import AnswerForm, EditReminderForm, ReminderForm
@@ -56,7 +63,7 @@ def read_reminder(request: UserRequest, reminder_id: str) -> HttpResponse:
     viewer = request.viewer
     reminder = reminders.get(viewer, reminder_id)
     about = reference_to(viewer, reminder.about)
-    row = rows.Row.of(reminder, viewer, about, is_paused=is_paused(viewer, reminder))
+    row = rows.ReminderRow.of(reminder, viewer, about, is_paused=is_paused(viewer, reminder))
     context = {
         "reminder": reminder,
         "row": row,

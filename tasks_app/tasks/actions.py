@@ -11,7 +11,7 @@ from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.markdown import with_tick
 from nexus_site.lib.tags import with_tags, without_tags
 from tasks_app.blocks.repository import blocks
-from tasks_app.tasks import belonging, dependencies, ranks, repeats, succession
+from tasks_app.tasks import belonging, dependencies, next_in_series, ranks, repeats
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
@@ -54,7 +54,7 @@ def edit_task(
     if (before.status, task.status) == (Status.ARCHIVED, Status.COMPLETED):
         task = task.changed(unarchived_at=work.now)
     if task.is_done and not before.is_done:
-        task = succession.follow_up(work, task, lambda: ranks.last(next_serial(work)))
+        task = next_in_series.follow_up(work, task, lambda: ranks.last(next_serial(work)))
     task = work.save(task)
     if task.origin and task.is_done != before.is_done:
         pass_on_tick(work, task, task.origin, task.is_done)

@@ -174,7 +174,7 @@ class TaskSettingsForm(Form):
         )
 
 
-class MoveForm(forms.Form):
+class MoveTaskForm(forms.Form):
     """A column, and the cards that a task was dropped between."""
 
     status = StatusField()

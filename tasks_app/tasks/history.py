@@ -38,7 +38,7 @@ def task_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
     yield from text_words("Description", before.description, after.description)
     yield from text_words("Repeat", before.rrule, after.rrule)
     yield from _dependency_words(viewer, set(before.depends_on), set(after.depends_on))
-    yield from _belonging_words(viewer, before, after)
+    yield from _hierarchy_words(viewer, before, after)
     if before.snoozed_until != after.snoozed_until:
         until = when(after.snoozed_until)
         yield say("Snoozed until {}", until) if until else say("Snooze ended")
@@ -54,7 +54,7 @@ def _effort(task: Task) -> str:
     return formats.duration(task.effort_minutes) if task.effort_minutes else ""
 
 
-def _belonging_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
+def _hierarchy_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
     if before.project_id != after.project_id:
         project = projects.find(viewer, after.project_id or before.project_id or "")
         way = "Added to" if after.project_id else "Taken out of"

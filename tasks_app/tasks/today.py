@@ -17,7 +17,7 @@ from nexus_site.lib.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.web.day_sources import DaySource, Group, Line
+from nexus_site.web.day_sources import DayGroup, DaySource, Line
 from nexus_site.web.reversing import item_url
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.actions import edit_task
@@ -30,7 +30,7 @@ from tasks_app.tasks.task import Task
 
 class TaskSource(DaySource):
     type = Task.TYPE
-    group = Group.TASKS
+    group = DayGroup.TASKS
     past_heading = "Finished"
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Line]:
@@ -49,7 +49,7 @@ class TaskSource(DaySource):
     def happened(self, viewer: Viewer, day: Window) -> Iterator[Line]:
         for task in tasks.completed_in(viewer, day):
             if at := task.completed_at:
-                yield line_for(task, entry_for(task, at, at))
+                yield task_line(task, entry_for(task, at, at))
 
     def move_to_today(self, work: Work, item_id: str) -> None:
         task = tasks.get(work, item_id)
@@ -59,7 +59,7 @@ class TaskSource(DaySource):
         edit_task(work, task.id, due_utc=due, start_utc=start, snoozed_until=None)
 
 
-def line_for(task: Task, entry: Entry, *, is_blocked: bool = False) -> Line:
+def task_line(task: Task, entry: Entry, *, is_blocked: bool = False) -> Line:
     label = min(task.labels, key=str.casefold, default="")
     return Line(
         entry,
@@ -84,7 +84,7 @@ def _when_due(viewer: Viewer, shown: Sequence[Task]) -> Iterator[Line]:
             continue
         instant = resolve(due, viewer.zone)
         period = (day, day + DAY) if is_day(due) else (instant, instant)
-        line = line_for(task, entry_for(task, *period), is_blocked=bool(waits_for[task.id]))
+        line = task_line(task, entry_for(task, *period), is_blocked=bool(waits_for[task.id]))
         if project := known.get(task.project_id or ""):
             line = replace(line, label=project.title, label_color=project.color)
         yield replace(

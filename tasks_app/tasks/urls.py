@@ -1,15 +1,6 @@
 from django.urls import path
 
-from tasks_app.tasks.views import (
-    belonging,
-    board,
-    dependencies,
-    panel,
-    selection,
-    settings,
-    snoozing,
-    task_list,
-)
+from tasks_app.tasks.views import board, panel, selection, settings, task_list
 
 app_name = "tasks"
 
@@ -26,17 +17,17 @@ urlpatterns = [
     path("<slug:task_id>/complete/", panel.complete_task, name="complete"),
     path("<slug:task_id>/reopen/", panel.reopen_task, name="reopen"),
     path("<slug:task_id>/priority/", panel.prioritise_task, name="priority"),
-    path("<slug:task_id>/project/", belonging.choose_project, name="project"),
-    path("<slug:task_id>/subtasks/add/", belonging.add_subtask, name="add_subtask"),
-    path("<slug:task_id>/detach/", belonging.detach_subtask, name="detach"),
+    path("<slug:task_id>/project/", panel.choose_project, name="project"),
+    path("<slug:task_id>/subtasks/add/", panel.add_subtask, name="add_subtask"),
+    path("<slug:task_id>/detach/", panel.detach_subtask, name="detach"),
     path("<slug:task_id>/delete/", panel.delete_task, name="delete"),
     path("<slug:task_id>/checklist/", panel.tick_checklist_item, name="checklist"),
-    path("<slug:task_id>/snooze/", snoozing.snooze_task, name="snooze"),
-    path("<slug:task_id>/wake/", snoozing.wake_task, name="wake"),
-    path("<slug:task_id>/dependencies/add/", dependencies.add_dependency, name="add_dependency"),
+    path("<slug:task_id>/snooze/", panel.snooze_task, name="snooze"),
+    path("<slug:task_id>/wake/", panel.wake_task, name="wake"),
+    path("<slug:task_id>/dependencies/add/", panel.add_dependency, name="add_dependency"),
     path(
         "<slug:task_id>/dependencies/remove/",
-        dependencies.remove_dependency,
+        panel.remove_dependency,
         name="remove_dependency",
     ),
 ]

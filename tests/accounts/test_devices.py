@@ -6,7 +6,7 @@ import pytest
 from django.test import Client as HttpClient
 
 from nexus_site.accounts import tokens
-from nexus_site.accounts.devices import Address, Client
+from nexus_site.accounts.devices import CalendarApp, ServerUrl
 from nexus_site.core.connection import using_table
 from nexus_site.lib.moments import utc_now
 from tests.support.app import on_both_back_ends
@@ -81,7 +81,7 @@ def test_no_token_is_made_without_a_name_or_for_an_unknown_app(viewer):
 def test_a_device_is_listed_from_its_making_until_it_is_disconnected(viewer):
     browser = signed_in(viewer)
     token_for(viewer)
-    secret = tokens.create(viewer.user_id, "Phone", Client.IOS)
+    secret = tokens.create(viewer.user_id, "Phone", CalendarApp.IOS)
     assert "Not used yet" in browser.get(DEVICES).text
 
     tokens.holder_of(secret)
@@ -95,7 +95,7 @@ def test_a_device_is_listed_from_its_making_until_it_is_disconnected(viewer):
 
 
 def test_use_is_noted_once_an_hour(viewer, table, monkeypatch):
-    secret = tokens.create(viewer.user_id, "Phone", Client.IOS)
+    secret = tokens.create(viewer.user_id, "Phone", CalendarApp.IOS)
     later, counting = utc_now() + timedelta(minutes=61), CountingTable(table)
 
     with using_table(counting):
@@ -109,7 +109,7 @@ def test_use_is_noted_once_an_hour(viewer, table, monkeypatch):
 
 @on_both_back_ends
 def test_a_sync_under_way_does_not_bring_a_revoked_token_back(viewer, table):
-    secret = tokens.create(viewer.user_id, "Phone", Client.IOS)
+    secret = tokens.create(viewer.user_id, "Phone", CalendarApp.IOS)
     [token] = tokens.of_user(viewer.user_id)
 
     class RevokingFirst(TableWrapper):
@@ -143,4 +143,4 @@ def test_every_spelling_of_this_computer_is_known():
     own = ["localhost", "LOCALHOST.:80", "nexus.localhost", "127.0.1.1", "[::1]:8000", "0.0.0.0"]
     others = ["localhost.example.org", "nas", "10.0.0.2", "[2001:db8::1]"]
 
-    assert [h for h in own + others if Address(f"https://{h}/dav/").is_this_computer] == own
+    assert [h for h in own + others if ServerUrl(f"https://{h}/dav/").is_this_computer] == own

@@ -8,7 +8,7 @@ import time_machine
 from django.core.management import call_command
 from django.test import Client
 
-from nexus_site.accounts import throttle, visitors
+from nexus_site.accounts import anonymous, throttle
 from nexus_site.accounts.rate_limit import Allowances
 from nexus_site.core.connection import using_table
 from nexus_site.lib.errors import RateLimited
@@ -96,7 +96,7 @@ def test_passwd_lifts_every_block(viewer, monkeypatch):
 def test_only_declared_proxies_are_believed(rf, settings, proxies, forwarded, address):
     settings.NEXUS_PROXIES = proxies
     request = rf.get("/", REMOTE_ADDR=HOME, headers={"X-Forwarded-For": forwarded})
-    assert visitors.address_of(request) == address
+    assert anonymous.address_of(request) == address
 
 
 def test_the_rate_limit_is_for_one_user_and_one_minute(viewer, stranger, settings, clock):

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from nexus_site.accounts import password_links, tokens
-from nexus_site.accounts.devices import Client as Device
+from nexus_site.accounts.devices import CalendarApp as Device
 from nexus_site.core.connection import table
 from nexus_site.ops.maintenance import format_2
 from tests.accounts.steps import HTMX, NEW_PASSWORD, call_api, chosen, is_signed_in, shown_secret

@@ -20,8 +20,7 @@ from nexus_site.core.trash_entry import trash
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import RequestKey, Viewer
 from nexus_site.features.containers.contents import Fate
-from nexus_site.features.spaces.actions import create_space
-from nexus_site.features.spaces.deletion import delete_space
+from nexus_site.features.spaces.actions import create_space, delete_space
 from nexus_site.features.trash.restoring import restore
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, TooLarge

@@ -12,7 +12,7 @@ from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.reference import Target
 from nexus_site.core.use_case import use_case
 from nexus_site.features.export.exporter import Export, all_exporters
-from nexus_site.features.export.remapping import ID
+from nexus_site.features.export.item_import import ID
 from nexus_site.features.export.writing import write_zip
 from nexus_site.features.files.actions import add_file
 from nexus_site.lib.ical.times import moment_text

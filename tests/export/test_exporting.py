@@ -18,7 +18,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.channels.actions import set_up
 from nexus_site.features.channels.destination import Channel
 from nexus_site.features.export.exporter import Export
-from nexus_site.features.export.names import Names
+from nexus_site.features.export.paths import ZipPaths
 from nexus_site.features.export.tables import csv_blocks
 from nexus_site.features.export.writing import write_zip
 from nexus_site.features.files.actions import add_file
@@ -112,7 +112,7 @@ def test_no_cell_is_a_formula(text):
 
 
 def test_names_are_safe_and_unique():
-    names = Names()
+    names = ZipPaths()
     given = ["../a/b.md", "A B.md", "a b 2.md", "CON.md", "...", "é" * 200 + ".md", "._x\u202e"]
 
     assert [names.give(name, "n", name) for name in given] == [

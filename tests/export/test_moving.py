@@ -12,9 +12,9 @@ from nexus_site.core.jobs import jobs
 from nexus_site.core.kinds import all_kinds
 from nexus_site.core.linkable import Linkable
 from nexus_site.core.notifications import notifications
-from nexus_site.features.export import reading
+from nexus_site.features.export import layout
 from nexus_site.features.export.exporter import all_exporters
-from nexus_site.features.export.remapping import ID
+from nexus_site.features.export.item_import import ID
 from nexus_site.features.files.quota import setting_own
 from nexus_site.features.files.repository import files
 from nexus_site.features.files.storage import open_bytes
@@ -228,7 +228,7 @@ def test_a_damaged_or_oversized_export_is_refused_before_anything_changes(
     for cause, data in cases.items():
         with pytest.raises(InvalidInput, match=cause):
             import_file(stranger, data)
-    monkeypatch.setattr(reading, "MAX_ITEMS", 3)
+    monkeypatch.setattr(layout, "MAX_ITEMS", 3)
     with pytest.raises(InvalidInput, match="over 3 items"):
         import_file(stranger, life)
 

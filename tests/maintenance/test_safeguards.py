@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError
 
 from nexus_site.ops import heartbeat
-from nexus_site.ops.maintenance.backups import drafts
+from nexus_site.ops.maintenance.backups import atomic_files
 from nexus_site.ops.maintenance.formats import migrate
 from nexus_site.ops.maintenance.workers import announcing_worker
 from nexus_site.store.format import format_item, open_table
@@ -70,7 +70,7 @@ def kill_a_writer(target, sort):
 
 
 def test_a_killed_backup_leaves_nothing(tmp_path):
-    if (handle := drafts._open_nameless(tmp_path)) is None:
+    if (handle := atomic_files._open_nameless(tmp_path)) is None:
         pytest.skip("This file system has no nameless files.")
     os.close(handle)
     (target := tmp_path / "out.zip").write_text("earlier")
@@ -81,11 +81,14 @@ def test_a_killed_backup_leaves_nothing(tmp_path):
 
 
 def test_where_a_draft_needs_a_name_the_next_backup_removes_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(drafts, "_open_nameless", lambda folder: None)
+    monkeypatch.setattr(atomic_files, "_open_nameless", lambda folder: None)
     kill_a_writer(tmp_path / "killed.zip", "named")
     assert len(list(tmp_path.iterdir())) == 1
 
-    with drafts.writing_whole(tmp_path / "slow.zip"), drafts.writing_whole(tmp_path / "quick.zip"):
+    with (
+        atomic_files.writing_whole(tmp_path / "slow.zip"),
+        atomic_files.writing_whole(tmp_path / "quick.zip"),
+    ):
         pass
 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["quick.zip", "slow.zip"]

@@ -3,7 +3,7 @@ import errno
 import pytest
 from prometheus_client.mmap_dict import MmapedDict
 
-from nexus_site.ops.monitoring import metrics, reserved_file
+from nexus_site.ops.monitoring import metrics
 
 
 def test_every_byte_that_is_mapped_has_room_on_the_disk(tmp_path):
@@ -21,10 +21,10 @@ def test_a_full_disk_costs_only_new_series(tmp_path, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    counts = reserved_file.ReservedFile(str(tmp_path / "counter_1.db"))
+    counts = metrics.ReservedFile(str(tmp_path / "counter_1.db"))
     counts.write_value("known", 1, 0)
     with monkeypatch.context() as patch:
-        patch.setattr(reserved_file, "_reserve", refuse)
+        patch.setattr(metrics, "_reserve", refuse)
         with pytest.raises(OSError, match="No space"):
             counts.write_value("x" * 2**16, 1, 0)
         counts.write_value("known", 2, 0)

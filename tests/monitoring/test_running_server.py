@@ -15,8 +15,8 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from prometheus_client.parser import text_string_to_metric_families
 
 from nexus_site.core.keys import user_partition
+from nexus_site.ops.monitoring.activity import SLOTS, label_of
 from nexus_site.ops.monitoring.metric_files import forget_ended_processes
-from nexus_site.ops.monitoring.partitions import SLOTS, label_of
 from tests.support.server import Server, wait_until
 
 TOKEN, PRIVATE = "metrics-token", "hush-hush"

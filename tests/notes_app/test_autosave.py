@@ -1,7 +1,7 @@
 import pytest
 
 from nexus_site.core.log import priors_of
-from nexus_site.features.history.happenings import history_of
+from nexus_site.features.history.entries import history_of
 from nexus_site.features.history.versions import restore_version
 from nexus_site.lib.markdown import checklist_items
 from notes_app import actions

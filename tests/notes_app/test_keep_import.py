@@ -5,7 +5,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from nexus_site.lib.markdown import render_markdown
-from notes_app.importers.keep.text import as_markdown
+from notes_app.importers.keep import as_markdown
 from tests.notes_app.importing import all_notes, by_title, counts, imported, picture, send, zipped
 from tests.spaces.support import new
 from tests.support.app import on_both_back_ends

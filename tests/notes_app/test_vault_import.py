@@ -2,7 +2,7 @@ import pytest
 
 from nexus_site.features.jobs.running import run_job
 from nexus_site.lib.markdown import render_markdown
-from notes_app.importers.splitting import parts_of
+from notes_app.importers.incoming import parts_of
 from notes_app.importers.vault.front_matter import split_front_matter
 from tests.notes_app.importing import (
     all_notes,

@@ -1,6 +1,6 @@
 import pytest
 
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.store import Contended, Unavailable
 from notes_app.actions import create_note

@@ -5,8 +5,8 @@ from functools import cache
 from django.test import Client
 
 from nexus_site.accounts import tokens, users
-from nexus_site.accounts.hashers import Argon2Hasher
 from nexus_site.accounts.models import Principal
+from nexus_site.accounts.passwords import Argon2Hasher
 from nexus_site.accounts.user import User
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.viewer import Viewer

@@ -9,7 +9,7 @@ from nexus_site.core.connection import using_table
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.notifications import notifications, settle_notifications
 from nexus_site.core.use_case import in_chunks
-from nexus_site.features.channels.destination import Channel, Destination
+from nexus_site.features.channels.destination import Channel, NotificationDestination
 from nexus_site.features.jobs.lease import Lease
 from nexus_site.lib.moments import utc_now
 from nexus_site.ops.worker.due_items import finish_some
@@ -73,7 +73,9 @@ def test_a_timer_that_is_set_again_while_held_stays(viewer, table):
 
 
 def test_a_commit_leaves_room_for_every_destination(viewer):
-    devices = [Destination(id=f"device{number}", channel=Channel.PUSH) for number in range(13)]
+    devices = [
+        NotificationDestination(id=f"device{number}", channel=Channel.PUSH) for number in range(13)
+    ]
     in_chunks(viewer, devices, lambda work, device: work.save(device))
     remind(viewer, *TITLES[:70], seconds=-60)
     in_chunks(viewer, list(reminders.every(viewer)), lambda work, each: work.delete(each))

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
-from nexus_site.accounts import users, visitors
+from nexus_site.accounts import anonymous, users
 from nexus_site.accounts.lost_secrets import lost_secrets
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.subjects import HAS_LOST_SECRETS
@@ -52,5 +52,5 @@ def let_in(request: HttpRequest, user: User, to: str = "/") -> HttpResponse:
         request.session[HAS_LOST_SECRETS] = True
         messages.warning(request, "Some things need entering again. See Settings.")
     response = redirect(to)
-    visitors.remember_browser(response, user.name)
+    anonymous.remember_browser(response, user.name)
     return response

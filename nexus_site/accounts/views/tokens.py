@@ -1,14 +1,15 @@
-"""A user's API tokens."""
+"""A user's tokens: for the API, and for a phone or a calendar app."""
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from nexus_site.accounts import tokens
-from nexus_site.accounts.forms.settings import TokenForm
+from nexus_site.accounts import tokens, users
+from nexus_site.accounts.devices import OFFERS, CalendarApp, ServerUrl
+from nexus_site.accounts.forms.settings import DeviceForm, TokenForm
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.accounts.views.access import require_form_method
-from nexus_site.accounts.views.showing import show_once
+from nexus_site.accounts.views.show_once import full_url, show_once
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 
@@ -43,3 +44,48 @@ def revoke_token(request: UserRequest, token_id: str) -> HttpResponse:
     """Stop a token working."""
     tokens.revoke(request.viewer.user_id, token_id)
     return saved(request, "Token revoked")
+
+
+@require_safe
+def list_devices(request: UserRequest) -> HttpResponse:
+    """Offer each kind of device, and list those that are connected."""
+    owned = tokens.of_user(request.viewer.user_id)
+    context = {
+        "offers": OFFERS,
+        "devices": [(token, OFFERS[token.client]) for token in owned if token.client],
+        "address": _address(request),
+    }
+    return settings_pages.render(request, "accounts/devices/list.html", context)
+
+
+@require_form_method
+def connect(request: UserRequest) -> HttpResponse:
+    """Name a device, then show its token and its steps."""
+    try:
+        client = CalendarApp(request.GET.get("client", CalendarApp.OTHER))
+    except ValueError:
+        raise Http404 from None
+    form = DeviceForm(request.POST or None, initial={"name": OFFERS[client].suggested_name})
+    context = {"form": form, "client": client, "address": _address(request)}
+    if form.is_valid():
+        with form.catching_refusals():
+            user, name = users.get(request.viewer.user_id), form.cleaned_data["name"]
+            secret = tokens.create(user.id, name, client)
+            made = context | {"name": name, "user_name": user.name, "secret": secret}
+            return show_once(
+                request, "accounts/devices/steps.html", made, behind="settings-devices"
+            )
+    return render_dialog(
+        request, "accounts/devices/connect.html", context, behind=reverse("settings-devices")
+    )
+
+
+@require_POST
+def disconnect(request: UserRequest, token_id: str) -> HttpResponse:
+    """Stop a device's token working."""
+    tokens.revoke(request.viewer.user_id, token_id)
+    return saved(request, "Device disconnected")
+
+
+def _address(request: UserRequest) -> ServerUrl:
+    return ServerUrl(full_url(request, reverse("dav")))

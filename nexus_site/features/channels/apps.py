@@ -8,9 +8,9 @@ class ChannelsConfig(AppConfig):
         from nexus_site.accounts import lost_secrets
         from nexus_site.accounts.subjects import Subject, settings_pages
         from nexus_site.core import kinds, notifications
-        from nexus_site.features.channels import delivering, outbox  # noqa: F401 (registers its handler)
+        from nexus_site.features.channels import delivery, outbox  # noqa: F401 (registers its handler)
+        from nexus_site.features.channels.actions import lost_channels
         from nexus_site.features.channels.destination import destination_kind
-        from nexus_site.features.channels.lost_secrets import lost_channels
 
         kinds.register(destination_kind)
         notifications.on_notify(notifications.Listener(outbox.queue, outbox.writes_to_queue))

@@ -32,7 +32,7 @@ class Failure(Value):
     is_announced: bool = False
 
 
-class Destination(Entity):
+class NotificationDestination(Entity):
     """A user has several push devices. Of any other channel they have one, named by its id."""
 
     TYPE: ClassVar[str] = "DESTINATION"
@@ -57,7 +57,7 @@ class Destination(Entity):
         return is_unreadable(self.url) or is_unreadable(self.secret)
 
 
-destinations = Repository(Destination)
+destinations = Repository(NotificationDestination)
 
 
 destination_kind = Kind(

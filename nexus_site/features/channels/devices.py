@@ -10,7 +10,7 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.channels.actions import remove
-from nexus_site.features.channels.destination import Channel, Destination, destinations
+from nexus_site.features.channels.destination import Channel, NotificationDestination, destinations
 from nexus_site.lib.errors import InvalidInput
 
 MAX_DEVICES = 10
@@ -46,7 +46,11 @@ def add(viewer: Viewer, user: User, session: SessionBase, **subscription: str) -
     """It takes the place of any device that this session had."""
     device_id = sha256(subscription["url"].encode()).hexdigest()[:28]
     others = signed_in_ids(user) - {id_in(session), device_id}
-    _save(viewer, Destination.checked(id=device_id, channel=Channel.PUSH, **subscription), others)
+    _save(
+        viewer,
+        NotificationDestination.checked(id=device_id, channel=Channel.PUSH, **subscription),
+        others,
+    )
     session[_SESSION_KEY] = device_id
     session.pop(_LAPSED_KEY, None)
 
@@ -64,7 +68,7 @@ def check_renewable(viewer: Viewer, session: SessionBase) -> None:
 
 
 @use_case
-def _save(work: Work, device: Destination, other_ids: set[str]) -> None:
+def _save(work: Work, device: NotificationDestination, other_ids: set[str]) -> None:
     known = [each for each in destinations.every(work) if each.channel is Channel.PUSH]
     if sum(each.id in other_ids for each in known) >= MAX_DEVICES:
         raise InvalidInput(f"You can have {MAX_DEVICES} devices. Remove one first.")

@@ -47,7 +47,7 @@ class NtfyForm(AddressForm):
         ntfy.server_and_topic(url)
 
 
-class DeviceForm(AddressForm):
+class PushSubscriptionForm(AddressForm):
     """A push subscription, as the page's script sends it."""
 
     public_key = forms.CharField(max_length=100)

@@ -12,7 +12,7 @@ from nexus_site.core.notifications import Notification
 from nexus_site.core.timers import Timer
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.channels.destination import Destination, destinations
+from nexus_site.features.channels.destination import NotificationDestination, destinations
 from nexus_site.lib.fields import Instant
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import ABSENT, ConditionFailed, Item, Key, Put, Query
@@ -88,7 +88,7 @@ class Outbox:
 
 def queue(work: Work, notification: Notification) -> None:
     """Commits with the notification, so that neither can exist without the other."""
-    if notification.item_type == Destination.TYPE:
+    if notification.item_type == NotificationDestination.TYPE:
         return
     delivery = Delivery(notification_id=notification.id, queued_at=work.now, try_at=work.now)
     for destination in destinations.short_list(work):

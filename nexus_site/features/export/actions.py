@@ -9,7 +9,7 @@ from typing import IO
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.core.connection import table
 from nexus_site.core.jobs import Job, JobStatus, job_handler, jobs, save_job, start_job
 from nexus_site.core.timer_handlers import timer_handler

@@ -7,7 +7,7 @@ from nexus_site.core.targets import linkables_at
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.export.exporter import Document, Export, Exporter, Extras, exports
-from nexus_site.features.export.reading import Contents
+from nexus_site.features.export.layout import ExportContents
 from nexus_site.features.export.tables import Row
 from nexus_site.features.files.actions import create_file, edit_file, store_making_room
 from nexus_site.features.files.file import MAX_FILE_BYTES, File
@@ -80,7 +80,9 @@ def file_path(export: Export, file: File) -> str:
     return export.names.give(file.id, "files", file.file_name)
 
 
-def store_content(contents: Contents, part: str, place: int, viewer: Viewer, id_: str) -> Fields:
+def store_content(
+    contents: ExportContents, part: str, place: int, viewer: Viewer, id_: str
+) -> Fields:
     """Stores the bytes of the file at that place in the JSON, within the quota."""
     if files.find(viewer, id_):
         return {}

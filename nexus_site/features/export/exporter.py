@@ -9,7 +9,7 @@ from nexus_site.core.kinds import Kind, all_kinds, kind_named
 from nexus_site.core.repository import E
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.export.names import Names
+from nexus_site.features.export.paths import ZipPaths
 from nexus_site.features.export.tables import Row, csv_blocks
 from nexus_site.lib.errors import InvalidInput
 
@@ -34,7 +34,7 @@ class Export:
 
     def start_again(self) -> None:
         self.viewer.refresh()
-        self.names = Names()
+        self.names = ZipPaths()
         self.problems: list[str] = []
         self._titles: dict[str, str] = {}
 

@@ -6,25 +6,24 @@ from itertools import islice
 from typing import Any
 
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.accounts.races import rerun_on_clash
+from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.targets import linkable_kinds
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.export import reading
-from nexus_site.features.export.arriving import ExporterMaker
+from nexus_site.features.export import layout
 from nexus_site.features.export.core_kinds import store_content
 from nexus_site.features.export.exporter import Exporter, all_exporters
+from nexus_site.features.export.item_import import ItemImporter, remapped
+from nexus_site.features.export.layout import ExportContents, manifest_in
 from nexus_site.features.export.provenance import (
     PROVENANCE,
     provenance_in,
     take_sources,
     with_twins,
 )
-from nexus_site.features.export.reading import Contents, manifest_in
-from nexus_site.features.export.remapping import remapped
 from nexus_site.features.files.file import File
 from nexus_site.features.imports.importers import Precedence, Upload
 from nexus_site.features.imports.previews import Question
@@ -51,9 +50,9 @@ class ExportImporter(RecordImporter):
 
     def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         contents = _contents(upload)
-        records = list(islice(_records(viewer, contents), reading.MAX_ITEMS + 1))
-        if len(records) > reading.MAX_ITEMS:
-            raise TooLarge(f"This export holds over {reading.MAX_ITEMS:,} items.", "file")
+        records = list(islice(_records(viewer, contents), layout.MAX_ITEMS + 1))
+        if len(records) > layout.MAX_ITEMS:
+            raise TooLarge(f"This export holds over {layout.MAX_ITEMS:,} items.", "file")
         known = {exporter.type for exporter in all_exporters()}
         problems = [
             f"Items of the type {clipped(type_name, 40)} were left out: they need a newer Nexus."
@@ -83,14 +82,14 @@ class ExportImporter(RecordImporter):
             change_preferences(work, **{name: it for name, it in before if name not in kept})
 
 
-def _contents(upload: Upload) -> Contents:
+def _contents(upload: Upload) -> ExportContents:
     assert upload.archive is not None
     manifest = manifest_in(upload.archive)
     assert manifest is not None
-    return Contents(upload.archive, manifest)
+    return ExportContents(upload.archive, manifest)
 
 
-def _questions(viewer: Viewer, contents: Contents) -> list[Question]:
+def _questions(viewer: Viewer, contents: ExportContents) -> list[Question]:
     if contents.manifest.preferences == viewer.preferences:
         return []
     is_in_use = any(viewer.revision.count(kind.type) for kind in linkable_kinds())
@@ -107,7 +106,7 @@ def _take_preferences(work: Work, job: Job, preferences: Preferences) -> Job:
     return save_job(work, job.changed(params=job.params | {_SWAPPED: swapped}))
 
 
-def _records(viewer: Viewer, contents: Contents) -> Iterator[Record]:
+def _records(viewer: Viewer, contents: ExportContents) -> Iterator[Record]:
     """A record holds only the place of its item, so that memory does not grow with their text."""
     for exporter in all_exporters():
         records = _records_of(viewer, contents, exporter)
@@ -115,8 +114,10 @@ def _records(viewer: Viewer, contents: Contents) -> Iterator[Record]:
             yield from with_twins(viewer, exporter.repository, some)
 
 
-def _records_of(viewer: Viewer, contents: Contents, exporter: Exporter[Any]) -> Iterator[Record]:
-    maker = ExporterMaker(exporter.repository.entity_class, exporter=exporter)
+def _records_of(
+    viewer: Viewer, contents: ExportContents, exporter: Exporter[Any]
+) -> Iterator[Record]:
+    maker = ItemImporter(exporter.repository.entity_class, exporter=exporter)
     for path, place, item in contents.items_of(exporter.type):
         is_file = exporter.type == File.TYPE
         yield Record(
@@ -133,7 +134,7 @@ def _records_of(viewer: Viewer, contents: Contents, exporter: Exporter[Any]) -> 
         )
 
 
-def _fields(user_id: str, contents: Contents, path: str, place: int, ids: Ids) -> Fields:
+def _fields(user_id: str, contents: ExportContents, path: str, place: int, ids: Ids) -> Fields:
     item = dict(contents.item(path, place))
     item.pop(PROVENANCE, None)
     extras = item.pop("extras", {})

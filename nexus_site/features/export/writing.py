@@ -14,8 +14,8 @@ from nexus_site.core.log import changes_since
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.export import layout
 from nexus_site.features.export.exporter import Document, Export, Exporter, all_exporters
+from nexus_site.features.export.layout import MAX_ITEMS, MAX_JSON_BYTES
 from nexus_site.features.export.provenance import Provenances
-from nexus_site.features.export.reading import MAX_ITEMS, MAX_JSON_BYTES
 from nexus_site.features.imports.actions import MAX_ZIP_BYTES
 from nexus_site.features.imports.sources.known import known_sources
 from nexus_site.features.links.titles import Meanings
@@ -108,7 +108,7 @@ def with_bound_mentions(viewer: Viewer, entity: Entity) -> Entity:
 
 
 def _front_pages(viewer: Viewer, parts: dict[str, list[str]]) -> Iterator[Document]:
-    manifest = layout.Manifest(
+    manifest = layout.ExportManifest(
         format=layout.FORMAT,
         version=layout.VERSION,
         exported_at=viewer.now,

@@ -10,8 +10,7 @@ from pydantic import BaseModel, Field
 from nexus_site.api.requests import ApiRequest
 from nexus_site.api.responses import as_json
 from nexus_site.core.paging import DEFAULT_LIMIT, MAX_LIMIT
-from nexus_site.features.history.happenings import history_of
-from nexus_site.features.history.items import item_with_history
+from nexus_site.features.history.entries import history_of, item_with_history
 
 router = Router(tags=["history"])
 

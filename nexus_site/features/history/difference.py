@@ -20,7 +20,7 @@ Mark = Literal["same", "added", "removed", "skipped"]
 _MARKS: dict[int, Mark] = {0: "same", 1: "added", -1: "removed"}
 
 
-class Stretch(NamedTuple):
+class DiffPart(NamedTuple):
     mark: Mark
     text: str
 
@@ -31,14 +31,14 @@ class Replacement(NamedTuple):
     text: str
 
 
-def difference(before: str, after: str) -> list[Stretch]:
+def difference(before: str, after: str) -> list[DiffPart]:
     """Long stretches that are the same keep only their ends. Empty if nothing differs."""
     if before == after:
         return []
     return [piece for stretch in whole_difference(before, after) for piece in _folded(stretch)]
 
 
-def whole_difference(before: str, after: str) -> list[Stretch]:
+def whole_difference(before: str, after: str) -> list[DiffPart]:
     return _stretches(before, after, WORD, time.time() + _SEARCH_SECONDS)
 
 
@@ -69,7 +69,7 @@ def is_large_deletion(before: str, after: str) -> bool:
     return length >= min(_LARGE_LENGTH, max(len(before) / 2, _WORD_LENGTH))
 
 
-def _stretches(before: str, after: str, unit: re.Pattern[str], deadline: float) -> list[Stretch]:
+def _stretches(before: str, after: str, unit: re.Pattern[str], deadline: float) -> list[DiffPart]:
     # The library compares characters, so each distinct word or line stands in as one.
     codes: dict[str, str] = {}
     old, new = (
@@ -78,15 +78,15 @@ def _stretches(before: str, after: str, unit: re.Pattern[str], deadline: float) 
     )
     tokens = list(codes)
     return [
-        Stretch(_MARKS[sign], "".join(tokens[ord(code)] for code in coded))
+        DiffPart(_MARKS[sign], "".join(tokens[ord(code)] for code in coded))
         for sign, coded in diff_match_patch().diff_main(old, new, False, deadline)
     ]
 
 
-def _folded(stretch: Stretch) -> Iterator[Stretch]:
+def _folded(stretch: DiffPart) -> Iterator[DiffPart]:
     if stretch.mark != "same" or len(stretch.text) <= 3 * _CONTEXT_LENGTH:
         yield stretch
         return
-    yield Stretch("same", stretch.text[:_CONTEXT_LENGTH])
-    yield Stretch("skipped", "")
-    yield Stretch("same", stretch.text[-_CONTEXT_LENGTH:])
+    yield DiffPart("same", stretch.text[:_CONTEXT_LENGTH])
+    yield DiffPart("skipped", "")
+    yield DiffPart("same", stretch.text[-_CONTEXT_LENGTH:])

@@ -32,7 +32,7 @@ class Clash(NamedTuple):
         return {Keep.MINE: self.mine, Keep.THEIRS: self.theirs}.get(keep, self.mine + self.theirs)
 
 
-class Merge(NamedTuple):
+class TextMerge(NamedTuple):
     # In order. Each ends with a line end, which the text as a whole is not given.
     pieces: Sequence[str | Clash]
 
@@ -58,7 +58,7 @@ class _Edit(NamedTuple):
     change: Replacement
 
 
-def merge(base: str | None, mine: str, theirs: str) -> Merge:
+def merge(base: str | None, mine: str, theirs: str) -> TextMerge:
     """With no base to tell who changed what, all lines that differ clash."""
     deadline = time.time() + _SEARCH_SECONDS
     if not base or base.isspace():
@@ -76,16 +76,16 @@ def merge(base: str | None, mine: str, theirs: str) -> Merge:
     for low, high, group in _by_lines(edits):
         pieces += [base[done:low], _merged(base, low, high, group)]
         done = high
-    return Merge([piece for piece in (*pieces, base[done:]) if piece])
+    return TextMerge([piece for piece in (*pieces, base[done:]) if piece])
 
 
-def _compared(mine: str, theirs: str, deadline: float) -> Merge:
+def _compared(mine: str, theirs: str, deadline: float) -> TextMerge:
     pieces: list[str | Clash] = []
     done = 0
     for start, end, text in replacements(mine, theirs, _LINE, deadline):
         pieces += [mine[done:start], Clash(mine[start:end], text)]
         done = end
-    return Merge([piece for piece in (*pieces, mine[done:]) if piece])
+    return TextMerge([piece for piece in (*pieces, mine[done:]) if piece])
 
 
 def _with_ticks(base: str, other: str, ticked_in: str) -> tuple[str, str]:

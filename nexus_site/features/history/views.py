@@ -15,8 +15,7 @@ from nexus_site.core.history_words import Happening
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.history.difference import difference
-from nexus_site.features.history.happenings import history_of
-from nexus_site.features.history.items import item_with_history
+from nexus_site.features.history.entries import history_of, item_with_history
 from nexus_site.features.history.versions import earlier_version, restore_version
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.pages import render_dialog, saved
@@ -27,7 +26,7 @@ from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 LINES_IN_A_PANEL = 5
 
 
-class Line(NamedTuple):
+class HistoryRow(NamedTuple):
     happening: Happening
     words: str
     compare_url: str
@@ -81,12 +80,12 @@ def _lines(viewer: Viewer, entity: Entity, count: int) -> dict[str, Any]:
     }
 
 
-def _line(entity: Entity, happening: Happening) -> Line:
+def _line(entity: Entity, happening: Happening) -> HistoryRow:
     phrase, revision = happening.phrase, happening.revision
     stressed = [format_html("<b>{}</b>", value) for value in phrase.values]
     words = format_html(phrase.pattern, *stressed) if stressed else phrase.pattern
     url = reverse("version", args=[entity.TYPE.lower(), entity.id, revision]) if revision else ""
-    return Line(happening, words, url)
+    return HistoryRow(happening, words, url)
 
 
 def _dialog(

@@ -1,15 +1,18 @@
-"""Links that are made without text."""
+"""Makes, removes and retargets links that are not written in a text."""
+
+from collections.abc import Callable, Set
+from typing import Any
 
 from nexus_site.core.items import create_item
-from nexus_site.core.kinds import all_kinds, kind_named
-from nexus_site.core.linkable import AskedLink, Linkable
+from nexus_site.core.kinds import all_kinds, kind_named, kind_of
+from nexus_site.core.linkable import AskedLink, Linkable, Mention
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import linkable_at, references_to
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
-from nexus_site.features.links.index import ends_of, link_writes, stored_ends
+from nexus_site.features.links.index import end_at, ends_of, link_writes, sources_of, stored_ends
 from nexus_site.features.links.titles import holders_of
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.catalogue import fold_title
@@ -57,3 +60,27 @@ def file_late_links(work: Work, timer: Timer) -> None:
     entity = kind_named(type_name).repository.find(work, source_id)
     for write in link_writes(work, source, stored_ends(work, source), ends_of(work, entity)):
         work.write(write)
+
+
+def retarget(work: Work, type_name: str, ids: Set[str], now: Callable[[Target], Target]) -> None:
+    """`now` is asked about each target on one of these items. Only what it changes is saved."""
+
+    def corrected(value: Any) -> Any:
+        match value:
+            case Target() if value.type == type_name and value.id in ids:
+                return now(value)
+            case Mention():
+                return value.model_copy(update={"target": corrected(value.target)})
+            case (Target() | Mention(), *_):
+                return tuple(map(corrected, value))
+        return value
+
+    viewer, items = work.committed, [Target(type=type_name, id=id_) for id_ in ids]
+    linking = sources_of(viewer, set(map(end_at, items)))
+    about = [
+        each for kind in all_kinds() for item in items for each in kind.links.about(viewer, item)
+    ]
+    for holder in {each.id: each for each in (*linking, *about)}.values():
+        is_astray = any(corrected(value) != value for _, value in holder)
+        if is_astray and (current := kind_of(holder).repository.find(work, holder.id)):
+            work.save(current.changed(**{name: corrected(value) for name, value in current}))

@@ -1,5 +1,8 @@
 """Suggestions for a link that is being typed, and the picker that links without text."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from django import forms
@@ -13,12 +16,12 @@ from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.actions import add_link
-from nexus_site.features.links.choices import told_apart
 from nexus_site.features.links.syntax import link_text, shortest_link_texts
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.reads.catalogue import fold_title
 from nexus_site.reads.search import suggest
+from nexus_site.web import formats
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.fields import DayField
 from nexus_site.web.pages import render_dialog, saved
@@ -107,3 +110,40 @@ def _occurrences(viewer: Viewer, series: Reference, day: date) -> list[Reference
         return []
     entity = kind.repository.get(viewer, series.id)
     return kind.series.occurrences_from(viewer, entity, day, PICKER_ROWS)
+
+
+def told_apart(viewer: Viewer, references: Sequence[Reference]) -> list[Reference]:
+    """Each detail names the kind. Twins add when they were made, and then a number."""
+    described = [_with_kind(reference) for reference in references]
+    twins = _twins(described)
+    described = [_dated(viewer, each) if _look(each) in twins else each for each in described]
+    twins = _twins(described)
+    seen: Counter[tuple[str, str]] = Counter()
+    for index, each in sorted(enumerate(described), key=lambda pair: pair[1].id):
+        if (look := _look(each)) in twins:
+            seen[look] += 1
+            described[index] = replace(each, detail=f"{each.detail} ({seen[look]})")
+    return described
+
+
+def _look(reference: Reference) -> tuple[str, str]:
+    return reference.title.casefold(), reference.detail
+
+
+def _twins(references: Sequence[Reference]) -> set[tuple[str, str]]:
+    return {look for look, uses in Counter(map(_look, references)).items() if uses > 1}
+
+
+def _with_kind(reference: Reference) -> Reference:
+    kind = reference.type.capitalize()
+    if kind.lower() in reference.detail.lower():
+        return reference
+    return replace(reference, detail=f"{kind} · {reference.detail}")
+
+
+def _dated(viewer: Viewer, reference: Reference) -> Reference:
+    entity = kind_named(reference.type).repository.find(viewer, reference.id)
+    if entity is None:
+        return reference
+    created = formats.when(entity.created_at, viewer)
+    return replace(reference, detail=f"{reference.detail} · Created: {created}")

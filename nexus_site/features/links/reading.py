@@ -18,7 +18,7 @@ from nexus_site.lib.moments import Moment
 from nexus_site.reads.catalogue import fold_title
 
 
-class Link(NamedTuple):
+class OutgoingLink(NamedTuple):
     reference: Reference
     # As it is stored in `links`. None for one that stands only in the text.
     picked: Target | None
@@ -47,7 +47,9 @@ def links_to(
     return (link.reference for link in incoming(viewer, *linkable_at(viewer, target)))
 
 
-def outgoing(viewer: Viewer, entity: Entity, recurrence_id: Moment | None = None) -> list[Link]:
+def outgoing(
+    viewer: Viewer, entity: Entity, recurrence_id: Moment | None = None
+) -> list[OutgoingLink]:
     """Those that were picked, then those in the text. An occurrence has its series' picks too."""
     if not isinstance(entity, Linkable):
         return []
@@ -56,11 +58,11 @@ def outgoing(viewer: Viewer, entity: Entity, recurrence_id: Moment | None = None
     picked = ((link, "") for link in entity.links)
     ends = [*picked, *_ends(part, Meanings(viewer, part.mentions))]
     found = linkables_at(viewer, (target for target, _ in ends))
-    links: dict[Target, Link] = {}
+    links: dict[Target, OutgoingLink] = {}
     for target, name in ends:
         if target in found:
             reference = found[target].reference
-            links.setdefault(reference.target, Link(reference, None if name else target))
+            links.setdefault(reference.target, OutgoingLink(reference, None if name else target))
     return list(links.values())
 
 

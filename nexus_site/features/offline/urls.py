@@ -1,13 +1,13 @@
 from django.urls import path
 
-from nexus_site.features.offline import app_views, views
+from nexus_site.features.offline import pwa, views
 
 app_name = "offline"
 
 urlpatterns = [
-    path("manifest.webmanifest", app_views.manifest, name="manifest"),
-    path("sw.js", app_views.service_worker, name="service-worker"),
-    path("offline/unreachable/", app_views.unreachable, name="unreachable"),
+    path("manifest.webmanifest", pwa.manifest, name="manifest"),
+    path("sw.js", pwa.service_worker, name="service-worker"),
+    path("offline/unreachable/", pwa.unreachable, name="unreachable"),
     path("offline/", views.available, name="available"),
     path("settings/offline/", views.show_settings, name="settings"),
     path("offline/pages/", views.pages, name="pages"),

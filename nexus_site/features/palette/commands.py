@@ -32,33 +32,36 @@ _DAY_AND_MONTH = re.compile(r"\d\d?(?:st|nd|rd|th|\.)? [^\W\d]+|[^\W\d]+ \d\d?(?
 _WHOLE_DATE = re.compile(rf"\d+[-./]\d+[-./]\d+|(?:{_DAY_AND_MONTH.pattern}),? \d{{4}}")
 
 
-class Command(NamedTuple):
+class CommandLink(NamedTuple):
     label: str
     icon: str
     url: str
     opens: str = "main"
 
 
-def commands_for(request: UserRequest, text: str) -> list[Command]:
+def commands_for(request: UserRequest, text: str) -> list[CommandLink]:
     """The date that the text is, and the commands with words that begin as its words do."""
     text = _GO_TO.sub("", " ".join(text.lower().split()))
     declared = [*_COMMANDS, *(command for kind in all_kinds() for command in kind.commands)]
     declared.sort(key=lambda command: command.order)
     commands = [
-        *(Command(entry.label, entry.icon, reverse(entry.route)) for entry in nav_entries(request)),
-        *(Command(each.label, each.icon, reverse(each.route), each.opens) for each in declared),
+        *(
+            CommandLink(entry.label, entry.icon, reverse(entry.route))
+            for entry in nav_entries(request)
+        ),
+        *(CommandLink(each.label, each.icon, reverse(each.route), each.opens) for each in declared),
     ]
     for space in spaces.by_title(request.viewer):
         url = reverse("spaces:read", args=[space.id])
-        commands.append(Command(f"Go to {space.title}", space.icon, url))
+        commands.append(CommandLink(f"Go to {space.title}", space.icon, url))
     found = [command for command in commands if _is_named(command, text)]
     if day := _day_named(text, request.viewer.today):
         label = f"Go to {formats.full_day(day, request.viewer)}"
-        found.append(Command(label, "calendar-days", reverse(settings.DAY_ROUTE, args=[day])))
+        found.append(CommandLink(label, "calendar-days", reverse(settings.DAY_ROUTE, args=[day])))
     return found
 
 
-def _is_named(command: Command, text: str) -> bool:
+def _is_named(command: CommandLink, text: str) -> bool:
     label = spaced(command.label.removeprefix("Go to "))
     return all(f" {spaced(word).strip() or word}" in f" {label}" for word in text.split())
 

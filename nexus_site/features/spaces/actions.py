@@ -1,14 +1,32 @@
-"""Making and changing spaces, and putting items in them."""
+"""Making, changing and deleting spaces, and putting items in them."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
+from nexus_site.core.items import delete_item
+from nexus_site.core.jobs import Job, job_handler, resume_job, save_job, start_job
+from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Target
 from nexus_site.core.space import MAX_SPACES, Fact, Space, SpaceMember
 from nexus_site.core.targets import linkable_at
+from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.containers.contents import (
+    ITEMS_A_STEP,
+    Fate,
+    checked_heir,
+    dispose_of_files,
+    most_in_a_request,
+)
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.reads.spaces import spaces
+from nexus_site.reads.spaces import member_ids, member_kinds, spaces
+
+_JOB = "trash-space"
+
+Member = tuple[Kind[Any], str]
 
 
 @use_case
@@ -51,3 +69,84 @@ def move_to_space(work: Work, item: Target, space_id: str | None) -> SpaceMember
     if not isinstance(entity, SpaceMember):
         raise InvalidInput("This kind of item cannot be put in a space.")
     return work.save(entity.changed(space_id=space_id))
+
+
+@use_case
+def delete_space(
+    work: Work,
+    space_id: str,
+    version: int | None = None,
+    *,
+    contents: Fate = Fate.KEEP,
+    move_to: str | None = None,
+) -> Job | None:
+    """The job that is doing it, or None if it is done."""
+    space = Target(type=Space.TYPE, id=spaces.get(work, space_id, version).id)
+    heir_id = checked_heir(work, space, contents, move_to)
+    # Asking again carries on with the same job, so that one restore brings everything back.
+    job_id = f"{_JOB}-{space_id}"
+    params: dict[str, Any] = {"space_id": space_id, "fate": contents.value, "heir_id": heir_id}
+    if job := resume_job(work, job_id, **params):
+        if job.params != params:
+            raise InvalidInput(
+                "This space is already being deleted, with another choice for its contents."
+            )
+        return job
+    members = _members(work, space_id)
+    if len(members) > most_in_a_request(contents):
+        return start_job(work, _JOB, job_id=job_id, **params)
+    _finish(work, space_id, members, contents, heir_id)
+    return None
+
+
+@job_handler(_JOB)
+def delete_in_steps(viewer: Viewer, job: Job) -> Iterator[Job]:
+    """Needs no checkpoint: what is left to do is whatever the space still holds."""
+    members = _members(viewer, job.params["space_id"])
+    for start in range(0, len(members), ITEMS_A_STEP):
+        job = _delete_some(viewer, job, members[start : start + ITEMS_A_STEP])
+        yield job
+    yield _delete_some(viewer, job, None)
+
+
+@use_case
+def _delete_some(work: Work, job: Job, members: Sequence[Member] | None) -> Job:
+    """None stands for the space itself, with whatever has joined it meanwhile."""
+    space_id, heir_id = job.params["space_id"], job.params.get("heir_id")
+    fate = Fate(job.params.get("fate", Fate.TRASH))
+    if members is None:
+        _finish(work, space_id, _members(work, space_id), fate, heir_id)
+    else:
+        _dispose_of(work, space_id, members, fate, heir_id)
+    return save_job(work, job.changed(done=job.done + len(members or ())))
+
+
+def _members(viewer: Viewer, space_id: str) -> list[Member]:
+    """With those that borrow the space. Holders come first, and take their parts with them."""
+    kinds = sorted(member_kinds(), key=lambda kind: not kind.container)
+    return [(kind, id_) for kind in kinds for id_ in sorted(member_ids(viewer, space_id, [kind]))]
+
+
+def _finish(
+    work: Work, space_id: str, members: Sequence[Member], fate: Fate, heir_id: str | None
+) -> None:
+    _dispose_of(work, space_id, members, fate, heir_id)
+    dispose_of_files(work, Target(type=Space.TYPE, id=space_id), fate, heir_id)
+    if space := spaces.find(work, space_id):
+        discard(work, space, space.title)
+
+
+def _dispose_of(
+    work: Work, space_id: str, members: Sequence[Member], fate: Fate, heir_id: str | None
+) -> None:
+    work.fetch(key for kind, id_ in members for key in kind.repository.possible_keys(work, id_))
+    for kind, entity_id in members:
+        entity = kind.repository.find(work, entity_id)
+        if entity is None or entity.space_id != space_id:
+            continue
+        if fate is Fate.TRASH:
+            # What cannot be trashed, such as a subscription's event, only leaves the space.
+            with suppress(InvalidInput):
+                delete_item(work, kind, entity.id)
+                continue
+        work.save(entity.changed(space_id=heir_id))

@@ -9,7 +9,7 @@ from nexus_site.api.responses import PageOf, done_or_accepted, listed
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.space import Fact, Space
 from nexus_site.features.containers.api import FateParams
-from nexus_site.features.spaces import deletion
+from nexus_site.features.spaces import actions
 from nexus_site.features.spaces.kind import space_kind
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
@@ -40,4 +40,4 @@ add_item_routes(router, space_kind, SpaceBody, "create", "read", "edit")
 def delete_space(request: ApiRequest, space_id: str, params: Query[FateParams]) -> HttpResponse:
     """202 means that the worker is putting it and its contents in the trash."""
     viewer, version = request.viewer, expected_version(request)
-    return done_or_accepted(deletion.delete_space(viewer, space_id, version, **dict(params)))
+    return done_or_accepted(actions.delete_space(viewer, space_id, version, **dict(params)))

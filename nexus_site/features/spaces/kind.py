@@ -15,8 +15,7 @@ from nexus_site.core.history_words import Phrase, say, text_words, title_words, 
 from nexus_site.core.kinds import Kind
 from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.spaces.actions import create_space, edit_space
-from nexus_site.features.spaces.deletion import delete_space
+from nexus_site.features.spaces.actions import create_space, delete_space, edit_space
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.spaces import member_ids, spaces
 

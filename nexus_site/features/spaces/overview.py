@@ -12,7 +12,7 @@ from nexus_site.core.space import SPACE_FACET, Fact, Space
 from nexus_site.core.targets import references_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.files.repository import files
-from nexus_site.features.history.happenings import history_of
+from nexus_site.features.history.entries import history_of
 from nexus_site.reads import catalogue
 from nexus_site.reads.search import index
 from nexus_site.reads.spaces import member_kinds
@@ -20,7 +20,7 @@ from nexus_site.reads.spaces import member_kinds
 _ACTIVITY_LINES = 6
 
 
-class Activity(NamedTuple):
+class RecentChange(NamedTuple):
     reference: Reference
     happening: Happening
 
@@ -43,15 +43,15 @@ def facts_by_category(space: Space) -> list[tuple[str, list[Fact]]]:
     return [(category, facts) for category, facts in groups.items() if facts]
 
 
-def recent_activity(viewer: Viewer, space: Space) -> list[Activity]:
+def recent_activity(viewer: Viewer, space: Space) -> list[RecentChange]:
     """The latest change to the space, and to each of the items that changed last."""
     lines = sorted(_latest(viewer, space), key=lambda line: line.happening.at, reverse=True)
     return lines[:_ACTIVITY_LINES]
 
 
-def _latest(viewer: Viewer, space: Space) -> Iterator[Activity]:
+def _latest(viewer: Viewer, space: Space) -> Iterator[RecentChange]:
     entities = [*index.recent(viewer, _ACTIVITY_LINES, space.id), space]
     references = references_of(viewer, entities)
     for entity in entities:
         if reference := references.get(entity.id):
-            yield Activity(reference, next(history_of(viewer, entity)))
+            yield RecentChange(reference, next(history_of(viewer, entity)))

@@ -1,21 +1,19 @@
 from django.urls import path
 
-from nexus_site.features.spaces import fact_views, picker, views
+from nexus_site.features.spaces import views
 
 app_name = "spaces"
 
 urlpatterns = [
     path("", views.list_spaces, name="list"),
     path("new/", views.new_space, name="new"),
-    path("choose/<slug:item_type>/<slug:item_id>/", picker.choose_space, name="choose"),
+    path("choose/<slug:item_type>/<slug:item_id>/", views.choose_space, name="choose"),
     path("<slug:space_id>/", views.read_space, name="read"),
     path("<slug:space_id>/details/", views.show_details, name="details"),
     path("<slug:space_id>/edit/", views.edit_space, name="edit"),
     path("<slug:space_id>/delete/", views.delete_space, name="delete"),
     path("<slug:space_id>/add/", views.add_item, name="add"),
-    path("<slug:space_id>/facts/new/", fact_views.edit_fact, name="new-fact"),
-    path("<slug:space_id>/facts/<slug:fact_key>/", fact_views.edit_fact, name="fact"),
-    path(
-        "<slug:space_id>/facts/<slug:fact_key>/remove/", fact_views.remove_fact, name="remove-fact"
-    ),
+    path("<slug:space_id>/facts/new/", views.edit_fact, name="new-fact"),
+    path("<slug:space_id>/facts/<slug:fact_key>/", views.edit_fact, name="fact"),
+    path("<slug:space_id>/facts/<slug:fact_key>/remove/", views.remove_fact, name="remove-fact"),
 ]

@@ -1,4 +1,7 @@
-"""The page of all spaces, the page of one, and the dialogs that make, change and delete it."""
+"""The pages and dialogs of spaces and their facts, and the section that puts an item in one."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from django.http import HttpResponse
 from django.urls import reverse
@@ -6,18 +9,22 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from nexus_site.core.capabilities import Period
 from nexus_site.core.kinds import kind_of
-from nexus_site.core.space import Space
+from nexus_site.core.reference import Target
+from nexus_site.core.space import Fact, Space, SpaceMember
+from nexus_site.core.viewer import Viewer
 from nexus_site.features.containers.forms import FateForm
 from nexus_site.features.quick_add.actions import create_item, understand
-from nexus_site.features.spaces import actions, deletion
-from nexus_site.features.spaces.forms import EditSpaceForm, SpaceForm
+from nexus_site.features.spaces import actions
+from nexus_site.features.spaces.actions import move_to_space
+from nexus_site.features.spaces.forms import EditSpaceForm, FactForm, SpaceForm
 from nexus_site.features.spaces.overview import (
     contents_in_words,
     facts_by_category,
     recent_activity,
 )
-from nexus_site.reads.spaces import spaces
+from nexus_site.reads.spaces import lender_of, spaces
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
+from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.request import UserRequest
 from nexus_site.web.space_sections import overview_sections, space_sections
 
@@ -90,7 +97,7 @@ def delete_space(request: UserRequest, space_id: str) -> HttpResponse:
     form = FateForm(request.POST or None, "space", heirs)
     if form.is_valid():
         with form.catching_refusals():
-            job = deletion.delete_space(viewer, space.id, **form.cleaned_data)
+            job = actions.delete_space(viewer, space.id, **form.cleaned_data)
             return form.answer(request, job)
     context = {"form": form, "space": space, "contents": contents_in_words(viewer, space)}
     return render_dialog(request, "spaces/delete.html", context, behind=address_of(space))
@@ -110,3 +117,53 @@ def add_item(request: UserRequest, space_id: str) -> HttpResponse:
 
 def address_of(space: Space) -> str:
     return reverse("spaces:read", args=[space.id])
+
+
+@require_http_methods(["GET", "POST"])
+def edit_fact(request: UserRequest, space_id: str, fact_key: str | None = None) -> HttpResponse:
+    """With no key, add a fact, in the `?category=` if one is given."""
+    space = spaces.get(request.viewer, space_id)
+    is_shown = fact_key and request.method == "GET"
+    initial = dict(space.facts[space.place_of(fact_key or "")]) if is_shown else request.GET.dict()
+    form = FactForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with form.catching_refusals():
+            actions.set_fact(request.viewer, space.id, Fact.checked(**form.cleaned_data), fact_key)
+            return saved(request, "Fact saved", undo=True)
+    context = {
+        "form": form,
+        "space": space,
+        "fact_key": fact_key,
+        "categories": sorted({fact.category for fact in space.facts} - {""}),
+    }
+    return render_dialog(request, "spaces/fact.html", context, behind=address_of(space))
+
+
+@require_POST
+def remove_fact(request: UserRequest, space_id: str, fact_key: str) -> HttpResponse:
+    actions.remove_fact(request.viewer, space_id, fact_key)
+    return saved(request, "Fact removed", undo=True)
+
+
+def _context(viewer: Viewer, item: PanelItem) -> Mapping[str, Any] | None:
+    entity, choices = item.entity, spaces.by_title(viewer)
+    if not (choices and isinstance(entity, SpaceMember)):
+        return None
+    lender = lender_of(viewer, entity)
+    return {
+        "choices": choices,
+        "space": next((each for each in choices if each.id == (lender or entity).space_id), None),
+        "lender": kind_of(lender).reference(viewer, lender) if lender else None,
+    }
+
+
+SECTION = PanelSection("spaces/picker.html", 4, _context)
+
+
+@require_POST
+def choose_space(request: UserRequest, item_type: str, item_id: str) -> HttpResponse:
+    """Put the item in the `space`, or in none."""
+    viewer, space_id = request.viewer, request.POST.get("space") or None
+    move_to_space(viewer, Target.checked(type=item_type, id=item_id), space_id)
+    message = f"Moved to {spaces.get(viewer, space_id).title}" if space_id else "Now in no space"
+    return saved(request, message, undo=True)

@@ -1,33 +1,83 @@
 """The Today page, and moving things to today from it."""
 
 from collections.abc import Set
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, Self
 
+from django import forms
 from django.http import HttpResponse
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.today.address import MOST_DAYS, Address
 from nexus_site.features.today.agenda import rows_by_day, sections_of
-from nexus_site.features.today.glance import glance_at, up_next
 from nexus_site.features.today.printing import printed_rows
+from nexus_site.features.today.summary import day_summary, up_next
 from nexus_site.lib.errors import NotFound
-from nexus_site.lib.moments import DAY, Window
-from nexus_site.web.day_sources import Group, day_sources
+from nexus_site.lib.moments import DAY, FIRST_YEAR, LAST_YEAR, Window
+from nexus_site.web.day_sources import DayGroup, day_sources
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
-from nexus_site.web.scrolling import LONG_PAGE_SIZE
+from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 from nexus_site.web.space_filter import space_filter_of
+
+FIRST_DAYS = 7
+MOST_DAYS = 112
+
+
+class _QueryForm(forms.Form):
+    only = forms.ChoiceField(required=False, choices=[(group, group) for group in DayGroup])
+    days = forms.IntegerField(required=False, min_value=1, max_value=MOST_DAYS)
+    space = forms.SlugField(required=False, max_length=128)
+    earlier = forms.BooleanField(required=False)
+
+
+@dataclass(frozen=True)
+class TodayUrl:
+    # None is whichever day it is, so that the page turns over at midnight.
+    day: date | None = None
+    only: str = ""
+    days: int = FIRST_DAYS
+    # The most rows in a section.
+    show: int = LONG_PAGE_SIZE
+    # Whether a phone lists what is over.
+    earlier: bool = False
+    space: str = ""
+
+    @classmethod
+    def of(cls, request: UserRequest, day: date | None) -> Self:
+        """A value that makes no sense is left out."""
+        form = _QueryForm(request.GET)
+        form.full_clean()
+        given = {name: value for name, value in form.cleaned_data.items() if value}
+        return cls(day, show=Extent.of(request, "show", LONG_PAGE_SIZE).end, **given)
+
+    def url(self, **changes: Any) -> str:
+        changed, plain = replace(self, **changes), TodayUrl()
+        query = {
+            name: int(value) if isinstance(value, bool) else value
+            for name, value in vars(changed).items()
+            if name != "day" and value != getattr(plain, name)
+        }
+        if changed.day is None:
+            return reverse("today", query=query)
+        return reverse("today-on", args=[changed.day], query=query)
+
+    def url_of_day(self, day: date, today: date) -> str:
+        """Empty beyond the years that can be stored."""
+        if not FIRST_YEAR <= day.year <= LAST_YEAR:
+            return ""
+        return TodayUrl(None if day == today else day, self.only, space=self.space).url()
 
 
 @require_safe
 def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
     """A day and those that follow it. A past day stands alone."""
-    viewer, address = request.viewer, Address.of(request, day)
+    viewer, address = request.viewer, TodayUrl.of(request, day)
     day = day or viewer.today
     is_past = day < viewer.today
     days, left_out = rows_by_day(viewer, Window(day, 1 if is_past else address.days, viewer.zone))
@@ -44,7 +94,7 @@ def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
         "sections": sections,
         "left_out": left_out,
         "drawn": [(each, printed_rows(each, address.show, next_row)) for each in sections],
-        "glance": glance_at(viewer, day, days[day]),
+        "glance": day_summary(viewer, day, days[day]),
         "up_next": coming,
         "cards": [card for each in day_sources().values() for card in each.cards(viewer, day)],
         "last_day": max(days),
@@ -81,8 +131,8 @@ def _move_overdue(work: Work, members: Set[str] | None) -> int:
     return count
 
 
-def _ways_on(viewer: Viewer, address: Address, day: date) -> dict[str, Any]:
-    groups = {"": "All"} | {group.value: group.capitalize() for group in Group}
+def _ways_on(viewer: Viewer, address: TodayUrl, day: date) -> dict[str, Any]:
+    groups = {"": "All"} | {group.value: group.capitalize() for group in DayGroup}
     longer = min(address.days * 2, MOST_DAYS)
     return {
         "filters": [(only, label, address.url(only=only)) for only, label in groups.items()],

@@ -23,7 +23,7 @@ MOST_IN_ONE_COMMIT = 5_000
 _ITEMS_A_STEP = 25
 
 
-class Restored(NamedTuple):
+class RestoredItem(NamedTuple):
     entity: Entity
     # What held it has been deleted for good, so it went into another.
     is_rehomed: bool
@@ -32,7 +32,7 @@ class Restored(NamedTuple):
 
 
 @use_case
-def restore(work: Work, entry_id: str) -> Restored:
+def restore(work: Work, entry_id: str) -> RestoredItem:
     entry = trash.get(work, entry_id)
     restored = [_restore_whole(work, whole) for whole in entry.wholes]
     restored += [_restore_cut(work, entry, item_id) for item_id in entry.cuts]
@@ -40,7 +40,7 @@ def restore(work: Work, entry_id: str) -> Restored:
     return next((each for each in restored if each.entity.id == entry.item_id), restored[0])
 
 
-def _restore_cut(work: Work, entry: TrashEntry, item_id: str) -> Restored:
+def _restore_cut(work: Work, entry: TrashEntry, item_id: str) -> RestoredItem:
     kind = kind_named(entry.item_type)
     if (current := kind.repository.find(work, item_id)) is None or _is_homeless(
         work, entry, current
@@ -54,12 +54,12 @@ def _restore_cut(work: Work, entry: TrashEntry, item_id: str) -> Restored:
     deleted = [_as_deleted(work, id_, entry.revision) for id_ in part_ids]
     earlier = _as_deleted(work, item_id, entry.revision)
     assert kind.series
-    return Restored(
+    return RestoredItem(
         kind.series.restore_cut(work, earlier, deleted, entry.cuts[item_id]), False, None
     )
 
 
-def _restore_whole(work: Work, entry: TrashEntry) -> Restored:
+def _restore_whole(work: Work, entry: TrashEntry) -> RestoredItem:
     kind = kind_named(entry.item_type)
     deletion = Deletion.of(work.committed, entry.item_id, entry.revision)
     is_rehomed, job = _bring_back(work, entry), None
@@ -69,7 +69,7 @@ def _restore_whole(work: Work, entry: TrashEntry) -> Restored:
         job = start_job(work, RESTORING_JOB, job_id=restoring_job_id(entry.item_id), **params)
     else:
         _restore_all(work, contents, deletion, is_rehomed=is_rehomed)
-    return Restored(kind.repository.get(work, entry.item_id), is_rehomed, job)
+    return RestoredItem(kind.repository.get(work, entry.item_id), is_rehomed, job)
 
 
 @job_handler(RESTORING_JOB)

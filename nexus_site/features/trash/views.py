@@ -18,7 +18,7 @@ from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 
 
-class Row(NamedTuple):
+class TrashRow(NamedTuple):
     entry: TrashEntry
     icon: str
     what: str
@@ -68,10 +68,10 @@ def _ask(request: UserRequest, entry: TrashEntry | None) -> HttpResponse:
     return render_dialog(request, "trash/confirm.html", {"entry": entry}, behind=reverse("trash"))
 
 
-def _row(viewer: Viewer, entry: TrashEntry) -> Row:
+def _row(viewer: Viewer, entry: TrashEntry) -> TrashRow:
     kind = kind_named(entry.item_type)
     what, held = entry.detail or kind.label, kind.container
     if held and held.part_type and not held.can_leave_parts:
         what += f" with its {kind_named(held.part_type).plural.lower()}"
     days_left = max(0, ceil((entry.expires_at - viewer.now) / DAY))
-    return Row(entry, kind.icon, what, days_left)
+    return TrashRow(entry, kind.icon, what, days_left)

@@ -3,6 +3,6 @@
 from nexus_site.lib.outbound.client import Client, Reply
 from nexus_site.lib.outbound.errors import AddressRefused, OutboundError
 from nexus_site.lib.outbound.guard import Guard
-from nexus_site.lib.outbound.target import Target
+from nexus_site.lib.outbound.url import OutboundUrl
 
-__all__ = ["AddressRefused", "Client", "Guard", "OutboundError", "Reply", "Target"]
+__all__ = ["AddressRefused", "Client", "Guard", "OutboundError", "OutboundUrl", "Reply"]

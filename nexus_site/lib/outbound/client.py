@@ -16,7 +16,7 @@ from urllib3.exceptions import TimeoutError as ReadTimeout
 from nexus_site.lib.outbound.deadline import Deadline
 from nexus_site.lib.outbound.errors import AddressRefused, OutboundError
 from nexus_site.lib.outbound.guard import Address, Guard
-from nexus_site.lib.outbound.target import Target
+from nexus_site.lib.outbound.url import OutboundUrl
 
 MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -47,17 +47,17 @@ class Client:
 
     def check(self, url: str) -> None:
         """Refuse an address as a request would, without connecting. For forms."""
-        target = Target.parse(url)
+        target = OutboundUrl.parse(url)
         with self._in_plain_words(target):
             self._addresses(target, Deadline(self.seconds))
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Reply:
-        return self._follow(Target.parse(url), headers or {}, None)
+        return self._follow(OutboundUrl.parse(url), headers or {}, None)
 
     def post(self, url: str, body: bytes, headers: Mapping[str, str] | None = None) -> Reply:
-        return self._follow(Target.parse(url), headers or {}, body)
+        return self._follow(OutboundUrl.parse(url), headers or {}, body)
 
-    def _follow(self, target: Target, headers: Mapping[str, str], body: bytes | None) -> Reply:
+    def _follow(self, target: OutboundUrl, headers: Mapping[str, str], body: bytes | None) -> Reply:
         deadline, sent = Deadline(self.seconds), HTTPHeaderDict(_HEADERS)
         sent.update(headers)
         redirects = _REDIRECTS if body is None else _REDIRECTS_OF_A_POST
@@ -78,7 +78,7 @@ class Client:
 
     @contextmanager
     def _exchange(
-        self, target: Target, headers: HTTPHeaderDict, body: bytes | None, deadline: Deadline
+        self, target: OutboundUrl, headers: HTTPHeaderDict, body: bytes | None, deadline: Deadline
     ) -> Iterator[BaseHTTPResponse]:
         sent = HTTPHeaderDict(target.headers)
         sent.update(headers)
@@ -94,10 +94,10 @@ class Client:
             with closing(http.getresponse()) as response:
                 yield response
 
-    def _addresses(self, target: Target, deadline: Deadline) -> list[Address]:
+    def _addresses(self, target: OutboundUrl, deadline: Deadline) -> list[Address]:
         return deadline.wait_for(lambda: self.guard.addresses_of(target.host))
 
-    def _read(self, target: Target, response: BaseHTTPResponse) -> bytes:
+    def _read(self, target: OutboundUrl, response: BaseHTTPResponse) -> bytes:
         body = bytearray()
         for block in response.stream(_BLOCK_BYTES, decode_content=True):
             body += block
@@ -107,7 +107,7 @@ class Client:
         return bytes(body)
 
     @contextmanager
-    def _in_plain_words(self, target: Target) -> Iterator[None]:
+    def _in_plain_words(self, target: OutboundUrl) -> Iterator[None]:
         """The cause is dropped, since a library's message can quote the whole address."""
         host = target.host
         try:
@@ -118,7 +118,7 @@ class Client:
             raise OutboundError(f"The reply from {host} was cut off or unreadable.") from None
 
 
-def _connect(target: Target, addresses: list[Address], deadline: Deadline) -> socket.socket:
+def _connect(target: OutboundUrl, addresses: list[Address], deadline: Deadline) -> socket.socket:
     for address in addresses:
         patience = min(_CONNECT_SECONDS, deadline.remaining())
         with suppress(OSError):
@@ -126,7 +126,7 @@ def _connect(target: Target, addresses: list[Address], deadline: Deadline) -> so
     raise OutboundError(f"{target.host} could not be reached.")
 
 
-def _secured(plain: socket.socket, target: Target) -> ssl.SSLSocket:
+def _secured(plain: socket.socket, target: OutboundUrl) -> ssl.SSLSocket:
     name = target.host.rstrip(".")
     try:
         return ssl.create_default_context().wrap_socket(plain, server_hostname=name)

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from nexus_site.accounts import admin_log, joining
 from nexus_site.accounts.subjects import admin_pages
 from nexus_site.accounts.views.access import admin_required, require_form_method, user_of
-from nexus_site.accounts.views.showing import full_url
+from nexus_site.accounts.views.show_once import full_url
 from nexus_site.core.paging import Paging
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest

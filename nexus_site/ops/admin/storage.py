@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from nexus_site.accounts import admin_log, users
-from nexus_site.accounts.admin_log import Action
+from nexus_site.accounts.admin_log import AdminAction
 from nexus_site.accounts.subjects import admin_pages
 from nexus_site.accounts.user import User
 from nexus_site.accounts.views.access import admin_required, require_form_method, user_of
@@ -47,11 +47,11 @@ def own_quota(request: UserRequest, user_id: str) -> HttpResponse:
 
 def set_quota(admin: User, user: User, size: int | None) -> None:
     """In bytes. None gives them the default."""
-    logged = admin_log.record(admin.name, Action.SET_QUOTA, user.name)
+    logged = admin_log.record(admin.name, AdminAction.SET_QUOTA, user.name)
     # Through the user's record, so that nothing is written for one who is being erased.
     users.change(user.id, lambda now: now, quota.setting_own(user.id, size), logged)
 
 
 def set_default_quota(admin: User, size: int) -> None:
-    logged = admin_log.record(admin.name, Action.SET_DEFAULT_QUOTA)
+    logged = admin_log.record(admin.name, AdminAction.SET_DEFAULT_QUOTA)
     table().transact([quota.setting_default(size), logged])

@@ -8,7 +8,7 @@ from nexus_site.accounts import administration, deletion, password_links, users
 from nexus_site.accounts.subjects import admin_pages
 from nexus_site.accounts.user import User, folded
 from nexus_site.accounts.views.access import admin_required, require_form_method, user_of
-from nexus_site.accounts.views.showing import full_url, show_once
+from nexus_site.accounts.views.show_once import full_url, show_once
 from nexus_site.core.kinds import all_kinds
 from nexus_site.core.paging import Paging
 from nexus_site.features.files import quota

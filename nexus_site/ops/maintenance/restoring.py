@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,18 +10,20 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from nexus_site.core.connection import using_table
+from nexus_site.core.timers import timers_through
 from nexus_site.features.files.storage import reaching_storage
 from nexus_site.lib.encryption import decrypt, map_secrets
+from nexus_site.lib.moments import utc_now
+from nexus_site.ops import heartbeat
 from nexus_site.ops.maintenance.backups.age import Identity
-from nexus_site.ops.maintenance.backups.hushing import hush_timers, rung_through
-from nexus_site.ops.maintenance.backups.layout import FILES, Manifest
+from nexus_site.ops.maintenance.backups.layout import FILES, BackupManifest
 from nexus_site.ops.maintenance.backups.reading import Backup, open_backup
 from nexus_site.ops.maintenance.backups.snapshot import is_user, owner_of
 from nexus_site.ops.maintenance.bulk import write_all
 from nexus_site.ops.maintenance.checks.running import check_data
 from nexus_site.ops.maintenance.errors import MaintenanceError
 from nexus_site.ops.maintenance.formats import is_revision, migrate, steps_from, with_new_epoch
-from nexus_site.ops.maintenance.stored_secrets import has_unreadable, under_current_key
+from nexus_site.ops.maintenance.upgrading import has_unreadable, under_current_key
 from nexus_site.ops.maintenance.workers import refuse_if_any_runs
 from nexus_site.reads import catalogue
 from nexus_site.store import Delete, Item, Key, Put, Table, Unavailable
@@ -32,8 +35,8 @@ from nexus_site.store.sqlite import SqliteTable
 _LEFT_BEHIND = ("HEARTBEAT", "WORKER", "BACKUP_STATUS", "BACKUP_CLAIM")
 
 
-class Restored(NamedTuple):
-    manifest: Manifest
+class RestoredBackup(NamedTuple):
+    manifest: BackupManifest
     skipped_files: list[str]
 
 
@@ -45,7 +48,7 @@ def restore_backup(
     overwrite: bool = False,
     skip_damaged_files: bool = False,
     keep_format: bool = False,
-) -> Restored:
+) -> RestoredBackup:
     """Nexus refuses to open the table from the first write to the last."""
     with open_backup(path, identities) as backup:
         damaged = verify(backup, skip_damaged_files=skip_damaged_files)
@@ -68,11 +71,11 @@ def restore_backup(
             migrate(table)
             if not backup.manifest.is_one_instant:
                 list(check_data(repair=True, with_files=False))
-            hush_timers(table, backup.manifest.made_at, quiet_through)
+            silence_past_timers(table, backup.manifest.made_at, quiet_through)
         for user_id in replaced_users:
             catalogue.forget_user(user_id)
     table.delete(RESTORING_KEY)
-    return Restored(backup.manifest, damaged)
+    return RestoredBackup(backup.manifest, damaged)
 
 
 def verify(backup: Backup, *, skip_damaged_files: bool = False) -> list[str]:
@@ -149,3 +152,17 @@ def _erase_files(folder: str, kept: Set[str]) -> None:
             _erase_files(f"{folder}/{name}", kept)
         for path in {f"{folder}/{name}" for name in names} - kept:
             default_storage.delete(path)
+
+
+def rung_through(table: Table, backed_up_at: datetime) -> datetime:
+    """Until when a worker may have run. Only the table that is being replaced can rule time out."""
+    with using_table(table):
+        last, now = heartbeat.last_beat(), utc_now()
+    return min(last + heartbeat.EVERY, now) if last and last > backed_up_at else now
+
+
+def silence_past_timers(table: Table, backed_up_at: datetime, through: datetime) -> None:
+    """What was still waiting when the backup was made had not rung, so it is left to ring."""
+    with using_table(table):
+        passed = [t for t in timers_through(through) if backed_up_at < t.due_at <= through]
+    write_all(table, (Put(timer.changed(quiet_through=through).item()) for timer in passed))

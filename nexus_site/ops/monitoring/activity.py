@@ -1,16 +1,23 @@
 """A request, or a piece of the worker's work: what log lines and table calls belong to."""
 
 import random
+import re
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import lru_cache
 
+from nexus_site.store import Index
 from nexus_site.store.observed import Call
 
 # An import makes calls without end. Its totals count them all.
 MAX_KEPT_CALLS = 200
+
+SLOTS = 32
+_KIND = re.compile(r"[A-Z_]{1,24}(?=#|\Z)")
 
 
 def _new_id() -> str:
@@ -65,3 +72,13 @@ def note_call(call: Call) -> None:
         activity.read_units += call.units
     if len(activity.calls) < MAX_KEPT_CALLS:
         activity.calls.append((time.time_ns(), call))
+
+
+@lru_cache(maxsize=1024)
+def label_of(partition: str, index: Index | None = None) -> str:
+    """Such as `USER/17`, or `GSI1/4` for an index."""
+    if index:
+        kind = index.partition_attribute.removesuffix("PK")
+    else:
+        kind = match[0] if (match := _KIND.match(partition)) else "OTHER"
+    return f"{kind}/{zlib.crc32(partition.encode(errors='replace')) % SLOTS}"

@@ -1,25 +1,46 @@
 """Prometheus metrics of every process on this host. The code bounds each label's values."""
 
+import mmap
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 from django.conf import settings
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, values
 from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.mmap_dict import MmapedDict
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.lib.moments import utc_now
 from nexus_site.ops import heartbeat
-from nexus_site.ops.monitoring.activity import Activity
-from nexus_site.ops.monitoring.partitions import label_of
-from nexus_site.ops.monitoring.reserved_file import ReservedFile
+from nexus_site.ops.monitoring.activity import Activity, label_of
 from nexus_site.store import StoreError
 from nexus_site.store.observed import Call
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
+
+
+class ReservedFile(MmapedDict):
+    """prometheus_client maps a file with holes, and filling one on a full disk raises SIGBUS.
+
+    This writes the room first, so that a full disk is an `OSError` and costs only new series.
+    """
+
+    def __init__(self, filename: str) -> None:
+        _reserve(filename, _STEP_BYTES)
+        super().__init__(filename)  # type: ignore[no-untyped-call]
+
+    def _init_value(self, key: str) -> None:
+        needed = self._used + len(key.encode()) + _ENTRY_BYTES
+        if needed > self._capacity:
+            _reserve(self._fname, needed + _STEP_BYTES)
+            self._m = mmap.mmap(self._f.fileno(), needed + _STEP_BYTES)
+            self._capacity = len(self._m)
+        super()._init_value(key)  # type: ignore[no-untyped-call]
+
 
 values.MmapedDict = ReservedFile  # type: ignore[attr-defined, assignment]
 
@@ -49,6 +70,10 @@ _lag_seconds = cache(
         buckets=(0.25, 0.5, 1, 2, 5, 15, 60, 300, 3600),
     ).labels
 )
+
+_STEP_BYTES = 2**16
+# What an entry takes besides its key: a length, padding and two numbers.
+_ENTRY_BYTES = 32
 
 
 def count_activity(activity: Activity) -> None:
@@ -104,3 +129,8 @@ def _overdue_seconds(shard: int) -> float:
         if timer.ready_at <= now:
             return (now - timer.ready_at).total_seconds()
     return 0
+
+
+def _reserve(filename: str, size: int) -> None:
+    with Path(filename).open("ab") as file:
+        file.write(bytes(max(size - file.tell(), 0)))

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from nexus_site.ops.monitoring.activity import Activity, during
-from nexus_site.ops.monitoring.partitions import label_of
+from nexus_site.ops.monitoring.activity import Activity, during, label_of
 
 logger = logging.getLogger("nexus_site.requests")
 

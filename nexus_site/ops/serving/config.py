@@ -5,7 +5,7 @@ import resource
 from nexus_site.web.turns import THREADS
 
 wsgi_app = "nexus_site.wsgi"
-worker_class = "nexus_site.ops.serving.worker.Worker"
+worker_class = "nexus_site.ops.serving.worker.DeadlineWorker"
 threads = THREADS
 # A load balancer must be the one to close an idle connection, or it may send a request into one
 # that is closing. AWS's keep theirs for 60 seconds, and Google's for 600.

@@ -14,7 +14,7 @@ from nexus_site.web.turns import Turns, Visit
 _SPARE_CONNECTIONS = 10
 
 
-class Worker(ThreadWorker):  # type: ignore[misc]
+class DeadlineWorker(ThreadWorker):  # type: ignore[misc]
     def init_process(self) -> None:
         self._turns = Turns()
         super().init_process()

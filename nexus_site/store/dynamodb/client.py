@@ -68,7 +68,7 @@ class Patience:
         return Retrying(retry=retry_if_exception(is_passing), wait=pause, stop=stop, reraise=True)
 
 
-class Refused(Unavailable):
+class AwsError(Unavailable):
     """AWS answered with an error. `reasons` has a code for each write of a transaction."""
 
     def __init__(self, error: exceptions.ClientError) -> None:
@@ -88,7 +88,7 @@ class _NoAnswer(Unavailable):
     """The attempt may have had its effect."""
 
 
-class Client:
+class AwsClient:
     """Takes its region, credentials and endpoint from wherever boto3 finds them."""
 
     def __init__(
@@ -162,7 +162,7 @@ def _can_resend(operation: str, error: BaseException) -> bool:
 
 
 def _classify(error: exceptions.ClientError) -> Unavailable:
-    refused = Refused(error)
+    refused = AwsError(error)
     reasons = set(refused.reasons) - {"None"}
     if refused.code in _BUSY or (reasons and reasons <= _BUSY_REASONS):
         return _Busy(str(error))

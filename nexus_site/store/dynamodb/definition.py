@@ -4,7 +4,7 @@ import logging
 import time
 
 from nexus_site.store import rules
-from nexus_site.store.dynamodb.client import Client, Refused
+from nexus_site.store.dynamodb.client import AwsClient, AwsError
 from nexus_site.store.dynamodb.codec import Json
 from nexus_site.store.errors import Unavailable
 from nexus_site.store.table import Index
@@ -44,7 +44,7 @@ TABLE_DEFINITION: Json = {
 TIME_TO_LIVE: Json = {"AttributeName": rules.TTL, "Enabled": True}
 
 
-def ensure_table(client: Client, name: str) -> None:
+def ensure_table(client: AwsClient, name: str) -> None:
     """Any step can meet another process taking the same one, or follow a crash."""
     description = _describe(client, name)
     if description is None:
@@ -62,14 +62,14 @@ def ensure_table(client: Client, name: str) -> None:
         _enable_expiry(client, name)
 
 
-def enable_recovery(client: Client, name: str) -> None:
+def enable_recovery(client: AwsClient, name: str) -> None:
     """A role or an emulator that refuses this does not keep Nexus from starting."""
     wanted = {"PointInTimeRecoverySpecification": {"PointInTimeRecoveryEnabled": True}}
     deadline = time.monotonic() + CREATION_SECONDS
     while True:
         try:
             client.call("update_continuous_backups", TableName=name, **wanted)
-        except Refused as refusal:
+        except AwsError as refusal:
             # A new table takes a moment before it can be backed up.
             is_early = refusal.code == "ContinuousBackupsUnavailableException"
             if is_early and time.monotonic() < deadline:
@@ -79,20 +79,20 @@ def enable_recovery(client: Client, name: str) -> None:
         return
 
 
-def _describe(client: Client, name: str) -> Json | None:
+def _describe(client: AwsClient, name: str) -> Json | None:
     try:
         description: Json = client.call("describe_table", TableName=name)["Table"]
-    except Refused as refusal:
+    except AwsError as refusal:
         if refusal.code != "ResourceNotFoundException":
             raise
         return None
     return description
 
 
-def _create(client: Client, name: str) -> None:
+def _create(client: AwsClient, name: str) -> None:
     try:
         client.call("create_table", TableName=name, **TABLE_DEFINITION)
-    except Refused as refusal:
+    except AwsError as refusal:
         if refusal.code != "ResourceInUseException":
             raise
 
@@ -106,14 +106,14 @@ def _check_indexes(description: Json) -> None:
         )
 
 
-def _enable_expiry(client: Client, name: str) -> None:
+def _enable_expiry(client: AwsClient, name: str) -> None:
     try:
         client.call("update_time_to_live", TableName=name, TimeToLiveSpecification=TIME_TO_LIVE)
-    except Refused:
+    except AwsError:
         if _expiry_is_off(client, name):
             raise
 
 
-def _expiry_is_off(client: Client, name: str) -> bool:
+def _expiry_is_off(client: AwsClient, name: str) -> bool:
     description = client.call("describe_time_to_live", TableName=name)["TimeToLiveDescription"]
     return bool(description["TimeToLiveStatus"] == "DISABLED")

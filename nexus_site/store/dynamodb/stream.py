@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 
-from nexus_site.store.dynamodb.client import Client
+from nexus_site.store.dynamodb.client import AwsClient
 from nexus_site.store.dynamodb.codec import Json
 from nexus_site.store.errors import Unavailable
 
@@ -18,7 +18,7 @@ class StreamWatcher:
     """Follows every open shard for puts under one partition prefix."""
 
     def __init__(
-        self, tables: Client, streams: Client, name: str, prefix: str, poll_seconds: float
+        self, tables: AwsClient, streams: AwsClient, name: str, prefix: str, poll_seconds: float
     ) -> None:
         self._tables = tables
         self._streams = streams

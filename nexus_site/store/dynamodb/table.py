@@ -8,7 +8,7 @@ import boto3
 from botocore.exceptions import BotoCoreError
 
 from nexus_site.store import rules
-from nexus_site.store.dynamodb.client import Client, Patience, Refused
+from nexus_site.store.dynamodb.client import AwsClient, AwsError, Patience
 from nexus_site.store.dynamodb.codec import Json, decode, encode
 from nexus_site.store.dynamodb.definition import enable_recovery, ensure_table
 from nexus_site.store.dynamodb.expressions import query_parameters, write_parameters
@@ -44,8 +44,8 @@ class DynamoTable(Table):
         self._watchers: dict[str, StreamWatcher] = {}
         try:
             session = boto3.Session()
-            self._client = Client(session, "dynamodb", self._patience)
-            self._streams = Client(session, "dynamodbstreams", self._patience)
+            self._client = AwsClient(session, "dynamodb", self._patience)
+            self._streams = AwsClient(session, "dynamodbstreams", self._patience)
         except (BotoCoreError, ValueError) as error:
             raise Unavailable(f"The AWS settings are not usable: {error}") from error
 
@@ -149,7 +149,7 @@ def _live(found: Iterable[Json]) -> Iterator[Item]:
 def _explaining_refusal(writes: Sequence[Write]) -> Iterator[None]:
     try:
         yield
-    except Refused as refusal:
+    except AwsError as refusal:
         codes = refusal.reasons or [refusal.code.removesuffix("Exception")]
         outcomes = zip(writes, codes, strict=False)
         if failed := [write.key for write, code in outcomes if code == "ConditionalCheckFailed"]:

@@ -4,23 +4,35 @@ Its select holds the key of a preset, CUSTOM, or the text of a rule. Hidden inpu
 that it opened with and the date for which it was drawn, so that no script has to know about rules.
 """
 
+from calendar import day_abbr, month_name
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
+from django import forms
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, is_day, normalised, wall_clock
-from nexus_site.lib.recurrence import Rule, Schedule, describe
+from nexus_site.lib.recurrence import Frequency, Rule, Schedule, describe
 from nexus_site.lib.recurrence.month_ends import with_month_ends, without_month_ends
 from nexus_site.lib.recurrence.shifting import days_astray, shifted
+from nexus_site.web.fields import DayField
 from nexus_site.web.rendering import render_html
-from nexus_site.web.repeat.controls import Controls
-from nexus_site.web.repeat.pattern import UNITS, Pattern, presets
+from nexus_site.web.repeat.pattern import (
+    KINDS,
+    LAST,
+    MAX_COUNT,
+    MAX_INTERVAL,
+    UNITS,
+    DayOfMonth,
+    RepeatChoices,
+    presets,
+)
 
 CUSTOM = "custom"
 PREVIEWED = 5
@@ -30,6 +42,10 @@ LOOKED_AT = PREVIEWED + 1
 _HOURLY = "FREQ=HOURLY"
 # Keeps sums of dates within the years that Python has.
 _MAX_YEARS_MOVED = 400
+
+_DEFAULT_COUNT = 10
+_PLACES = {place: ordinal(place) for place in range(1, 32)} | {LAST: "last"}
+_ENDINGS = {"never": "Never", "until": "On", "count": "After"}
 
 
 class Place(NamedTuple):
@@ -56,6 +72,76 @@ class Place(NamedTuple):
             ):
                 return cls(ruled, shown, first, int(left))
         return None
+
+
+def _number(label: str, most: int) -> forms.IntegerField:
+    # Not type="number": a browser would refuse the form over a control that is out of sight.
+    widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
+    return forms.IntegerField(label=label, min_value=1, max_value=most, widget=widget)
+
+
+class Controls(forms.Form):
+    use_required_attribute = False
+
+    interval = _number("Interval", MAX_INTERVAL)
+    frequency = forms.TypedChoiceField(label="Unit", choices=UNITS.items(), coerce=Frequency)
+    weekdays = forms.TypedMultipleChoiceField(
+        choices=list(enumerate(day_abbr)), coerce=int, widget=forms.CheckboxSelectMultiple
+    )
+    place = forms.TypedChoiceField(label="Which day", choices=_PLACES.items(), coerce=int)
+    kind = forms.ChoiceField(label="Kind of day", choices=[(kind, kind) for kind in KINDS])
+    month = forms.TypedChoiceField(choices=list(enumerate(month_name))[1:], coerce=int)
+    ending = forms.ChoiceField(label="Stop", choices=_ENDINGS)
+    until = DayField(label="Last date")
+    count = _number("Number of times", MAX_COUNT)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            if name != "weekdays":
+                field.widget.attrs["aria-label"] = self[name].label
+
+    @classmethod
+    def showing(cls, pattern: RepeatChoices, prefix: str) -> "Controls":
+        initial = vars(pattern) | pattern.day._asdict()
+        initial |= {
+            "weekdays": sorted(pattern.weekdays),
+            "ending": "count" if pattern.count else "until" if pattern.until else "never",
+            "count": pattern.count or _DEFAULT_COUNT,
+        }
+        return cls(initial=initial, prefix=prefix)
+
+    def pattern(self, defaults: RepeatChoices) -> RepeatChoices:
+        """Raises InvalidInput for a control that is in use. The others take the defaults."""
+        self.full_clean()
+        frequency = self._needed("frequency", "Choose days, weeks, months or years.")
+        ending = self.cleaned_data.get("ending")
+        is_weekly, is_in_month = frequency == "WEEKLY", frequency in ("MONTHLY", "YEARLY")
+        weekdays = self._needed("weekdays", "Choose a day of the week.") if is_weekly else None
+        return RepeatChoices(
+            weekdays=frozenset(weekdays or defaults.weekdays),
+            day=self._day() if is_in_month else defaults.day,
+            month=self.cleaned_data.get("month", defaults.month),
+            frequency=frequency,
+            interval=self._needed(
+                "interval", f"Repeat every 1 to {MAX_INTERVAL} {UNITS[frequency]}."
+            ),
+            until=self._needed("until", "Choose the last date.") if ending == "until" else None,
+            count=self._needed("count", f"Repeat 1 to {MAX_COUNT:,} times.")
+            if ending == "count"
+            else None,
+        )
+
+    def _day(self) -> DayOfMonth:
+        day = DayOfMonth(*(self._needed(name, "Choose a day.") for name in DayOfMonth._fields))
+        if day.place > KINDS[day.kind]:
+            raise InvalidInput(f"No month has a {_PLACES[day.place]} {day.kind}.")
+        return day
+
+    def _needed(self, name: str, message: str) -> Any:
+        if name not in self.cleaned_data:
+            raise InvalidInput(message)
+        return self.cleaned_data[name]
 
 
 @dataclass(frozen=True)
@@ -88,7 +174,7 @@ class Editor:
         pattern = presets(drawn_for).get(choice)
         if editor.controls:
             try:
-                pattern = editor.controls.pattern(Pattern.weekly(drawn_for))
+                pattern = editor.controls.pattern(RepeatChoices.weekly(drawn_for))
             except InvalidInput as error:
                 return replace(editor, problem=error.message)
         return replace(editor, rule_text=editor._text_of(pattern, drawn_for)) if pattern else editor
@@ -114,7 +200,7 @@ class Editor:
     def render(self, **context: Any) -> SafeString:
         rule = self._rule(self.rule_text, self.day)
         pattern = self._pattern_of(rule, self.start) if rule else None
-        drawn = Controls.showing(pattern or Pattern.weekly(self.start), self.name)
+        drawn = Controls.showing(pattern or RepeatChoices.weekly(self.start), self.name)
         context |= self._preview(rule) | {
             "editor": self,
             "drawn_for": self.day.isoformat(),
@@ -133,17 +219,17 @@ class Editor:
                 return shifted(rule, wall_clock(self.place.ruled, UTC), wall_clock(day, UTC))
         return rule
 
-    def _pattern_of(self, rule: Rule, start: Moment) -> Pattern | None:
+    def _pattern_of(self, rule: Rule, start: Moment) -> RepeatChoices | None:
         if not self.keeps_month_ends:
-            return Pattern.of(rule, start)
+            return RepeatChoices.of(rule, start)
         # The controls cannot express an imported rule that skips short months.
         is_skipping = with_month_ends(rule, start) != rule
-        return None if is_skipping else Pattern.of(without_month_ends(rule), start)
+        return None if is_skipping else RepeatChoices.of(without_month_ends(rule), start)
 
     def _stored(self, rule: Rule) -> Rule:
         return with_month_ends(rule, self.start) if self.keeps_month_ends else rule
 
-    def _text_of(self, pattern: Pattern, drawn_for: date) -> str:
+    def _text_of(self, pattern: RepeatChoices, drawn_for: date) -> str:
         """A rule that means what it did keeps its wording, and so does not count as changed."""
         rule = pattern.following(drawn_for, self.day).rule(self.start)
         opened = self._rule(self.opened_with, drawn_for)
@@ -168,7 +254,7 @@ class Editor:
                 options[text] = self.in_words(text)
         return options | {CUSTOM: "Custom…"}
 
-    def _choice(self, pattern: Pattern | None) -> str:
+    def _choice(self, pattern: RepeatChoices | None) -> str:
         if self.controls:
             return CUSTOM
         if pattern is None:

@@ -11,15 +11,17 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import QueryDict
+from django.http import HttpResponse, QueryDict
 from django.utils.safestring import SafeString
+from django.views.decorators.http import require_safe
 
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Moment, normalised, utc_now
 from nexus_site.lib.recurrence import Rule
 from nexus_site.lib.zones import zone_named
-from nexus_site.web.merging import Composed
+from nexus_site.web.forms import Composed
 from nexus_site.web.repeat.editor import LOOKED_AT, Editor, Place
+from nexus_site.web.request import UserRequest
 
 
 class StartFields(NamedTuple):
@@ -128,7 +130,31 @@ class _BoundRepeat(Composed):
         )
 
 
+class _RedrawForm(forms.Form):
+    day = forms.DateField()
+    time = forms.TimeField()
+    zone = forms.CharField()
+    is_all_day = forms.BooleanField()
+    other_day = forms.DateField()
+    other_time = forms.TimeField()
+    moves_series = forms.BooleanField()
+    series_day = forms.DateField()
+
+
 def _value(form: forms.BaseForm, name: str) -> Any:
     with suppress(KeyError, ValidationError):
         return form.fields[name].to_python(form[name].value())
     return None
+
+
+@require_safe
+def redraw_editor(request: UserRequest) -> HttpResponse:
+    """Answer with the editor for the inputs in the query. Nothing is read or stored."""
+    form = _RedrawForm(request.GET)
+    start = StartFields(*StartFields._fields)
+    form.full_clean()
+    field = form.fields["rrule"] = RepeatField(
+        start, offers_hourly="hourly" in request.GET, keeps_month_ends="month_ends" in request.GET
+    )
+    field.today, field.series_day = request.viewer.today, form.cleaned_data.get("series_day")
+    return HttpResponse(form["rrule"].as_widget())

@@ -60,7 +60,7 @@ class DayOfMonth(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Pattern:
+class RepeatChoices:
     """Every control has a value, though a frequency uses only some of them."""
 
     weekdays: frozenset[int]
@@ -125,8 +125,8 @@ class Pattern:
         return self.until
 
 
-def presets(start: date) -> dict[str, Pattern]:
-    weekly = Pattern.weekly(start)
+def presets(start: date) -> dict[str, RepeatChoices]:
+    weekly = RepeatChoices.weekly(start)
     monthly = replace(weekly, frequency=Frequency.MONTHLY)
     nth, last = DayOfMonth.weekday_of(start), _as_last_weekday(start)
     month_days = {

@@ -24,11 +24,10 @@ from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES, MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
-from nexus_site.lib.markdown.escaping import escaped
+from nexus_site.lib.markdown.escaping import escaped, trimmed
 from nexus_site.lib.moments import normalised
-from notes_app.importers.mail.reading import Attachment, Mail, Text, looks_like_mail, read_mail
-from notes_app.importers.mail.text import from_plain
-from notes_app.importers.pointers import Pointers
+from notes_app.importers.links import PendingLinks
+from notes_app.importers.mail.reading import Mail, MailAttachment, Text, looks_like_mail, read_mail
 
 _BECOMES = Question(
     "becomes", "What should this e-mail become?", {"NOTE": "A note", "TASK": "A task"}, "NOTE"
@@ -69,9 +68,9 @@ class MailImporter(RecordImporter):
 
 class _Message:
     def __init__(self, viewer: Viewer, mail: Mail, type_name: str) -> None:
-        self.mail, self.kind, self.pointers = mail, kind_named(type_name), Pointers()
+        self.mail, self.kind, self.pointers = mail, kind_named(type_name), PendingLinks()
         self.sent_at = _on_own_clock(viewer, mail.sent_at)
-        self.attachments = [part for part in mail.parts if isinstance(part, Attachment)]
+        self.attachments = [part for part in mail.parts if isinstance(part, MailAttachment)]
         texts = [part.content.strip() for part in mail.parts if isinstance(part, Text)]
         identity = mail.headers.get("message-id") or ascii((sorted(mail.headers.items()), texts))
         self.source = sha256(identity.encode()).hexdigest()
@@ -82,7 +81,7 @@ class _Message:
         text, remarks = "\n\n".join(filter(None, [self._heading(), *self._body()])), []
         if len(text.encode()) > MAX_MARKDOWN_BYTES:
             whole = self.pointers.filled(text, Ids({}))
-            self.attachments.append(Attachment("Full text.md", whole.encode()))
+            self.attachments.append(MailAttachment("Full text.md", whole.encode()))
             kept = text.encode()[: MAX_MARKDOWN_BYTES // 2].decode(errors="ignore")
             text, remarks = f"{kept}\n\n*{_CUT}*", [_CUT]
         item = Record(
@@ -112,7 +111,7 @@ class _Message:
     def _body(self) -> list[str]:
         """A picture that no HTML places stands where it was sent, as Apple Mail sends them."""
         by_id = {each.content_id: each for each in self.attachments if each.content_id}
-        placed: set[Attachment] = set()
+        placed: set[MailAttachment] = set()
 
         def show_image(content_id: str) -> str:
             if image := by_id.get(content_id):
@@ -133,14 +132,14 @@ class _Message:
             if isinstance(part, Text) or (part.is_inline and part not in placed)
         ]
 
-    def _shown(self, file: Attachment) -> str:
+    def _shown(self, file: MailAttachment) -> str:
         return self.pointers.file(PurePosixPath(file.name), self._key_of(file), is_embedded=True)
 
-    def _key_of(self, file: Attachment) -> str:
+    def _key_of(self, file: MailAttachment) -> str:
         """Without the item's type, so that a note and a task from one message share their files."""
         return f"{self.source} {sha256(file.content).hexdigest()} {file.name}"
 
-    def _file_record(self, key: str, file: Attachment) -> Record:
+    def _file_record(self, key: str, file: MailAttachment) -> Record:
         day = self.sent_at.date() if self.sent_at else None
         return Record(
             Maker(File, partial(_create_file, day), _attach_again),
@@ -151,7 +150,7 @@ class _Message:
         )
 
 
-def _store(file: Attachment, viewer: Viewer, file_id: str) -> Fields:
+def _store(file: MailAttachment, viewer: Viewer, file_id: str) -> Fields:
     if files.find(viewer, file_id):
         return {}
     return {"stored": store_making_room(viewer, file.content, file.name, file_id=file_id)}
@@ -178,3 +177,7 @@ def _on_own_clock(viewer: Viewer, sent_at: datetime | None) -> datetime | None:
             normalised(local.date())
             return local
     return None
+
+
+def from_plain(text: str) -> str:
+    return escaped(trimmed(text))

@@ -41,7 +41,7 @@ _CHARSETS = {
 
 
 @dataclass(frozen=True)
-class Attachment:
+class MailAttachment:
     name: str
     content: bytes
     content_id: str = ""
@@ -59,7 +59,7 @@ class Mail:
     # Decoded and on one line, by their names in lower case.
     headers: dict[str, str]
     # In the order in which a mail program shows them.
-    parts: list[Text | Attachment] = field(default_factory=list)
+    parts: list[Text | MailAttachment] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
     @property
@@ -112,7 +112,7 @@ def _headers(message: EmailMessage, decoder: Decoder) -> dict[str, str]:
 
 def _parts(
     part: EmailMessage, decoder: Decoder, problems: list[str]
-) -> Iterator[Text | Attachment]:
+) -> Iterator[Text | MailAttachment]:
     subtype = part.get_content_subtype()
     if part.get_content_maintype() != "multipart":
         yield _leaf(part, decoder)
@@ -137,7 +137,7 @@ def _parts(
         )
 
 
-def _best_of(versions: list[list[Text | Attachment]]) -> list[Text | Attachment]:
+def _best_of(versions: list[list[Text | MailAttachment]]) -> list[Text | MailAttachment]:
     """The last that has any text, which is the richest (RFC 2046, 5.1.4), and any invitation."""
     with_text = [
         version
@@ -146,10 +146,10 @@ def _best_of(versions: list[list[Text | Attachment]]) -> list[Text | Attachment]
     ]
     files = [each for it in versions if it not in with_text[-1:] for each in it]
     best = with_text[-1] if with_text else []
-    return [*best, *(each for each in files if isinstance(each, Attachment))]
+    return [*best, *(each for each in files if isinstance(each, MailAttachment))]
 
 
-def _leaf(part: EmailMessage, decoder: Decoder) -> Text | Attachment:
+def _leaf(part: EmailMessage, decoder: Decoder) -> Text | MailAttachment:
     content_type, name = part.get_content_type(), part.get_filename() or ""
     if content_type in ("text/plain", "text/html") and not (name or part.is_attachment()):
         return Text(_unwrapped(part, _decoded(part, decoder)), content_type == "text/html")
@@ -168,7 +168,7 @@ def _leaf(part: EmailMessage, decoder: Decoder) -> Text | Attachment:
         name += mimetypes.guess_extension(content_type) or ""
     content_id = str(part.get("Content-ID", "")).strip("<> ")
     is_inline = part.get_content_disposition() == "inline"
-    return Attachment(tidy_name(name), content, content_id, is_inline)
+    return MailAttachment(tidy_name(name), content, content_id, is_inline)
 
 
 def _decoded(part: EmailMessage, decoder: Decoder) -> str:

@@ -1,23 +1,37 @@
-"""The files of a vault, and which of them a link means."""
+"""Reads an upload into the files of a vault, and finds which of them a link means."""
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from pathlib import PurePosixPath
 from unicodedata import normalize
 
-from nexus_site.lib.archives import Member
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.records import Source
+from nexus_site.lib.archives import Archive, Member
+from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.fields import plain_text
+from nexus_site.lib.text_files import UTF_8, read_text
 from nexus_site.reads.catalogue import fold_title
-from notes_app.importers.vault.front_matter import FrontMatter
+from notes_app.importers.vault.front_matter import FrontMatter, split_front_matter
+from notes_app.note import Note
 
 NOTE_SUFFIXES = (".md", ".markdown")
 _LONGEST_ENDING = 20
 
+MAX_FILE_BYTES = 5 * 2**20
+
+_TOO_LARGE = "A Markdown file can be at most 5 MB."
+# What browsers, file managers and backups add to a name. Format 1 knew a vault by the rest.
+_COPY_MARKS = re.compile(r"(?:\W*\bcopy| ?\(\d+\)| \d|[ _-]*\d{4}-?\d\d-?\d\d[\dT _.-]*)$")
+
 
 @dataclass
-class Entry:
+class VaultFile:
     key: str
     # From the vault's own folder.
     path: PurePosixPath
@@ -39,13 +53,13 @@ class Entry:
         return "/".join(self.path.parts[:-1])
 
 
-class Contents:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+class Vault:
+    def __init__(self, entries: Sequence[VaultFile]) -> None:
         self._titles = Counter(fold_title(each.title) for each in entries if each.is_note)
         # By every ending of its path, and then by alias. The least deep comes first.
-        self._by_ending: dict[str, Entry] = {}
+        self._by_ending: dict[str, VaultFile] = {}
         nearest_first = sorted(entries, key=lambda each: len(each.path.parts))
-        self._twins: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._twins: defaultdict[str, list[VaultFile]] = defaultdict(list)
         for entry in nearest_first:
             for path in _paths_of(entry):
                 self._twins[_folded(path)].append(entry)
@@ -56,7 +70,7 @@ class Contents:
             for alias in entry.front_matter.aliases:
                 self._by_ending.setdefault(_folded(alias), entry)
 
-    def find(self, name: str, source: Entry) -> Entry | None:
+    def find(self, name: str, source: VaultFile) -> VaultFile | None:
         """Beside the source, else from the top of the vault, else anywhere, else by alias."""
         beside = posixpath.normpath(posixpath.join(source.folder, name))
         for path in (beside, name.lstrip("/")):
@@ -65,7 +79,7 @@ class Contents:
                 return next(exact, twins[0])
         return self._by_ending.get(_folded(name.lstrip("/")))
 
-    def has_own_title(self, entry: Entry) -> bool:
+    def has_own_title(self, entry: VaultFile) -> bool:
         return self._titles[fold_title(entry.title)] == 1
 
 
@@ -73,7 +87,7 @@ def is_note(path: PurePosixPath) -> bool:
     return path.suffix.lower() in NOTE_SUFFIXES
 
 
-def _paths_of(entry: Entry) -> Iterator[str]:
+def _paths_of(entry: VaultFile) -> Iterator[str]:
     yield str(entry.path)
     if entry.is_note:
         yield posixpath.join(entry.folder, entry.title)
@@ -81,3 +95,76 @@ def _paths_of(entry: Entry) -> Iterator[str]:
 
 def _folded(name: str) -> str:
     return normalize("NFC", name).casefold()
+
+
+def shown_members(archive: Archive) -> list[Member]:
+    """Without `.obsidian`, `.trash`, `.git` and whatever else is hidden."""
+    return [it for it in archive.members if not any(step[0] == "." for step in it.path.parts)]
+
+
+def refuse_if_unreadable(upload: Upload) -> None:
+    if archive := upload.archive:
+        members = shown_members(archive)
+        archive.verify(it for it in members if is_note(it.path) and it.size <= MAX_FILE_BYTES)
+    else:
+        _alone(upload)
+
+
+def read_entries(upload: Upload, problems: list[str]) -> tuple[Source, list[VaultFile]]:
+    if not (archive := upload.archive):
+        entry = _alone(upload)
+        return Source(entry.key, entry.title, Note.TYPE), [entry]
+    members = shown_members(archive)
+    top = _top_folder(archive, members)
+    name = top.name or PurePosixPath(upload.name).stem
+    prefix = f"{_COPY_MARKS.sub('', name.casefold())}/"
+    if trashed := sum(".trash" in it.path.parts for it in archive.members):
+        problems.append(f"What is in the vault's trash was left out ({trashed:,}).")
+    entries = _zipped(upload, members, top, prefix, problems)
+    return Source(prefix, name, Note.TYPE, has_paths=True), list(entries)
+
+
+def _alone(upload: Upload) -> VaultFile:
+    data = upload.rewound().file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLarge(_TOO_LARGE, "file")
+    path = PurePosixPath(PurePosixPath(plain_text(upload.name)).name)
+    entry = _with_text(VaultFile("", path), data)
+    # Format 1 knew a single file by this.
+    entry.key = sha256(f"{entry.title}\n{read_text(data, UTF_8)}".encode()).hexdigest()
+    return entry
+
+
+def _zipped(
+    upload: Upload, members: list[Member], top: PurePosixPath, prefix: str, problems: list[str]
+) -> Iterator[VaultFile]:
+    for member in members:
+        path = member.path.relative_to(top)
+        entry = VaultFile(f"{prefix}{path}", path, member)
+        if not entry.is_note:
+            yield entry
+        elif member.size > MAX_FILE_BYTES:
+            problems.append(f"“{path}” was left out. {_TOO_LARGE}")
+        else:
+            try:
+                yield _with_text(entry, upload.text_of(member, MAX_FILE_BYTES))
+            except InvalidInput as refusal:
+                problems.append(f"“{path}” was left out. {refusal.message}")
+
+
+def _top_folder(archive: Archive, members: Sequence[Member]) -> PurePosixPath:
+    """The folder with Obsidian's settings, or else the one that was zipped."""
+    paths = (member.path.parts for member in archive.members)
+    marked = {steps[: steps.index(".obsidian")] for steps in paths if ".obsidian" in steps}
+    for steps in (*sorted(marked, key=len), members[0].path.parts[:-1][:1]):
+        if all(member.path.parts[:-1][: len(steps)] == steps for member in members):
+            return PurePosixPath(*steps)
+    return PurePosixPath()
+
+
+def _with_text(entry: VaultFile, data: bytes) -> VaultFile:
+    text = read_text(data, UTF_8)
+    if "\0" in text:
+        raise InvalidInput("It is named as Markdown, but is not text.", "file")
+    entry.front_matter, entry.text = split_front_matter(plain_text(text))
+    return entry

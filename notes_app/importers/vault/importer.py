@@ -13,11 +13,17 @@ from nexus_site.features.imports.importers import Precedence, Upload
 from nexus_site.features.imports.previews import Question
 from nexus_site.features.imports.record_importer import RecordImporter
 from nexus_site.features.imports.records import Plan, from_source
-from notes_app.importers.attached import Attached
+from notes_app.importers.attachments import ZipAttachments
 from notes_app.importers.incoming import IncomingNote, records_of
-from notes_app.importers.vault.contents import Contents, Entry, is_note
-from notes_app.importers.vault.reading import read_entries, refuse_if_unreadable, shown_members
-from notes_app.importers.vault.rewriting import Rewriting
+from notes_app.importers.vault.contents import (
+    Vault,
+    VaultFile,
+    is_note,
+    read_entries,
+    refuse_if_unreadable,
+    shown_members,
+)
+from notes_app.importers.vault.rewriting import LinkRewriter
 from notes_app.repository import notes
 
 _DAILY = re.compile(r"(?:19|2\d)\d\d-\d\d-\d\d")
@@ -52,7 +58,7 @@ class VaultImporter(RecordImporter):
     def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("notes:list"))
         source, entries = read_entries(upload, plan.problems)
-        contents, attached = Contents(entries), Attached(upload.archive)
+        contents, attached = Vault(entries), ZipAttachments(upload.archive)
         incoming = [_incoming(viewer, it, contents, attached) for it in entries if it.is_note]
         _spell_tags_alike(incoming)
         _settle_journals(viewer, incoming)
@@ -67,7 +73,9 @@ class VaultImporter(RecordImporter):
         return plan
 
 
-def _incoming(viewer: Viewer, entry: Entry, contents: Contents, attached: Attached) -> IncomingNote:
+def _incoming(
+    viewer: Viewer, entry: VaultFile, contents: Vault, attached: ZipAttachments
+) -> IncomingNote:
     front = entry.front_matter
     edited_at = front.instant(viewer.zone, "updated", "modified")
     note = IncomingNote(
@@ -78,14 +86,14 @@ def _incoming(viewer: Viewer, entry: Entry, contents: Contents, attached: Attach
         edited_at=edited_at or _saved_at(viewer, entry),
         remarks=[front.problem] if front.problem else [],
     )
-    rewriting = Rewriting(note, entry, contents, attached)
+    rewriting = LinkRewriter(note, entry, contents, attached)
     blocks = entry.text.strip("\n").rstrip(), front.as_markdown()
     note.body = "\n\n".join(rewriting.of(block) for block in blocks if block)
     note.remarks = list(dict.fromkeys(note.remarks))
     return note
 
 
-def _saved_at(viewer: Viewer, entry: Entry) -> datetime | None:
+def _saved_at(viewer: Viewer, entry: VaultFile) -> datetime | None:
     if entry.member and entry.member.info.date_time[0] > _EARLIEST_ZIP_YEAR:
         with suppress(ValueError):
             return datetime(*entry.member.info.date_time, tzinfo=viewer.zone).astimezone(UTC)

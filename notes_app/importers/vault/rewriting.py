@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.markdown.code_blocks import code_blocks
-from notes_app.importers.attached import Attached
+from notes_app.importers.attachments import ZipAttachments
 from notes_app.importers.incoming import IncomingNote
-from notes_app.importers.pointers import title_link
-from notes_app.importers.vault.contents import Contents, Entry
+from notes_app.importers.links import title_link
+from notes_app.importers.vault.contents import Vault, VaultFile
 
 # Every repeat is bounded, so that no text takes time that grows with its square.
 _TOKEN = re.compile(
@@ -48,11 +48,11 @@ _FILE_SUFFIX = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|bmp|avif|pdf|mp[34]|m4a|
 _LINE_REACH = 1000
 
 
-class Rewriting:
+class LinkRewriter:
     """Of one note. What it finds on the way goes into `note`."""
 
     def __init__(
-        self, note: IncomingNote, source: Entry, contents: Contents, attached: Attached
+        self, note: IncomingNote, source: VaultFile, contents: Vault, attached: ZipAttachments
     ) -> None:
         self._note, self._source, self._contents, self._attached = note, source, contents, attached
 

@@ -12,14 +12,14 @@ from nexus_site.features.imports.importers import Precedence, Upload
 from nexus_site.features.imports.previews import Question
 from nexus_site.features.imports.record_importer import RecordImporter
 from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record, Source
-from nexus_site.lib.csv_tables import HEAD_BYTES, Row
+from nexus_site.lib.csv_tables import HEAD_BYTES, CsvRow
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.reads.catalogue import fold_title
 from tasks_app.importers.table import outline
 from tasks_app.importers.table.columns import MINOR_FIELDS
-from tasks_app.importers.table.rows import Reading
-from tasks_app.importers.table.sheet import Sheet, is_task_table
+from tasks_app.importers.table.rows import TaskRowReader
+from tasks_app.importers.table.sheet import TaskSheet, is_task_table
 from tasks_app.projects.actions import create_project, edit_project
 from tasks_app.projects.project import MAX_SECTION_LENGTH, Project
 from tasks_app.projects.repository import projects
@@ -46,10 +46,10 @@ class TaskTableImporter(RecordImporter):
         return not upload.archive and is_task_table(upload.rewound().file.read(HEAD_BYTES))
 
     def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
-        return Sheet(upload.file.read(), upload.answers).questions
+        return TaskSheet(upload.file.read(), upload.answers).questions
 
     def plan(self, viewer: Viewer, upload: Upload) -> Plan:
-        sheet = Sheet(upload.file.read(), upload.answers)
+        sheet = TaskSheet(upload.file.read(), upload.answers)
         parents = outline.parents_of(sheet.rows)
         blockers = outline.blockers_of(sheet.rows)
         rows = outline.in_making_order(sheet.rows, parents, blockers)
@@ -79,7 +79,7 @@ class TaskTableImporter(RecordImporter):
         )
 
 
-def _homes(rows: Sequence[Row], parents: Mapping[int, Row], file_name: str) -> Homes:
+def _homes(rows: Sequence[CsvRow], parents: Mapping[int, CsvRow], file_name: str) -> Homes:
     """By line, each row's project and section. A subtask that names none takes its parent's."""
     homes: dict[int, tuple[str, str]] = {}
     for row in rows:
@@ -116,9 +116,9 @@ def _project_records(viewer: Viewer, homes: Homes) -> Iterator[Record]:
 
 
 def _task_record(
-    viewer: Viewer, sheet: Sheet, row: Row, key: str, parent_key: str, homes: Homes
+    viewer: Viewer, sheet: TaskSheet, row: CsvRow, key: str, parent_key: str, homes: Homes
 ) -> Record:
-    reading, (project, section) = Reading(sheet, row, viewer), homes[row.line]
+    reading, (project, section) = TaskRowReader(sheet, row, viewer), homes[row.line]
     if row.cells["parent"] and not parent_key:
         parent = clipped(row.cells["parent"], 40)
         reading.remarks.append(f"Line {row.line}: no other row can be its parent, “{parent}”.")
@@ -151,7 +151,7 @@ def _project_key(title: str) -> str:
     return f"project#{fold_title(title)}"
 
 
-def _problems(sheet: Sheet) -> Iterator[str]:
+def _problems(sheet: TaskSheet) -> Iterator[str]:
     if unused := sheet.table.unused_columns:
         yield f"These columns were left out: {clipped(', '.join(unused), 250)}."
     for row in sheet.table.rows:
@@ -159,7 +159,7 @@ def _problems(sheet: Sheet) -> Iterator[str]:
             yield f"Line {row.line} was left out. {reason}"
 
 
-def _notes(sheet: Sheet, viewer: Viewer) -> Iterator[str]:
+def _notes(sheet: TaskSheet, viewer: Viewer) -> Iterator[str]:
     yield f"Times are in {viewer.preferences.default_tzid}."
     if any(row.cells["priority"].isdecimal() for row in sheet.rows):
         yield "Priority 1 is the highest."

@@ -2,7 +2,7 @@
 
 import re
 
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 
 _ARROW = "→"
 # The short names that Notion's English gives zones. Any other is written as an offset from GMT.
@@ -41,7 +41,7 @@ _PAGE = re.compile(
 _MAX_DATE_LENGTH = 200
 
 
-def in_plain_cells(row: Row) -> Row:
+def in_plain_cells(row: CsvRow) -> CsvRow:
     """A range becomes a start and a due date, and a relation the titles of its pages."""
     cells = dict(row.cells)
     starts, dues = _moments(cells["start_date"]), _moments(cells["due_date"])

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.reads.catalogue import fold_title
-from tasks_app.importers.fitting import parents_first
+from tasks_app.importers.incoming import parents_first
 
 # A short id, such as a row's number, means another task in another file.
 _LASTING_ID_LENGTH = 8
@@ -14,15 +14,15 @@ _LASTING_ID_LENGTH = 8
 _UNIQUE_ID_LENGTH = 15
 
 
-def has_unique_id(row: Row) -> bool:
+def has_unique_id(row: CsvRow) -> bool:
     return len(row.cells["id"]) >= _UNIQUE_ID_LENGTH
 
 
-def parents_of(rows: Sequence[Row]) -> dict[int, Row]:
+def parents_of(rows: Sequence[CsvRow]) -> dict[int, CsvRow]:
     """By line. The Parent cell holds an id, or a title: the nearest above, or else any."""
     by_id = {row.cells["id"]: row for row in reversed(rows)}
     anywhere = {fold_title(row.cells["title"]): row for row in reversed(rows)}
-    above: dict[tuple[str, str], Row] = {}
+    above: dict[tuple[str, str], CsvRow] = {}
     parents = {}
     for row in rows:
         project, wanted = row.cells["project"], row.cells["parent"]
@@ -35,7 +35,7 @@ def parents_of(rows: Sequence[Row]) -> dict[int, Row]:
     return parents
 
 
-def blockers_of(rows: Sequence[Row]) -> dict[int, dict[str, Row | None]]:
+def blockers_of(rows: Sequence[CsvRow]) -> dict[int, dict[str, CsvRow | None]]:
     """By line, and then by the id or title that the row waits for. None if no row has it."""
     named = {fold_title(row.cells[name]): row for name in ("title", "id") for row in reversed(rows)}
 
@@ -53,8 +53,10 @@ def blockers_of(rows: Sequence[Row]) -> dict[int, dict[str, Row | None]]:
 
 
 def in_making_order(
-    rows: Sequence[Row], parents: dict[int, Row], blockers: Mapping[int, Mapping[str, Row | None]]
-) -> list[Row]:
+    rows: Sequence[CsvRow],
+    parents: dict[int, CsvRow],
+    blockers: Mapping[int, Mapping[str, CsvRow | None]],
+) -> list[CsvRow]:
     """A parent first and, where it can be, what a row waits for. Otherwise the file's order.
 
     A tie that closes a circle of parents is taken out of `parents`.
@@ -80,7 +82,7 @@ def in_making_order(
     return [by_line[line] for line in parents_first(ordered, above)]
 
 
-def keys_of(rows: Sequence[Row], parents: dict[int, Row]) -> dict[int, str]:
+def keys_of(rows: Sequence[CsvRow], parents: dict[int, CsvRow]) -> dict[int, str]:
     """By line."""
     seen: Counter[str] = Counter()
     keys = {}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.phrases import Present, read_due
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
@@ -18,7 +18,7 @@ from nexus_site.lib.spellings import folded, read_clock, read_date, time_within
 from nexus_site.web.formats import clock
 from tasks_app.importers.table import cells
 from tasks_app.importers.table.cells import EffortUnit
-from tasks_app.importers.table.sheet import Sheet
+from tasks_app.importers.table.sheet import TaskSheet
 from tasks_app.tasks.task import Priority, Status
 
 T = TypeVar("T")
@@ -26,8 +26,8 @@ T = TypeVar("T")
 _NOTHING = {"", "none", "no", "never", "na", "false"}
 
 
-class Reading:
-    def __init__(self, sheet: Sheet, row: Row, viewer: Viewer) -> None:
+class TaskRowReader:
+    def __init__(self, sheet: TaskSheet, row: CsvRow, viewer: Viewer) -> None:
         self._sheet, self._row, self._viewer = sheet, row, viewer
         self._unread: list[str] = []
         self.remarks: list[str] = []

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from nexus_site.features.imports.previews import Question, date_order_question
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.spellings import DateOrder, find_date_order, folded
-from tasks_app.importers.foreign import refuse_foreign_table
 from tasks_app.importers.table.cells import EffortUnit, is_bare_number
 from tasks_app.importers.table.columns import COLUMNS, DATE_FIELDS, MINOR_FIELDS
 from tasks_app.importers.table.notion import in_plain_cells
+from tasks_app.importers.unsupported import refuse_foreign_table
 
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totaal", "totale"}
 _SUMMED = {"title", "effort", "hours", "minutes", "priority"}
@@ -28,7 +28,7 @@ def is_task_table(head: bytes) -> bool:
     )
 
 
-class Sheet:
+class TaskSheet:
     def __init__(self, data: bytes, answers: Mapping[str, str]) -> None:
         table = COLUMNS.read(data)
         refuse_foreign_table(table.header.names)
@@ -51,7 +51,7 @@ class Sheet:
         self.awaits_order = bool(asks_order) and not order
         self.unit = EffortUnit((asks_unit and asks_unit.answer_in(answers)) or EffortUnit.MINUTES)
 
-    def reason_to_skip(self, row: Row) -> str:
+    def reason_to_skip(self, row: CsvRow) -> str:
         # Backticks alone are the fence round a table that was copied from a chat.
         if row.fault or not row.cells["title"].strip("`"):
             return row.fault or "It has no title."
@@ -65,7 +65,7 @@ class Sheet:
         return header.names[header.positions[field]]
 
 
-def _is_total(row: Row) -> bool:
+def _is_total(row: CsvRow) -> bool:
     filled = {field for field, text in row.cells.items() if text}
     return folded(row.cells["title"]) in _TOTALS and filled <= _SUMMED
 

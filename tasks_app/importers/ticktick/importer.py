@@ -28,18 +28,27 @@ from nexus_site.features.imports.records import (
     from_source,
 )
 from nexus_site.features.spaces.actions import create_space, edit_space
-from nexus_site.lib.csv_tables import HEAD_BYTES, Row
+from nexus_site.lib.csv_tables import HEAD_BYTES, CsvRow
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.spellings import DateOrder, find_date_order, folded
 from nexus_site.reads.catalogue import fold_title
 from nexus_site.reads.spaces import space_titled
-from tasks_app.importers.fitting import Incoming, parents_first, section_names
-from tasks_app.importers.reminders import reminder_records
-from tasks_app.importers.ticktick.backup import COLUMNS, DATE_FIELDS, is_ticktick_csv, position
-from tasks_app.importers.ticktick.rows import RowReader
-from tasks_app.importers.writing import in_words
+from tasks_app.importers.incoming import (
+    IncomingItem,
+    parents_first,
+    reminder_records,
+    section_names,
+)
+from tasks_app.importers.markdown import in_words
+from tasks_app.importers.ticktick.rows import (
+    COLUMNS,
+    DATE_FIELDS,
+    TickTickRowReader,
+    is_ticktick_csv,
+    position,
+)
 from tasks_app.tasks.task import Task
 
 _SPACES = Maker(Space, create_space, edit_space)
@@ -62,7 +71,7 @@ class TickTickImporter(RecordImporter):
     def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("tasks:board"))
         rows = _rows(upload, plan)
-        reader = RowReader(viewer, _date_order(rows, upload, plan))
+        reader = TickTickRowReader(viewer, _date_order(rows, upload, plan))
         by_line = {row.line: row for row in rows}
         by_id = {row.cells["id"]: row.line for row in rows if row.cells["id"] and not _is_note(row)}
         parents = {it.line: by_id[it.cells["parent"]] for it in rows if it.cells["parent"] in by_id}
@@ -86,7 +95,7 @@ class TickTickImporter(RecordImporter):
         return plan
 
 
-def _rows(upload: Upload, plan: Plan) -> list[Row]:
+def _rows(upload: Upload, plan: Plan) -> list[CsvRow]:
     """In TickTick's order, and with one spelling of each folder and list."""
     table = COLUMNS.read(upload.rewound().file.read())
     if "title" not in table.header.positions:
@@ -109,7 +118,7 @@ def _rows(upload: Upload, plan: Plan) -> list[Row]:
     return sorted(rows, key=lambda row: position(row.cells["order"]))
 
 
-def _date_order(rows: Sequence[Row], upload: Upload, plan: Plan) -> DateOrder | None:
+def _date_order(rows: Sequence[CsvRow], upload: Upload, plan: Plan) -> DateOrder | None:
     """Only a backup that a spreadsheet has saved again can leave it open."""
     found = find_date_order(row.cells[field] for row in rows for field in DATE_FIELDS)
     if not found.doubtful:
@@ -119,11 +128,11 @@ def _date_order(rows: Sequence[Row], upload: Upload, plan: Plan) -> DateOrder | 
     return DateOrder(answer) if answer else None
 
 
-def _is_note(row: Row) -> bool:
+def _is_note(row: CsvRow) -> bool:
     return folded(row.cells["kind"]) == "note"
 
 
-def _place(row: Row) -> _Place:
+def _place(row: CsvRow) -> _Place:
     return row.cells["folder"], row.cells["project"]
 
 
@@ -135,7 +144,7 @@ def _space_key(folder: str) -> str:
     return f"folder {folder}"
 
 
-def _keys(rows: Sequence[Row]) -> dict[int, str]:
+def _keys(rows: Sequence[CsvRow]) -> dict[int, str]:
     """By line. A backup numbers its tasks afresh, so one is known by its title and its creation."""
     seen: Counter[str] = Counter()
     keys = {}
@@ -146,7 +155,7 @@ def _keys(rows: Sequence[Row]) -> dict[int, str]:
     return keys
 
 
-def _spaces(viewer: Viewer, rows: Sequence[Row]) -> Iterator[Record]:
+def _spaces(viewer: Viewer, rows: Sequence[CsvRow]) -> Iterator[Record]:
     """A space that the user has already, by its title, is filled rather than made again."""
     for folder in sorted({row.cells["folder"] for row in rows} - {""}):
         title = clipped(folder, MAX_TITLE_LENGTH)
@@ -160,7 +169,7 @@ def _spaces(viewer: Viewer, rows: Sequence[Row]) -> Iterator[Record]:
         )
 
 
-def _add_projects(plan: Plan, rows: Sequence[Row]) -> dict[tuple[_Place, str], str]:
+def _add_projects(plan: Plan, rows: Sequence[CsvRow]) -> dict[tuple[_Place, str], str]:
     """Gives each section's name, by its list and its column. The Inbox is no project."""
     columns: defaultdict[_Place, dict[str, float]] = defaultdict(dict)
     for row in rows:
@@ -168,7 +177,7 @@ def _add_projects(plan: Plan, rows: Sequence[Row]) -> dict[tuple[_Place, str], s
             columns[_place(row)][row.cells["section"]] = position(row.cells["section_order"])
     sections: dict[tuple[_Place, str], str] = {}
     for place, orders in sorted(columns.items()):
-        project = Incoming(place[1])
+        project = IncomingItem(place[1])
         headings = [it for it in sorted(orders, key=orders.__getitem__) if it not in _NO_COLUMN]
         names = section_names(project, {heading: heading for heading in headings})
         sections |= {(place, heading): name for heading, name in names.items()}
@@ -177,7 +186,7 @@ def _add_projects(plan: Plan, rows: Sequence[Row]) -> dict[tuple[_Place, str], s
     return sections
 
 
-def _note(note: Incoming, key: str, content: str, place: _Place, zone: tzinfo) -> Record:
+def _note(note: IncomingItem, key: str, content: str, place: _Place, zone: tzinfo) -> Record:
     """A note is in no project, so its list becomes a tag."""
     note.label([*note.fields["labels"], "" if place == ("", "Inbox") else place[1]])
     if due := note.fields["due_utc"]:

@@ -1,11 +1,13 @@
-"""A row as the fields of a task. No cell is bad enough to lose the task."""
+"""The columns of a backup, and each row as a task. No cell is bad enough to lose the task."""
 
 import re
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
+from math import isfinite
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.lib.csv_tables import Columns
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.times import read_length
 from nexus_site.lib.moments import DAY, Moment, is_day, local_date, normalised, resolve, wall_clock
@@ -18,8 +20,7 @@ from nexus_site.lib.spellings import (
     time_within,
 )
 from nexus_site.lib.zones import zone_named
-from tasks_app.importers.fitting import UNREADABLE, Incoming, can_repeat
-from tasks_app.importers.reminders import remind_with
+from tasks_app.importers.incoming import UNREADABLE, IncomingItem, can_repeat, remind_with
 from tasks_app.tasks.task import Priority, Status
 
 _PRIORITIES = {"1": Priority.LOW, "3": Priority.NORMAL, "5": Priority.HIGH}
@@ -30,13 +31,44 @@ _BOX = re.compile(r"\n?([▫▪])\ufe0f? ?")
 
 Cells = Mapping[str, str]
 
+_NAMES = {
+    "folder": "Folder Name",
+    "project": "List Name",
+    "title": "Title",
+    "kind": "Kind",
+    "tags": "Tags",
+    "content": "Content",
+    "is_checklist": "Is Check list",
+    "start": "Start Date",
+    "due": "Due Date",
+    "reminder": "Reminder",
+    "repeat": "Repeat",
+    "priority": "Priority",
+    "status": "Status",
+    "created": "Created Time",
+    "completed": "Completed Time",
+    "order": "Order",
+    "zone": "Timezone",
+    "is_all_day": "Is All Day",
+    "is_floating": "Is Floating",
+    "section": "Column Name",
+    "section_order": "Column Order",
+    "id": "taskId",
+    "parent": "parentId",
+    # Known, and of no use here.
+    "view_mode": "View Mode",
+    "project_kind": "projectKind",
+}
+COLUMNS = Columns({field: [name] for field, name in _NAMES.items()})
+DATE_FIELDS = ("start", "due", "created", "completed")
 
-class RowReader:
+
+class TickTickRowReader:
     def __init__(self, viewer: Viewer, order: DateOrder | None) -> None:
         self.viewer, self.order = viewer, order
 
-    def task(self, cells: Cells, section: str) -> Incoming:
-        task = Incoming(cells["title"], {"section": section}, _text(cells))
+    def task(self, cells: Cells, section: str) -> IncomingItem:
+        task = IncomingItem(cells["title"], {"section": section}, _text(cells))
         task.label(tag.strip().removeprefix("#") for tag in cells["tags"].split(","))
         task.fields["priority"] = _PRIORITIES.get(keyword(cells["priority"]), Priority.NORMAL)
         status = _STATUSES.get(keyword(cells["status"]), Status.BACKLOG)
@@ -54,7 +86,7 @@ class RowReader:
         self._remind(task, cells["reminder"] if status.is_open else "")
         return task
 
-    def _moment(self, task: Incoming, name: str, text: str) -> Moment | None:
+    def _moment(self, task: IncomingItem, name: str, text: str) -> Moment | None:
         """A time is in UTC, also once a spreadsheet has dropped its offset."""
         if not text:
             return None
@@ -64,11 +96,11 @@ class RowReader:
         task.set_aside(name, text, UNREADABLE)
         return None
 
-    def _past(self, task: Incoming, name: str, text: str) -> datetime | None:
+    def _past(self, task: IncomingItem, name: str, text: str) -> datetime | None:
         moment = self._moment(task, name, text)
         return min(resolve(moment, self.viewer.zone), self.viewer.now) if moment else None
 
-    def _schedule(self, task: Incoming, cells: Cells) -> None:
+    def _schedule(self, task: IncomingItem, cells: Cells) -> None:
         """A task with one date has it as both. A range of whole days ends at the next midnight."""
         start = self._moment(task, "Start date", cells["start"])
         due = self._moment(task, "Due date", cells["due"])
@@ -79,7 +111,7 @@ class RowReader:
             due -= DAY
         task.schedule(None if start == due else start, due, self.viewer.zone)
 
-    def _zone(self, task: Incoming, name: str) -> tzinfo:
+    def _zone(self, task: IncomingItem, name: str) -> tzinfo:
         try:
             return zone_named(name) if name else self.viewer.zone
         except InvalidInput:
@@ -95,7 +127,7 @@ class RowReader:
             return resolve(wall_clock(moment, zone), self.viewer.zone)
         return moment
 
-    def _repeat(self, task: Incoming, text: str) -> None:
+    def _repeat(self, task: IncomingItem, text: str) -> None:
         rule = text.upper().removeprefix("RRULE:") or None
         # TickTick's own parts, such as skipping holidays, would give other days if dropped.
         if rule and ("TT_" in rule or not can_repeat(self.viewer, task.fields["due_utc"], rule)):
@@ -103,7 +135,7 @@ class RowReader:
             rule = None
         task.fields |= {"rrule": rule, "repeats_from_completion": False}
 
-    def _remind(self, task: Incoming, text: str) -> None:
+    def _remind(self, task: IncomingItem, text: str) -> None:
         """Each is a length of time from the start, which for a whole day is its midnight."""
         anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.viewer.zone
         for trigger in re.findall(r"[^\s,;]+", text.upper().replace("TRIGGER:", "")):
@@ -127,3 +159,17 @@ def _is_true(text: str) -> bool:
     with suppress(InvalidInput):
         return read_boolean(text)
     return False
+
+
+def is_ticktick_csv(head: bytes) -> bool:
+    header = COLUMNS.find_header(head)
+    found = set(header.positions) if header else set()
+    own = found & {"folder", "is_checklist", "is_all_day", "is_floating", "section_order"}
+    return "project" in found and len(own) > 1
+
+
+def position(text: str) -> float:
+    with suppress(ValueError):
+        if isfinite(number := float(text.replace(",", "."))):
+            return number
+    return 0

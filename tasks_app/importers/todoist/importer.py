@@ -22,13 +22,16 @@ from nexus_site.lib.csv_tables import HEAD_BYTES, MAX_ROWS
 from nexus_site.lib.errors import TooLarge
 from nexus_site.lib.moments import local_date
 from nexus_site.lib.spellings import DateOrder
-from tasks_app.importers.fitting import Incoming, page_of, section_names
-from tasks_app.importers.reminders import reminder_records
+from tasks_app.importers.incoming import IncomingItem, page_of, reminder_records, section_names
+from tasks_app.importers.markdown import headed, in_words
 from tasks_app.importers.todoist.dates import date_order_in
-from tasks_app.importers.todoist.outline import Entry, Outline, is_todoist_csv, read_outline
-from tasks_app.importers.todoist.rows import RowReader
-from tasks_app.importers.todoist.text import read_content, with_attachments_linked
-from tasks_app.importers.writing import headed, in_words
+from tasks_app.importers.todoist.outline import (
+    TodoistOutline,
+    TodoistTask,
+    is_todoist_csv,
+    read_outline,
+)
+from tasks_app.importers.todoist.rows import TodoistRowReader, read_content, with_attachments_linked
 from tasks_app.tasks.task import Task
 
 MAX_PROJECTS = 1000
@@ -38,8 +41,8 @@ _FIRST_YEAR = 2007
 
 
 class _Read(NamedTuple):
-    entry: Entry
-    task: Incoming
+    entry: TodoistTask
+    task: IncomingItem
     # Tells whether its rows have changed.
     content: str
     source: Source
@@ -65,7 +68,9 @@ class TodoistImporter(RecordImporter):
     def plan(self, viewer: Viewer, upload: Upload) -> Plan:
         plan = Plan(result_url=reverse("spaces:list"))
         outlines = list(_outlines(upload, plan))
-        reader = RowReader(viewer, _date_order(outlines, upload, plan), _written_at(viewer, upload))
+        reader = TodoistRowReader(
+            viewer, _date_order(outlines, upload, plan), _written_at(viewer, upload)
+        )
         tasks: list[_Read] = []
         for key, outline in _keyed(outlines):
             project, sections = _project(reader, key, outline)
@@ -99,7 +104,7 @@ def _written_at(viewer: Viewer, upload: Upload) -> datetime:
     return viewer.now
 
 
-def _outlines(upload: Upload, plan: Plan) -> Iterator[Outline]:
+def _outlines(upload: Upload, plan: Plan) -> Iterator[TodoistOutline]:
     if (archive := upload.archive) is None:
         yield read_outline(upload.name, upload.rewound().file.read())
         return
@@ -118,7 +123,7 @@ def _outlines(upload: Upload, plan: Plan) -> Iterator[Outline]:
         yield outline
 
 
-def _date_order(outlines: list[Outline], upload: Upload, plan: Plan) -> DateOrder | None:
+def _date_order(outlines: list[TodoistOutline], upload: Upload, plan: Plan) -> DateOrder | None:
     """Asks, if the dates themselves leave it open."""
     rows = (entry.row for outline in outlines for entry in outline.entries)
     found = date_order_in(row.cells[name] for row in rows for name in ("date", "deadline"))
@@ -129,7 +134,7 @@ def _date_order(outlines: list[Outline], upload: Upload, plan: Plan) -> DateOrde
     return DateOrder(answer) if answer else None
 
 
-def _keyed(outlines: list[Outline]) -> Iterator[tuple[str, Outline]]:
+def _keyed(outlines: list[TodoistOutline]) -> Iterator[tuple[str, TodoistOutline]]:
     """By name, since a project that is exported alone has no id. Namesakes go by age."""
     seen: Counter[str] = Counter()
     for outline in sorted(outlines, key=lambda it: (it.name, len(it.todoist_id), it.todoist_id)):
@@ -138,14 +143,14 @@ def _keyed(outlines: list[Outline]) -> Iterator[tuple[str, Outline]]:
         seen[name] += 1
 
 
-def _source(upload: Upload, project_key: str, outline: Outline) -> Source:
+def _source(upload: Upload, project_key: str, outline: TodoistOutline) -> Source:
     """A file such as "Sprint (2).csv" may be a second download, or another project."""
     is_named = upload.archive or outline.todoist_id
     name = outline.name if is_named else PurePosixPath(upload.name).stem
     return Source(project_key, name, Task.TYPE, outline.todoist_id)
 
 
-def _task_keys(tasks: list[_Read]) -> dict[Entry, str]:
+def _task_keys(tasks: list[_Read]) -> dict[TodoistTask, str]:
     """Rows have no ids, so a task is known by its project, its title and a number."""
     seen: Counter[str] = Counter()
     keys = {}
@@ -156,9 +161,11 @@ def _task_keys(tasks: list[_Read]) -> dict[Entry, str]:
     return keys
 
 
-def _project(reader: RowReader, key: str, outline: Outline) -> tuple[Record, dict[int, str]]:
+def _project(
+    reader: TodoistRowReader, key: str, outline: TodoistOutline
+) -> tuple[Record, dict[int, str]]:
     """With the names of its sections, by their lines."""
-    project = Incoming(outline.name, text=with_attachments_linked(outline.description))
+    project = IncomingItem(outline.name, text=with_attachments_linked(outline.description))
     names = section_names(project, {row.line: row.cells["content"] for row in outline.sections})
     for row in outline.sections:
         project.parts.append(headed(row.cells["content"], [row.cells["description"]]))
@@ -166,7 +173,9 @@ def _project(reader: RowReader, key: str, outline: Outline) -> tuple[Record, dic
     return project.as_project(key, names.values()), names
 
 
-def _task(reader: RowReader, source: Source, entry: Entry, sections: dict[int, str]) -> _Read:
+def _task(
+    reader: TodoistRowReader, source: Source, entry: TodoistTask, sections: dict[int, str]
+) -> _Read:
     section = sections.get(entry.section_line, "")
     task = reader.task(entry, section)
     # The cells and not the fields, since "tomorrow" gives another date every day.

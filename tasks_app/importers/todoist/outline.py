@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from nexus_site.lib.csv_tables import Columns, Row
+from nexus_site.lib.csv_tables import Columns, CsvRow
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.spellings import folded, keyword
 from tasks_app.tasks.belonging import MAX_DEPTH
@@ -38,26 +38,26 @@ _FILE_STEM = re.compile(r"(?P<name>.*?)(?: ?\[(?P<id>\d+|[0-9A-Za-z]{16})\])?(?:
 
 
 @dataclass(eq=False)
-class Entry:
+class TodoistTask:
     """A task's row, and where it stands."""
 
-    row: Row
+    row: CsvRow
     section_line: int
-    ancestors: tuple["Entry", ...]
+    ancestors: tuple["TodoistTask", ...]
     indent: int
     is_too_deep: bool
-    reminders: list[Row] = field(default_factory=list)
-    comments: list[Row] = field(default_factory=list)
+    reminders: list[CsvRow] = field(default_factory=list)
+    comments: list[CsvRow] = field(default_factory=list)
 
 
 @dataclass
-class Outline:
+class TodoistOutline:
     name: str
     todoist_id: str
     description: str = ""
-    sections: list[Row] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
-    comments: list[Row] = field(default_factory=list)
+    sections: list[CsvRow] = field(default_factory=list)
+    entries: list[TodoistTask] = field(default_factory=list)
+    comments: list[CsvRow] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     row_count: int = 0
 
@@ -71,12 +71,12 @@ def is_todoist_csv(head: bytes) -> bool:
     return bool(found & {"indent", "date_lang"}) or len(found) == len(header.names)
 
 
-def read_outline(file_name: str, data: bytes) -> Outline:
+def read_outline(file_name: str, data: bytes) -> TodoistOutline:
     table = _COLUMNS.read(data)
     stem = clipped(unicodedata.normalize("NFC", PurePosixPath(file_name).stem), 300)
     named = _FILE_STEM.fullmatch(stem)
     name, todoist_id = (named["name"].strip(), named["id"] or "") if named else (stem, "")
-    reader = _Reader(Outline(name or "Todoist", todoist_id, row_count=len(table.rows)))
+    reader = _Reader(TodoistOutline(name or "Todoist", todoist_id, row_count=len(table.rows)))
     for row in table.rows:
         if reason := reader.take(row):
             reader.outline.problems.append(f"Line {row.line:,} of {stem} was left out. {reason}")
@@ -87,14 +87,14 @@ def read_outline(file_name: str, data: bytes) -> Outline:
 
 
 class _Reader:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: TodoistOutline) -> None:
         self.outline = outline
         # The last task, and those that it is under.
-        self.path: tuple[Entry, ...] = ()
+        self.path: tuple[TodoistTask, ...] = ()
         # Where a comment goes. None after a task that was left out.
-        self.comments: list[Row] | None = outline.comments
+        self.comments: list[CsvRow] | None = outline.comments
 
-    def take(self, row: Row) -> str:
+    def take(self, row: CsvRow) -> str:
         """Gives the reason, if the row is left out."""
         if not row.fault and not any(row.cells.values()):
             return ""
@@ -116,7 +116,7 @@ class _Reader:
                 return self._add_to_last(row, kind)
         return ""
 
-    def _add_to_last(self, row: Row, kind: str) -> str:
+    def _add_to_last(self, row: CsvRow, kind: str) -> str:
         if self.comments is None:
             noun = "comment" if kind == "note" else kind
             return f"It is a {noun} on a row that was left out."
@@ -128,17 +128,17 @@ class _Reader:
             return "It is a reminder that follows no task."
         return ""
 
-    def _add_task(self, row: Row) -> None:
+    def _add_task(self, row: CsvRow) -> None:
         written = keyword(row.cells["indent"])
         indent = max(int(written), 1) if written.isdecimal() else 1
         above = tuple(each for each in self.path if each.indent < indent)
         section_line = self.outline.sections[-1].line if self.outline.sections else 0
-        entry = Entry(row, section_line, above[:MAX_DEPTH], indent, len(above) > MAX_DEPTH)
+        entry = TodoistTask(row, section_line, above[:MAX_DEPTH], indent, len(above) > MAX_DEPTH)
         self.outline.entries.append(entry)
         self.path, self.comments = (*entry.ancestors, entry), entry.comments
 
 
-def _fault_of(row: Row, kind: str) -> str:
+def _fault_of(row: CsvRow, kind: str) -> str:
     if row.fault:
         return row.fault
     if kind not in ("task", "section", "note", "projectnote", "meta", "reminder"):

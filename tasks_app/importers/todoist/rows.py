@@ -1,32 +1,33 @@
 """A task's row as the fields of a task. No cell is bad enough to lose the task."""
 
+import json
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta, tzinfo
 from functools import cache
+from typing import NamedTuple
 
 from nexus_site.core.drafts import Draft
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.phrases import Present
-from nexus_site.lib.csv_tables import Row
+from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import DAY, Moment, is_day, local_date, resolve
 from nexus_site.lib.spellings import DateOrder, folded, keyword, read_boolean
 from nexus_site.lib.zones import zone_named
-from nexus_site.web.quick_times import MORNING
-from tasks_app.importers.fitting import (
+from nexus_site.web.snoozing import MORNING
+from tasks_app.importers.incoming import (
     UNREADABLE,
-    Incoming,
+    IncomingItem,
     IncomingReminder,
     can_repeat,
     is_in_order,
+    remind_with,
 )
-from tasks_app.importers.reminders import remind_with
+from tasks_app.importers.markdown import Comment, discussion, in_words, link
 from tasks_app.importers.todoist.dates import read_when
-from tasks_app.importers.todoist.outline import Entry
-from tasks_app.importers.todoist.text import read_content, with_attachments_linked
-from tasks_app.importers.writing import Comment, discussion, in_words
+from tasks_app.importers.todoist.outline import TodoistTask
 from tasks_app.tasks.belonging import MAX_DEPTH
 from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status
 
@@ -40,18 +41,25 @@ _USER_ID = re.compile(r"\(\w+\)$")
 _YEAR = re.compile(r"\d{4}|\d[./-]\d\d?[./-]\d|-\d\d$|^in ", re.IGNORECASE)
 _HALF_A_YEAR = 183 * DAY
 
+_ATTACHMENT = re.compile(r"\[\[file\s*(\{(?:(?!\[\[file).)*?\})\s*\]\]", re.DOTALL)
+_LINK = re.compile(r"\[([^\[\]]+)\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
+_LINK_OR_LABEL = re.compile(rf"{_LINK.pattern}|(?<!\S)@([^\s@,]+),?")
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
+# It marks a task that has no tick box.
+_HEADING_MARK = "* "
 
-class RowReader:
+
+class TodoistRowReader:
     def __init__(self, viewer: Viewer, order: DateOrder | None, written_at: datetime) -> None:
         self.viewer, self.order, self.written_at = viewer, order, written_at
         # Most of the time goes on dates, and a file says the same few many times.
         self._read = cache(self._read_afresh)
 
-    def task(self, entry: Entry, section: str) -> Incoming:
+    def task(self, entry: TodoistTask, section: str) -> IncomingItem:
         cells = entry.row.cells
         content = read_content(cells["content"])
         text = with_attachments_linked(cells["description"])
-        task = Incoming(content.title, {"section": section}, text, content.links)
+        task = IncomingItem(content.title, {"section": section}, text, content.links)
         task.label([*content.labels, *(n.strip(" @") for n in cells["labels"].split(","))])
         _prioritise(task, cells["priority"])
         _estimate(task, cells["duration"], cells["duration_unit"])
@@ -67,10 +75,10 @@ class RowReader:
         task.parts.append(self.comments(entry.comments))
         return task
 
-    def comments(self, rows: Iterable[Row]) -> str:
+    def comments(self, rows: Iterable[CsvRow]) -> str:
         return discussion(map(self._comment, rows))
 
-    def _comment(self, row: Row) -> Comment:
+    def _comment(self, row: CsvRow) -> Comment:
         posted = self._read(row.cells["date"], self.viewer.zone)
         when = in_words(posted.due, self.viewer.zone) if posted and posted.due else ""
         text = with_attachments_linked(row.cells["content"])
@@ -83,7 +91,7 @@ class RowReader:
             return read_when(text, present._replace(now=self.written_at), self.order)
         return when
 
-    def _schedule(self, task: Incoming, row: Row, zone: tzinfo) -> None:
+    def _schedule(self, task: IncomingItem, row: CsvRow, zone: tzinfo) -> None:
         """With a deadline, the date is when work starts. Otherwise it is when the task is due."""
         when = self._when(task, "Date", row.cells["date"], zone)
         deadline = self._when(task, "Deadline", row.cells["deadline"], zone).due
@@ -103,7 +111,7 @@ class RowReader:
             "repeats_from_completion": when.repeats_from_completion,
         }
 
-    def _zone(self, task: Incoming, entry: Entry) -> tzinfo:
+    def _zone(self, task: IncomingItem, entry: TodoistTask) -> tzinfo:
         name = entry.row.cells["timezone"]
         if not (entry.row.cells["date"] or entry.reminders) or folded(name) in ("", "none"):
             return self.viewer.zone
@@ -113,7 +121,7 @@ class RowReader:
             task.set_aside("Time zone", name, "is not known")
             return self.viewer.zone
 
-    def _when(self, task: Incoming, name: str, text: str, zone: tzinfo) -> Draft:
+    def _when(self, task: IncomingItem, name: str, text: str, zone: tzinfo) -> Draft:
         if folded(text) in ("", "none", "nodate", "noduedate"):
             return Draft("")
         when = self._read(text, zone)
@@ -127,7 +135,7 @@ class RowReader:
             task.remarks.append(f"“{text}” names no year, and was taken as {taken}.")
         return when
 
-    def _placed(self, task: Incoming, when: Draft, zone: tzinfo) -> Moment | None:
+    def _placed(self, task: IncomingItem, when: Draft, zone: tzinfo) -> Moment | None:
         if not isinstance(when.due, datetime):
             return when.due
         instant = resolve(when.due, zone)
@@ -138,7 +146,7 @@ class RowReader:
             return resolve(when.due, self.viewer.zone)
         return instant
 
-    def _remind(self, task: Incoming, row: Row, own_zone: tzinfo) -> None:
+    def _remind(self, task: IncomingItem, row: CsvRow, own_zone: tzinfo) -> None:
         """It is set for a time of its own, for some minutes before the task's, or for a place."""
         text, minutes = row.cells["reminder_date"], keyword(row.cells["reminder_offset"])
         anchor, zone = task.fields["start_utc"] or task.fields["due_utc"], self.viewer.zone
@@ -155,7 +163,7 @@ class RowReader:
                 "Reminder", " ".join(filter(None, said)), "has no time that Nexus can use"
             )
 
-    def _complete(self, task: Incoming, flag: str, date_text: str) -> None:
+    def _complete(self, task: IncomingItem, flag: str, date_text: str) -> None:
         zone = self.viewer.zone
         when = self._read(date_text or flag, zone)
         completed_at = min(resolve(when.due, zone), self.viewer.now) if when and when.due else None
@@ -167,18 +175,25 @@ class RowReader:
         task.mark(Status.COMPLETED if is_done else Status.BACKLOG, completed_at, self.viewer.now)
 
 
+class Content(NamedTuple):
+    title: str
+    labels: list[str]
+    # As Markdown. A title in Nexus is plain text, and cannot hold them.
+    links: list[str]
+
+
 def _at_some_time(moment: Moment, zone: tzinfo) -> datetime:
     return resolve(datetime.combine(moment, MORNING) if is_day(moment) else moment, zone)
 
 
-def _prioritise(task: Incoming, text: str) -> None:
+def _prioritise(task: IncomingItem, text: str) -> None:
     priority = _PRIORITIES.get(keyword(text).removeprefix("p"))
     task.fields["priority"] = priority or Priority.NORMAL
     if priority is None:
         task.set_aside("Priority", text, "is not one of 1 to 4")
 
 
-def _estimate(task: Incoming, text: str, unit: str) -> None:
+def _estimate(task: IncomingItem, text: str, unit: str) -> None:
     task.fields["effort_minutes"] = None
     if (amount := keyword(text)) in ("", "0", "none"):
         return
@@ -193,3 +208,35 @@ def _estimate(task: Incoming, text: str, unit: str) -> None:
 
 def _person(text: str) -> str:
     return _USER_ID.sub("", text).strip()
+
+
+def read_content(text: str) -> Content:
+    labels, links = list[str](), list[str]()
+
+    def take(found: re.Match[str]) -> str:
+        name, address, label = found.groups("")
+        if label:
+            labels.append(label)
+        else:
+            links.append(link(name, address))
+        return name
+
+    rest = _LINK_OR_LABEL.sub(take, with_attachments_linked(text).removeprefix(_HEADING_MARK))
+    return Content(" ".join(_BOLD.sub(r"\1", rest).split()) or text, labels, links)
+
+
+def with_attachments_linked(text: str) -> str:
+    """Left as it is, `[[file {…}]]` would be taken for a link to an item."""
+    return _ATTACHMENT.sub(_attachment, text).replace("[[file {", literal("[[file {"))
+
+
+def _attachment(found: re.Match[str]) -> str:
+    try:
+        file = json.loads(found[1])
+    except (ValueError, RecursionError):
+        return literal(found[0])
+
+    def first_of(*keys: str) -> str:
+        return next((file[key] for key in keys if file.get(key) and isinstance(file[key], str)), "")
+
+    return link(first_of("file_name", "title"), first_of("file_url", "url", "image"))

@@ -4,40 +4,40 @@ from typing import Any
 
 from pydantic import Field
 
-from tasks_app.importers.boards import Part, Text
+from tasks_app.importers.boards import BoardJson, Text
 
 
-class TrelloList(Part):
+class TrelloList(BoardJson):
     closed: bool = False
 
 
-class Label(Part):
+class TrelloLabel(BoardJson):
     color: Text = ""
 
 
-class Member(Part):
+class TrelloMember(BoardJson):
     full_name: Text = ""
 
 
-class Attachment(Part):
+class TrelloAttachment(BoardJson):
     url: Text = ""
 
 
-class CheckItem(Part):
+class TrelloCheckItem(BoardJson):
     state: Text = ""
     due: Text = ""
 
 
-class Checklist(Part):
+class TrelloChecklist(BoardJson):
     id_card: Text = ""
-    check_items: list[CheckItem] = Field(default_factory=list)
+    check_items: list[TrelloCheckItem] = Field(default_factory=list)
 
 
-class Badges(Part):
+class Badges(BoardJson):
     comments: int = 0
 
 
-class Card(Part):
+class TrelloCard(BoardJson):
     desc: Text = ""
     id_list: Text = ""
     closed: bool = False
@@ -46,27 +46,27 @@ class Card(Part):
     due_complete: bool = False
     date_completed: Text = ""
     date_last_activity: Text = ""
-    labels: list[Label] = Field(default_factory=list)
+    labels: list[TrelloLabel] = Field(default_factory=list)
     id_labels: list[Text] = Field(default_factory=list)
     id_members: list[Text] = Field(default_factory=list)
-    attachments: list[Attachment] = Field(default_factory=list)
-    checklists: list[Checklist] = Field(default_factory=list)
+    attachments: list[TrelloAttachment] = Field(default_factory=list)
+    checklists: list[TrelloChecklist] = Field(default_factory=list)
     custom_field_items: list[Any] = Field(default_factory=list)
     badges: Badges = Badges()
 
 
-class CommentData(Part):
+class CommentData(BoardJson):
     text: Text = ""
-    card: Part = Part()
+    card: BoardJson = BoardJson()
 
 
-class CommentAction(Part):
+class CommentAction(BoardJson):
     date: Text = ""
     data: CommentData = CommentData()
-    member_creator: Member = Member()
+    member_creator: TrelloMember = TrelloMember()
 
 
-class Board(Part):
+class TrelloBoard(BoardJson):
     desc: Text = ""
     closed: bool = False
     # Each of these is checked on its own by `each_of`, so that a bad one spoils no other.

@@ -5,32 +5,33 @@ from collections import defaultdict
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import resolve
-from tasks_app.importers.boards import each_of, in_order, moment_in, shown_moment
-from tasks_app.importers.fitting import UNREADABLE, Incoming
-from tasks_app.importers.statuses import status_of_list
+from tasks_app.importers.boards import each_of, in_order, moment_in, shown_moment, status_of_list
+from tasks_app.importers.incoming import UNREADABLE, IncomingItem
+from tasks_app.importers.markdown import Comment, discussion, headed, link
 from tasks_app.importers.trello.board import (
-    Board,
-    Card,
-    CheckItem,
-    Checklist,
     CommentAction,
-    Label,
-    Member,
+    TrelloBoard,
+    TrelloCard,
+    TrelloCheckItem,
+    TrelloChecklist,
+    TrelloLabel,
     TrelloList,
+    TrelloMember,
 )
-from tasks_app.importers.writing import Comment, discussion, headed, link
 from tasks_app.tasks.task import Status
 
 _COMMENT_TYPES = ("commentCard", "copyCommentCard")
 
 
-class CardReader:
-    def __init__(self, viewer: Viewer, board: Board, problems: list[str]) -> None:
+class TrelloCardReader:
+    def __init__(self, viewer: Viewer, board: TrelloBoard, problems: list[str]) -> None:
         self.viewer = viewer
-        self.labels = {it.id: it for it in each_of(Label, "Label", board.labels, problems)}
-        self.members = {it.id: it for it in each_of(Member, "Member", board.members, problems)}
-        self.checklists: defaultdict[str, list[Checklist]] = defaultdict(list)
-        for checklist in each_of(Checklist, "Checklist", board.checklists, problems):
+        self.labels = {it.id: it for it in each_of(TrelloLabel, "Label", board.labels, problems)}
+        self.members = {
+            it.id: it for it in each_of(TrelloMember, "Member", board.members, problems)
+        }
+        self.checklists: defaultdict[str, list[TrelloChecklist]] = defaultdict(list)
+        for checklist in each_of(TrelloChecklist, "Checklist", board.checklists, problems):
             self.checklists[checklist.id_card].append(checklist)
         said = [a for a in board.actions if isinstance(a, dict) and a.get("type") in _COMMENT_TYPES]
         self.comments: defaultdict[str, list[CommentAction]] = defaultdict(list)
@@ -39,8 +40,8 @@ class CardReader:
         for comment in sorted(comments, key=lambda comment: comment.date):
             self.comments[comment.data.card.id].append(comment)
 
-    def task(self, card: Card, its_list: TrelloList, section: str) -> Incoming:
-        task = Incoming(card.name, {"section": section}, card.desc)
+    def task(self, card: TrelloCard, its_list: TrelloList, section: str) -> IncomingItem:
+        task = IncomingItem(card.name, {"section": section}, card.desc)
         labels = card.labels or [self.labels[id_] for id_ in card.id_labels if id_ in self.labels]
         task.label(label.name.strip() or _colour_name(label.color) for label in labels)
         self._schedule(task, card)
@@ -59,18 +60,18 @@ class CardReader:
             task.remarks.append("Its custom fields were left out.")
         return task
 
-    def comments_on(self, card: Card) -> list[Comment]:
+    def comments_on(self, card: TrelloCard) -> list[Comment]:
         actions = self.comments.get(card.id, [])
         return [self._comment(each) for each in actions if each.data.text.strip()]
 
-    def _schedule(self, task: Incoming, card: Card) -> None:
+    def _schedule(self, task: IncomingItem, card: TrelloCard) -> None:
         start, due = moment_in(card.start), moment_in(card.due)
         for name, text, moment in (("Start", card.start, start), ("Due date", card.due, due)):
             if text and moment is None:
                 task.set_aside(name, text, UNREADABLE)
         task.schedule(start, due, self.viewer.zone)
 
-    def _mark(self, task: Incoming, card: Card, its_list: TrelloList) -> None:
+    def _mark(self, task: IncomingItem, card: TrelloCard, its_list: TrelloList) -> None:
         status = Status.COMPLETED if card.due_complete else status_of_list(its_list.name)
         now, completed_at = self.viewer.now, None
         if status is Status.COMPLETED:
@@ -78,7 +79,7 @@ class CardReader:
             completed_at = resolve(last, self.viewer.zone)
         task.mark(Status.ARCHIVED if card.closed or its_list.closed else status, completed_at, now)
 
-    def _check_item(self, item: CheckItem) -> str:
+    def _check_item(self, item: TrelloCheckItem) -> str:
         box = "x" if item.state.lower() == "complete" else " "
         due = f" (due {shown_moment(item.due, self.viewer.zone)})" if item.due else ""
         return f"- [{box}] {' '.join(item.name.split())}{due}"

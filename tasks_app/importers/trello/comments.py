@@ -4,7 +4,7 @@ from typing import Any
 
 from nexus_site.core.work import Work
 from nexus_site.features.imports.records import Maker
-from tasks_app.importers.writing import COMMENTS_HEADING, Comment, signed
+from tasks_app.importers.markdown import COMMENTS_HEADING, Comment, signed
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task

@@ -9,13 +9,19 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports.importers import Upload
 from nexus_site.features.imports.record_importer import RecordImporter
 from nexus_site.features.imports.records import Plan, Source, from_source
-from tasks_app.importers.boards import MAX_BYTES, WEKAN_MARK, board_json, each_of, read_board
-from tasks_app.importers.fitting import Incoming, page_of, section_names
-from tasks_app.importers.foreign import refuse_foreign_board
-from tasks_app.importers.statuses import status_notes
-from tasks_app.importers.trello.board import Board, Card, TrelloList
-from tasks_app.importers.trello.cards import CardReader
+from tasks_app.importers.boards import (
+    MAX_BYTES,
+    WEKAN_MARK,
+    board_json,
+    each_of,
+    read_board,
+    status_notes,
+)
+from tasks_app.importers.incoming import IncomingItem, page_of, section_names
+from tasks_app.importers.trello.board import TrelloBoard, TrelloCard, TrelloList
+from tasks_app.importers.trello.cards import TrelloCardReader
 from tasks_app.importers.trello.comments import adding_comments
+from tasks_app.importers.unsupported import refuse_foreign_board
 from tasks_app.projects.project import ProjectStatus
 from tasks_app.tasks.task import Task
 
@@ -37,7 +43,7 @@ class TrelloImporter(RecordImporter):
         return bool(_TRELLO_KEY.search(data)) or all(key.search(data) for key in _BOARD_KEYS)
 
     def plan(self, viewer: Viewer, upload: Upload) -> Plan:
-        board = read_board(Board, "Trello", upload.rewound().file.read(MAX_BYTES + 1))
+        board = read_board(TrelloBoard, "Trello", upload.rewound().file.read(MAX_BYTES + 1))
         refuse_foreign_board(board.cards)
         project_key = f"board {board.id or board.name}"
         plan = Plan(result_url=partial(page_of, project_key))
@@ -47,17 +53,17 @@ class TrelloImporter(RecordImporter):
                 "This file has that many, so older comments may be missing."
             )
         lists = {each.id: each for each in each_of(TrelloList, "List", board.lists, plan.problems)}
-        cards: defaultdict[str | None, list[Card]] = defaultdict(list)
-        for card in each_of(Card, "Card", board.cards, plan.problems):
+        cards: defaultdict[str | None, list[TrelloCard]] = defaultdict(list)
+        for card in each_of(TrelloCard, "Card", board.cards, plan.problems):
             cards[card.id_list if card.id_list in lists else None].append(card)
         lists = {id_: each for id_, each in lists.items() if cards[id_] or not each.closed}
 
         status = ProjectStatus.COMPLETED if board.closed else ProjectStatus.ACTIVE
-        project = Incoming(board.name or "Trello board", {"status": status}, board.desc)
+        project = IncomingItem(board.name or "Trello board", {"status": status}, board.desc)
         sections = section_names(project, {id_: each.name for id_, each in lists.items()})
         plan.records.append(project.as_project(project_key, sections.values()))
 
-        reader = CardReader(viewer, board, plan.problems)
+        reader = TrelloCardReader(viewer, board, plan.problems)
         for list_id, its_list in [(None, _NO_LIST), *lists.items()]:
             for card in cards[list_id]:
                 task = reader.task(card, its_list, sections.get(card.id_list, ""))

@@ -4,67 +4,67 @@ from typing import Any
 
 from pydantic import Field
 
-from tasks_app.importers.boards import Part, Text
+from tasks_app.importers.boards import BoardJson, Text
 
 
-class Document(Part):
+class WekanDocument(BoardJson):
     id: Text = Field(default="", alias="_id")
     title: Text = ""
     pos: float = Field(default=0, alias="sort")
     archived: bool = False
 
 
-class Label(Document):
+class WekanLabel(WekanDocument):
     color: Text = ""
 
 
-class Profile(Part):
+class Profile(BoardJson):
     fullname: Text = ""
 
 
-class User(Document):
+class WekanUser(WekanDocument):
     username: Text = ""
     profile: Profile = Profile()
 
 
-class CheckItem(Document):
+class WekanCheckItem(WekanDocument):
     checklist_id: Text = ""
     is_finished: bool = False
 
 
-class Checklist(Document):
+class WekanChecklist(WekanDocument):
     card_id: Text = ""
     # Where old versions kept them.
-    items: list[CheckItem] = Field(default_factory=list)
+    items: list[WekanCheckItem] = Field(default_factory=list)
 
 
-class CardComment(Document):
+class CardComment(WekanDocument):
     card_id: Text = ""
     user_id: Text = ""
     text: Text = ""
     created_at: Text = ""
 
 
-class Attachment(Document):
+class WekanAttachment(WekanDocument):
     card_id: Text = ""
     url: Text = ""
     # In base64.
     file: str = ""
 
 
-class FieldSettings(Part):
-    dropdown_items: list[Document] = Field(default_factory=list)
+class FieldSettings(BoardJson):
+    dropdown_items: list[WekanDocument] = Field(default_factory=list)
 
 
-class CustomField(Document):
+class CustomField(WekanDocument):
     settings: FieldSettings = FieldSettings()
 
 
-class FieldValue(Document):
+class FieldValue(WekanDocument):
     value: Any = None
 
 
-class Card(Document):
+class WekanCard(WekanDocument):
     description: Text = ""
     list_id: Text = ""
     swimlane_id: Text = ""
@@ -85,7 +85,7 @@ class Card(Document):
     custom_fields: list[FieldValue] = Field(default_factory=list)
 
 
-class Board(Document):
+class WekanBoard(WekanDocument):
     description: Text = ""
     due_at: Text = ""
     # Each of these is checked on its own by `each_of`, so that a bad one spoils no other.

@@ -8,19 +8,18 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import resolve
-from tasks_app.importers.boards import each_of, in_order, moment_in, shown_moment
-from tasks_app.importers.fitting import UNREADABLE, Incoming
-from tasks_app.importers.statuses import status_of_list
+from tasks_app.importers.boards import each_of, in_order, moment_in, shown_moment, status_of_list
+from tasks_app.importers.incoming import UNREADABLE, IncomingItem
+from tasks_app.importers.markdown import Comment, discussion, headed, link
 from tasks_app.importers.wekan import board as wekan
-from tasks_app.importers.wekan.board import Board, Card, Document
-from tasks_app.importers.writing import Comment, discussion, headed, link
+from tasks_app.importers.wekan.board import WekanBoard, WekanCard, WekanDocument
 from tasks_app.tasks.task import Status
 
-D = TypeVar("D", bound=Document)
+D = TypeVar("D", bound=WekanDocument)
 
 
-class CardReader:
-    def __init__(self, viewer: Viewer, board: Board, problems: list[str]) -> None:
+class WekanCardReader:
+    def __init__(self, viewer: Viewer, board: WekanBoard, problems: list[str]) -> None:
         def by_id(kind: type[D], noun: str, given: list[Any]) -> dict[str, D]:
             return {each.id: each for each in each_of(kind, noun, given, problems)}
 
@@ -31,18 +30,20 @@ class CardReader:
             return grouped
 
         self.viewer = viewer
-        self.labels = by_id(wekan.Label, "Label", board.labels)
-        self.users = by_id(wekan.User, "User", board.users)
-        self.swimlanes = by_id(Document, "Swimlane", board.swimlanes)
+        self.labels = by_id(wekan.WekanLabel, "Label", board.labels)
+        self.users = by_id(wekan.WekanUser, "User", board.users)
+        self.swimlanes = by_id(WekanDocument, "Swimlane", board.swimlanes)
         self.fields = by_id(wekan.CustomField, "Custom field", board.custom_fields)
-        self.checklists = by("card_id", wekan.Checklist, "Checklist", board.checklists)
-        self.items = by("checklist_id", wekan.CheckItem, "Checklist item", board.checklist_items)
+        self.checklists = by("card_id", wekan.WekanChecklist, "Checklist", board.checklists)
+        self.items = by(
+            "checklist_id", wekan.WekanCheckItem, "Checklist item", board.checklist_items
+        )
         self.comments = by("card_id", wekan.CardComment, "Comment", board.comments)
-        self.attachments = by("card_id", wekan.Attachment, "Attachment", board.attachments)
+        self.attachments = by("card_id", wekan.WekanAttachment, "Attachment", board.attachments)
 
-    def task(self, card: Card, its_list: Document, section: str) -> Incoming:
-        task = Incoming(card.title, {"section": section}, card.description)
-        lane = self.swimlanes.get(card.swimlane_id, Document())
+    def task(self, card: WekanCard, its_list: WekanDocument, section: str) -> IncomingItem:
+        task = IncomingItem(card.title, {"section": section}, card.description)
+        lane = self.swimlanes.get(card.swimlane_id, WekanDocument())
         labels = (self.labels[id_] for id_ in card.label_ids if id_ and id_ in self.labels)
         # A board always has one swimlane, which then tells its cards nothing.
         lane_name = lane.title if len(self.swimlanes) > 1 else ""
@@ -60,7 +61,7 @@ class CardReader:
         task.parts.append(discussion(map(self._comment, comments)))
         return task
 
-    def _schedule(self, task: Incoming, card: Card) -> None:
+    def _schedule(self, task: IncomingItem, card: WekanCard) -> None:
         dates = {"Start": card.start_at, "Due date": card.due_at, "End": card.end_at}
         for name, text in dates.items():
             if text and moment_in(text) is None:
@@ -69,7 +70,9 @@ class CardReader:
         if created := moment_in(card.created_at):
             task.fields["created_at"] = min(resolve(created, self.viewer.zone), self.viewer.now)
 
-    def _mark(self, task: Incoming, card: Card, its_list: Document, *, is_archived: bool) -> None:
+    def _mark(
+        self, task: IncomingItem, card: WekanCard, its_list: WekanDocument, *, is_archived: bool
+    ) -> None:
         """A card's End is when it was finished, once that has come."""
         zone, now = self.viewer.zone, self.viewer.now
         end = moment_in(card.end_at)
@@ -85,7 +88,7 @@ class CardReader:
         is_archived = is_archived or card.archived or its_list.archived
         task.mark(Status.ARCHIVED if is_archived else status, completed_at, now)
 
-    def _facts(self, card: Card) -> Iterator[tuple[str, str]]:
+    def _facts(self, card: WekanCard) -> Iterator[tuple[str, str]]:
         yield "Assigned to", self._names([*card.assignees, *card.members])
         yield "Assigned by", card.assigned_by
         yield "Requested by", card.requested_by

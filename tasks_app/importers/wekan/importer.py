@@ -21,11 +21,11 @@ from tasks_app.importers.boards import (
     each_of,
     moment_in,
     read_board,
+    status_notes,
 )
-from tasks_app.importers.fitting import Incoming, page_of, parents_first, section_names
-from tasks_app.importers.statuses import status_notes
-from tasks_app.importers.wekan.board import Attachment, Board, Card, Document
-from tasks_app.importers.wekan.cards import CardReader
+from tasks_app.importers.incoming import IncomingItem, page_of, parents_first, section_names
+from tasks_app.importers.wekan.board import WekanAttachment, WekanBoard, WekanCard, WekanDocument
+from tasks_app.importers.wekan.cards import WekanCardReader
 from tasks_app.projects.project import ProjectStatus
 from tasks_app.tasks.task import Task
 
@@ -39,10 +39,12 @@ class WekanImporter(RecordImporter):
         return bool(WEKAN_MARK.search(board_json(upload)))
 
     def plan(self, viewer: Viewer, upload: Upload) -> Plan:
-        board = read_board(Board, "Wekan", upload.rewound().file.read(MAX_BYTES + 1))
+        board = read_board(WekanBoard, "Wekan", upload.rewound().file.read(MAX_BYTES + 1))
         project_key = f"board {board.id or board.title}"
         plan = Plan(result_url=partial(page_of, project_key))
-        lists = {each.id: each for each in each_of(Document, "List", board.lists, plan.problems)}
+        lists = {
+            each.id: each for each in each_of(WekanDocument, "List", board.lists, plan.problems)
+        }
         cards = _cards(board, list(lists), plan.problems)
         in_use = {card.list_id for card in cards.values()}
         lists = {id_: each for id_, each in lists.items() if id_ in in_use or not each.archived}
@@ -50,18 +52,18 @@ class WekanImporter(RecordImporter):
         due = moment_in(board.due_at)
         status = ProjectStatus.COMPLETED if board.archived else ProjectStatus.ACTIVE
         fields = {"status": status, "deadline": due and local_date(due, viewer.zone)}
-        project = Incoming(board.title or "Wekan board", fields, board.description)
+        project = IncomingItem(board.title or "Wekan board", fields, board.description)
         sections = section_names(project, {id_: each.title for id_, each in lists.items()})
         plan.records.append(project.as_project(project_key, sections.values()))
 
-        reader, placed = CardReader(viewer, board, plan.problems), dict[str, str]()
+        reader, placed = WekanCardReader(viewer, board, plan.problems), dict[str, str]()
         parents = {id_: card.parent_id for id_, card in cards.items() if card.parent_id in cards}
         for card_id in parents_first(cards, parents):
             card, key = cards[card_id], f"{project_key} card {card_id}"
             parent_id = parents.get(card_id, "")
             # Wekan keeps subtasks on a board of their own, whose lists are not in the file.
             placed[card_id] = sections.get(card.list_id) or placed.get(parent_id, "")
-            task = reader.task(card, lists.get(card.list_id, Document()), placed[card_id])
+            task = reader.task(card, lists.get(card.list_id, WekanDocument()), placed[card_id])
             parent_key = f"{project_key} card {parent_id}" if parent_id else ""
             content = digest_of([task.content, parent_key])
             plan.records.append(task.as_task(viewer, key, content, project_key, parent_key))
@@ -72,16 +74,16 @@ class WekanImporter(RecordImporter):
         return plan
 
 
-def _cards(board: Board, list_ids: list[str], problems: list[str]) -> dict[str, Card]:
+def _cards(board: WekanBoard, list_ids: list[str], problems: list[str]) -> dict[str, WekanCard]:
     """By id, list by list. A subtask on this same board is in the file twice."""
     places = {id_: place for place, id_ in enumerate(list_ids)}
-    cards = each_of(Card, "Card", board.cards, problems)
-    cards += each_of(Card, "Subtask", board.subtask_items, problems)
+    cards = each_of(WekanCard, "Card", board.cards, problems)
+    cards += each_of(WekanCard, "Subtask", board.subtask_items, problems)
     cards.sort(key=lambda card: places.get(card.list_id, len(places)))
     return {card.id or f"{card.title} {number}": card for number, card in enumerate(cards)}
 
 
-def _file(attachment: Attachment, task_key: str) -> Record:
+def _file(attachment: WekanAttachment, task_key: str) -> Record:
     @contextmanager
     def opened() -> Iterator[BytesIO]:
         try:

@@ -14,7 +14,7 @@ from tasks_app.tasks.task import Priority, Status
 
 
 @dataclass(frozen=True)
-class Address:
+class BoardUrl:
     """How far lists have been scrolled is no part of it, so a link starts them afresh."""
 
     path: str

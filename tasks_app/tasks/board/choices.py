@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from nexus_site.lib.tags import tag_key, with_tags
 from nexus_site.reads.spaces import spaces
 from tasks_app.projects.repository import projects
-from tasks_app.tasks.board.address import Address
+from tasks_app.tasks.board.address import BoardUrl
 from tasks_app.tasks.board.contents import Board
 from tasks_app.tasks.board.filters import Criterion, Flag
 from tasks_app.tasks.cards import label_color
@@ -31,7 +31,7 @@ class Choices:
     spaces: list[Choice]
 
     @classmethod
-    def of(cls, board: Board, address: Address) -> Self:
+    def of(cls, board: Board, address: BoardUrl) -> Self:
         wanted = board.filter
         by_priority, by_label = board.count_priorities(), board.count_labels()
         labels = sorted(with_tags(board.labels(), wanted.labels), key=tag_key)

@@ -11,19 +11,19 @@ from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
 from tasks_app.tasks import actions
-from tasks_app.tasks.board.address import Address, filter_in
+from tasks_app.tasks.board.address import BoardUrl, filter_in
 from tasks_app.tasks.board.choices import Choices
 from tasks_app.tasks.board.contents import Board
 from tasks_app.tasks.cards import Card
-from tasks_app.tasks.forms import MoveForm
+from tasks_app.tasks.forms import MoveTaskForm
 from tasks_app.tasks.repository import Totals, tasks
 from tasks_app.tasks.task import Priority, Status, Task
 
 
 @dataclass(frozen=True)
-class Column:
+class BoardColumn:
     status: Status
-    address: Address
+    address: BoardUrl
     totals: Totals
     is_folded: bool
     extent: Extent
@@ -42,7 +42,7 @@ def render_board(
     request: UserRequest, template: str, context: dict[str, Any], project_id: str | None = None
 ) -> HttpResponse:
     """Each column as far as it has been scrolled, or the next cards of one."""
-    address = Address.of(request)
+    address = BoardUrl.of(request)
     board = Board(request.viewer, address.filter, project_id)
     for status in Status:
         if is_lengthening(request, status.lower()):
@@ -77,7 +77,7 @@ def add_card(request: UserRequest) -> HttpResponse:
 @require_POST
 def move_card(request: UserRequest, task_id: str) -> HttpResponse:
     """Save a drop, or a move made with the keyboard."""
-    form = MoveForm(request.POST)
+    form = MoveTaskForm(request.POST)
     if not form.is_valid():
         raise InvalidInput("The board has no such place.")
     status = form.cleaned_data["status"]
@@ -89,7 +89,7 @@ def move_card(request: UserRequest, task_id: str) -> HttpResponse:
     return saved(request, f"Moved to {status.label}{hidden}", undo=True)
 
 
-def frame_context(board: Board, address: Address) -> dict[str, Any]:
+def frame_context(board: Board, address: BoardUrl) -> dict[str, Any]:
     """For what the board and the list have round them: the toolbar, chips and selection bar."""
     return {
         "address": address,
@@ -102,14 +102,16 @@ def frame_context(board: Board, address: Address) -> dict[str, Any]:
     }
 
 
-def _column(request: UserRequest, board: Board, address: Address, status: Status) -> Column:
+def _column(request: UserRequest, board: Board, address: BoardUrl, status: Status) -> BoardColumn:
     is_folded = status is Status.ARCHIVED and not address.shows_archived
     extent = Extent.of(request, status.lower())
     found = [] if is_folded else board.first(status, extent.end + 1)
     cards = board.cards(found[extent.start : extent.end])
     next_task = found[extent.end] if len(found) > extent.end else None
     own_address = address.but(column=status)
-    return Column(status, own_address, board.totals(status), is_folded, extent, cards, next_task)
+    return BoardColumn(
+        status, own_address, board.totals(status), is_folded, extent, cards, next_task
+    )
 
 
 def _if_hidden(request: UserRequest, task: Task) -> str:

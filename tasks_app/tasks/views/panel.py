@@ -3,27 +3,33 @@
 from typing import Any
 
 from django.http import HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from nexus_site.core.paging import MAX_LIMIT, Paging
 from nexus_site.core.targets import reference_to
+from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.checklists import TickForm
+from nexus_site.lib.moments import DAY
 from nexus_site.web import formats
 from nexus_site.web.offline import made_at
-from nexus_site.web.pages import render_panel, saved
+from nexus_site.web.pages import render_dialog, render_panel, saved
 from nexus_site.web.request import UserRequest
 from tasks_app.projects.ordering import file_task
+from tasks_app.projects.progress import Progress
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import actions, repeats
 from tasks_app.tasks.addresses import board_url, task_url
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.dependencies import dependants_of, dependencies_of
-from tasks_app.tasks.forms import EditTaskForm, TaskForm
+from tasks_app.tasks.forms import DependencyForm, EditTaskForm, SnoozeForm, TaskForm
+from tasks_app.tasks.picking import possible_dependencies
 from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Priority, Status
+from tasks_app.tasks.task import Priority, Status, Task
 from tasks_app.tasks.timing import snooze_presets
-from tasks_app.tasks.views.belonging import belonging_context
+
+SHOWN = 20
 
 
 @require_safe
@@ -45,7 +51,7 @@ def read_task(request: UserRequest, task_id: str) -> HttpResponse:
         "next_task": task.next_task_id and tasks.find(viewer, task.next_task_id),
         "is_snoozed": task.is_snoozed(viewer.today),
         "snooze_presets": snooze_presets(viewer.today, viewer.preferences.first_weekday),
-    } | belonging_context(viewer, task)
+    } | hierarchy_context(viewer, task)
     return render_panel(request, "tasks/read.html", context, behind=board_url(task))
 
 
@@ -128,3 +134,87 @@ def delete_task(request: UserRequest, task_id: str) -> HttpResponse:
     """Delete a task. Undo takes the place of a question."""
     actions.delete_task(request.viewer, task_id)
     return saved(request, "Task deleted", undo=True, close_panel=True)
+
+
+def hierarchy_context(viewer: Viewer, task: Task) -> dict[str, Any]:
+    subtasks = tasks.subtasks(viewer, task.id)
+    return {
+        "project": projects.by_id(viewer).get(task.project_id or ""),
+        "project_choices": projects.on_offer(viewer, task.project_id),
+        "parent": task.parent_id and tasks.find(viewer, task.parent_id),
+        "subtasks": [Card.of(each, viewer) for each in subtasks],
+        "subtask_share": Progress.of(subtasks).tasks,
+    }
+
+
+@require_POST
+def choose_project(request: UserRequest, task_id: str) -> HttpResponse:
+    """Move a task and its subtasks to a `project_id`, or to a `section` of their project."""
+    place = {name: request.POST[name] for name in ("project_id", "section") if name in request.POST}
+    task = file_task(request.viewer, task_id, **place)
+    project = projects.find(request.viewer, task.project_id or "")
+    message = f"Moved to {task.section or project.title}" if project else "Taken out of its project"
+    return saved(request, message, undo=True)
+
+
+@require_POST
+def add_subtask(request: UserRequest, task_id: str) -> HttpResponse:
+    """Add a subtask, in its parent's project and section."""
+    parent = tasks.get(request.viewer, task_id)
+    actions.create_task(request.viewer, title=request.POST.get("title", ""), parent_id=parent.id)
+    return saved(request, "Subtask added", undo=True)
+
+
+@require_POST
+def detach_subtask(request: UserRequest, task_id: str) -> HttpResponse:
+    """Make a subtask a task of its own."""
+    actions.edit_task(request.viewer, task_id, parent_id=None)
+    return saved(request, "No longer a subtask", undo=True)
+
+
+@require_http_methods(["GET", "POST"])
+def add_dependency(request: UserRequest, task_id: str) -> HttpResponse:
+    """Search the open tasks, and pick one."""
+    viewer = request.viewer
+    task = tasks.get(viewer, task_id)
+    query = (request.POST or request.GET).get("q", "")
+    found = possible_dependencies(viewer, task, query, SHOWN + 1)
+    form = DependencyForm(request.POST or None)
+    first_id = found[0].id if found and query.strip() else ""
+    if form.is_valid() and (other_id := form.cleaned_data["other_id"] or first_id):
+        with form.catching_refusals():
+            actions.add_dependency(viewer, task.id, other_id)
+            return saved(request, "Dependency added", undo=True, panel=task_url(task))
+    context = {"task": task, "form": form, "query": query}
+    context |= {"found": found[:SHOWN], "has_more": len(found) > SHOWN}
+    if request.htmx.target == "task-picks":
+        return render(request, "tasks/picks.html", context | {"viewer": viewer})
+    return render_dialog(request, "tasks/pick_dependency.html", context, behind=board_url(task))
+
+
+@require_POST
+def remove_dependency(request: UserRequest, task_id: str) -> HttpResponse:
+    actions.remove_dependency(request.viewer, task_id, request.POST.get("other_id", ""))
+    return saved(request, "Dependency removed", undo=True)
+
+
+@require_http_methods(["GET", "POST"])
+def snooze_task(request: UserRequest, task_id: str) -> HttpResponse:
+    """Ask for a date. The panel's presets post here too."""
+    viewer = request.viewer
+    task = tasks.get(viewer, task_id)
+    initial = {"snoozed_until": task.snoozed_until or viewer.today + DAY}
+    form = SnoozeForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        with form.catching_refusals():
+            until = form.cleaned_data["snoozed_until"]
+            actions.edit_task(viewer, task.id, snoozed_until=until)
+            return saved(request, f"Snoozed until {formats.full_day(until, viewer)}", undo=True)
+    context = {"task": task, "form": form}
+    return render_dialog(request, "tasks/snooze.html", context, behind=board_url(task))
+
+
+@require_POST
+def wake_task(request: UserRequest, task_id: str) -> HttpResponse:
+    actions.edit_task(request.viewer, task_id, snoozed_until=None)
+    return saved(request, "Back on the board", undo=True)

@@ -8,16 +8,16 @@ from django.views.decorators.http import require_safe
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
-from tasks_app.tasks.board.address import Address
+from tasks_app.tasks.board.address import BoardUrl
 from tasks_app.tasks.board.contents import Board
 from tasks_app.tasks.board.sorting import SORT_KEYS, Order
 from tasks_app.tasks.task import Status
 from tasks_app.tasks.views.board import frame_context
 
 
-class Heading(NamedTuple):
+class SortHeading(NamedTuple):
     name: str
-    address: Address
+    address: BoardUrl
     # A value of `aria-sort`, on the column that the list is sorted by.
     direction: str
 
@@ -25,7 +25,7 @@ class Heading(NamedTuple):
 @require_safe
 def show_list(request: UserRequest) -> HttpResponse:
     """Show the list as far as it has been scrolled, or its next rows."""
-    address = Address.of(request)
+    address = BoardUrl.of(request)
     board = Board(request.viewer, address.filter)
     statuses = [each for each in Status if each is not Status.ARCHIVED or address.shows_archived]
     extent = Extent.of(request, "rows")
@@ -48,9 +48,9 @@ def show_list(request: UserRequest) -> HttpResponse:
     return render_page(request, "tasks/list.html", context)
 
 
-def _heading(address: Address, name: str) -> Heading:
+def _heading(address: BoardUrl, name: str) -> SortHeading:
     order = address.order
     if name != order.by:
-        return Heading(name, address.but(order=Order(name)), "")
+        return SortHeading(name, address.but(order=Order(name)), "")
     direction = "descending" if order.is_descending else "ascending"
-    return Heading(name, address.but(order=Order(name, not order.is_descending)), direction)
+    return SortHeading(name, address.but(order=Order(name, not order.is_descending)), direction)

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 from calendar_app.repositories import events
 from nexus_site.lib.moments import format_moment
-from nexus_site.web.merging import as_posted
+from nexus_site.web.forms import as_posted
 
 PANEL = {"HX-Request": "true", "HX-Target": "panel"}
 # The second occurrence of `weekly`.

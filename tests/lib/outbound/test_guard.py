@@ -7,7 +7,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from nexus_site import environment
-from nexus_site.lib.outbound import AddressRefused, Guard, OutboundError, Target
+from nexus_site.lib.outbound import AddressRefused, Guard, OutboundError, OutboundUrl
 
 NOT_PUBLIC = {
     "private": "10.0.0.1 172.16.0.1 172.31.255.255 192.168.1.1 fc00::1 fd00::1 fec0::1",
@@ -90,11 +90,11 @@ def test_a_mistyped_allowance_stops_the_server(monkeypatch):
 )
 def test_only_a_well_formed_web_address_is_taken(url):
     with pytest.raises(AddressRefused):
-        Target.parse(url)
+        OutboundUrl.parse(url)
 
 
 def test_an_address_is_encoded_for_the_wire():
-    target = Target.parse(" HTTPS://Bücher.test/my café.ics?a=1#top ")
+    target = OutboundUrl.parse(" HTTPS://Bücher.test/my café.ics?a=1#top ")
 
     assert (target.authority, target.path) == ("xn--bcher-kva.test", "/my%20caf%C3%A9.ics?a=1")
 
@@ -110,6 +110,6 @@ def test_an_address_is_encoded_for_the_wire():
     ],
 )
 def test_credentials_stay_with_their_server(start, location, is_kept):
-    following = Target.parse(f"{start}://owner:secret@a.test/a").redirected_to(location)
+    following = OutboundUrl.parse(f"{start}://owner:secret@a.test/a").redirected_to(location)
 
     assert ("Authorization" in following.headers) is is_kept

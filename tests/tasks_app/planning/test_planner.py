@@ -9,7 +9,7 @@ import pytest
 from nexus_site.core.preferences import Preferences, WorkingPeriod
 from nexus_site.lib.moments import Window
 from tasks_app.planning.free_time import free_time
-from tasks_app.planning.plan import Need, Reason, Setback
+from tasks_app.planning.plan import Need, Reason, Shortfall
 from tasks_app.planning.planner import make_plan
 from tasks_app.planning.spans import MINUTE, QUARTER, Span
 from tests.support.effort import calls_made_by
@@ -51,13 +51,13 @@ def test_an_undated_p1_does_not_make_a_low_priority_late():
 def test_work_due_early_next_week_starts_in_this_one():
     needs = [need("top", 120, 1), need("low", 120, 5, deadline=at(7, 9))]
     made = plan(needs, hours(4, 9, 11), hours(7, 9, 17))
-    assert (order(made), made.setbacks) == (["low"], [Setback("top", Reason.NO_ROOM, 120)])
+    assert (order(made), made.setbacks) == (["low"], [Shortfall("top", Reason.NO_ROOM, 120)])
 
 
 def test_of_two_dates_that_clash_the_higher_priority_keeps_its_own():
     needs = [need("low", 60, 4, deadline=at(0, 10)), need("top", 60, 2, deadline=at(0, 10.5))]
     made = plan(needs, hours(0, 9, 17))
-    assert (order(made), made.setbacks) == (["top", "low"], [Setback("low", Reason.LATE)])
+    assert (order(made), made.setbacks) == (["top", "low"], [Shortfall("low", Reason.LATE)])
 
 
 @pytest.mark.parametrize("urgency", [{"priority": 1}, {"priority": 5, "deadline": at(0, 11)}])

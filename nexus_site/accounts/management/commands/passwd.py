@@ -16,7 +16,9 @@ class Command(PasswordCommand):
 
     def handle(self, *args: Any, name: str, password_stdin: bool, **options: Any) -> None:
         user = existing_user(name)
-        logged = admin_log.record(admin_log.COMMAND_LINE, admin_log.Action.SET_PASSWORD, user.name)
+        logged = admin_log.record(
+            admin_log.COMMAND_LINE, admin_log.AdminAction.SET_PASSWORD, user.name
+        )
         ends_tokens = not options["keep_tokens"]
         passwords.set_password(user, read_password(password_stdin), logged, ends_tokens=ends_tokens)
         throttle.lift_from_name(user.name)

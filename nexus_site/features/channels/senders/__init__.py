@@ -3,7 +3,7 @@
 import logging
 
 from nexus_site.accounts.user import User
-from nexus_site.features.channels.destination import Channel, Destination
+from nexus_site.features.channels.destination import Channel, NotificationDestination
 from nexus_site.features.channels.message import Message
 from nexus_site.features.channels.senders import email, ntfy, push, webhook
 from nexus_site.lib.sending import NotSent
@@ -12,7 +12,7 @@ from nexus_site.store import Unavailable
 logger = logging.getLogger(__name__)
 
 
-def send(user: User, destination: Destination, message: Message) -> None:
+def send(user: User, destination: NotificationDestination, message: Message) -> None:
     if destination.lacks_secrets:
         raise NotSent("Its settings did not move with your data. Set it up again.")
     try:
@@ -25,7 +25,7 @@ def send(user: User, destination: Destination, message: Message) -> None:
         raise NotSent("Nexus met an error of its own, which is in the server's log.") from error
 
 
-def _send(user: User, destination: Destination, message: Message) -> None:
+def _send(user: User, destination: NotificationDestination, message: Message) -> None:
     match destination.channel:
         case Channel.PUSH:
             push.send(destination, message)

@@ -4,7 +4,7 @@ import re
 
 from urllib3.util import parse_url
 
-from nexus_site.features.channels.destination import Destination
+from nexus_site.features.channels.destination import NotificationDestination
 from nexus_site.features.channels.message import Message
 from nexus_site.features.channels.senders.posting import as_json, post
 from nexus_site.lib.errors import InvalidInput
@@ -23,7 +23,7 @@ def server_and_topic(url: str) -> tuple[str, str]:
     return parts._replace(path=f"{root}/", fragment=None).url, topic
 
 
-def send(destination: Destination, message: Message) -> None:
+def send(destination: NotificationDestination, message: Message) -> None:
     server, topic = server_and_topic(destination.url)
     content = {
         "topic": topic,

@@ -9,7 +9,7 @@ from http.client import responses
 from django.utils.http import parse_http_date_safe
 
 from nexus_site.lib.moments import utc_now
-from nexus_site.lib.outbound import AddressRefused, Client, OutboundError, Target
+from nexus_site.lib.outbound import AddressRefused, Client, OutboundError, OutboundUrl
 from nexus_site.lib.sending import NotSent, NotSentYet
 
 _PASSING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_EARLY, HTTPStatus.TOO_MANY_REQUESTS}
@@ -34,7 +34,7 @@ def post(url: str, body: bytes, headers: Mapping[str, str]) -> None:
     if 200 <= reply.status < 300:
         return
     status = f"{reply.status} {responses.get(reply.status, '')}".strip()
-    reason = f"{Target.parse(url).host} answered “{status}”."
+    reason = f"{OutboundUrl.parse(url).host} answered “{status}”."
     if reply.status >= 500 or reply.status in _PASSING:
         raise NotSentYet(reason, _retry_after(reply.headers.get("Retry-After", "").strip()))
     raise (Gone if reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) else NotSent)(reason)

@@ -14,14 +14,14 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from nexus_site.accounts.users import SITE_PARTITION
 from nexus_site.core.connection import table
-from nexus_site.features.channels.destination import Destination
+from nexus_site.features.channels.destination import NotificationDestination
 from nexus_site.features.channels.message import Message
 from nexus_site.features.channels.senders.posting import Gone, as_json, post
 from nexus_site.lib import mail
 from nexus_site.lib.encryption import decrypt, encrypt, is_unreadable
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import utc_now
-from nexus_site.lib.outbound import Target
+from nexus_site.lib.outbound import OutboundUrl
 from nexus_site.lib.sending import NotSent
 from nexus_site.store import ABSENT, ConditionFailed, Item, Key
 
@@ -59,7 +59,7 @@ def check_subscription(p256dh: str, auth: str) -> None:
     raise InvalidInput("The browser gave push keys that cannot be used.")
 
 
-def send(device: Destination, message: Message) -> None:
+def send(device: NotificationDestination, message: Message) -> None:
     headers = _authorization(device.url) | {
         "Content-Type": "application/octet-stream",
         "Content-Encoding": "aes128gcm",
@@ -92,7 +92,7 @@ def _actions(notification_id: str) -> list[dict[str, str]]:
     ]
 
 
-def _encrypted(content: bytes, device: Destination) -> bytes:
+def _encrypted(content: bytes, device: NotificationDestination) -> bytes:
     import http_ece
     from cryptography.hazmat.primitives.asymmetric import ec
 
@@ -108,7 +108,7 @@ def _encrypted(content: bytes, device: Destination) -> bytes:
 def _authorization(endpoint: str) -> dict[str, str]:
     from py_vapid import Vapid02, VapidException
 
-    target = Target.parse(endpoint)
+    target = OutboundUrl.parse(endpoint)
     claims: dict[str, Any] = {
         "aud": f"{target.scheme}://{target.authority}",
         "sub": _contact(),

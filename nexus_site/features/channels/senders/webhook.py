@@ -4,7 +4,7 @@ import hmac
 import secrets
 from base64 import b64decode, b64encode
 
-from nexus_site.features.channels.destination import Destination
+from nexus_site.features.channels.destination import NotificationDestination
 from nexus_site.features.channels.message import Message
 from nexus_site.features.channels.senders.posting import as_json, post
 from nexus_site.lib.moments import format_moment, utc_now
@@ -17,7 +17,7 @@ def new_secret() -> str:
     return _SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()
 
 
-def send(destination: Destination, message: Message) -> None:
+def send(destination: NotificationDestination, message: Message) -> None:
     body, sent_at = as_json(_content(message)), str(int(utc_now().timestamp()))
     key = b64decode(destination.secret.removeprefix(_SECRET_PREFIX))
     signature = hmac.digest(key, f"{message.id}.{sent_at}.".encode() + body, "sha256")

@@ -11,13 +11,13 @@ from nexus_site.accounts import throttle
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.accounts.views.access import require_form_method, user_of
 from nexus_site.features.channels import actions, devices, senders
-from nexus_site.features.channels.destination import Channel, Destination, destinations
-from nexus_site.features.channels.forms import AddressForm, DeviceForm, NtfyForm
+from nexus_site.features.channels.destination import Channel, NotificationDestination, destinations
+from nexus_site.features.channels.forms import AddressForm, NtfyForm, PushSubscriptionForm
 from nexus_site.features.channels.message import Message
 from nexus_site.features.channels.senders import push, webhook
 from nexus_site.lib import mail
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.outbound import Target
+from nexus_site.lib.outbound import OutboundUrl
 from nexus_site.lib.sending import NotSent
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.problems import problem
@@ -49,7 +49,7 @@ def add_device(request: UserRequest) -> HttpResponse:
     """Send pushes to the browser that asks. A renewal never brings back a removed device."""
     if "is_renewal" in request.POST:
         devices.check_renewable(request.viewer, request.session)
-    form = DeviceForm(request.POST)
+    form = PushSubscriptionForm(request.POST)
     if not form.is_valid():
         raise InvalidInput(str(next(iter(form.errors.values()))[0]))
     name = devices.name_from(request.headers.get("User-Agent", ""))
@@ -125,18 +125,18 @@ def send_test(request: UserRequest, destination_id: str) -> HttpResponse:
     return saved(request, f"Test sent to {destination.name}")
 
 
-def _host(destination: Destination) -> str:
+def _host(destination: NotificationDestination) -> str:
     if destination.lacks_secrets:
         return "Its address needs entering again."
-    return Target.parse(destination.url).authority
+    return OutboundUrl.parse(destination.url).authority
 
 
-def _readable(known: Destination | None) -> dict[str, str]:
+def _readable(known: NotificationDestination | None) -> dict[str, str]:
     return {"url": known.url, "secret": known.secret} if known and not known.lacks_secrets else {}
 
 
 def _dialog(
-    request: UserRequest, channel: Channel, form: AddressForm, known: Destination | None
+    request: UserRequest, channel: Channel, form: AddressForm, known: NotificationDestination | None
 ) -> HttpResponse:
     context = {"form": form, "channel": channel, "destination": known}
     behind = reverse("channels:settings")

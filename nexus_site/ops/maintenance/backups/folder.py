@@ -14,11 +14,11 @@ from django.core.files.storage import default_storage
 from nexus_site.features.files.storage import open_path
 from nexus_site.ops.maintenance import locks
 from nexus_site.ops.maintenance.backups import age
-from nexus_site.ops.maintenance.backups.drafts import writing_whole
+from nexus_site.ops.maintenance.backups.atomic_files import writing_whole
 from nexus_site.ops.maintenance.backups.layout import FILES, place_beside
 from nexus_site.ops.maintenance.backups.reading import is_backup, open_backup, sha256_of
 from nexus_site.ops.maintenance.backups.writing import (
-    Written,
+    WrittenBackup,
     copy_and_digest,
     digest_in,
     write_backup,
@@ -57,7 +57,7 @@ class BackupFolder:
     def locked(self) -> AbstractContextManager[None]:
         return locks.locked(self.folder / ".lock", "Another automatic backup is running.")
 
-    def add(self, table: Table, path: Path) -> Written:
+    def add(self, table: Table, path: Path) -> WrittenBackup:
         self._need_room(table.path.stat().st_size if isinstance(table, SqliteTable) else 0)
         keep = self._keep_encrypted if self.recipients else self._keep
         written = write_backup(table, path, keep, self.recipients)

@@ -23,7 +23,7 @@ def place_beside(path: str, recipients: Sequence[str]) -> str:
     return f"{FILES}/encrypted/{name[:2]}/{name}.age"
 
 
-class Manifest(Value):
+class BackupManifest(Value):
     layout: int = LAYOUT
     format_version: int
     made_at: Instant

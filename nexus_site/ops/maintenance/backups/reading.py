@@ -17,7 +17,7 @@ from nexus_site.ops.maintenance.backups.layout import (
     ITEMS,
     LAYOUT,
     MANIFEST,
-    Manifest,
+    BackupManifest,
     place_beside,
 )
 from nexus_site.ops.maintenance.errors import MaintenanceError, explaining
@@ -33,7 +33,7 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError,
 class Backup:
     path: Path
     archive: ZipFile
-    manifest: Manifest
+    manifest: BackupManifest
     identities: Sequence[age.Identity]
 
     def items(self) -> Iterator[Item]:
@@ -113,7 +113,7 @@ def _as_zip(path: Path, file: IO[bytes]) -> ZipFile:
         raise MaintenanceError(f"{path} {cause}.") from None
 
 
-def _manifest(path: Path, archive: ZipFile) -> Manifest:
+def _manifest(path: Path, archive: ZipFile) -> BackupManifest:
     if {MANIFEST, ITEMS}.isdisjoint(archive.namelist()):
         raise MaintenanceError(f"{path} is not a Nexus backup. An export goes to `nexus import`.")
     with _reporting_damage(path):
@@ -123,7 +123,7 @@ def _manifest(path: Path, archive: ZipFile) -> Manifest:
             raise MaintenanceError(
                 f"{path} is in a newer format than this release reads. Upgrade Nexus to restore it."
             )
-        manifest = Manifest.model_validate(fields)
+        manifest = BackupManifest.model_validate(fields)
         if any({"", ".."} & set(name.split("/")) for name in manifest.files):
             raise ValueError("a file's path leads out of the storage")
     return manifest

@@ -13,8 +13,14 @@ from nexus_site.features.files.storage import open_path, path_of_bytes
 from nexus_site.lib.encryption import encryption_keys
 from nexus_site.lib.moments import utc_now
 from nexus_site.ops.maintenance.backups import age, snapshot
-from nexus_site.ops.maintenance.backups.drafts import writing_whole
-from nexus_site.ops.maintenance.backups.layout import CHUNK_BYTES, FILES, ITEMS, MANIFEST, Manifest
+from nexus_site.ops.maintenance.backups.atomic_files import writing_whole
+from nexus_site.ops.maintenance.backups.layout import (
+    CHUNK_BYTES,
+    FILES,
+    ITEMS,
+    MANIFEST,
+    BackupManifest,
+)
 from nexus_site.ops.maintenance.errors import MaintenanceError, explaining
 from nexus_site.ops.maintenance.format_2 import with_secrets_encrypted
 from nexus_site.store import Item, Table
@@ -25,8 +31,8 @@ from nexus_site.store.sqlite.rows import to_body
 FileKeeper = Callable[[str], str | None]
 
 
-class Written(NamedTuple):
-    manifest: Manifest
+class WrittenBackup(NamedTuple):
+    manifest: BackupManifest
     # The paths of users' files that the storage has lost or damaged.
     unsound: list[str]
 
@@ -57,7 +63,7 @@ def write_backup(
     target: Path,
     keep_beside: FileKeeper | None = None,
     recipients: Sequence[str] = (),
-) -> Written:
+) -> WrittenBackup:
     refuse_if_restoring(table)
     version, made_at, contents = stored_format(table), utc_now(), _Contents()
     if version is None:
@@ -70,7 +76,7 @@ def write_backup(
         items_sha256 = _write_items(table, archive, contents)
         keep = keep_beside or (lambda path: _write_file(archive, path))
         digests = {path: keep(path) for path in contents.paths}
-        manifest = Manifest(
+        manifest = BackupManifest(
             format_version=version,
             made_at=made_at,
             is_one_instant=snapshot.is_one_instant(table),
@@ -84,7 +90,7 @@ def write_backup(
         )
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     needed = (path for path, is_needed in contents.paths.items() if is_needed)
-    return Written(manifest, [path for path in needed if digests[path] != digest_in(path)])
+    return WrittenBackup(manifest, [path for path in needed if digests[path] != digest_in(path)])
 
 
 def digest_in(path: str) -> str | None:

@@ -14,7 +14,7 @@ from nexus_site.lib.markdown import render_markdown
 from nexus_site.lib.moments import format_moment
 from tasks_app.importers.todoist import importer
 from tasks_app.importers.todoist.dates import read_when
-from tasks_app.importers.todoist.text import read_content, with_attachments_linked
+from tasks_app.importers.todoist.rows import read_content, with_attachments_linked
 from tasks_app.projects.repository import projects
 from tasks_app.reminders.repository import reminders
 from tasks_app.tasks.actions import edit_task

@@ -9,7 +9,7 @@ from nexus_site.ops.maintenance.backups.age import identities_in
 from nexus_site.ops.maintenance.backups.reading import open_backup
 from nexus_site.ops.maintenance.locks import alone_with_the_data
 from nexus_site.ops.maintenance.restoring import restore_backup, verify
-from nexus_site.ops.maintenance.stored_secrets import report_of_lost
+from nexus_site.ops.maintenance.upgrading import report_of_lost
 
 _FLAGS = {
     "--overwrite": "replace the users and data that are there",

@@ -17,7 +17,7 @@ from nexus_site.ops.monitoring.metric_files import forget_ended_processes
 from nexus_site.ops.serving.supervisor import supervise
 
 
-class Address(NamedTuple):
+class BindAddress(NamedTuple):
     host: str
     port: int
 
@@ -25,11 +25,11 @@ class Address(NamedTuple):
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
 
-def address(text: str) -> Address:
+def address(text: str) -> BindAddress:
     host, _, port = text.rpartition(":")
     if not port.isdecimal() or int(port) > 65535:
         raise ArgumentTypeError("use HOST:PORT, such as 127.0.0.1:8000")
-    return Address(host.strip("[]") or "127.0.0.1", int(port))
+    return BindAddress(host.strip("[]") or "127.0.0.1", int(port))
 
 
 class Command(BaseCommand):
@@ -40,20 +40,20 @@ class Command(BaseCommand):
         parser.add_argument("--bind", type=address, default="127.0.0.1:8000", metavar="HOST:PORT")
         parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 4), metavar="N")
 
-    def handle(self, *args: Any, bind: Address, workers: int, **options: Any) -> None:
+    def handle(self, *args: Any, bind: BindAddress, workers: int, **options: Any) -> None:
         if workers < 1:
             raise CommandError("--workers must be at least 1.")
         upgrade(configured_table(), self.stdout.write)
         table()
         # Listening before the address is printed means that the link works at once.
         with sharing_the_data(), _listen(bind) as listener:
-            self._announce(Address(*listener.getsockname()[:2]))
+            self._announce(BindAddress(*listener.getsockname()[:2]))
             forget_ended_processes()
             sys.exit(supervise(_gunicorn(listener, workers), listener))
 
-    def _announce(self, bound: Address) -> None:
+    def _announce(self, bound: BindAddress) -> None:
         host = ipaddress.ip_address(bound.host)
-        local = Address("127.0.0.1", bound.port) if host.is_unspecified else bound
+        local = BindAddress("127.0.0.1", bound.port) if host.is_unspecified else bound
         url = settings.NEXUS_URL or f"http://{local}"
         self.stdout.write(f"Nexus is running at {url}/")
         if host.is_unspecified and not settings.NEXUS_URL:
@@ -71,7 +71,7 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _listen(bind: Address) -> socket.socket:
+def _listen(bind: BindAddress) -> socket.socket:
     family = socket.AF_INET6 if ":" in bind.host else socket.AF_INET
     try:
         return socket.create_server(bind, family=family, backlog=2048)

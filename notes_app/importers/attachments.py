@@ -9,7 +9,7 @@ from nexus_site.lib.archives import Archive, Member
 from notes_app.importers.incoming import IncomingNote
 
 
-class Attached:
+class ZipAttachments:
     def __init__(self, archive: Archive | None) -> None:
         self._archive = archive
         self._members: dict[str, Member] = {}

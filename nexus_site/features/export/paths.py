@@ -18,7 +18,7 @@ _RESERVED = re.compile(
 _EXTENSION = re.compile(r"(.*?)(\.[0-9A-Za-z]{1,16})?", re.DOTALL)
 
 
-class Names:
+class ZipPaths:
     def __init__(self) -> None:
         self._by_id: dict[str, str] = {}
         self._taken: set[str] = set()

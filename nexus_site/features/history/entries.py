@@ -6,12 +6,13 @@ from operator import attrgetter
 
 from nexus_site.core.entity import Entity
 from nexus_site.core.history_words import Happening, Phrase, say
-from nexus_site.core.kinds import entity_in, kind_of, lender_id_of
+from nexus_site.core.kinds import all_kinds, entity_in, kind_of, lender_id_of
 from nexus_site.core.linkable import DERIVED_FIELDS
 from nexus_site.core.log import Action, change_at, priors_of, replaced_at, revision_of
 from nexus_site.core.space import SpaceMember
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.history.versions import SET_ASIDE
+from nexus_site.lib.errors import NotFound
 from nexus_site.reads.spaces import spaces
 from nexus_site.store import Item
 
@@ -62,3 +63,11 @@ def _was_deleted(viewer: Viewer, entity: Entity, revision: int) -> bool:
     change = change_at(viewer, revision)
     items = change.items if change else ()
     return any(item.id == entity.id and item.action is Action.DELETED for item in items)
+
+
+def item_with_history(viewer: Viewer, type_name: str, entity_id: str) -> Entity:
+    for kind in all_kinds():
+        if kind.type == type_name.upper() and kind.keeps_history:
+            entity: Entity = kind.repository.get(viewer, entity_id)
+            return entity
+    raise NotFound

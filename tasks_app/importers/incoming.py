@@ -1,4 +1,4 @@
-"""Fits another app's projects and tasks into Nexus's limits, and says what that costs."""
+"""Fits another app's projects, tasks and reminders into Nexus's limits, and says what is lost."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -21,11 +21,13 @@ from nexus_site.lib.fields import (
 )
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.markdown.escaping import literal
-from nexus_site.lib.moments import Moment
-from tasks_app.importers.writing import in_words
+from nexus_site.lib.moments import Moment, local_date
+from tasks_app.importers.markdown import in_words
 from tasks_app.projects.actions import create_project, edit_project
 from tasks_app.projects.project import MAX_SECTION_LENGTH, MAX_SECTIONS, Project
 from tasks_app.projects.repository import projects
+from tasks_app.reminders.actions import create_reminder, edit_reminder
+from tasks_app.reminders.reminder import Reminder
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.repeats import check_rule
 from tasks_app.tasks.task import Status, Task
@@ -55,7 +57,7 @@ class IncomingReminder(NamedTuple):
 
 
 @dataclass
-class Incoming:
+class IncomingItem:
     """A project or a task, while it is being read."""
 
     title: str
@@ -179,7 +181,7 @@ def page_of(project_key: str, ids: Ids) -> str:
     return reverse("projects:page", args=[project_id]) if project_id else ""
 
 
-def section_names(project: Incoming, headings: Mapping[K, str]) -> dict[K, str]:
+def section_names(project: IncomingItem, headings: Mapping[K, str]) -> dict[K, str]:
     """A section is known by its name, so the second "Later" becomes "Later (2)"."""
     names: dict[K, str] = {}
     for key, heading in list(headings.items())[:MAX_SECTIONS]:
@@ -191,3 +193,42 @@ def section_names(project: Incoming, headings: Mapping[K, str]) -> dict[K, str]:
     if len(headings) > MAX_SECTIONS:
         project.remarks.append(f"Tasks past its first {MAX_SECTIONS} sections are in no section.")
     return names
+
+
+def _create(work: Work, /, **fields: Any) -> Reminder:
+    """Otherwise an old backup would ring all of its reminders at once."""
+    if fields["trigger_utc"] < work.now and not fields["rrule"]:
+        raise InvalidInput("Its time has passed.")
+    return create_reminder(work, **fields)
+
+
+_REMINDERS = Maker(Reminder, _create, edit_reminder)
+
+
+def remind_with(
+    task: IncomingItem, at: datetime, anchor: Moment, name: str, viewer: Viewer
+) -> None:
+    """A reminder that is set relative to the task's date, and so repeats if the task does."""
+    rule = task.fields["rrule"]
+    is_another_day = local_date(at, viewer.zone) != local_date(anchor, viewer.zone)
+    if rule and (task.fields["repeats_from_completion"] or (is_another_day and "BY" in rule)):
+        task.remarks.append("Its reminder is for the next time only.")
+        rule = None
+    task.reminders.append(IncomingReminder(name, at, rule))
+
+
+def reminder_records(viewer: Viewer, task: IncomingItem, task_record: Record) -> list[Record]:
+    """To follow the task's own record. A finished task has none."""
+    distinct = {each.name: each for each in task.reminders if task.fields["status"].is_open}
+    return [_record(viewer, each, task, task_record) for each in distinct.values()]
+
+
+def _record(viewer: Viewer, reminder: IncomingReminder, task: IncomingItem, of: Record) -> Record:
+    def fields(ids: Ids) -> Fields:
+        if (target := ids.target(of.key)) is None:
+            raise InvalidInput("Its task was left out.")
+        timing = {"trigger_utc": reminder.at, "rrule": reminder.rule}
+        return {"title": task.short_title, "about": target, **timing}
+
+    key, detail = f"{of.key}\nreminder {reminder.name}", in_words(reminder.at, viewer.zone)
+    return Record(_REMINDERS, key, task.title, fields, detail, content=of.content)

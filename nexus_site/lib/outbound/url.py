@@ -15,7 +15,7 @@ _MALFORMED = "This is not a valid address. Check it for typing mistakes."
 
 
 @dataclass(frozen=True)
-class Target:
+class OutboundUrl:
     scheme: str
     host: str
     port: int

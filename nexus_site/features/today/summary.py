@@ -26,7 +26,7 @@ _STEP = 4 * 60
 _MOST_LINKS = 6
 
 
-class Bar(NamedTuple):
+class BusyBar(NamedTuple):
     row: Row
     start: int
     end: int
@@ -35,10 +35,10 @@ class Bar(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Glance:
+class DaySummary:
     start: int
     end: int
-    bars: list[Bar]
+    bars: list[BusyBar]
     labels: list[str]
     now: int | None
     planned_minutes: int
@@ -52,16 +52,16 @@ class UpNext(NamedTuple):
     links: list[Reference]
 
 
-def glance_at(viewer: Viewer, day: date, rows: Sequence[Row]) -> Glance:
+def day_summary(viewer: Viewer, day: date, rows: Sequence[Row]) -> DaySummary:
     bars = _in_lanes(
-        Bar(row, _minute(viewer, day, row.start), _minute(viewer, day, row.end))
+        BusyBar(row, _minute(viewer, day, row.start), _minute(viewer, day, row.end))
         for row in rows
         if row.entry.is_busy or (row.entry.is_done and row.place == 1 and row.end > row.start)
     )
     start = min([_USUAL_START, *(bar.start for bar in bars)]) // _STEP * _STEP
     end = ceil(max([_USUAL_END, *(bar.end for bar in bars)]) / _STEP) * _STEP
     now = _minute(viewer, day, viewer.now)
-    return Glance(
+    return DaySummary(
         start=start,
         end=end,
         bars=bars,
@@ -101,9 +101,9 @@ def _links(viewer: Viewer, row: Row) -> list[Reference]:
     return list({link.target: link for link in links}.values())[:_MOST_LINKS]
 
 
-def _in_lanes(by_start: Iterable[Bar]) -> list[Bar]:
+def _in_lanes(by_start: Iterable[BusyBar]) -> list[BusyBar]:
     """Each takes the other lane than the latest that is still going on."""
-    bars: list[Bar] = []
+    bars: list[BusyBar] = []
     going_on: list[int] = []
     for bar in by_start:
         while going_on and bars[going_on[-1]].end <= bar.start:
@@ -127,7 +127,7 @@ def _label(viewer: Viewer, minute: int) -> str:
     return formats.clock(time(minute // 60 % 24), viewer).removesuffix(":00")
 
 
-def _free_minutes(viewer: Viewer, day: date, bars: Sequence[Bar], since: int) -> int | None:
+def _free_minutes(viewer: Viewer, day: date, bars: Sequence[BusyBar], since: int) -> int | None:
     periods = [each for each in viewer.preferences.working_hours if each.weekday == day.weekday()]
     if not periods:
         return None

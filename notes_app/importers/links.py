@@ -16,7 +16,7 @@ _MAX_LABEL_LENGTH = 500
 _SHOWN_AS_IMAGES = {".gif", ".jpeg", ".jpg", ".png", ".webp"}
 
 
-class Pointers:
+class PendingLinks:
     def __init__(self) -> None:
         self._blanks: dict[str, int] = {}
         # The key of the note that each link means, by its title or else by its id.

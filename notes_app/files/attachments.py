@@ -1,4 +1,7 @@
-"""Puts files on an item and takes them off. The item is named in the query string."""
+"""The Files section of an item's panel or a space's page, and putting files on and off there."""
+
+from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -6,6 +9,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import trigger_client_event
 
+from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import kind_of
+from nexus_site.core.linkable import Linkable
 from nexus_site.core.paging import Paging
 from nexus_site.core.reference import Reference
 from nexus_site.core.viewer import Viewer
@@ -17,7 +23,9 @@ from nexus_site.reads.search import index
 from nexus_site.reads.search.query import MAX_QUERY_LENGTH, Query
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import render_dialog, saved
+from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.request import UserRequest
+from nexus_site.web.space_sections import SpaceSection
 from notes_app.files.forms import name_of
 
 PICKER_ROWS = 20
@@ -86,3 +94,23 @@ def _first(found: list[File]) -> File:
     if not found:
         raise InvalidInput("No file matches.")
     return found[0]
+
+
+def _files_of(viewer: Viewer, entity: Entity) -> dict[str, Any]:
+    attached = files.of_item(viewer, entity)
+    return {
+        "about": urlencode({"type": entity.TYPE, "id": kind_of(entity).as_target(entity).id}),
+        "count": len(attached),
+        "images": [file for file in attached if file.is_image],
+        "documents": [file for file in attached if not file.is_image],
+        "has_others": viewer.revision.count(File.TYPE) > len(attached),
+    }
+
+
+def _in_panel(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:
+    takes_files = isinstance(item.entity, Linkable) and not isinstance(item.entity, File)
+    return _files_of(viewer, item.entity) if takes_files else None
+
+
+IN_PANEL = PanelSection("files/panel_section.html", 30, _in_panel)
+IN_SPACE = SpaceSection("files/space_section.html", 50, _files_of)

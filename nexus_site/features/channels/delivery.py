@@ -13,7 +13,7 @@ from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.channels import actions, devices, senders
-from nexus_site.features.channels.destination import Channel, Destination, destinations
+from nexus_site.features.channels.destination import Channel, NotificationDestination, destinations
 from nexus_site.features.channels.message import Message
 from nexus_site.features.channels.outbox import TIMER_TYPE, Delivery, Outbox
 from nexus_site.features.channels.senders.push import Unsubscribed
@@ -89,7 +89,7 @@ def _deliver(outbox: Outbox, delivery: Delivery) -> None:
     outbox.discard(delivery)
 
 
-def _if_wanted(viewer: Viewer, user: User, destination_id: str) -> Destination | None:
+def _if_wanted(viewer: Viewer, user: User, destination_id: str) -> NotificationDestination | None:
     destination = destinations.find(viewer, destination_id)
     if not (destination and destination.is_on and user.is_active):
         return None

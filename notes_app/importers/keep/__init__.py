@@ -1,1 +1,0 @@
-"""Google Keep, from a Takeout."""
