@@ -1,5 +1,6 @@
 """A cached list that follows the change log, so that a write costs it only the changed items."""
 
+from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -48,8 +49,8 @@ class FollowedList(Generic[E]):
         if copy is not None and number - copy.revision <= MOST_REVISIONS_FOLLOWED:
             entities, read_at = self._caught_up(viewer, copy), copy.read_at
         else:
-            entities, read_at = self._read(viewer), viewer.now
-        copy = _Copy(sorted(entities, key=self._order), number, read_at)
+            entities, read_at = sorted(self._read(viewer), key=self._order), viewer.now
+        copy = _Copy(entities, number, read_at)
         self._copies.keep(viewer, None, copy)
         return copy.entities
 
@@ -64,5 +65,7 @@ class FollowedList(Generic[E]):
         ids = {item.id for change in changes for item in change.items if item.type == self._type}
         items = changed_items(viewer, changes, {self._type}).values()
         current = map(self._repository.decode, filter(None, items))
-        unchanged = (entity for entity in copy.entities if entity.id not in ids)
-        return [*unchanged, *filter(self._belongs, current)]
+        entities = [entity for entity in copy.entities if entity.id not in ids]
+        for entity in filter(self._belongs, current):
+            insort(entities, entity, key=self._order)
+        return entities

@@ -173,11 +173,12 @@ def shortfall_rows(proposal: Proposal, viewer: Viewer) -> dict[str, list[Shortfa
 
 def _sentence(setback: Shortfall, proposal: Proposal, viewer: Viewer) -> str:
     task, blocker = proposal.tasks[setback.task_id], proposal.tasks.get(setback.blocker_id)
-    return _SENTENCES[setback.reason].format(
+    sentence = _SENTENCES[setback.reason]
+    return sentence.format(
         minutes=duration(setback.minutes),
         blocker=blocker.title if blocker else "",
-        due=_due(task.due_utc, viewer) if task.due_utc else "",
-        start=_held_until(task, viewer),
+        due=_due(task.due_utc, viewer) if task.due_utc and "{due}" in sentence else "",
+        start=_held_until(task, viewer) if "{start}" in sentence else "",
     )
 
 
