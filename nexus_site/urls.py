@@ -3,8 +3,7 @@
 from django.urls import include, path
 
 from nexus_site.api.root import build_api
-from nexus_site.ops.monitoring.health import healthz
-from nexus_site.ops.monitoring.views import scrape
+from nexus_site.ops.monitoring.views import healthz, scrape
 from nexus_site.web.plain_pages import plain_urls
 from nexus_site.web.repeat.field import redraw_editor
 

@@ -6,7 +6,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.original_form import OriginalForm, components_in, original_of
-from nexus_site.dav.resources import Resource, Upload
+from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.original import (
     DESCRIPTION,
     describe,
@@ -48,7 +48,7 @@ class JournalForm(OriginalForm[Note]):
         work: Work,
         collection: Collection,
         name: str,
-        upload: Upload,
+        upload: PutBody,
         current: Resource | None,
     ) -> None:
         fields = fields_in(components_in(upload)[0])

@@ -17,7 +17,7 @@ from nexus_site.features.export.core_kinds import file_path
 from nexus_site.features.export.exporter import Document, Export, Exporter, Extras, exports
 from nexus_site.features.files.file import File
 from nexus_site.features.files.repository import files
-from nexus_site.features.links.syntax import Written
+from nexus_site.features.links.syntax import WikiLink
 from nexus_site.features.links.titles import Meanings
 from nexus_site.lib.markdown.code_blocks import code_blocks
 from nexus_site.lib.markdown.links import LINK
@@ -93,7 +93,7 @@ def _body(export: Export, note: Note) -> str:
             return found["opening"] + address
         # As the converter reads it. In a table, the bar before the shown text is escaped.
         name = _ESCAPE.sub("", found["name"] or "")
-        written = Written.parse(escape(name)) if name else None
+        written = WikiLink.parse(escape(name)) if name else None
         if written and (target := targets.get(written.name)):
             return _link(export, written.shown or written.title, target)
         return found[0]

@@ -15,8 +15,8 @@ from tasks_app.projects.project import Project
 from tasks_app.reminders.firings import Firing, last_firing, pass_over, record_firing
 from tasks_app.reminders.reminder import Reminder
 from tasks_app.tasks import ranks
-from tasks_app.tasks.belonging import MAX_DEPTH, ancestor_ids
 from tasks_app.tasks.dependencies import check_no_cycle
+from tasks_app.tasks.hierarchy import MAX_DEPTH, ancestor_ids
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
 

@@ -8,8 +8,7 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any
 
-from calendar_app.csv_import.sheet import Sheet
-from calendar_app.csv_import.times import Cells, Span, read_reminder, read_span
+from calendar_app.csv_import.sheet import Cells, EventSheet, RowTimes, read_reminder, read_span
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Arrival, Bundle
 from calendar_app.ical.event_facets import MAX_LOCATION_LENGTH
@@ -30,8 +29,8 @@ _TENTATIVE = {"1", "tentative", "mitvorbehalt", "provisoire", "provisional", "vo
 _TENTATIVE |= {"provvisorio", "provisorio"}
 
 
-class RowReader:
-    def __init__(self, sheet: Sheet, preferences: Preferences, calendar_id: str) -> None:
+class EventRowReader:
+    def __init__(self, sheet: EventSheet, preferences: Preferences, calendar_id: str) -> None:
         self._sheet, self._preferences, self._calendar_id = sheet, preferences, calendar_id
 
     def arrivals(self, skipped: int) -> Iterator[Arrival]:
@@ -60,7 +59,7 @@ class RowReader:
                 problems.append(f"{name} came in without its {part}. {refusal.message}")
         return Arrival(Bundle(uid, event), name, problems)
 
-    def _span(self, row: CsvRow) -> Span:
+    def _span(self, row: CsvRow) -> RowTimes:
         if row.fault:
             raise InvalidInput(row.fault)
         return read_span(row.cells, self._sheet.order)

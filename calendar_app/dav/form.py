@@ -17,10 +17,9 @@ from nexus_site.core.entity import new_id
 from nexus_site.core.log import Change
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Form
-from nexus_site.dav.history import states_during
+from nexus_site.dav.collections import Collection, Form, states_during
 from nexus_site.dav.names import name_guard
-from nexus_site.dav.resources import Resource, Upload
+from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import put_back
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
@@ -84,7 +83,7 @@ class EventForm(Form):
         work: Work,
         collection: Collection,
         name: str,
-        upload: Upload,
+        upload: PutBody,
         current: Resource | None,
     ) -> None:
         incoming = read_upload(upload, collection.id)
@@ -92,7 +91,7 @@ class EventForm(Form):
         wanted = replaced(stored, incoming, series_id(stored.events[0]) if current else new_id())
         replace(work, stored, placed(wanted, collection.id, name, header_of(upload)))
 
-    def is_stored_as_sent(self, work: Work, resource: Resource, upload: Upload) -> bool:
+    def is_stored_as_sent(self, work: Work, resource: Resource, upload: PutBody) -> bool:
         has_every_part = len(resource.entities) == len(upload.entries)
         return has_every_part and not has_added_color(_bundle(resource), upload)
 

@@ -6,7 +6,7 @@ from calendar_app.ical.merging import assembled, by_id, in_place_of
 from calendar_app.ical.read_event import read_event
 from calendar_app.ical.stamps import rank
 from nexus_site.dav.errors import InvalidData
-from nexus_site.dav.resources import Upload
+from nexus_site.dav.resources import PutBody
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.ical.components import Component
@@ -18,7 +18,7 @@ from nexus_site.lib.moments import Moment
 _NOT_KEPT = ("VERSION", "PRODID", "METHOD")
 
 
-def read_upload(upload: Upload, calendar_id: str) -> Bundle:
+def read_upload(upload: PutBody, calendar_id: str) -> Bundle:
     """Of a part that is given twice the later version counts, as in an import.
 
     Android's calendar makes such doubles, and DAVx5 stops syncing at the first refused upload.
@@ -37,7 +37,7 @@ def read_upload(upload: Upload, calendar_id: str) -> Bundle:
     return Bundle(uid, parts.pop(None, None), tuple(parts.values()))
 
 
-def header_of(upload: Upload) -> tuple[str, ...]:
+def header_of(upload: PutBody) -> tuple[str, ...]:
     lines = upload.calendar.header.properties
     return tuple(plain_text(str(line)) for line in lines if line.name not in _NOT_KEPT)
 
@@ -60,7 +60,7 @@ def replaced(stored: Bundle, incoming: Bundle, master_id: str) -> Bundle:
     return assembled(incoming.uid, master, overrides)
 
 
-def has_added_color(stored: Bundle, upload: Upload) -> bool:
+def has_added_color(stored: Bundle, upload: PutBody) -> bool:
     """Whether a colour from Nexus outlived an upload that had none."""
     sent = sum(bool(entry.parse().first("COLOR")) for entry in upload.entries)
     return sum(map(_has_color, stored.events)) > sent
@@ -76,7 +76,7 @@ def placed(bundle: Bundle, calendar_id: str, name: str, header: tuple[str, ...])
     return Bundle(bundle.uid, None, (first, *others))
 
 
-def _read(component: Component, upload: Upload, calendar_id: str, master: Event | None) -> Event:
+def _read(component: Component, upload: PutBody, calendar_id: str, master: Event | None) -> Event:
     try:
         reading = read_event(component, upload.calendar.zones, calendar_id, upload.uid, master)
     except InvalidInput as refusal:

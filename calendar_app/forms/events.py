@@ -1,25 +1,31 @@
-"""The event form."""
+"""The forms of an event, and the translation between its moments and their dates and zones."""
 
-from collections.abc import Sequence
-from datetime import time
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any, ClassVar, cast
 
 from django import forms
 from django.http import QueryDict
 
-from calendar_app.actions.scopes import RepeatInScope
-from calendar_app.event import Event, EventStatus
+from calendar_app.actions.scopes import RepeatInScope, Scope
+from calendar_app.event import Event, EventStatus, same_form
 from calendar_app.forms.alarms import AlarmsField
-from calendar_app.forms.event_times import (
-    END_FIELDS,
-    START_FIELDS,
-    TIME_FIELDS,
-    event_times,
-    stored_times,
-)
+from calendar_app.timing import MORNING
 from calendar_app.user_calendar import Calendar
+from nexus_site.core.preferences import Preferences
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import DAY, local_date
+from nexus_site.lib.moments import (
+    DAY,
+    Moment,
+    is_day,
+    is_floating,
+    is_instant,
+    local_date,
+    parse_moment,
+    resolve,
+    wall_clock,
+)
+from nexus_site.lib.zones import zone_named
 from nexus_site.web.fields import (
     ColorField,
     DayField,
@@ -33,6 +39,10 @@ from nexus_site.web.fields import (
 )
 from nexus_site.web.forms import EditForm, Form
 from nexus_site.web.repeat import RepeatField, StartFields
+
+START_FIELDS = {"is_all_day", "start_date", "start_time", "zone"}
+END_FIELDS = {"is_all_day", "end_date", "end_time", "zone", "end_zone"}
+TIME_FIELDS = START_FIELDS | END_FIELDS
 
 
 class EventForm(Form):
@@ -174,5 +184,103 @@ class EditEventForm(EventForm, EditForm):
         return _without_times(changes) | times
 
 
+class MomentField(forms.CharField):
+    def clean(self, value: Any) -> Moment | None:
+        text = super().clean(value)
+        try:
+            return parse_moment(text) if text else None
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class MoveEventForm(forms.Form):
+    start = MomentField(error_messages={"required": "Say when the event starts."})
+    end = MomentField(error_messages={"required": "Say when the event ends."})
+    version = forms.IntegerField(error_messages={"required": "Reload the page and try again."})
+    scope = forms.TypedChoiceField(
+        choices=[(scope.value, scope.name) for scope in Scope],
+        coerce=Scope,
+        empty_value=None,
+        required=False,
+    )
+
+    def clean(self) -> None:
+        start, end = self.cleaned_data.get("start"), self.cleaned_data.get("end")
+        if not (start and end):
+            return
+        if is_floating(start) or not same_form(start, end):
+            raise forms.ValidationError("Give two dates or two times, each with its offset.")
+        if end < start:
+            raise forms.ValidationError("An event cannot end before it starts.")
+
+    def times_for(self, event: Event, zone: tzinfo) -> dict[str, Moment]:
+        """The event's new fields. It keeps its zones, or goes on floating, by leaving them out."""
+        start, end = self.cleaned_data["start"], self.cleaned_data["end"]
+        if is_floating(event.start_utc) and not is_day(start):
+            start, end = _floating(start, end, event, zone)
+        return {"start_utc": start, "end_utc": end}
+
+
 def _without_times(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if name not in TIME_FIELDS}
+
+
+def event_times(values: Mapping[str, Any]) -> dict[str, Any]:
+    if values["is_all_day"]:
+        return {"start_utc": values["start_date"], "end_utc": values["end_date"] + DAY}
+    times = {
+        "start_utc": datetime.combine(values["start_date"], values["start_time"]),
+        "end_utc": datetime.combine(values["end_date"], values["end_time"]),
+    }
+    return times | {"start_tzid": values["zone"] or None, "end_tzid": values["end_zone"] or None}
+
+
+def times_from(start: Moment, end: Moment | None, preferences: Preferences) -> dict[str, Any]:
+    """The initial values for a new event. With no usable end, it has the user's default length."""
+    tzid = preferences.default_tzid
+    if not (end and same_form(start, end) and end > start):
+        length = DAY if is_day(start) else timedelta(minutes=preferences.default_event_minutes)
+        end = start + length
+    if is_day(start):
+        return _all_day(start, end - DAY, preferences)
+    return _timed(wall_clock(start, zone_named(tzid)), wall_clock(end, zone_named(tzid)), tzid)
+
+
+def stored_times(event: Event, preferences: Preferences) -> dict[str, Any]:
+    start, end = event.start_utc, event.end_utc
+    if event.is_all_day:
+        return _all_day(start, end - DAY, preferences)
+    if is_instant(start) and not event.start_tzid and not (event.is_master or event.master_id):
+        # Files give single events in UTC, which is not how their owners think of them.
+        zone = zone_named(preferences.default_tzid)
+        return _timed(wall_clock(start, zone), wall_clock(end, zone), preferences.default_tzid)
+    tzid = "" if is_floating(start) else event.start_tzid or "UTC"
+    end_zone = "" if event.end_tzid in (None, tzid) else event.end_tzid
+    return _timed(event.wall_start, wall_clock(end, event.end_zone), tzid) | {"end_zone": end_zone}
+
+
+def _all_day(first: date, last: date, preferences: Preferences) -> dict[str, Any]:
+    times = times_from(datetime.combine(first, MORNING), None, preferences)
+    return times | {"is_all_day": True, "end_date": last}
+
+
+def _timed(start: datetime, end: datetime, tzid: str) -> dict[str, Any]:
+    return {
+        "is_all_day": False,
+        "start_date": start.date(),
+        "start_time": start.time(),
+        "end_date": end.date(),
+        "end_time": end.time(),
+        "zone": tzid,
+        "end_zone": "",
+    }
+
+
+def _floating(start: Moment, end: Moment, event: Event, zone: tzinfo) -> tuple[Moment, Moment]:
+    """What the user's clock shows, except where a change of the clocks would alter the length."""
+    wall_start, wall_end = wall_clock(start, zone), wall_clock(end, zone)
+    length = resolve(end, zone) - resolve(start, zone)
+    if length == resolve(event.end_utc, zone) - resolve(event.start_utc, zone):
+        return wall_start, wall_start + (event.end_utc - event.start_utc)
+    # Within the hour that passes twice, the end can read earlier than the start.
+    return wall_start, wall_end if wall_end > wall_start else wall_start + length

@@ -17,7 +17,7 @@ from nexus_site.core.work import Work
 from nexus_site.lib.encryption import Secret
 from nexus_site.lib.fields import Instant
 from nexus_site.store import Delete, Index, Key, Put, Query
-from nexus_site.web.turns import wait_for_share
+from nexus_site.web.concurrency import wait_for_share
 
 _TYPE = "PUBLICATION"
 # The secret names nobody, so an index leads to its item. That item goes when its user does.

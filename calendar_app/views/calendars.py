@@ -9,8 +9,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from calendar_app.actions import calendars as actions
 from calendar_app.event import Event
-from calendar_app.forms.calendars import CalendarForm, EditCalendarForm, LostAddressForm
-from calendar_app.forms.view_preferences import ViewPreferencesForm
+from calendar_app.forms.calendars import (
+    CalendarForm,
+    EditCalendarForm,
+    LostAddressForm,
+    ViewPreferencesForm,
+)
 from calendar_app.ical.export import export_response
 from calendar_app.layout.second_zone import place_of
 from calendar_app.publishing.publication import is_published

@@ -23,7 +23,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import Item, Key
 from nexus_site.store.rules import is_expired
-from nexus_site.web.turns import wait_for_share
+from nexus_site.web.concurrency import wait_for_share
 
 _SHAPE = re.compile(r"([0-9a-f]{1,64})_([0-9a-f]{48})")
 # Each user's latest good credential. With it a request can wait for its share before it reads, and

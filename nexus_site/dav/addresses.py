@@ -27,7 +27,7 @@ class NothingHere(NotFound):
 
 
 @dataclass(frozen=True)
-class Address:
+class DavPath:
     level: Level
     collection: str = ""
     member: str = ""

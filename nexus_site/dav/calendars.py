@@ -17,7 +17,7 @@ from nexus_site.dav.collections import (
 )
 from nexus_site.dav.descriptions import (
     Instruction,
-    Refused,
+    PropertiesRefused,
     described,
     instructions_in,
     propstats,
@@ -50,7 +50,7 @@ def make(request: DavRequest) -> HttpResponse:
     try:
         components = _components(given.get(COMPONENT_SET))
         description = described(Description(name), others, name)
-    except Refused as refused:
+    except PropertiesRefused as refused:
         return markup.document(
             403, f"{root_tag}-response", propstats(instructions, refused.reasons)
         )
@@ -73,7 +73,7 @@ def proppatch(request: DavRequest) -> HttpResponse:
                 _describe_home(request.viewer, request, instructions)
             case _:
                 raise protected()
-    except Refused as refused:
+    except PropertiesRefused as refused:
         reasons.update(refused.reasons)
     except (Forbidden, InvalidInput) as refusal:
         reasons.update(dict.fromkeys(names, refusal))
@@ -126,4 +126,6 @@ def _components(component_set: Element | None) -> tuple[str, ...]:
     if components := tuple(name for name in COMPONENTS if name in asked):
         return components
     message = f"A calendar can hold {', '.join(COMPONENTS)}."
-    raise Refused({COMPONENT_SET: Forbidden(message, f"{CALDAV}supported-calendar-component")})
+    raise PropertiesRefused(
+        {COMPONENT_SET: Forbidden(message, f"{CALDAV}supported-calendar-component")}
+    )

@@ -4,16 +4,17 @@ A `Source` gives collections. A `Form` gives the members of one component in any
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import ClassVar
 
-from nexus_site.core.log import Change
+from nexus_site.core.log import Action, Change, prior_key
+from nexus_site.core.repository import E, Repository
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.errors import Forbidden, ReadOnly
-from nexus_site.dav.resources import Resource, Upload
+from nexus_site.dav.errors import Forbidden, ReadOnly, StaleToken
+from nexus_site.dav.resources import PutBody, Resource
 
 COMPONENTS = ("VEVENT", "VTODO", "VJOURNAL")
 
@@ -155,13 +156,13 @@ class Form(ABC):
         work: Work,
         collection: Collection,
         name: str,
-        upload: Upload,
+        upload: PutBody,
         current: Resource | None,
     ) -> None:
         """`current` is what has this name now. It has the upload's component and UID."""
         raise ReadOnly
 
-    def is_stored_as_sent(self, work: Work, resource: Resource, upload: Upload) -> bool:
+    def is_stored_as_sent(self, work: Work, resource: Resource, upload: PutBody) -> bool:
         """Whether the member that `store` has just made means what the upload does."""
         return False
 
@@ -208,3 +209,25 @@ def collection_named(viewer: Viewer, name: str) -> Collection | None:
 
 def creating_source() -> Source:
     return next(source for source in _sources if source.can_create)
+
+
+def states_during(
+    viewer: Viewer, changes: Iterable[Change], repository: Repository[E], placed_by: Set[str]
+) -> list[E]:
+    """Each changed entity as it is now, and as it was before it was deleted or moved.
+
+    `placed_by` has the fields, in camelCase, that decide an entity's collection and name.
+    Raises `StaleToken` if an earlier value is no longer kept.
+    """
+    ids, prior_keys = set(), set()
+    for change in changes:
+        for item in change.items:
+            if item.type == repository.entity_class.TYPE:
+                ids.add(item.id)
+                if item.action is Action.DELETED or not placed_by.isdisjoint(item.fields):
+                    prior_keys.add(prior_key(viewer, item.id, change.revision))
+    priors = viewer.fetch(prior_keys)
+    if len(priors) < len(prior_keys):
+        raise StaleToken
+    earlier = (repository.decode(prior["item"]) for prior in priors.values())
+    return [*earlier, *repository.find_many(viewer, ids).values()]

@@ -15,7 +15,7 @@ from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.markup import is_writable
 from nexus_site.dav.names import name_guard
-from nexus_site.dav.resources import Resource, Upload
+from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.store import Item, Key, Put
 
 MAX_PACKED_BYTES = 64 * 1024
@@ -25,7 +25,7 @@ _WHOLE_FILE = re.compile(r"BEGIN:VCALENDAR\r?\n.*\nEND:VCALENDAR[\r\n]*", re.DOT
 _served: ViewerCache[bytes] = ViewerCache(capacity=16 * 1024 * 1024)
 
 
-class Contents:
+class MemberBodies:
     """Reads the uploads of all these members in one batch, and only once one is needed."""
 
     def __init__(self, viewer: Viewer, collection: Collection, members: Iterable[Resource]) -> None:
@@ -45,10 +45,10 @@ class Contents:
 
 
 def content_of(viewer: Viewer, collection: Collection, member: Resource) -> bytes:
-    return Contents(viewer, collection, [member]).of(member)
+    return MemberBodies(viewer, collection, [member]).of(member)
 
 
-def keep_upload(work: Work, collection: Collection, form: Form, name: str, upload: Upload) -> None:
+def keep_upload(work: Work, collection: Collection, form: Form, name: str, upload: PutBody) -> None:
     """Joins the commit that stores the upload, so that one ETag never stands for two texts."""
     member, packed = collection.find(work, name), zlib.compress(upload.data)
     if member is None or len(packed) > MAX_PACKED_BYTES:
@@ -61,7 +61,7 @@ def keep_upload(work: Work, collection: Collection, form: Form, name: str, uploa
         work.write(Put(guard | {"etag": member.etag, "upload": packed}, expected))
 
 
-def _is_fit_to_serve(upload: Upload) -> bool:
+def _is_fit_to_serve(upload: PutBody) -> bool:
     """Nexus reads more than every client does, and more than a report's XML can carry."""
     try:
         text = upload.data.decode()

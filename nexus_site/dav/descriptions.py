@@ -33,7 +33,7 @@ class Instruction(NamedTuple):
     is_removal: bool = False
 
 
-class Refused(Exception):
+class PropertiesRefused(Exception):
     """Nothing was changed, because of these properties."""
 
     def __init__(self, reasons: Mapping[str, Refusal]) -> None:
@@ -63,7 +63,7 @@ def described(
         except DavError as refusal:
             reasons[instruction.property.tag] = refusal
     if reasons:
-        raise Refused(reasons)
+        raise PropertiesRefused(reasons)
     return description
 
 

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
-from nexus_site.dav.addresses import Address, Level, NothingHere
+from nexus_site.dav.addresses import DavPath, Level, NothingHere
 from nexus_site.dav.collections import Collection, Form, collection_named
 from nexus_site.dav.contents import content_of, keep_upload
 from nexus_site.dav.errors import (
@@ -21,10 +21,11 @@ from nexus_site.dav.errors import (
 )
 from nexus_site.dav.names import NAME_RULE, is_name
 from nexus_site.dav.request import DavRequest
-from nexus_site.dav.resources import MAX_RESOURCE_BYTES, Resource, Upload
-from nexus_site.dav.uploads import upload_of
+from nexus_site.dav.resources import MAX_RESOURCE_BYTES, PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import keep_parts, set_apart
 from nexus_site.lib.errors import InvalidInput, TooLarge
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, Entry, is_icalendar, read_file
+from nexus_site.lib.text_files import UTF_8
 
 
 def put(request: DavRequest) -> HttpResponse:
@@ -55,7 +56,7 @@ def copy_or_move(request: DavRequest) -> HttpResponse:
     if not href:
         raise BadRequest("The Destination header is missing.")
     try:
-        destination = Address.of_href(request.user, href, request.href)
+        destination = DavPath.of_href(request.user, href, request.href)
     except NothingHere:
         destination = None
     if destination is None or destination.level is not Level.MEMBER:
@@ -66,7 +67,7 @@ def copy_or_move(request: DavRequest) -> HttpResponse:
 
 
 @use_case
-def _store(work: Work, /, request: DavRequest, upload: Upload) -> bool:
+def _store(work: Work, /, request: DavRequest, upload: PutBody) -> bool:
     """Whether the member is new."""
     name, collection = request.address.member, _receiving(work, request.address)
     form = _form(collection, upload.component)
@@ -96,7 +97,7 @@ def _remove(work: Work, /, request: DavRequest) -> None:
 
 
 @use_case
-def _transfer(work: Work, /, request: DavRequest, address: Address) -> bool:
+def _transfer(work: Work, /, request: DavRequest, address: DavPath) -> bool:
     """Whether the destination is new."""
     is_move, name = request.http.method == "MOVE", address.member
     origin, member = _subject(work, request)
@@ -119,7 +120,7 @@ def _transfer(work: Work, /, request: DavRequest, address: Address) -> bool:
 
 
 def _stored_with_files(
-    work: Work, form: Form, place: Collection, name: str, upload: Upload, current: Resource | None
+    work: Work, form: Form, place: Collection, name: str, upload: PutBody, current: Resource | None
 ) -> bool:
     """Whether the item holds it all. What it has no room for becomes its files."""
     entries, parts = set_apart(work, upload.uid, upload.entries)
@@ -141,7 +142,7 @@ def _subject(work: Work, request: DavRequest) -> tuple[Collection, Resource]:
     return collection, member
 
 
-def _receiving(work: Work, address: Address) -> Collection:
+def _receiving(work: Work, address: DavPath) -> Collection:
     collection = collection_named(work, address.collection)
     if collection is None:
         raise DavError(409, "There is no such calendar.")
@@ -167,9 +168,39 @@ def _check_uid_is_free(
     for form in collection.forms:
         name = form.name_of_uid(work, collection, uid)
         if name and name != apart_from:
-            holder = Address(Level.MEMBER, collection.name, name).href(request.user)
+            holder = DavPath(Level.MEMBER, collection.name, name).href(request.user)
             raise _uid_conflict("Another item in this calendar has this UID.", holder)
 
 
 def _uid_conflict(message: str, href: str) -> DavError:
     return DavError(409, message, f"{CALDAV}no-uid-conflict", href)
+
+
+def upload_of(data: bytes, content_type: str = "text/calendar") -> PutBody:
+    """The content decides, since scripts often send iCalendar under another type."""
+    if content_type != "text/calendar" and not is_icalendar(data):
+        raise Forbidden("Only iCalendar can be stored.", f"{CALDAV}supported-calendar-data")
+    try:
+        file = read_file(data, UTF_8)
+    except InvalidInput as refusal:
+        raise InvalidData(refusal.message) from None
+    entries = file.entries
+    if file.is_cut_off or any(entry.is_cut_off for entry in entries):
+        raise InvalidData("The data stops before END:VCALENDAR.")
+    if any(entry.is_too_long for entry in entries):
+        raise TooLarge(f"A component can have {MAX_ENTRY_LINES:,} lines.")
+    if len(file.calendars) > 1 or len({entry.name for entry in entries}) != 1:
+        raise _not_one_object("Send one VCALENDAR, with one kind of component.")
+    # Some versions of DAVx5 give a to-do's overrides no UID.
+    uids = set(map(_uid, entries)) - {""}
+    if len(uids) != 1:
+        raise _not_one_object("The components need a UID, and all the same one.")
+    return PutBody(data, entries[0].name, uids.pop(), file.calendars[0], entries)
+
+
+def _uid(entry: Entry) -> str:
+    return next((line.text.strip() for line in entry.every("UID")), "")
+
+
+def _not_one_object(message: str) -> Forbidden:
+    return Forbidden(message, f"{CALDAV}valid-calendar-object-resource")

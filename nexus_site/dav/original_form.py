@@ -12,10 +12,9 @@ from nexus_site.core.log import Change
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Form, collections_of
-from nexus_site.dav.history import states_during
+from nexus_site.dav.collections import Collection, Form, collections_of, states_during
 from nexus_site.dav.names import name_guard, named
-from nexus_site.dav.resources import Resource, Upload
+from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import put_back
 from nexus_site.features.ical_originals.original import Original, main_first
 from nexus_site.lib.ical.components import Component
@@ -137,7 +136,7 @@ class OriginalForm(Form, Generic[E]):
         original = original.changed(uid=resource.uid, as_of=original.as_of + 1)
         work.save(entity.changed(ical=original))
 
-    def is_stored_as_sent(self, work: Work, resource: Resource, upload: Upload) -> bool:
+    def is_stored_as_sent(self, work: Work, resource: Resource, upload: PutBody) -> bool:
         """Not so for a repeating task that was completed, whose rule has passed to the next."""
         entity = self.repository.get(work, resource.entities[0].id)
         stored = self.components(work, entity, ZonesInUse())
@@ -152,7 +151,7 @@ class OriginalForm(Form, Generic[E]):
         if entity and original_of(entity).collection_id == collection_id:
             work.save(_moved_home(work, self.repository, entity, self.home))
 
-    def original_in(self, upload: Upload, collection: Collection, name: str) -> Original:
+    def original_in(self, upload: PutBody, collection: Collection, name: str) -> Original:
         place = self._place(collection, name)
         return Original.of(components_in(upload), upload.calendar.zones, uid=upload.uid, **place)
 
@@ -177,7 +176,7 @@ class OriginalForm(Form, Generic[E]):
         return b"".join(write_file(components, zones))
 
 
-def components_in(upload: Upload) -> list[Component]:
+def components_in(upload: PutBody) -> list[Component]:
     return main_first([entry.parse() for entry in upload.entries])
 
 

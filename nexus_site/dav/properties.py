@@ -8,10 +8,10 @@ from django.utils.http import http_date
 
 from nexus_site.accounts.user import User
 from nexus_site.core.viewer import Viewer
-from nexus_site.dav.addresses import Address, Level, segment
+from nexus_site.dav.addresses import DavPath, Level, segment
 from nexus_site.dav.built_in import home_description
 from nexus_site.dav.collections import COMPONENTS, Collection, Description
-from nexus_site.dav.contents import Contents
+from nexus_site.dav.contents import MemberBodies
 from nexus_site.dav.errors import CALDAV, DAV
 from nexus_site.dav.markup import APPLE, CALENDARSERVER, element, href, text
 from nexus_site.dav.queries import COLLATIONS
@@ -65,12 +65,12 @@ def reports_at(level: Level) -> tuple[str, ...]:
 
 def of_folder(user: User, viewer: Viewer, level: Level) -> Properties:
     """For what lies above the calendars."""
-    address = Address(level).href(user)
+    address = DavPath(level).href(user)
     live = _common(user, level, _WRITING if level is Level.HOME else ())
     live[RESOURCE_TYPE] = element(f"{DAV}collection")
     live[DISPLAY_NAME] = text(user.name) if level is Level.PRINCIPAL else "Nexus"
     # Some clients look for the home at whichever address they were given.
-    live[f"{CALDAV}calendar-home-set"] = href(Address(Level.HOME).href(user))
+    live[f"{CALDAV}calendar-home-set"] = href(DavPath(Level.HOME).href(user))
     if level is Level.HOME:
         live[COMPONENT_SET] = _components(COMPONENTS)
         return _described(address, live, home_description(user, viewer))
@@ -103,15 +103,15 @@ def of_collection(user: User, viewer: Viewer, collection: Collection) -> Propert
         ),
         f"{CALDAV}max-resource-size": str(MAX_RESOURCE_BYTES),
     }
-    address = Address(Level.COLLECTION, collection.name).href(user)
+    address = DavPath(Level.COLLECTION, collection.name).href(user)
     return _described(address, live, collection.source.description_of(viewer, collection))
 
 
 def of_members(
-    user: User, collection: Collection, contents: Contents, write_data: DataWriter | None = None
+    user: User, collection: Collection, contents: MemberBodies, write_data: DataWriter | None = None
 ) -> Callable[[Resource], Properties]:
     """What the members share is worked out once."""
-    base = Address(Level.COLLECTION, collection.name).href(user)
+    base = DavPath(Level.COLLECTION, collection.name).href(user)
     shared = _common(user, Level.MEMBER, () if collection.is_read_only else _WRITING)
     write = write_data or (lambda member: contents.of(member).decode(errors="replace"))
 
@@ -137,11 +137,11 @@ def _described(address: str, live: Mapping[str, Content], description: Descripti
 
 
 def _common(user: User, level: Level, writing: Iterable[str]) -> dict[str, Content]:
-    principal = href(Address(Level.PRINCIPAL).href(user))
+    principal = href(DavPath(Level.PRINCIPAL).href(user))
     return {
         f"{DAV}current-user-principal": principal,
         f"{DAV}owner": principal,
-        f"{DAV}principal-collection-set": href(Address(Level.PRINCIPALS).href(user)),
+        f"{DAV}principal-collection-set": href(DavPath(Level.PRINCIPALS).href(user)),
         f"{DAV}current-user-privilege-set": lambda: "".join(
             element(f"{DAV}privilege", element(name)) for name in (*_READING, *writing)
         ),

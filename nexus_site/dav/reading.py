@@ -8,11 +8,11 @@ from django.utils.http import http_date
 from nexus_site.dav import markup, properties
 from nexus_site.dav.addresses import Level
 from nexus_site.dav.collections import collections_of
-from nexus_site.dav.contents import Contents, content_of
+from nexus_site.dav.contents import MemberBodies, content_of
 from nexus_site.dav.errors import DAV, BadRequest, Forbidden
 from nexus_site.dav.properties import Properties
 from nexus_site.dav.request import DavRequest
-from nexus_site.dav.selection import Selection
+from nexus_site.dav.selection import PropertySelection
 from nexus_site.lib.ical.writing import CONTENT_TYPE
 
 _FOLDERS_IN = {
@@ -24,7 +24,7 @@ _FOR_BROWSERS = "This is a CalDAV address. Give it to your calendar app.\n"
 
 
 def propfind(request: DavRequest) -> HttpResponse:
-    selection = Selection.of(request.xml(f"{DAV}propfind"))
+    selection = PropertySelection.of(request.xml(f"{DAV}propfind"))
     depth = request.http.headers.get("Depth", "1").strip().lower()
     if depth not in ("0", "1", "infinity"):
         raise BadRequest("Depth must be 0, 1 or infinity.")
@@ -63,7 +63,7 @@ def properties_at(request: DavRequest) -> Properties:
         case Level.MEMBER:
             collection = request.collection()
             member = request.member(collection)
-            contents = Contents(request.viewer, collection, [member])
+            contents = MemberBodies(request.viewer, collection, [member])
             return properties.of_members(request.user, collection, contents)(member)
         case Level.COLLECTION:
             return properties.of_collection(request.user, request.viewer, request.collection())
@@ -77,7 +77,7 @@ def _children(request: DavRequest) -> Iterator[Properties]:
         case Level.COLLECTION:
             collection = request.collection()
             members = collection.members(viewer)
-            contents = Contents(viewer, collection, members)
+            contents = MemberBodies(viewer, collection, members)
             yield from map(properties.of_members(user, collection, contents), members)
         case Level.HOME:
             for collection in collections_of(viewer):

@@ -8,15 +8,15 @@ from django.http import HttpResponse
 
 from nexus_site.accounts.user import folded
 from nexus_site.dav import markup, properties, queries
-from nexus_site.dav.addresses import Address, Level, NothingHere, segment
+from nexus_site.dav.addresses import DavPath, Level, NothingHere, segment
 from nexus_site.dav.collections import Collection
-from nexus_site.dav.contents import Contents
+from nexus_site.dav.contents import MemberBodies
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, Forbidden
 from nexus_site.dav.markup import element
 from nexus_site.dav.properties import DISPLAY_NAME, Properties
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import Resource
-from nexus_site.dav.selection import Selection
+from nexus_site.dav.selection import PropertySelection
 from nexus_site.dav.sync import delta_since
 from nexus_site.lib.ical.writing import CONTENT_TYPE
 
@@ -33,7 +33,7 @@ def report(request: DavRequest) -> HttpResponse:
 
 
 def _query(request: DavRequest, root: Element) -> HttpResponse:
-    collection, selection = request.collection(), Selection.of(root)
+    collection, selection = request.collection(), PropertySelection.of(root)
     only = request.member(collection) if request.address.level is Level.MEMBER else None
     members = queries.matching(request.viewer, collection, root, only)
     properties_of = _member_properties(request, collection, root, members)
@@ -41,13 +41,13 @@ def _query(request: DavRequest, root: Element) -> HttpResponse:
 
 
 def _multiget(request: DavRequest, root: Element) -> HttpResponse:
-    collection, selection = request.collection(), Selection.of(root)
+    collection, selection = request.collection(), PropertySelection.of(root)
     hrefs = dict.fromkeys((each.text or "").strip() for each in root.iterfind(f"{DAV}href"))
     # A member is answered once however often it is named, in the client's own spelling.
     hrefs_by_name, base = dict[str, str](), request.href
     for href in list(hrefs):
         with suppress(NothingHere):
-            address = Address.of_href(request.user, href, base)
+            address = DavPath.of_href(request.user, href, base)
             if address.level is Level.MEMBER and address.collection == collection.name:
                 hrefs_by_name.setdefault(address.member, href)
                 del hrefs[href]
@@ -65,7 +65,7 @@ def _free_busy(request: DavRequest, root: Element) -> HttpResponse:
 
 
 def _sync(request: DavRequest, root: Element) -> HttpResponse:
-    collection, selection, base = request.collection(), Selection.of(root), request.href
+    collection, selection, base = request.collection(), PropertySelection.of(root), request.href
     token = root.findtext(f"{DAV}sync-token", "").strip()
     delta = delta_since(request.viewer, collection, token, _limit(root))
     present = [member for member in delta.members.values() if member]
@@ -91,9 +91,9 @@ def _search_principals(request: DavRequest, root: Element) -> HttpResponse:
     if not (any if root.get("test") == "anyof" else all)(outcomes):
         return markup.multistatus([])
     # The `caldav` library puts the names that it wants beside DAV:prop, and not in it.
-    names = Selection.of(root).names or (DISPLAY_NAME, f"{CALDAV}calendar-home-set")
+    names = PropertySelection.of(root).names or (DISPLAY_NAME, f"{CALDAV}calendar-home-set")
     principal = properties.of_folder(request.user, request.viewer, Level.PRINCIPAL)
-    return markup.multistatus([Selection(names).response(principal)])
+    return markup.multistatus([PropertySelection(names).response(principal)])
 
 
 def _searchable_properties(request: DavRequest, root: Element) -> HttpResponse:
@@ -110,7 +110,7 @@ def _member_properties(
     request: DavRequest, collection: Collection, root: Element, members: Iterable[Resource]
 ) -> Callable[[Resource], Properties]:
     write_data = queries.data_writer(request.viewer, collection, root)
-    contents = Contents(request.viewer, collection, members)
+    contents = MemberBodies(request.viewer, collection, members)
     return properties.of_members(request.user, collection, contents, write_data)
 
 

@@ -1,8 +1,10 @@
 """A signed-in request, with what it is addressed to."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO
+from typing import IO, Self
 from xml.etree.ElementTree import Element
 
 from django.http import HttpRequest
@@ -10,12 +12,42 @@ from django.http import HttpRequest
 from nexus_site.accounts.user import User
 from nexus_site.core.viewer import Viewer
 from nexus_site.dav import markup
-from nexus_site.dav.addresses import Address, NothingHere
+from nexus_site.dav.addresses import DavPath, NothingHere
 from nexus_site.dav.collections import Collection, collection_named
-from nexus_site.dav.errors import BadRequest
-from nexus_site.dav.preconditions import Precondition
+from nexus_site.dav.errors import BadRequest, PreconditionFailed
 from nexus_site.dav.resources import Resource
 from nexus_site.lib.errors import TooLarge
+
+_TAG = re.compile(r'(?:W/)?"[^"]*"|[^\s,]+')
+
+
+@dataclass(frozen=True)
+class Precondition:
+    """Each is None when its header is absent."""
+
+    match: frozenset[str] | None = None
+    none_match: frozenset[str] | None = None
+
+    @classmethod
+    def of(cls, headers: Mapping[str, str]) -> Self:
+        return cls(_tags(headers.get("If-Match")), _tags(headers.get("If-None-Match")))
+
+    def check(self, etag: str | None, earlier_etag: str | None = None) -> None:
+        """`etag` is None when nothing is stored at the address."""
+        if not self.names(earlier_etag):
+            self.check_match(etag)
+        if self.excludes(etag):
+            raise PreconditionFailed("Something is stored at this address already.")
+
+    def check_match(self, etag: str | None) -> None:
+        if self.match is not None and (etag is None or not self.match & {"*", etag}):
+            raise PreconditionFailed
+
+    def names(self, etag: str | None) -> bool:
+        return etag in (self.match or ())
+
+    def excludes(self, etag: str | None) -> bool:
+        return bool(etag and self.none_match and self.none_match & {"*", etag})
 
 
 @dataclass(frozen=True)
@@ -23,7 +55,7 @@ class DavRequest:
     http: HttpRequest
     user: User
     viewer: Viewer
-    address: Address
+    address: DavPath
 
     @property
     def href(self) -> str:
@@ -79,3 +111,11 @@ class DavRequest:
         if roots and root.tag not in roots:
             raise BadRequest(f"The body must be a {roots[0]} element.")
         return root
+
+
+def _tags(header: str | None) -> frozenset[str] | None:
+    """A proxy that compresses makes our tags weak, and some clients drop the quotes."""
+    if header is None:
+        return None
+    bare = (tag.removeprefix("W/").strip('"') for tag in _TAG.findall(header))
+    return frozenset(tag if tag == "*" else f'"{tag}"' for tag in bare)

@@ -71,7 +71,7 @@ class Resource:
 
 
 @dataclass(frozen=True)
-class Upload:
+class PutBody:
     """The body of a PUT: one VCALENDAR, whose entries share one component and one UID."""
 
     data: bytes

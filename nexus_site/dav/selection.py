@@ -19,7 +19,7 @@ _IN_ALLPROP = {DISPLAY_NAME, RESOURCE_TYPE} | {
 
 
 @dataclass(frozen=True)
-class Selection:
+class PropertySelection:
     names: tuple[str, ...] = ()
     is_all: bool = False
     is_names_only: bool = False

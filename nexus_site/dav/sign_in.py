@@ -15,7 +15,7 @@ from nexus_site.dav.errors import DavError
 CHALLENGE = 'Basic realm="Nexus", charset="UTF-8"'
 
 
-class Caller(NamedTuple):
+class DavUser(NamedTuple):
     user: User
     viewer: Viewer
 
@@ -25,7 +25,7 @@ class NotSignedIn(DavError):
         super().__init__(401, "Sign in with your user name, and a token as the password.")
 
 
-def caller_of(request: HttpRequest) -> Caller:
+def caller_of(request: HttpRequest) -> DavUser:
     """Raises `RateLimited` after too many wrong tokens, whether this one is right or not."""
     name, token = _credentials(request)
     limits = throttle.for_token(name, anonymous.address_of(request))
@@ -39,7 +39,7 @@ def caller_of(request: HttpRequest) -> Caller:
         raise NotSignedIn
     allowances.spend(holder.user.id)
     check_scope(holder.viewer.actor, request)
-    return Caller(holder.user, holder.viewer)
+    return DavUser(holder.user, holder.viewer)
 
 
 def _credentials(request: HttpRequest) -> tuple[str, str]:

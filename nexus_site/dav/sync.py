@@ -19,7 +19,7 @@ _PLACE = r"([0-9]{1,12})(?:-([0-9a-f]{8}))?"
 _PROGRESS = re.compile(rf"{_PLACE}(?::([0-9]{{1,12}}|all):([0-9a-f]{{32}}))?")
 
 
-class Progress(NamedTuple):
+class SyncCursor(NamedTuple):
     """A cut-off answer is continued by name, since one commit can hold more than one page."""
 
     # What the client will have caught up with, once it has every page.
@@ -62,10 +62,10 @@ def _token(viewer: Viewer, collection: Collection, position: Position) -> str:
     return f"{_prefix(viewer, collection)}{position.revision}{tag}"
 
 
-def _progress(viewer: Viewer, collection: Collection, token: str) -> Progress:
+def _progress(viewer: Viewer, collection: Collection, token: str) -> SyncCursor:
     head, prefix = _head(viewer, collection), _prefix(viewer, collection)
     if not token:
-        return Progress(head, None)
+        return SyncCursor(head, None)
     match = _PROGRESS.fullmatch(token, len(prefix)) if token.startswith(prefix) else None
     if match is None:
         raise StaleToken
@@ -74,8 +74,8 @@ def _progress(viewer: Viewer, collection: Collection, token: str) -> Progress:
     if given != head and (given.revision >= head.revision or not is_in_log(viewer, given)):
         raise StaleToken
     if cursor:
-        return Progress(given, None if since == "all" else int(since), cursor)
-    return Progress(head, given.revision)
+        return SyncCursor(given, None if since == "all" else int(since), cursor)
+    return SyncCursor(head, given.revision)
 
 
 def _touched(viewer: Viewer, collection: Collection, since: int) -> set[str]:

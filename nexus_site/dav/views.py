@@ -10,7 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from nexus_site.accounts.rate_limit import OverAllowance
 from nexus_site.dav import calendars, markup, members, reading, reports
-from nexus_site.dav.addresses import ROOT, Address, Level
+from nexus_site.dav.addresses import ROOT, DavPath, Level
 from nexus_site.dav.errors import DAV, DavError
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.sign_in import CHALLENGE, caller_of
@@ -75,7 +75,7 @@ def _answer(request: HttpRequest, path: str) -> HttpResponse:
     if request.method == "OPTIONS":
         return _allowing(HttpResponse(content_type="text/plain"), _HANDLERS[Level.MEMBER])
     user, viewer = caller_of(request)
-    address = Address.of_path(user, path)
+    address = DavPath.of_path(user, path)
     handlers = _HANDLERS.get(address.level, _ANYWHERE)
     try:
         if request.method not in handlers:

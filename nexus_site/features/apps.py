@@ -12,8 +12,8 @@ class FeaturesConfig(AppConfig):
         from nexus_site.features.export import actions as exporting  # noqa: F401 (its job)
         from nexus_site.features.export import core_kinds  # noqa: F401 (registers itself)
         from nexus_site.features.export.importer import ExportImporter
-        from nexus_site.features.files.holding import holding_kind
         from nexus_site.features.files.kind import file_kind
+        from nexus_site.features.files.repository import holding_kind
         from nexus_site.features.history.views import section_context
         from nexus_site.features.imports import actions, undoing, waiting  # noqa: F401 (their jobs)
         from nexus_site.features.imports.importers import register_importer

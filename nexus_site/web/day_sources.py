@@ -11,7 +11,7 @@ from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import NotFound
-from nexus_site.lib.markdown import Progress
+from nexus_site.lib.markdown import ChecklistProgress
 from nexus_site.lib.moments import Window
 
 
@@ -38,7 +38,7 @@ class Line:
     priority: str = ""
     priority_color: str = ""
     effort_minutes: int | None = None
-    checklist: Progress | None = None
+    checklist: ChecklistProgress | None = None
     is_blocked: bool = False
     # The moment by which something is to be done, not time that is set aside.
     is_deadline: bool = False

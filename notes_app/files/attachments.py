@@ -20,7 +20,7 @@ from nexus_site.features.files.file import File
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.search import index
-from nexus_site.reads.search.query import MAX_QUERY_LENGTH, Query
+from nexus_site.reads.search.query import MAX_QUERY_LENGTH, SearchQuery
 from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
@@ -83,7 +83,7 @@ def _candidates(viewer: Viewer, item: Reference, query: str) -> list[File]:
     attached = {file.id for file in files.attached_to(viewer, item.target)}
     limit = PICKER_ROWS + len(attached)
     if terms := tuple(query.split()):
-        ranked = index.ranked(viewer, Query(terms=terms, types=(File.TYPE,)), limit)
+        ranked = index.ranked(viewer, SearchQuery(terms=terms, types=(File.TYPE,)), limit)
         found = [each for each in ranked if isinstance(each, File)]
     else:
         found = list(files.matching(viewer, FileFilter(), Paging(limit=limit)).items)

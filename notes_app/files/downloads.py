@@ -12,10 +12,9 @@ from django.views.decorators.http import require_safe
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.files.file import File
-from nexus_site.features.files.images import THUMBNAIL_TYPE
 from nexus_site.features.files.repository import files
 from nexus_site.features.files.sniffing import UNKNOWN
-from nexus_site.features.files.storage import open_bytes, thumbnail_of
+from nexus_site.features.files.storage import THUMBNAIL_TYPE, open_bytes, thumbnail_of
 from nexus_site.web.request import UserRequest
 
 _PICTURES = {f"image/{name}" for name in ("png", "jpeg", "gif", "webp", "bmp", "avif")}

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from nexus_site.core.linkable import Mention
 from nexus_site.features.imports.records import Ids
-from nexus_site.features.links.syntax import Written
+from nexus_site.features.links.syntax import WikiLink
 from nexus_site.reads.catalogue import fold_title
 
 # `plain_text` removes the two control characters, so no text can forge a blank. A blank is as long
@@ -45,7 +45,7 @@ class PendingLinks:
     def mentions(self, ids: Ids) -> list[Mention]:
         """These bind each link to its note, even if that comes later or shares its title."""
         titled = ((name, ids.target(key)) for name, key in self._by_title.items())
-        exact = ((Written("", "", it).name, it) for it in map(ids.target, self._by_id))
+        exact = ((WikiLink("", "", it).name, it) for it in map(ids.target, self._by_id))
         return [Mention(name=name, target=target) for name, target in (*titled, *exact) if target]
 
     def _blank(self, key: str) -> str:

@@ -6,7 +6,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.original_form import OriginalForm, components_in
-from nexus_site.dav.resources import Resource, Upload
+from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse
 from tasks_app.ical.storing import store_todo
@@ -35,7 +35,7 @@ class TodoForm(OriginalForm[Task]):
         work: Work,
         collection: Collection,
         name: str,
-        upload: Upload,
+        upload: PutBody,
         current: Resource | None,
     ) -> None:
         task = tasks.get(work, current.entities[0].id) if current else None

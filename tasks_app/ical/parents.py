@@ -9,7 +9,7 @@ from nexus_site.features.ical_originals.original import is_parent_line, parent_u
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
-from tasks_app.tasks import belonging
+from tasks_app.tasks import hierarchy
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Task
 
@@ -47,7 +47,7 @@ def parent_sent(work: Work, task: Task, uid: str) -> str | None:
 def can_be_under(viewer: Viewer, task: Task, parent: Task) -> bool:
     """A loop, or too deep a chain, is no reason to refuse a to-do."""
     try:
-        belonging.check_parent(viewer, task.changed(parent_id=parent.id))
+        hierarchy.check_parent(viewer, task.changed(parent_id=parent.id))
     except InvalidInput:
         return False
     return True
@@ -56,7 +56,7 @@ def can_be_under(viewer: Viewer, task: Task, parent: Task) -> bool:
 def placed_under(viewer: Viewer, task: Task, parent_id: str | None) -> dict[str, Any]:
     """The changes that make it a subtask. One that is filed nowhere goes where its parent is."""
     is_filed = task.project_id or task.space_id
-    return ({} if is_filed else belonging.inherited(viewer, parent_id)) | {"parent_id": parent_id}
+    return ({} if is_filed else hierarchy.inherited(viewer, parent_id)) | {"parent_id": parent_id}
 
 
 def uid_of(task: Task) -> str:

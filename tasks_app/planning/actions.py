@@ -6,8 +6,8 @@ from datetime import datetime
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from tasks_app.blocks.actions import create_block, delete_block
+from tasks_app.planning.intervals import QUARTER
 from tasks_app.planning.proposal import PlanScope, Proposal, propose
-from tasks_app.planning.spans import QUARTER
 
 # For this long, a proposal is not outdated merely because its first block has begun.
 TIME_TO_DECIDE = QUARTER

@@ -8,8 +8,7 @@ from itertools import repeat
 from operator import attrgetter
 from typing import NamedTuple, Self
 
-from tasks_app.planning.pieces import earliest_pieces, minutes_in
-from tasks_app.planning.spans import Span
+from tasks_app.planning.intervals import Interval, earliest_pieces, minutes_in
 
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
@@ -27,7 +26,7 @@ class Need:
     # The open tasks that must be finished first. Each has a need of its own.
     waits_for: tuple[str, ...] = ()
     # From the first to the last of the blocks that it already has ahead.
-    booked: Span | None = None
+    booked: Interval | None = None
     # It has more work than this plan covers, so nothing can be planned to follow it.
     is_partial: bool = False
     # How many more blocks it may have.
@@ -35,7 +34,7 @@ class Need:
 
 
 class Placement(NamedTuple):
-    span: Span
+    span: Interval
     task_id: str
 
 
@@ -76,8 +75,8 @@ class WeekPlan(NamedTuple):
 @dataclass
 class PartialPlan:
     now: datetime
-    free: list[Span]
-    pieces: dict[str, list[Span]] = field(default_factory=dict)
+    free: list[Interval]
+    pieces: dict[str, list[Interval]] = field(default_factory=dict)
     finishes: dict[str, datetime] = field(default_factory=dict)
 
     def copy(self) -> Self:
@@ -106,8 +105,8 @@ class PartialPlan:
         for piece in self.pieces[need.task_id]:
             self._take(piece)
 
-    def _take(self, piece: Span) -> None:
+    def _take(self, piece: Interval) -> None:
         index = bisect_left(self.free, piece.end, key=attrgetter("end"))
         gap = self.free[index]
-        sides = Span(gap.start, piece.start), Span(piece.end, gap.end)
+        sides = Interval(gap.start, piece.start), Interval(piece.end, gap.end)
         self.free[index : index + 1] = [side for side in sides if side.start < side.end]

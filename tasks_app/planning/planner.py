@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from tasks_app.planning.pieces import COMFORTABLE, SHORTEST, minutes_in
+from tasks_app.planning.intervals import COMFORTABLE, SHORTEST, Interval, minutes_in
 from tasks_app.planning.plan import NEVER, Need, PartialPlan, Placement, Reason, Shortfall, WeekPlan
-from tasks_app.planning.spans import Span
 
 
 class Promises(NamedTuple):
@@ -30,7 +29,7 @@ class _Due(NamedTuple):
 
 
 def make_plan(
-    needs: Sequence[Need], free: Sequence[Span], period: Span, horizon: datetime
+    needs: Sequence[Need], free: Sequence[Interval], period: Interval, horizon: datetime
 ) -> WeekPlan:
     """Plan a period. Needs that are otherwise equal keep their order.
 
@@ -51,7 +50,7 @@ def make_plan(
 
 
 class _Planner:
-    def __init__(self, needs: Sequence[Need], period: Span) -> None:
+    def __init__(self, needs: Sequence[Need], period: Interval) -> None:
         self._period = period
         by_priority = sorted(needs, key=lambda need: (need.priority, need.deadline or NEVER))
         self._needs = {need.task_id: need for need in by_priority}
@@ -107,7 +106,7 @@ class _Planner:
         earlier = [each for each in due if each.by < aim]
         later = list(due[len(earlier) :])
         if not later or later[0].by > aim:
-            free = (Span(gap.start, min(gap.end, aim)) for gap in empty.free if gap.start < aim)
+            free = (Interval(gap.start, min(gap.end, aim)) for gap in empty.free if gap.start < aim)
             before = earlier[-1].task_ids if earlier else set()
             later.insert(0, _Due(aim, before, minutes_in(free) - self._minutes_of(before)))
         for by, task_ids, spare in later:
@@ -192,7 +191,7 @@ def _pressing(promises: Promises, draft: PartialPlan) -> Iterator[Need]:
 
 
 def shortfalls_of(
-    need: Need, draft: PartialPlan, period: Span, horizon: datetime
+    need: Need, draft: PartialPlan, period: Interval, horizon: datetime
 ) -> Iterator[Shortfall]:
     task_id = need.task_id
     blocker_id = max(need.waits_for, key=draft.finish_of, default="")
@@ -208,7 +207,9 @@ def shortfalls_of(
         yield Shortfall(task_id, Reason.OUT_OF_ORDER, 0, blocker_id)
 
 
-def _why_left_out(need: Need, planned: list[Span], unblocked: datetime, period: Span) -> Reason:
+def _why_left_out(
+    need: Need, planned: list[Interval], unblocked: datetime, period: Interval
+) -> Reason:
     if need.not_before >= period.end:
         return Reason.STARTS_LATER
     if unblocked >= period.end:

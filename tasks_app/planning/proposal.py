@@ -10,9 +10,9 @@ from nexus_site.lib.moments import DAY, Window, format_moment, week_start
 from nexus_site.reads.agenda import entries_in
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.planning.free_time import free_time, working_time
+from tasks_app.planning.intervals import Interval, quarter_after
 from tasks_app.planning.plan import Placement, Shortfall
 from tasks_app.planning.planner import make_plan
-from tasks_app.planning.spans import Span, quarter_after
 from tasks_app.planning.workload import needs_of, open_tasks
 from tasks_app.tasks.task import Task
 
@@ -63,7 +63,7 @@ def propose(viewer: Viewer, scope: PlanScope) -> Proposal:
     free, free_later = (free_time(viewer, window, entries) for window in (week, following))
     workload = open_tasks(viewer)
     needs = needs_of(viewer, workload, only_unfinished=scope.only_unfinished)
-    period = Span(max(week.start, viewer.now), week.end)
+    period = Interval(max(week.start, viewer.now), week.end)
     plan = make_plan(needs, free + free_later, period, following.end)
     placed = {placement.task_id for placement in plan.placements}
     concerned = {need.task_id for need in needs if need.minutes or not scope.only_unfinished}

@@ -9,8 +9,8 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve
 from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, unplanned_minutes
 from tasks_app.blocks.repository import blocks
+from tasks_app.planning.intervals import Interval
 from tasks_app.planning.plan import Need
-from tasks_app.planning.spans import Span
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
@@ -60,7 +60,9 @@ def _need(
         not_before=max(resolve(start, viewer.zone) for start in starts),
         deadline=task.deadline(viewer.zone),
         waits_for=tuple(task_id for task_id in task.depends_on if task_id in open_ids),
-        booked=Span(ahead[0].start_utc, max(block.end_utc for block in ahead)) if ahead else None,
+        booked=Interval(ahead[0].start_utc, max(block.end_utc for block in ahead))
+        if ahead
+        else None,
         is_partial=only_unfinished and unplanned > 0,
         most_pieces=max(0, MAX_BLOCKS_A_TASK - len(its_blocks) + len(unfinished)),
     )

@@ -18,7 +18,7 @@ from nexus_site.lib.icons import Icon
 from nexus_site.reads import catalogue
 from tasks_app.projects import deletion
 from tasks_app.projects.kind import project_kind
-from tasks_app.projects.progress import Progress
+from tasks_app.projects.outline import ProgressTotals
 from tasks_app.projects.project import Budget, Project, ProjectStatus
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.repository import tasks
@@ -71,7 +71,7 @@ def delete_project(request: ApiRequest, project_id: str, params: Query[FateParam
 @router.get("projects/{project_id}/progress", response=ProjectProgress)
 def read_progress(request: ApiRequest, project_id: str) -> HttpResponse:
     project = projects.get(request.viewer, project_id)
-    count, effort = Progress.of(tasks.summaries_in_project(request.viewer, project.id))
+    count, effort = ProgressTotals.of(tasks.summaries_in_project(request.viewer, project.id))
     return as_json(
         ProjectProgress(
             tasks=count.total,

@@ -1,34 +1,42 @@
-"""A project's tasks as its page lists them: by section, with subtasks under their parents."""
+"""A project's tasks as its page lists them, and how far the project has come."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads import catalogue
-from tasks_app.projects.progress import Progress, Share
 from tasks_app.projects.project import Project
-from tasks_app.tasks.belonging import MAX_DEPTH
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.dependencies import blockers
-from tasks_app.tasks.summary import TaskSummary
-from tasks_app.tasks.task import Status, Task
+from tasks_app.tasks.hierarchy import MAX_DEPTH
+from tasks_app.tasks.task import Status, Task, TaskSummary
 
 
-class Row(NamedTuple):
+class OutlineRow(NamedTuple):
     card: Card
-    subtasks: list["Row"]
+    subtasks: list["OutlineRow"]
 
 
-class Section(NamedTuple):
+class DoneOutOf(NamedTuple):
+    done: int
+    total: int
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that it reads 100 only when nothing is left."""
+        return self.done * 100 // self.total if self.total else 0
+
+
+class OutlineSection(NamedTuple):
     # Empty for the tasks that stand above every section.
     name: str
-    rows: list[Row]
-    share: Share
+    rows: list[OutlineRow]
+    share: DoneOutOf
 
 
-class Outline:
+class ProjectOutline:
     """Archived tasks count, but have no row. Nor has what comes after the first `limit` rows."""
 
     def __init__(
@@ -51,7 +59,8 @@ class Outline:
         listed = islice(self._top_down(list(chain.from_iterable(tops.values()))), limit)
         self._cards = _cards_of(viewer, [task.id for task in listed])
         self.sections = [
-            Section(name, self._rows(tops[name]), Progress.of(members[name]).tasks) for name in tops
+            OutlineSection(name, self._rows(tops[name]), ProgressTotals.of(members[name]).tasks)
+            for name in tops
         ]
         self.has_more = len(shown) > limit
         self.is_empty = not (shown or project.sections)
@@ -61,12 +70,25 @@ class Outline:
             yield task
             yield from self._top_down(self._subtasks[task.id])
 
-    def _rows(self, tasks: Sequence[TaskSummary]) -> list[Row]:
+    def _rows(self, tasks: Sequence[TaskSummary]) -> list[OutlineRow]:
         return [
-            Row(self._cards[task.id], self._rows(self._subtasks[task.id]))
+            OutlineRow(self._cards[task.id], self._rows(self._subtasks[task.id]))
             for task in tasks
             if task.id in self._cards
         ]
+
+
+class ProgressTotals(NamedTuple):
+    tasks: DoneOutOf
+    # Of the tasks that have an estimate.
+    minutes: DoneOutOf
+
+    @classmethod
+    def of(cls, tasks: Iterable[Task | TaskSummary]) -> Self:
+        """A task that was archived without being completed is given up, and does not count."""
+        counted = [task for task in tasks if task.is_done or task.status.is_open]
+        done = [task for task in counted if task.is_done]
+        return cls(DoneOutOf(len(done), len(counted)), DoneOutOf(_effort(done), _effort(counted)))
 
 
 def _cards_of(viewer: Viewer, task_ids: Sequence[str]) -> dict[str, Card]:
@@ -83,3 +105,7 @@ def _top_of(task: TaskSummary, shown: dict[str, TaskSummary]) -> TaskSummary:
             return top
         top = parent
     return task
+
+
+def _effort(tasks: Iterable[Task | TaskSummary]) -> int:
+    return sum(task.effort_minutes or 0 for task in tasks)

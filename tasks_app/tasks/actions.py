@@ -11,7 +11,7 @@ from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.markdown import with_tick
 from nexus_site.lib.tags import with_tags, without_tags
 from tasks_app.blocks.repository import blocks
-from tasks_app.tasks import belonging, dependencies, next_in_series, ranks, repeats
+from tasks_app.tasks import dependencies, hierarchy, next_in_series, ranks, repeats
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
@@ -22,14 +22,14 @@ MAX_BULK_IDS = 500
 def create_task(work: Work, /, **fields: Any) -> Task:
     """A new task comes last among those of its priority, and in its section of a project."""
     if "project_id" not in fields:
-        fields = belonging.inherited(work, fields.get("parent_id")) | fields
+        fields = hierarchy.inherited(work, fields.get("parent_id")) | fields
     if "ical" not in fields:
-        fields["ical"] = belonging.list_beside(work, fields.get("parent_id"))
+        fields["ical"] = hierarchy.list_beside(work, fields.get("parent_id"))
     task = Task.checked(**fields, rank=ranks.last(next_serial(work)))
     blank = Task(title=task.title)
     task = repeats.rescheduled(work, task, blank)
     _check(work, task, before=blank)
-    task = belonging.filed(work, task, blank, next_serial(work))
+    task = hierarchy.filed(work, task, blank, next_serial(work))
     return work.save(task.moved_to(task.status, now=work.now))
 
 
@@ -49,7 +49,7 @@ def edit_task(
     if task.project_id != before.project_id and "section" not in changes:
         task = task.changed(section="")
     _check(work, task, before)
-    task = belonging.filed(work, task, before, next_serial(work))
+    task = hierarchy.filed(work, task, before, next_serial(work))
     task = task.moved_to(task.status, now=work.now)
     if (before.status, task.status) == (Status.ARCHIVED, Status.COMPLETED):
         task = task.changed(unarchived_at=work.now)
@@ -71,7 +71,7 @@ def _check(work: Work, task: Task, before: Task) -> None:
     if "snoozed_until" in changed:
         task.check_snooze(work.today)
     if "parent_id" in changed:
-        belonging.check_parent(work, task)
+        hierarchy.check_parent(work, task)
     if added := set(task.depends_on) - set(before.depends_on):
         dependencies.check_exist(work, added)
         # Nothing can be waiting for a task that has not been saved yet.

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue import fold_title
+from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.repository import tasks as repository
-from tasks_app.tasks.task import Task
+from tasks_app.tasks.task import Status, Task
 
 # The catalogue's facet that holds each id in a task's `depends_on`.
 DEPENDS_ON = "depends_on"
@@ -79,3 +82,16 @@ def _way_back(task: Task, reached_from: dict[str, Task]) -> Iterator[Task]:
         yield each
         each = reached_from[each.id]
     yield task
+
+
+def possible_dependencies(viewer: Viewer, task: Task, query: str, limit: int) -> list[Task]:
+    """Open tasks whose titles hold every word, whatever the case and accents."""
+    words, taken = fold_title(query).split(), {task.id, *task.depends_on}
+    others = ((other, fold_title(other.title)) for other in _open(viewer) if other.id not in taken)
+    found = (other for other, title in others if all(word in title for word in words))
+    return list(islice(found, limit))
+
+
+def _open(viewer: Viewer) -> Iterator[Task]:
+    for status in (Status.IN_PROGRESS, Status.BACKLOG):
+        yield from tasks.in_status(viewer, status)

@@ -23,7 +23,7 @@ from nexus_site.lib.recurrence.budget import limited_work
 from nexus_site.lib.recurrence.month_ends import own_rule
 from nexus_site.lib.recurrence.pattern import SHORT_PERIODS
 from tasks_app.ical.inheritance import first_not_excluded, handed_on
-from tasks_app.tasks.task import Slot, Status, Task
+from tasks_app.tasks.task import ScheduledDates, Status, Task
 
 _UNITS = {
     Frequency.SECONDLY: "second",
@@ -127,7 +127,7 @@ def rescheduled(viewer: Viewer, task: Task, before: Task, moves_series: bool | N
         moves_series = is_moved and has_new_rule
     old = as_scheduled(before)
     if task.when and not moves_series and _leaves_series_behind(viewer, task, old):
-        slot = Slot(start_utc=old.start_utc, due_utc=old.due_utc, moved_to=task.when)
+        slot = ScheduledDates(start_utc=old.start_utc, due_utc=old.due_utc, moved_to=task.when)
         rule = own_rule(task.rrule, _day_of(viewer, old)) if has_new_rule else task.rrule
         return task.changed(slot=slot, rrule=rule)
     rule = task.rrule

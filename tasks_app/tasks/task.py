@@ -7,13 +7,13 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field
 
-from nexus_site.core.entity import Value
+from nexus_site.core.entity import Entity, Value
 from nexus_site.core.reference import Target
 from nexus_site.core.space import SpaceMember
 from nexus_site.features.ical_originals.original import Original
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Color, Instant, MarkdownText, Tags, Title
-from nexus_site.lib.markdown import Progress, checklist_progress
+from nexus_site.lib.markdown import ChecklistProgress, checklist_progress
 from nexus_site.lib.moments import DAY, Moment, is_day, normalised, resolve
 from nexus_site.lib.recurrence import RuleText
 from tasks_app.projects.project import SectionName
@@ -71,7 +71,7 @@ def _dependency_ids(ids: tuple[str, ...]) -> tuple[str, ...]:
 OtherId = Annotated[str | None, Field(max_length=128), AfterValidator(lambda id_: id_ or None)]
 
 
-class Slot(Value):
+class ScheduledDates(Value):
     """The dates that a series gave a task which has since been moved on its own."""
 
     start_utc: AnyMoment | None = None
@@ -103,7 +103,7 @@ class Task(SpaceMember):
     repeats_from_completion: bool = False
     # The time that its rule named, if the clocks skipped it. Later repeats return to this time.
     skipped_time: AnyMoment | None = None
-    slot: Slot | None = None
+    slot: ScheduledDates | None = None
     # The first task of the series, or the subtask that this one is a later copy of.
     series_id: OtherId = None
     # The task that completing this one made. While that stands, no other is made.
@@ -140,7 +140,7 @@ class Task(SpaceMember):
         return self.due_utc or self.start_utc
 
     @property
-    def checklist(self) -> Progress:
+    def checklist(self) -> ChecklistProgress:
         return checklist_progress(self.description)
 
     def is_snoozed(self, today: date) -> bool:
@@ -178,3 +178,22 @@ class Task(SpaceMember):
         start = resolve(self.start_utc, zone)
         if start > deadline or (start == deadline and self.due_utc and is_day(self.due_utc)):
             raise InvalidInput("A task cannot be due before it starts.", "due_utc")
+
+
+class TaskSummary(Entity):
+    """It is only ever read from a stored task, so nothing is checked again."""
+
+    TYPE: ClassVar[str] = Task.TYPE
+
+    created_at: datetime
+    updated_at: datetime
+    status: Status
+    effort_minutes: int | None
+    completed_at: datetime | None
+    section: str
+    project_rank: str | None
+    parent_id: str | None
+
+    @property
+    def is_done(self) -> bool:
+        return self.completed_at is not None

@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from PIL import ExifTags, Image
 
-from nexus_site.features.files import images
+from nexus_site.features.files import storage
 from nexus_site.features.files.actions import add_file
 from nexus_site.features.files.sniffing import content_type_of
 from nexus_site.features.files.storage import erase_bytes
@@ -126,17 +126,17 @@ def test_a_thumbnail_is_small_upright_and_has_no_metadata(viewer, browser):
     [("GIF", "P"), ("PNG", "LA"), ("PNG", "1"), ("JPEG", "CMYK"), ("WEBP", "RGBA"), ("BMP", "RGB")],
 )
 def test_everyday_pictures_have_thumbnails(kind, mode):
-    drawn = images.draw_thumbnail(BytesIO(picture(kind=kind, mode=mode)))
+    drawn = storage.draw_thumbnail(BytesIO(picture(kind=kind, mode=mode)))
 
     assert Image.open(BytesIO(drawn)).size == (30, 20)
 
 
 def test_only_a_baseline_jpeg_may_be_over_the_limit_of_pixels(monkeypatch):
-    monkeypatch.setattr(images, "MAX_PIXELS", 1_000_000)
+    monkeypatch.setattr(storage, "MAX_PIXELS", 1_000_000)
 
     for is_progressive, size in ((False, (1400, 1400)), (True, None)):
         photo = picture((1400, 1400), "JPEG", progressive=is_progressive)
-        assert images.measure(BytesIO(photo)) == size
+        assert storage.measure(BytesIO(photo)) == size
 
 
 def test_a_huge_or_damaged_picture_is_kept_without_a_thumbnail(viewer, browser):

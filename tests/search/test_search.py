@@ -6,7 +6,7 @@ import pytest
 from calendar_app.actions.calendars import create_calendar, delete_calendar
 from calendar_app.actions.events import create_event
 from nexus_site.reads import catalogue
-from nexus_site.reads.search import Query, search
+from nexus_site.reads.search import SearchQuery, search
 from notes_app.actions import create_note, delete_note, edit_note
 from tests.calendar_app.support import weekly
 from tests.support.ical import import_file, vcalendar, vevent
@@ -14,7 +14,7 @@ from tests.support.ical import import_file, vcalendar, vevent
 
 def results(viewer, text):
     viewer.refresh()
-    return search(viewer, Query.parse(text, viewer.today), 20)
+    return search(viewer, SearchQuery.parse(text, viewer.today), 20)
 
 
 def titles(viewer, text):
@@ -134,7 +134,7 @@ def test_a_series_with_many_matching_occurrences_leaves_room_for_other_items(vie
     create_note(viewer, title="Strings", body="For the band")
     viewer.refresh()
 
-    query = Query.parse("band", viewer.today)
+    query = SearchQuery.parse("band", viewer.today)
     pages = [search(viewer, query, 1, offset) for offset in range(3)]
 
     assert [(page.hits[0].reference.title, page.has_more) for page in pages] == [

@@ -7,14 +7,14 @@ import pytest
 
 from nexus_site.ops.serving import client_socket
 from nexus_site.ops.serving.client_socket import ClientGone, ClientSocket
-from nexus_site.web.turns import Turns, Visit
+from nexus_site.web.concurrency import ConcurrencyLimiter, LimitedRequest
 
 
 @pytest.fixture
 def link(monkeypatch):
     near, far = socket.socketpair()
     link = SimpleNamespace(client=ClientSocket(near), far=far, now=0, each_second=lambda: None)
-    link.client.visit = Visit(Turns(), "address", link.client.hang_up)
+    link.client.visit = LimitedRequest(ConcurrencyLimiter(), "address", link.client.hang_up)
 
     def poll(milliseconds):
         second, link.now = int(link.now), link.now + milliseconds / 1000

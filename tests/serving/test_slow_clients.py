@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from nexus_site.web.turns import WAITING_FOR_CLIENTS
+from nexus_site.web.concurrency import WAITING_FOR_CLIENTS
 from tests.support.dav import basic, ics
 from tests.support.server import PROJECT, Server
 

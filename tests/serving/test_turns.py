@@ -4,8 +4,8 @@ from threading import Event, Thread
 import pytest
 
 from nexus_site.store import Unavailable
-from nexus_site.web import turns as limits
-from nexus_site.web.turns import Turns, Visit, wait_for_share
+from nexus_site.web import concurrency as limits
+from nexus_site.web.concurrency import ConcurrencyLimiter, LimitedRequest, wait_for_share
 from tests.support.server import wait_until
 
 
@@ -14,7 +14,7 @@ class Request(Thread):
 
     def __init__(self, turns, user):
         super().__init__(daemon=True)
-        self.visit, self.user = Visit(turns, "address", lambda: None), user
+        self.visit, self.user = LimitedRequest(turns, "address", lambda: None), user
         self.is_working, self.may_finish = False, Event()
         self.start()
         wait_until(lambda: self.visit.user_id)
@@ -32,9 +32,9 @@ class Request(Thread):
 
 def test_one_user_never_has_every_turn_or_thread(monkeypatch):
     monkeypatch.setattr(limits, "THREADS_A_USER", 6)
-    turns = Turns()
+    turns = ConcurrencyLimiter()
     busy = [Request(turns, "busy") for _ in range(6)]
-    with turns.working(Visit(turns, "address", lambda: None)), pytest.raises(Unavailable):
+    with turns.working(LimitedRequest(turns, "address", lambda: None)), pytest.raises(Unavailable):
         wait_for_share("busy")
 
     other = Request(turns, "other")
@@ -48,11 +48,11 @@ def test_one_user_never_has_every_turn_or_thread(monkeypatch):
 
 
 def test_whoever_keeps_the_most_threads_waiting_loses_the_oldest():
-    turns, dropped = Turns(), []
+    turns, dropped = ConcurrencyLimiter(), []
     with ExitStack() as waiting:
         for name in ["slow phone", *range(limits.WAITING_FOR_CLIENTS + 1)]:
             address = "home" if name == "slow phone" else "crowd"
-            visit = Visit(turns, address, lambda name=name: dropped.append(name))
+            visit = LimitedRequest(turns, address, lambda name=name: dropped.append(name))
             waiting.enter_context(turns.waiting_for_client(visit))
 
     assert dropped == [0, 1]

@@ -4,8 +4,12 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 
 from nexus_site.accounts import password_links, passwords, reset_mail, users
-from nexus_site.accounts.forms.credentials import ChangePasswordForm, CurrentPasswordForm
-from nexus_site.accounts.forms.settings import EmailForm, PreferencesForm
+from nexus_site.accounts.forms import (
+    ChangePasswordForm,
+    CurrentPasswordForm,
+    EmailForm,
+    PreferencesForm,
+)
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subjects import settings_pages

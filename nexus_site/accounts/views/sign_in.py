@@ -10,7 +10,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from nexus_site.accounts import anonymous, joining, password_links, reset_mail, throttle, users
-from nexus_site.accounts.forms.credentials import (
+from nexus_site.accounts.forms import (
     ForgottenForm,
     JoinForm,
     NewPasswordForm,

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.accounts import tokens, users
 from nexus_site.accounts.devices import OFFERS, CalendarApp, ServerUrl
-from nexus_site.accounts.forms.settings import DeviceForm, TokenForm
+from nexus_site.accounts.forms import DeviceTokenForm, TokenForm
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.accounts.views.access import require_form_method
 from nexus_site.accounts.views.show_once import full_url, show_once
@@ -65,7 +65,7 @@ def connect(request: UserRequest) -> HttpResponse:
         client = CalendarApp(request.GET.get("client", CalendarApp.OTHER))
     except ValueError:
         raise Http404 from None
-    form = DeviceForm(request.POST or None, initial={"name": OFFERS[client].suggested_name})
+    form = DeviceTokenForm(request.POST or None, initial={"name": OFFERS[client].suggested_name})
     context = {"form": form, "client": client, "address": _address(request)}
     if form.is_valid():
         with form.catching_refusals():

@@ -11,11 +11,10 @@ from nexus_site.dav.collections import Collection
 from nexus_site.dav.errors import CALDAV, BadRequest
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
-from nexus_site.dav.queries.instances import Series
+from nexus_site.dav.queries.instances import RecurrenceSet
 from nexus_site.dav.queries.overlap import extent, instances_in
 from nexus_site.dav.queries.searching import candidates
-from nexus_site.dav.queries.time_range import TimeRange
-from nexus_site.dav.queries.zones import floating_zone
+from nexus_site.dav.queries.time_range import TimeRange, floating_zone
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import moment_line, moment_text
@@ -50,7 +49,7 @@ def free_busy(viewer: Viewer, collection: Collection, query: Element) -> bytes:
 
 
 def _busy_periods(source: CalendarObject, span: TimeRange) -> Iterator[tuple[str, Period]]:
-    series = Series(source)
+    series = RecurrenceSet(source)
     for entry in source.entries:
         status, transparency = (entry.text(name).strip().upper() for name in ("STATUS", "TRANSP"))
         if status == "CANCELLED" or transparency == "TRANSPARENT":

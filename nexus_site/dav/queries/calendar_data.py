@@ -11,19 +11,18 @@ from nexus_site.dav.errors import CALDAV, DAV, BadRequest, Forbidden
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.expanding import expanded, limited
-from nexus_site.dav.queries.time_range import TimeRange
-from nexus_site.dav.queries.zones import floating_zone
+from nexus_site.dav.queries.time_range import TimeRange, floating_zone
 from nexus_site.dav.resources import Resource
 from nexus_site.lib.ical.components import MAX_DEPTH, Component
 
 
 @dataclass(frozen=True)
-class Selection:
+class ComponentSelection:
     """A CALDAV:comp. None stands for all."""
 
     # By name, whether the value is wanted too.
     properties: dict[str, bool] | None
-    children: dict[str, "Selection"] | None
+    children: dict[str, "ComponentSelection"] | None
 
     @classmethod
     def of(cls, element: Element, depth: int = 0) -> Self:
@@ -35,7 +34,8 @@ class Selection:
             _name(each): each.get("novalue") != "yes" for each in element.findall(f"{CALDAV}prop")
         }
         children = {
-            _name(each): Selection.of(each, depth + 1) for each in element.findall(f"{CALDAV}comp")
+            _name(each): ComponentSelection.of(each, depth + 1)
+            for each in element.findall(f"{CALDAV}comp")
         }
         return cls(
             properties if element.find(f"{CALDAV}allprop") is None else None,
@@ -66,7 +66,7 @@ def data_writer(
         return None
     _check_format(request)
     comp = request.find(f"{CALDAV}comp")
-    selection = None if comp is None else Selection.of(comp)
+    selection = None if comp is None else ComponentSelection.of(comp)
     expand, limit = _span(request, "expand"), _span(request, "limit-recurrence-set")
     if not (selection or expand or limit):
         return None

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
-from nexus_site.dav.queries.instances import Instance, Series, end_name, is_onward
+from nexus_site.dav.queries.instances import Instance, RecurrenceSet, end_name, is_onward
 from nexus_site.dav.queries.overlap import instances_in, overlaps
 from nexus_site.dav.queries.time_range import EARLIEST, TimeRange
 from nexus_site.lib.ical.components import Component
@@ -17,7 +17,7 @@ _REPEATING = {"RRULE", "RDATE", "EXRULE", "EXDATE"}
 
 def expanded(source: CalendarObject, span: TimeRange, allowance: Allowance) -> Component:
     """One entry for each instance, in order. Instants are in UTC, and floating times stay so."""
-    series, instances = Series(source), []
+    series, instances = RecurrenceSet(source), []
     for entry in source.entries:
         size = sum(map(len, entry.lines()))
         for instance in instances_in(series, entry, span):
@@ -30,7 +30,7 @@ def expanded(source: CalendarObject, span: TimeRange, allowance: Allowance) -> C
 
 def limited(source: CalendarObject, span: TimeRange) -> Component:
     """Without the overrides that neither lie in the span nor have left it."""
-    series = Series(source)
+    series = RecurrenceSet(source)
 
     def bears_on_span(child: Component) -> bool:
         if not (original := source.moment(child, "RECURRENCE-ID")):

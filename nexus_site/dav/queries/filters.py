@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from nexus_site.dav.collections import COMPONENTS
 from nexus_site.dav.errors import CALDAV, BadRequest, Forbidden
-from nexus_site.dav.queries.instances import Series, end_name
+from nexus_site.dav.queries.instances import RecurrenceSet, end_name
 from nexus_site.dav.queries.overlap import alarm_rings_in, instances_in
 from nexus_site.dav.queries.time_range import TimeRange
 from nexus_site.lib.ical.components import Component
@@ -88,7 +88,7 @@ class PropertyFilter:
         parameters = tuple(map(ParameterFilter.of, element.findall(f"{CALDAV}param-filter")))
         return cls(name, _must_be_absent(element), span, TextMatch.inside(element), parameters)
 
-    def matches(self, series: Series, component: Component) -> bool:
+    def matches(self, series: RecurrenceSet, component: Component) -> bool:
         lines = component.every(self.name)
         if self.must_be_absent:
             return not lines
@@ -102,7 +102,7 @@ class PropertyFilter:
         )
 
     def _is_within(
-        self, span: TimeRange, series: Series, component: Component, line: Property
+        self, span: TimeRange, series: RecurrenceSet, component: Component, line: Property
     ) -> bool:
         if component.name in COMPONENTS and self.name in ("DTSTART", end_name(component)):
             instances = series.near(component, span)
@@ -138,14 +138,16 @@ class ComponentFilter:
     def tests_only_time(self) -> bool:
         return not (self.must_be_absent or self.properties or self.children)
 
-    def matches(self, series: Series, parent: Component) -> bool:
+    def matches(self, series: RecurrenceSet, parent: Component) -> bool:
         named = [child for child in parent.children if child.name == self.name]
         if self.must_be_absent:
             return not named
         holds = any if self.needs_only_one else all
         return any(holds(self._tests(series, parent, child)) for child in named)
 
-    def _tests(self, series: Series, parent: Component, component: Component) -> Iterator[bool]:
+    def _tests(
+        self, series: RecurrenceSet, parent: Component, component: Component
+    ) -> Iterator[bool]:
         yield from (each.matches(series, component) for each in self.properties)
         yield from (each.matches(series, component) for each in self.children)
         if not self.span:

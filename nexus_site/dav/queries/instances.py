@@ -42,7 +42,7 @@ def is_onward(override: Component) -> bool:
     return line is not None and line.parameter("RANGE").upper() == "THISANDFUTURE"
 
 
-class Series:
+class RecurrenceSet:
     """The entries of one resource: a master and its overrides, or a single entry."""
 
     def __init__(self, source: CalendarObject) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from nexus_site.dav.queries.calendar_object import CalendarObject, after, length_in
-from nexus_site.dav.queries.instances import CLOCK_CHANGES, Instance, Series
+from nexus_site.dav.queries.instances import CLOCK_CHANGES, Instance, RecurrenceSet
 from nexus_site.dav.queries.time_range import TimeRange
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.times import Length
@@ -14,7 +14,7 @@ from nexus_site.lib.moments import DAY, is_day
 LONGEST_RINGING = timedelta(days=36_500)
 
 
-def instances_in(series: Series, entry: Component, span: TimeRange) -> Iterator[Instance]:
+def instances_in(series: RecurrenceSet, entry: Component, span: TimeRange) -> Iterator[Instance]:
     return (each for each in series.near(entry, span) if overlaps(series.source, each, span))
 
 
@@ -54,7 +54,9 @@ def _todo_overlaps(source: CalendarObject, todo: Instance, span: TimeRange) -> b
     return not created or span.end > created
 
 
-def alarm_rings_in(series: Series, entry: Component, alarm: Component, span: TimeRange) -> bool:
+def alarm_rings_in(
+    series: RecurrenceSet, entry: Component, alarm: Component, span: TimeRange
+) -> bool:
     source, trigger = series.source, alarm.first("TRIGGER")
     if not trigger:
         return False

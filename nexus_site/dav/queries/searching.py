@@ -9,9 +9,8 @@ from nexus_site.dav.collections import COMPONENTS, Collection, Form
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.filters import ComponentFilter, read_filter
-from nexus_site.dav.queries.instances import Series
-from nexus_site.dav.queries.time_range import TimeRange
-from nexus_site.dav.queries.zones import floating_zone
+from nexus_site.dav.queries.instances import RecurrenceSet
+from nexus_site.dav.queries.time_range import TimeRange, floating_zone
 from nexus_site.dav.resources import Resource
 from nexus_site.lib.ical.components import Component
 from nexus_site.lib.moments import DAY
@@ -23,7 +22,7 @@ _ZONES_APART = 2 * DAY
 def matching(
     viewer: Viewer, collection: Collection, query: Element, only: Resource | None = None
 ) -> list[Resource]:
-    search = _Search(
+    search = _CalendarQuery(
         viewer, collection, read_filter(query), floating_zone(viewer, collection, query)
     )
     if only:
@@ -40,7 +39,7 @@ def candidates(
     return form.candidates(viewer, collection, *span.bounds)
 
 
-class _Search:
+class _CalendarQuery:
     def __init__(
         self, viewer: Viewer, collection: Collection, root: ComponentFilter, zone: tzinfo
     ) -> None:
@@ -66,7 +65,7 @@ class _Search:
     def matches(self, member: Resource) -> bool:
         source = CalendarObject(member.data.decode(), self._zone)
         with self._allowance.for_one_resource():
-            return self._root.matches(Series(source), Component("", children=[source.root]))
+            return self._root.matches(RecurrenceSet(source), Component("", children=[source.root]))
 
     def _required_components(self) -> Iterator[ComponentFilter]:
         if not self._root.needs_only_one:

@@ -1,11 +1,16 @@
-"""The `start` and `end` of CALDAV:time-range and its like (RFC 4791, 9.9)."""
+"""The times of a report: CALDAV:time-range (RFC 4791, 9.9), and its floating zone (7.3)."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Self
 from xml.etree.ElementTree import Element
 
-from nexus_site.dav.errors import BadRequest
+from defusedxml.ElementTree import fromstring
+
+from nexus_site.core.viewer import Viewer
+from nexus_site.dav.collections import Collection
+from nexus_site.dav.errors import CALDAV, BadRequest, InvalidData
+from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.lib.ical.times import read_moment
 from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, resolve
 
@@ -59,3 +64,20 @@ def _instant(text: str) -> datetime:
         return resolve(read_moment(text), UTC)
     except ValueError:
         raise BadRequest("Write the ends of a time range like 20270322T090000Z.") from None
+
+
+def floating_zone(viewer: Viewer, collection: Collection, report: Element) -> tzinfo:
+    """The report's own zone, or else the collection's, or else the user's."""
+    if text := report.findtext(f"{CALDAV}timezone", "").strip():
+        if not (zone := _zone_in(text)):
+            raise InvalidData("The query's time zone must be a VCALENDAR with one VTIMEZONE.")
+        return zone
+    stored = collection.description.properties.get(f"{CALDAV}calendar-timezone")
+    return (_zone_in(fromstring(stored).text or "") if stored else None) or viewer.zone
+
+
+def _zone_in(text: str) -> tzinfo | None:
+    calendar = CalendarObject(text, UTC)
+    tzids = [each.text("TZID") for each in calendar.root.children if each.name == "VTIMEZONE"]
+    named = calendar.zones.find(tzids[0]) if len(tzids) == 1 else None
+    return named.zone if named else None

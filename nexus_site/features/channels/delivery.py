@@ -13,8 +13,12 @@ from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.channels import actions, devices, senders
-from nexus_site.features.channels.destination import Channel, NotificationDestination, destinations
-from nexus_site.features.channels.message import Message
+from nexus_site.features.channels.destination import (
+    Channel,
+    Message,
+    NotificationDestination,
+    destinations,
+)
 from nexus_site.features.channels.outbox import TIMER_TYPE, Delivery, Outbox
 from nexus_site.features.channels.senders.push import Unsubscribed
 from nexus_site.lib.moments import utc_now

@@ -12,10 +12,9 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.files.file import File
-from nexus_site.features.files.holding import HELD_BYTES, Holding, holdings
 from nexus_site.features.files.purging import give_up_undone
 from nexus_site.features.files.quota import OverQuota, refuse_if_over_quota
-from nexus_site.features.files.repository import files
+from nexus_site.features.files.repository import HELD_BYTES, Holding, files, holdings
 from nexus_site.features.files.storage import Stored, erase_bytes, store_bytes
 from nexus_site.features.files.texts import read_later
 from nexus_site.features.links.reading import lineage_of

@@ -24,9 +24,8 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.files.actions import add_file, delete_file, edit_file
 from nexus_site.features.files.file import File, FileSource
-from nexus_site.features.files.holding import Holding, holdings
 from nexus_site.features.files.purging import KEPT_FOR, release
-from nexus_site.features.files.repository import files
+from nexus_site.features.files.repository import Holding, files, holdings
 from nexus_site.features.files.storage import sweep_timer
 from nexus_site.features.files.texts import read_later, text_of
 from nexus_site.lib.errors import InvalidInput

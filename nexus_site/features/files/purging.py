@@ -11,8 +11,7 @@ from nexus_site.core.trash_entry import trash
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.files.holding import holdings
-from nexus_site.features.files.repository import files
+from nexus_site.features.files.repository import files, holdings
 from nexus_site.features.files.storage import SWEEP, erase_bytes, sweep_timer
 from nexus_site.features.files.texts import text_key
 from nexus_site.store import Delete, Key, Put

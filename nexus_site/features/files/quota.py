@@ -8,7 +8,7 @@ from django.template.defaultfilters import filesizeformat
 from nexus_site.core.connection import table
 from nexus_site.core.keys import user_partition
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.files.holding import HELD_BYTES
+from nexus_site.features.files.repository import HELD_BYTES
 from nexus_site.lib.errors import TooLarge
 from nexus_site.store import Delete, Key, Put, Write
 

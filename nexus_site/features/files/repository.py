@@ -1,9 +1,10 @@
-"""Where files are recorded, and the lists that they are shown in."""
+"""Where files are recorded, and the record that their bytes are held, which outlasts them."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.kinds import kind_of
+from nexus_site.core.kinds import Kind, kind_of
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import Repository
@@ -12,6 +13,9 @@ from nexus_site.features.files.file import File, FileSource
 from nexus_site.features.links.reading import lineage_of
 from nexus_site.lib.tags import TAG_FACETS, merged_counts
 from nexus_site.reads import catalogue
+
+# The count, on the user's revision, that their quota limits.
+HELD_BYTES = "FILE_BYTES"
 
 
 @dataclass(frozen=True)
@@ -56,3 +60,23 @@ class FileRepository(Repository[File]):
 
 
 files = FileRepository(File)
+
+
+class Holding(Entity):
+    """Has its file's id. The worker changes this and never the file, so undo is not disturbed."""
+
+    TYPE: ClassVar[str] = "FILE_HOLDING"
+
+    size: int
+    has_text: bool = False
+
+
+holdings = Repository(Holding)
+
+
+holding_kind = Kind(
+    holdings,
+    keeps_history=False,
+    not_exported="Storing a file makes it again.",
+    counts=lambda holding: {HELD_BYTES: holding.size},
+)

@@ -12,15 +12,15 @@ from typing import IO
 
 from django.core.files import File as DjangoFile
 from django.core.files.storage import default_storage
+from PIL import ExifTags, Image, ImageOps
 
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
 from nexus_site.core.timers import Timer
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.files import images
 from nexus_site.features.files.file import MAX_FILE_BYTES, File, tidy_name
-from nexus_site.features.files.holding import holdings
 from nexus_site.features.files.quota import refuse_if_over_quota
+from nexus_site.features.files.repository import holdings
 from nexus_site.features.files.sniffing import HEAD_BYTES, content_type_of
 from nexus_site.lib.errors import InvalidInput, NotFound, Refusal, TooLarge
 from nexus_site.store import Unavailable
@@ -31,6 +31,15 @@ UNCLAIMED_FOR = timedelta(hours=6)
 
 _THUMBNAIL = "thumbnail.webp"
 _ID = re.compile(r"[0-9A-Za-z]{1,128}")
+
+THUMBNAIL_TYPE = "image/webp"
+THUMBNAIL_SIDE = 640
+# As decoded. A JPEG is decoded at as little as an eighth of its width, so it can be far larger.
+MAX_PIXELS = 40_000_000
+
+# Only these of Pillow's decoders ever see a user's bytes.
+_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF")
+_ON_ITS_SIDE = {5, 6, 7, 8}
 
 
 @dataclass(frozen=True)
@@ -92,7 +101,7 @@ def thumbnail_of(viewer: Viewer, file: File) -> bytes:
         with kept:
             return kept.read()
     with open_bytes(viewer, file) as content:
-        drawn = images.draw_thumbnail(content)
+        drawn = draw_thumbnail(content)
     if drawn is None:
         raise NotFound("This image is damaged, so it has no thumbnail.")
     # A full disk must not hide pictures.
@@ -136,7 +145,7 @@ def _described(stream: IO[bytes], file_id: str, file_name: str, size: int) -> St
     while chunk := stream.read(2**20):
         digest.update(chunk)
     stream.seek(0)
-    pixels = images.measure(stream) if content_type.startswith("image/") else None
+    pixels = measure(stream) if content_type.startswith("image/") else None
     return Stored(file_id, file_name, content_type, size, digest.hexdigest(), *pixels or ())
 
 
@@ -158,3 +167,40 @@ def open_path(path: str) -> IO[bytes] | None:
 
 def _folder(viewer: Viewer, file_id: str) -> str:
     return f"{viewer.partition.id}/files/{file_id}"
+
+
+def measure(content: IO[bytes]) -> tuple[int, int] | None:
+    """Width and height, from the header alone. None if it can have no thumbnail."""
+    try:
+        image = Image.open(content, formats=_FORMATS)
+        width, height = image.size
+        if not _fits_in_memory(image):
+            return None
+        # Asking a PNG for EXIF that is not in its header would decode all of it.
+        orientation = image.getexif().get(ExifTags.Base.Orientation) if "exif" in image.info else 1
+    except Exception:  # Pillow's decoders raise errors of many classes on damaged input.
+        return None
+    return (height, width) if orientation in _ON_ITS_SIDE else (width, height)
+
+
+def draw_thumbnail(content: IO[bytes]) -> bytes | None:
+    """Upright, and without the original's metadata. None if the image is damaged."""
+    drawn = BytesIO()
+    try:
+        image: Image.Image = Image.open(content, formats=_FORMATS)
+        if not _fits_in_memory(image):
+            return None
+        if image.mode not in ("RGB", "RGBA", "L"):
+            image = image.convert("RGBA")
+        image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+        ImageOps.exif_transpose(image).save(drawn, "WEBP", quality=80)
+    except Exception:  # As above.
+        return None
+    return drawn.getvalue()
+
+
+def _fits_in_memory(image: Image.Image) -> bool:
+    whole = image.width * image.height
+    image.draft(None, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+    # At any scale, decoding a progressive JPEG holds data for every pixel.
+    return (whole if image.info.get("progressive") else image.width * image.height) <= MAX_PIXELS

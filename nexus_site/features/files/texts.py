@@ -15,8 +15,7 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.files.file import File
-from nexus_site.features.files.holding import holdings
-from nexus_site.features.files.repository import files
+from nexus_site.features.files.repository import files, holdings
 from nexus_site.features.files.sniffing import is_text
 from nexus_site.features.files.storage import open_bytes
 from nexus_site.lib.errors import NotFound

@@ -12,14 +12,14 @@ from nexus_site.core.reference import Target
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.reading import targets_for
-from nexus_site.features.links.syntax import Written, texts_of, words_in
+from nexus_site.features.links.syntax import WikiLink, texts_of, words_in
 from nexus_site.lib.markdown import render_markdown
 from nexus_site.lib.markdown.links import LINK_MARK, opening_of
 from nexus_site.web.rendering import render_html
 
 _EXCERPT_LENGTH = 160
 # Each mark in a text, as it is written and with where it leads.
-_Ends = dict[str, tuple[Written, Target | None]]
+_Ends = dict[str, tuple[WikiLink, Target | None]]
 
 
 def with_links(viewer: Viewer, html: SafeString, entity: Entity | None) -> SafeString:
@@ -35,7 +35,7 @@ def each_with_links(
     found = linkables_at(viewer, {target for each in ends for _, target in each.values() if target})
 
     @cache
-    def drawn(link: Written, target: Target | None) -> str:
+    def drawn(link: WikiLink, target: Target | None) -> str:
         context: dict[str, object] = {"link": link}
         if target:
             if target not in found:
@@ -51,7 +51,7 @@ def each_with_links(
 
 
 def _ends_in(viewer: Viewer, html: SafeString, entity: Entity | None) -> _Ends:
-    written = {mark: Written.parse(mark) for mark in LINK_MARK.findall(html)}
+    written = {mark: WikiLink.parse(mark) for mark in LINK_MARK.findall(html)}
     if not written:
         return {}
     targets = targets_for(viewer, entity, {link.name: link for link in written.values()})

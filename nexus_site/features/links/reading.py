@@ -12,7 +12,7 @@ from nexus_site.core.targets import linkable_at, linkables_at, references_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.index import end_at, end_awaiting, sources_in_order
 from nexus_site.features.links.saving import mentions_for
-from nexus_site.features.links.syntax import Sentence, Written, sentences_of
+from nexus_site.features.links.syntax import Sentence, WikiLink, sentences_of
 from nexus_site.features.links.titles import Meanings, renames
 from nexus_site.lib.moments import Moment
 from nexus_site.reads.catalogue import fold_title
@@ -100,7 +100,7 @@ def incoming(
 
 
 def targets_for(
-    viewer: Viewer, entity: Entity | None, written: Mapping[str, Written]
+    viewer: Viewer, entity: Entity | None, written: Mapping[str, WikiLink]
 ) -> dict[str, Target | None]:
     """Where each name leads, in an entity's text or a draft of it. None is a missing title."""
     source_id = entity.id if entity else ""

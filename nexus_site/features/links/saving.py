@@ -21,7 +21,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.links.index import end_awaiting, ends_of, link_writes, sources_of
 from nexus_site.features.links.removed import remember_removed, removed_targets
-from nexus_site.features.links.syntax import Written, is_address, sentences_of
+from nexus_site.features.links.syntax import WikiLink, is_address, sentences_of
 from nexus_site.features.links.titles import Meanings, Renamed, holders_of
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.markdown.links import with_ids_of
@@ -91,7 +91,7 @@ def _with_mentions(work: Work, entity: L, stored: Item | None) -> L:
 
 
 def mentions_for(
-    viewer: Viewer, source_id: str, written: Mapping[str, Written], known: Iterable[Mention]
+    viewer: Viewer, source_id: str, written: Mapping[str, WikiLink], known: Iterable[Mention]
 ) -> list[Mention]:
     """Of the `known` ones of a name, the last that has a target counts."""
     by_name = {each.name: each for each in sorted(known, key=lambda each: bool(each.target))}

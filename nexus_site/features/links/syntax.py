@@ -26,7 +26,7 @@ _SENTENCE_GAP = re.compile(r"(?<=[.!?])\s+|(?<=[\u3002\uff01\uff1f])")
 _CONTEXT_LENGTH = 90
 
 
-class Written(NamedTuple):
+class WikiLink(NamedTuple):
     """What stands between one pair of double brackets."""
 
     title: str
@@ -34,7 +34,7 @@ class Written(NamedTuple):
     exact: Target | None
 
     @classmethod
-    def parse(cls, marked_html: str) -> "Written":
+    def parse(cls, marked_html: str) -> "WikiLink":
         title, _, shown = (part.strip() for part in unescape(marked_html).partition("|"))
         if found := _EXACT.fullmatch(title):
             with suppress(InvalidInput):
@@ -50,7 +50,7 @@ class Written(NamedTuple):
 
 class Sentence(NamedTuple):
     before: str
-    link: Written
+    link: WikiLink
     after: str
 
 
@@ -99,7 +99,7 @@ def words_in(html: str) -> str:
 
 
 def _as_words(mark: re.Match[str]) -> str:
-    written = Written.parse(mark[1])
+    written = WikiLink.parse(mark[1])
     return escape(written.shown or written.title)
 
 
@@ -120,7 +120,7 @@ def _sentences_in_block(html: str) -> Iterator[Sentence]:
         words += words_in(html[position : mark.start()])
         start, position = len(words), mark.end()
         words += words_in(mark[0])
-        places.append((start, Written.parse(mark[1]), len(words)))
+        places.append((start, WikiLink.parse(mark[1]), len(words)))
     words += words_in(html[position:])
     for start, written, end in places:
         before = _SENTENCE_GAP.split(words[max(0, start - _CONTEXT_LENGTH) : start])[-1]

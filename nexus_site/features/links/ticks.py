@@ -7,7 +7,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Target
 from nexus_site.core.work import Work
-from nexus_site.features.links.syntax import Written, words_in
+from nexus_site.features.links.syntax import WikiLink, words_in
 from nexus_site.lib.markdown import render_markdown
 from nexus_site.lib.markdown.links import LINK_MARK
 
@@ -24,6 +24,6 @@ def label_words(label: str) -> str:
     return words_in(render_markdown(label)).strip()
 
 
-def links_in_label(label: str) -> list[Written]:
+def links_in_label(label: str) -> list[WikiLink]:
     marks = LINK_MARK.findall(render_markdown(label)) if "[[" in label else []
-    return [Written.parse(mark) for mark in marks]
+    return [WikiLink.parse(mark) for mark in marks]

@@ -13,7 +13,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.palette.commands import commands_for
 from nexus_site.features.phrases import TYPE_NAMES
 from nexus_site.features.quick_add import Preview, preview
-from nexus_site.reads.search import MAX_QUERY_LENGTH, Hit, Query, Results, recent, search
+from nexus_site.reads.search import MAX_QUERY_LENGTH, Hit, Results, SearchQuery, recent, search
 from nexus_site.reads.search.excerpts import marked
 from nexus_site.web.request import UserRequest
 
@@ -55,7 +55,7 @@ def _choices(request: UserRequest, text: str) -> dict[str, Any]:
 
 def _searching(request: UserRequest, text: str, type_name: str | None) -> dict[str, Any]:
     viewer = request.viewer
-    query, commands = Query.parse(text, viewer.today), commands_for(request, text)
+    query, commands = SearchQuery.parse(text, viewer.today), commands_for(request, text)
     is_filtered = bool(query.types or query.space or any(query.period))
     draft = None if is_filtered else preview(viewer, text, type_name)
     results = search(viewer, query, _HITS)
@@ -78,7 +78,7 @@ def _searching(request: UserRequest, text: str, type_name: str | None) -> dict[s
     }
 
 
-def _is_guess(query: Query, results: Results) -> bool:
+def _is_guess(query: SearchQuery, results: Results) -> bool:
     """Whether the hits are for other words, as "milk" is to "silk". Enter must not open those.
 
     A lone word whose letters are only out of order is a slip of the fingers in a search.
@@ -92,7 +92,7 @@ def _is_guess(query: Query, results: Results) -> bool:
 def _similar(viewer: Viewer, draft: Preview) -> Results:
     """What shares a word of its title with the item that is about to be made."""
     words = tuple(word for word in draft.title.split() if len(word) >= _TELLING_LENGTH)
-    return search(viewer, Query(terms=words, is_loose=True), _SIMILAR_HITS)
+    return search(viewer, SearchQuery(terms=words, is_loose=True), _SIMILAR_HITS)
 
 
 def _grouped(hits: Iterable[Hit]) -> list[tuple[str, list[Hit]]]:

@@ -42,7 +42,7 @@ class SearchPage(PageOf[SearchResult]):
 def search_items(request: ApiRequest, params: Query[SearchParams]) -> HttpResponse:
     """Items of every kind, best first. `nearSpelling` says what was looked for instead."""
     viewer = request.viewer
-    query = search.Query.parse(params.q, viewer.today)
+    query = search.SearchQuery.parse(params.q, viewer.today)
     results = search.search(viewer, query, params.limit, params.offset)
     return as_json(
         {

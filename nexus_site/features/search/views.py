@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads.catalogue.texts import searchable_kinds
-from nexus_site.reads.search import MAX_QUERY_LENGTH, Query, Results, search
+from nexus_site.reads.search import MAX_QUERY_LENGTH, Results, SearchQuery, search
 from nexus_site.reads.search.results import Hit
 from nexus_site.reads.spaces import space_titled, spaces
 from nexus_site.web.pages import render_page
@@ -22,7 +22,7 @@ _SPACE_FILTER = re.compile(r'(?<!\S)space:(?:"[^"]+"|\S+) *', re.IGNORECASE)
 @require_safe
 def show_results(request: UserRequest) -> HttpResponse:
     viewer, text, page = request.viewer, request.GET.get("q", ""), _page_number(request)
-    query, offset = Query.parse(text, viewer.today), (page - 1) * PAGE_SIZE
+    query, offset = SearchQuery.parse(text, viewer.today), (page - 1) * PAGE_SIZE
     is_too_long = len(text) > MAX_QUERY_LENGTH
     results = Results([]) if is_too_long else search(viewer, query, PAGE_SIZE, offset)
     context = {
@@ -59,7 +59,7 @@ def _page_number(request: UserRequest) -> int:
     return max(1, int(page)) if page.isdecimal() and len(page) < 7 else 1
 
 
-def _type_chips(viewer: Viewer, text: str, query: Query) -> list[tuple[str, str, bool]]:
+def _type_chips(viewer: Viewer, text: str, query: SearchQuery) -> list[tuple[str, str, bool]]:
     """A label, the query that it leads to, and whether that is this one."""
     rest = " ".join(word for word in text.split() if not word.lower().startswith("type:"))
     chips = [
@@ -70,7 +70,7 @@ def _type_chips(viewer: Viewer, text: str, query: Query) -> list[tuple[str, str,
     return [("All", rest, not query.types), *chips]
 
 
-def _space_chips(viewer: Viewer, text: str, query: Query) -> list[tuple[str, str, bool]]:
+def _space_chips(viewer: Viewer, text: str, query: SearchQuery) -> list[tuple[str, str, bool]]:
     rest, chosen = _SPACE_FILTER.sub("", text).strip(), space_titled(viewer, query.space)
     chips = [
         (space.title, f"{rest} {space.search_filter}".strip(), space == chosen)

@@ -2,7 +2,7 @@
 
 from nexus_site.lib.markdown.checklists import (
     ChecklistItem,
-    Progress,
+    ChecklistProgress,
     checklist_items,
     checklist_progress,
     render_tickable,
@@ -13,7 +13,7 @@ from nexus_site.lib.markdown.rendering import render_markdown
 
 __all__ = [
     "ChecklistItem",
-    "Progress",
+    "ChecklistProgress",
     "checklist_items",
     "checklist_progress",
     "render_markdown",

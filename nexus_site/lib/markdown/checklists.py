@@ -33,7 +33,7 @@ class ChecklistItem(NamedTuple):
     key: str
 
 
-class Progress(NamedTuple):
+class ChecklistProgress(NamedTuple):
     done: int
     total: int
 
@@ -45,9 +45,9 @@ def checklist_items(text: str) -> list[ChecklistItem]:
 
 
 @lru_cache(maxsize=512)
-def checklist_progress(text: str) -> Progress:
+def checklist_progress(text: str) -> ChecklistProgress:
     items = checklist_items(text)
-    return Progress(sum(item.is_done for item in items), len(items))
+    return ChecklistProgress(sum(item.is_done for item in items), len(items))
 
 
 def item_with_key(text: str, key: str) -> ChecklistItem:

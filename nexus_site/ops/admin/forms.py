@@ -6,7 +6,7 @@ from django import forms
 from django.http import HttpRequest
 
 from nexus_site.accounts import passwords
-from nexus_site.accounts.forms.fields import email_field, name_field, password_field
+from nexus_site.accounts.forms import email_field, name_field, password_field
 from nexus_site.accounts.user import User
 from nexus_site.core.preferences import Preferences
 from nexus_site.web.fields import Switch

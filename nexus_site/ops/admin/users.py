@@ -12,7 +12,7 @@ from nexus_site.accounts.views.show_once import full_url, show_once
 from nexus_site.core.kinds import all_kinds
 from nexus_site.core.paging import Paging
 from nexus_site.features.files import quota
-from nexus_site.features.files.holding import HELD_BYTES
+from nexus_site.features.files.repository import HELD_BYTES
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.ops import heartbeat
 from nexus_site.ops.admin.forms import DeleteUserForm, NewUserForm

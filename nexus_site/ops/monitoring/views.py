@@ -1,10 +1,14 @@
-"""The address that Prometheus scrapes."""
+"""The addresses that Prometheus, load balancers and start-up scripts poll."""
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+
+from nexus_site.core.connection import table
+from nexus_site.store import Key, StoreError
 
 
 @login_not_required
@@ -24,3 +28,15 @@ def scrape(request: HttpRequest) -> HttpResponse:
     from nexus_site.ops.monitoring.metrics import exposition
 
     return HttpResponse(exposition(), content_type="text/plain; version=0.0.4; charset=utf-8")
+
+
+@login_not_required
+@never_cache
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    """200 when the table answers."""
+    try:
+        table().get(Key("HEALTH", "HEALTH"))
+    except StoreError:
+        return HttpResponse("The table does not answer.\n", status=503, content_type="text/plain")
+    return HttpResponse("ok\n", content_type="text/plain")

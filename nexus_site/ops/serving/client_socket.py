@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import IO, TypeVar
 
-from nexus_site.web.turns import Visit
+from nexus_site.web.concurrency import LimitedRequest
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class ClientSocket:
         raw.setblocking(False)
         self._raw = raw
         self.fileno, self.shutdown, self.close = raw.fileno, raw.shutdown, raw.close
-        self.visit: Visit | None = None
+        self.visit: LimitedRequest | None = None
         self._seconds_left = self._most_seconds = 0.0
 
     def expect_headers(self) -> None:

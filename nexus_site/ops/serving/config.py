@@ -2,7 +2,7 @@
 
 import resource
 
-from nexus_site.web.turns import THREADS
+from nexus_site.web.concurrency import THREADS
 
 wsgi_app = "nexus_site.wsgi"
 worker_class = "nexus_site.ops.serving.worker.DeadlineWorker"

@@ -9,14 +9,14 @@ from typing import Any
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from nexus_site.ops.serving.client_socket import ClientGone, ClientSocket
-from nexus_site.web.turns import Turns, Visit
+from nexus_site.web.concurrency import ConcurrencyLimiter, LimitedRequest
 
 _SPARE_CONNECTIONS = 10
 
 
 class DeadlineWorker(ThreadWorker):  # type: ignore[misc]
     def init_process(self) -> None:
-        self._turns = Turns()
+        self._turns = ConcurrencyLimiter()
         super().init_process()
 
     def enqueue_req(self, conn: TConn) -> None:
@@ -40,7 +40,7 @@ class DeadlineWorker(ThreadWorker):  # type: ignore[misc]
     def handle(self, conn: TConn) -> bool:
         client: ClientSocket = conn.sock
         address = conn.client[0] if conn.client else ""
-        client.visit = Visit(self._turns, address, client.hang_up)
+        client.visit = LimitedRequest(self._turns, address, client.hang_up)
         client.expect_headers()
         try:
             if super().handle(conn):

@@ -18,17 +18,20 @@ _LONGEST_FOLDED = 205_000
 _MARKUP = re.compile(r"^[ \t]{0,12}(?:#+ |> |[-*+] (?:\[[ xX]\] )?|```)|\*\*", re.M)
 
 
-class Part(NamedTuple):
+class ExcerptPart(NamedTuple):
     text: str
     is_marked: bool = False
 
 
-def marked(text: str, spans: Iterable[tuple[int, int]]) -> list[Part]:
+def marked(text: str, spans: Iterable[tuple[int, int]]) -> list[ExcerptPart]:
     parts, done = [], 0
     for start, end in sorted(spans):
-        parts += [Part(text[done:start]), Part(text[max(start, done) : end], is_marked=True)]
+        parts += [
+            ExcerptPart(text[done:start]),
+            ExcerptPart(text[max(start, done) : end], is_marked=True),
+        ]
         done = max(done, end)
-    return [part for part in (*parts, Part(text[done:])) if part.text]
+    return [part for part in (*parts, ExcerptPart(text[done:])) if part.text]
 
 
 class Highlighter:
@@ -38,7 +41,7 @@ class Highlighter:
         self._pattern = re.compile(f"(?<![^ ])(?:{choices})") if phrases else None
         self._as_typed = re.compile(choices, re.IGNORECASE)
 
-    def whole(self, text: str) -> list[Part]:
+    def whole(self, text: str) -> list[ExcerptPart]:
         return marked(text, self._spans(text))
 
     def excerpt(self, text: str) -> str:

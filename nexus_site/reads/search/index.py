@@ -12,7 +12,7 @@ from nexus_site.lib.moments import resolve
 from nexus_site.reads.catalogue.folding import fold_title
 from nexus_site.reads.catalogue.lists import ROWS_IN_SPACE
 from nexus_site.reads.catalogue.texts import IS_LIVE, live_containers, with_texts
-from nexus_site.reads.search.query import Query
+from nexus_site.reads.search.query import SearchQuery
 from nexus_site.reads.spaces import space_titled
 
 _DISTANCE = "max(0, t.first - :now, :now - t.last)"
@@ -27,7 +27,7 @@ _PROJECTS_NAMED = "SELECT item FROM texts WHERE type = 'PROJECT' AND :project IN
 _IN_PROJECT = f"t.row IN ({ROWS_IN_SPACE.format(_PROJECTS_NAMED)})"
 
 
-def ranked(viewer: Viewer, query: Query, limit: int, offset: int = 0) -> list[Entity]:
+def ranked(viewer: Viewer, query: SearchQuery, limit: int, offset: int = 0) -> list[Entity]:
     """Whole titles, then words of titles, then the rest; in each, the nearest to now first."""
     values = _values(viewer, query) | {"containers": live_containers(viewer)}
     wanted = offset + limit
@@ -70,7 +70,7 @@ def words_like(viewer: Viewer, word: str, others: list[str]) -> list[str]:
     return with_texts(viewer, lambda file: [term for (term,) in file.execute(sql, values)])
 
 
-def _searches(query: Query) -> Iterator[str]:
+def _searches(query: SearchQuery) -> Iterator[str]:
     """Titles come first. A common word is in enough of them to leave the rest unread."""
     where = " AND ".join(_conditions(query))
     nearest = f"{_DISTANCE}, t.item DESC LIMIT :limit OFFSET :offset"
@@ -97,7 +97,7 @@ def _best_first(
         limit, offset = 8 * limit, offset + limit
 
 
-def _conditions(query: Query) -> list[str]:
+def _conditions(query: SearchQuery) -> list[str]:
     wanted = {
         IS_LIVE: True,
         "NOT t.is_part": query.is_titles_only,
@@ -113,7 +113,7 @@ def _conditions(query: Query) -> list[str]:
     return [condition for condition, applies in wanted.items() if applies]
 
 
-def _values(viewer: Viewer, query: Query) -> dict[str, object]:
+def _values(viewer: Viewer, query: SearchQuery) -> dict[str, object]:
     # Words hold no quotes, so nothing that was typed can be read as FTS5's own syntax.
     phrases = [f'"{" ".join(phrase)}"*' for phrase in query.phrases]
     match = (" OR " if query.is_loose else " AND ").join(phrases)

@@ -22,7 +22,7 @@ Phrase = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchQuery:
     terms: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()

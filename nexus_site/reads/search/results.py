@@ -12,8 +12,8 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.markdown.links import links_as_words
 from nexus_site.reads.search import index
-from nexus_site.reads.search.excerpts import Highlighter, Part
-from nexus_site.reads.search.query import Query
+from nexus_site.reads.search.excerpts import ExcerptPart, Highlighter
+from nexus_site.reads.search.query import SearchQuery
 from nexus_site.reads.search.spelling import respelt
 
 
@@ -29,11 +29,11 @@ class Hit:
     highlighter: Highlighter = field(compare=False)
 
     @cached_property
-    def title(self) -> list[Part]:
+    def title(self) -> list[ExcerptPart]:
         return self.highlighter.whole(self.reference.title)
 
     @cached_property
-    def excerpt(self) -> list[Part]:
+    def excerpt(self) -> list[ExcerptPart]:
         return self.highlighter.whole(self.plain_excerpt)
 
 
@@ -45,7 +45,7 @@ class Results:
     near_spelling: str = ""
 
 
-def search(viewer: Viewer, query: Query, limit: int, offset: int = 0) -> Results:
+def search(viewer: Viewer, query: SearchQuery, limit: int, offset: int = 0) -> Results:
     if query.is_empty:
         return Results([])
     used, entities = query, index.ranked(viewer, query, limit + 1, offset)
@@ -57,10 +57,10 @@ def search(viewer: Viewer, query: Query, limit: int, offset: int = 0) -> Results
 
 
 def recent(viewer: Viewer, limit: int) -> list[Hit]:
-    return _hits(viewer, index.recent(viewer, limit), Query())
+    return _hits(viewer, index.recent(viewer, limit), SearchQuery())
 
 
-def _hits(viewer: Viewer, entities: Iterable[Entity], query: Query) -> list[Hit]:
+def _hits(viewer: Viewer, entities: Iterable[Entity], query: SearchQuery) -> list[Hit]:
     highlighter, hits = Highlighter(query.phrases), []
     for entity in entities:
         kind = kind_of(entity)

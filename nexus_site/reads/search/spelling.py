@@ -7,14 +7,14 @@ from string import ascii_lowercase
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads.catalogue.folding import spaced
 from nexus_site.reads.search import index
-from nexus_site.reads.search.query import Query
+from nexus_site.reads.search.query import SearchQuery
 
 _MAX_TERMS = 6
 _LENGTHS = range(3, 40)
 _LEAST_LIKENESS = 0.75
 
 
-def respelt(viewer: Viewer, query: Query) -> Query:
+def respelt(viewer: Viewer, query: SearchQuery) -> SearchQuery:
     """With the nearest word in place of each that no item has."""
     if len(query.terms) > _MAX_TERMS:
         return query

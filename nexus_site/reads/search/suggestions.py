@@ -7,7 +7,7 @@ from nexus_site.core.reference import Reference
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.reads.search import index
-from nexus_site.reads.search.query import MAX_QUERY_LENGTH, Query
+from nexus_site.reads.search.query import MAX_QUERY_LENGTH, SearchQuery
 
 
 def suggest(viewer: Viewer, text: str, limit: int) -> list[Reference]:
@@ -15,7 +15,7 @@ def suggest(viewer: Viewer, text: str, limit: int) -> list[Reference]:
 
     A series is offered as a whole.
     """
-    query = Query(terms=tuple(text[:MAX_QUERY_LENGTH].split()), is_titles_only=True)
+    query = SearchQuery(terms=tuple(text[:MAX_QUERY_LENGTH].split()), is_titles_only=True)
     entities = index.ranked(viewer, query, limit) if query.terms else index.recent(viewer, limit)
     references = []
     for entity in entities:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from nexus_site.lib.csv_tables import Columns, CsvRow
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.spellings import folded, keyword
-from tasks_app.tasks.belonging import MAX_DEPTH
+from tasks_app.tasks.hierarchy import MAX_DEPTH
 
 _PLAIN = "type content description priority indent author responsible date timezone duration"
 _COLUMNS = Columns(

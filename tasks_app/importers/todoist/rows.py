@@ -28,7 +28,7 @@ from tasks_app.importers.incoming import (
 from tasks_app.importers.markdown import Comment, discussion, in_words, link
 from tasks_app.importers.todoist.dates import read_when
 from tasks_app.importers.todoist.outline import TodoistTask
-from tasks_app.tasks.belonging import MAX_DEPTH
+from tasks_app.tasks.hierarchy import MAX_DEPTH
 from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status
 
 # Todoist's 4 is "no priority", which is the default here too.

@@ -13,8 +13,7 @@ from tasks_app.tasks import dependencies
 from tasks_app.tasks.board.filters import Filter, Flag
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.repository import PROJECT, Totals, tasks
-from tasks_app.tasks.summary import TaskSummary
-from tasks_app.tasks.task import Priority, Status, Task
+from tasks_app.tasks.task import Priority, Status, Task, TaskSummary
 
 
 class Board:

@@ -1,15 +1,33 @@
-"""What the board is narrowed to."""
+"""What the board and its list are filtered and sorted by, and the query string that says so."""
 
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, fields, replace
+from datetime import tzinfo
 from enum import StrEnum
 from functools import cached_property
-from typing import Self
+from operator import itemgetter
+from typing import Any, Self
+from urllib.parse import urlencode
 
 from nexus_site.core.space import Space
+from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS
 from nexus_site.lib.tags import tag_key, tag_keys, without_tags
+from nexus_site.reads.spaces import spaces
+from nexus_site.web.request import UserRequest
 from tasks_app.projects.project import Project
-from tasks_app.tasks.task import Priority, Task
+from tasks_app.projects.repository import projects
+from tasks_app.tasks.task import Priority, Status, Task
+
+_STATUSES = list(Status)
+# In the order of the list's columns. None stands for a task that has no such value.
+SORT_KEYS: dict[str, Callable[[Task, tzinfo], Any]] = {
+    "title": lambda task, _: task.title.casefold(),
+    "status": lambda task, _: _STATUSES.index(task.status),
+    "priority": lambda task, _: task.priority,
+    "due": Task.deadline,
+    "effort": lambda task, _: task.effort_minutes or None,
+    "labels": lambda task, _: sorted(map(str.casefold, task.labels)) or None,
+}
 
 
 class Flag(StrEnum):
@@ -95,3 +113,85 @@ class Filter:
             "project": sorted(self.project_ids),
             "space": sorted(self.space_ids),
         }
+
+
+@dataclass(frozen=True)
+class Order:
+    by: str = "status"
+    is_descending: bool = False
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From `due` or `-due`. Anything else gives the board's order."""
+        by = text.removeprefix("-")
+        return cls(by, by != text) if by in SORT_KEYS else cls()
+
+    def sort(self, tasks: Sequence[Task], zone: tzinfo) -> list[Task]:
+        """Ties keep their order, and tasks without the value come last in both directions."""
+        keyed = [(SORT_KEYS[self.by](task, zone), task) for task in tasks]
+        valued = [pair for pair in keyed if pair[0] is not None]
+        valued.sort(key=itemgetter(0), reverse=self.is_descending)
+        in_order = [task for _, task in valued] + [task for key, task in keyed if key is None]
+        if self.by != "status":
+            # Otherwise years of finished tasks would stand before the next one that is due.
+            in_order.sort(key=lambda task: not task.status.is_open)
+        return in_order
+
+
+@dataclass(frozen=True)
+class BoardUrl:
+    """How far lists have been scrolled is no part of it, so a link starts them afresh."""
+
+    path: str
+    filter: Filter
+    # The one that a phone shows. Naming Archived also unfolds it, and adds it to the list.
+    column: Status
+    order: Order
+
+    @classmethod
+    def of(cls, request: UserRequest) -> Self:
+        query = request.GET
+        column = Status.__members__.get(query.get("column", ""), Status.BACKLOG)
+        return cls(request.path, filter_in(request), column, Order.parse(query.get("sort", "")))
+
+    def __str__(self) -> str:
+        return self.path + self.query
+
+    @property
+    def query(self) -> str:
+        parameters = self.filter.parameters
+        if self.column is not Status.BACKLOG:
+            parameters["column"] = [self.column]
+        if self.order != Order():
+            parameters["sort"] = [f"{'-' * self.order.is_descending}{self.order.by}"]
+        query = urlencode(parameters, doseq=True)
+        return query and f"?{query}"
+
+    @property
+    def shows_archived(self) -> bool:
+        return self.column is Status.ARCHIVED
+
+    @property
+    def toggling_archived(self) -> Self:
+        return self.but(column=Status.BACKLOG if self.shows_archived else Status.ARCHIVED)
+
+    @property
+    def unfiltered(self) -> Self:
+        return self.but(filter=Filter())
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+
+def filter_in(request: UserRequest) -> Filter:
+    """Projects and spaces count only if they are the account's."""
+    query, viewer = request.GET, request.viewer
+    space_ids = {space.id for space in spaces.by_title(viewer)}
+    labels = [label for label in query.getlist("label") if 0 < len(label) <= MAX_TAG_LENGTH]
+    return Filter(
+        frozenset(flag for flag in Flag if flag in query.getlist("is")),
+        frozenset(each for each in Priority if str(each) in query.getlist("priority")),
+        frozenset(labels[:MAX_TAGS]),
+        frozenset(projects.by_id(viewer).keys() & query.getlist("project")),
+        frozenset(space_ids.intersection(query.getlist("space"))),
+    )

@@ -11,9 +11,9 @@ from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
 from tasks_app.tasks import actions
-from tasks_app.tasks.board.address import BoardUrl, filter_in
 from tasks_app.tasks.board.choices import Choices
 from tasks_app.tasks.board.contents import Board
+from tasks_app.tasks.board.filters import BoardUrl, filter_in
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.forms import MoveTaskForm
 from tasks_app.tasks.repository import Totals, tasks

@@ -17,14 +17,13 @@ from nexus_site.web.offline import made_at
 from nexus_site.web.pages import render_dialog, render_panel, saved
 from nexus_site.web.request import UserRequest
 from tasks_app.projects.ordering import file_task
-from tasks_app.projects.progress import Progress
+from tasks_app.projects.outline import ProgressTotals
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import actions, repeats
 from tasks_app.tasks.addresses import board_url, task_url
 from tasks_app.tasks.cards import Card
-from tasks_app.tasks.dependencies import dependants_of, dependencies_of
+from tasks_app.tasks.dependencies import dependants_of, dependencies_of, possible_dependencies
 from tasks_app.tasks.forms import DependencyForm, EditTaskForm, SnoozeForm, TaskForm
-from tasks_app.tasks.picking import possible_dependencies
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Priority, Status, Task
 from tasks_app.tasks.timing import snooze_presets
@@ -143,7 +142,7 @@ def hierarchy_context(viewer: Viewer, task: Task) -> dict[str, Any]:
         "project_choices": projects.on_offer(viewer, task.project_id),
         "parent": task.parent_id and tasks.find(viewer, task.parent_id),
         "subtasks": [Card.of(each, viewer) for each in subtasks],
-        "subtask_share": Progress.of(subtasks).tasks,
+        "subtask_share": ProgressTotals.of(subtasks).tasks,
     }
 
 

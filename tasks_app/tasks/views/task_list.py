@@ -8,9 +8,8 @@ from django.views.decorators.http import require_safe
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
-from tasks_app.tasks.board.address import BoardUrl
 from tasks_app.tasks.board.contents import Board
-from tasks_app.tasks.board.sorting import SORT_KEYS, Order
+from tasks_app.tasks.board.filters import SORT_KEYS, BoardUrl, Order
 from tasks_app.tasks.task import Status
 from tasks_app.tasks.views.board import frame_context
 

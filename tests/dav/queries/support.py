@@ -6,7 +6,7 @@ from defusedxml.ElementTree import fromstring
 
 from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.filters import read_filter
-from nexus_site.dav.queries.instances import Series
+from nexus_site.dav.queries.instances import RecurrenceSet
 from nexus_site.lib.ical.components import Component
 
 NAMESPACES = 'xmlns="urn:ietf:params:xml:ns:caldav" xmlns:D="DAV:"'
@@ -45,4 +45,4 @@ def query(inner="", data="", extra=""):
 def matches(inner, *entries, zone=UTC):
     source = CalendarObject(calendar(*entries), zone)
     root = read_filter(fromstring(query(inner)))
-    return root.matches(Series(source), Component("", children=[source.root]))
+    return root.matches(RecurrenceSet(source), Component("", children=[source.root]))

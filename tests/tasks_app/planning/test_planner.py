@@ -9,9 +9,9 @@ import pytest
 from nexus_site.core.preferences import Preferences, WorkingPeriod
 from nexus_site.lib.moments import Window
 from tasks_app.planning.free_time import free_time
+from tasks_app.planning.intervals import MINUTE, QUARTER, Interval
 from tasks_app.planning.plan import Need, Reason, Shortfall
 from tasks_app.planning.planner import make_plan
-from tasks_app.planning.spans import MINUTE, QUARTER, Span
 from tests.support.effort import calls_made_by
 
 MONDAY = datetime(2027, 3, 1, tzinfo=UTC)
@@ -23,7 +23,7 @@ def at(day, hour):
 
 
 def hours(day, start, end):
-    return Span(at(day, start), at(day, end))
+    return Interval(at(day, start), at(day, end))
 
 
 def need(name, minutes=60, priority=3, not_before=MONDAY, **fields):
@@ -31,7 +31,7 @@ def need(name, minutes=60, priority=3, not_before=MONDAY, **fields):
 
 
 def plan(needs, *free):
-    return make_plan(needs, free, Span(MONDAY, at(7, 0)), at(14, 0))
+    return make_plan(needs, free, Interval(MONDAY, at(7, 0)), at(14, 0))
 
 
 def order(made):
@@ -120,7 +120,7 @@ def random_week(seed):
         return week.start + pick.randrange(days * 24 * 60) * MINUTE
 
     def span():
-        return Span(start := instant(), start + pick.randrange(5, 240) * MINUTE)
+        return Interval(start := instant(), start + pick.randrange(5, 240) * MINUTE)
 
     def sometimes(value):
         return value if pick.random() < 0.35 else None
@@ -158,7 +158,7 @@ def planned(week, now, working, busy, needs):
     entries = [SimpleNamespace(start=start, end=end, is_busy=True) for start, end in busy]
     following = Window(week.first + timedelta(days=7), 7, week.zone)
     free = free_time(viewer, week, entries) + free_time(viewer, following, entries)
-    return make_plan(needs, free, Span(now, week.end), following.end)
+    return make_plan(needs, free, Interval(now, week.end), following.end)
 
 
 def is_working(instant, working, zone):

@@ -4,7 +4,7 @@ import pytest
 
 from nexus_site.core.use_case import in_chunks
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.belonging import MAX_DEPTH
+from tasks_app.tasks.hierarchy import MAX_DEPTH
 from tests.spaces.support import undo_last
 from tests.support.app import Api
 

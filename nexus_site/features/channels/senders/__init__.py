@@ -3,8 +3,7 @@
 import logging
 
 from nexus_site.accounts.user import User
-from nexus_site.features.channels.destination import Channel, NotificationDestination
-from nexus_site.features.channels.message import Message
+from nexus_site.features.channels.destination import Channel, Message, NotificationDestination
 from nexus_site.features.channels.senders import email, ntfy, push, webhook
 from nexus_site.lib.sending import NotSent
 from nexus_site.store import Unavailable

@@ -5,7 +5,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from nexus_site.accounts.user import User
-from nexus_site.features.channels.message import Message
+from nexus_site.features.channels.destination import Message
 from nexus_site.lib import mail
 from nexus_site.lib.sending import NotSent
 

@@ -4,8 +4,7 @@ import re
 
 from urllib3.util import parse_url
 
-from nexus_site.features.channels.destination import NotificationDestination
-from nexus_site.features.channels.message import Message
+from nexus_site.features.channels.destination import Message, NotificationDestination
 from nexus_site.features.channels.senders.posting import as_json, post
 from nexus_site.lib.errors import InvalidInput
 

@@ -14,8 +14,7 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from nexus_site.accounts.users import SITE_PARTITION
 from nexus_site.core.connection import table
-from nexus_site.features.channels.destination import NotificationDestination
-from nexus_site.features.channels.message import Message
+from nexus_site.features.channels.destination import Message, NotificationDestination
 from nexus_site.features.channels.senders.posting import Gone, as_json, post
 from nexus_site.lib import mail
 from nexus_site.lib.encryption import decrypt, encrypt, is_unreadable

@@ -4,8 +4,7 @@ import hmac
 import secrets
 from base64 import b64decode, b64encode
 
-from nexus_site.features.channels.destination import NotificationDestination
-from nexus_site.features.channels.message import Message
+from nexus_site.features.channels.destination import Message, NotificationDestination
 from nexus_site.features.channels.senders.posting import as_json, post
 from nexus_site.lib.moments import format_moment, utc_now
 

@@ -11,9 +11,13 @@ from nexus_site.accounts import throttle
 from nexus_site.accounts.subjects import settings_pages
 from nexus_site.accounts.views.access import require_form_method, user_of
 from nexus_site.features.channels import actions, devices, senders
-from nexus_site.features.channels.destination import Channel, NotificationDestination, destinations
+from nexus_site.features.channels.destination import (
+    Channel,
+    Message,
+    NotificationDestination,
+    destinations,
+)
 from nexus_site.features.channels.forms import AddressForm, NtfyForm, PushSubscriptionForm
-from nexus_site.features.channels.message import Message
 from nexus_site.features.channels.senders import push, webhook
 from nexus_site.lib import mail
 from nexus_site.lib.errors import InvalidInput

@@ -10,8 +10,7 @@ from django.core.files.storage import default_storage
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.files.file import File
-from nexus_site.features.files.holding import holdings
-from nexus_site.features.files.repository import files
+from nexus_site.features.files.repository import files, holdings
 from nexus_site.features.files.storage import SWEEP, path_of_bytes, reaching_storage, sweep_timer
 from nexus_site.ops.maintenance.backups.folder import BackupFolder
 from nexus_site.ops.maintenance.backups.reading import sha256_of

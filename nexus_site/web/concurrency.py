@@ -16,17 +16,19 @@ TURNS, TURNS_A_USER = 4, 3
 WAITING_FOR_CLIENTS = 64
 
 
-class Visit:
+class LimitedRequest:
     """One request. `hang_up` ends its connection, from any thread."""
 
-    def __init__(self, turns: "Turns", address: str, hang_up: Callable[[], None]) -> None:
+    def __init__(
+        self, turns: "ConcurrencyLimiter", address: str, hang_up: Callable[[], None]
+    ) -> None:
         self.turns, self.address, self.hang_up = turns, address, hang_up
         # Unknown until a credential has been checked.
         self.user_id: str | None = None
         self.has_turn = Event()
 
 
-_current: ContextVar[Visit | None] = ContextVar("visit", default=None)
+_current: ContextVar[LimitedRequest | None] = ContextVar("visit", default=None)
 
 
 def wait_for_share(user_id: str) -> bool:
@@ -35,16 +37,16 @@ def wait_for_share(user_id: str) -> bool:
     return bool(visit and visit.user_id is None and visit.turns.identify(visit, user_id))
 
 
-class Turns:
+class ConcurrencyLimiter:
     def __init__(self) -> None:
         self._lock = Lock()
-        self._working: list[Visit] = []
+        self._working: list[LimitedRequest] = []
         # Both are oldest first.
-        self._queued: list[Visit] = []
-        self._stalled: list[Visit] = []
+        self._queued: list[LimitedRequest] = []
+        self._stalled: list[LimitedRequest] = []
 
     @contextmanager
-    def working(self, visit: Visit) -> Iterator[None]:
+    def working(self, visit: LimitedRequest) -> Iterator[None]:
         self._take(visit)
         token = _current.set(visit)
         try:
@@ -54,7 +56,7 @@ class Turns:
             self._give_up(visit)
 
     @contextmanager
-    def waiting_for_client(self, visit: Visit) -> Iterator[None]:
+    def waiting_for_client(self, visit: LimitedRequest) -> Iterator[None]:
         """With too many waiting, whoever has the most loses the one that has waited longest."""
         had_turn = self._give_up(visit)
         with self._lock:
@@ -73,7 +75,7 @@ class Turns:
         if had_turn:
             self._take(visit)
 
-    def identify(self, visit: Visit, user_id: str) -> bool:
+    def identify(self, visit: LimitedRequest, user_id: str) -> bool:
         with self._lock:
             if _count(self._working + self._queued + self._stalled, user_id) >= THREADS_A_USER:
                 raise Unavailable("One user has too many requests open at once")
@@ -86,13 +88,13 @@ class Turns:
         self._take(visit)
         return True
 
-    def _take(self, visit: Visit) -> None:
+    def _take(self, visit: LimitedRequest) -> None:
         with self._lock:
             self._queued.append(visit)
             self._hand_out()
         visit.has_turn.wait()
 
-    def _give_up(self, visit: Visit) -> bool:
+    def _give_up(self, visit: LimitedRequest) -> bool:
         if not visit.has_turn.is_set():
             return False
         with self._lock:
@@ -111,5 +113,5 @@ class Turns:
                 visit.has_turn.set()
 
 
-def _count(visits: list[Visit], user_id: str) -> int:
+def _count(visits: list[LimitedRequest], user_id: str) -> int:
     return sum(visit.user_id == user_id for visit in visits)

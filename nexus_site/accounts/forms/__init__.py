@@ -1,1 +1,0 @@
-"""The forms of accounts, settings and administration."""
