@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Protocol, Self
 from uuid import uuid4
 
 from pydantic import AfterValidator, Field, PlainSerializer, computed_field, model_validator
@@ -69,6 +69,16 @@ AlarmMinutes = Annotated[
     PlainSerializer(sorted, return_type=list[int], when_used="json"),
 ]
 Location = Annotated[str, AfterValidator(one_line(2000))]
+
+
+class Override(Protocol):
+    """What a master needs to know of one, which the light row of an event has too."""
+
+    @property
+    def is_attached(self) -> bool: ...
+
+    @property
+    def recurrence_id(self) -> Moment | None: ...
 
 
 class Event(SpaceMember):
@@ -288,10 +298,10 @@ class Event(SpaceMember):
             onward_overrides=[each.short_copy() for each in overrides if each.is_this_and_future],
         )
 
-    def lists(self, override: "Event") -> bool:
+    def lists(self, override: Override) -> bool:
         return not override.is_attached or _holds(self.overridden, override.recurrence_id)
 
-    def shows(self, override: "Event") -> bool:
+    def shows(self, override: Override) -> bool:
         """Whether this master lists the override, and has not since excluded its occurrence."""
         return self.lists(override) and not _holds(self.exdates, override.recurrence_id)
 

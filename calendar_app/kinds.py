@@ -23,7 +23,7 @@ from calendar_app.alarms.kind import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event, EventStatus
 from calendar_app.history import event_words
-from calendar_app.occurrences import Occurrence, repeats_of, stored_occurrences
+from calendar_app.occurrences import EventRow, Repeats, stored_within
 from calendar_app.repositories import calendars, events
 from calendar_app.sample import save_sample_events
 from calendar_app.searching import is_within, searchable_event, starts_to_show
@@ -60,7 +60,7 @@ from nexus_site.lib.moments import (
     Moment,
     Window,
     format_moment,
-    is_floating,
+    is_day,
     local_date,
     resolve,
 )
@@ -68,6 +68,8 @@ from nexus_site.lib.recurrence.budget import limited_work
 from nexus_site.reads import catalogue
 from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
+
+_CANCELLED, _TENTATIVE = EventStatus.CANCELLED, EventStatus.TENTATIVE
 
 
 class RefreshTimes(DueTimes[Calendar]):
@@ -91,30 +93,34 @@ def _check_removable(viewer: Viewer, entity: Calendar, undone_ids: Set[str]) -> 
         raise InvalidInput("This cannot be undone, because the calendar now has events.")
 
 
-class EventTimeline(Timeline[Event]):
+class EventTimeline(Timeline[EventRow]):
     books_time = True
 
-    def switched_on(self, viewer: Viewer, entities: Sequence[Event]) -> Sequence[Event]:
+    def switched_on(self, viewer: Viewer, entities: Sequence[EventRow]) -> Sequence[EventRow]:
         visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
         return in_calendars(entities, visible)
 
-    def entries(self, viewer: Viewer, entities: Sequence[Event], window: Window) -> Iterable[Entry]:
+    def entries(
+        self, viewer: Viewer, entities: Sequence[EventRow], window: Window
+    ) -> Iterable[Entry]:
         by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
         # A deleted calendar's events stay stored until its job has removed them.
-        shown = in_calendars(entities, by_id)
         return [
-            _entry(occurrence, by_id[occurrence.series.calendar_id], window)
-            for occurrence in stored_occurrences(shown, window)
+            _entry(row, series, row.start_utc, row.end_utc, row.recurrence_id, calendar, window)
+            for row, series in stored_within(entities, window)
+            if (calendar := by_id.get(series.calendar_id))
         ]
 
     def repeats(
-        self, viewer: Viewer, entities: Sequence[Event], window: Window
+        self, viewer: Viewer, entities: Sequence[EventRow], window: Window
     ) -> Iterable[Repeat]:
         by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
         return [
-            _repeat(viewer, event, by_id[event.calendar_id], window)
-            for event in entities
-            if event.is_master and event.calendar_id in by_id
+            _repeat(row.entity, repeats, by_id[row.calendar_id], window)
+            for row in entities
+            if row.is_master
+            and row.calendar_id in by_id
+            and not (repeats := row.repeats(window.zone)).surely_miss(window)
         ]
 
 
@@ -244,57 +250,55 @@ def _origin(viewer: Viewer, entity: Event) -> Phrase | None:
     return say("Split from an earlier series") if entity.split_from_id else None
 
 
-def in_calendars(candidates: Iterable[Event], calendar_ids: Collection[str]) -> list[Event]:
+def in_calendars(candidates: Iterable[EventRow], calendar_ids: Collection[str]) -> list[EventRow]:
     """Attached overrides all stay, since each shows only where its master does."""
     return [event for event in candidates if event.is_attached or event.calendar_id in calendar_ids]
 
 
-def event_url(event_id: str, recurrence_id: str | None = None, action: str = "") -> str:
+def event_url(event_id: str, recurrence_id: str | None = None) -> str:
     """Built by hand, since reversing a route for each entry would slow the week down."""
-    url = f"/events/{event_id}/{action}"
+    url = f"/events/{event_id}/"
     return f"{url}?occurrence={quote(recurrence_id, safe=':')}" if recurrence_id else url
 
 
-def _takes_up_time(event: Event) -> bool:
-    is_cancelled = event.status is EventStatus.CANCELLED
-    return not (event.is_transparent or is_cancelled or event.is_all_day)
+def _takes_up_time(event: Event | EventRow) -> bool:
+    return not (event.is_transparent or event.status == _CANCELLED or is_day(event.start_utc))
 
 
-def _repeat(viewer: Viewer, master: Event, calendar: Calendar, window: Window) -> Repeat:
+def _repeat(master: Event, repeats: Repeats, calendar: Calendar, window: Window) -> Repeat:
     is_busy = any(map(_takes_up_time, (master, *master.onward_overrides)))
     item = Item(Event.TYPE, master.id, master.title, event_url(master.id), is_busy)
-    occurrences = repeats_of(master, window)
-    entries = (_entry(occurrence, calendar, window) for occurrence in occurrences)
-    return Repeat(item, entries, is_frequent=bool(master.rule and master.rule.is_frequent))
+    entries = (_entry(*occurrence, calendar, window) for occurrence in repeats.within(window))
+    return Repeat(item, entries, repeats.is_frequent)
 
 
-def _entry(occurrence: Occurrence, calendar: Calendar, window: Window) -> Entry:
-    event, series, start, end, original_start = occurrence
-    if is_floating(start):
+def _entry(
+    event: Event | EventRow,
+    series: Event | EventRow,
+    start: Moment,
+    end: Moment,
+    original_start: Moment | None,
+    calendar: Calendar,
+    window: Window,
+) -> Entry:
+    if isinstance(start, datetime) and not start.tzinfo:
         # A start that the clocks skip moves later, and may pass its end.
         start = resolve(start, window.zone)
         end = max(start, resolve(end, window.zone))
-    recurrence_id = format_moment(original_start) if original_start else None
-    return Entry(
-        entity=event,
-        id=series.id,
-        title=event.title,
-        start=start,
-        end=end,
-        url=event_url(series.id, recurrence_id),
-        color=event.color or calendar.color,
-        recurrence_id=recurrence_id,
-        location=event.location,
-        calendar_id=calendar.id,
-        tags=event.tags,
-        is_repeating=series.is_master,
-        is_cancelled=event.status is EventStatus.CANCELLED,
-        is_tentative=event.status is EventStatus.TENTATIVE,
-        is_hidden=not calendar.is_visible,
-        is_busy=calendar.is_visible and _takes_up_time(event),
-        move_url="" if calendar.is_read_only else event_url(series.id, recurrence_id, "move/"),
-        move_version=series.version,
-    )
+    url, query, is_visible = event_url(series.id), "", calendar.is_visible
+    color = event.color or calendar.color
+    # Set one by one, since a call with this many keywords takes twice as long.
+    entry = Entry(event, series.id, event.title, start, end, url, color)
+    if original_start:
+        entry.recurrence_id = format_moment(original_start)
+        query = f"?occurrence={entry.recurrence_id}"
+        entry.url += query
+    entry.location, entry.tags, entry.calendar_id = event.location, event.tags, series.calendar_id
+    entry.is_repeating, entry.move_version = series.is_master, series.version
+    entry.is_cancelled, entry.is_tentative = event.status == _CANCELLED, event.status == _TENTATIVE
+    entry.is_hidden, entry.is_busy = not is_visible, is_visible and _takes_up_time(event)
+    entry.move_url = "" if calendar.is_read_only else f"{url}move/{query}"
+    return entry
 
 
 calendar_kind = Kind(

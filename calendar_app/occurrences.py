@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from heapq import merge
-from itertools import starmap
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from calendar_app.event import Event
-from nexus_site.core.entry import MAX_ENTRIES, days_taken
+from nexus_site.core.entry import MAX_ENTRIES, TimelineRow, days_taken
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import (
     DAY,
     Moment,
@@ -17,9 +17,11 @@ from nexus_site.lib.moments import (
     is_day,
     is_instant,
     resolve,
+    stored_moment,
     wall_clock,
 )
 from nexus_site.lib.recurrence.budget import limited_work, spend
+from nexus_site.store import Item
 
 # The most by which a change of the clocks sets wall-clock and elapsed time apart.
 _CLOCK_CHANGE = timedelta(hours=2)
@@ -34,10 +36,76 @@ class Occurrence(NamedTuple):
     recurrence_id: Moment | None
 
 
+class EventRow(TimelineRow):
+    """What the calendar draws of an event. It is read from the item, which was checked when saved.
+
+    A view has hundreds, and an `Event` takes five times as long to make.
+    """
+
+    TYPE = Event.TYPE
+    __slots__ = (
+        *("id", "version", "calendar_id", "title", "location", "color", "status", "tags"),
+        *("is_transparent", "start_utc", "end_utc", "is_master", "master_id", "recurrence_id"),
+        *("is_attached", "_repeats", "_whole"),
+    )
+
+    def __init__(self, item: Item) -> None:
+        self._whole: Item | Event = item
+        item = _OMITTED | item
+        self.id: str = item["id"]
+        self.version: int = item["version"]
+        self.calendar_id: str = item["calendarId"]
+        self.title: str = item["title"]
+        self.location: str = item["location"]
+        self.color: Color | None = item["color"] and Color(item["color"])
+        self.status: str = item["status"]
+        self.tags: frozenset[str] = frozenset(item["tags"])
+        self.is_transparent: bool = item["isTransparent"]
+        self.start_utc = stored_moment(item["startUtc"])
+        self.end_utc = stored_moment(item["endUtc"])
+        self.is_master: bool = item["entityType"] == "MASTER"
+        self.master_id: str | None = item["masterId"]
+        original = item["recurrenceId"]
+        self.recurrence_id: Moment | None = original and stored_moment(original)
+        self.is_attached: bool = item["isAttached"]
+        self._repeats: Repeats | None = None
+
+    @property
+    def entity(self) -> Event:
+        if isinstance(whole := self._whole, dict):
+            whole = self._whole = Event.model_validate(whole)
+        return whole
+
+    def shows(self, override: "EventRow") -> bool:
+        return self.entity.shows(override)
+
+    def repeats(self, zone: tzinfo) -> "Repeats":
+        """A master's row lasts until a series changes, so its rule is made ready only once."""
+        repeats = self._repeats
+        if repeats is None or repeats.viewer_zone is not zone:
+            repeats = Repeats(self.entity, zone)
+            # A frequent rule gathers the times of its days, which can be megabytes.
+            is_small = not (repeats.is_frequent or self.entity.exclusion_rules)
+            self._repeats = repeats if is_small else None
+        return repeats
+
+
+# The defaults of what an `EventRow` reads, for the attributes that an item can leave out.
+_OMITTED: Item = {
+    field.alias or name: field.default
+    for name, field in Event.model_fields.items()
+    if name in EventRow.__slots__ and not (field.is_required() or field.default_factory)
+}
+AnyEvent = TypeVar("AnyEvent", Event, EventRow)
+
+
 def occurrences_in(events: Sequence[Event], window: Window) -> list[Occurrence]:
     """All of them or a refusal, in no order. Any attached override's master must be given too."""
     masters = {event.id: event for event in events if event.is_master}
-    found = list(stored_occurrences(events, window))
+    found = [
+        Occurrence(event, series, event.start_utc, event.end_utc, event.recurrence_id)
+        for event, series in stored_within(events, window)
+    ]
     room = MAX_ENTRIES - len(found)
     costs: Counter[str] = Counter()
 
@@ -48,7 +116,7 @@ def occurrences_in(events: Sequence[Event], window: Window) -> list[Occurrence]:
     with limited_work(too_much_work) as budget:
         for master in masters.values():
             spent_before = budget.spent
-            for occurrence in repeats_of(master, window):
+            for occurrence in Repeats(master, window.zone).within(window):
                 room -= days_taken(occurrence.start, occurrence.end, window)
                 if room < 0:
                     raise InvalidInput(f"These days hold more than {MAX_ENTRIES:,} occurrences.")
@@ -76,41 +144,61 @@ def last_end(master: Event) -> Moment | None:
     return max(resolve(end, UTC) for end in ends if end) + DAY
 
 
-def stored_occurrences(events: Sequence[Event], window: Window) -> Iterator[Occurrence]:
-    """Single events and overrides. Any attached override's master must be among the events."""
+def stored_within(
+    events: Sequence[AnyEvent], window: Window
+) -> Iterator[tuple[AnyEvent, AnyEvent]]:
+    """Single events and overrides, each with its series. Any master must be among the events."""
     masters = {event.id: event for event in events if event.is_master}
     for event in events:
         if event.is_master or not window.overlaps(event.start_utc, event.end_utc):
             continue
-        master = masters.get(event.master_id or "")
+        master = masters.get(event.master_id) if event.master_id else None
         if master.shows(event) if master else not event.is_attached:
-            yield Occurrence(
-                event, master or event, event.start_utc, event.end_utc, event.recurrence_id
-            )
+            yield event, master or event
 
 
-def repeats_of(master: Event, window: Window) -> Iterator[Occurrence]:
-    """By start, without the overridden ones."""
-    schedule, periods = master.schedule(window.zone), _periods(master) if master.rdates else {}
-    overridden = set(master.overridden)
-    left_out = {*overridden, *periods}
+class Repeats:
+    """The occurrences that a master gives, without the overridden ones."""
 
-    def ruled(shape: Event, low: datetime, high: datetime) -> Iterator[Occurrence]:
-        for start in schedule.between(low, high):
-            if start not in left_out:
-                occurrence = _occurrence(master, shape, start, periods)
+    def __init__(self, master: Event, viewer_zone: tzinfo) -> None:
+        self.viewer_zone = viewer_zone
+        self.is_frequent = bool(master.rule and master.rule.is_frequent)
+        self._master, self._schedule = master, master.schedule(viewer_zone)
+        self._periods = _periods(master) if master.rdates else {}
+        self._overridden = set(master.overridden)
+        self._has_one_shape = not (self._periods or master.onward_overrides)
+        # The clocks may change within the first occurrence, and within the one that is wanted.
+        self._lead = master.end_utc - master.start_utc + 2 * _CLOCK_CHANGE
+
+    def surely_miss(self, window: Window) -> bool:
+        """Most monthly and yearly series miss a week, and this tells so for little."""
+        return self._has_one_shape and self._schedule.is_surely_empty(
+            (window.start - self._lead).date(), window.end.date()
+        )
+
+    def within(self, window: Window) -> Iterator[Occurrence]:
+        """By start."""
+        master, schedule = self._master, self._schedule
+        if self._has_one_shape:
+            return self._ruled(window, master, window.start - self._lead, window.end)
+        listed = (
+            Occurrence(master, master, start, end, start)
+            for start, end in sorted(self._periods.items())
+            if start not in self._overridden
+            and window.overlaps(start, end)
+            and schedule.includes(start)
+        )
+        runs = (self._ruled(window, *stretch) for stretch in _stretches(master, window))
+        return merge(listed, *runs, key=lambda occurrence: resolve(occurrence.start, window.zone))
+
+    def _ruled(
+        self, window: Window, shape: Event, low: datetime, high: datetime
+    ) -> Iterator[Occurrence]:
+        for start in self._schedule.between(low, high):
+            if start not in self._overridden and start not in self._periods:
+                occurrence = _occurrence(self._master, shape, start, self._periods)
                 if window.overlaps(occurrence.start, occurrence.end):
                     yield occurrence
-
-    if not (periods or master.onward_overrides):
-        return ruled(*next(_stretches(master, window)))
-    listed = (
-        Occurrence(master, master, start, end, start)
-        for start, end in sorted(periods.items())
-        if start not in overridden and window.overlaps(start, end) and schedule.includes(start)
-    )
-    runs = starmap(ruled, _stretches(master, window))
-    return merge(listed, *runs, key=lambda occurrence: resolve(occurrence.start, window.zone))
 
 
 def _stretches(master: Event, window: Window) -> Iterator[tuple[Event, datetime, datetime]]:

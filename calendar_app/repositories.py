@@ -6,7 +6,7 @@ from hashlib import sha256
 from uuid import UUID
 
 from calendar_app.event import Event
-from calendar_app.occurrences import last_end
+from calendar_app.occurrences import EventRow, last_end
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.entity import new_id
 from nexus_site.core.paging import Listing, Paging
@@ -60,6 +60,9 @@ class EventRepository(Repository[Event]):
         if entity.master_id and entity.recurrence_id:
             keys |= _series_keys(entity.master_id, f"INSTANCE#{moment_text(entity.recurrence_id)}")
         return keys
+
+    def timeline_row(self, item: Item) -> EventRow:
+        return EventRow(item)
 
     def guards(self, entity: Event) -> Iterable[str]:
         names = self.unique_names(entity)

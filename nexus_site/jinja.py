@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
@@ -13,11 +13,13 @@ from django.template import defaultfilters
 from django.templatetags.static import static
 from django.utils.dateformat import format as format_date
 from django.utils.safestring import SafeString
-from jinja2 import Environment, StrictUndefined, pass_context, select_autoescape
+from jinja2 import Environment, StrictUndefined, nodes, pass_context, select_autoescape
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.ext import Extension
 from jinja2.lexer import TOKEN_DATA, Token, TokenStream
 from jinja2.runtime import Context
-from markupsafe import Markup
+from jinja2.visitor import NodeTransformer
+from markupsafe import Markup, escape
 
 from nexus_site.core.entity import Entity
 from nexus_site.features.links.checklists import tickable
@@ -31,6 +33,8 @@ from nexus_site.web.rendering import SPRITE, icon, render_html
 from nexus_site.web.reversing import url_of
 
 _LINE_BREAK = re.compile(r"\s*\n\s*")
+_has_special = re.compile("[&<>'\"]").search
+_PURE_FUNCTIONS: dict[str, Callable[..., str]] = {"icon": icon, "static": static, "url_of": url_of}
 _DJANGO_FILTERS = (
     "capfirst",
     "filesizeformat",
@@ -57,9 +61,63 @@ class JoinLines(Extension):
                 yield token
 
 
+class _Precompute(NodeTransformer):
+    """Does once, when a template is compiled, what would give the same on every page."""
+
+    def __init__(self, jinja: Environment, *within: str) -> None:
+        self._jinja, self._within = jinja, within
+
+    def visit_Call(self, call: nodes.Call) -> nodes.Node:  # noqa: N802
+        """`icon("bell")` becomes its markup."""
+        name = call.node.name if isinstance(call.node, nodes.Name) else ""
+        values = [each.value for each in call.args if isinstance(each, nodes.Const)]
+        is_constant = len(values) == len(call.args) and not (call.kwargs or call.dyn_args)
+        if name in _PURE_FUNCTIONS and is_constant:
+            return nodes.Const(_PURE_FUNCTIONS[name](*values), lineno=call.lineno)
+        return self.generic_visit(call)
+
+    def visit_Include(self, include: nodes.Include) -> nodes.Node:  # noqa: N802
+        """A partial is compiled in its place, unless it recurs or needs a context of its own."""
+        if not (isinstance(include.template, nodes.Const) and include.with_context):
+            return include
+        name, jinja = include.template.value, self._jinja
+        if name in self._within or not jinja.loader:
+            return include
+        partial = jinja.parse(jinja.loader.get_source(jinja, name)[0], name)
+        used = (jinja.globals.get(each.name) for each in partial.find_all(nodes.Name))
+        reads_context = any(hasattr(each, "jinja_pass_arg") for each in used)
+        if reads_context or any(partial.find_all((nodes.Extends, nodes.Block))):
+            return include
+        body = _Precompute(jinja, *self._within, name).visit(partial).body
+        return nodes.Scope(body).set_lineno(include.lineno, override=True)
+
+
+class _CodeGenerator(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:  # noqa: N802
+        super().visit_Template(node, frame)
+        # A compiled template calls this name on each value that it prints, and on nothing else.
+        self.writeline("escape = environment.printed")
+
+
+class _Environment(Environment):
+    code_generator_class = _CodeGenerator
+
+    @staticmethod
+    def printed(value: object) -> str:
+        """As `escape`, which takes four times as long to wrap harmless text in a `Markup`."""
+        if type(value) is Markup or (type(value) is str and not _has_special(value)):
+            return value
+        return str(value) if type(value) is int else escape(value)
+
+    def compile(self, source: Any, name: Any = None, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(source, str) and (name or "").endswith(".html"):
+            source = _Precompute(self, name).visit(self.parse(source, name)).set_environment(self)
+        return super().compile(source, name, *args, **kwargs)
+
+
 def environment(**options: Any) -> Environment:
     options |= {"autoescape": select_autoescape(), "undefined": StrictUndefined}
-    jinja = Environment(**options, extensions=[JoinLines], keep_trailing_newline=True)
+    jinja = _Environment(**options, extensions=[JoinLines], keep_trailing_newline=True)
     jinja.globals |= {
         "csrf_cookie_name": settings.CSRF_COOKIE_NAME,
         "sprite": static(SPRITE),

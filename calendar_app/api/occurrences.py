@@ -6,14 +6,14 @@ from django.http import HttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from calendar_app.event import Event
 from calendar_app.kinds import in_calendars
+from calendar_app.occurrences import EventRow
 from calendar_app.repositories import calendars
 from nexus_site.api.requests import ApiRequest, WindowParams
 from nexus_site.api.responses import as_json
 from nexus_site.core.entity import Value
 from nexus_site.reads.agenda import agenda_of
-from nexus_site.reads.timeline import entities_near
+from nexus_site.reads.timeline import rows_near
 
 router = Router(tags=["events"], by_alias=True)
 
@@ -41,7 +41,7 @@ class Occurrences(BaseModel):
 def list_occurrences(request: ApiRequest, params: Query[OccurrenceParams]) -> HttpResponse:
     """Each uncancelled occurrence that overlaps those local days, by start."""
     viewer, window = request.viewer, params.window(request.viewer.zone)
-    near = [entity for entity in entities_near(viewer, window) if isinstance(entity, Event)]
+    near = [row for row in rows_near(viewer, window) if isinstance(row, EventRow)]
     if params.calendar_id:
         # Before expanding, so that other calendars do not count towards the limit.
         near = in_calendars(near, {calendars.get(viewer, params.calendar_id).id})

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from calendar_app.layout.entry_views import EntryView, bar_view
+from calendar_app.layout.entry_views import EntryView, bar_views
 from calendar_app.layout.periods import day_and_month
-from calendar_app.layout.placing import Bar, Dated, dated, dated_bars
-from nexus_site.core.entry import Entry
+from calendar_app.layout.placing import Bar, LocalEntry, bars_in
 from nexus_site.core.viewer import Viewer
 from nexus_site.web.reversing import day_url
 
@@ -36,22 +35,18 @@ class Band(NamedTuple):
     rows_needed: int
 
 
-def band(entries: Iterable[Entry], days: Sequence[date], viewer: Viewer, rows: int | None) -> Band:
-    return dated_band(dated(entries, viewer.zone), days, viewer, rows)
-
-
-def dated_band(
-    entries: Iterable[Dated], days: Sequence[date], viewer: Viewer, rows: int | None
+def band(
+    entries: Iterable[LocalEntry], days: Sequence[date], viewer: Viewer, rows: int | None
 ) -> Band:
     """At most `rows` rows, or as many as it takes if that is None."""
-    bars = dated_bars(entries, days)
+    bars = bars_in(entries, days)
     needed = max((bar.row + 1 for bar in bars), default=0)
     shown, hidden = fit(bars, rows or needed)
     more = [
         More(days[column], count, f"--first:{column + 1};--row:{rows}")
         for column, count in sorted(hidden.items())
     ]
-    return Band([bar_view(bar, days[bar.first], viewer) for bar in shown], more, needed)
+    return Band(bar_views(shown, days, viewer), more, needed)
 
 
 def fit(bars: Sequence[Bar], rows: int) -> tuple[list[Bar], Counter[int]]:

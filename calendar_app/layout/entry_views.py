@@ -1,104 +1,102 @@
-"""What a template prints for one entry of a calendar's grid.
+"""What a template prints for the entries of a calendar's grid.
 
-A week has a hundred of these, so their attributes are written here, in one step each.
+A week has a hundred of these, so each is written and escaped here in one step, and their templates
+print them as they are.
 """
 
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from html import escape
-from typing import NamedTuple
 
-from markupsafe import Markup
-
-from calendar_app.layout.placing import Bar, Block, Shape, first_and_last_day, shape_of
+from calendar_app.layout.periods import MONTHS
+from calendar_app.layout.placing import TASK, TIME_BLOCK, Bar, Block, LocalEntry
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import format_moment, resolve
-from nexus_site.web.formats import clock
+from nexus_site.lib.moments import format_moment
+from nexus_site.web.formats import clock_at
 
 UNTITLED = "(No title)"
 
-
-class EntryView(NamedTuple):
-    entry: Entry
-    shape: Shape
-    # Of its outer element: its look, its place, and what scripts need.
-    attributes: Markup
-    # Of the link that opens it, whose tooltip has all of it in words.
-    link: Markup
-    title: str
-    # A narrow block shows only `when`, and leaves out `until`.
-    when: str
-    until: str
+# The entry and its shape, and then HTML: the attributes of its outer element and of its link, its
+# title, its place, and its times. A narrow block shows the first of those times alone.
+EntryView = tuple[Entry, str, str, str, str, str, str, str]
 
 
-def block_view(block: Block, day: date, viewer: Viewer) -> EntryView:
-    entry, top, bottom, (lane, width, lanes), clearance = block
-    place = f"--top:{top};--length:{bottom - top};--lane:{lane};--width:{width};--lanes:{lanes}"
-    if clearance:
-        place += f";--clearance:{clearance}"
-    return _view(entry, viewer, day, "entry entry--block", place, *_times(entry, viewer))
+def block_views(blocks: Iterable[Block], day: date, viewer: Viewer) -> list[EntryView]:
+    views, iso_day, uses_24_hours = [], day.isoformat(), viewer.preferences.uses_24_hours
+    for block in blocks:
+        top, (lane, width, lanes) = block.top, block.share
+        place = (
+            f"--top:{top};--length:{block.bottom - top};--lane:{lane};--width:{width};"
+            f"--lanes:{lanes}"
+        )
+        if block.clearance:
+            place += f";--clearance:{block.clearance}"
+        when, until = _times(block.local, uses_24_hours)
+        views.append(_view(block.local, viewer.now, iso_day, "block", place, when, until))
+    return views
 
 
-def bar_view(bar: Bar, day: date, viewer: Viewer) -> EntryView:
-    entry, first, stop, row = bar
-    place = f"--first:{first + 1};--stop:{stop + 1};--row:{row + 1}"
-    first_day, last_day = first_and_last_day(entry, viewer.zone)
-    if first_day < last_day:
-        return _view(entry, viewer, day, "entry entry--bar", place, day_range(first_day, last_day))
-    if entry.is_all_day:
-        return _view(entry, viewer, day, "entry entry--bar", place)
-    classes = "entry entry--bar entry--timed"
-    return _view(entry, viewer, day, classes, place, *_times(entry, viewer))
+def bar_views(bars: Iterable[Bar], days: Sequence[date], viewer: Viewer) -> list[EntryView]:
+    views, uses_24_hours = [], viewer.preferences.uses_24_hours
+    for local, first, stop, row in bars:
+        form, when, until = "bar", "", ""
+        if local.first_day < local.last_day:
+            when = _day_range(local.first_day, local.last_day)
+        elif not local.entry.is_all_day:
+            form, (when, until) = "bar entry--timed", _times(local, uses_24_hours)
+        place = f"--first:{first + 1};--stop:{stop + 1};--row:{row + 1}"
+        views.append(_view(local, viewer.now, days[first].isoformat(), form, place, when, until))
+    return views
 
 
-def day_range(first: date, last: date) -> str:
+def _day_range(first: date, last: date) -> str:
+    until = f"{last.day} {MONTHS[last.month][:3]}"
     if (first.year, first.month) == (last.year, last.month):
-        return f"{first.day}–{last.day} {last:%b}"
-    return f"{first.day} {first:%b} – {last.day} {last:%b}"
+        return f"{first.day}–{until}"
+    return f"{first.day} {MONTHS[first.month][:3]} – {until}"
 
 
-def _times(entry: Entry, viewer: Viewer) -> tuple[str, str]:
-    until = f"–{clock(entry.end, viewer)}" if entry.end > entry.start else ""
-    return clock(entry.start, viewer), until
+def _times(local: LocalEntry, uses_24_hours: bool) -> tuple[str, str]:
+    until = f"–{clock_at(local.end_minute, uses_24_hours)}" if local.end > local.start else ""
+    return clock_at(local.start_minute, uses_24_hours), until
 
 
 def _view(
-    entry: Entry,
-    viewer: Viewer,
-    day: date,
-    classes: str,
-    place: str,
-    when: str = "",
-    until: str = "",
+    local: LocalEntry, now: datetime, day: str, form: str, place: str, when: str, until: str
 ) -> EntryView:
-    shape, title, end = shape_of(entry), entry.title or UNTITLED, entry.end
-    is_past = (end if isinstance(end, datetime) else resolve(end, viewer.zone)) <= viewer.now
-    states = _states(entry, shape, is_past)
-    classes = " entry--".join([classes, shape, *states, *(["past"] if is_past else ())])
-    element_id = escape(f"entry-{entry.id}-{entry.recurrence_id or ''}-{day}")
+    entry, shape, is_past = local.entry, local.shape, local.end <= now
+    title, location = escape(entry.title) or UNTITLED, entry.location and escape(entry.location)
+    # The link's tooltip has all of it in words.
+    label = f"{title}, {when}{until}" if when else title
+    if location:
+        label = f"{label}, {location}"
+    classes = f"entry entry--{form} entry--{shape}"
+    for state in _states(entry, is_overdue=is_past and shape == TASK):
+        label, classes = f"{label}, {state}", f"{classes} entry--{state}"
     attributes = (
-        f'data-color="{entry.color}" id="{element_id}" '
-        f'class="{classes}" data-vars="{place}" data-start="{format_moment(entry.start)}" '
-        f'data-end="{format_moment(end)}" data-entry'
+        f'data-color="{entry.color!s}" '
+        f'id="entry-{escape(entry.id)}-{entry.recurrence_id or ""}-{day}" '
+        f'class="{classes}{" entry--past" if is_past else ""}" data-vars="{place}" '
+        f'data-start="{format_moment(entry.start)}" data-end="{format_moment(entry.end)}" '
+        f"data-entry{' data-timed' if shape == TIME_BLOCK else ''}"
     )
-    if shape is Shape.TIME_BLOCK:
-        attributes += " data-timed"
     if entry.move_url:
-        attributes += f' data-move-url="{escape(entry.move_url)}"'
-        attributes += f' data-version="{entry.move_version}"'
-        if entry.is_repeating:
-            attributes += ' data-repeating="true"'
-    label = escape(", ".join(filter(None, [title, when + until, entry.location, *states])))
+        repeating = ' data-repeating="true"' if entry.is_repeating else ""
+        attributes = (
+            f'{attributes} data-move-url="{escape(entry.move_url)}" '
+            f'data-version="{entry.move_version}"{repeating}'
+        )
     link = f'href="{escape(entry.url)}" data-open="panel" data-prefetch title="{label}"'
-    return EntryView(entry, shape, Markup(attributes), Markup(link), title, when, until)
+    return entry, shape, attributes, link, title, location, when, until
 
 
-def _states(entry: Entry, shape: Shape, is_past: bool) -> list[str]:
+def _states(entry: Entry, is_overdue: bool) -> list[str]:
     states = ["done"] if entry.is_done else []
     if entry.is_cancelled:
         states.append("cancelled")
     if entry.is_tentative:
         states.append("tentative")
-    if is_past and shape is Shape.TASK and not entry.is_done:
+    if is_overdue and not entry.is_done:
         states.append("overdue")
     return states

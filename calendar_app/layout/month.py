@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from calendar_app.layout.bands import Band, dated_band
+from calendar_app.layout.bands import Band, band
 from calendar_app.layout.periods import day_name, is_weekend, shown_days, tense_of
-from calendar_app.layout.placing import dated
+from calendar_app.layout.placing import localised
 from calendar_app.layout.weeks import week_number, weeks_of_month
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
@@ -51,10 +51,10 @@ def month_grid(month: date, entries: Sequence[Entry], viewer: Viewer) -> MonthGr
         if any(day.month == month.month for day in shown_days(week, preferences))
     }
     rows = ROWS_IN_ALL // len(weeks)
-    everything, drawn = dated(entries, viewer.zone), []
+    everything, drawn = localised(entries, viewer.zone), []
     for number, days in weeks.items():
         cells = [_cell(day, month, viewer.today) for day in days]
-        drawn.append(WeekRow(number, cells, dated_band(everything, days, viewer, rows)))
+        drawn.append(WeekRow(number, cells, band(everything, days, viewer, rows)))
     return MonthGrid(drawn, f"--days:{len(drawn[0].cells)};--rows:{rows}")
 
 

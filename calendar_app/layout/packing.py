@@ -3,10 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
+from operator import itemgetter
 from typing import NamedTuple
 
 # A start, and an exclusive end that is later.
 Interval = tuple[int, int]
+
+
+_END = itemgetter(1)
 
 
 class Share(NamedTuple):
@@ -15,6 +19,9 @@ class Share(NamedTuple):
     lane: int
     width: int
     lanes: int
+
+
+WHOLE = Share(0, 1, 1)
 
 
 def lanes_for(intervals: Sequence[Interval]) -> list[int]:
@@ -34,6 +41,9 @@ def lanes_for(intervals: Sequence[Interval]) -> list[int]:
 def side_by_side(intervals: Sequence[Interval]) -> Iterator[Share]:
     """As `lanes_for`, with each interval widened over the lanes that are empty beside it."""
     for cluster in _clusters(intervals):
+        if len(cluster) == 1:
+            yield WHOLE
+            continue
         lanes = lanes_for(cluster)
         members: list[list[Interval]] = [[] for _ in range(max(lanes) + 1)]
         for interval, lane in zip(cluster, lanes, strict=True):
@@ -52,12 +62,12 @@ def _clusters(intervals: Sequence[Interval]) -> Iterator[Sequence[Interval]]:
         if index > first and start >= reach:
             yield intervals[first:index]
             first = index
-        reach = max(reach, end)
+        reach = end if end > reach else reach
     if intervals:
         yield intervals[first:]
 
 
 def _has_room(lane: list[Interval], interval: Interval) -> bool:
     start, end = interval
-    following = bisect_right(lane, start, key=lambda member: member[1])
+    following = bisect_right(lane, start, key=_END)
     return following == len(lane) or lane[following][0] >= end

@@ -1,6 +1,6 @@
 """The four views, and the days that each one covers."""
 
-from calendar import SATURDAY, monthrange
+import calendar
 from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
@@ -9,6 +9,9 @@ from typing import NamedTuple
 from calendar_app.layout.weeks import week_holding
 from nexus_site.core.preferences import Preferences
 from nexus_site.lib.moments import DAY
+
+# Looking a name up here takes a twentieth as long as `strftime`.
+MONTHS, WEEKDAYS = tuple(calendar.month_name), tuple(calendar.day_name)
 
 
 class View(StrEnum):
@@ -38,7 +41,9 @@ def period_of(view: View, day: date, first_weekday: int) -> Period:
             week = week_holding(day, first_weekday)
             return Period(week[0], week[-1])
         case View.MONTH:
-            return Period(day.replace(day=1), day.replace(day=monthrange(day.year, day.month)[1]))
+            return Period(
+                day.replace(day=1), day.replace(day=calendar.monthrange(day.year, day.month)[1])
+            )
         case View.YEAR:
             return Period(date(day.year, 1, 1), date(day.year, 12, 31))
 
@@ -58,7 +63,7 @@ def shown_days(days: Iterable[date], preferences: Preferences) -> list[date]:
 
 
 def is_weekend(day: date) -> bool:
-    return day.weekday() >= SATURDAY
+    return day.weekday() >= calendar.SATURDAY
 
 
 def tense_of(day: date, today: date) -> str:
@@ -66,8 +71,8 @@ def tense_of(day: date, today: date) -> str:
 
 
 def day_and_month(day: date) -> str:
-    return f"{day.day} {day:%B}"
+    return f"{day.day} {MONTHS[day.month]}"
 
 
 def day_name(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B}"
+    return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month]}"

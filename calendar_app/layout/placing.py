@@ -2,11 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, date, timedelta, tzinfo
-from enum import StrEnum
+from dataclasses import dataclass
+from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
-from calendar_app.layout.packing import Share, lanes_for, side_by_side
+from calendar_app.layout.packing import WHOLE, Share, lanes_for, side_by_side
 from calendar_app.layout.time_axis import DayScale, Stretch
 from nexus_site.core.entry import Entry
 from nexus_site.lib.moments import DAY, local_date, resolve
@@ -16,22 +16,41 @@ SHORTEST, ONE_LINE = 15, 26
 _SECOND = timedelta(seconds=1)
 
 
-class Shape(StrEnum):
-    EVENT = "event"
-    TASK = "task"
-    REMINDER = "reminder"
-    TIME_BLOCK = "time-block"
+# The shapes of entries, as their CSS classes name them.
+EVENT, TASK, REMINDER, TIME_BLOCK = "event", "task", "reminder", "time-block"
+_SHAPES = {"TASK": TASK, "REMINDER": REMINDER, "BLOCK": TIME_BLOCK}
 
 
-_SHAPES = {"TASK": Shape.TASK, "REMINDER": Shape.REMINDER, "BLOCK": Shape.TIME_BLOCK}
+class LocalEntry:
+    """An entry on the user's calendar and clock, which are worked out here and nowhere else."""
+
+    __slots__ = (
+        *("entry", "shape", "start", "end", "first_day", "last_day"),
+        *("start_minute", "end_minute", "fills_a_day"),
+    )
+
+    def __init__(self, entry: Entry, zone: tzinfo) -> None:
+        self.entry, self.shape = entry, _SHAPES.get(entry.source.TYPE, EVENT)
+        self.start, self.end = resolve(entry.start, zone), resolve(entry.end, zone)
+        start, end = self.start.astimezone(zone), self.end.astimezone(zone)
+        self.start_minute = start.hour * 60 + start.minute
+        self.end_minute = end.hour * 60 + end.minute
+        self.first_day = self.last_day = start.date()
+        if end.date() != self.first_day:
+            self.last_day = max(self.first_day, local_date(self.end - _SECOND, zone))
+        self.fills_a_day = (entry.end - entry.start).days > 0  # type: ignore[operator]
+
+    def days(self, first: date, last: date) -> list[date]:
+        """Those that it touches, from the first to the last."""
+        if first <= self.first_day == self.last_day <= last:
+            return [self.first_day]
+        first, last = max(first, self.first_day), min(last, self.last_day)
+        return [first + DAY * offset for offset in range((last - first).days + 1)]
 
 
-# An entry with its first and last day.
-Dated = tuple[Entry, date, date]
-
-
-class Block(NamedTuple):
-    entry: Entry
+@dataclass(slots=True)
+class Block:
+    local: LocalEntry
     top: int
     bottom: int
     share: Share
@@ -40,7 +59,7 @@ class Block(NamedTuple):
 
 
 class Bar(NamedTuple):
-    entry: Entry
+    local: LocalEntry
     # Columns and rows count from 0, and `stop` is the column after the last.
     first: int
     stop: int
@@ -51,62 +70,55 @@ class Bar(NamedTuple):
         return range(self.first, self.stop)
 
 
-def shape_of(entry: Entry) -> Shape:
-    return _SHAPES.get(entry.entity.TYPE, Shape.EVENT)
-
-
-def fills_a_day(entry: Entry) -> bool:
-    return resolve(entry.end, UTC) - resolve(entry.start, UTC) >= DAY
-
-
-def first_and_last_day(entry: Entry, zone: tzinfo) -> tuple[date, date]:
-    first = local_date(entry.start, zone)
-    return first, max(first, local_date(resolve(entry.end, zone) - _SECOND, zone))
+def localised(entries: Iterable[Entry], zone: tzinfo) -> list[LocalEntry]:
+    return [LocalEntry(entry, zone) for entry in entries]
 
 
 def sort_by_sight(
-    entries: Iterable[Entry], scale: DayScale, zone: tzinfo, visible: Stretch
-) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    entries: Iterable[LocalEntry], scale: DayScale, visible: Stretch
+) -> tuple[list[LocalEntry], list[LocalEntry], list[LocalEntry]]:
     """A day's entries that lie wholly above the visible hours, partly within, and wholly below."""
     earlier, in_sight, later = [], [], []
-    for entry in entries:
-        top = scale.position(resolve(entry.start, zone))
-        bottom = scale.position(resolve(entry.end, zone), is_end=True)
+    for local in entries:
+        top, bottom = scale.position(local.start), scale.position(local.end, is_end=True)
         if top >= visible.bottom:
-            later.append(entry)
+            later.append(local)
         elif top < visible.top and bottom <= visible.top:
-            earlier.append(entry)
+            earlier.append(local)
         else:
-            in_sight.append(entry)
+            in_sight.append(local)
     return earlier, in_sight, later
 
 
-def blocks_in(
-    entries: Iterable[Entry], scale: DayScale, zone: tzinfo, visible: Stretch
-) -> list[Block]:
+def blocks_in(entries: Iterable[LocalEntry], scale: DayScale, visible: Stretch) -> list[Block]:
     """The part of each entry that falls within the visible hours of one day."""
-    spans = []
-    for entry in entries:
-        least = ONE_LINE if shape_of(entry) is Shape.REMINDER else SHORTEST
-        top = scale.position(resolve(entry.start, zone))
-        top = min(max(top, visible.top), visible.bottom - least)
-        bottom = min(scale.position(resolve(entry.end, zone), is_end=True), visible.bottom)
-        spans.append((top, max(bottom, top + least), entry))
-    spans.sort(key=lambda span: (span[0], -span[1]))
+    blocks, position, highest, lowest = [], scale.position, visible.top, visible.bottom
+    for local in entries:
+        least = ONE_LINE if local.shape == REMINDER else SHORTEST
+        top, bottom = position(local.start), position(local.end, is_end=True)
+        if not highest <= top <= bottom - least <= lowest - least:
+            top = min(max(top, highest), lowest - least)
+            bottom = max(min(bottom, lowest), top + least)
+        blocks.append(Block(local, top, bottom, WHOLE))
+    blocks.sort(key=lambda block: (block.top, -block.bottom))
     # A short entry grows to a full line, but never into what follows it.
-    limits = [*(top for top, _, _ in spans), visible.bottom]
-    intervals = [
-        (top, max(bottom, min(top + ONE_LINE, limits[bisect_left(limits, bottom)])))
-        for top, bottom, _ in spans
-    ]
-    placed = zip(spans, intervals, side_by_side(intervals), strict=True)
-    blocks = [Block(entry, *interval, share) for (_, _, entry), interval, share in placed]
+    limits = [block.top for block in blocks] + [lowest]
+    for block in blocks:
+        if block.bottom < block.top + ONE_LINE:
+            block.bottom = min(block.top + ONE_LINE, limits[bisect_left(limits, block.bottom)])
+    _share_out(blocks)
     return _with_pills_laid_over(blocks)
+
+
+def _share_out(blocks: list[Block]) -> None:
+    shares = side_by_side([(block.top, block.bottom) for block in blocks])
+    for block, share in zip(blocks, shares, strict=True):
+        block.share = share
 
 
 def _with_pills_laid_over(blocks: list[Block]) -> list[Block]:
     """A lane is too narrow for a reminder's one line, so it lies over the rest where it can."""
-    events = [block for block in blocks if shape_of(block.entry) is not Shape.REMINDER]
+    events = [block for block in blocks if block.local.shape != REMINDER]
     if len(events) == len(blocks):
         return blocks
     pills = [
@@ -119,18 +131,17 @@ def _with_pills_laid_over(blocks: list[Block]) -> list[Block]:
         return blocks
     pill_ids = set(map(id, pills))
     rest = [block for block in blocks if id(block) not in pill_ids]
-    shares = side_by_side([(block.top, block.bottom) for block in rest])
-    laid = [
-        block._replace(share=share, clearance=_clearance(block, pills))
-        for block, share in zip(rest, shares, strict=True)
-    ]
-    laid += [pill._replace(share=Share(0, 1, 1)) for pill in pills]
-    return sorted(laid, key=lambda block: block.top)
+    _share_out(rest)
+    for block in rest:
+        block.clearance = _clearance(block, pills)
+    for pill in pills:
+        pill.share = WHOLE
+    return sorted(rest + pills, key=lambda block: block.top)
 
 
 def _lone_reminders(blocks: list[Block]) -> Iterator[Block]:
     """Those that no other overlaps. A day has room for few, so each can be tried on every event."""
-    reminders = [block for block in blocks if shape_of(block.entry) is Shape.REMINDER]
+    reminders = [block for block in blocks if block.local.shape == REMINDER]
     for index, reminder in enumerate(reminders):
         neighbours = reminders[max(index - 1, 0) : index] + reminders[index + 1 : index + 2]
         if not any(_clearance(other, [reminder]) for other in neighbours):
@@ -149,19 +160,16 @@ def _clearance(block: Block, pills: Iterable[Block]) -> int:
     return text_top - block.top
 
 
-def dated(entries: Iterable[Entry], zone: tzinfo) -> list[Dated]:
-    return [(entry, *first_and_last_day(entry, zone)) for entry in entries]
-
-
-def dated_bars(entries: Iterable[Dated], days: Sequence[date]) -> list[Bar]:
+def bars_in(entries: Iterable[LocalEntry], days: Sequence[date]) -> list[Bar]:
     """`days` are in order, and need not be consecutive. Longer bars go above shorter ones."""
-    spans = []
-    for entry, first, last in entries:
-        start, stop = bisect_left(days, first), bisect_right(days, last)
-        if start < stop:
-            spans.append((start, stop, entry))
+    spans, first, last = [], days[0], days[-1]
+    for local in entries:
+        if local.first_day <= last and local.last_day >= first:
+            start, stop = bisect_left(days, local.first_day), bisect_right(days, local.last_day)
+            if start < stop:
+                spans.append((start, stop, local))
     spans.sort(key=lambda span: (span[0], -span[1]))
     rows = lanes_for([(start, stop) for start, stop, _ in spans])
     return [
-        Bar(entry, start, stop, row) for (start, stop, entry), row in zip(spans, rows, strict=True)
+        Bar(local, start, stop, row) for (start, stop, local), row in zip(spans, rows, strict=True)
     ]

@@ -30,7 +30,7 @@ def second_zone(axis: TimeAxis, viewer: Viewer) -> SecondZone | None:
     scale = next((each for each in axis.scales if each.day == viewer.today), axis.scales[0])
     labels = {
         position: clock(wall_clock(instant, zone).time(), viewer)
-        for position, _ in axis.hours()
+        for position, _ in axis.hours
         if (instant := scale.instant_at(position))
     }
     lead = _lead(scale, zone, viewer.zone)

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from nexus_site.core.preferences import MINUTES_A_DAY
@@ -25,8 +26,7 @@ class Stretch(NamedTuple):
         return self.top + self.length
 
 
-@dataclass(frozen=True)
-class DayScale:
+class DayScale(NamedTuple):
     day: date
     start: datetime
     end: datetime
@@ -36,7 +36,11 @@ class DayScale:
 
     def position(self, instant: datetime, *, is_end: bool = False) -> int:
         """What ends as a gap begins stops above it, and what starts then goes below it."""
-        position = (min(max(instant, self.start), self.end) - self.start) // MINUTE
+        if instant <= self.start:
+            position = 0
+        else:
+            elapsed = (instant if instant < self.end else self.end) - self.start
+            position = elapsed.days * MINUTES_A_DAY + elapsed.seconds // 60
         for gap in self.gaps:
             if position > gap.top or (position == gap.top and not is_end):
                 position += gap.length
@@ -58,11 +62,12 @@ class TimeAxis:
 
     @classmethod
     def of(cls, days: Sequence[date], zone: tzinfo) -> Self:
-        changes = [_clock_change(day, zone) for day in days]
+        bounds = [(day, resolve(day, zone), resolve(day + DAY, zone)) for day in days]
+        changes = [_clock_change(*each, zone) for each in bounds]
         repeat = next((Stretch(at, -by) for at, by in changes if by < 0), None)
         scales = [
-            DayScale(day, resolve(day, zone), resolve(day + DAY, zone), _gaps(at, by, repeat), by)
-            for day, (at, by) in zip(days, changes, strict=True)
+            DayScale(*each, _gaps(at, by, repeat), by)
+            for each, (at, by) in zip(bounds, changes, strict=True)
         ]
         return cls(scales, repeat)
 
@@ -70,6 +75,7 @@ class TimeAxis:
     def length(self) -> int:
         return MINUTES_A_DAY + (self.repeat.length if self.repeat else 0)
 
+    @cached_property
     def hours(self) -> list[tuple[int, time]]:
         """The position of each whole hour, and what the clock shows there."""
         top, length = self.repeat or (MINUTES_A_DAY, 0)
@@ -80,7 +86,7 @@ class TimeAxis:
 
     def between(self, first_hour: int, stop_hour: int) -> Stretch:
         """From when the clock first shows one hour until it first shows another, or 24."""
-        hours = self.hours()
+        hours = self.hours
         top, bottom = (
             next((position for position, shown in hours if shown.hour == hour), self.length)
             for hour in (first_hour, stop_hour)
@@ -88,12 +94,11 @@ class TimeAxis:
         return Stretch(top, bottom - top)
 
 
-def _clock_change(day: date, zone: tzinfo) -> tuple[int, int]:
+def _clock_change(day: date, start: datetime, end: datetime, zone: tzinfo) -> tuple[int, int]:
     """How many minutes into the day the clocks change, and by how many."""
-    start, midnight = resolve(day, zone), wall_clock(day, zone)
-    length = (resolve(day + DAY, zone) - start) // MINUTE
-    if length == MINUTES_A_DAY:
+    if end - start == DAY:
         return 0, 0
+    length, midnight = (end - start) // MINUTE, wall_clock(day, zone)
 
     def has_changed(minute: int) -> bool:
         return wall_clock(start + MINUTE * minute, zone) != midnight + MINUTE * minute

@@ -7,23 +7,23 @@ from datetime import date
 from typing import NamedTuple
 
 from calendar_app.layout.bands import Band, band
-from calendar_app.layout.entry_views import EntryView, block_view
-from calendar_app.layout.periods import day_and_month, day_name, is_weekend, tense_of
-from calendar_app.layout.placing import (
-    Shape,
-    blocks_in,
-    dated,
-    fills_a_day,
-    shape_of,
-    sort_by_sight,
+from calendar_app.layout.entry_views import EntryView, block_views
+from calendar_app.layout.periods import (
+    MONTHS,
+    WEEKDAYS,
+    day_and_month,
+    day_name,
+    is_weekend,
+    tense_of,
 )
+from calendar_app.layout.placing import TASK, Block, LocalEntry, blocks_in, localised, sort_by_sight
 from calendar_app.layout.second_zone import SecondZone, second_zone
 from calendar_app.layout.time_axis import DayScale, Stretch, TimeAxis
 from nexus_site.core.entry import Entry
 from nexus_site.core.preferences import HOURS_A_DAY, MINUTES_A_DAY
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import format_moment, wall_clock
-from nexus_site.web.formats import clock, duration
+from nexus_site.lib.moments import format_moment
+from nexus_site.web.formats import clock, clock_at, duration
 from nexus_site.web.reversing import day_url
 
 # The grid opens at the first entry that starts between these hours, or else at the later one.
@@ -34,82 +34,31 @@ EVENING_HOUR = 18
 BAND_ROWS = 3
 
 
-@dataclass(frozen=True)
 class Column:
-    scale: DayScale
-    entries: list[EntryView]
-    # "past", "today" or "future".
-    tense: str
-    # What lies outside the visible hours, in words.
-    earlier: list[str]
-    later: list[str]
-    # The positions that its blocks begin and end at.
-    edges: list[int]
-    second_zone_correction: str
+    """Its words are worked out once, since the page prints most of them several times."""
 
-    @property
-    def day(self) -> date:
-        return self.scale.day
-
-    @property
-    def iso_day(self) -> str:
-        return self.day.isoformat()
-
-    @property
-    def url(self) -> str:
-        return day_url("calendar:day", self.day)
-
-    @property
-    def day_and_month(self) -> str:
-        return day_and_month(self.day)
-
-    @property
-    def month(self) -> str:
-        return f"{self.day:%B}"
-
-    @property
-    def full_weekday(self) -> str:
-        return f"{self.day:%A}"
-
-    @property
-    def weekday(self) -> str:
-        return f"{self.day:%a}"
-
-    @property
-    def number(self) -> str:
-        return str(self.day.day)
-
-    @property
-    def name(self) -> str:
-        return day_name(self.day)
-
-    @property
-    def length_note(self) -> str:
-        """23 h or 25 h, when the clocks change."""
-        change = self.scale.clock_change
-        return duration(MINUTES_A_DAY - change) if change else ""
-
-    @property
-    def is_weekend(self) -> bool:
-        return is_weekend(self.day)
-
-    @property
-    def start(self) -> str:
-        return format_moment(self.scale.start)
-
-    @property
-    def end(self) -> str:
-        return format_moment(self.scale.end)
-
-    @property
-    def gaps(self) -> str:
-        return " ".join(f"{top}:{length}" for top, length in self.scale.gaps)
+    def __init__(self, scale: DayScale, today: date, second: SecondZone | None) -> None:
+        day, change = scale.day, scale.clock_change
+        self.scale, self.iso_day, self.url = scale, day.isoformat(), day_url("calendar:day", day)
+        self.weekday, self.number, self.month = WEEKDAYS[day.weekday()], day.day, MONTHS[day.month]
+        self.name, self.short_name = day_name(day), f"{self.weekday[:3]} {day_and_month(day)}"
+        # "past", "today" or "future".
+        self.tense, self.is_weekend = tense_of(day, today), is_weekend(day)
+        self.start, self.end = format_moment(scale.start), format_moment(scale.end)
+        self.gaps = " ".join([f"{top}:{length}" for top, length in scale.gaps])
+        # 23 h or 25 h, when the clocks change.
+        self.length_note = duration(MINUTES_A_DAY - change) if change else ""
+        self.second_zone_correction = second.corrections.get(day, "") if second else ""
+        self.blocks: list[Block] = []
+        self.entries: list[EntryView] = []
+        # What lies outside the visible hours, in words.
+        self.earlier: list[str] = []
+        self.later: list[str] = []
 
 
 class Mark(NamedTuple):
     position: str
     label: str
-    second_label: str = ""
 
 
 @dataclass(frozen=True)
@@ -117,7 +66,8 @@ class TimeGrid:
     columns: list[Column]
     all_day: Band
     due: Band
-    hours: list[Mark]
+    # The position of each, its label, and its label in the second zone.
+    hours: list[tuple[int, str, str]]
     now: Mark | None
     second_zone: SecondZone | None
     vars: str
@@ -153,63 +103,66 @@ def time_grid(
     """Hidden hours keep their place on the axis, and the page crops them."""
     axis, preferences = TimeAxis.of(days, viewer.zone), viewer.preferences
     visible = axis.between(*((0, HOURS_A_DAY) if all_hours else preferences.visible_hours))
-    due, all_day, timed = list[Entry](), list[Entry](), list[Entry]()
-    for entry in entries:
-        is_due = shape_of(entry) is Shape.TASK
-        (due if is_due else all_day if fills_a_day(entry) else timed).append(entry)
+    due, all_day, timed = list[LocalEntry](), list[LocalEntry](), list[LocalEntry]()
+    for local in localised(entries, viewer.zone):
+        (due if local.shape == TASK else all_day if local.fills_a_day else timed).append(local)
     second, rows = second_zone(axis, viewer), None if all_rows else BAND_ROWS
-    columns = _columns(axis, timed, viewer, visible, second)
+    columns, uses_24_hours = (
+        _columns(axis, timed, viewer, visible, second),
+        preferences.uses_24_hours,
+    )
     return TimeGrid(
         columns=columns,
         all_day=band(all_day, days, viewer, rows),
         due=band(due, days, viewer, rows),
         hours=[
-            Mark(str(at), clock(hour, viewer), second.labels.get(at, "") if second else "")
-            for at, hour in axis.hours()
+            (
+                at,
+                clock_at(hour.hour * 60, uses_24_hours),
+                second.labels.get(at, "") if second else "",
+            )
+            for at, hour in axis.hours
             if visible.top <= at < visible.bottom
         ],
         now=_now(axis, viewer),
         second_zone=second,
-        vars=_vars(axis, columns, visible, _opening_hour(timed, viewer)),
+        vars=_vars(axis, columns, visible, _opening_hour(timed)),
     )
 
 
 def _columns(
     axis: TimeAxis,
-    timed: Iterable[Entry],
+    timed: Iterable[LocalEntry],
     viewer: Viewer,
     visible: Stretch,
     second: SecondZone | None,
 ) -> list[Column]:
-    zone = viewer.zone
-    by_day: defaultdict[date, list[Entry]] = defaultdict(list)
-    for entry, first, last in dated(timed, zone):
-        by_day[first].append(entry)
-        for ordinal in range(first.toordinal() + 1, last.toordinal() + 1):
-            by_day[date.fromordinal(ordinal)].append(entry)
-
-    def column(scale: DayScale) -> Column:
-        earlier, in_sight, later = list[Entry](), by_day[scale.day], list[Entry]()
+    by_day: defaultdict[date, list[LocalEntry]] = defaultdict(list)
+    first, last = axis.scales[0].day, axis.scales[-1].day
+    for local in timed:
+        for day in local.days(first, last):
+            by_day[day].append(local)
+    today = viewer.today
+    columns = [Column(scale, today, second) for scale in axis.scales]
+    for column, scale in zip(columns, axis.scales, strict=True):
+        in_sight = by_day[scale.day]
         if visible.length < axis.length:
-            earlier, in_sight, later = sort_by_sight(in_sight, scale, zone, visible)
-        blocks = blocks_in(in_sight, scale, zone, visible)
-        return Column(
-            scale=scale,
-            entries=[block_view(block, scale.day, viewer) for block in blocks],
-            tense=tense_of(scale.day, viewer.today),
-            earlier=[f"{clock(entry.start, viewer)} {entry.title}" for entry in earlier],
-            later=[f"{clock(entry.start, viewer)} {entry.title}" for entry in later],
-            edges=[edge for block in blocks for edge in (block.top, block.bottom)],
-            second_zone_correction=second.corrections.get(scale.day, "") if second else "",
-        )
+            earlier, in_sight, later = sort_by_sight(in_sight, scale, visible)
+            column.earlier, column.later = _in_words(earlier, viewer), _in_words(later, viewer)
+        column.blocks = blocks_in(in_sight, scale, visible)
+        column.entries = block_views(column.blocks, scale.day, viewer)
+    return columns
 
-    return [column(scale) for scale in axis.scales]
+
+def _in_words(entries: Iterable[LocalEntry], viewer: Viewer) -> list[str]:
+    return [f"{clock(local.start, viewer)} {local.entry.title}" for local in entries]
 
 
 def _vars(axis: TimeAxis, columns: Sequence[Column], visible: Stretch, opening_hour: int) -> str:
     daytime = axis.between(MORNING_HOUR, EVENING_HOUR)
-    edges = [daytime.top, daytime.bottom, *(edge for each in columns for edge in each.edges)]
-    edges = [min(max(edge, visible.top), visible.bottom) for edge in edges]
+    blocks = [block for column in columns for block in column.blocks]
+    edges = [min(max(edge, visible.top), visible.bottom) for edge in (daytime.top, daytime.bottom)]
+    edges += [block.top for block in blocks] + [block.bottom for block in blocks]
     printed_from, printed_until = min(edges) // 60 * 60, max(edges)
     if printed_until - printed_from < daytime.length:
         printed_from, printed_until = visible.top, visible.bottom
@@ -234,7 +187,6 @@ def _now(axis: TimeAxis, viewer: Viewer) -> Mark | None:
     return None
 
 
-def _opening_hour(timed: Iterable[Entry], viewer: Viewer) -> int:
-    zone = viewer.zone
-    starts = {wall_clock(entry.start, zone).hour for entry in timed}
+def _opening_hour(timed: Iterable[LocalEntry]) -> int:
+    starts = {local.start_minute // 60 for local in timed}
     return next((hour for hour in range(EARLY_HOUR, MORNING_HOUR) if hour in starts), MORNING_HOUR)

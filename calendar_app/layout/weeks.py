@@ -1,8 +1,9 @@
 """Weeks and months as the user's calendar divides them."""
 
-from calendar import THURSDAY, Calendar
+from calendar import THURSDAY, monthrange
 from collections.abc import Sequence
 from datetime import date
+from math import ceil
 
 from nexus_site.lib.moments import DAY, week_start
 
@@ -10,8 +11,8 @@ WEEK = 7 * DAY
 
 
 def week_holding(day: date, first_weekday: int) -> list[date]:
-    first = week_start(day, first_weekday)
-    return [first + DAY * offset for offset in range(7)]
+    first = week_start(day, first_weekday).toordinal()
+    return list(map(date.fromordinal, range(first, first + 7)))
 
 
 def week_number(week: Sequence[date]) -> int:
@@ -20,4 +21,7 @@ def week_number(week: Sequence[date]) -> int:
 
 
 def weeks_of_month(month: date, first_weekday: int) -> list[list[date]]:
-    return Calendar(first_weekday).monthdatescalendar(month.year, month.month)
+    first = month.replace(day=1)
+    start = week_start(first, first_weekday)
+    count = ceil(((first - start).days + monthrange(month.year, month.month)[1]) / 7)
+    return [week_holding(start + WEEK * number, first_weekday) for number in range(count)]

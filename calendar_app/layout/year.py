@@ -8,12 +8,11 @@ from math import ceil
 from typing import NamedTuple
 
 from calendar_app.layout.periods import day_name
-from calendar_app.layout.placing import fills_a_day
+from calendar_app.layout.placing import LocalEntry, localised
 from calendar_app.layout.time_axis import MINUTE
 from calendar_app.layout.weeks import week_number, weeks_of_month
 from nexus_site.core.entry import Entry
 from nexus_site.lib.moments import DAY, Window, resolve
-from nexus_site.reads.agenda import days_touched
 from nexus_site.web.formats import duration
 
 SHADES = 4
@@ -53,17 +52,16 @@ class SmallMonth(NamedTuple):
 def loads_of(entries: Iterable[Entry], window: Window) -> dict[date, Load]:
     """What each day holds. Days with nothing are left out, and so is what is cancelled."""
     loads: defaultdict[date, Load] = defaultdict(Load)
-    for entry in entries:
-        if entry.is_cancelled:
-            continue
-        first, last = days_touched(entry, window)
-        is_timed = entry.start != entry.end and not fills_a_day(entry)
-        for day in (first + DAY * offset for offset in range((last - first).days + 1)):
+    first, last = window.first, window.dates[-1]
+    for local in localised((entry for entry in entries if not entry.is_cancelled), window.zone):
+        is_timed = local.start != local.end and not local.fills_a_day
+        for day in local.days(first, last):
+            load = loads[day]
             if is_timed:
-                loads[day].timed += 1
-                loads[day].minutes += _minutes_on(day, entry, window)
+                load.timed += 1
+                load.minutes += _minutes_on(day, local, window)
             else:
-                loads[day].untimed += 1
+                load.untimed += 1
     return dict(loads)
 
 
@@ -85,9 +83,9 @@ def small_months(year: int, loads: Mapping[date, Load], first_weekday: int) -> l
     return [small_month(date(year, month, 1)) for month in range(1, 13)]
 
 
-def _minutes_on(day: date, entry: Entry, window: Window) -> int:
-    start = max(resolve(entry.start, window.zone), resolve(day, window.zone))
-    end = min(resolve(entry.end, window.zone), resolve(day + DAY, window.zone))
+def _minutes_on(day: date, local: LocalEntry, window: Window) -> int:
+    start = local.start if day == local.first_day else resolve(day, window.zone)
+    end = local.end if day == local.last_day else resolve(day + DAY, window.zone)
     return ceil((end - start) / MINUTE)
 
 

@@ -10,9 +10,10 @@ from calendar_app.layout.periods import View, neighbours, period_of
 from calendar_app.views.address import Address
 from nexus_site.core.entry import Entry, LeftOut
 from nexus_site.core.viewer import Viewer
+from nexus_site.lib.moments import Window
 from nexus_site.lib.tags import tag_key, tag_keys, with_tags
 from nexus_site.reads.agenda import agenda_of
-from nexus_site.reads.timeline import Nearby
+from nexus_site.reads.timeline import rows_near
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 
@@ -24,14 +25,14 @@ class Found(NamedTuple):
     left_out: LeftOut
 
 
-def find_among(viewer: Viewer, nearby: Nearby, tag: str, most_frequent: int | None = None) -> Found:
-    entries, left_out = agenda_of(
-        viewer, nearby.entities, nearby.window, most_frequent=most_frequent
-    )
-    tags = frozenset(each for entry in entries for each in entry.tags)
-    key = tag_key(tag)
-    shown = [entry for entry in entries if not tag or key in map(tag_key, entry.tags)]
-    return Found(shown, tags, left_out)
+def find_in(viewer: Viewer, window: Window, tag: str, most_frequent: int | None = None) -> Found:
+    rows = rows_near(viewer, window)
+    entries, left_out = agenda_of(viewer, rows, window, most_frequent=most_frequent)
+    tags = frozenset[str]().union(*[entry.tags for entry in entries])
+    if tag:
+        key = tag_key(tag)
+        entries = [entry for entry in entries if key in map(tag_key, entry.tags)]
+    return Found(entries, tags, left_out)
 
 
 def render_view(

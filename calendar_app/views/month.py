@@ -7,9 +7,8 @@ from calendar_app.layout.month import month_grid
 from calendar_app.layout.periods import View
 from calendar_app.layout.weeks import weeks_of_month
 from calendar_app.views.address import Address
-from calendar_app.views.frame import find_among, render_view
+from calendar_app.views.frame import find_in, render_view
 from nexus_site.lib.moments import Window
-from nexus_site.reads.timeline import read_nearby
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 
@@ -21,7 +20,7 @@ def show_month(request: UserRequest, day: date | None = None) -> HttpResponse:
     viewer, address = request.viewer, Address.read(View.MONTH, day, request.GET)
     month = day or viewer.today
     weeks = weeks_of_month(month, viewer.preferences.first_weekday)
-    nearby = read_nearby(viewer, Window(weeks[0][0], sum(map(len, weeks)), viewer.zone))
-    found = find_among(viewer, nearby, address.tag)
+    window = Window(weeks[0][0], sum(map(len, weeks)), viewer.zone)
+    found = find_in(viewer, window, address.tag)
     grid = month_grid(month, found.entries, viewer)
     return render_view(request, address, found, {"grid": grid})

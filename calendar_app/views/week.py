@@ -11,10 +11,9 @@ from calendar_app.layout.periods import View, shown_days
 from calendar_app.layout.time_grid import time_grid
 from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.views.address import Address
-from calendar_app.views.frame import find_among, render_view
+from calendar_app.views.frame import find_in, render_view
 from nexus_site.core.entry import MAX_FREQUENT_DRAWN
 from nexus_site.lib.moments import Window
-from nexus_site.reads.timeline import read_nearby
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 from nexus_site.web.tray import trays
@@ -45,7 +44,7 @@ def week_url(day: date) -> str:
 def _show_hours(request: UserRequest, address: Address, days: Sequence[date]) -> HttpResponse:
     viewer = request.viewer
     window = Window(days[0], (days[-1] - days[0]).days + 1, viewer.zone)
-    found = find_among(viewer, read_nearby(viewer, window), address.tag, MAX_FREQUENT_DRAWN)
+    found = find_in(viewer, window, address.tag, MAX_FREQUENT_DRAWN)
     grid = time_grid(
         days, found.entries, viewer, all_hours=address.all_hours, all_rows=address.all_rows
     )

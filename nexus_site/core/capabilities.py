@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity, own_fields
-from nexus_site.core.entry import Entry, Repeat
+from nexus_site.core.entry import Entry, EntrySource, Repeat
 from nexus_site.core.history_words import Happening, Phrase, plain_words
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E
@@ -198,21 +198,24 @@ class PlainEnglish(Generic[E]):
     destinations: Callable[[Viewer], Iterable[Destination]] | None = None
 
 
-class Timeline(Generic[E]):
-    """How the entities that the timeline found near a window appear on the agenda."""
+S = TypeVar("S", bound=EntrySource)
+
+
+class Timeline(Generic[S]):
+    """How the entities, or the rows, that the timeline found near a window appear on the agenda."""
 
     # Whether the entries can be busy, so that working out free time must look at these items.
     books_time = False
 
-    def switched_on(self, viewer: Viewer, entities: Sequence[E]) -> Sequence[E]:
+    def switched_on(self, viewer: Viewer, entities: Sequence[S]) -> Sequence[S]:
         """Without those that the user has hidden, such as the events of an unticked calendar."""
         return entities
 
-    def entries(self, viewer: Viewer, entities: Sequence[E], window: Window) -> Iterable[Entry]:
+    def entries(self, viewer: Viewer, entities: Sequence[S], window: Window) -> Iterable[Entry]:
         """What happens once in the window."""
         return ()
 
-    def repeats(self, viewer: Viewer, entities: Sequence[E], window: Window) -> Iterable[Repeat]:
+    def repeats(self, viewer: Viewer, entities: Sequence[S], window: Window) -> Iterable[Repeat]:
         """Those that repeat. A view takes what it has room for."""
         return ()
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from heapq import heappop, heappush
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from nexus_site.core.entity import Entity
 from nexus_site.lib.fields import Color
@@ -13,10 +13,30 @@ from nexus_site.lib.moments import Moment, Window, format_moment, is_day, resolv
 from nexus_site.lib.recurrence.budget import limited_work
 
 
+class TimelineRow:
+    """Stands for an entity of a numerous kind, with only what its entries need."""
+
+    __slots__ = ()
+    TYPE: ClassVar[str]
+
+    @property
+    def entity(self) -> Entity:
+        """The whole of it, which is decoded when it is first asked for."""
+        raise NotImplementedError
+
+
+# What the timeline gives for a stored item. See `Repository.timeline_row`.
+EntrySource = Entity | TimelineRow
+
+
+def entity_of(source: EntrySource) -> Entity:
+    return source.entity if isinstance(source, TimelineRow) else source
+
+
 # Not frozen, since that makes each of a page's hundreds five times as slow to build.
 @dataclass(slots=True, unsafe_hash=True)
 class Entry:
-    entity: Entity
+    source: EntrySource
     # What the entry opens. For a changed occurrence this is the series' id, not the entity's.
     id: str
     title: str
@@ -49,12 +69,16 @@ class Entry:
     first_skipped: Moment | None = None
 
     @property
+    def entity(self) -> Entity:
+        return entity_of(self.source)
+
+    @property
     def is_all_day(self) -> bool:
         return is_day(self.start)
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "type": self.entity.TYPE,
+            "type": self.source.TYPE,
             "id": self.id,
             "recurrenceId": self.recurrence_id,
             "title": self.title,
@@ -198,4 +222,4 @@ class _Room:
 
 
 def _item_of(entry: Entry) -> Item:
-    return Item(entry.entity.TYPE, entry.id, entry.title, entry.url, entry.is_busy)
+    return Item(entry.source.TYPE, entry.id, entry.title, entry.url, entry.is_busy)

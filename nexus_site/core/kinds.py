@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from nexus_site.core import capabilities as can
 from nexus_site.core.capabilities import Found, Period
 from nexus_site.core.entity import Entity, markdown_fields_of
+from nexus_site.core.entry import EntrySource
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.viewer import Viewer
@@ -63,7 +64,7 @@ class Kind(Generic[E]):
 
     # A kind has these only if it declares them.
     search: can.Search[E] | None = None
-    timeline: can.Timeline[E] | None = None
+    timeline: can.Timeline[Any] | None = None
     series: can.Series[E] | None = None
     due: can.DueTimes[E] | None = None
     container: can.Container | None = None
@@ -154,6 +155,10 @@ def lender_id_of(entity: Entity) -> str | None:
     """The id of the item in whose space this one counts."""
     lender = kind_of(entity).space_lender
     return lender.id_of(entity) if lender else None
+
+
+def row_in(item: Item) -> EntrySource:
+    return _by_stored_type[item["entityType"]].repository.timeline_row(item)
 
 
 def entity_in(item: Item) -> Entity:

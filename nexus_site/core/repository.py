@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.entity import Entity, attributes_of
+from nexus_site.core.entry import EntrySource
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
@@ -64,6 +65,10 @@ class Repository(Generic[E]):
 
     def decode(self, item: Item) -> E:
         return self.entity_class.model_validate(item)
+
+    def timeline_row(self, item: Item) -> EntrySource:
+        """What the kind's `Timeline` is given for an item."""
+        return self.decode(item)
 
     # Lookups. All of these read the table, never an index.
 

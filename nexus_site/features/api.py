@@ -19,7 +19,7 @@ from nexus_site.core.notifications import (
 from nexus_site.lib.fields import AnyMoment
 from nexus_site.reads.agenda import agenda_of, by_day
 from nexus_site.reads.spaces import entries_of_space
-from nexus_site.reads.timeline import entities_near
+from nexus_site.reads.timeline import rows_near
 
 router = Router(tags=["workspace"])
 
@@ -43,7 +43,7 @@ def agenda(request: ApiRequest, params: Query[AgendaParams]) -> HttpResponse:
     Past the limit on a view, `leftOut` names the items that lack times.
     """
     window = params.window(request.viewer.zone)
-    near = entities_near(request.viewer, window)
+    near = rows_near(request.viewer, window)
     entries, left_out = agenda_of(request.viewer, near, window, with_hidden=True)
     if params.space_id is not None:
         entries = entries_of_space(request.viewer, entries, params.space_id)

@@ -33,12 +33,17 @@ def is_instant(moment: Moment) -> bool:
 def parse_moment(text: str) -> Moment:
     """Read ISO 8601: a date, a time with no offset (floating), or an instant."""
     try:
-        moment = datetime.fromisoformat(text) if len(text) > 10 else date.fromisoformat(text)
+        moment = stored_moment(text)
     except ValueError:
         raise ValueError(
             "Use a date like 2027-03-22 or a time like 2027-03-22T09:00:00Z."
         ) from None
     return normalised(moment)
+
+
+def stored_moment(text: str) -> Moment:
+    """Read what `format_moment` wrote, with no checks."""
+    return datetime.fromisoformat(text) if text[10:] else date.fromisoformat(text)
 
 
 def normalised(moment: Moment) -> Moment:
@@ -57,15 +62,17 @@ def format_moment(moment: Moment) -> str:
         return moment.isoformat()
     if moment.tzinfo is None:
         return moment.isoformat()[:_UP_TO_SECONDS]
-    return moment.astimezone(UTC).isoformat()[:_UP_TO_SECONDS] + "Z"
+    utc = moment.astimezone(UTC)
+    # In two parts, since working out the offset to write takes as long as all the rest.
+    return f"{utc.date().isoformat()}T{utc.time().isoformat()[:8]}Z"
 
 
 def resolve(moment: Moment, zone: tzinfo) -> datetime:
     """The instant, in UTC, at which the moment begins for someone in the zone."""
+    if type(moment) is datetime and moment.tzinfo is UTC:
+        return moment
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time.min)
-    elif moment.tzinfo is UTC:
-        return moment
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
@@ -112,5 +119,5 @@ class Window:
 
     def overlaps(self, start: Moment, end: Moment) -> bool:
         """Ends are exclusive, but something with no length counts where it starts."""
-        begins, ends = resolve(start, self.zone), resolve(end, self.zone)
-        return begins < self.end and (ends > self.start or begins >= self.start)
+        begins = resolve(start, self.zone)
+        return begins < self.end and (begins >= self.start or resolve(end, self.zone) > self.start)

@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from nexus_site.core import entry as view_limit
-from nexus_site.core.entity import Entity
-from nexus_site.core.entry import Entry, LeftOut, Repeat
-from nexus_site.core.kinds import kind_named, kind_of
+from nexus_site.core.entry import Entry, EntrySource, LeftOut, Repeat
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Window, local_date, resolve
-from nexus_site.reads.timeline import entities_near
+from nexus_site.reads.timeline import rows_near
 
 
 class Agenda(NamedTuple):
@@ -23,16 +22,16 @@ class Agenda(NamedTuple):
 
 def agenda_of(
     viewer: Viewer,
-    entities: Iterable[Entity],
+    rows: Iterable[EntrySource],
     window: Window,
     *,
     with_hidden: bool = False,
     most_frequent: int | None = None,
 ) -> Agenda:
-    """What falls in the window, of entities that the timeline found near it."""
-    by_type: defaultdict[str, list[Entity]] = defaultdict(list)
-    for entity in entities:
-        by_type[entity.TYPE].append(entity)
+    """What falls in the window, of what the timeline found near it."""
+    by_type: defaultdict[str, list[EntrySource]] = defaultdict(list)
+    for row in rows:
+        by_type[row.TYPE].append(row)
     singles: list[Entry] = []
     repeats: list[Repeat] = []
     for type_name, of_kind in by_type.items():
@@ -43,13 +42,16 @@ def agenda_of(
         singles += timeline.entries(viewer, wanted, window)
         repeats += timeline.repeats(viewer, wanted, window)
     entries, left_out = view_limit.within_limit(singles, repeats, window, most_frequent)
-    entries.sort(key=lambda e: (resolve(e.start, window.zone), not e.is_all_day, e.title, e.id))
+    zone = window.zone
+    entries.sort(
+        key=lambda e: (resolve(e.start, zone), isinstance(e.start, datetime), e.title, e.id)
+    )
     return Agenda(entries, left_out)
 
 
 def entries_in(viewer: Viewer, window: Window, *, only_bookings: bool = False) -> list[Entry]:
     """For working out free time, so it refuses where a view would leave out something busy."""
-    near = entities_near(viewer, window)
+    near = rows_near(viewer, window)
     wanted = (each for each in near if not only_bookings or books_time(each))
     entries, left_out = agenda_of(viewer, wanted, window)
     if left_out.busy:
@@ -61,8 +63,8 @@ def entries_in(viewer: Viewer, window: Window, *, only_bookings: bool = False) -
     return entries
 
 
-def books_time(entity: Entity) -> bool:
-    timeline = kind_of(entity).timeline
+def books_time(row: EntrySource) -> bool:
+    timeline = kind_named(row.TYPE).timeline
     return timeline is not None and timeline.books_time
 
 

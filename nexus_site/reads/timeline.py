@@ -6,12 +6,12 @@ or repeats is filed under its end, in the user's SPANS partition.
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.edit import CommitHook, Edit
 from nexus_site.core.entity import Entity
-from nexus_site.core.kinds import entity_in
+from nexus_site.core.entry import EntrySource, entity_of
+from nexus_site.core.kinds import row_in
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Moment, Window, wall_clock
 from nexus_site.reads.index_reads import read_range
@@ -21,7 +21,7 @@ SPANS = "SPANS"
 _NEVER = "9999"
 _INDEX = Index.YEAR_VIEW
 
-_spans: ViewerCache[list[Entity]] = ViewerCache(capacity=20_000)
+_spans: ViewerCache[list[EntrySource]] = ViewerCache(capacity=20_000)
 
 
 def timeline_keys(viewer: Viewer, entity_id: str, start: Moment, end: Moment) -> Item:
@@ -42,43 +42,34 @@ def is_span(item: Item) -> bool:
     return bool(item.get(_INDEX.partition_attribute, "").endswith(SPANS))
 
 
-class Nearby(NamedTuple):
-    """Everything that may fall in a window. Each kind then decides what does."""
-
-    window: Window
-    entities: list[Entity]
-
-
 def entities_near(viewer: Viewer, window: Window) -> list[Entity]:
-    return read_nearby(viewer, window).entities
+    return list(map(entity_of, rows_near(viewer, window)))
 
 
-def read_nearby(viewer: Viewer, window: Window) -> Nearby:
-    short, spans = viewer.consistently(lambda: items_near(viewer, window))
-    return Nearby(window, [*map(entity_in, short), *spans])
+def rows_near(viewer: Viewer, window: Window) -> list[EntrySource]:
+    """Everything that may fall in a window. Each kind then decides what does."""
+    return viewer.consistently(lambda: _rows_near(viewer, window))
 
 
-def items_near(viewer: Viewer, window: Window) -> tuple[list[Item], list[Entity]]:
-    """The short items, not yet decoded, and the spans. Call it through `Viewer.consistently`."""
+def _rows_near(viewer: Viewer, window: Window) -> list[EntrySource]:
     # Instants are filed in UTC and floating times by the wall clock, so the range covers both.
     low = min(_filed_at(window.start), _filed_at(window.first)) - DAY
     high = max(_filed_at(window.end), _filed_at(window.first + DAY * window.days))
     first, last = low.isoformat(), high.isoformat() + LAST_CHARACTER
     short = [
-        item
+        row_in(item)
         for year in range(low.year, high.year + 1)
         for item in read_range(viewer, Query(f"{viewer.partition}#{year}", first, last, _INDEX))
     ]
-    return short, spans_ending_from(viewer, low.year)
+    return short + _spans_ending_from(viewer, low.year)
 
 
-def spans_ending_from(viewer: Viewer, year: int) -> list[Entity]:
-    query = Query(f"{viewer.partition}#{SPANS}", low=f"{year:04d}", index=_INDEX)
-    return _spans.get(viewer, (viewer.revision.mark(SPANS), year), lambda: _read(viewer, query))
+def _spans_ending_from(viewer: Viewer, year: int) -> list[EntrySource]:
+    def read() -> list[EntrySource]:
+        query = Query(f"{viewer.partition}#{SPANS}", low=f"{year:04d}", index=_INDEX)
+        return list(map(row_in, read_range(viewer, query)))
 
-
-def _read(viewer: Viewer, query: Query) -> list[Entity]:
-    return [entity_in(item) for item in read_range(viewer, query)]
+    return _spans.get(viewer, (viewer.revision.mark(SPANS), year), read)
 
 
 def _filed_at(moment: Moment) -> datetime:

@@ -1,6 +1,7 @@
 """Dates, times and lengths of time as the user reads them."""
 
 from datetime import date, time
+from functools import cache
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment, is_day, local_date, wall_clock
@@ -11,10 +12,16 @@ _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
 def clock(moment: Moment | time, viewer: Viewer) -> str:
     """13:05, or 1:05 pm."""
     shown = moment if isinstance(moment, time) else wall_clock(moment, viewer.zone)
-    if viewer.preferences.uses_24_hours:
-        return f"{shown.hour:02}:{shown.minute:02}"
-    minutes = f":{shown.minute:02}" if shown.minute else ""
-    return f"{shown.hour % 12 or 12}{minutes} {'am' if shown.hour < 12 else 'pm'}"
+    return clock_at(shown.hour * 60 + shown.minute, viewer.preferences.uses_24_hours)
+
+
+@cache
+def clock_at(minute_of_day: int, uses_24_hours: bool) -> str:
+    hour, minute = divmod(minute_of_day, 60)
+    if uses_24_hours:
+        return f"{hour:02}:{minute:02}"
+    minutes = f":{minute:02}" if minute else ""
+    return f"{hour % 12 or 12}{minutes} {'am' if hour < 12 else 'pm'}"
 
 
 def day(moment: Moment, viewer: Viewer) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib.messages import get_messages
 from django.http import HttpResponse, HttpResponseNotModified
+from isal import igzip
 
 from nexus_site.core.cache import ViewerCache
 from nexus_site.web.request import UserRequest
@@ -18,7 +19,7 @@ from nexus_site.web.sidebar import unlogged_state
 
 View = Callable[..., HttpResponse]
 
-# Higher levels take twice as long, to save a tenth.
+# ISA-L takes a fifth as long as zlib at its quickest, for the same size.
 _GZIP_LEVEL = 2
 
 
@@ -58,7 +59,7 @@ def cached_page(view: View) -> View:
         if response.status_code != HTTPStatus.OK or response.cookies:
             return response
         headers = {**response.headers, "ETag": tag, "Vary": "Accept-Encoding"}
-        page = _Page(headers, gzip.compress(response.content, _GZIP_LEVEL, mtime=0))
+        page = _Page(headers, igzip.compress(response.content, _GZIP_LEVEL, mtime=0))
         _pages.keep(viewer, (state, minute), page)
         return _sent(request, page)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from django.urls import reverse
 
-_ANY_ID, _ANY_DAY = "ID", date.max
+_ANY_ID, _ANY_DAY = "ID", date.max.isoformat()
 
 
 @lru_cache(maxsize=4_096)
@@ -21,4 +21,4 @@ def item_url(route: str, entity_id: str) -> str:
 
 def day_url(route: str, day: date) -> str:
     """For a route that takes only a date."""
-    return url_of(route, _ANY_DAY).replace(_ANY_DAY.isoformat(), day.isoformat())
+    return url_of(route, date.max).replace(_ANY_DAY, day.isoformat())

@@ -56,7 +56,7 @@ def _example(viewer: Viewer) -> TimeBlock:
 def entry_for(block: TimeBlock, task: Task) -> Entry:
     is_done = block.is_done_for(task)
     return Entry(
-        entity=block,
+        source=block,
         id=block.id,
         title=task.title,
         start=block.start_utc,

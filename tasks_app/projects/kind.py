@@ -58,7 +58,7 @@ def _check_removable(viewer: Viewer, entity: Project, undone_ids: Set[str]) -> N
 
 def deadline_entry(project: Project, deadline: date) -> Entry:
     return Entry(
-        entity=project,
+        source=project,
         id=project.id,
         title=f"Deadline: {project.title}",
         start=deadline,

@@ -192,7 +192,7 @@ def _sample(work: Work) -> None:
 def entry_for(reminder: Reminder, moment: Moment, zone: tzinfo) -> Entry:
     instant = resolve(moment, zone)
     return Entry(
-        entity=reminder,
+        source=reminder,
         id=reminder.id,
         title=reminder.title,
         start=instant,

@@ -148,7 +148,7 @@ def _origin(viewer: Viewer, entity: Task) -> Phrase | None:
 
 def entry_for(task: Task, start: Moment, end: Moment) -> Entry:
     return Entry(
-        entity=task,
+        source=task,
         id=task.id,
         title=task.title,
         start=start,

@@ -15,7 +15,7 @@ from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import Window
 from nexus_site.reads import catalogue, mirror
 from nexus_site.reads.mirror import CORRECTED_FOR, MOST_ITEMS
-from nexus_site.reads.timeline import read_nearby
+from nexus_site.reads.timeline import rows_near
 from tests.support.tables import CountingTable, LaggingTable
 
 INDEX_QUERY = "query:GSI1-YearView"
@@ -30,8 +30,8 @@ def lagging(table, viewer):
 def titles(table, viewer, first=22, days=7):
     """Of the short items near these days of March, and the calls that finding them took."""
     with using_table(counting := CountingTable(table)):
-        near = read_nearby(viewer, Window(date(2027, 3, first), days, viewer.zone))
-    return [each.title for each in near.entities], counting.calls
+        near = rows_near(viewer, Window(date(2027, 3, first), days, viewer.zone))
+    return [each.title for each in near], counting.calls
 
 
 def add(viewer, title, day):

@@ -14,13 +14,10 @@ from django.views.decorators.http import require_safe
 from pydantic.alias_generators import to_camel
 
 from nexus_site.accounts.subjects import settings_pages
-from nexus_site.core.connection import table
 from nexus_site.core.notifications import Notification
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import Refusal
-from nexus_site.lib.moments import Window
-from nexus_site.reads.timeline import read_nearby
-from nexus_site.web.offline import Copy, copies_for, kept_weeks
+from nexus_site.web.offline import Copy, copies_for
 from nexus_site.web.page_cache import may_compress
 from nexus_site.web.pages import region_at, render_page
 from nexus_site.web.request import UserRequest
@@ -48,8 +45,6 @@ def pages(request: UserRequest) -> HttpResponse:
     wanted, bodies = set(request.GET.getlist("url")), {}
     planned = (copy for copy in copies_for(request.viewer, []) if copy.url in wanted)
     asked = [copy for copy in planned if copy.region in {"main", "part"}]
-    if any(copy.on_days for copy in asked):
-        _read_kept_weeks(request.viewer)
     for copy in asked:
         with suppress(Refusal):
             page = region_at(request, copy.url, copy.region)
@@ -86,13 +81,6 @@ def copies(viewer: Viewer, opened: Sequence[str]) -> Iterator[Copy]:
     for day in (viewer.today, viewer.today + timedelta(days=1)):
         label = f"{day:%A} {day.day} {day:%B}"
         yield Copy(reverse("today-on", args=[day]), label=label, on_days={reverse("today"): [day]})
-
-
-def _read_kept_weeks(viewer: Viewer) -> None:
-    """Where ranges are cached, one that covers the days and weeks spares each its own query."""
-    if table().indexes_lag:
-        days = [day for _, week in kept_weeks(viewer) for day in week]
-        read_nearby(viewer, Window(days[0], len(days), viewer.zone))
 
 
 def _versioned(viewer: Viewer, copy: Copy) -> Copy:

@@ -13,7 +13,7 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Moment, Window, is_day, local_date, resolve
 from nexus_site.lib.recurrence import Rule, Schedule
 from nexus_site.reads.agenda import agenda_of, books_time
-from nexus_site.reads.timeline import entities_near
+from nexus_site.reads.timeline import rows_near
 
 _SEARCH_FILTER = re.compile(r"(?<!\S)(?:type|before|after):", re.IGNORECASE)
 # A preview is made at every pause in typing, so a long event is checked only this far.
@@ -89,7 +89,7 @@ def _overlapping(viewer: Viewer, start: Moment, end: Moment) -> list[str]:
     first = local_date(start, zone)
     days = min((local_date(end, zone) - first).days + 1, _MOST_DAYS_CHECKED)
     window = Window(first, days, zone)
-    bookings = filter(books_time, entities_near(viewer, window))
+    bookings = filter(books_time, rows_near(viewer, window))
     return [
         entry.title
         for entry in agenda_of(viewer, bookings, window).entries

@@ -10,7 +10,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.today.rows import Row, rows_of_day
 from nexus_site.lib.moments import DAY, Window
 from nexus_site.reads.agenda import agenda_of, days_touched
-from nexus_site.reads.timeline import entities_near
+from nexus_site.reads.timeline import rows_near
 from nexus_site.web import formats
 from nexus_site.web.day_sources import DaySource, Line, day_sources
 
@@ -40,7 +40,7 @@ class Section:
 
 
 def rows_by_day(viewer: Viewer, window: Window) -> tuple[dict[date, list[Row]], LeftOut]:
-    near = entities_near(viewer, window)
+    near = rows_near(viewer, window)
     entries, left_out = agenda_of(viewer, near, window, most_frequent=MAX_FREQUENT_DRAWN)
     by_type: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:

@@ -4,6 +4,7 @@ dateutil's rrule walks from a series' first day, and cannot be stopped while it 
 match that never comes. Here the cost depends only on the days that are asked for.
 """
 
+from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
@@ -88,10 +89,12 @@ class Pattern:
 
     def _picks(self, day_count: int) -> dict[int, list[int]]:
         if day_count not in self._picks_by_size:
-            picks = self._picks_by_size[day_count] = defaultdict(list)
+            picks = defaultdict(list)
             for index in self._picked_indexes(day_count * len(self._offsets)):
                 day, offset = divmod(index, len(self._offsets))
                 picks[day].append(self._offsets[offset])
+            # Only when it is whole, since threads share a series' pattern.
+            self._picks_by_size[day_count] = picks
         return self._picks_by_size[day_count]
 
     def _picked_indexes(self, size: int) -> list[int]:
@@ -125,9 +128,11 @@ class Pattern:
 
 
 def is_plain(rule: Rule) -> bool:
-    """Daily or weekly, at the start's time. Nearly all rules are, and `plain_days` is quicker."""
-    return rule.frequency in (Frequency.DAILY, Frequency.WEEKLY) and not (
-        rule.months
+    """Whether it goes by the start's time and day, or by weekdays. Nearly all rules do."""
+    by_weekdays = rule.frequency in (Frequency.DAILY, Frequency.WEEKLY)
+    return rule.frequency not in SHORT_PERIODS and not (
+        (rule.weekdays and not by_weekdays)
+        or rule.months
         or rule.week_numbers
         or rule.year_days
         or rule.month_days
@@ -138,17 +143,44 @@ def is_plain(rule: Rule) -> bool:
     )
 
 
-def plain_days(rule: Rule, start: date, first: int, last: int) -> Iterator[date]:
-    """The days of a plain rule between two ordinals, both included, by arithmetic."""
-    weekdays = {weekday.day for weekday in rule.weekdays}
-    origin, length, offsets = start.toordinal(), 1, [0]
-    if rule.frequency is Frequency.WEEKLY:
-        origin, length = origin - (start.weekday() - rule.week_start) % 7, 7
-        offsets = sorted((day - rule.week_start) % 7 for day in weekdays or [start.weekday()])
-    step = length * rule.interval
-    for period in range(first - (first - origin) % step, last + 1, step):
-        spend(1 + len(offsets))
-        for ordinal in (period + offset for offset in offsets):
-            if first <= ordinal <= last and (not weekdays or (ordinal - 1) % 7 in weekdays):
-                spend(6)
-                yield date.fromordinal(ordinal)
+class PlainPattern:
+    """The days of a rule that `is_plain`, by arithmetic. `Pattern` gives the same, more slowly."""
+
+    def __init__(self, rule: Rule, start: date) -> None:
+        self._weekdays = {weekday.day for weekday in rule.weekdays}
+        self._origin, self._step, self._offsets = start.toordinal(), rule.interval, [0]
+        # For a rule that goes by months. Its origin and its step are then in months too.
+        self._day_of_month = 0
+        if rule.frequency is Frequency.WEEKLY:
+            weekdays = self._weekdays or [start.weekday()]
+            self._origin -= (start.weekday() - rule.week_start) % 7
+            self._step *= 7
+            self._offsets = sorted((day - rule.week_start) % 7 for day in weekdays)
+        elif rule.frequency is not Frequency.DAILY:
+            self._origin, self._day_of_month = month_index(start), start.day
+            self._step *= 12 if rule.frequency is Frequency.YEARLY else 1
+
+    def days(self, first: date, last: date) -> Iterator[date]:
+        """From the first to the last, both included."""
+        if self._day_of_month:
+            return self._by_months(first, last)
+        return self._by_days(first.toordinal(), last.toordinal())
+
+    def _by_days(self, first: int, last: int) -> Iterator[date]:
+        weekdays, offsets = self._weekdays, self._offsets
+        for period in range(first - (first - self._origin) % self._step, last + 1, self._step):
+            spend(1 + len(offsets))
+            for offset in offsets:
+                ordinal = period + offset
+                if first <= ordinal <= last and (not weekdays or (ordinal - 1) % 7 in weekdays):
+                    yield date.fromordinal(ordinal)
+
+    def _by_months(self, first: date, last: date) -> Iterator[date]:
+        low = month_index(first) + (first.day > self._day_of_month)
+        high = month_index(last) - (last.day < self._day_of_month)
+        for index in range(low + (self._origin - low) % self._step, high + 1, self._step):
+            spend(2)
+            year, month = divmod(index, 12)
+            # RFC 5545 3.3.10: a month that lacks the day is passed over.
+            if self._day_of_month <= monthrange(year, month + 1)[1]:
+                yield date(year, month + 1, self._day_of_month)

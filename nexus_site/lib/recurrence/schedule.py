@@ -14,8 +14,8 @@ from nexus_site.lib.recurrence.pattern import (
     SHORT_PERIODS,
     DayTimes,
     Pattern,
+    PlainPattern,
     is_plain,
-    plain_days,
     second_of_day,
 )
 from nexus_site.lib.recurrence.rule import Rule, refusal
@@ -55,7 +55,9 @@ class Schedule:
         if rule and self._is_all_day:
             rule = replace(rule, hours=frozenset(), minutes=frozenset(), seconds=frozenset())
         self._rule = rule
-        self._is_plain = rule is not None and is_plain(rule)
+        self._plain = (
+            PlainPattern(rule, self._wall_start.date()) if rule and is_plain(rule) else None
+        )
         self._stored_count_end = count_ends_at
         self._listed = sorted({self._start, *map(self._listed_point, rdates)})
         exdates = list(exdates)
@@ -68,6 +70,16 @@ class Schedule:
         """The starts from `low` up to but not including `high`, made as they are asked for."""
         last = self._point(high) - timedelta.resolution
         return map(self._moment, self._points(self._point(low), last))
+
+    def is_surely_empty(self, low: date, high: date) -> bool:
+        """A quick look at the days in UTC from `low` to `high`. False means that it may not be."""
+        # A day in the zone can be the one before or after the day in UTC.
+        low, high = low - DAY, high + DAY
+        if self._plain is None or (
+            self._listed[-1].date() >= low and self._listed[0].date() <= high
+        ):
+            return False
+        return not any(self._plain.days(low, high))
 
     def after(self, moment: Moment) -> Moment | None:
         """The first start later than the moment."""
@@ -203,17 +215,20 @@ class Schedule:
     def _ruled(self, low: datetime, high: datetime) -> Iterator[datetime]:
         if low > high:
             return iter(())
-        if self._rule and self._is_plain:
-            return self._plainly_ruled(self._rule, low, high)
+        if self._plain:
+            return self._plainly_ruled(self._plain, low, high)
         walls = self._walls(min(self._readings(low)), max(self._readings(high)))
         points = _instants_in_order(walls, self._zone) if self._is_zoned else walls
         return (point for point in points if low <= point <= high)
 
-    def _plainly_ruled(self, rule: Rule, low: datetime, high: datetime) -> Iterator[datetime]:
+    def _plainly_ruled(
+        self, pattern: PlainPattern, low: datetime, high: datetime
+    ) -> Iterator[datetime]:
         start, zone = self._wall_start, self._zone if self._is_zoned else None
-        at = time(start.hour, start.minute, start.second, tzinfo=zone)
+        at = time(start.hour, start.minute, start.second, 0, zone)
         # A day in the zone can be the one before or after the day in UTC.
-        for day in plain_days(rule, start.date(), low.toordinal() - 1, high.toordinal() + 1):
+        for day in pattern.days(low.date() - DAY, high.date() + DAY):
+            spend(6)
             point = datetime.combine(day, at)
             point = point.astimezone(UTC) if zone else point
             if low <= point <= high and day not in self._excluded_days:

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from calendar_app.layout.packing import side_by_side
-from calendar_app.layout.placing import blocks_in, dated, dated_bars
+from calendar_app.layout.placing import bars_in, blocks_in, localised
 from calendar_app.layout.time_axis import TimeAxis
 from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.user_calendar import Calendar
@@ -27,7 +27,7 @@ def entry(start, end):
 
 def stretches(day, *entries):
     axis = TimeAxis.of(week_holding(day, 0), BERLIN)
-    blocks = blocks_in(entries, axis.scales[day.weekday()], BERLIN, axis.between(0, 24))
+    blocks = blocks_in(localised(entries, BERLIN), axis.scales[day.weekday()], axis.between(0, 24))
     return [(block.top, block.bottom, block.share.lanes) for block in blocks]
 
 
@@ -56,12 +56,12 @@ def test_a_short_event_grows_to_a_line_but_not_into_the_next():
 
 
 def reminder(at):
-    return replace(entry(at, at), entity=Reminder.model_construct())
+    return replace(entry(at, at), source=Reminder.model_construct())
 
 
 def lanes_and_clearances(*entries):
     axis = TimeAxis.of([date(2027, 3, 22)], BERLIN)
-    blocks = blocks_in(entries, axis.scales[0], BERLIN, axis.between(0, 24))
+    blocks = blocks_in(localised(entries, BERLIN), axis.scales[0], axis.between(0, 24))
     return [(block.share.lanes, block.clearance) for block in blocks]
 
 
@@ -103,7 +103,7 @@ def test_on_a_day_of_25_hours_the_repeated_hour_has_a_row_of_its_own():
     first = entry("2027-10-31T00:00Z", "2027-10-31T01:00Z")
     second = entry("2027-10-31T01:00Z", "2027-10-31T02:00Z")
     assert stretches(date(2027, 10, 31), first, second) == [(120, 180, 1), (180, 240, 1)]
-    hours = TimeAxis.of([date(2027, 10, 31)], BERLIN).hours()
+    hours = TimeAxis.of([date(2027, 10, 31)], BERLIN).hours
     assert hours[2:5] == [(120, time(2)), (180, time(2)), (240, time(3))]
 
 
@@ -123,7 +123,7 @@ def test_on_a_day_of_25_hours_the_repeated_hour_has_a_row_of_its_own():
 def test_every_whole_hour_of_a_week_with_a_clock_change_is_beside_its_label(zone, day):
     zone = ZoneInfo(zone)
     axis = TimeAxis.of(week_holding(date.fromisoformat(day), 0), zone)
-    labels = dict(axis.hours())
+    labels = dict(axis.hours)
     assert sum(bool(scale.clock_change) for scale in axis.scales) == 1
     for scale in axis.scales:
         instant = scale.start
@@ -139,7 +139,7 @@ def test_bars_are_cut_to_the_days_shown_and_share_rows_where_they_can():
     spans = [("03-20", "03-24"), ("03-23", "03-24"), ("03-24", "04-09"), ("03-27", "03-28")]
     entries = [entry(f"2027-{start}", f"2027-{end}") for start, end in spans]
     working_days = week_holding(date(2027, 3, 22), 0)[:5]
-    bars = dated_bars(dated(entries, UTC), working_days)
+    bars = bars_in(localised(entries, UTC), working_days)
     assert [bar[1:] for bar in bars] == [(0, 2, 0), (1, 2, 1), (2, 5, 0)]
 
 

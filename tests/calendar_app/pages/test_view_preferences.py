@@ -17,8 +17,8 @@ def test_what_lies_outside_the_visible_hours_is_counted_and_the_rest_is_cropped(
         create_event(viewer, title=title, **times)
     monday = grid_at(client, "/").columns[0]
     assert (monday.earlier, monday.later) == (["07:00 Run"], ["18:00 Film"])
-    (train,) = monday.entries
-    assert 'data-vars="--top:480;--length:60;' in train.attributes
+    [(_, _, attributes, *_)] = monday.entries
+    assert 'data-vars="--top:480;--length:60;' in attributes
     assert len(with_class(client.get("/?hours=all"), "entry--block")) == 3
 
 
@@ -26,13 +26,13 @@ def test_visible_hours_follow_the_clock_on_a_day_of_25_hours(viewer, client):
     change_preferences(viewer, visible_from_hour=8, visible_until_hour=18)
     grid = grid_at(client, "/calendar/day/2027-10-31/")
     assert "--visible-from:540;--visible-until:1140" in grid.vars
-    assert (grid.hours[0].label, grid.hours[-1].label) == ("08:00", "17:00")
+    assert (grid.hours[0][1], grid.hours[-1][1]) == ("08:00", "17:00")
 
 
 def test_hidden_weekends_leave_the_week_the_month_and_the_steps_between_days(viewer, client):
     change_preferences(viewer, shows_weekends=False, first_weekday=6)
     columns = grid_at(client, "/").columns
-    assert [column.day.day for column in columns] == [22, 23, 24, 25, 26]
+    assert [column.number for column in columns] == [22, 23, 24, 25, 26]
     # May begins on a Saturday, so its first week would show none of it.
     weeks = client.get("/calendar/month/2027-05-01/").context["grid"].weeks
     assert [cell.day.day for cell in weeks[0].cells] == [3, 4, 5, 6, 7]
@@ -45,7 +45,7 @@ def test_the_second_zone_follows_today_and_flags_a_day_that_differs(viewer, clie
     assert grid.hours[9][1:] == ("09:00", "13:30")
     assert [column.second_zone_correction for column in grid.columns] == [""] * 6 + ["-1 h"]
     short_day = grid_at(client, "/calendar/day/2027-03-28/")
-    assert [hour.second_label for hour in short_day.hours[1:4]] == ["05:30", "", "06:30"]
+    assert [second for _, _, second in short_day.hours[1:4]] == ["05:30", "", "06:30"]
 
 
 def test_the_settings_page_saves_and_refuses_hours_that_end_before_they_start(viewer, client):

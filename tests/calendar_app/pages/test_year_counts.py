@@ -1,22 +1,27 @@
-"""The year counts plain events from their items. It must agree with their entries."""
+"""Views draw events from light rows. Those must agree with the events themselves."""
 
+from collections import Counter
 from datetime import UTC, date, datetime, timedelta
+from math import ceil
 from random import Random
 
-from calendar_app.layout.periods import View, period_of
 from calendar_app.layout.year import loads_of
-from calendar_app.views.frame import find_among
-from calendar_app.views.year import _summarise
-from nexus_site.lib.moments import Window, format_moment
-from nexus_site.reads.timeline import read_nearby
+from calendar_app.occurrences import EventRow
+from calendar_app.repositories import events
+from calendar_app.views.frame import find_in
+from nexus_site.lib.moments import DAY, Window, format_moment, resolve
+from nexus_site.reads.agenda import by_day
+from nexus_site.reads.timeline import rows_near
 from tests.support.busy_calendar import busy_calendar
 from tests.support.effort import calls_made_by
 from tests.support.ical import import_file
 
-YEAR = period_of(View.YEAR, date(2027, 1, 1), 0)
+
+def year_of(viewer):
+    return Window(date(2027, 1, 1), 365, viewer.zone)
 
 
-def test_plain_events_weigh_what_their_entries_do(viewer, api):
+def add_assorted_events(viewer, api):
     pick = Random(1)
     shown, hidden = (api.ok("POST", "calendars", {"name": name})["id"] for name in "AB")
     for _ in range(120):
@@ -30,21 +35,54 @@ def test_plain_events_weigh_what_their_entries_do(viewer, api):
             "endUtc": format_moment(end.replace(tzinfo=zone)),
             "status": pick.choice(["CONFIRMED", "TENTATIVE", "CANCELLED"]),
             "tags": pick.choice([[], [], ["choir"]]),
+            "color": pick.choice([None, "red"]),
+            "isTransparent": pick.choice([False, True]),
         }
         api.ok("POST", "events", fields)
     api.ok("PATCH", f"calendars/{hidden}", {"isVisible": False})
     viewer.refresh()
-    window = Window(YEAR.first, YEAR.days, viewer.zone)
+
+
+def test_a_row_holds_what_its_event_does(viewer, api):
+    add_assorted_events(viewer, api)
+    import_file(viewer, busy_calendar(10))
+    rows = rows_near(viewer, year_of(viewer))
+    names = [name for name in EventRow.__slots__ if not name.startswith("_")]
+
+    assert any(row.is_master for row in rows)
+    assert any(row.is_attached for row in rows)
+    for row in rows:
+        event = events.get(viewer, row.id)
+        assert [getattr(row, name) for name in names] == [getattr(event, name) for name in names]
+        assert row.entity == event
+
+
+def test_events_weigh_what_their_entries_do(viewer, api):
+    add_assorted_events(viewer, api)
+    window = year_of(viewer)
 
     for tag in ("", "choir"):
-        found = find_among(viewer, read_nearby(viewer, window), tag)
-        assert _summarise(viewer, YEAR, tag).loads == loads_of(found.entries, window) != {}
+        entries = find_in(viewer, window, tag).entries
+        counts, minutes = Counter(), Counter()
+        for day, held in by_day((e for e in entries if not e.is_cancelled), window).items():
+            low, high = resolve(day, viewer.zone), resolve(day + DAY, viewer.zone)
+            for entry in held:
+                counts[day] += 1
+                if entry.end - entry.start < DAY:
+                    length = min(entry.end, high) - max(entry.start, low)
+                    minutes[day] += ceil(length.total_seconds() / 60)
+        loads = loads_of(entries, window)
+        assert {day: load.timed + load.untimed for day, load in loads.items()} == counts != {}
+        assert Counter({day: load.minutes for day, load in loads.items()}) == minutes
 
 
 def test_a_plain_event_costs_a_few_calls(viewer, stranger):
-    def calls(owner, events):
-        import_file(owner, busy_calendar(events))
-        _summarise(owner, YEAR, "")
-        return calls_made_by(lambda: _summarise(owner, YEAR, ""))
+    def calls(owner, count):
+        def weigh():
+            loads_of(find_in(owner, year_of(owner), "").entries, year_of(owner))
+
+        import_file(owner, busy_calendar(count))
+        weigh()
+        return calls_made_by(weigh)
 
     assert (calls(viewer, 210) - calls(stranger, 10)) / 200 < 50

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.moments import format_moment, parse_moment
+from nexus_site.lib.moments import format_moment, parse_moment, resolve
 from nexus_site.lib.recurrence import Rule, Schedule
 from nexus_site.lib.recurrence.budget import limited_work
 from nexus_site.lib.recurrence.days import DayFilter
@@ -182,6 +182,30 @@ def test_a_plain_rule_gives_what_the_general_pattern_gives(tzid, change):
         )
         window = near(), near() + timedelta(random.choice([0, 30]))
         assert answers(plain, *window) == answers(general, *window), (start, rule, listed, window)
+
+
+@pytest.mark.parametrize("tzid", ["Europe/Berlin", "Pacific/Kiritimati", "Pacific/Pago_Pago"])
+def test_plain_rules_of_every_frequency_agree_with_the_general_pattern(tzid):
+    random, zone, empty = Random(tzid), ZoneInfo(tzid), 0
+    for _ in range(300):
+        day = random.choice([date(2024, 2, 29), date(2024, 1, 31), date(2024, 3, 28)])
+        wall = datetime.combine(day, time(random.choice([0, 2, 23]), 30))
+        start = random.choice([day, wall, wall.replace(tzinfo=zone)])
+        frequency = random.choice(["DAILY", "WEEKLY", "MONTHLY", "YEARLY"])
+        rule = f"FREQ={frequency};INTERVAL={random.choice([1, 1, 2, 3, 5])}"
+        # The first of a period's one time is that time, but only the general pattern picks it.
+        plain, general = (
+            Schedule(start, zone, Rule.parse(text)) for text in (rule, f"{rule};BYSETPOS=1")
+        )
+        month = date(random.randint(2023, 2029), random.choice([2, 3, 4, 10, 11]), 1)
+        low = resolve(month + timedelta(random.randint(-9, 2)), zone)
+        high = low + timedelta(random.choice([1, 7, 400]))
+        found = list(general.between(low, high))
+        assert list(plain.between(low, high)) == found, (start, rule, low, high)
+        if plain.is_surely_empty(low.date(), high.date()):
+            assert not found, (start, rule, low, high)
+            empty += 1
+    assert 30 < empty < 270
 
 
 def test_a_search_past_a_plain_exclusion_of_every_day_ends_within_the_limit():

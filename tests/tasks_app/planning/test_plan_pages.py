@@ -7,7 +7,7 @@ import time_machine
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import Window
 from nexus_site.reads.agenda import agenda_of
-from nexus_site.reads.timeline import entities_near
+from nexus_site.reads.timeline import rows_near
 from tasks_app.blocks.actions import create_block
 from tasks_app.blocks.repository import blocks
 from tasks_app.planning.free_time import free_minutes
@@ -49,7 +49,7 @@ def free(viewer):
     return free_minutes(
         viewer,
         week,
-        agenda_of(viewer, entities_near(viewer, week), week, with_hidden=True).entries,
+        agenda_of(viewer, rows_near(viewer, week), week, with_hidden=True).entries,
     )
 
 
