@@ -16,6 +16,8 @@ def reminder_minutes(children: list[Component], event: Event) -> frozenset[int]:
 
 def with_current_alarms(children: list[Component], event: Event) -> Iterator[Component]:
     """The kept components, less the alarms that the user removed, plus those that they added."""
+    if not (children or event.reminder_minutes):
+        return
     imported = reminder_minutes(children, event)
     removed = imported - event.reminder_minutes
     yield from (child for child in children if _minutes_before(child, event) not in removed)

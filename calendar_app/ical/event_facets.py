@@ -13,6 +13,7 @@ from nexus_site.lib.ical.facets import (
     tags_facet,
 )
 from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.markdown.escaping import escaped
 
 MAX_PLAIN_UID_LENGTH = 500
 MAX_LOCATION_LENGTH = 2000
@@ -27,7 +28,7 @@ def read_uid(lines: list[Property]) -> str:
 
 DESCRIPTION = EVENT_DESCRIPTION
 FACETS = (
-    Facet("uid", "UID", read_uid, lambda uid: Property.of_text("UID", uid).value),
+    Facet("uid", "UID", read_uid, escaped),
     one_line_facet("title", "SUMMARY", MAX_TITLE_LENGTH),
     DESCRIPTION,
     one_line_facet("location", "LOCATION", MAX_LOCATION_LENGTH),

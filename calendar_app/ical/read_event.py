@@ -41,7 +41,7 @@ def read_event(
         "ical_params": source.parameters,
     }
     event = Event.checked(**fields)
-    if minutes := reminder_minutes(source.children, event):
+    if source.children and (minutes := reminder_minutes(source.children, event)):
         event = event.model_copy(update={"reminder_minutes": minutes})
     return Reading(event, source.remarks, is_whole=len(kept) == len(lines))
 
@@ -92,6 +92,8 @@ def _lines_that_fit(lines: list[str], source: Source, description: str) -> list[
     """What is left over, less its largest lines if the event could not be stored with them."""
     sizes = list(map(size_of, lines))
     excess = sum(sizes) + len(description.encode()) - MAX_TEXT_BYTES
+    if excess <= 0:
+        return lines
     dropped = set()
     for index in sorted(range(len(lines)), key=sizes.__getitem__, reverse=True):
         name = lines[index].partition(":")[0].partition(";")[0]

@@ -38,6 +38,8 @@ class Source:
 
     def take(self, name: str) -> Property | None:
         """The first line of a property that an event has once. An empty line counts as none."""
+        if name not in self._left:
+            return None
         lines = [line for line in dict.fromkeys(self.take_all(name)) if line.value.strip()]
         for extra in lines[1:]:
             self.set_aside(extra, f"Only the first {name} is used.")

@@ -20,15 +20,15 @@ _FACET_NAMES = {facet.name for facet in _FACETS}
 def write_event(event: Event, zones: ZonesInUse, master: Event | None = None) -> Component:
     """Give an override its master, whose zone its RECURRENCE-ID is written in."""
     kept = Component.parse("VEVENT", event.ical_lines)
-    lines = [
-        line
-        for facet in _FACETS
-        for line in facet.lines(
-            getattr(event, facet.field), kept.every(facet.name), _parameters(event, facet.name)
-        )
-    ]
+    names = {line.name for line in kept.properties}
+    lines: list[Property] = []
+    for facet in _FACETS:
+        value, as_kept = getattr(event, facet.field), facet.name in names
+        if value or as_kept:
+            own = kept.every(facet.name) if as_kept else []
+            lines += facet.lines(value, own, _parameters(event, facet.name))
     times = [*_span_lines(event, zones), *_series_lines(event, zones, master or event)]
-    lines += (_with_kept_parameters(line, event) for line in times)
+    lines += (_with_kept_parameters(line, event) for line in times) if event.ical_params else times
     lines += stamp_lines(event, kept)
     lines += (line for line in kept.properties if not _is_replaced(line, event, kept))
     return Component("VEVENT", lines, list(with_current_alarms(kept.children, event)))
@@ -86,4 +86,5 @@ def _with_kept_parameters(line: Property, event: Event) -> Property:
 
 
 def _parameters(event: Event, name: str) -> str:
-    return "".join(f";{key}={value}" for key, value in event.ical_params.get(name, {}).items())
+    kept = event.ical_params.get(name)
+    return "".join(f";{key}={value}" for key, value in kept.items()) if kept else ""

@@ -1,6 +1,7 @@
 """What strangers get of a calendar. Each event is built anew from the fields that may go out."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 from hashlib import sha256
 from typing import Any
 
@@ -33,6 +34,8 @@ _WHEN = (
     "is_this_and_future",
 )
 _WHAT = ("title", "description", "location", "color", "tags")
+# The values that are copied onto this have been checked already.
+_BLANK = Event(calendar_id="", start_utc=date(2000, 1, 1), end_utc=date(2000, 1, 2))
 
 
 def public_copies(bundles: Iterable[Bundle], *, is_busy_only: bool) -> Iterator[Bundle]:
@@ -71,8 +74,8 @@ def _copy_of(bundle: Bundle, hidden_ids: set[str]) -> Bundle:
         what: dict[str, Any] = {"title": BUSY} if event.id in hidden_ids else _details(event)
         when = {name: getattr(event, name) for name in _WHEN}
         rules = [f"EXRULE:{rule}" for rule in event.exclusion_rules]
-        what["ical_lines"] = [*what.get("ical_lines", ()), *rules]
-        return Event.checked(**when | what, uid=uid, calendar_id="")
+        what["ical_lines"] = (*what.get("ical_lines", ()), *rules)
+        return _BLANK.model_copy(update=when | what | {"uid": uid})
 
     return Bundle(uid, bundle.master and copy(bundle.master), tuple(map(copy, bundle.overrides)))
 

@@ -140,7 +140,11 @@ def _attributes_size(attributes: Mapping[str, Any], depth: int) -> int:
     for name, value in attributes.items():
         if not name or not isinstance(name, str):
             raise RuleBroken("An attribute's name must be a string that is not empty")
-        size += _text_size(name) + _value_size(value, depth)
+        # Nearly every attribute is plain text, and each write is measured several times.
+        if type(value) is str and value.isascii() and name.isascii():
+            size += len(name) + len(value)
+        else:
+            size += _text_size(name) + _value_size(value, depth)
     return size
 
 

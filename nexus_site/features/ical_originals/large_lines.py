@@ -82,7 +82,9 @@ def keep_parts(work: Work, parts: Sequence[Part], owner: Entity) -> list[str]:
 
 def put_back(viewer: Viewer, component: Component) -> Component:
     """With the lines as they came, unless their file has been deleted."""
-    lines = [each for line in component.properties for each in _restored(viewer, line)]
+    lines = component.properties
+    if any("nexus-" in line.parameters for line in lines):
+        lines = [each for line in lines for each in _restored(viewer, line)]
     children = [put_back(viewer, child) for child in component.children]
     return Component(component.name, lines, children)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES, MAX_TAG_LENGTH, MAX_TAGS, Color, plain_text
 from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.markdown.escaping import escaped
 from nexus_site.lib.markdown.links import without_ids
 from nexus_site.lib.tags import distinct_tags
 
@@ -30,10 +31,12 @@ class Facet:
 
     def gives_back(self, lines: list[Property], value: object) -> bool:
         """Whether the value, with the line's parameters, is all that the lines say."""
-        written = Property(self.name, self.write(value))
+        line, written = lines[0], self.write(value)
         # These parameters describe the very text that came, so they must not outlive an edit.
-        is_plain = len(lines) == 1 and not {"ALTREP", "ENCODING"} & set(lines[0].raw_parameters())
-        return is_plain and bool(written.value) and written.text == lines[0].text
+        is_tied = line.parameters and {"ALTREP", "ENCODING"} & set(line.raw_parameters())
+        if len(lines) > 1 or is_tied or not written:
+            return False
+        return written == line.value or Property(self.name, written).text == line.text
 
     def lines(self, value: object, kept: list[Property], parameters: str) -> list[Property]:
         if kept and self.read(kept) == value:
@@ -43,14 +46,14 @@ class Facet:
 
 
 def one_line_facet(field: str, name: str, limit: int) -> Facet:
-    return Facet(field, name, lambda lines: clipped(lines[0].text, limit), _written_text)
+    return Facet(field, name, lambda lines: clipped(lines[0].text, limit), escaped)
 
 
 def long_text_facet(field: str, name: str) -> Facet:
     def read(lines: list[Property]) -> str:
         return plain_text(lines[0].text).encode()[:MAX_MARKDOWN_BYTES].decode(errors="ignore")
 
-    return Facet(field, name, read, lambda text: _written_text(without_ids(text)))
+    return Facet(field, name, read, lambda text: escaped(without_ids(text)))
 
 
 def keyword_facet(field: str, name: str, meanings: dict[str, Any], default: object) -> Facet:
@@ -88,7 +91,3 @@ def clipped(text: str, limit: int) -> str:
     """The text on one line, cut to the limit with an ellipsis."""
     text = plain_text(text).replace("\n", " ").strip()
     return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def _written_text(text: str) -> str:
-    return Property.of_text("", text).value

@@ -38,8 +38,10 @@ class Property(NamedTuple):
         head = _HEAD.match(line) or _HEAD_WITH_STRAY_QUOTE.match(line)
         if not head:
             return None
-        parsed = cls(head[1].upper(), line[head.end() :], head[2])
-        return parsed._with_colons_mended() if parsed.name in _TIME_NAMES else parsed
+        name, value = head[1].upper(), line[head.end() :]
+        parsed = cls(name, value, head[2])
+        is_odd_time = name in _TIME_NAMES and (":" in value or "=" in value)
+        return parsed._with_colons_mended() if is_odd_time else parsed
 
     def _with_colons_mended(self) -> Self:
         parameters, value = self.parameters, self.value
@@ -55,11 +57,11 @@ class Property(NamedTuple):
 
     @classmethod
     def of_text(cls, name: str, text: str) -> Self:
-        return cls(name, _escaped(text))
+        return cls(name, escaped(text))
 
     @classmethod
     def of_texts(cls, name: str, texts: Iterable[str]) -> Self:
-        return cls(name, ",".join(map(_escaped, texts)))
+        return cls(name, ",".join(map(escaped, texts)))
 
     @property
     def text(self) -> str:
@@ -94,6 +96,8 @@ class Property(NamedTuple):
         return self._replace(parameters=f"{self.without(name).parameters};{name}={value}")
 
     def without(self, *names: str) -> Self:
+        if not self.parameters:
+            return self
         found = _PARAMETER.finditer(self.parameters)
         kept = (match[0] for match in found if match[1].strip().upper() not in names)
         return self._replace(parameters="".join(kept))
@@ -105,6 +109,8 @@ class Property(NamedTuple):
 def folded(line: str) -> bytes:
     """The line as it goes into a file. Whatever it holds, it cannot start another line."""
     data = plain_text(line).replace("\n", "\\n").encode()
+    if len(data) <= MAX_LINE_BYTES:
+        return data + b"\r\n"
     pieces, start, room = [], 0, MAX_LINE_BYTES
     while len(data) - start > room:
         end = start + room
@@ -115,10 +121,12 @@ def folded(line: str) -> bytes:
     return b"\r\n ".join([*pieces, data[start:]]) + b"\r\n"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     text = plain_text(text).replace("\\", "\\\\")
     return text.replace(";", "\\;").replace(",", "\\,").replace("\n", "\\n")
 
 
 def _unescaped(value: str) -> str:
+    if "\\" not in value:
+        return value
     return _ESCAPE.sub(lambda escape: "\n" if escape[1] in "nN" else escape[1], value)

@@ -3,6 +3,7 @@
 import re
 import sys
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -73,8 +74,8 @@ class Entry:
 
     def every(self, name: str) -> list[Property]:
         """The entry's own lines of one name, without the cost of parsing the others."""
-        wanted = re.finditer(rb"(?im)^(?:%b|BEGIN|END)[ \t;:].*" % name.encode(), self.body)
-        lines = (line[0].decode(errors="replace") for line in islice(wanted, MAX_ENTRY_LINES))
+        wanted = _lines_named(name).finditer(b"\n" + self.body)
+        lines = [line[1].decode(errors="replace") for line in islice(wanted, MAX_ENTRY_LINES)]
         return Component.parse(self.name, lines).every(name)
 
 
@@ -115,6 +116,12 @@ def read_file(data: bytes, encoding: str | None = None) -> CalendarFile:
 def refuse_many_entries(count: int) -> None:
     if count > MAX_ENTRIES:
         raise TooLarge(f"This file holds over {MAX_ENTRIES:,} entries. Import it in parts.")
+
+
+@cache
+def _lines_named(name: str) -> re.Pattern[bytes]:
+    """A pattern that opens with a line end is found much sooner than one that opens with `^`."""
+    return re.compile(rb"\n((?i:%b|BEGIN|END)[ \t;:].*)" % name.encode())
 
 
 def _unfolded(data: bytes) -> bytes:

@@ -2,10 +2,11 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import lru_cache
 from typing import NamedTuple
 
 from nexus_site.lib.ical.lines import Property
-from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Moment, format_moment, resolve
+from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Moment, format_moment, resolve, wall_clock
 
 _MOMENT = re.compile(
     r"(\d{4})-?(\d\d)-?(\d\d)"
@@ -28,7 +29,7 @@ def read_moment(text: str, zone: tzinfo | None = None) -> Moment:
     """A date or time as written: in its own offset if it has one, or else in the zone."""
     if not (found := _MOMENT.fullmatch("".join(text.upper().split()).rstrip(";"))):
         raise ValueError("not a date or a time")
-    year, month, day, hour, minute, second = (int(part or 0) for part in found.groups()[:6])
+    year, month, day, hour, minute, second = map(int, found.groups("0")[:6])
     if not FIRST_YEAR < year < LAST_YEAR:
         raise ValueError("the year is out of range")
     if found[4] is None:
@@ -68,7 +69,12 @@ def moment_line(name: str, moment: Moment, tzid: str = "", zone: tzinfo = UTC) -
     if not isinstance(moment, datetime):
         return Property(name, moment_text(moment), ";VALUE=DATE")
     if tzid and moment.tzinfo:
-        wall = moment.astimezone(zone).replace(tzinfo=None, fold=0)
-        if resolve(wall, zone) == moment:
-            return Property(name, moment_text(wall)).with_parameter("TZID", tzid)
+        wall = wall_clock(moment, zone)
+        if not wall.fold and resolve(wall, zone) == moment:
+            return Property(name, moment_text(wall), _zone_parameter(tzid))
     return Property(name, moment_text(moment))
+
+
+@lru_cache(maxsize=256)
+def _zone_parameter(tzid: str) -> str:
+    return Property("", "").with_parameter("TZID", tzid).parameters
