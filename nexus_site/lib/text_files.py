@@ -4,6 +4,8 @@ import codecs
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from io import BytesIO
+from typing import IO
 
 UTF_8 = "utf-8"
 # What a user can choose from, by Python's name for it.
@@ -49,6 +51,7 @@ IN_TEXTS = (*_WINDOWS, *_UNICODE, *_EAST_ASIAN, "euc_jis_2004", "koi8-r")
 # Windows writes the names in a zip in the code pages of DOS.
 IN_ZIP_NAMES = (*_DOS, UTF_8, *_EAST_ASIAN)
 
+_BLOCK_BYTES = 256 * 1024
 # iCalendar's writers fold a long line in the middle of a character.
 _FOLD_IN_A_CHARACTER = re.compile(rb"[\r\n]{1,3}[ \t](?=[\x80-\xbf])")
 
@@ -76,8 +79,26 @@ class Decoder:
         return plain_bytes(data, self.encoding_for(data))
 
 
+def is_utf8(file: IO[bytes]) -> bool:
+    """Whether it is that beyond doubt. It is read a block at a time, and left at its start."""
+    decoder = codecs.getincrementaldecoder(UTF_8)()
+    try:
+        while block := file.read(_BLOCK_BYTES):
+            # UTF-16 of Latin letters is valid UTF-8 too.
+            if "\0" in decoder.decode(block):
+                return False
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError:
+        return False
+    finally:
+        file.seek(0)
+    return True
+
+
 def detect_encoding(data: bytes, candidates: tuple[str, ...] = IN_TEXTS) -> str:
     """Python's name for it. ASCII counts as UTF-8."""
+    if is_utf8(BytesIO(data)):
+        return UTF_8
     # Imported here because it would cost every web worker 9 MB.
     import chardet
 

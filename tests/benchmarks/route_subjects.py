@@ -126,6 +126,7 @@ class Subjects:
     @cached_property
     def upload_id(self):
         answer = self.visitor.upload("/import/", "a.csv", TABLE)
+        wait_for_worker()
         return re.search(r"/import/preview/([\w-]+)/", f"{answer.headers}")[1]
 
     @cached_property

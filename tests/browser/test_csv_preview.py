@@ -46,3 +46,14 @@ def test_the_preview_names_the_encoding_and_what_would_be_replaced(page):
     page.get_by_label("No, keep both").check()
     expect(page.get_by_text("Task: Позвонить маме")).to_be_hidden()
     finish(page, "2 created, 0 updated, 0 unchanged")
+
+
+def test_a_file_that_cannot_be_read_is_named_and_another_can_be_chosen(page):
+    preview(page, "scan.csv", b"%PDF-1.7")
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_text("Nexus cannot read this file")).to_be_visible()
+
+    file = {"name": "home.csv", "mimeType": "text/csv", "buffer": b"Task\nPaint\n"}
+    dialog.get_by_label("File", exact=True).set_input_files(file)
+    dialog.get_by_role("button", name="Preview").click()
+    finish(page, "1 created, 0 updated, 0 unchanged")

@@ -13,6 +13,7 @@ from tests.faults.fuzzing import FACTOR, damaged, damaged_bytes, damaged_json
 from tests.notes_app.importing import send, zipped
 from tests.notes_app.test_keep_import import SHOPPING
 from tests.support.app import Api, run_worker
+from tests.support.task_imports import previewed
 from tests.support.users import new_viewer, signed_in
 from tests.tasks_app.tasks.importers.test_todoist import HOME
 from tests.tasks_app.tasks.importers.test_trello import board
@@ -54,7 +55,9 @@ def import_each(files, errors):
             viewer = new_viewer(f"user-{number}")
             api, browser = Api(viewer), signed_in(viewer)
         with errors.trying(content):
-            browser.post("/import/", {"file": SimpleUploadedFile(name, content)}, follow=True)
+            held = browser.post("/import/", {"file": SimpleUploadedFile(name, content)})
+            if held.status_code == 302:
+                previewed(browser, held.url)
             response = send(api, content, name)
             run_worker()
             if response.status_code == 202:

@@ -13,7 +13,7 @@ from notes_app.repository import notes
 from tasks_app.tasks.repository import tasks
 from tests.support.app import run_worker
 from tests.support.ical import vcalendar, vevent, zipped
-from tests.support.task_imports import imported
+from tests.support.task_imports import imported, previewed
 from tests.support.users import signed_in
 
 TITLE = "Купить молоко и хлеб"
@@ -107,10 +107,10 @@ def test_the_dialog_names_the_encoding_and_takes_another(viewer):
     client, file = signed_in(viewer), SimpleUploadedFile("t.csv", saved("tasks.csv", "cp866"))
     preview = client.post("/import/", {"file": file}).url
 
-    guessed = client.get(preview).content.decode()
+    guessed = previewed(client, preview)
     assert "Nexus read the text as" in guessed
     assert TITLE not in guessed
-    assert TITLE in client.get(preview, {"encoding": "CP866"}).content.decode()
+    assert TITLE in previewed(client, preview, {"encoding": "CP866"})
     report = client.post(preview, {"encoding": "CP866"}).url
     run_worker()
 

@@ -7,6 +7,7 @@ from nexus_site.features.imports.waiting import WAITS_FOR
 from nexus_site.lib.moments import utc_now
 from tests.support.app import run_worker
 from tests.support.ical import shown
+from tests.support.task_imports import previewed
 from tests.support.users import signed_in
 
 AMBIGUOUS = b"Subject,Start Date\nParty,03/04/2027\n"
@@ -58,8 +59,9 @@ def test_the_dialog_keeps_the_file_until_the_question_is_answered(viewer):
     client = signed_in(viewer)
     preview = client.post("/import/", upload()).url
 
+    run_worker()
     assert client.post(preview).status_code == 422
-    assert b"Sat 3 Apr 2027" in client.get(preview, {"dateOrder": "DMY"}).content
+    assert "Sat 3 Apr 2027" in previewed(client, preview, {"dateOrder": "DMY"})
     assert days_after_the_worker(viewer) == []
 
     report, again = (client.post(preview, {"dateOrder": "DMY"}).url for _ in range(2))
@@ -72,6 +74,7 @@ def test_the_dialog_keeps_the_file_until_the_question_is_answered(viewer):
 def test_an_abandoned_upload_is_deleted(viewer):
     client = signed_in(viewer)
     preview = client.post("/import/", upload()).url
+    run_worker()
     assert kept_files(viewer)
 
     with time_machine.travel(utc_now() + WAITS_FOR):

@@ -17,7 +17,7 @@ from tasks_app.tasks.repository import tasks
 from tests.notes_app.importing import picture, zipped
 from tests.support.app import on_both_back_ends, run_worker
 from tests.support.ical import import_file, vcalendar
-from tests.support.task_imports import counts, imported, undone, upload
+from tests.support.task_imports import counts, imported, previewed, undone, upload
 from tests.support.users import signed_in
 
 AUTUMN = {
@@ -300,8 +300,8 @@ def test_the_user_has_the_last_word(viewer):
     client, file = signed_in(viewer), SimpleUploadedFile("a.zip", vault("Uni", SPRING))
     preview = client.post("/import/", {"file": file}).url
 
-    assert b"Note: Physics" not in client.get(preview).content
-    assert b"Note: Physics" in client.get(preview, {"source": "SAME"}).content
+    assert "Note: Physics" not in previewed(client, preview)
+    assert "Note: Physics" in previewed(client, preview, {"source": "SAME"})
     client.post(preview, {"source": "SAME"})
     run_worker()
     viewer.refresh()
@@ -352,7 +352,7 @@ def test_a_renamed_file_is_known_once_its_dates_are_settled(viewer):
     client = signed_in(viewer)
     preview = client.post("/import/", {"file": SimpleUploadedFile("b.csv", data.encode())}).url
 
-    assert b'name="source"' not in client.get(preview).content
+    assert 'name="source"' not in previewed(client, preview)
     assert client.post(preview, {"dateOrder": "DMY"}).status_code == 302
     run_worker()
     viewer.refresh()

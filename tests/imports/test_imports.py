@@ -2,11 +2,13 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from calendar_app.actions.calendars import create_calendar
 from calendar_app.repositories import events
 from nexus_site.features.imports import actions, middleware, uploads
 from nexus_site.features.imports.importers import listed_importers
 from tests.support.app import run_worker
 from tests.support.ical import vcalendar, vevent, zipped
+from tests.support.task_imports import previewed
 from tests.support.users import signed_in
 
 CALENDAR = b"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270322\nEND:VEVENT\nEND:VCALENDAR\n"
@@ -104,7 +106,7 @@ def test_the_page_previews_a_calendar_zip_and_lists_its_import(viewer):
     choir = vcalendar(vevent("SUMMARY:<b>Choir"), vevent("UID:two"), "X-WR-CALNAME:Club")
     preview = client.post("/import/", upload(zipped({"a.ics": choir, "b.ics": b"?"}))).url
 
-    shown = client.get(preview).text
+    shown = previewed(client, preview)
     assert "1 calendar and 2 events" in shown
     assert "&lt;b&gt;Choir" in shown
     assert "b.ics was left out" in shown
@@ -120,7 +122,12 @@ def test_every_format_says_how_to_get_its_file():
 
 
 def test_the_page_puts_a_refusal_beside_the_file(viewer):
-    response = signed_in(viewer).post("/import/", upload(b"%PDF-1.7"))
+    client, calendar = signed_in(viewer), create_calendar(viewer, name="Club")
+    preview = client.post("/import/", upload(b"%PDF-1.7", calendar_id=calendar.id)).url
+    run_worker()
 
-    assert response.status_code == 422
+    response = client.get(preview, headers={"HX-Request": "true"})
+
     assert "Nexus cannot read this file" in response.context["form"].errors["file"][0]
+    assert response.context["form"]["calendar_id"].value() == calendar.id
+    assert default_storage.listdir(f"{viewer.user_id}/imports") == ([], [])

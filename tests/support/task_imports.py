@@ -8,6 +8,7 @@ from nexus_site.features.imports.importers import Upload
 from nexus_site.features.imports.undoing import start_undo
 from nexus_site.features.jobs.running import run_job
 from tasks_app.tasks.repository import tasks
+from tests.support.app import run_worker
 
 
 def upload(name, data, **answers):
@@ -38,3 +39,10 @@ def _finished(viewer, job):
     job = jobs.get(viewer, job.id)
     assert job.status == "DONE"
     return job
+
+
+def previewed(client, path, answers=None):
+    """The dialog's text, once the worker has built the preview that it asks for."""
+    client.get(path, answers)
+    run_worker()
+    return client.get(path, answers).text

@@ -72,11 +72,15 @@ def get_import(viewer: Viewer, job_id: str) -> Job:
     return job
 
 
-def _checked_importers(viewer: Viewer, upload: Upload) -> list[Importer]:
+def check_size(upload: Upload) -> None:
     size = upload.original.seek(0, os.SEEK_END)
     if size == 0:
         raise InvalidInput("This file is empty.", "file")
     refuse_if_too_large(size, may_be_zip=is_zip(upload.original))
+
+
+def _checked_importers(viewer: Viewer, upload: Upload) -> list[Importer]:
+    check_size(upload)
     importers = importers_for(upload)
     for importer in importers:
         importer.check(viewer, upload.rewound())

@@ -17,7 +17,7 @@ from nexus_site.features.imports.encodings import Encodings
 from nexus_site.features.imports.previews import Preview, Question
 from nexus_site.lib.archives import Archive, Member, is_zip
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.text_files import UTF_8, read_text
+from nexus_site.lib.text_files import UTF_8, is_utf8, read_text
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Upload:
     @cached_property
     def file(self) -> IO[bytes]:
         """A zip as it is, and anything else as UTF-8. An importer is given it at its start."""
-        if is_zip(self.original):
+        if is_zip(self.original) or is_utf8(self.original):
             return self.original
         data = self.original.read()
         self.original.seek(0)
@@ -99,11 +99,11 @@ class Importer(ABC):
 
     @abstractmethod
     def recognises(self, upload: Upload) -> bool:
-        """Judge by the content. This runs in the request, so read little."""
+        """Judge by the content. The API runs this in the request, so read little."""
 
     @abstractmethod
     def check(self, viewer: Viewer, upload: Upload) -> None:
-        """Refuse, in the request, what is sure to fail, such as a calendar that does not exist."""
+        """Refuse, before the job, what is sure to fail, such as a calendar that does not exist."""
 
     @abstractmethod
     def run(self, viewer: Viewer, job: Job, upload: Upload) -> Iterator[Job]:

@@ -34,7 +34,7 @@ class RecordImporter(Importer):
         """Writes nothing. It runs for the preview, before the job starts, and at every resume."""
 
     def check(self, viewer: Viewer, upload: Upload) -> None:
-        """`plan` has its chance to refuse in the request."""
+        """`plan` has its chance to refuse before the job starts."""
 
     def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
         return self.plan(viewer, upload).questions

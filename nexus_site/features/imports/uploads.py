@@ -40,8 +40,7 @@ def keeping(viewer: Viewer, upload: Upload) -> Iterator[dict[str, Any]]:
 
 @contextmanager
 def opened(job: Job, answers: Mapping[str, str]) -> Iterator[Upload]:
-    if not is_kept(job):
-        raise NotFound("The uploaded file is gone. Import it again: nothing will be doubled.")
+    check_kept(job)
     with reaching_storage():
         file = default_storage.open(job.params["path"])
         # S3 fetches on first use, which must not pass for a fault of the file's.
@@ -50,9 +49,10 @@ def opened(job: Job, answers: Mapping[str, str]) -> Iterator[Upload]:
         yield Upload(job.params["fileName"], file, job.params["calendarId"], answers)
 
 
-def is_kept(job: Job) -> bool:
+def check_kept(job: Job) -> None:
     with reaching_storage():
-        return default_storage.exists(job.params["path"])
+        if not default_storage.exists(job.params["path"]):
+            raise NotFound("The uploaded file is gone. Import it again: nothing will be doubled.")
 
 
 def discard(job: Job) -> None:

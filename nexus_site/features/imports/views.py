@@ -1,5 +1,8 @@
 """The import page, and its dialogs: check the preview, watch the job, read its report, undo it."""
 
+from contextlib import suppress
+from urllib.parse import urlencode
+
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -7,18 +10,21 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import trigger_client_event
 
 from nexus_site.accounts.subjects import settings_pages
-from nexus_site.core.jobs import Job
+from nexus_site.core.jobs import Job, JobStatus
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.imports import undoing, waiting
-from nexus_site.features.imports.actions import get_import, preview_parts
+from nexus_site.features.imports import undoing, uploads, waiting
+from nexus_site.features.imports.actions import get_import
 from nexus_site.features.imports.forms import ImportForm, QuestionsForm
 from nexus_site.features.imports.importers import Upload, listed_importers
 from nexus_site.features.imports.recent import recent_imports
 from nexus_site.lib.errors import AlreadyDone
+from nexus_site.ops import heartbeat
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 
-_PROBLEMS_PREVIEWED = 5
+# Marks the page's own requests for a preview that it is waiting for.
+_POLLING = "polling"
+_NO_ANSWERS = {"csrfmiddlewaretoken", "request_key", _POLLING}
 
 
 @require_http_methods(["GET", "POST"])
@@ -44,27 +50,48 @@ def new_import(request: UserRequest) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def check_import(request: UserRequest, upload_id: str) -> HttpResponse:
     """Show a waiting upload's preview for the answers so far, and start its import."""
-    held = waiting.get_waiting(request.viewer, upload_id)
+    viewer, held = request.viewer, waiting.get_waiting(request.viewer, upload_id)
     if job_id := waiting.import_id_of(held):
         return redirect("import-report", job_id)
+    previews = waiting.previews_of(viewer, held)
+    latest_built = next(filter(waiting.parts_of, previews), None)
+    if not latest_built and previews and all(it.status is JobStatus.FAILED for it in previews):
+        return _ask_for_another_file(request, held, previews[0].problems[0])
+    uploads.check_kept(held)
     is_sent = request.method == "POST"
-    answers = (request.POST if is_sent else request.GET).dict()
-    parts = waiting.preview_waiting(request.viewer, held, answers)
-    questions = (question for _, preview in parts for question in preview.questions)
-    form = QuestionsForm(questions, answers, is_sent=is_sent)
-    if form.is_valid():
+    sent = (request.POST if is_sent else request.GET).dict()
+    answers = {name: value for name, value in sent.items() if name not in _NO_ANSWERS}
+    job = _preview_for(request, previews, answers)
+    if is_sent and not (job and (waiting.parts_of(job) or _is_starting(job))):
+        with suppress(AlreadyDone):
+            waiting.ask_for_preview(viewer, held, answers, starts=True)
+    if is_sent and not (job and waiting.parts_of(job)):
+        return redirect(f"{request.path}?{urlencode(answers | {_POLLING: 1})}")
+    job = job or waiting.ask_for_preview(viewer, held, answers)
+    parts = waiting.parts_of(job)
+    # While another preview is built, the questions stay where the user is answering them.
+    questions = waiting.questions_of(job if parts else latest_built or job)
+    form = QuestionsForm(questions, answers, is_sent=is_sent or job.params["starts"])
+    if is_sent and form.is_valid():
         with form.catching_refusals():
-            importers = [importer for importer, _ in parts]
-            job = waiting.import_previewed(request.viewer, held, importers, form.cleaned_data)
-            return redirect("import-report", job.id)
-    context = {"form": form, "parts": parts, "held": held, "listed": _PROBLEMS_PREVIEWED}
+            importers = [part.importer for part in parts]
+            started = waiting.import_previewed(viewer, held, importers, form.cleaned_data)
+            return redirect("import-report", started.id)
+    context = {
+        "form": form,
+        "parts": parts,
+        "held": held,
+        "job": job,
+        "is_worker_away": _is_worker_away(job),
+        "can_import": bool(latest_built) and not _is_starting(job),
+    }
     return render_dialog(request, "imports/preview.html", context, behind=reverse("import"))
 
 
 @require_POST
 def cancel_import(request: UserRequest, upload_id: str) -> HttpResponse:
     """Delete a waiting upload now, rather than in an hour."""
-    waiting.cancel_waiting(waiting.get_waiting(request.viewer, upload_id))
+    waiting.cancel_waiting(request.viewer, waiting.get_waiting(request.viewer, upload_id))
     return saved(request, page=None if request.htmx else reverse("import"))
 
 
@@ -78,6 +105,7 @@ def import_report(request: UserRequest, job_id: str) -> HttpResponse:
         "import": job,
         "job": shown,
         "unlisted_problems": shown.problem_count - len(shown.problems),
+        "is_worker_away": _is_worker_away(shown),
         "can_undo": undoing.has_changes(job),
     }
     template = "imports/undo_report.html" if undo else "imports/report.html"
@@ -93,9 +121,35 @@ def undo_import(request: UserRequest, job_id: str) -> HttpResponse:
 
 
 def _hold(viewer: Viewer, upload: Upload) -> str | None:
-    # What cannot be previewed is refused beside the file, before it is stored.
-    preview_parts(viewer, upload)
     try:
         return waiting.hold_upload(viewer, upload).id
     except AlreadyDone as done:
         return done.entity_id
+
+
+def _preview_for(request: UserRequest, previews: list[Job], answers: dict[str, str]) -> Job | None:
+    """One from before the user's last change may be wrong about what the file would replace.
+
+    A poll takes it all the same, or else it would wait for as long as anything is changing.
+    """
+    is_poll, revision = _POLLING in request.GET, request.viewer.revision.number
+    usable = (it for it in previews if is_poll or it.params["revision"] == revision)
+    matching = (it for it in usable if waiting.is_for(it, answers))
+    return next(filter(_is_starting, previews), None) or next(matching, None)
+
+
+def _is_starting(preview: Job) -> bool:
+    return preview.params["starts"] and not preview.is_finished
+
+
+def _is_worker_away(job: Job) -> bool:
+    return not (job.is_finished or heartbeat.is_recent(heartbeat.last_beat()))
+
+
+def _ask_for_another_file(request: UserRequest, held: Job, reason: str) -> HttpResponse:
+    # The page behind has the same form, whose ids these must not repeat.
+    chosen = {"calendar_id": held.params["calendarId"]}
+    form = ImportForm(request.viewer, chosen, auto_id="another_%s")
+    form.errors["file"] = form.error_class([reason])
+    context = {"form": form, "refused_name": held.params["fileName"]}
+    return render_dialog(request, "imports/dropped.html", context, behind=reverse("import"))

@@ -1,3 +1,4 @@
+import gc
 import signal
 import sys
 from typing import Any
@@ -27,6 +28,8 @@ class Command(BaseCommand):
         table()
         # The first address imports every view, which the first reminder must not wait for.
         reverse("healthz")
+        # What exists now lasts for good, and a large job must not pay for walking it.
+        gc.freeze()
         log_uncaught_errors()
         worker = Worker()
         for number in (signal.SIGTERM, signal.SIGINT):
