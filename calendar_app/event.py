@@ -18,10 +18,10 @@ from calendar_app.ical.outdated import (
 from calendar_app.ical.privacy import says_private
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
 from nexus_site.core.space import SpaceMember
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Color, Line, MarkdownText, Tags, one_line
 from nexus_site.lib.ical.exclusions import exclusion_rules
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import moment_text
 from nexus_site.lib.moments import (
     Moment,

@@ -16,8 +16,8 @@ from calendar_app.repositories import calendars, events
 from calendar_app.series import Series, plain_occurrence, with_same_exclusions
 from calendar_app.timing import starting_at
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.moments import DAY, Moment, is_day, resolve, wall_clock
 
 # So much of their ids is the same in all the parts of a series.

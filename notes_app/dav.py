@@ -13,10 +13,10 @@ from nexus_site.features.ical_originals.original import (
     identify,
     replace_lines,
 )
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.facets import one_line_facet, tags_facet
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.writing import ZonesInUse
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.note import Note

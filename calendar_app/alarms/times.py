@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from calendar_app.event import MAX_ALARMS, Event, EventStatus
 from calendar_app.occurrences import original_occurrence
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.alarms import fixed_time, is_snooze, trigger_minutes
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.moments import LAST_YEAR, Moment, is_instant, resolve, wall_clock
 from nexus_site.lib.recurrence import Frequency
 from nexus_site.lib.recurrence.budget import limited_work

@@ -21,8 +21,8 @@ from nexus_site.dav.collections import Collection, Form, states_during
 from nexus_site.dav.names import name_guard
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import put_back
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
 
 

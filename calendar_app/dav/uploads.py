@@ -7,9 +7,9 @@ from calendar_app.ical.read_event import read_event
 from calendar_app.ical.stamps import rank
 from nexus_site.dav.errors import InvalidData
 from nexus_site.dav.resources import PutBody
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.fields import plain_text
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.descriptions import as_markdown
 from nexus_site.lib.ical.reading import MAX_ENTRY_LINES
 from nexus_site.lib.moments import Moment

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from calendar_app.event import MAX_ALARM_MINUTES, MAX_ALARMS, Event
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.alarms import is_snooze, rings_once, trigger_minutes
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import Length, length_text
 
 

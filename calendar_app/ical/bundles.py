@@ -13,8 +13,8 @@ from calendar_app.ical.stamps import rank
 from calendar_app.ical.write_event import write_event
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.ical_originals.large_lines import Part, set_apart
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, Entry
 from nexus_site.lib.ical.writing import ZonesInUse

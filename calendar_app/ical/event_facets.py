@@ -3,6 +3,7 @@
 import hashlib
 
 from calendar_app.event import EventStatus
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.lib.ical.descriptions import EVENT_DESCRIPTION
 from nexus_site.lib.ical.facets import (
@@ -12,7 +13,6 @@ from nexus_site.lib.ical.facets import (
     one_line_facet,
     tags_facet,
 )
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.markdown.escaping import escaped
 
 MAX_PLAIN_UID_LENGTH = 500

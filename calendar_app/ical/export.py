@@ -15,8 +15,8 @@ from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.ical_originals.large_lines import put_back
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.writing import CONTENT_TYPE, ZonesInUse, write_file
 from nexus_site.reads import catalogue
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.alarms import fixed_time, is_snooze, set_time
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.moments import Moment
 
 _PLACE = (

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.facets import Facet
-from nexus_site.lib.ical.lines import Property
 
 
 def _read(lines: list[Property]) -> bool:

@@ -10,9 +10,9 @@ from calendar_app.ical.read_times import listed_form, repeat_fields, required_ti
 from calendar_app.ical.source import Source, Time
 from calendar_app.ical.stamps import read_sequence
 from nexus_site.features.ical_originals.large_lines import MAX_TEXT_BYTES, size_of
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.file_zones import FileZones, NamedZone
 from nexus_site.lib.moments import Moment, wall_clock
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from calendar_app.ical.source import Source, Time, unreadable
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.exclusions import MAX_EXCLUSION_RULES, exclusion_rules
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import read_length
 from nexus_site.lib.moments import (
     DAY,

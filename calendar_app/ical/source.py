@@ -4,10 +4,10 @@ from collections import defaultdict
 from datetime import datetime, time
 from typing import NamedTuple
 
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.ical.file_zones import FileZones, NamedZone
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import read_moment
 from nexus_site.lib.moments import Moment
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from calendar_app.event import Event
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import moment_line
 
 STAMP_NAMES = ("SEQUENCE", "LAST-MODIFIED", "DTSTAMP")

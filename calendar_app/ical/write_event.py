@@ -7,8 +7,8 @@ from calendar_app.ical.alarms import with_current_alarms
 from calendar_app.ical.event_facets import DESCRIPTION, FACETS
 from calendar_app.ical.privacy import PRIVACY
 from calendar_app.ical.stamps import STAMP_NAMES, stamp_lines
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import Length, length_text, moment_text
 from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.lib.moments import Moment, is_floating

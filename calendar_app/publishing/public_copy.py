@@ -8,9 +8,9 @@ from typing import Any
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Bundle
 from calendar_app.meetings import web_page
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.descriptions import is_html
-from nexus_site.lib.ical.lines import Property
 
 BUSY = "Busy"
 

@@ -17,7 +17,7 @@ from nexus_site.dav.names import name_guard, named
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import put_back
 from nexus_site.features.ical_originals.original import Original, main_first
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
 from nexus_site.reads import catalogue
 

@@ -12,7 +12,7 @@ from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 from pydantic import AfterValidator
 
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.ical.zone_rules import compile_zone
+from nexus_site.lib.zone_rules import compile_zone
 
 MAX_TZID_LENGTH = 200
 

@@ -11,8 +11,8 @@ from nexus_site.core.log import Action, Change
 from nexus_site.core.viewer import Viewer
 from nexus_site.dav.collections import Collection, Form
 from nexus_site.dav.resources import Resource
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import moment_line
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
 from nexus_site.lib.markdown.links import without_ids

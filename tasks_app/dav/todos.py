@@ -7,7 +7,7 @@ from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
 from nexus_site.dav.original_form import OriginalForm, components_in
 from nexus_site.dav.resources import PutBody, Resource
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse
 from tasks_app.ical.storing import store_todo
 from tasks_app.ical.write_todo import write_todo

@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import UTC, timedelta, tzinfo
 
 from nexus_site.features.ical_originals.original import Original, moment_in, replace_lines
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.alarms import fixed_time, is_snooze, set_time
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.file_zones import FileZones
 from nexus_site.lib.ical.times import read_length
 from nexus_site.lib.moments import (

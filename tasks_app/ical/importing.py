@@ -6,7 +6,7 @@ from nexus_site.core.work import Work
 from nexus_site.dav.original_form import with_uid
 from nexus_site.features.ical_originals.original import Original
 from nexus_site.features.imports.component_steps import ComponentSteps
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 from tasks_app.ical.read_todo import remarks_on
 from tasks_app.ical.storing import store_todo
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks

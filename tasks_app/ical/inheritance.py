@@ -5,8 +5,8 @@ from datetime import tzinfo
 from itertools import filterfalse, islice
 
 from nexus_site.features.ical_originals.original import STAMP_NAMES, Original
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.alarms import is_snooze
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.exclusions import exclusion_rules
 from nexus_site.lib.moments import Moment, is_instant, wall_clock
 from nexus_site.lib.recurrence.schedule import MAX_RULED_OUT, Schedule

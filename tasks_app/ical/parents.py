@@ -6,9 +6,9 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import original_of, with_uid
 from nexus_site.features.ical_originals.original import is_parent_line, parent_uid
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
 from tasks_app.tasks import hierarchy
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Task

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.ical_originals.original import DESCRIPTION, moment_in
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.facets import clipped, tags_facet
 from nexus_site.lib.ical.file_zones import FileZones
 from nexus_site.lib.moments import Moment, is_day, is_instant, normalised, resolve, wall_clock

@@ -5,9 +5,9 @@ from datetime import tzinfo
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.ical_originals.original import Original, describe, identify, replace_lines
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.file_zones import FileZones
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import moment_line
 from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.lib.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock

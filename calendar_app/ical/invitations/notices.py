@@ -13,10 +13,10 @@ from calendar_app.ical.read_times import required_time
 from calendar_app.ical.source import Source
 from calendar_app.ical.stamps import STAMP_NAMES, stamp_in
 from calendar_app.series import plain_occurrence
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.reading import Entry
 from nexus_site.lib.moments import Moment, resolve
 

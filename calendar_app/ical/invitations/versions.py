@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 from calendar_app.event import Event
 from calendar_app.ical.stamps import read_sequence, stamp_in
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 
 
 class Version(NamedTuple):

@@ -15,8 +15,8 @@ from nexus_site.dav.queries.instances import RecurrenceSet
 from nexus_site.dav.queries.overlap import extent, instances_in
 from nexus_site.dav.queries.searching import candidates
 from nexus_site.dav.queries.time_range import TimeRange, floating_zone
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import moment_line, moment_text
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
 

@@ -13,7 +13,7 @@ from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.expanding import expanded, limited
 from nexus_site.dav.queries.time_range import TimeRange, floating_zone
 from nexus_site.dav.resources import Resource
-from nexus_site.lib.ical.components import MAX_DEPTH, Component
+from nexus_site.lib.content_lines.components import MAX_DEPTH, Component
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.file_zones import FileZones
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import Length, read_length, read_moment
 from nexus_site.lib.moments import Moment, resolve, wall_clock
 

@@ -7,8 +7,8 @@ from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.instances import Instance, RecurrenceSet, end_name, is_onward
 from nexus_site.dav.queries.overlap import instances_in, overlaps
 from nexus_site.dav.queries.time_range import EARLIEST, TimeRange
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import Length, length_text, moment_line
 from nexus_site.lib.moments import Moment, is_day, is_instant, resolve
 

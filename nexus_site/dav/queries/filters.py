@@ -12,8 +12,8 @@ from nexus_site.dav.errors import CALDAV, BadRequest, Forbidden
 from nexus_site.dav.queries.instances import RecurrenceSet, end_name
 from nexus_site.dav.queries.overlap import alarm_rings_in, instances_in
 from nexus_site.dav.queries.time_range import TimeRange
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 
 MAX_FILTER_ELEMENTS = 100
 

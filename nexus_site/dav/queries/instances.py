@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from nexus_site.dav.queries.calendar_object import CalendarObject, after, length_in
 from nexus_site.dav.queries.time_range import TimeRange
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.exclusions import exclusion_rules
 from nexus_site.lib.ical.times import Length
 from nexus_site.lib.moments import Moment, is_day, is_instant, resolve, wall_clock

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from nexus_site.dav.queries.calendar_object import CalendarObject, after, length_in
 from nexus_site.dav.queries.instances import CLOCK_CHANGES, Instance, RecurrenceSet
 from nexus_site.dav.queries.time_range import TimeRange
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.times import Length
 from nexus_site.lib.moments import DAY, is_day
 

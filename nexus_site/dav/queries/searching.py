@@ -12,7 +12,7 @@ from nexus_site.dav.queries.filters import ComponentFilter, read_filter
 from nexus_site.dav.queries.instances import RecurrenceSet
 from nexus_site.dav.queries.time_range import TimeRange, floating_zone
 from nexus_site.dav.resources import Resource
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.moments import DAY
 
 # Two zones can be 26 hours apart.

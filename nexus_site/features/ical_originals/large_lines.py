@@ -25,11 +25,11 @@ from nexus_site.features.files.file import File, FileSource
 from nexus_site.features.files.repository import files
 from nexus_site.features.files.storage import open_bytes, store_bytes
 from nexus_site.features.ical_originals.original import DESCRIPTION_TWINS
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import NotFound, TooLarge
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.descriptions import AS_TYPED, is_html
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.reading import Entry
 from nexus_site.reads.catalogue import fold_title, titled
 

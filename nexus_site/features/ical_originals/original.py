@@ -12,12 +12,12 @@ from typing import Any, Self
 from pydantic import Field
 
 from nexus_site.core.entity import Entity, Value
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.fields import AnyMoment, plain_text
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.facets import long_text_facet
 from nexus_site.lib.ical.file_zones import FileZones
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.ical.times import moment_line, read_moment
 from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.lib.markdown.links import without_ids

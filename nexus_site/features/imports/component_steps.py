@@ -18,8 +18,8 @@ from nexus_site.features.ical_originals.large_lines import Part, keep_parts, set
 from nexus_site.features.ical_originals.original import Original, main_first
 from nexus_site.features.imports.components import Group
 from nexus_site.features.imports.ledger import digest_of
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.ical.reading import MAX_ENTRY_LINES
 

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from datetime import UTC, timedelta
 
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import moment_text, read_length, read_moment
 from nexus_site.lib.moments import Moment, is_instant, resolve
 

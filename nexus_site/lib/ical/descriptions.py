@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES, plain_text
 from nexus_site.lib.ical.facets import Facet
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.markdown.links import without_ids
 
 # Marks a text from Nexus that only looks like HTML, so that it is read back as it was typed.

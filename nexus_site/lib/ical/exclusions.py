@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.recurrence import Rule
 
 MAX_EXCLUSION_RULES = 10

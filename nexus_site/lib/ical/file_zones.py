@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.zones import MAX_TZID_LENGTH, iana_name, is_iana_name, zone_named
 
 # Each costs milliseconds to compile. Real files define a handful.

@@ -7,10 +7,10 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput, TooLarge
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.ical.file_zones import FileZones
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.text_files import plain_bytes
 
 SNIFFED_BYTES = 16 * 1024

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Moment, format_moment, resolve, wall_clock
 
 _MOMENT = re.compile(

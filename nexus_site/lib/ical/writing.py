@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property, folded
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property, folded
 from nexus_site.lib.ical.times import moment_line
 from nexus_site.lib.ical.zone_writing import describe_zone
 from nexus_site.lib.moments import Moment

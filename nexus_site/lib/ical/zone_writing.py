@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from icalendar import vUTCOffset
 
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import moment_text
-from nexus_site.lib.ical.zone_rules import FIRST_RULE_YEAR, WEEKDAYS
+from nexus_site.lib.zone_rules import FIRST_RULE_YEAR, WEEKDAYS
 
 # The tz database lists single changes up to the 2080s. Rules that reach this year go on for ever.
 HORIZON_YEAR = 2120

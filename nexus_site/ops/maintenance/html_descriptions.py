@@ -1,9 +1,9 @@
 """A step of the migration to format 2: descriptions that came as HTML become Markdown."""
 
 from nexus_site.features.ical_originals.large_lines import MAX_TEXT_BYTES
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.descriptions import EVENT_DESCRIPTION, is_html
-from nexus_site.lib.ical.lines import Property
 from nexus_site.ops.maintenance.bulk import rewrite_all
 from nexus_site.store import Item, Table, item_size
 

@@ -7,9 +7,9 @@ from nexus_site.core.connection import using_table
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.timers import Timer
 from nexus_site.core.viewer import Viewer
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.ical.alarms import rings_once, trigger_minutes
-from nexus_site.lib.ical.components import Component
 from nexus_site.lib.moments import parse_moment
 from nexus_site.ops.maintenance.bulk import write_all
 from nexus_site.store import Item, Put, Query, Table

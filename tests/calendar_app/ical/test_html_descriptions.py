@@ -4,8 +4,8 @@ from calendar_app.actions.events import create_event, edit_event
 from calendar_app.ical.export import bundles_in, file_response
 from calendar_app.publishing.public_copy import public_copies
 from calendar_app.repositories import calendars, events
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.descriptions import MAX_TAGS, as_markdown
-from nexus_site.lib.ical.lines import Property
 from nexus_site.lib.markdown import render_markdown
 from nexus_site.ops.maintenance import format_2
 from tests.calendar_app.dav.support import lost

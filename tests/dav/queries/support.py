@@ -7,7 +7,7 @@ from defusedxml.ElementTree import fromstring
 from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.filters import read_filter
 from nexus_site.dav.queries.instances import RecurrenceSet
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 
 NAMESPACES = 'xmlns="urn:ietf:params:xml:ns:caldav" xmlns:D="DAV:"'
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property, folded
 from nexus_site.lib.fields import plain_text
-from nexus_site.lib.ical.components import Component
-from nexus_site.lib.ical.lines import Property, folded
 from nexus_site.lib.ical.reading import read_file
 from nexus_site.lib.ical.times import Length, length_text, read_length, read_moment
 

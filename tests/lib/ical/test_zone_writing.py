@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from dateutil.tz import tzical
 
-from nexus_site.lib.ical.zone_rules import compile_zone
 from nexus_site.lib.ical.zone_writing import describe_zone
+from nexus_site.lib.zone_rules import compile_zone
 
 AWKWARD_ZONES = [
     "Africa/Cairo",

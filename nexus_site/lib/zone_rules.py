@@ -13,7 +13,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from nexus_site.lib.ical.components import Component
+from nexus_site.lib.content_lines.components import Component
 
 # Outlook's rules begin in 1601. Outside these years the nearest offset holds.
 FIRST_RULE_YEAR, LAST_RULE_YEAR = 1900, 2200

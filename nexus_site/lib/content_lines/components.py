@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
-from nexus_site.lib.ical.lines import Property, folded
+from nexus_site.lib.content_lines.lines import Property, folded
 
 # Real files go no deeper than an alarm's location. Anything deeper becomes a sibling.
 MAX_DEPTH = 8
