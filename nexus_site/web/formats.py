@@ -1,5 +1,6 @@
 """Dates, times and lengths of time as the user reads them."""
 
+from calendar import day_abbr, month_abbr
 from datetime import date, time
 from functools import cache
 
@@ -7,6 +8,8 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment, is_day, local_date, wall_clock
 
 _NEAR_DAYS = {-1: "Yesterday", 0: "Today", 1: "Tomorrow"}
+# A long list has hundreds of dates, and `strftime` is slow.
+_WEEKDAYS, _MONTHS = tuple(day_abbr), tuple(month_abbr)
 
 
 def clock(moment: Moment | time, viewer: Viewer) -> str:
@@ -30,13 +33,13 @@ def day(moment: Moment, viewer: Viewer) -> str:
     days_away = (shown - viewer.today).days
     if days_away in _NEAR_DAYS:
         return _NEAR_DAYS[days_away]
-    return f"{shown:%a}" if 0 < days_away < 7 else _date(shown, viewer)
+    return _WEEKDAYS[shown.weekday()] if 0 < days_away < 7 else _date(shown, viewer)
 
 
 def full_day(moment: Moment, viewer: Viewer) -> str:
     """Thu 14 May, with the year when it is not this one."""
     shown = local_date(moment, viewer.zone)
-    return f"{shown:%a} {_date(shown, viewer)}"
+    return f"{_WEEKDAYS[shown.weekday()]} {_date(shown, viewer)}"
 
 
 def when(moment: Moment, viewer: Viewer) -> str:
@@ -62,4 +65,4 @@ def duration(minutes: int) -> str:
 
 def _date(shown: date, viewer: Viewer) -> str:
     year = "" if shown.year == viewer.today.year else f" {shown.year}"
-    return f"{shown.day} {shown:%b}{year}"
+    return f"{shown.day} {_MONTHS[shown.month]}{year}"

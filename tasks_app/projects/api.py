@@ -71,7 +71,7 @@ def delete_project(request: ApiRequest, project_id: str, params: Query[FateParam
 @router.get("projects/{project_id}/progress", response=ProjectProgress)
 def read_progress(request: ApiRequest, project_id: str) -> HttpResponse:
     project = projects.get(request.viewer, project_id)
-    count, effort = ProgressTotals.of(tasks.summaries_in_project(request.viewer, project.id))
+    count, effort = ProgressTotals.of(tasks.standings(request.viewer)[project.id])
     return as_json(
         ProjectProgress(
             tasks=count.total,

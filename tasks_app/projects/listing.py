@@ -7,6 +7,7 @@ from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.space_sections import OverviewSection, SpaceSection
+from tasks_app.projects.outline import ProgressTotals
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.repository import tasks
@@ -25,13 +26,12 @@ def _in_no_space(viewer: Viewer) -> dict[str, Any]:
 
 
 def _listed(viewer: Viewer, shown: Iterable[Project]) -> dict[str, Any]:
-    shares = tasks.done_by_project(viewer)
-    return {
-        "projects": [
-            (project, shares.get(project.id, (0, 0)), project.is_overdue(viewer.today))
-            for project in shown
-        ]
-    }
+    standings = tasks.standings(viewer)
+    rows = [
+        (each, ProgressTotals.of(standings[each.id]).tasks, each.is_overdue(viewer.today))
+        for each in shown
+    ]
+    return {"projects": rows}
 
 
 IN_SPACE = SpaceSection("projects/space_section.html", 10, _in_space)

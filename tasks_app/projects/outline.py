@@ -11,7 +11,9 @@ from tasks_app.projects.project import Project
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.dependencies import blockers
 from tasks_app.tasks.hierarchy import MAX_DEPTH
-from tasks_app.tasks.task import Status, Task, TaskSummary
+from tasks_app.tasks.repository import tasks as repository
+from tasks_app.tasks.summary import Standing, TaskSummary
+from tasks_app.tasks.task import Status, Task
 
 
 class OutlineRow(NamedTuple):
@@ -39,23 +41,20 @@ class OutlineSection(NamedTuple):
 class ProjectOutline:
     """Archived tasks count, but have no row. Nor has what comes after the first `limit` rows."""
 
-    def __init__(
-        self, viewer: Viewer, project: Project, in_order: Sequence[TaskSummary], limit: int
-    ) -> None:
-        shown = {task.id: task for task in in_order if task.status is not Status.ARCHIVED}
+    def __init__(self, viewer: Viewer, project: Project, limit: int) -> None:
+        every = {task.id: task for task in repository.summaries_in_project(viewer, project.id)}
+        shown = {id_: task for id_, task in every.items() if task.status is not Status.ARCHIVED}
         self._subtasks: dict[str, list[TaskSummary]] = defaultdict(list)
         tops: dict[str, list[TaskSummary]] = {name: [] for name in ("", *project.sections)}
         members: dict[str, list[TaskSummary]] = {name: [] for name in tops}
-        for task in shown.values():
-            top = _top_of(task, shown)
+        for task in every.values():
+            is_shown = task.id in shown
+            top = _top_of(task, shown if is_shown else every) if task.parent_id else task
             section = top.section if top.section in tops else ""
             members[section].append(task)
-            (tops[section] if top is task else self._subtasks[task.parent_id or ""]).append(task)
-        every = {task.id: task for task in in_order}
-        for task in in_order:
-            if task.id not in shown:
-                section = _top_of(task, every).section
-                members[section if section in tops else ""].append(task)
+            if is_shown:
+                place = tops[section] if top is task else self._subtasks[task.parent_id or ""]
+                place.append(task)
         listed = islice(self._top_down(list(chain.from_iterable(tops.values()))), limit)
         self._cards = _cards_of(viewer, [task.id for task in listed])
         self.sections = [
@@ -84,7 +83,7 @@ class ProgressTotals(NamedTuple):
     minutes: DoneOutOf
 
     @classmethod
-    def of(cls, tasks: Iterable[Task | TaskSummary]) -> Self:
+    def of(cls, tasks: Iterable[Task | TaskSummary | Standing]) -> Self:
         """A task that was archived without being completed is given up, and does not count."""
         counted = [task for task in tasks if task.is_done or task.status.is_open]
         done = [task for task in counted if task.is_done]
@@ -107,5 +106,5 @@ def _top_of(task: TaskSummary, shown: dict[str, TaskSummary]) -> TaskSummary:
     return task
 
 
-def _effort(tasks: Iterable[Task | TaskSummary]) -> int:
+def _effort(tasks: Iterable[Task | TaskSummary | Standing]) -> int:
     return sum(task.effort_minutes or 0 for task in tasks)

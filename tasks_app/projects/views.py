@@ -22,7 +22,6 @@ from tasks_app.projects.project import Project, ProjectStatus
 from tasks_app.projects.repository import projects
 from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import TaskSummary
 from tasks_app.tasks.views.board import render_board
 
 ROWS_AT_ONCE = 200
@@ -33,11 +32,10 @@ def show_project(request: UserRequest, project_id: str) -> HttpResponse:
     """List the tasks by section. This is the project's permanent address."""
     viewer = request.viewer
     project = projects.get(viewer, project_id)
-    in_order = tasks.summaries_in_project(viewer, project.id)
     asked = request.GET.get("rows", "")
     limit = max(int(asked[:7]) if asked.isdecimal() else 0, ROWS_AT_ONCE)
-    context = summary(viewer, project, in_order) | {
-        "outline": ProjectOutline(viewer, project, in_order, limit),
+    context = summary(viewer, project) | {
+        "outline": ProjectOutline(viewer, project, limit),
         "more_rows": limit + ROWS_AT_ONCE,
     }
     return render_page(request, "projects/page.html", context)
@@ -47,17 +45,15 @@ def show_project(request: UserRequest, project_id: str) -> HttpResponse:
 def show_board(request: UserRequest, project_id: str) -> HttpResponse:
     """Show the board with this project's tasks alone."""
     project = projects.get(request.viewer, project_id)
-    context = summary(
-        request.viewer, project, tasks.summaries_in_project(request.viewer, project.id)
-    )
+    context = summary(request.viewer, project)
     return render_board(request, "projects/board.html", context, project.id)
 
 
-def summary(viewer: Viewer, project: Project, its_tasks: list[TaskSummary]) -> dict[str, Any]:
+def summary(viewer: Viewer, project: Project) -> dict[str, Any]:
     return {
         "project": project,
         "space": project.space_id and spaces.find(viewer, project.space_id),
-        "progress": ProgressTotals.of(its_tasks),
+        "progress": ProgressTotals.of(tasks.standings(viewer)[project.id]),
         "is_overdue": project.is_overdue(viewer.today),
         "project_statuses": list(ProjectStatus),
     }
@@ -67,9 +63,7 @@ def summary(viewer: Viewer, project: Project, its_tasks: list[TaskSummary]) -> d
 def read_details(request: UserRequest, project_id: str) -> HttpResponse:
     """Show a project with its files, links and history."""
     project = projects.get(request.viewer, project_id)
-    context = summary(
-        request.viewer, project, tasks.summaries_in_project(request.viewer, project.id)
-    )
+    context = summary(request.viewer, project)
     return render_panel(request, "projects/details.html", context, behind=page_url(project))
 
 
@@ -123,7 +117,7 @@ def delete_project(request: UserRequest, project_id: str) -> HttpResponse:
             job = deletion.delete_project(viewer, project.id, **form.cleaned_data)
             return form.answer(request, job)
     counts = {
-        "task": len(tasks.summaries_in_project(viewer, project.id)),
+        "task": len(tasks.standings(viewer)[project.id]),
         "file": files.count(viewer, FileFilter(attached_to=project.id)),
     }
     contents = [f"{count} {noun}{pluralize(count)}" for noun, count in counts.items() if count]

@@ -40,13 +40,13 @@ from tasks_app.tasks.repository import (
     PARENT,
     PROJECT,
     REPEATING,
-    STANDING,
     TASKS_COLLECTION,
     count_names,
     place_in_column,
     tasks,
 )
 from tasks_app.tasks.samples import save_sample_tasks
+from tasks_app.tasks.summary import project_facets
 from tasks_app.tasks.task import Priority, Status, Task
 from tasks_app.tasks.timing import changes_by_itself_at, once_its_time_has_come
 
@@ -102,8 +102,7 @@ def _facets(entity: Task) -> Iterator[tuple[str, str]]:
         yield REPEATING, entity.title
     if entity.project_id:
         yield PROJECT, entity.project_id
-        if entity.is_done or entity.status.is_open:
-            yield STANDING, "done" if entity.is_done else "open"
+        yield from project_facets(entity, entity.project_id)
     if entity.parent_id:
         yield PARENT, entity.parent_id
     yield from facets_for(entity)

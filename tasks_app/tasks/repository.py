@@ -1,7 +1,7 @@
 """Where tasks are stored, and the lists that they are shown in."""
 
 import sys
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,7 +18,15 @@ from nexus_site.reads.followed_lists import FollowedList
 from nexus_site.reads.index_reads import read_index, read_range
 from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
-from tasks_app.tasks.task import Status, Task, TaskSummary
+from tasks_app.tasks.summary import (
+    STANDING,
+    Standing,
+    TaskSummary,
+    standings_in,
+    summaries_in,
+    summary_facet,
+)
+from tasks_app.tasks.task import Status, Task
 
 # The CalDAV collection that a task is in, unless a client stored it in a calendar.
 TASKS_COLLECTION = "tasks"
@@ -26,8 +34,6 @@ TASKS_COLLECTION = "tasks"
 REPEATING = "repeating"
 # The facets that hold `project_id` and `parent_id`.
 PROJECT, PARENT = "project", "parent"
-# The facet that says whether a project's task is "done" or "open". One that was given up has none.
-STANDING = "standing"
 
 _INDEX = Index.TASK_STATUS
 _COLUMNS = {status: number for number, status in enumerate(Status)}
@@ -123,20 +129,18 @@ class TaskRepository(Repository[Task]):
         """In any status, by their ranks in the project."""
         return sorted(catalogue.every(viewer, Task, {PROJECT: project_id}), key=place_in_project)
 
-    def summaries_in_project(
-        self, viewer: Viewer, project_id: str, status: Status | None = None
-    ) -> list[TaskSummary]:
+    def summaries_in_project(self, viewer: Viewer, project_id: str) -> list[TaskSummary]:
         """As `in_project`, for what needs all of a project's tasks but little of each."""
-        found = catalogue.every(viewer, TaskSummary, {PROJECT: project_id, "status": status})
-        return sorted(found, key=place_in_project)
+        values = catalogue.facet_counts(viewer, Task, summary_facet(project_id), {})
+        return sorted(summaries_in(values))
 
-    def done_by_project(self, viewer: Viewer) -> dict[str, tuple[int, int]]:
-        """How many of each project's tasks are done, and of how many, without reading any."""
-        done, open_ = (
-            Counter(catalogue.facet_counts(viewer, Task, PROJECT, {STANDING: standing}))
-            for standing in ("done", "open")
-        )
-        return {id_: (done[id_], total) for id_, total in (done + open_).items()}
+    def standings(self, viewer: Viewer) -> defaultdict[str, list[Standing]]:
+        """By project, one for each of its tasks, without reading any."""
+        counts = catalogue.facet_counts(viewer, Task, STANDING, {})
+        found: defaultdict[str, list[Standing]] = defaultdict(list)
+        for standing, count in zip(standings_in(counts), counts.values(), strict=True):
+            found[standing.project_id] += [standing] * count
+        return found
 
     def subtasks(self, viewer: Viewer, task_id: str) -> list[Task]:
         return sorted(catalogue.every(viewer, Task, {PARENT: task_id}), key=place_in_project)
@@ -167,7 +171,7 @@ def _place_on_board(task: Task) -> str:
     return f"{_COLUMNS[task.status]}#{place_in_column(task)}#{task.id}"
 
 
-def place_in_project(task: Task | TaskSummary) -> tuple[str, str]:
+def place_in_project(task: Task) -> tuple[str, str]:
     return task.project_rank or "", task.id
 
 

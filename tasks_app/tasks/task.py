@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field
 
-from nexus_site.core.entity import Entity, Value
+from nexus_site.core.entity import Value
 from nexus_site.core.reference import Target
 from nexus_site.core.space import SpaceMember
 from nexus_site.features.ical_originals.original import Original
@@ -178,22 +178,3 @@ class Task(SpaceMember):
         start = resolve(self.start_utc, zone)
         if start > deadline or (start == deadline and self.due_utc and is_day(self.due_utc)):
             raise InvalidInput("A task cannot be due before it starts.", "due_utc")
-
-
-class TaskSummary(Entity):
-    """It is only ever read from a stored task, so nothing is checked again."""
-
-    TYPE: ClassVar[str] = Task.TYPE
-
-    created_at: datetime
-    updated_at: datetime
-    status: Status
-    effort_minutes: int | None
-    completed_at: datetime | None
-    section: str
-    project_rank: str | None
-    parent_id: str | None
-
-    @property
-    def is_done(self) -> bool:
-        return self.completed_at is not None

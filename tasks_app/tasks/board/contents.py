@@ -13,7 +13,8 @@ from tasks_app.tasks import dependencies
 from tasks_app.tasks.board.filters import Filter, Flag
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.repository import PROJECT, Totals, tasks
-from tasks_app.tasks.task import Priority, Status, Task, TaskSummary
+from tasks_app.tasks.summary import Standing
+from tasks_app.tasks.task import Priority, Status, Task
 
 
 class Board:
@@ -55,11 +56,12 @@ class Board:
         return tasks.top_of(self.viewer, status, limit)
 
     def totals(self, status: Status) -> Totals:
-        shown: Sequence[Task | TaskSummary]
+        shown: Sequence[Task | Standing]
         if status.is_open or self.filter:
             shown = self.every(status)
         elif self.project_id:
-            shown = tasks.summaries_in_project(self.viewer, self.project_id, status)
+            standings = tasks.standings(self.viewer)[self.project_id]
+            shown = [each for each in standings if each.status is status]
         else:
             return tasks.totals(self.viewer, status)
         return Totals(len(shown), sum(task.effort_minutes or 0 for task in shown))
