@@ -53,6 +53,8 @@ def _facets(entity: Note) -> Iterator[tuple[str, str]]:
     yield from (("tag", tag) for tag in entity.tags)
     yield counted_facet("color", entity.status), entity.color
     yield from ((counted_facet("tag", entity.status), tag) for tag in entity.tags)
+    if entity.journal_date:
+        yield "journal", entity.journal_date.isoformat()
     if entity.event:
         yield "event", entity.event.id
     yield from facets_for(entity)

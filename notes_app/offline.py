@@ -14,7 +14,6 @@ _LONGEST_ADDRESS = 150
 
 def copies(viewer: Viewer, opened: Sequence[str]) -> Iterator[Copy]:
     yield Copy(reverse("notes:list"), label="Notes")
-    yield Copy(reverse("notes:pinned"), "part")
     yield Copy(reverse("notes:shared"), "dialog", version="")
     yield Copy(reverse("notes:new"), "panel", version="")
     ids = dict.fromkeys(filter(None, map(_note_id, opened)))

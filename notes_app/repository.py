@@ -34,6 +34,10 @@ class NoteRepository(Repository[Note]):
         note_id = self.holders(viewer, [guard]).get(guard)
         return self.find(viewer, note_id) if note_id else None
 
+    def journal_to_show(self, viewer: Viewer, day: date) -> Note | None:
+        """From the catalogue, which costs no read."""
+        return next(iter(catalogue.every(viewer, Note, {"journal": day.isoformat()})), None)
+
     def journals_for(self, viewer: Viewer, days: Iterable[date]) -> list[Note]:
         holders = self.holders(viewer, [_journal_guard(day) for day in days])
         return list(self.find_many(viewer, holders.values()).values())

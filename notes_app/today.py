@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from datetime import date
 
 from django.http import HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from nexus_site.core.entry import Entry
 from nexus_site.core.log import changes_during
@@ -39,21 +38,17 @@ class NoteSource(DaySource):
             yield Line(entry, icon="file-text", label="Note")
 
     def cards(self, viewer: Viewer, day: date) -> Iterator[DayCard]:
-        if day == viewer.today and viewer.revision.count(Note.TYPE):
-            yield DayCard("notes/pinned_slot.html", {})
-        journal = notes.journal_for(viewer, day)
+        has_notes = viewer.revision.count(Note.TYPE)
+        if has_notes and day == viewer.today and (pinned := _pinned(viewer)):
+            yield DayCard("notes/pinned.html", {"drawn": card(viewer, pinned, as_row=False)})
+        journal = notes.journal_to_show(viewer, day) if has_notes else None
         drawn = card(viewer, journal, as_row=False) if journal else ""
         yield DayCard("notes/journal.html", {"day": day, "drawn": drawn}, is_in_list=True)
 
 
-@require_safe
-def show_pinned(request: UserRequest) -> HttpResponse:
-    """A request of its own, so that Today never waits for the catalogue to be built."""
-    first = notes.matching(request.viewer, NoteFilter(), Paging(limit=2)).items
-    today = request.viewer.today
-    note = next((each for each in first if each.is_pinned and each.journal_date != today), None)
-    drawn = card(request.viewer, note, as_row=False) if note else ""
-    return render(request, "notes/pinned.html", {"drawn": drawn})
+def _pinned(viewer: Viewer) -> Note | None:
+    first = notes.matching(viewer, NoteFilter(), Paging(limit=2)).items
+    return next((it for it in first if it.is_pinned and it.journal_date != viewer.today), None)
 
 
 @require_POST

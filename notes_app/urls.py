@@ -9,7 +9,6 @@ app_name = "notes"
 urlpatterns = [
     path("", views.list_notes, name="list"),
     path("archive/", views.list_notes, {"is_archive": True}, name="archive"),
-    path("pinned/", today.show_pinned, name="pinned"),
     path("journal/<day:day>/", today.open_journal, name="journal"),
     path("new/", views.new_note, name="new"),
     path("autosave/", editor_views.autosave, name="autosave"),

@@ -21,6 +21,7 @@ class TasksConfig(AppConfig):
         from tasks_app.blocks.kind import block_kind
         from tasks_app.blocks.panel import SCHEDULED
         from tasks_app.blocks.today import BlockSource
+        from tasks_app.blocks.views import tray_with_page
         from tasks_app.dav.source import TaskCollections
         from tasks_app.dav.todos import TodoForm
         from tasks_app.ical.importing import import_todos
@@ -47,7 +48,7 @@ class TasksConfig(AppConfig):
         add_space_section(listing.IN_SPACE)
         add_overview_section(listing.IN_NO_SPACE)
         add_panel_section(SCHEDULED)
-        add_tray(Tray("blocks/tray.html", "blocks/tray_button.html"))
+        add_tray(Tray("blocks/tray.html", "blocks/tray_button.html", tray_with_page))
         add_nav(NavEntry("Board", "square-kanban", "tasks:board", order=30, key="3"))
         add_nav(
             NavEntry(

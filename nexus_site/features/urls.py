@@ -26,7 +26,9 @@ urlpatterns = [
     path("spaces/", include("nexus_site.features.spaces.urls")),
     path("search/", show_results, name="search"),
     path("palette/", show_palette, name="palette"),
-    path("pulse/", polling.poll, name="pulse"),
+    path("poll/", polling.poll, name="poll"),
+    # Tabs that were opened before an upgrade from format 1 ask here.
+    path("pulse/", polling.poll),
     path("notifications/", notification_views.list_notifications, name="notifications"),
     path("notifications/seen/", notification_views.see_all, name="see-all-notifications"),
     path("alerts/<slug:notification_id>/", include(alert_patterns)),

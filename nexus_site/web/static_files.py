@@ -1,10 +1,12 @@
 """Static files, compressed with no build step: each one when it is first asked for."""
 
 import gzip
+import re
 from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import patch_vary_headers
@@ -13,6 +15,8 @@ from whitenoise.responders import StaticFile
 
 # Fonts and pictures are compressed already.
 _TEXT = (".css", ".js", ".svg")
+# Indentation, and comments that have their lines to themselves. No string of ours spans lines.
+_UNREAD = re.compile(rb"(?m)^ *(?://.*|/\*\*(?:[^*]|\*(?!/))*\*/$)?")
 
 
 class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
@@ -40,4 +44,8 @@ class StaticFilesMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
 @lru_cache(maxsize=1_000)
 def _compressed(path: str, etag: str) -> bytes:
     """The tag is part of the key, since a file can change under a development server."""
-    return gzip.compress(Path(path).read_bytes(), mtime=0)
+    content = Path(path).read_bytes()
+    if Path(path).is_relative_to(Path(settings.STATICFILES_DIRS[0], "js")):
+        # The line breaks stay, so that an error names its line in the source.
+        content = _UNREAD.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
+    return gzip.compress(content, mtime=0)

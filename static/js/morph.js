@@ -1,17 +1,25 @@
 // The "morph" swap: changes only what differs, so scroll, focus and typing all stay.
 import { hasDraft } from "./drafts.js";
+import { withLocalIcons } from "./icons.js";
 
 const isKept = (node) =>
   node instanceof Element &&
-  (node.matches("[data-keep], .menu:popover-open") || (node.matches("form") && hasDraft(node)));
+  (node.matches("[data-keep], .is-lifted, .menu:popover-open") || (node.matches("form") && hasDraft(node)));
 
 // A filter box, say. A form that saves is kept whole or not at all, so that its version and its
 // values always belong together.
 const isLooseTyping = (element) =>
   element.matches(":focus:read-write") && !element.form?.elements.request_key;
 
+// The browser compares much faster than a morph can. It does not see what a field holds.
+const FIELDS = "input, select, textarea";
+const isUnchanged = (node, next) => node.isEqualNode(next) && !node.matches?.(FIELDS) && !node.querySelector?.(FIELDS);
+
+// The server has left this part out, so whatever is there stays.
+const isLeftOut = (next) => next.hasAttribute?.("data-left-out");
+
 const callbacks = {
-  beforeNodeMorphed: (node) => !isKept(node),
+  beforeNodeMorphed: (node, next) => !(isUnchanged(node, next) || isLeftOut(next) || isKept(node)),
   beforeAttributeUpdated(name, element) {
     if (name === "style") return false; // vars.js owns it
     if (name === "open") return !element.matches("details");
@@ -33,6 +41,7 @@ function focusNearest(ancestors) {
 }
 
 htmx.defineExtension("morph", {
+  transformResponse: withLocalIcons,
   handleSwap(style, target, fragment) {
     if (style !== "morph") return false;
     const around = target.id === "panel" ? ancestorsOfFocusIn(target) : [];

@@ -1,5 +1,6 @@
 // Links, history and titles. An entry holds only the regions' addresses, so Back is never stale.
 import { mayDiscard } from "./drafts.js";
+import { follow } from "./prefetch.js";
 import { closeDialog, closePanel, dialog, main, modal, open, panel, showDialog, urls } from "./regions.js";
 import { mayRetry } from "./retrying.js";
 
@@ -35,7 +36,7 @@ document.addEventListener("click", (event) => {
   if (!mayDiscard(...replaced[page ? "main" : region])) return;
   if (region === "panel" && main.contains(link)) openerOfPanel = link;
   if (page) open("main", page).then(() => open(region, link.href, { inPlace: true }));
-  else open(region, link.href);
+  else follow(link);
 });
 
 document.addEventListener("click", ({ target }) => {
@@ -53,14 +54,14 @@ modal.addEventListener("cancel", (event) => {
 });
 
 document.addEventListener("htmx:afterSwap", ({ target: region, detail }) => {
-  if (!detail.xhr || region !== detail.target || ![main, panel, dialog].includes(region)) return;
-  const { verb, headers, elt } = detail.requestConfig;
+  if (region !== detail.target || ![main, panel, dialog].includes(region)) return;
   if (region === dialog) return showDialog();
 
-  const isVisit = verb === "get" && !elt.matches("[data-background]");
-  const isNewPlace = isVisit && !headers["Nexus-In-Place"];
+  const { prefetched, xhr, requestConfig: request } = detail;
+  const isVisit = Boolean(prefetched) || (request.verb === "get" && !request.elt.matches("[data-background]"));
+  const isNewPlace = isVisit && !request?.headers["Nexus-In-Place"];
   if (isVisit) {
-    const { pathname, search } = new URL(detail.xhr.responseURL);
+    const { pathname, search } = new URL(prefetched ?? xhr.responseURL);
     urls[region.id] = pathname + search;
   }
   if (isNewPlace) closeDialog();

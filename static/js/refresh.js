@@ -1,8 +1,8 @@
 // Keeps the page current. "nexus:refresh" on the document re-fetches whatever is showing; a
-// write in this tab, a write in another and the pulse all end there.
+// write in this tab, a write in another and the poll all end there.
 import { hasDraft } from "./drafts.js";
 import { leavePanel, syncAddress } from "./navigation.js";
-import { closeDialog, closePanel, dialog, main, open, panel, urls } from "./regions.js";
+import { closeDialog, closePanel, dialog, main, open, pageHeaders, panel, urls } from "./regions.js";
 
 // While one of these matches, a swap would pull the page from under the user's hand.
 const HELD = "[data-hold-refresh], .sortable-chosen";
@@ -19,8 +19,17 @@ function stateOf(region) {
 
 async function reload(region) {
   if (!urls[region.id]) return;
-  // A failed refresh is silent: the next pulse tries again.
-  await htmx.ajax("GET", urls[region.id], { source: sourceFor(region), target: region }).catch(() => {});
+  const request = { source: sourceFor(region), target: region, headers: region === main ? pageHeaders() : {} };
+  // A failed refresh is silent: the next poll tries again.
+  await htmx.ajax("GET", urls[region.id], request).catch(() => {});
+}
+
+/** Resolves once no refresh of the page is on its way. */
+export async function pageRefreshed() {
+  const source = sourceFor(main);
+  while (source.matches(".htmx-request")) {
+    await new Promise((resolve) => source.addEventListener("htmx:afterRequest", resolve, { once: true }));
+  }
 }
 
 async function refresh({ detail } = {}) {
@@ -76,6 +85,6 @@ document.addEventListener("nexus:saved", async ({ target, detail }) => {
 
 document.addEventListener("nexus:refresh", refresh);
 otherTabs.addEventListener("message", () => {
-  // A hidden tab catches up from the pulse when it is shown.
+  // A hidden tab catches up from the poll when it is shown.
   if (!document.hidden) htmx.trigger(document.body, "nexus:refresh");
 });

@@ -11,6 +11,12 @@ const UPLOAD = 'form[enctype="multipart/form-data"]';
 
 const isBackground = (element) => element.matches("[data-background]");
 
+/** Shows the busy hint until the function that it returns is called. */
+export function showBusy() {
+  document.body.toggleAttribute("data-busy", ++waiting > 0);
+  return () => document.body.toggleAttribute("data-busy", --waiting > 0);
+}
+
 /** Ends the polls and uploads of a part of the page that is about to go. */
 export function abandonRequestsIn(root) {
   for (const sender of root.querySelectorAll(`[data-background], ${UPLOAD}`)) htmx.trigger(sender, "htmx:abort");
@@ -51,8 +57,7 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   if (isBackground(requestConfig.elt)) return;
   requestConfig.elt.addEventListener("nexus:toast", relayIfRemoved);
   requestConfig.elt.addEventListener("nexus:saved", relayIfRemoved);
-  document.body.toggleAttribute("data-busy", ++waiting > 0);
-  xhr.addEventListener("loadend", () => document.body.toggleAttribute("data-busy", --waiting > 0));
+  xhr.addEventListener("loadend", showBusy());
 });
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig } }) => {

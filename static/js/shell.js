@@ -1,8 +1,7 @@
 // What signed-in pages add to app.js.
 import "./navigation.js";
 import "./palette/palette.js";
-import "./prefetch.js";
-import "./pulse.js";
+import "./polling.js";
 import "./refresh.js";
 import "./signed-out.js";
 import "./ticking.js";

@@ -28,17 +28,17 @@ function leaveFor(url) {
   location.replace(url);
 }
 
-document.addEventListener("nexus:pulse", async ({ detail: { pulse, isSignedOut, isOtherUser } }) => {
+document.addEventListener("nexus:poll", async ({ detail: { answer, isSignedOut, isOtherUser } }) => {
   if (isSignedOut || isOtherUser) {
     if (!("concealed" in dataset)) sessionNews.postMessage("in doubt");
     conceal();
     if (isSignedOut) await askWorker("forget");
     leaveFor(isOtherUser ? "/" : `${signInUrl}?${new URLSearchParams({ next: location.pathname + location.search })}`);
-  } else if (pulse && isSignOutOwed()) {
+  } else if (answer && isSignOutOwed()) {
     forgetDrafts(document);
     noteLeaving();
     document.querySelector("[data-sign-out]").submit();
-  } else if (pulse && notice.open) {
+  } else if (answer && notice.open) {
     delete dataset.concealed;
     notice.close();
     syncAddress();

@@ -1,11 +1,12 @@
 """What the grid, the tray and a task's panel ask of time blocks."""
 
+import re
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.http import HttpResponse, HttpResponseRedirect
-from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
@@ -14,6 +15,7 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.web import formats
 from nexus_site.web.fields import DayField
 from nexus_site.web.pages import render_dialog, saved
+from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from tasks_app.blocks import actions
 from tasks_app.blocks.block import TimeBlock, unplanned_minutes
@@ -40,11 +42,24 @@ class MoveForm(forms.Form):
 @require_safe
 def show_tray(request: UserRequest) -> HttpResponse:
     """The first `shown` tasks that need time, for the week that holds `day`."""
-    viewer, asked = request.viewer, _cleaned(TrayForm(request.GET))
-    tray = tray_for(viewer, asked["day"] or viewer.today, asked["shown"] or PAGE)
+    asked = _cleaned(TrayForm(request.GET))
+    return HttpResponse(_tray(request, asked["day"] or request.viewer.today, asked["shown"] or 0))
+
+
+def tray_with_page(request: UserRequest, day: date) -> str:
+    """A tab that has room for the tray says how many cards it shows, and saves a request."""
+    shown = request.META.get("HTTP_NEXUS_TRAY", "")
+    if not (re.fullmatch("[0-9]{1,6}", shown) and request.viewer.preferences.shows_tray):
+        return ""
+    return _tray(request, day, max(int(shown), PAGE))
+
+
+def _tray(request: UserRequest, day: date, shown: int) -> str:
+    viewer = request.viewer
+    tray = tray_for(viewer, day, shown or PAGE)
     unfinished = sum(len(each.unfinished_by(viewer.now)) for each in open_tasks(viewer))
     context = {"viewer": viewer, "tray": tray, "efforts": _EFFORTS, "unfinished": unfinished}
-    return render(request, "blocks/tray_contents.html", context)
+    return render_html("blocks/tray_contents.html", context | {"shown": shown or PAGE}, request)
 
 
 @require_POST

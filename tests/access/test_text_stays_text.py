@@ -9,7 +9,7 @@ from tests.support.users import signed_in
 # Breaks out of text, of either kind of quoted attribute, and of a textarea or a title.
 MARKUP = "evil' onx=1 \" onx=1></textarea></title><script onx=1>"
 MUST_SHOW_IT = {
-    *("", "today/", "tasks/", "notes/", "reminders/", "search/", "trash/", "pulse/"),
+    *("", "today/", "tasks/", "notes/", "reminders/", "search/", "trash/", "poll/"),
     *("events/<slug:event_id>/", "tasks/<slug:task_id>/", "notes/<slug:note_id>/"),
 }
 
@@ -35,7 +35,7 @@ def test_markup_is_inert_wherever_it_is_shown(viewer):
 
     for route in (route for route in OWN_LISTS + OWN_ITEMS if not route.startswith("api/")):
         response = client.get(path_of(route, values), query)
-        if route == "pulse/":
+        if route == "poll/":
             html = "".join(alert["html"] for alert in response.json()["alerts"])
         elif response.get("Content-Type", "").startswith("text/html"):
             html = response.text

@@ -207,6 +207,6 @@ def test_a_late_answer_to_an_ended_session_leaves_a_newer_cookie_alone(viewer):
     late.cookies["sessionid"] = tab.cookies["sessionid"].value
     tab.post("/logout/")
 
-    answer = late.get("/pulse/")
+    answer = late.get("/poll/")
 
     assert (answer.status_code, "sessionid" in answer.cookies) == (302, False)

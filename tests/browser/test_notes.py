@@ -146,7 +146,7 @@ def test_a_draft_survives_a_lost_reply_a_closed_tab_and_a_lost_sign_in(page, pag
     assert page.evaluate(DRAFTS) == []
 
     # A poll that noticed first would lead to the sign-in page.
-    page.route("**/pulse/?*", lambda route: route.abort())
+    page.route("**/poll/?*", lambda route: route.abort())
     page.get_by_role("link", name="Edit", exact=True).click()
     expect(page.get_by_label("Text")).to_be_visible()
     context.clear_cookies(name="sessionid")

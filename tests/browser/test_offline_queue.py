@@ -24,7 +24,7 @@ def test_a_tick_a_note_and_a_refusal_outlast_a_lost_reply_and_another_user(page,
     context.route("**/complete/", lose_the_reply)
     context.route("**/quick-add/", lose_the_reply)
     context.route("**/notes/autosave/", lambda route: route.abort())
-    context.route(re.compile(r"/(palette|pulse|tasks/new)/\?"), lambda route: route.abort())
+    context.route(re.compile(r"/(palette|poll|tasks/new)/\?"), lambda route: route.abort())
     context.route("**/csrf-token/", lambda route: route.abort())
 
     page.goto("/tasks/")

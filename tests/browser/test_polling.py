@@ -5,11 +5,11 @@ POLL_MS = 14_000
 
 def test_a_quiet_poll_is_empty_and_the_next_shows_another_devices_change(page, page_user):
     page.clock.install()
-    page.add_init_script("document.addEventListener('nexus:pulse', () => (window.hasHeard = true))")
+    page.add_init_script("document.addEventListener('nexus:poll', () => (window.hasHeard = true))")
     page.goto("/notes/")
     page.wait_for_function("() => window.hasHeard")
     page.evaluate("window.hasHeard = false")
-    with page.expect_response("**/pulse/?*") as quiet:
+    with page.expect_response("**/poll/?*") as quiet:
         page.clock.fast_forward(POLL_MS)
     assert quiet.value.status == 204
     assert f"receipt={page.locator('body').get_attribute('data-user')}" in quiet.value.url
@@ -28,7 +28,7 @@ def save_a_new_event(page):
 
 def test_a_saved_items_panel_is_fetched_once(page):
     # A poll that is answered before the page refreshes everything, which is right but not counted.
-    page.route("**/pulse/?*", lambda route: route.fulfill(status=204))
+    page.route("**/poll/?*", lambda route: route.fulfill(status=204))
     panels = []
     page.on("request", lambda it: is_fetching(it, "panel") and panels.append(it.url))
     save_a_new_event(page)

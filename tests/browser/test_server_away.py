@@ -60,7 +60,7 @@ def test_cancel_ends_an_upload(page):
 
 def test_a_form_survives_a_lost_sign_in_and_a_lost_reply_and_is_saved_once(page, page_user):
     # A poll that noticed first would put the form out of sight.
-    page.route("**/pulse/?*", lambda route: route.abort())
+    page.route("**/poll/?*", lambda route: route.abort())
     page.goto("/tasks/new/")
     panel = page.locator("#panel")
     panel.get_by_label("Title").fill("Precious")

@@ -17,7 +17,7 @@ TRANSITION = """(type) => {
 
 def hidden_tab(page, url):
     tab = page.context.new_page()
-    with tab.expect_response("**/pulse/?*"):
+    with tab.expect_response("**/poll/?*"):
         tab.goto(url)
     tab.evaluate(HIDE)
     return tab
@@ -42,7 +42,7 @@ def test_signing_out_empties_every_tab_and_keeps_typing_for_its_author(page, pag
     assert typing.locator("body").inner_text().strip() == notice.inner_text().strip()
 
     sign_in(page, server.add_user().name)
-    with typing.expect_response("**/pulse/?*"):
+    with typing.expect_response("**/poll/?*"):
         page.goto("/notes/")
     expect(title).to_be_hidden()
 
@@ -71,7 +71,7 @@ def test_a_disabled_users_tabs_are_emptied_by_the_next_poll_of_any(page, page_us
 def test_a_page_comes_back_blank_from_the_back_forward_cache_and_is_asked_for(page, page_user):
     """Safari keeps such pages. Playwright's Chromium never does, so its events are sent here."""
     page_user.api("POST", "notes", {"title": "Diary"})
-    page.route("**/pulse/?*", lambda route: route.abort())
+    page.route("**/poll/?*", lambda route: route.abort())
     page.goto("/notes/")
     assert page.evaluate(TRANSITION, "pagehide") == ""
     page.context.clear_cookies()

@@ -93,3 +93,43 @@ def test_the_heaviest_pages_keep_to_80_kb_of_script_and_a_tick_shows_at_once(pag
     expect(box).not_to_have_css("background-color", empty)
     held[0].fulfill(status=409)
     expect(box).to_have_css("background-color", empty)
+
+
+def test_a_step_brings_the_tray_and_the_mini_month_and_leaves_the_rest_of_the_sidebar(
+    page, page_user
+):
+    page_user.api("POST", "tasks", {"title": "Proofs", "dueUtc": "2027-04-07"})
+    page.goto(week("03-29"), wait_until="networkidle")
+    expect(page.locator("#tray-later-tasks")).to_contain_text("Proofs")
+    asked = []
+    page.on("request", lambda sent: asked.append(sent.url))
+    with page.expect_response(f"**{week('04-05')}") as step:
+        page.keyboard.press("ArrowRight")
+
+    expect(page.locator("#tray-due-tasks")).to_contain_text("Proofs")
+    expect(page.locator("#mini-month")).to_contain_text("April 2027")
+    assert "Sign out" not in step.value.text()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    assert not [url for url in asked if "/tray/" in url]
+    icon = page.locator("#tray-add summary use")
+    assert icon.get_attribute("href") == "#icon-plus"
+    assert icon.evaluate("(use) => use.getBBox().width") > 0
+
+    # The sidebar is behind by now, so the next step brings it.
+    page_user.api("POST", "calendars", {"name": "Choir"})
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#sidebar")).to_contain_text("Choir")
+
+
+def test_a_later_click_takes_over_from_one_that_waits_for_its_copy(page):
+    page.goto(week("03-01"), wait_until="networkidle")
+    held = []
+    page.route("**/tasks/", lambda route: held.append(route))
+    with page.expect_request("**/tasks/"):
+        page.locator('a.nav-row[href="/tasks/"]').hover()
+    page.keyboard.press("3")
+    page.keyboard.press("5")
+    expect(page).to_have_url("/notes/")
+    held[0].continue_()
+    expect(page.locator("body")).not_to_have_attribute("data-busy", "")
+    expect(page.locator("#main h1")).to_have_text("Notes")

@@ -8,7 +8,7 @@ def test_overdue_tasks_are_cleared_by_keyboard_and_a_journal_is_started(page, pa
     overdue, today = page.locator("#day-overdue .day-row"), page.locator("#day-today .day-row")
     page.goto("/notes/")
     page.keyboard.press("2")
-    expect(page.locator("#pinned-note")).to_contain_text("Launch plan")
+    expect(page.locator("#pinned")).to_contain_text("Launch plan")
     expect(page.get_by_text("That is all until")).to_be_visible()
 
     page.keyboard.press("j")

@@ -42,13 +42,13 @@ def test_a_lasting_failure_is_shown_once_and_cleared_by_a_success(api, owner, ho
     for _ in range(6):
         wait(seconds=20)
     assert len(warnings(api)) == 1
-    [toast] = [a["html"] for a in owner.get("/pulse/").json()["alerts"] if "Webhook" in a["html"]]
+    [toast] = [a["html"] for a in owner.get("/poll/").json()["alerts"] if "Webhook" in a["html"]]
     assert "503 Service Unavailable" in toast
     assert "Snooze" not in toast
 
     hook.serve("/hook")
     wait(minutes=5)
-    assert "Webhook is failing" not in owner.get("/pulse/").text
+    assert "Webhook is failing" not in owner.get("/poll/").text
     assert "Service Unavailable" not in owner.get(PAGE).text
 
 

@@ -15,8 +15,7 @@ PAGES, REFRESHES, POLL = "Pages and forms", "Refreshes", "Polling by open tabs"
 OFFLINE, FIRING = "Offline copies", "Firing reminders and alarms"
 
 _SCRIPTS = Path(__file__).parents[2] / "static/js"
-_TRAY = re.compile(r'data-url="(/blocks/tray/[^"]*)"')
-_LOADED = re.compile(r'hx-get="([^"]+)" hx-trigger="load')
+_EMPTY_TRAY = re.compile(r'data-url="(/blocks/tray/[^"]*)"(?![^>]*data-filled)')
 _NOTE = re.compile(r"/notes/(?!new/)[\w-]+/")
 _AHEAD = re.compile(r'<a [^>]*data-prefetch="next"[^>]*>')
 
@@ -26,8 +25,8 @@ def interval(script, name):
     return timedelta(milliseconds=int(milliseconds))
 
 
-POLL_EVERY = interval("pulse.js", "EVERY_MS")
-_POLL_TRUSTED = interval("pulse.js", "TRUSTED_MS")
+POLL_EVERY = interval("polling.js", "EVERY_MS")
+_POLL_TRUSTED = interval("polling.js", "TRUSTED_MS")
 _RENEW_AFTER = interval("offline/keeping.js", "QUIET_MS")
 _PAGES_EVERY = interval("service-worker/renewing.js", "PAGES_EVERY_MS")
 _PAGES_ON_LEAVING = interval("service-worker/renewing.js", "PAGES_ON_LEAVING_MS")
@@ -42,13 +41,15 @@ class Tab:
         self._is_visible, self._revision, self._shown = False, None, None
         self._planned, self._copies, self._held = None, [], {}
         self._has_seen_note = self._has_saved = self._is_behind = False
-        self._pulse, self._receipt, self._trusted_until = None, "", utc_now()
+        self._heard, self._receipt, self._trusted_until = None, "", utc_now()
         self._pages_renewed_at = self._current_at = utc_now() - _PAGES_EVERY
         # When each of the tab's own timers goes off.
         self._timeouts = {}
 
     def get(self, term, name, url, target=None, **headers):
         headers |= {"HX-Request": "true", "HX-Target": target} if target else {}
+        if target == "main" and term != OFFLINE:
+            headers["Nexus-Tray"] = "0"  # The window is wide enough to show it.
         with self.meter.request(term, name):
             response = self.client.get(url, headers=headers)
         assert response.status_code in (200, 204, 304), f"{url}: {response.status_code}"
@@ -77,7 +78,8 @@ class Tab:
     def step_to_next_week(self):
         """The pointer rests on the link first, and the week beyond is fetched afterwards."""
         url, copy = self._prefetch()
-        self.get(PAGES, "Prefetched week", url, "main", **{"If-None-Match": copy["ETag"]})
+        check = self._step_headers() | {"If-None-Match": copy["ETag"]}
+        self.get(PAGES, "Prefetched week", url, "main", **check)
         self.main, self.panel = url, None
         self._draw(PAGES, copy.text)
         self._prefetch()
@@ -86,39 +88,39 @@ class Tab:
         self.panel = url
         return self.get(PAGES, name, url, "panel").text
 
-    def refresh(self, *, from_poll=False, new_panel=""):
+    def refresh(self, *, skips_poll=False, new_panel=""):
         self._draw(REFRESHES, self.get(REFRESHES, "Page, refreshed", self.main, "main").text)
         # The note editor stops its own refresh.
         is_current = f'data-revision="{self._shown}"' in new_panel
         if self.panel and not self.panel.endswith("/edit/") and not is_current:
             self.get(REFRESHES, "Panel, refreshed", self.panel, "panel")
-        if not from_poll:
+        if not skips_poll:
             self.poll()
 
     def routine_poll(self):
         self.poll(is_routine=True)
 
     def poll(self, *, is_routine=False):
-        now, pulse = utc_now(), self._pulse
-        heard = pulse["state"] if now < self._trusted_until else ""
+        now, last = utc_now(), self._heard
+        heard = last["state"] if now < self._trusted_until else ""
         receipt = self._receipt if heard and is_routine and self._revision == self._shown else ""
         name = "Poll with a receipt" if receipt else "Poll"
-        answer = self.get(POLL, name, f"/pulse/?heard={heard}&receipt={receipt}")
-        pulse = self._pulse = answer.json() if answer.content else pulse
-        due_in = timedelta(milliseconds=pulse["nextDueInMs"] or 10**9)
+        answer = self.get(POLL, name, f"/poll/?heard={heard}&receipt={receipt}")
+        last = self._heard = answer.json() if answer.content else last
+        due_in = timedelta(milliseconds=last["nextDueInMs"] or 10**9)
         if answer.content:
             self._receipt = answer["Nexus-Receipt"]
             self._trusted_until = now + min(_POLL_TRUSTED, due_in - POLL_EVERY)
         self._timeouts[self.routine_poll] = now + min(POLL_EVERY, due_in)
         self._timeouts[self._renew] = now if self._has_saved else now + _RENEW_AFTER
-        self._revision, self.alerts = pulse["revision"], pulse["alerts"]
+        self._revision, self.alerts = last["revision"], last["alerts"]
         if self._revision != self._shown:
-            self.refresh(from_poll=True)
+            self.refresh(skips_poll=True)
 
     def show(self):
         self._is_visible = True
         if self.main == "/today/":
-            self.refresh()
+            self._refresh_by_clock()
         self.poll()
 
     def hide(self):
@@ -151,18 +153,23 @@ class Tab:
 
     def _prefetch(self):
         url = self.next_week_url()
-        return url, self.get(PAGES, "Prefetch of a week", url, "main")
+        return url, self.get(PAGES, "Prefetch of a week", url, "main", **self._step_headers())
+
+    def _step_headers(self):
+        user_version = re.search(r'data-user-version="(\d+)"', self.html)[1]
+        return {"Nexus-Step-From": f"{self._shown}.{user_version}"}
+
+    def _refresh_by_clock(self):
+        self.refresh(skips_poll=True)
 
     def _draw(self, term, html):
         self.html, self._shown = html, int(re.search(r'data-revision="(\d+)"', html)[1])
-        for url in _TRAY.findall(html):
+        for url in _EMPTY_TRAY.findall(html):
             self.get(term, "Tray", f"{unescape(url)}&shown=", "tray-contents")
-        for url in _LOADED.findall(html):
-            self.get(term, "Pinned notes", unescape(url), "part")
-        self._timeouts.pop(self.refresh, None)
+        self._timeouts.pop(self._refresh_by_clock, None)
         if self.main == "/today/" and self._is_visible:
             minute = utc_now().replace(second=0, microsecond=0)
-            self._timeouts[self.refresh] = minute + timedelta(seconds=60.5)
+            self._timeouts[self._refresh_by_clock] = minute + timedelta(seconds=60.5)
 
     def _renew(self, *, is_leaving=False):
         """As `renew` in service-worker/renewing.js."""

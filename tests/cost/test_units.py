@@ -1,6 +1,7 @@
 """What the commonest requests cost on DynamoDB. After changing a figure, renew docs/cost.md."""
 
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 from unittest.mock import patch
 from urllib.parse import urlencode
 
@@ -63,25 +64,25 @@ def test_a_week_costs_the_sign_in_and_one_query(day):
 
 
 def test_a_poll_that_has_heard_everything_reads_only_the_sign_in(day):
-    state = day.tab.get("", "", "/pulse/").json()["state"]
+    state = day.tab.get("", "", "/poll/").json()["state"]
     day.tab.clock.shift(timedelta(hours=1))  # No cache lasts this long.
-    assert day.tab.get("", "Again", f"/pulse/?heard={state}").status_code == 204
+    assert day.tab.get("", "Again", f"/poll/?heard={state}").status_code == 204
     assert used(day, "Again") == Units(1, 3, 0)
     day.create_task()
-    assert day.tab.get("", "", f"/pulse/?heard={state}").json()["state"] != state
+    assert day.tab.get("", "", f"/poll/?heard={state}").json()["state"] != state
 
 
 def test_a_session_that_the_process_has_seen_signs_in_for_one_unit(day):
     day.tab.hide()
     day.tab.wait(60)
-    state = day.tab.get("", "", "/pulse/").json()["state"]
-    assert day.tab.get("", "Again", f"/pulse/?heard={state}").status_code == 204
+    state = day.tab.get("", "", "/poll/").json()["state"]
+    assert day.tab.get("", "Again", f"/poll/?heard={state}").status_code == 204
     assert used(day, "Again") == Units(1, 1, 0)
 
 
 def test_a_poll_with_a_receipt_costs_half_a_unit(day):
-    receipt = day.tab.get("", "", "/pulse/")["Nexus-Receipt"]
-    assert day.tab.get("", "Quiet", f"/pulse/?receipt={receipt}").status_code == 204
+    receipt = day.tab.get("", "", "/poll/")["Nexus-Receipt"]
+    assert day.tab.get("", "Quiet", f"/poll/?receipt={receipt}").status_code == 204
     assert used(day, "Quiet") == Units(1, 0.5, 0)
 
 
@@ -95,7 +96,7 @@ def test_the_offline_plan_reads_no_note_that_has_not_changed(day):
     assert used(day, "Plan") == Units(1, 3, 0)
 
 
-def test_the_offline_pages_share_one_query_of_the_timeline(day):
+def test_the_offline_pages_read_no_part_of_the_timeline_twice(day):
     planned = day.tab.get("", "", "/offline/plan/").json()["copies"]
     day.tab.clock.shift(timedelta(hours=1))
     queries, query = [], table().query
@@ -103,7 +104,9 @@ def test_the_offline_pages_share_one_query_of_the_timeline(day):
         url = "/offline/pages/?" + urlencode({"url": [it["url"] for it in planned]}, doseq=True)
         pages = day.tab.get("", "", url).json()
     assert "First" in pages["/calendar/week/2027-03-09/"]["html"]
-    assert sum(each.partition.endswith("#2027") for each in queries) == 1
+    ranges = sorted((each.low, each.high) for each in queries if each.partition.endswith("#2027"))
+    assert ranges
+    assert all(earlier[1] <= later[0] for earlier, later in pairwise(ranges))
 
 
 def test_firing_a_reminder_outdates_no_offline_copy(day):

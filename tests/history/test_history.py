@@ -132,12 +132,12 @@ def test_a_difference_of_long_texts_shows_only_what_changed():
     assert sum(len(each.text) for each in stretches) < 1000
 
 
-def test_the_pulse_tells_of_a_change_of_preferences(viewer, api):
+def test_the_poll_tells_of_a_change_of_preferences(viewer, api):
     client = signed_in(viewer)
-    before = client.get("/pulse/").json()["userVersion"]
+    before = client.get("/poll/").json()["userVersion"]
 
     api.ok("PATCH", "preferences", {"defaultTzid": "Asia/Tokyo"})
 
-    after = client.get("/pulse/").json()["userVersion"]
+    after = client.get("/poll/").json()["userVersion"]
     assert after != before
     assert f'data-user-version="{after}"' in client.get("/trash/").text

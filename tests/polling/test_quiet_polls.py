@@ -19,11 +19,11 @@ def client(viewer):
 
 @pytest.fixture
 def receipt(client):
-    return client.get("/pulse/")["Nexus-Receipt"]
+    return client.get("/poll/")["Nexus-Receipt"]
 
 
 def status(client, receipt):
-    return client.get("/pulse/", {"receipt": receipt}).status_code
+    return client.get("/poll/", {"receipt": receipt}).status_code
 
 
 def test_a_receipt_stands_until_an_item_changes(client, receipt, viewer):

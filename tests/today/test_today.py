@@ -73,7 +73,7 @@ def test_the_rail_sums_up_the_day_and_names_what_is_next(client, busy_day):
     assert [link.title for link in links] == ["Plan"]
     assert context["sections"][1].now_position == 1
     assert context["sections"][1].rows[3].details == "1 h · Overlaps Write"
-    assert "Plan" in client.get("/notes/pinned/").text
+    assert "Plan" in client.get("/today/").text.partition('id="pinned"')[2]
 
 
 def test_the_day_turns_over_at_the_users_midnight(client, add, clock):

@@ -71,17 +71,31 @@ def test_no_behaviour_takes_a_page_past_80_kb_of_script_as_sent(client):
         assert sum(map(size_sent, scripts)) < 80_000, behaviour
 
 
-@pytest.mark.parametrize("name", ["js/app.js", "css/index.css", SPRITE])
+@pytest.mark.parametrize("name", ["django_htmx/htmx-2.min.js", "css/index.css", SPRITE])
 def test_text_is_compressed_for_a_browser_that_takes_it(client, name):
     packed = client.get(static(name), headers={"Accept-Encoding": "gzip, br"})
     plain = client.get(static(name))
 
-    assert gzip.decompress(packed.content) == plain.getvalue() == (STATIC / name).read_bytes()
+    assert (
+        gzip.decompress(packed.content) == plain.getvalue() == Path(finders.find(name)).read_bytes()
+    )
     assert (packed["Content-Encoding"], plain.get("Content-Encoding")) == ("gzip", None)
     assert int(packed["Content-Length"]) == len(packed.content)
     for header in ("Content-Type", "Cache-Control", "Vary"):
         assert packed[header] == plain[header]
     assert packed["Vary"] == "Accept-Encoding"
+
+
+def test_our_scripts_are_sent_without_comments_but_with_every_line_of_code_in_its_place(client):
+    for path in (STATIC / "js").rglob("*.js"):
+        url = static(path.relative_to(STATIC).as_posix())
+        sent = gzip.decompress(client.get(url, headers={"Accept-Encoding": "gzip"}).content)
+        lines = [line.strip() for line in path.read_text().splitlines()]
+        code = ["" if re.match(r"//|/\*\*|\*[ /]|\*$", line) else line for line in lines]
+        assert sent.decode().splitlines() == code, path.name
+        # A regular expression may hold a backtick by itself.
+        ticks = (line.count("`") for line in code if not re.search(r"`.*/gm?\b", line))
+        assert not any(count % 2 for count in ticks), f"A string spans lines: {path.name}"
 
 
 def test_a_picture_and_a_part_of_a_file_are_sent_as_they_are(client):

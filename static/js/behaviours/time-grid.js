@@ -37,7 +37,7 @@ function showNow(grid, before, now) {
   const hasJustEnded = ({ dataset }) => before < Date.parse(dataset.end) && Date.parse(dataset.end) <= now;
   // The server decides what is today, past or overdue, so it is asked when any of that changes.
   if (today !== days.find((day) => holds(day, before)) || [...grid.querySelectorAll(".entry[data-end$=Z]")].some(hasJustEnded)) {
-    htmx.trigger(document.body, "nexus:refresh");
+    htmx.trigger(document.body, "nexus:refresh", { skipsPoll: true });
   }
   const label = grid.querySelector(".time-grid__now");
   if (!today || !label) return;

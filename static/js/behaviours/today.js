@@ -3,7 +3,7 @@
 const MINUTE_MS = 60_000;
 
 export default function today(page, signal) {
-  const refresh = () => document.hidden || htmx.trigger(document.body, "nexus:refresh");
+  const refresh = () => document.hidden || htmx.trigger(document.body, "nexus:refresh", { skipsPoll: true });
   let timer;
   (function atNextMinute() {
     timer = setTimeout(() => {

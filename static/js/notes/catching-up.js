@@ -6,5 +6,5 @@ function loadOutboxIfNeeded() {
 }
 
 // A browser does not retry an import that failed, so a later draft waits for a sign of the server.
-document.addEventListener("nexus:pulse", ({ detail: { pulse } }) => pulse && loadOutboxIfNeeded());
+document.addEventListener("nexus:poll", ({ detail: { answer } }) => answer && loadOutboxIfNeeded());
 loadOutboxIfNeeded();

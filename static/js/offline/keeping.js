@@ -1,4 +1,4 @@
-// Tells the service worker what was saved, what the pulse has heard and which notes were opened,
+// Tells the service worker what was saved, what the poll has heard and which notes were opened,
 // so that it renews its copies. A device that keeps none tells it nothing.
 import { panel, urls } from "../regions.js";
 import { keepsCopies } from "./choice.js";
@@ -50,8 +50,8 @@ function noticeSave(save) {
 
 const followChoice = () => (keepsCopies() ? renewSoon() : askWorker("clear"));
 
-document.addEventListener("nexus:pulse", ({ detail: { pulse } }) => {
-  revision = pulse && `${pulse.revision}.${pulse.userVersion}`;
+document.addEventListener("nexus:poll", ({ detail: { answer } }) => {
+  revision = answer && `${answer.revision}.${answer.userVersion}`;
   noticeNote();
   renewSoon();
 });

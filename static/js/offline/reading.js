@@ -39,8 +39,8 @@ function showAsSaved({ base, values }) {
 }
 
 document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
-  if (!detail.xhr || target !== detail.target) return;
-  const copy = JSON.parse(detail.xhr.getResponseHeader("Nexus-Copy"));
+  if (target !== detail.target) return;
+  const copy = JSON.parse(detail.xhr?.getResponseHeader("Nexus-Copy") ?? null);
   if ([main, panel].includes(target)) currentAt.set(target, copy?.at ?? Date.now());
   if (target === main) added = copy?.added ?? [];
   if (!copy) return;
@@ -50,11 +50,11 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   showBanner();
 });
 
-document.addEventListener("nexus:pulse", ({ detail: { pulse } }) => {
-  if (!pulse) return showBanner();
+document.addEventListener("nexus:poll", ({ detail: { answer } }) => {
+  if (!answer) return showBanner();
   hideAge();
   for (const region of currentAt.keys()) currentAt.set(region, Date.now());
-  if (showsCopy) htmx.trigger(document.body, "nexus:refresh", { fromPulse: true });
+  if (showsCopy) htmx.trigger(document.body, "nexus:refresh", { skipsPoll: true });
   showsCopy = false;
 });
 addEventListener("offline", showBanner);

@@ -65,16 +65,16 @@ async function answerWithPage(event, address) {
   // In Chromium's cache, a request that hangs holds up the next for that address by 20 seconds.
   // A navigation is sent as it is, since with any option it would no longer say which site it came from.
   const asked = fetch(request, request.mode === "navigate" ? undefined : { cache: "no-store" }).catch(() => null);
-  const shelf = await Shelf.open().catch(() => null);
-  if (!shelf) return (await asked) ?? Response.error();
-  const copy = shelf.find(address);
+  const store = await OfflineStore.open().catch(() => null);
+  if (!store) return (await asked) ?? Response.error();
+  const copy = store.find(address);
   const answered = asked.then((response) => response && takeNote(event, response, copy, askedAt));
   event.waitUntil(answered);
   // What a refresh would replace is at least as new as any copy.
   if (request.headers.get("HX-Trigger")?.startsWith("refresh-")) return (await answered) ?? Response.error();
 
   const patience = Date.now() < downUntil ? PATIENCE_WHEN_DOWN_MS : PATIENCE_MS;
-  const response = await within(shelf.holds(copy) ? patience : PATIENCE_WITHOUT_COPY_MS, answered);
+  const response = await within(store.holds(copy) ? patience : PATIENCE_WITHOUT_COPY_MS, answered);
   if (response && !UNREACHABLE.includes(response.status)) return response;
   downUntil = Date.now() + DOWN_FOR_MS;
   const standIn = await (request.mode === "navigate" ? wholePage(address, response) : region(request, address));
@@ -91,13 +91,15 @@ async function takeNote(event, response, copy, askedAt) {
   if (!UNREACHABLE.includes(response.status)) downUntil = 0;
   const user = response.headers.get("Nexus-User");
   if (user) {
-    const shelf = await Shelf.of(user);
-    if (response.status === 200 && !response.redirected && shelf.holds(copy) && regionOf(request) === copy.region) {
-      event.waitUntil(shelf.write(copy, response.clone(), askedAt).then(() => shelf.save()).catch(() => {}));
+    const store = await OfflineStore.of(user);
+    // The answer to a step lacks the sidebar.
+    const isWhole = response.status === 200 && !response.redirected && !request.headers.has("Nexus-Step-From");
+    if (isWhole && store.holds(copy) && regionOf(request) === copy.region) {
+      event.waitUntil(store.write(copy, response.clone(), askedAt).then(() => store.save()).catch(() => {}));
     }
   } else if (response.status === 401 || response.headers.get("HX-Redirect")?.startsWith(ROUTES.signIn)) {
-    await Shelf.clear();
-  } else if (new URL(request.url).pathname === ROUTES.signIn && (await Shelf.open()).index.isWanted) {
+    await OfflineStore.clear();
+  } else if (new URL(request.url).pathname === ROUTES.signIn && (await OfflineStore.open()).index.isWanted) {
     // Someone who is still signed in can open this page too, so the server is asked.
     event.waitUntil(ORDERS.renew({}).catch(() => {}));
   }
@@ -110,17 +112,17 @@ function regionOf({ mode, headers }) {
 }
 
 async function region(request, address) {
-  const shelf = await Shelf.open();
+  const store = await OfflineStore.open();
   const wanted = regionOf(request);
-  const candidates = [shelf.find(address), shelf.find(ROUTES.available)];
-  const copy = candidates.find((each) => shelf.holds(each) && each.region === wanted);
-  const kept = copy && (await shelf.read(copy));
+  const candidates = [store.find(address), store.find(ROUTES.available)];
+  const copy = candidates.find((each) => store.holds(each) && each.region === wanted);
+  const kept = copy && (await store.read(copy));
   if (!kept) return null;
   const headers = new Headers(kept.headers);
-  const saves = shelf.savesMissingFrom(copy);
+  const saves = store.savesMissingFrom(copy);
   const about = {
-    at: shelf.index.held[copy.url].at,
-    today: shelf.today,
+    at: store.index.held[copy.url].at,
+    today: store.today,
     added: saves.map(({ added }) => added).filter(Boolean).reverse(),
     note: saves.find(({ note }) => note && copy.keptFor.endsWith(`/${note.id}/`))?.note,
   };
@@ -132,11 +134,11 @@ const inAscii = (json) => json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeA
 
 /** The empty shell, told which regions to load. offline/reading.js loads them. */
 async function wholePage(address, serversOwn) {
-  const shelf = await Shelf.open();
-  const shell = shelf.holds(shelf.find(ROUTES.shell)) && (await shelf.read({ url: ROUTES.shell }));
+  const store = await OfflineStore.open();
+  const shell = store.holds(store.find(ROUTES.shell)) && (await store.read({ url: ROUTES.shell }));
   if (!shell) return serversOwn ?? keptFile(ROUTES.unreachable);
-  const copy = shelf.find(address);
-  const isPanel = shelf.holds(copy) && copy.region === "panel";
+  const copy = store.find(address);
+  const isPanel = store.holds(copy) && copy.region === "panel";
   // A panel's address begins with that of its list.
   const behind = isPanel ? address.match(/^\/[^/]+\//)[0] : address;
   const quoted = (text) => `"${text.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt()};`)}"`;

@@ -4,31 +4,31 @@ const COPIES = "nexus-copies";
 const INDEX = "/offline/index";
 const MAX_SAVES = 30;
 
-class Shelf {
+class OfflineStore {
   static #current;
   /** The copies that the server refused, which are not asked for at every turn. */
   failed = new Set();
 
   static open() {
-    Shelf.#current ??= (async () => {
+    OfflineStore.#current ??= (async () => {
       const cache = await caches.open(COPIES);
-      return new Shelf(cache, await (await cache.match(INDEX))?.json());
+      return new OfflineStore(cache, await (await cache.match(INDEX))?.json());
     })();
-    return Shelf.#current;
+    return OfflineStore.#current;
   }
 
   /** Work that is under way holds the deleted cache, so what it still writes goes nowhere. */
   static clear() {
-    Shelf.#current = caches.delete(COPIES).then(async () => new Shelf(await caches.open(COPIES)));
-    return Shelf.#current;
+    OfflineStore.#current = caches.delete(COPIES).then(async () => new OfflineStore(await caches.open(COPIES)));
+    return OfflineStore.#current;
   }
 
-  /** The shelf of this user. Anyone else's is cleared. */
+  /** The store of this user. Anyone else's is cleared. */
   static async of(user) {
-    let shelf = await Shelf.open();
-    if (shelf.index.user && shelf.index.user !== user) shelf = await Shelf.clear();
-    shelf.index.user = user;
-    return shelf;
+    let store = await OfflineStore.open();
+    if (store.index.user && store.index.user !== user) store = await OfflineStore.clear();
+    store.index.user = user;
+    return store;
   }
 
   constructor(cache, stored) {

@@ -7,6 +7,6 @@ self.addEventListener("activate", (event) => {
 
 /** An earlier release kept copies on every device. Where they are wanted, the same notes are fetched again. */
 async function dropUnaskedCopies() {
-  const { index } = await Shelf.open();
-  if (!index.isWanted) (await Shelf.clear()).index.opened = index.opened;
+  const { index } = await OfflineStore.open();
+  if (!index.isWanted) (await OfflineStore.clear()).index.opened = index.opened;
 }

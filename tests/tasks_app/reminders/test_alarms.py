@@ -22,7 +22,7 @@ def newest(api):
 
 
 def toasts(viewer):
-    return [alert["html"] for alert in signed_in(viewer).get("/pulse/").json()["alerts"]]
+    return [alert["html"] for alert in signed_in(viewer).get("/poll/").json()["alerts"]]
 
 
 def mute(api, path, is_muted=True):

@@ -71,10 +71,10 @@ def test_it_asks_for_no_attention_on_any_page(api, viewer, remind, fired_by, tas
         )
 
     assert shown() == ([True] * 3, ["Due now", "Tomorrow"])
-    assert len(client.get("/pulse/").json()["alerts"]) == 1
+    assert len(client.get("/poll/").json()["alerts"]) == 1
     close(api, task, ending)
     assert shown() == ([False] * 3, ["Paused"])
-    assert client.get("/pulse/").json()["alerts"] == []
+    assert client.get("/poll/").json()["alerts"] == []
     reopen(api, viewer, task)
     assert shown() == ([True] * 3, ["Due now", "Tomorrow"])
 

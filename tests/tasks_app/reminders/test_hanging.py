@@ -25,7 +25,7 @@ def test_remind_me_hangs_a_reminder_that_shows_its_item(api, viewer, fired_by, k
     fired_by(NINE)
 
     assert "Call back" in section(client, url)
-    assert "&lt;i&gt;Proofs" in client.get("/pulse/").json()["alerts"][0]["html"]
+    assert "&lt;i&gt;Proofs" in client.get("/poll/").json()["alerts"][0]["html"]
     assert "&lt;i&gt;Proofs" in client.get(f"/reminders/{reminder['id']}/").text
     api.ok("DELETE", f"{kind}/{item['id']}")
     assert f"A deleted {kind[:-1]}" in client.get(f"/reminders/{reminder['id']}/").text

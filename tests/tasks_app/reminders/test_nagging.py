@@ -21,7 +21,7 @@ def test_a_nag_raises_the_same_notification_again(api, viewer, remind, fired_by)
     fired_by("2027-03-22T09:05:00Z")
     fired_by("2027-03-22T09:10:00Z")
     assert listed(api) == [(2, False)]
-    assert len(signed_in(viewer).get("/pulse/").json()["alerts"]) == 1
+    assert len(signed_in(viewer).get("/poll/").json()["alerts"]) == 1
 
 
 def test_missed_nags_add_up_to_one(api, remind, fired_by):

@@ -1,6 +1,7 @@
 // Asks the server whether anything has changed or fallen due, while this tab is visible.
 import { sessionNews } from "./offline/forgetting.js";
-import { main } from "./regions.js";
+import { pageRefreshed } from "./refresh.js";
+import { shownState } from "./regions.js";
 import { toasts } from "./toasts.js";
 
 // Leaves a second to show another device's change within fifteen.
@@ -14,44 +15,43 @@ let timer;
 let latest;
 let kept;
 
-const shown = () => main.firstElementChild.dataset;
 // Preferences are in the user's record, which has a version of its own.
-const isShown = (pulse) => `${pulse.revision}` === shown().revision && `${pulse.userVersion}` === shown().userVersion;
+const isShown = (answer) => `${answer.revision}.${answer.userVersion}` === shownState();
 
-async function beat({ isRoutine = false, isInDoubt = false } = {}) {
+async function poll({ isRoutine = false, isInDoubt = false } = {}) {
   clearTimeout(timer);
   if (document.hidden && !isInDoubt) return;
   const asked = (latest = ask(isRoutine));
   const detail = await asked;
-  const { pulse } = detail;
+  const { answer } = detail;
   if (asked !== latest) return;
-  document.dispatchEvent(new CustomEvent("nexus:pulse", { detail }));
-  const wait = Math.max(SOONEST_MS, Math.min(EVERY_MS, pulse?.nextDueInMs ?? EVERY_MS));
-  timer = setTimeout(beat, wait, { isRoutine: true });
-  if (!pulse) return;
-  const hasNewAlert = showAlerts(pulse);
-  if (hasNewAlert || !isShown(pulse)) {
-    htmx.trigger(document.body, "nexus:refresh", { fromPulse: true });
-  }
+  document.dispatchEvent(new CustomEvent("nexus:poll", { detail }));
+  const wait = Math.max(SOONEST_MS, Math.min(EVERY_MS, answer?.nextDueInMs ?? EVERY_MS));
+  timer = setTimeout(poll, wait, { isRoutine: true });
+  if (!answer) return;
+  const hasNewAlert = showAlerts(answer);
+  // A write's poll is often answered before its refresh, which then needs no second one.
+  await pageRefreshed();
+  if (hasNewAlert || !isShown(answer)) htmx.trigger(document.body, "nexus:refresh", { skipsPoll: true });
 }
 
 async function ask(isRoutine) {
   try {
-    const last = Date.now() < kept?.until && kept.pulse;
+    const last = Date.now() < kept?.until && kept.answer;
     // A receipt gets a cheaper read, which could miss a write that this tab has just made.
     const receipt = last && isRoutine && isShown(last) ? kept.receipt : "";
-    const url = `/pulse/?${new URLSearchParams({ heard: last ? last.state : "", receipt })}`;
+    const url = `/poll/?${new URLSearchParams({ heard: last ? last.state : "", receipt })}`;
     const response = await fetch(url, { cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(EVERY_MS) });
     const user = response.headers.get("Nexus-User");
-    if (user && user !== document.body.dataset.user) return { pulse: null, isOtherUser: true };
-    if (response.status === 204) return { pulse: last };
-    const pulse = response.ok ? await response.json() : null;
+    if (user && user !== document.body.dataset.user) return { answer: null, isOtherUser: true };
+    if (response.status === 204) return { answer: last };
+    const answer = response.ok ? await response.json() : null;
     // Only a whole answer times what falls due, so none is kept into the last poll before that.
-    const until = Date.now() + Math.min(TRUSTED_MS, (pulse?.nextDueInMs ?? Infinity) - EVERY_MS);
-    kept = pulse && { pulse, until, receipt: response.headers.get("Nexus-Receipt") };
-    return { pulse, isSignedOut: response.type === "opaqueredirect" };
+    const until = Date.now() + Math.min(TRUSTED_MS, (answer?.nextDueInMs ?? Infinity) - EVERY_MS);
+    kept = answer && { answer, until, receipt: response.headers.get("Nexus-Receipt") };
+    return { answer, isSignedOut: response.type === "opaqueredirect" };
   } catch {
-    return { pulse: null };
+    return { answer: null };
   }
 }
 
@@ -84,11 +84,11 @@ function showOverflow(unsent) {
   else if (!overflow.isConnected) toasts.prepend(overflow);
 }
 
-// A write may have answered an alert or set an earlier due time.
+// A write may have answered an alert or set an earlier due time. A refresh by the clock follows none.
 document.addEventListener("nexus:refresh", ({ detail }) => {
-  if (!detail?.fromPulse) beat();
+  if (!detail?.skipsPoll) poll();
 });
-document.addEventListener("visibilitychange", beat);
-addEventListener("online", beat);
-sessionNews.addEventListener("message", ({ data }) => data === "in doubt" && beat({ isInDoubt: true }));
-beat();
+document.addEventListener("visibilitychange", poll);
+addEventListener("online", poll);
+sessionNews.addEventListener("message", ({ data }) => data === "in doubt" && poll({ isInDoubt: true }));
+poll();

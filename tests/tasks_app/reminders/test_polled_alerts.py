@@ -18,8 +18,8 @@ def client(viewer):
     return signed_in(viewer)
 
 
-def pulse(client):
-    return client.get("/pulse/").json()
+def poll(client):
+    return client.get("/poll/").json()
 
 
 def test_the_page_is_told_when_to_ask_and_asks_often_until_the_worker_acts(
@@ -27,32 +27,32 @@ def test_the_page_is_told_when_to_ask_and_asks_often_until_the_worker_acts(
 ):
     quiet = {"revision": 0, "userVersion": 1, "nextDueInMs": None, "alerts": []}
     head = viewer.refreshed().revision
-    assert pulse(client) == quiet | {"state": f"{head.epoch}.0.{head.sign_in_stamp}:1"}
+    assert poll(client) == quiet | {"state": f"{head.epoch}.0.{head.sign_in_stamp}:1"}
     remind()
-    assert pulse(client).items() >= {"revision": 1, "nextDueInMs": 3_600_000}.items()
+    assert poll(client).items() >= {"revision": 1, "nextDueInMs": 3_600_000}.items()
 
     clock.shift(timedelta(hours=1, seconds=1))
-    assert pulse(client)["nextDueInMs"] < 1000
+    assert poll(client)["nextDueInMs"] < 1000
     fired_by("2027-03-22T09:00:02Z")
-    assert (len(pulse(client)["alerts"]), pulse(client)["nextDueInMs"]) == (1, None)
+    assert (len(poll(client)["alerts"]), poll(client)["nextDueInMs"]) == (1, None)
 
 
 def test_the_page_stops_hurrying_when_no_worker_runs(client, remind, clock):
     remind("2027-03-22T07:00:00Z")
-    assert pulse(client)["nextDueInMs"] < 1000
+    assert poll(client)["nextDueInMs"] < 1000
 
     clock.shift(timedelta(seconds=30))
-    assert pulse(client)["nextDueInMs"] is None
+    assert poll(client)["nextDueInMs"] is None
 
 
 def test_an_idle_poll_costs_one_batch_read(client, remind, fired_by, table):
     remind(rrule="FREQ=HOURLY")
     fired_by(NINE)
-    first = pulse(client)
+    first = poll(client)
 
     counting = CountingTable(table)
     with using_table(counting):
-        assert pulse(client) == first
+        assert poll(client) == first
     assert (len(first["alerts"]), counting.calls) == (1, ["batch_get"])
 
 
@@ -61,10 +61,10 @@ def test_a_few_alerts_show_as_text_and_only_to_their_owner(client, stranger, rem
         remind(title="<b>Call</b>")
     fired_by(NINE)
 
-    alerts = pulse(client)["alerts"]
+    alerts = poll(client)["alerts"]
     assert len(alerts) == MAX_ALERTS
     assert all("&lt;b&gt;Call" in alert["html"] for alert in alerts)
-    assert pulse(signed_in(stranger))["alerts"] == []
+    assert poll(signed_in(stranger))["alerts"] == []
 
 
 def test_closing_a_toast_leaves_its_reminder_alone(client, api, remind, fired_by):
@@ -73,7 +73,7 @@ def test_closing_a_toast_leaves_its_reminder_alone(client, api, remind, fired_by
     [notification] = api.ok("GET", "notifications")["items"]
 
     client.post(f"/alerts/{notification['id']}/close/")
-    assert (pulse(client)["alerts"], api.ok("GET", path)["version"]) == ([], 1)
+    assert (poll(client)["alerts"], api.ok("GET", path)["version"]) == ([], 1)
 
 
 def test_an_alert_whose_item_is_gone_is_settled(client, viewer, remind, fired_by):
@@ -82,6 +82,6 @@ def test_an_alert_whose_item_is_gone_is_settled(client, viewer, remind, fired_by
     viewer.refresh()
     use_case(lambda work: work.delete(reminders.get(work, reminder_id)))(viewer)
 
-    assert pulse(client)["alerts"] == []
+    assert poll(client)["alerts"] == []
     viewer.refresh()
     assert viewer.revision.count(UNSEEN_COUNT) == 0
