@@ -18,7 +18,7 @@ from calendar_app.actions.calendars import (
 )
 from calendar_app.actions.events import create_event, delete_event, edit_event
 from calendar_app.actions.locating import Located, locate
-from calendar_app.actions.removals import Removal, restore_removal
+from calendar_app.actions.trash import Removal, restore_removal
 from calendar_app.alarms.kind import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event, EventStatus
@@ -35,13 +35,13 @@ from nexus_site.core.capabilities import (
     Command,
     Container,
     DueTimes,
-    Found,
     History,
     Lists,
-    Period,
     PlainEnglish,
     Search,
-    Series,
+    SearchMatch,
+    SearchPeriod,
+    SeriesSupport,
     SpaceLender,
     Timeline,
     Trash,
@@ -124,7 +124,7 @@ class EventTimeline(Timeline[EventRow]):
         ]
 
 
-class EventSeries(Series[Event]):
+class EventSeries(SeriesSupport[Event]):
     def reference(
         self, viewer: Viewer, entity: Event, recurrence_id: Moment | None = None
     ) -> Reference:
@@ -177,7 +177,7 @@ class EventSeries(Series[Event]):
         return restore_removal(work, earlier, overrides, Removal.from_json(cut))
 
 
-def _found(viewer: Viewer, entity: Event, period: Period) -> Found:
+def _found(viewer: Viewer, entity: Event, period: SearchPeriod) -> SearchMatch:
     if entity.is_master:
         reference = _occurrence_to_show(viewer, entity, period)
     elif entity.is_attached:
@@ -189,10 +189,10 @@ def _found(viewer: Viewer, entity: Event, period: Period) -> Found:
         reference = event_kind.reference(viewer, entity)
     day = local_date(reference.at or entity.start_utc, viewer.zone)
     names = {calendar.id: calendar.name for calendar in calendars.short_list(viewer)}
-    return Found(reference, url_of("calendar:day", day), names.get(entity.calendar_id, ""))
+    return SearchMatch(reference, url_of("calendar:day", day), names.get(entity.calendar_id, ""))
 
 
-def _occurrence_to_show(viewer: Viewer, master: Event, period: Period) -> Reference:
+def _occurrence_to_show(viewer: Viewer, master: Event, period: SearchPeriod) -> Reference:
     # A rule that is too slow to work out leaves the series to stand for itself.
     with suppress(InvalidInput, NotFound), limited_work():
         for start in starts_to_show(viewer, master, period):

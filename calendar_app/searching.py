@@ -6,7 +6,7 @@ from itertools import islice
 
 from calendar_app.event import Event
 from calendar_app.occurrences import last_end
-from nexus_site.core.capabilities import Period, Searchable
+from nexus_site.core.capabilities import Searchable, SearchPeriod
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import LAST_YEAR, Moment, local_date, resolve
 
@@ -26,7 +26,7 @@ def searchable_event(event: Event) -> Searchable:
     )
 
 
-def starts_to_show(viewer: Viewer, master: Event, period: Period) -> Iterator[Moment]:
+def starts_to_show(viewer: Viewer, master: Event, period: SearchPeriod) -> Iterator[Moment]:
     """The next starts, then the last, then the first in the period. Some may lie outside it."""
     schedule, zone = master.schedule(viewer.zone), viewer.zone
     now = resolve(viewer.today, zone) if master.is_all_day else viewer.now
@@ -37,7 +37,7 @@ def starts_to_show(viewer: Viewer, master: Event, period: Period) -> Iterator[Mo
     yield from islice(schedule.onwards(since), _CANDIDATES)
 
 
-def is_within(viewer: Viewer, start: Moment, period: Period) -> bool:
+def is_within(viewer: Viewer, start: Moment, period: SearchPeriod) -> bool:
     day = local_date(start, viewer.zone)
     return (period.since or day) <= day and (period.before is None or day < period.before)
 

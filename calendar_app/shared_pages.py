@@ -11,7 +11,7 @@ from calendar_app.publishing.publication import publications_of
 from calendar_app.repositories import calendars
 from calendar_app.views.week import week_url
 from nexus_site.accounts.lost_secrets import LostSecret
-from nexus_site.core.capabilities import Period
+from nexus_site.core.capabilities import SearchPeriod
 from nexus_site.core.entry import Entry
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.reference import Reference
@@ -50,7 +50,9 @@ def _coming(viewer: Viewer, space: Space) -> Iterator[Reference]:
         is_over = not event.is_master and resolve(event.end_utc, viewer.zone) < viewer.now
         if not is_over and event.status is not EventStatus.CANCELLED:
             with suppress(NotFound):
-                yield kind_of(event).found(viewer, event, Period(since=viewer.today)).reference
+                yield (
+                    kind_of(event).found(viewer, event, SearchPeriod(since=viewer.today)).reference
+                )
 
 
 def copies(viewer: Viewer, opened: Sequence[str]) -> Iterator[Copy]:

@@ -22,7 +22,6 @@ api = build_api(
         "calendar_app.ical.api.router",
         "calendar_app.api.calendars.router",
         "calendar_app.api.events.router",
-        "calendar_app.api.occurrences.router",
         "tasks_app.tasks.api.router",
         "tasks_app.projects.api.router",
         "tasks_app.blocks.api.router",

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
+from nexus_site.web.reversing import address_about, item_named_in
 from notes_app import actions, meeting_notes, task_lines
 from notes_app.note import Note
 

@@ -21,7 +21,7 @@ from calendar_app.actions.events import (
 )
 from calendar_app.actions.locating import Located, locate
 from calendar_app.actions.pointers import retarget_moved_links
-from calendar_app.actions.removals import Removal, trash_parts
+from calendar_app.actions.trash import Removal, trash_parts
 from calendar_app.actions.whole_series import Pair, change_series, existing_event
 from calendar_app.event import Event
 from calendar_app.parts_edit import EditedPart, edit_parts, rule_across

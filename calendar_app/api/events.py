@@ -1,4 +1,4 @@
-"""Events, series and single occurrences in the API."""
+"""Events, series and their occurrences in the API."""
 
 from typing import Any
 
@@ -11,13 +11,18 @@ from calendar_app.actions.locating import locate
 from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus
-from calendar_app.repositories import events
-from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
+from calendar_app.kinds import in_calendars
+from calendar_app.occurrences import EventRow
+from calendar_app.repositories import calendars, events
+from nexus_site.api.requests import ApiRequest, Body, PageParams, WindowParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
+from nexus_site.core.entity import Value
 from nexus_site.core.linkable import AskedLink
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import Moment, parse_moment
+from nexus_site.reads.agenda import agenda_of
+from nexus_site.reads.timeline import rows_near
 
 router = Router(tags=["events"], by_alias=True)
 
@@ -61,6 +66,25 @@ class FutureParams(BaseModel):
 class WholeSeries(BaseModel):
     master: Event
     overrides: list[Event]
+
+
+class OccurrenceParams(WindowParams):
+    calendar_id: str | None = None
+
+
+class ListedOccurrence(Value):
+    type: str
+    id: str
+    recurrence_id: str | None
+    title: str
+    is_all_day: bool
+    start_utc: str
+    end_utc: str
+
+
+class Occurrences(BaseModel):
+    items: list[ListedOccurrence]
+    left_out: dict[str, Any] | None = Field(None, alias="leftOut")
 
 
 @router.get("events", response=PageOf[Event])
@@ -168,3 +192,16 @@ def _moment(recurrence_id: str, field: str = "recurrence_id") -> Moment:
         return parse_moment(recurrence_id)
     except ValueError as error:
         raise InvalidInput(str(error), field) from None
+
+
+@router.get("occurrences", response=Occurrences)
+def list_occurrences(request: ApiRequest, params: Query[OccurrenceParams]) -> HttpResponse:
+    """Each uncancelled occurrence that overlaps those local days, by start."""
+    viewer, window = request.viewer, params.window(request.viewer.zone)
+    near = [row for row in rows_near(viewer, window) if isinstance(row, EventRow)]
+    if params.calendar_id:
+        # Before expanding, so that other calendars do not count towards the limit.
+        near = in_calendars(near, {calendars.get(viewer, params.calendar_id).id})
+    entries, left_out = agenda_of(viewer, near, window, with_hidden=True)
+    items = [entry.as_json() for entry in entries if not entry.is_cancelled]
+    return as_json({"items": items} | left_out.as_json())

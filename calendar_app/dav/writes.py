@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from calendar_app.actions.events import delete_event
-from calendar_app.actions.removals import trash_newly_excluded
+from calendar_app.actions.trash import trash_newly_excluded
 from calendar_app.actions.whole_series import put_event
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle

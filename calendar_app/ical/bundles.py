@@ -12,7 +12,7 @@ from calendar_app.ical.read_event import Reading, read_event
 from calendar_app.ical.stamps import rank
 from calendar_app.ical.write_event import write_event
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.ical_originals.large_lines import Part, set_apart
+from nexus_site.features.ical_originals.large_lines import LargeLine, set_apart
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.facets import clipped
@@ -44,7 +44,7 @@ class Arrival(NamedTuple):
     name: str
     problems: list[str]
     # What its events have no room for.
-    parts: Sequence[Part] = ()
+    parts: Sequence[LargeLine] = ()
 
 
 def entries_by_uid(entries: Iterable[Entry], component: str = "VEVENT") -> dict[str, list[Entry]]:

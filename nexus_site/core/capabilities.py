@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity, own_fields
 from nexus_site.core.entry import Entry, EntrySource, Repeat
-from nexus_site.core.history_words import Happening, Phrase, plain_words
+from nexus_site.core.history_words import HistoryEntry, Phrase, plain_words
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.repository import E
 from nexus_site.core.timers import Timer
@@ -89,7 +89,7 @@ class History(Generic[E]):
     words: Callable[[Viewer, E, E], Iterable[Phrase]] = plain_words
     origin: Callable[[Viewer, E], Phrase | None] = _none
     # What belongs in an item's history though it changed another entity.
-    related: Callable[[Viewer, E], Iterable[Happening]] = _empty
+    related: Callable[[Viewer, E], Iterable[HistoryEntry]] = _empty
     # The text fields whose earlier versions can be compared and restored, with their labels.
     compared_fields: Mapping[str, str] = field(default_factory=dict)
 
@@ -137,14 +137,14 @@ def plain_searchable(entity: Entity) -> Searchable:
     return Searchable(title, text, entity.updated_at, tags=tags)
 
 
-class Period(NamedTuple):
+class SearchPeriod(NamedTuple):
     """The days from `since` up to, but without, `before`. None leaves that end open."""
 
     since: date | None = None
     before: date | None = None
 
 
-class Found(NamedTuple):
+class SearchMatch(NamedTuple):
     """Where a search result leads."""
 
     reference: Reference
@@ -160,7 +160,7 @@ class Search(Generic[E]):
 
     text: Callable[[E], Searchable] = plain_searchable
     # Where a result leads. It raises `NotFound` if the item does not show in the period.
-    found: Callable[[Viewer, E, Period], Found] | None = None
+    found: Callable[[Viewer, E, SearchPeriod], SearchMatch] | None = None
     # The ids that a `Searchable.container` may have, for its item to be found.
     live_containers: Callable[[Viewer], Iterable[str]] = _empty
     # More text, which is stored apart and changes with the entity of that type and the same id.
@@ -220,7 +220,7 @@ class Timeline(Generic[S]):
         return ()
 
 
-class Series(Protocol[E]):
+class SeriesSupport(Protocol[E]):
     """The items have occurrences, which can be pointed at, changed and deleted one by one."""
 
     def reference(self, viewer: Viewer, entity: E, recurrence_id: Moment | None) -> Reference:

@@ -114,7 +114,7 @@ class Repeat(NamedTuple):
     is_frequent: bool = False
 
 
-class Cut(NamedTuple):
+class TruncatedItem(NamedTuple):
     """An item that lacks entries. Those before `since` are all there."""
 
     since: datetime
@@ -126,7 +126,7 @@ class LeftOut:
     """False if nothing is."""
 
     # The first few, by `since`.
-    cuts: tuple[Cut, ...] = ()
+    cuts: tuple[TruncatedItem, ...] = ()
     count: int = 0
     # One whose missing times are not free.
     busy: Item | None = None
@@ -213,7 +213,7 @@ class _Room:
             self._cut(repeats[index].item, since)
 
     def left_out(self) -> LeftOut:
-        cuts = sorted(Cut(since, item) for item, since in self._cuts.items())
+        cuts = sorted(TruncatedItem(since, item) for item, since in self._cuts.items())
         busy = next((cut.item for cut in cuts if cut.item.is_busy), None)
         return LeftOut(tuple(cuts[:_MOST_LISTED]), len(cuts), busy)
 

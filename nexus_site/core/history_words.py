@@ -22,7 +22,7 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Happening:
+class HistoryEntry:
     at: datetime
     phrase: Phrase
     # The earlier version that this replaced, if that can be compared and restored.

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.text import slugify
 
 from nexus_site.core import capabilities as can
-from nexus_site.core.capabilities import Found, Period
+from nexus_site.core.capabilities import SearchMatch, SearchPeriod
 from nexus_site.core.entity import Entity, markdown_fields_of
 from nexus_site.core.entry import EntrySource
 from nexus_site.core.reference import Reference, Target
@@ -65,7 +65,7 @@ class Kind(Generic[E]):
     # A kind has these only if it declares them.
     search: can.Search[E] | None = None
     timeline: can.Timeline[Any] | None = None
-    series: can.Series[E] | None = None
+    series: can.SeriesSupport[E] | None = None
     due: can.DueTimes[E] | None = None
     container: can.Container | None = None
     space_lender: can.SpaceLender[E] | None = None
@@ -118,11 +118,11 @@ class Kind(Generic[E]):
             at=pill.at,
         )
 
-    def found(self, viewer: Viewer, entity: E, period: Period) -> Found:
+    def found(self, viewer: Viewer, entity: E, period: SearchPeriod) -> SearchMatch:
         """Where it leads as a search result. `NotFound` if it does not show in the period."""
         if self.search and self.search.found:
             return self.search.found(viewer, entity, period)
-        return Found(self.reference(viewer, entity))
+        return SearchMatch(self.reference(viewer, entity))
 
 
 def uncounted(entity: Entity) -> Mapping[str, int]:

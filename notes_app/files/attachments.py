@@ -21,10 +21,10 @@ from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.search import index
 from nexus_site.reads.search.query import MAX_QUERY_LENGTH, SearchQuery
-from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.request import UserRequest
+from nexus_site.web.reversing import address_about, item_named_in
 from nexus_site.web.space_sections import SpaceSection
 from notes_app.files.forms import name_of
 

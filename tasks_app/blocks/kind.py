@@ -1,7 +1,7 @@
 """What the rest of Nexus needs to know about time blocks."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
+from datetime import date, datetime, time, timedelta
 
 from django.urls import reverse
 
@@ -12,11 +12,11 @@ from nexus_site.core.kinds import Kind
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.fields import Color
-from nexus_site.lib.moments import Window
+from nexus_site.lib.moments import DAY, Window, resolve
+from nexus_site.reads.agenda import entries_in
 from tasks_app.blocks.actions import create_block, delete_block, edit_block
 from tasks_app.blocks.block import TimeBlock, TitledBlock
 from tasks_app.blocks.repository import blocks
-from tasks_app.blocks.samples import save_sample_blocks
 from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.addresses import task_url
 from tasks_app.tasks.repository import tasks
@@ -24,6 +24,10 @@ from tasks_app.tasks.task import Task
 
 _COLOR = Color.BLUE
 _tasks_shown: ViewerCache[dict[str, Task]] = ViewerCache(capacity=5_000)
+
+# The days from today until each sample task's block.
+_DAYS = {"Audit site navigation": -2, "Write launch post": 0, "Check redirects": 2}
+_LIKED_HOURS = (13, 10, 15, 16)
 
 
 class BlockTimeline(Timeline[TimeBlock]):
@@ -36,7 +40,7 @@ class BlockTimeline(Timeline[TimeBlock]):
         owners = tasks_of(viewer, within)
         for block in within:
             if (task := owners.get(block.task_id)) and not block.is_freed_by(task):
-                yield entry_for(block, task)
+                yield block_entry(block, task)
 
 
 def _pill(viewer: Viewer, entity: TimeBlock) -> Pill:
@@ -53,7 +57,7 @@ def _example(viewer: Viewer) -> TimeBlock:
     return create_block(viewer, task.id, start_utc=start, end_utc=start + timedelta(hours=1))
 
 
-def entry_for(block: TimeBlock, task: Task) -> Entry:
+def block_entry(block: TimeBlock, task: Task) -> Entry:
     is_done = block.is_done_for(task)
     return Entry(
         source=block,
@@ -82,6 +86,28 @@ def tasks_of(viewer: Viewer, shown: Sequence[TimeBlock]) -> dict[str, Task]:
         return tasks.find_many(viewer, task_ids)
     key = viewer.revision.mark(Task.TYPE), task_ids
     return _tasks_shown.get(viewer, key, lambda: tasks.find_many(viewer, task_ids))
+
+
+def save_sample_blocks(work: Work) -> None:
+    # In order of creation, so a sample takes the place of an older task with the same title.
+    by_title = {task.title: task for task in tasks.every(work)}
+    for title, days in _DAYS.items():
+        task = by_title[title]
+        length = timedelta(minutes=task.minutes_needed)
+        start = _quietest_start(work.committed, work.today + DAY * days, length)
+        create_block(work, task.id, start_utc=start, end_utc=start + length, is_done=task.is_done)
+
+
+def _quietest_start(viewer: Viewer, day: date, length: timedelta) -> datetime:
+    zone = viewer.zone
+    busy = [entry for entry in entries_in(viewer, Window(day, 1, zone)) if entry.is_busy]
+
+    def clashes(start: datetime) -> int:
+        end = start + length
+        return sum(resolve(e.start, zone) < end and start < resolve(e.end, zone) for e in busy)
+
+    starts = (resolve(datetime.combine(day, time(hour)), zone) for hour in _LIKED_HOURS)
+    return min(starts, key=clashes)
 
 
 block_kind = Kind(

@@ -5,7 +5,7 @@ from typing import Any
 from nexus_site.core.viewer import Viewer
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from tasks_app.blocks.block import unplanned_minutes
-from tasks_app.blocks.kind import entry_for
+from tasks_app.blocks.kind import block_entry
 from tasks_app.blocks.repository import blocks
 from tasks_app.tasks.task import Task
 
@@ -18,7 +18,7 @@ def _scheduled(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:
         return None
     return {
         "task": task,
-        "entries": [entry_for(block, task) for block in kept],
+        "entries": [block_entry(block, task) for block in kept],
         "planned": sum(block.minutes for block in kept),
         "unplanned": unplanned_minutes(task, kept) if task.status.is_open else 0,
     }

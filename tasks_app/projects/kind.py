@@ -8,13 +8,13 @@ from nexus_site.core.capabilities import (
     Actions,
     Command,
     Container,
-    Found,
     History,
     Lists,
-    Period,
     Pill,
     Search,
     Searchable,
+    SearchMatch,
+    SearchPeriod,
     Timeline,
     Trash,
 )
@@ -42,8 +42,8 @@ class ProjectTimeline(Timeline[Project]):
                 yield deadline_entry(project, project.deadline)
 
 
-def _found(viewer: Viewer, entity: Project, period: Period) -> Found:
-    return Found(project_kind.reference(viewer, entity), page_url(entity))
+def _found(viewer: Viewer, entity: Project, period: SearchPeriod) -> SearchMatch:
+    return SearchMatch(project_kind.reference(viewer, entity), page_url(entity))
 
 
 def _searchable(entity: Project) -> Searchable:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from itertools import islice
 from typing import Any
 
@@ -23,6 +23,7 @@ from nexus_site.core.capabilities import (
 )
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.entry import Entry, Item, Repeat
+from nexus_site.core.history_words import Phrase, mid_sentence, say, text_words, title_words
 from nexus_site.core.kinds import Kind
 from nexus_site.core.notifications import (
     LATE_AFTER,
@@ -40,6 +41,7 @@ from nexus_site.lib.markdown.links import links_as_words
 from nexus_site.lib.moments import DAY, Moment, Window, format_moment, resolve
 from nexus_site.web import formats
 from nexus_site.web.reversing import item_url
+from nexus_site.web.snoozing import next_weekday, next_whole_hour
 from tasks_app.reminders.actions import (
     create_reminder,
     delete_reminder,
@@ -56,15 +58,15 @@ from tasks_app.reminders.firings import (
     record_firing,
     rewind_firing,
 )
-from tasks_app.reminders.history import reminder_words
 from tasks_app.reminders.panel_section import is_holder_gone
 from tasks_app.reminders.pausing import is_paused, not_paused
 from tasks_app.reminders.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.repository import OPEN_COUNT, reminders
-from tasks_app.reminders.samples import sample_reminders
 
 # One that repeats every minute would otherwise bury the week.
 MAX_ENTRIES_A_DAY = 25
+
+_SUNDAY = 6
 
 
 class ReminderTimeline(Timeline[Reminder]):
@@ -74,7 +76,7 @@ class ReminderTimeline(Timeline[Reminder]):
         for reminder in not_paused(viewer, entities):
             if not reminder.rrule:
                 for moment in reminder.times_between(window.start, window.end, window.zone):
-                    yield entry_for(reminder, moment, window.zone)
+                    yield reminder_entry(reminder, moment, window.zone)
 
     def repeats(
         self, viewer: Viewer, entities: Sequence[Reminder], window: Window
@@ -189,7 +191,7 @@ def _sample(work: Work) -> None:
         work.save(reminder)
 
 
-def entry_for(reminder: Reminder, moment: Moment, zone: tzinfo) -> Entry:
+def reminder_entry(reminder: Reminder, moment: Moment, zone: tzinfo) -> Entry:
     instant = resolve(moment, zone)
     return Entry(
         source=reminder,
@@ -221,9 +223,42 @@ def _repeats_in(reminder: Reminder, window: Window) -> Iterator[Entry]:
     for day in window.dates:
         times = reminder.times_between(resolve(day, zone), resolve(day + DAY, zone), zone)
         for number, moment in enumerate(islice(times, MAX_ENTRIES_A_DAY), start=1):
-            entry = entry_for(reminder, moment, zone)
+            entry = reminder_entry(reminder, moment, zone)
             is_last = number == MAX_ENTRIES_A_DAY
             yield replace(entry, first_skipped=next(times, None)) if is_last else entry
+
+
+def reminder_words(viewer: Viewer, before: Reminder, after: Reminder) -> Iterator[Phrase]:
+    due = mid_sentence(formats.when(after.due, viewer))
+    if before.is_finished and not after.is_finished:
+        yield say("Reopened")
+    elif after.is_finished and before.status is not after.status:
+        yield say(after.status.capitalize())
+    elif after.snoozed_until and before.snoozed_until != after.snoozed_until:
+        yield say("Snoozed until {}", due)
+    elif before.due != after.due:
+        yield say("Moved to {}", due)
+    yield from title_words(before.title, after.title)
+    yield from text_words("Note", before.note, after.note)
+    yield from text_words("Repeat", before.rrule, after.rrule)
+    if before.nag_minutes != after.nag_minutes:
+        every = after.nag_minutes and formats.duration(after.nag_minutes)
+        yield say("Nags every {}", every) if every else say("Nagging turned off")
+
+
+def sample_reminders(viewer: Viewer) -> list[Reminder]:
+    soon = resolve(next_whole_hour(viewer), viewer.zone) + timedelta(minutes=15)
+    tomorrow = datetime.combine(viewer.today + DAY, time(18, 30))
+    sunday = datetime.combine(next_weekday(viewer.today, _SUNDAY), time(18))
+    now, tzid = viewer.now, viewer.preferences.default_tzid
+    return [
+        Reminder.new(title=title, note=note, trigger_utc=trigger, rrule=rrule, tzid=tzid, now=now)
+        for title, note, trigger, rrule in (
+            ("Call print shop", "Ask when we can [[Read proofs|read the proofs]].", soon, None),
+            ("Water plants", "", tomorrow, "FREQ=WEEKLY"),
+            ("Plan week", "- Look over the board\n- Pick three priorities", sunday, "FREQ=WEEKLY"),
+        )
+    ]
 
 
 reminder_kind = Kind(

@@ -11,8 +11,8 @@ from nexus_site.core.targets import reference_to, references_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.reading import lineage_of
 from nexus_site.lib.moments import DAY, is_day, resolve
-from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.panel_sections import PanelItem, PanelSection
+from nexus_site.web.reversing import address_about, item_named_in
 from nexus_site.web.snoozing import HOUR, MORNING, QuickTime
 from tasks_app.reminders.reminder import HOLDER_TYPES, Reminder
 from tasks_app.reminders.repository import reminders

@@ -9,7 +9,7 @@ from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import local_date, resolve
 from nexus_site.web.day_sources import DayGroup, DaySource, Line
-from tasks_app.reminders.kind import entry_for
+from tasks_app.reminders.kind import reminder_entry
 from tasks_app.reminders.pausing import not_paused
 from tasks_app.reminders.reminder import Reminder
 from tasks_app.reminders.repository import reminders
@@ -28,7 +28,9 @@ class ReminderSource(DaySource):
         for reminder in not_paused(viewer, reminders.open_until(viewer, viewer.today)):
             moment = reminder.latest_by(viewer.now, viewer.zone)
             if moment and local_date(moment, viewer.zone) < viewer.today:
-                yield _reminder_line(viewer, reminder, entry_for(reminder, moment, viewer.zone))
+                yield _reminder_line(
+                    viewer, reminder, reminder_entry(reminder, moment, viewer.zone)
+                )
 
 
 def _reminder_line(viewer: Viewer, reminder: Reminder, entry: Entry) -> Line:

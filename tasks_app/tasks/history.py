@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nexus_site.core.history_words import (
-    Happening,
+    HistoryEntry,
     Phrase,
     mid_sentence,
     say,
@@ -44,10 +44,10 @@ def task_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
         yield say("Snoozed until {}", until) if until else say("Snooze ended")
 
 
-def schedulings(viewer: Viewer, task: Task) -> Iterator[Happening]:
+def schedulings(viewer: Viewer, task: Task) -> Iterator[HistoryEntry]:
     for block in blocks.of_task(viewer, task.id):
         start = mid_sentence(formats.when(block.start_utc, viewer))
-        yield Happening(block.created_at, say("Scheduled for {}", start))
+        yield HistoryEntry(block.created_at, say("Scheduled for {}", start))
 
 
 def _effort(task: Task) -> str:

@@ -5,7 +5,7 @@ import pytest
 import time_machine
 from django.test import Client
 
-from nexus_site.accounts import joining, password_links, users
+from nexus_site.accounts import password_links, registration, users
 from nexus_site.accounts.user import User
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput, NotFound
@@ -24,10 +24,10 @@ from tests.support.users import new_viewer
 
 @on_both_back_ends
 def test_from_the_set_up_link_to_an_invited_user_and_their_deletion(table, client):
-    link = f"/setup/{joining.new_setup_secret()}/"
+    link = f"/setup/{registration.new_setup_secret()}/"
     assert client.post(link, chosen(username="admin", zone="Asia/Tokyo"))["Location"] == "/"
     assert Client().get(link).status_code == 404
-    assert joining.new_setup_secret() is None
+    assert registration.new_setup_secret() is None
 
     invitation = shown_secret(client.post("/admin/users/new/", {"username": "owner"}))
     owner = Client()
@@ -47,22 +47,22 @@ def test_from_the_set_up_link_to_an_invited_user_and_their_deletion(table, clien
 
 
 def test_set_up_needs_a_printed_link(table, client):
-    joining.new_setup_secret()
+    registration.new_setup_secret()
     assert client.post("/setup/guess/", chosen(username="stranger")).status_code == 404
     assert users.named("stranger") is None
 
 
 def test_of_two_set_up_links_only_one_makes_an_admin(table):
-    first, second = joining.new_setup_secret(), joining.new_setup_secret()
-    joining.add_first_admin(User(name="admin", password_hash="hash"), first)
+    first, second = registration.new_setup_secret(), registration.new_setup_secret()
+    registration.add_first_admin(User(name="admin", password_hash="hash"), first)
     with pytest.raises(InvalidInput, match="an admin already"):
-        joining.add_first_admin(User(name="stranger", password_hash="hash"), second)
+        registration.add_first_admin(User(name="stranger", password_hash="hash"), second)
 
 
 @pytest.mark.parametrize("wants_sample", [True, False])
 def test_the_sample_week_is_a_choice(table, client, wants_sample):
     form = chosen(username="admin", wants_sample=wants_sample)
-    client.post(f"/setup/{joining.new_setup_secret()}/", form)
+    client.post(f"/setup/{registration.new_setup_secret()}/", form)
     assert bool(Viewer.load(users.named("admin").id).revision.count("NOTE")) == wants_sample
 
 
@@ -83,7 +83,7 @@ def test_the_sample_week_is_a_choice(table, client, wants_sample):
     ],
 )
 def test_a_mistake_is_shown_beside_its_field_and_spends_no_link(viewer, client, mistake, field):
-    link = f"/setup/{joining.new_setup_secret()}/"
+    link = f"/setup/{registration.new_setup_secret()}/"
     response = client.post(link, chosen(username="a-stranger") | mistake)
     assert (response.status_code, list(response.context["form"].errors)) == (422, [field])
     assert client.get(link).status_code == 200

@@ -10,7 +10,7 @@ from calendar_app.actions.events import (
 )
 from calendar_app.event import Event, override_id
 from calendar_app.repositories import events
-from nexus_site.accounts.samples import add_sample_week
+from nexus_site.accounts.registration import add_sample_week
 from nexus_site.core.connection import using_table
 from nexus_site.core.use_case import use_case
 from nexus_site.lib.errors import InvalidInput

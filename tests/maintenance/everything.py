@@ -7,9 +7,9 @@ from django.test import Client, override_settings
 from calendar_app.publishing.publication import publish
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
-from nexus_site.accounts import joining, password_links, throttle, users
+from nexus_site.accounts import password_links, registration, throttle, users
 from nexus_site.accounts.rate_limit import Allowances
-from nexus_site.accounts.samples import add_sample_week
+from nexus_site.accounts.registration import add_sample_week
 from nexus_site.core import intents
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
@@ -23,9 +23,9 @@ from nexus_site.features.files.actions import add_file, delete_file
 from nexus_site.features.imports.actions import start_import
 from nexus_site.lib.moments import format_moment
 from nexus_site.ops import heartbeat
-from nexus_site.ops.admin import storage as admin_storage
+from nexus_site.ops.admin import site as admin_storage
 from nexus_site.ops.maintenance.backups.status import BackupStatus
-from nexus_site.ops.worker.due_items import act_if_due
+from nexus_site.ops.worker.handling import act_if_due
 from notes_app.actions import create_note, edit_note
 from tasks_app.reminders.repository import reminders
 from tests.export.life import fill
@@ -39,7 +39,7 @@ NOW = datetime(2027, 3, 22, 7, tzinfo=UTC)
 
 def fill_site():
     """Returns the secrets that it made, which the table holds only as digests."""
-    joining.new_setup_secret()
+    registration.new_setup_secret()
     owner, guest = new_viewer("owner", is_admin=True), new_viewer("guest", "America/New_York")
     add_sample_week(guest)
     fill(owner)
@@ -74,7 +74,7 @@ def _add_from_a_device(viewer):
 
 def _add_site_items(admin, guest):
     assert Client().post("/login/", {"username": "owner", "password": PASSWORD}).status_code == 302
-    joining.switch_sign_up(admin, is_open=True)
+    registration.switch_sign_up(admin, is_open=True)
     admin_storage.set_default_quota(admin, 2**30)
     admin_storage.set_quota(admin, guest, 2**20)
     password_links.create(guest.id, timedelta(days=1))

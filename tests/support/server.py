@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from urllib3 import encode_multipart_formdata
 
-from nexus_site.accounts.samples import add_sample_week
+from nexus_site.accounts.registration import add_sample_week
 from nexus_site.core.connection import using_table
 from nexus_site.store.dynamodb import DynamoTable
 from nexus_site.store.sqlite import SqliteTable

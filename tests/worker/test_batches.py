@@ -12,8 +12,7 @@ from nexus_site.core.use_case import in_chunks
 from nexus_site.features.channels.destination import Channel, NotificationDestination
 from nexus_site.features.jobs.lease import Lease
 from nexus_site.lib.moments import utc_now
-from nexus_site.ops.worker.due_items import finish_some
-from nexus_site.ops.worker.handling import handle_together
+from nexus_site.ops.worker.handling import finish_some, handle_together
 from tasks_app.reminders.actions import create_reminder
 from tasks_app.reminders.repository import reminders
 from tests.support.app import on_both_back_ends, run_worker

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from nexus_site.accounts import anonymous, joining, password_links, reset_mail, throttle, users
+from nexus_site.accounts import anonymous, password_links, registration, reset_mail, throttle, users
 from nexus_site.accounts.forms import (
     ForgottenForm,
     JoinForm,
@@ -18,7 +18,7 @@ from nexus_site.accounts.forms import (
     WelcomeForm,
 )
 from nexus_site.accounts.models import Principal
-from nexus_site.accounts.samples import add_sample_week
+from nexus_site.accounts.registration import add_sample_week
 from nexus_site.accounts.user import User
 from nexus_site.accounts.views.access import let_in, require_form_method
 from nexus_site.core.viewer import Viewer
@@ -75,7 +75,7 @@ def _sign_in_page(request: PageRequest, form: SignInForm) -> HttpResponse:
     context = {
         "form": form,
         "has_admin": users.has_admin(),
-        "is_sign_up_open": joining.is_sign_up_open(),
+        "is_sign_up_open": registration.is_sign_up_open(),
         "can_mail_reset": reset_mail.is_available(),
     }
     return render_bare(request, "accounts/sign_in.html", context)
@@ -91,7 +91,7 @@ def _wanted_page(request: PageRequest) -> str:
 @require_form_method
 def set_up(request: PageRequest, secret: str) -> HttpResponse:
     """Create the first admin, from the link that the server printed."""
-    if not joining.is_setup_secret(secret):
+    if not registration.is_setup_secret(secret):
         raise NotFound(
             "This set-up link no longer works. Sign in, or if there is no admin yet, start the"
             " server again for a new link."
@@ -99,7 +99,7 @@ def set_up(request: PageRequest, secret: str) -> HttpResponse:
     form = JoinForm(request.POST or None, initial={"wants_sample": True})
     if form.is_valid():
         with form.catching_refusals():
-            return _welcome(request, joining.add_first_admin(form.user(), secret), form)
+            return _welcome(request, registration.add_first_admin(form.user(), secret), form)
     return render_bare(request, "accounts/set_up.html", {"form": form})
 
 
@@ -107,7 +107,7 @@ def set_up(request: PageRequest, secret: str) -> HttpResponse:
 @require_form_method
 def sign_up(request: PageRequest) -> HttpResponse:
     """Create an ordinary account, where an admin has opened sign-up."""
-    if not joining.is_sign_up_open():
+    if not registration.is_sign_up_open():
         raise NotFound("Sign-up is closed on this server. Ask an admin for an invitation.")
     form = JoinForm(request.POST or None)
     if form.is_valid():

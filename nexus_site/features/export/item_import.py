@@ -104,6 +104,7 @@ def _settled(work: Work, entity: Entity, sent_version: int) -> Entity:
 
 
 def remapped(value: Any, ids: Ids, user_id: str, field: str = "") -> Any:
+    """Some index keys hold an id without its user, so an export's own ids are never used again."""
     match value:
         case dict():
             return {name: remapped(each, ids, user_id, name) for name, each in value.items()}

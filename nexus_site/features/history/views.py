@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_http_methods, require_safe
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.history_words import Happening
+from nexus_site.core.history_words import HistoryEntry
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.history.difference import difference
@@ -27,7 +27,7 @@ LINES_IN_A_PANEL = 5
 
 
 class HistoryRow(NamedTuple):
-    happening: Happening
+    happening: HistoryEntry
     words: str
     compare_url: str
 
@@ -80,7 +80,7 @@ def _lines(viewer: Viewer, entity: Entity, count: int) -> dict[str, Any]:
     }
 
 
-def _line(entity: Entity, happening: Happening) -> HistoryRow:
+def _line(entity: Entity, happening: HistoryEntry) -> HistoryRow:
     phrase, revision = happening.phrase, happening.revision
     stressed = [format_html("<b>{}</b>", value) for value in phrase.values]
     words = format_html(phrase.pattern, *stressed) if stressed else phrase.pattern

@@ -46,7 +46,7 @@ _FILE_NAMES = ("FILENAME", "X-FILENAME", "X-APPLE-FILENAME", "X-LABEL")
 _POINTER = re.compile(r';ALTREP="nexus-(base64|text|lines):([0-9a-f]{28})"')
 
 
-class Part(NamedTuple):
+class LargeLine(NamedTuple):
     """What is to become a file. The same content of the same item always has the same id."""
 
     id: str
@@ -58,14 +58,16 @@ def size_of(line: str) -> int:
     return len(line.encode(errors="replace")) + 8
 
 
-def set_apart(viewer: Viewer, uid: str, entries: Sequence[Entry]) -> tuple[list[Entry], list[Part]]:
+def set_apart(
+    viewer: Viewer, uid: str, entries: Sequence[Entry]
+) -> tuple[list[Entry], list[LargeLine]]:
     """The entries, each small enough to store, and what was taken out of them."""
     parts = _Parts(viewer, uid)
     return [parts.lightened(entry) for entry in entries], list(parts.by_id.values())
 
 
 @use_case
-def keep_parts(work: Work, parts: Sequence[Part], owner: Entity) -> list[str]:
+def keep_parts(work: Work, parts: Sequence[LargeLine], owner: Entity) -> list[str]:
     """Attaches them to the owner. Says, as sentences, which there was no room for."""
     target, problems = kind_of(owner).as_target(owner), list[str]()
     for part in parts:
@@ -92,7 +94,7 @@ def put_back(viewer: Viewer, component: Component) -> Component:
 class _Parts:
     def __init__(self, viewer: Viewer, uid: str) -> None:
         self._viewer, self._uid = viewer, uid
-        self.by_id: dict[str, Part] = {}
+        self.by_id: dict[str, LargeLine] = {}
 
     def lightened(self, entry: Entry) -> Entry:
         """Attachments go first. Then, while it is too large, the lines of one name at a time."""
@@ -138,7 +140,7 @@ class _Parts:
         id_ = sha256(scope + content).hexdigest()[:28]
         if not files.find(self._viewer, id_):
             id_ = _moved_here(self._viewer, self._uid, name, content) or id_
-        self.by_id[id_] = Part(id_, name, content)
+        self.by_id[id_] = LargeLine(id_, name, content)
         return line.with_parameter("ALTREP", f"nexus-{form}:{id_}")
 
 

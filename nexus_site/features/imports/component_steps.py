@@ -14,7 +14,7 @@ from nexus_site.core.repository import E
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.ical_originals.large_lines import Part, keep_parts, set_apart
+from nexus_site.features.ical_originals.large_lines import LargeLine, keep_parts, set_apart
 from nexus_site.features.ical_originals.original import Original, main_first
 from nexus_site.features.imports.components import Group
 from nexus_site.features.imports.ledger import digest_of
@@ -89,7 +89,7 @@ class ComponentSteps(ABC, Generic[E]):
 
     def _read(
         self, work: Work, group: Group
-    ) -> tuple[Sequence[Component], Original, list[Part], E | None]:
+    ) -> tuple[Sequence[Component], Original, list[LargeLine], E | None]:
         """With the item that it is already."""
         uid, entries = group
         if any(entry.is_cut_off for entry in entries):

@@ -22,10 +22,10 @@ from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.reads.catalogue import fold_title
 from nexus_site.reads.search import suggest
 from nexus_site.web import formats
-from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.fields import DayField
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
+from nexus_site.web.reversing import address_about, item_named_in
 
 SUGGESTIONS = 7
 PICKER_ROWS = 20

@@ -15,10 +15,10 @@ from nexus_site.core.targets import linkable_at
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.actions import create_awaited_note, remove_link
 from nexus_site.features.links.reading import incoming, outgoing
-from nexus_site.web.addresses import address_about, item_named_in
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.request import UserRequest
+from nexus_site.web.reversing import address_about, item_named_in
 from nexus_site.web.scrolling import PAGE_SIZE, Extent
 
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.palette.commands import commands_for
 from nexus_site.features.phrases import TYPE_NAMES
-from nexus_site.features.quick_add import Preview, preview
+from nexus_site.features.quick_add import QuickAddPreview, preview
 from nexus_site.reads.search import MAX_QUERY_LENGTH, Hit, Results, SearchQuery, recent, search
 from nexus_site.reads.search.excerpts import marked
 from nexus_site.web.request import UserRequest
@@ -89,7 +89,7 @@ def _is_guess(query: SearchQuery, results: Results) -> bool:
     return bool(others) or sorted(first.casefold()) != sorted(results.near_spelling.casefold())
 
 
-def _similar(viewer: Viewer, draft: Preview) -> Results:
+def _similar(viewer: Viewer, draft: QuickAddPreview) -> Results:
     """What shares a word of its title with the item that is about to be made."""
     words = tuple(word for word in draft.title.split() if len(word) >= _TELLING_LENGTH)
     return search(viewer, SearchQuery(terms=words, is_loose=True), _SIMILAR_HITS)

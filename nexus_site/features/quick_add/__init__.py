@@ -1,5 +1,5 @@
 """Creating an item from one line of plain English."""
 
-from nexus_site.features.quick_add.previews import Preview, preview
+from nexus_site.features.quick_add.previews import QuickAddPreview, preview
 
-__all__ = ["Preview", "preview"]
+__all__ = ["QuickAddPreview", "preview"]

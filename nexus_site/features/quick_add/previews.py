@@ -1,27 +1,40 @@
 """What a phrase would create, shown before anything is written."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.quick_add.actions import understand
-from nexus_site.features.quick_add.chips import Chip, chips_for
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.moments import Moment, Window, is_day, local_date, resolve
-from nexus_site.lib.recurrence import Rule, Schedule
+from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve, wall_clock
+from nexus_site.lib.recurrence import Rule, Schedule, describe
 from nexus_site.reads.agenda import agenda_of, books_time
+from nexus_site.reads.spaces import spaces
 from nexus_site.reads.timeline import rows_near
+from nexus_site.web import formats
 
 _SEARCH_FILTER = re.compile(r"(?<!\S)(?:type|before|after):", re.IGNORECASE)
 # A preview is made at every pause in typing, so a long event is checked only this far.
 _MOST_DAYS_CHECKED = 7
 
+_DASH = "\N{EN DASH}"
+
+
+class Chip(NamedTuple):
+    label: str
+    icon: str = ""
+    # For a dot in place of the icon.
+    color: str = ""
+    is_understood: bool = True
+
 
 @dataclass(frozen=True)
-class Preview:
+class QuickAddPreview:
     """What `quick_add/row.html` takes, as `preview`."""
 
     type_name: str
@@ -37,7 +50,7 @@ class Preview:
     read_at: datetime
 
 
-def preview(viewer: Viewer, text: str, type_name: str | None = None) -> Preview | None:
+def preview(viewer: Viewer, text: str, type_name: str | None = None) -> QuickAddPreview | None:
     """None if the text is blank or too long, or the type is unknown."""
     try:
         reading = understand(viewer, text, type_name, viewer.now)
@@ -47,7 +60,7 @@ def preview(viewer: Viewer, text: str, type_name: str | None = None) -> Preview 
     takes_time = timeline is not None and timeline.books_time
     draft = _with_end(viewer, reading.draft) if takes_time else reading.draft
     warning = _warning(viewer, draft)
-    return Preview(
+    return QuickAddPreview(
         type_name=reading.type_name,
         title=draft.title,
         spans=reading.spans,
@@ -95,3 +108,50 @@ def _overlapping(viewer: Viewer, start: Moment, end: Moment) -> list[str]:
         for entry in agenda_of(viewer, bookings, window).entries
         if entry.is_busy and entry.start < resolve(end, zone) and entry.end > start
     ]
+
+
+def chips_for(viewer: Viewer, type_name: str, draft: Draft) -> Iterator[Chip]:
+    kind = kind_named(type_name)
+    yield Chip(kind.label, kind.icon, is_understood=False)
+    if draft.start:
+        yield from _period(viewer, draft.start, draft.end, "Starts " if draft.due else "")
+    if draft.due:
+        yield from _period(viewer, draft.due, None, "Due ")
+    if draft.rule and (first := draft.due or draft.start):
+        yield Chip(_repeat(viewer, draft, Rule.parse(draft.rule), first), "repeat")
+    if draft.priority:
+        yield Chip(f"P{draft.priority}", "flag")
+    yield from (Chip(tag, "tag") for tag in sorted(draft.tags))
+    if draft.minutes and not draft.end:
+        yield Chip(formats.duration(draft.minutes), "timer")
+    if draft.space_id and (space := spaces.find(viewer, draft.space_id)):
+        yield Chip(space.title, space.icon)
+    if draft.destination:
+        yield Chip(draft.destination.name, color=draft.destination.color)
+    elif kind.plain_english and (destination := kind.plain_english.default_destination(viewer)):
+        yield Chip(destination.name, color=destination.color, is_understood=False)
+
+
+def _period(viewer: Viewer, start: Moment, end: Moment | None, lead: str) -> Iterator[Chip]:
+    days = _day(viewer, start)
+    last = end - DAY if end and is_day(end) else end
+    if last and wall_clock(last, viewer.zone) - wall_clock(start, viewer.zone) >= DAY:
+        days = f"{formats.full_day(start, viewer)} {_DASH} {formats.full_day(last, viewer)}"
+    yield Chip(lead + days, "calendar-days")
+    if not is_day(start):
+        # As instants, so that a time which the clocks skip is shown as it will be.
+        times = (resolve(moment, viewer.zone) for moment in (start, end) if moment)
+        yield Chip(_DASH.join(formats.clock(each, viewer) for each in times), "clock")
+    elif end:
+        yield Chip("All day", "clock")
+
+
+def _day(viewer: Viewer, moment: Moment) -> str:
+    full = formats.full_day(moment, viewer)
+    is_near = abs(local_date(moment, viewer.zone) - viewer.today) <= DAY
+    return f"{formats.day(moment, viewer)}, {full}" if is_near else full
+
+
+def _repeat(viewer: Viewer, draft: Draft, rule: Rule, first: Moment) -> str:
+    local = first if is_day(first) else resolve(first, viewer.zone).astimezone(viewer.zone)
+    return describe(rule, local) + (", from completion" if draft.repeats_from_completion else "")

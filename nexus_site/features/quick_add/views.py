@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from nexus_site.core.capabilities import Period
+from nexus_site.core.capabilities import SearchPeriod
 from nexus_site.core.kinds import kind_of
 from nexus_site.features.quick_add.actions import create_item, understand
 from nexus_site.lib.moments import parse_moment, resolve
@@ -29,7 +29,7 @@ def quick_add(request: UserRequest) -> HttpResponse:
         f"{kind.type.capitalize()} created",
         undo=True,
         # As from a search, a series opens at its next occurrence.
-        panel=kind.found(viewer, entity, Period()).reference.url,
+        panel=kind.found(viewer, entity, SearchPeriod()).reference.url,
         page=kind.page_behind(viewer, entity),
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.template.defaultfilters import pluralize
 
-from nexus_site.core.history_words import Happening
+from nexus_site.core.history_words import HistoryEntry
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.space import SPACE_FACET, Fact, Space
 from nexus_site.core.targets import references_of
@@ -22,7 +22,7 @@ _ACTIVITY_LINES = 6
 
 class RecentChange(NamedTuple):
     reference: Reference
-    happening: Happening
+    happening: HistoryEntry
 
 
 def contents_in_words(viewer: Viewer, space: Space) -> list[str]:

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from nexus_site.core.capabilities import Period
+from nexus_site.core.capabilities import SearchPeriod
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.reference import Target
 from nexus_site.core.space import Fact, Space, SpaceMember
@@ -111,7 +111,7 @@ def add_item(request: UserRequest, space_id: str) -> HttpResponse:
     reading = understand(viewer, sent.get("text", ""), sent.get("type"), viewer.now)
     entity = create_item(viewer, reading, space.id)
     kind = kind_of(entity)
-    panel = kind.found(viewer, entity, Period()).reference.url if "opens" in sent else None
+    panel = kind.found(viewer, entity, SearchPeriod()).reference.url if "opens" in sent else None
     return saved(request, f"{kind.type.capitalize()} created", undo=True, panel=panel)
 
 

@@ -4,22 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 from nexus_site.core.entry import MAX_FREQUENT_DRAWN, Entry, LeftOut
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.today.rows import Row, rows_of_day
+from nexus_site.features.today.rows import TodayRow, rows_of_day
 from nexus_site.lib.moments import DAY, Window
 from nexus_site.reads.agenda import agenda_of, days_touched
 from nexus_site.reads.timeline import rows_near
 from nexus_site.web import formats
 from nexus_site.web.day_sources import DaySource, Line, day_sources
+from nexus_site.web.rendering import icon
+from nexus_site.web.reversing import url_of
 
 
 @dataclass(frozen=True)
-class Section:
+class TodaySection:
     name: str
     title: str
-    rows: list[Row]
+    rows: list[TodayRow]
     # Left out, the heading counts the rows instead.
     day: date | None = None
 
@@ -39,7 +42,7 @@ class Section:
         )
 
 
-def rows_by_day(viewer: Viewer, window: Window) -> tuple[dict[date, list[Row]], LeftOut]:
+def rows_by_day(viewer: Viewer, window: Window) -> tuple[dict[date, list[TodayRow]], LeftOut]:
     near = rows_near(viewer, window)
     entries, left_out = agenda_of(viewer, near, window, most_frequent=MAX_FREQUENT_DRAWN)
     by_type: defaultdict[str, list[Entry]] = defaultdict(list)
@@ -55,8 +58,8 @@ def rows_by_day(viewer: Viewer, window: Window) -> tuple[dict[date, list[Row]], 
 
 
 def sections_of(
-    viewer: Viewer, days: dict[date, list[Row]], only: str, item_ids: Set[str] | None = None
-) -> list[Section]:
+    viewer: Viewer, days: dict[date, list[TodayRow]], only: str, item_ids: Set[str] | None = None
+) -> list[TodaySection]:
     """The first day always has one. Any other section is left out if it is empty."""
     sources = [source for source in day_sources().values() if only in ("", source.group)]
     types, first = {source.type for source in sources}, min(days)
@@ -73,24 +76,82 @@ def sections_of(
     return [section for section in sections if section.rows or section.day == first]
 
 
-def _narrowed(section: Section, item_ids: Set[str]) -> Section:
+def _narrowed(section: TodaySection, item_ids: Set[str]) -> TodaySection:
     rows = [row for row in section.rows if (row.line.owner or row.entry).id in item_ids]
     return replace(section, rows=rows)
 
 
-def _day_section(viewer: Viewer, day: date, rows: list[Row]) -> Section:
+def _day_section(viewer: Viewer, day: date, rows: list[TodayRow]) -> TodaySection:
     is_near = abs(day - viewer.today) <= DAY
     title = formats.day(day, viewer) if is_near else f"{day:%A}"
-    return Section("today" if day == viewer.today else day.isoformat(), title, rows, day)
+    return TodaySection("today" if day == viewer.today else day.isoformat(), title, rows, day)
 
 
-def _overdue(viewer: Viewer, sources: list[DaySource]) -> Section:
+def _overdue(viewer: Viewer, sources: list[DaySource]) -> TodaySection:
     lines = (line for source in sources for line in source.overdue(viewer))
-    rows = [Row(viewer, line, viewer.today, is_overdue=True) for line in lines]
-    return Section("overdue", "Overdue", sorted(rows, key=lambda row: row.start))
+    rows = [TodayRow(viewer, line, viewer.today, is_overdue=True) for line in lines]
+    return TodaySection("overdue", "Overdue", sorted(rows, key=lambda row: row.start))
 
 
-def _happened(viewer: Viewer, sources: list[DaySource], day: date) -> Iterator[Section]:
+def _happened(viewer: Viewer, sources: list[DaySource], day: date) -> Iterator[TodaySection]:
     for source in sources:
         lines = source.happened(viewer, Window(day, 1, viewer.zone))
-        yield Section(source.type.lower(), source.past_heading, rows_of_day(viewer, lines, day))
+        yield TodaySection(
+            source.type.lower(), source.past_heading, rows_of_day(viewer, lines, day)
+        )
+
+
+def printed_rows(
+    section: TodaySection, limit: int, next_row: TodayRow | None
+) -> list[dict[str, Any]]:
+    """The first rows, and the now-line if it falls among them."""
+    rows = [_printed(section, row, row is next_row) for row in section.rows[:limit]]
+    if section.name == "today" and rows and (position := section.now_position) <= len(rows):
+        viewer = section.rows[0].viewer
+        rows.insert(position, {"is_now_line": True, "time": formats.clock(viewer.now, viewer)})
+    return rows
+
+
+def _printed(section: TodaySection, row: TodayRow, is_next: bool) -> dict[str, Any]:
+    line, entry = row.line, row.entry
+    states = {
+        " day-row--behind": row.is_behind,
+        " day-row--struck": entry.is_done or entry.is_cancelled,
+        " day-row--next": is_next,
+    }
+    checklist = line.checklist if line.checklist and line.checklist.total else None
+    return {
+        "is_now_line": False,
+        "id": f"{section.name}-{row.key}",
+        "states": "".join(state for state, holds in states.items() if holds),
+        "time": row.time,
+        "title": entry.title,
+        "url": entry.url,
+        "color": str(entry.color),
+        "icon": icon(line.icon),
+        "is_deadline": line.is_deadline,
+        "is_done": entry.is_done,
+        "is_blocked": line.is_blocked,
+        "is_repeating": entry.is_repeating,
+        "priority": line.priority,
+        "priority_color": line.priority_color,
+        "lateness": row.lateness,
+        "effort": formats.duration(line.effort_minutes) if line.effort_minutes else "",
+        "label": line.label,
+        "label_color": line.label_color,
+        "label_names_kind": bool(line.icon) and not line.label_color,
+        "details": row.details,
+        "has_marks": any((checklist, row.link_count, line.is_blocked, entry.is_repeating)),
+        "checklist": checklist,
+        "link_count": row.link_count,
+        "tick_url": entry.tick_url,
+        "has_actions": any((line.can_move_to_today, line.snooze_url, line.done_url)),
+        "move_url": _move_url(row) if line.can_move_to_today else "",
+        "snooze_url": line.snooze_url,
+        "done_url": line.done_url,
+        "version": str(entry.entity.version),
+    }
+
+
+def _move_url(row: TodayRow) -> str:
+    return url_of("move-to-today", row.entry.entity.TYPE.lower(), row.entry.id)

@@ -14,7 +14,7 @@ from nexus_site.web.day_sources import Line
 
 
 @dataclass
-class Row:
+class TodayRow:
     viewer: Viewer
     line: Line
     day: date
@@ -98,9 +98,9 @@ class Row:
         return formats.duration((self.end - self.start) // timedelta(minutes=1))
 
 
-def rows_of_day(viewer: Viewer, lines: Iterable[Line], day: date) -> list[Row]:
+def rows_of_day(viewer: Viewer, lines: Iterable[Line], day: date) -> list[TodayRow]:
     """In time order. A task that has time set aside that day is not listed again as due."""
-    rows = [Row(viewer, line, day) for line in lines]
+    rows = [TodayRow(viewer, line, day) for line in lines]
     planned = {row.entry.url for row in rows if row.entry.is_busy and not row.has_ended}
     rows = [
         row
@@ -112,8 +112,8 @@ def rows_of_day(viewer: Viewer, lines: Iterable[Line], day: date) -> list[Row]:
     return rows
 
 
-def _mark_overlaps(busy: Iterable[Row]) -> None:
-    longest: Row | None = None
+def _mark_overlaps(busy: Iterable[TodayRow]) -> None:
+    longest: TodayRow | None = None
     for row in busy:
         if longest and row.start < longest.end:
             row.overlaps = longest.entry.title

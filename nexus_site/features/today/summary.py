@@ -14,7 +14,7 @@ from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import linkable_at
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.reading import incoming, links_from
-from nexus_site.features.today.rows import Row
+from nexus_site.features.today.rows import TodayRow
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import parse_moment, wall_clock
 from nexus_site.web import formats
@@ -27,7 +27,7 @@ _MOST_LINKS = 6
 
 
 class BusyBar(NamedTuple):
-    row: Row
+    row: TodayRow
     start: int
     end: int
     # "upper" or "lower" where two share the strip.
@@ -47,12 +47,12 @@ class DaySummary:
 
 
 class UpNext(NamedTuple):
-    row: Row
+    row: TodayRow
     heading: str
     links: list[Reference]
 
 
-def day_summary(viewer: Viewer, day: date, rows: Sequence[Row]) -> DaySummary:
+def day_summary(viewer: Viewer, day: date, rows: Sequence[TodayRow]) -> DaySummary:
     bars = _in_lanes(
         BusyBar(row, _minute(viewer, day, row.start), _minute(viewer, day, row.end))
         for row in rows
@@ -72,7 +72,7 @@ def day_summary(viewer: Viewer, day: date, rows: Sequence[Row]) -> DaySummary:
     )
 
 
-def up_next(viewer: Viewer, rows: Sequence[Row]) -> UpNext | None:
+def up_next(viewer: Viewer, rows: Sequence[TodayRow]) -> UpNext | None:
     """The next event or time block to start, or else the one that is going on."""
     waiting = [row for row in rows if row.entry.is_busy and not row.has_ended]
     for row in waiting:
@@ -82,7 +82,7 @@ def up_next(viewer: Viewer, rows: Sequence[Row]) -> UpNext | None:
     return UpNext(waiting[-1], "Now", _links(viewer, waiting[-1])) if waiting else None
 
 
-def _links(viewer: Viewer, row: Row) -> list[Reference]:
+def _links(viewer: Viewer, row: TodayRow) -> list[Reference]:
     """Both ways, each item once. Its panel has them all."""
     entry, owner = row.entry, row.line.owner
     item = owner or entry.entity

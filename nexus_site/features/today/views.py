@@ -14,8 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.today.agenda import rows_by_day, sections_of
-from nexus_site.features.today.printing import printed_rows
+from nexus_site.features.today.agenda import printed_rows, rows_by_day, sections_of
 from nexus_site.features.today.summary import day_summary, up_next
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import DAY, FIRST_YEAR, LAST_YEAR, Window

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from nexus_site.ops.admin import site, storage, users, worker
+from nexus_site.ops.admin import site, users
 
 urlpatterns = [
     path("", users.list_users, name="admin-users"),
@@ -11,9 +11,9 @@ urlpatterns = [
     path("users/<user_id>/grant-admin/", users.grant_admin, name="admin-grant"),
     path("users/<user_id>/remove-admin/", users.remove_admin, name="admin-remove"),
     path("users/<user_id>/delete/", users.delete, name="admin-delete"),
-    path("users/<user_id>/quota/", storage.own_quota, name="admin-quota"),
-    path("storage/", storage.default_quota, name="admin-storage"),
+    path("users/<user_id>/quota/", site.own_quota, name="admin-quota"),
+    path("storage/", site.default_quota, name="admin-storage"),
     path("sign-up/", site.sign_up_switch, name="admin-sign-up"),
-    path("worker/", worker.status, name="admin-worker"),
+    path("worker/", site.status, name="admin-worker"),
     path("log/", site.log, name="admin-log"),
 ]

@@ -6,12 +6,13 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from threading import Event, Thread
 
+from nexus_site.accounts.rescheduling import rewind_everyone
 from nexus_site.core.connection import table
 from nexus_site.core.timer_handlers import lane_of
 from nexus_site.core.timers import PARTITION_PREFIX, LaneName, Timer, timers_through
 from nexus_site.features.jobs.lease import Lease
-from nexus_site.lib.moments import utc_now
-from nexus_site.ops.worker.clock import ClockWatch
+from nexus_site.lib.moments import format_moment, utc_now
+from nexus_site.ops import heartbeat
 from nexus_site.ops.worker.handling import handle, handle_together
 from nexus_site.ops.worker.lanes import ItemLane, SlowLane
 from nexus_site.store import Unavailable
@@ -25,6 +26,11 @@ RENEW_EVERY = timedelta(seconds=2)
 PURGE_EVERY_SECONDS = 3600
 # Threads share one core. While items fall due, the loop and the slow lanes wait up to this long.
 LOOP_GIVES_WAY_SECONDS, LANES_GIVE_WAY_SECONDS = 0.3, 2
+
+# Clocks that differ by less do no harm.
+TOLERANCE = timedelta(minutes=1)
+# Another host's heartbeat that stays the same for this long has stopped.
+_STOPPED_AFTER = 3 * heartbeat.EVERY
 
 
 class Worker:
@@ -113,3 +119,31 @@ class Worker:
                     self._wake.set()
             except Unavailable:
                 self._stopping.wait(RETRY_AFTER.total_seconds())
+
+
+class ClockWatch:
+    def __init__(self) -> None:
+        self._looked_at: datetime | None = None
+        # A heartbeat from the future, and when this worker first saw it.
+        self._ahead: tuple[datetime, datetime] | None = None
+
+    def look(self, now: datetime) -> None:
+        """Call before acting on timers, so that the heartbeat records a jump ahead first."""
+        if self._looked_at and abs(now - self._looked_at) < heartbeat.EVERY:
+            return
+        last = heartbeat.last_beat()
+        if last is None or last <= now + TOLERANCE:
+            heartbeat.beat()
+        elif self._is_corrected(last, now):
+            logger.warning("The clock ran ahead to %s. Timers are set again.", format_moment(last))
+            rewind_everyone()
+            heartbeat.beat()
+        self._looked_at = now
+
+    def _is_corrected(self, last: datetime, now: datetime) -> bool:
+        """While another host's clock still runs ahead, rewinding would make it ring again."""
+        if self._looked_at is None or now < self._looked_at:
+            return True
+        if self._ahead is None or self._ahead[0] != last:
+            self._ahead = last, now
+        return now - self._ahead[1] >= _STOPPED_AFTER

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Self
 
-from nexus_site.core.capabilities import Period
+from nexus_site.core.capabilities import SearchPeriod
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY
 from nexus_site.lib.spellings import read_date
@@ -26,7 +26,7 @@ class SearchQuery:
     terms: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
-    period: Period = field(default_factory=Period)
+    period: SearchPeriod = field(default_factory=SearchPeriod)
     is_titles_only: bool = False
     # Whether one term is enough for a match.
     is_loose: bool = False

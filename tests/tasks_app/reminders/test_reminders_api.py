@@ -1,6 +1,6 @@
 import pytest
 
-from nexus_site.accounts.samples import add_sample_week
+from nexus_site.accounts.registration import add_sample_week
 
 
 def starts(api, query):

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.urls import reverse
 
-from nexus_site.accounts.joining import new_setup_secret
+from nexus_site.accounts.registration import new_setup_secret
 from nexus_site.core.connection import configured_table, table
 from nexus_site.ops.maintenance.locks import sharing_the_data
 from nexus_site.ops.maintenance.upgrading import upgrade

@@ -8,6 +8,9 @@ from nexus_site.accounts.credentials import digest, new_secret
 from nexus_site.accounts.retries import rerun_on_clash
 from nexus_site.accounts.user import User
 from nexus_site.core.connection import table
+from nexus_site.core.kinds import all_kinds
+from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.store import Delete, Key, Put
 
 _SETUP_LINK_SECONDS = 7 * 24 * 3600
@@ -48,3 +51,10 @@ def switch_sign_up(admin: User, is_open: bool) -> None:
 
 def _setup_key(secret: str) -> Key:
     return Key(users.SITE_PARTITION, f"SETUP_LINK#{digest(secret)}")
+
+
+def add_sample_week(viewer: Viewer) -> None:
+    with viewer.one_undo():
+        for kind in all_kinds():
+            if kind.sample:
+                use_case(kind.sample)(viewer)
