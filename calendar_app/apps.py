@@ -12,7 +12,8 @@ class CalendarConfig(AppConfig):
         from calendar_app.dav.form import EventForm
         from calendar_app.dav.source import CalendarSource
         from calendar_app.ical.importer import CalendarZipImporter, ICalendarImporter
-        from calendar_app.kinds import calendar_kind, event_kind
+        from calendar_app.kinds.calendars import calendar_kind
+        from calendar_app.kinds.events import event_kind
         from calendar_app.shared_pages import EventSource, copies, lost_addresses
         from calendar_app.views.calendars import add_to_settings
         from calendar_app.views.sidebar import add_to_sidebar

@@ -5,7 +5,7 @@ from ninja import Router
 from pydantic import BaseModel
 
 from calendar_app.actions import calendars as actions
-from calendar_app.kinds import calendar_kind
+from calendar_app.kinds.calendars import calendar_kind
 from calendar_app.publishing import publication as publications
 from calendar_app.publishing.views import address_of, current_address
 from calendar_app.repositories import calendars

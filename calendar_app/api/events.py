@@ -11,7 +11,7 @@ from calendar_app.actions.locating import locate
 from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus
-from calendar_app.kinds import in_calendars
+from calendar_app.kinds.timeline import in_calendars
 from calendar_app.occurrences import EventRow
 from calendar_app.repositories import calendars, events
 from nexus_site.api.requests import ApiRequest, Body, PageParams, WindowParams, expected_version

@@ -19,7 +19,7 @@ from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus
 from calendar_app.forms.alarms import alarm_words
 from calendar_app.forms.events import EditEventForm, EventForm, MoveEventForm, times_from
-from calendar_app.kinds import event_url
+from calendar_app.kinds.timeline import event_url
 from calendar_app.meetings import guests_of, meeting_link, web_page
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar

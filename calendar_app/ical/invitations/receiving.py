@@ -12,7 +12,7 @@ from calendar_app.ical.invitations.notices import Notice, answered, cancelled
 from calendar_app.ical.invitations.updates import added, requested
 from calendar_app.ical.merging import Combine, by_id
 from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
-from calendar_app.kinds import event_url
+from calendar_app.kinds.timeline import event_url
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput

@@ -40,8 +40,8 @@ def tried(viewer: Viewer, suspicion: Suspicion, *, repair: bool) -> Finding | No
                 return None
             viewer.refresh()
             if viewer.revision == revision:
-                while repair and _repair_some(viewer, suspicion):
-                    pass
+                if repair:
+                    _repair(viewer, suspicion)
                 return finding._replace(is_repaired=repair)
         except Beyond as reason:
             viewer.refresh()
@@ -51,9 +51,7 @@ def tried(viewer: Viewer, suspicion: Suspicion, *, repair: bool) -> Finding | No
 
 
 @use_case
-def _repair_some(work: Work, suspicion: Suspicion) -> bool:
-    """Commits only if the account has not changed meanwhile. Returns whether more is left."""
-    writes, room = suspicion.remedy(work.committed), work.free_writes
-    for write in writes[:room]:
+def _repair(work: Work, suspicion: Suspicion) -> None:
+    """The repair commits only if the account has not changed meanwhile."""
+    for write in suspicion.remedy(work.committed):
         work.write(write)
-    return len(writes) > room

@@ -1,40 +1,32 @@
-"""What shared code needs to know about calendars and events."""
+"""What shared code needs to know about events."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from itertools import islice
 from typing import Any
-from urllib.parse import quote
 
 from django.urls import reverse
 
 from calendar_app.actions.calendars import (
-    create_calendar,
     default_among,
     default_calendar,
-    delete_calendar,
-    edit_calendar,
 )
 from calendar_app.actions.events import create_event, delete_event, edit_event
 from calendar_app.actions.locating import Located, locate
 from calendar_app.actions.trash import Removal, restore_removal
 from calendar_app.alarms.kind import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
-from calendar_app.event import Event, EventStatus
+from calendar_app.event import Event
 from calendar_app.history import event_words
-from calendar_app.occurrences import EventRow, Repeats, stored_within
+from calendar_app.kinds.timeline import EventTimeline, event_url
 from calendar_app.repositories import calendars, events
 from calendar_app.sample import save_sample_events
 from calendar_app.searching import is_within, searchable_event, starts_to_show
-from calendar_app.subscriptions.actions import start_refresh
-from calendar_app.subscriptions.state import next_refresh
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.capabilities import (
     Actions,
     Command,
-    Container,
-    DueTimes,
     History,
     Lists,
     PlainEnglish,
@@ -43,12 +35,10 @@ from nexus_site.core.capabilities import (
     SearchPeriod,
     SeriesSupport,
     SpaceLender,
-    Timeline,
     Trash,
 )
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity
-from nexus_site.core.entry import Entry, Item, Repeat
 from nexus_site.core.history_words import Phrase, say
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Reference, Target
@@ -58,70 +48,12 @@ from nexus_site.dav.names import name_guard
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.moments import (
     Moment,
-    Window,
     format_moment,
-    is_day,
     local_date,
-    resolve,
 )
 from nexus_site.lib.recurrence.budget import limited_work
-from nexus_site.reads import catalogue
 from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
-
-_CANCELLED, _TENTATIVE = EventStatus.CANCELLED, EventStatus.TENTATIVE
-
-
-class RefreshTimes(DueTimes[Calendar]):
-    def next_due(self, viewer: Viewer, entity: Calendar, after: datetime) -> datetime | None:
-        """The hours that a stopped worker has missed add up to one refresh."""
-        return next_refresh(entity, max(after, viewer.now)) if entity.is_read_only else None
-
-    def is_due(self, viewer: Viewer, entity: Calendar, instant: datetime) -> bool:
-        return entity.is_read_only
-
-    def on_due(self, work: Work, entity: Calendar, instant: datetime) -> None:
-        start_refresh(work, entity.id)
-
-
-def _remaining_parts(viewer: Viewer, entity_id: str) -> Iterable[Event]:
-    return events.find_many(viewer, catalogue.ids(viewer, Event, {"calendar": entity_id})).values()
-
-
-def _check_removable(viewer: Viewer, entity: Calendar, undone_ids: Set[str]) -> None:
-    if not undone_ids >= set(catalogue.ids(viewer, Event, {"calendar": entity.id})):
-        raise InvalidInput("This cannot be undone, because the calendar now has events.")
-
-
-class EventTimeline(Timeline[EventRow]):
-    books_time = True
-
-    def switched_on(self, viewer: Viewer, entities: Sequence[EventRow]) -> Sequence[EventRow]:
-        visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
-        return in_calendars(entities, visible)
-
-    def entries(
-        self, viewer: Viewer, entities: Sequence[EventRow], window: Window
-    ) -> Iterable[Entry]:
-        by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
-        # A deleted calendar's events stay stored until its job has removed them.
-        return [
-            _entry(row, series, row.start_utc, row.end_utc, row.recurrence_id, calendar, window)
-            for row, series in stored_within(entities, window)
-            if (calendar := by_id.get(series.calendar_id))
-        ]
-
-    def repeats(
-        self, viewer: Viewer, entities: Sequence[EventRow], window: Window
-    ) -> Iterable[Repeat]:
-        by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
-        return [
-            _repeat(row.entity, repeats, by_id[row.calendar_id], window)
-            for row in entities
-            if row.is_master
-            and row.calendar_id in by_id
-            and not (repeats := row.repeats(window.zone)).surely_miss(window)
-        ]
 
 
 class EventSeries(SeriesSupport[Event]):
@@ -248,74 +180,6 @@ def _rehomed(viewer: Viewer, entity: Event) -> Event:
 
 def _origin(viewer: Viewer, entity: Event) -> Phrase | None:
     return say("Split from an earlier series") if entity.split_from_id else None
-
-
-def in_calendars(candidates: Iterable[EventRow], calendar_ids: Collection[str]) -> list[EventRow]:
-    """Attached overrides all stay, since each shows only where its master does."""
-    return [event for event in candidates if event.is_attached or event.calendar_id in calendar_ids]
-
-
-def event_url(event_id: str, recurrence_id: str | None = None) -> str:
-    """Built by hand, since reversing a route for each entry would slow the week down."""
-    url = f"/events/{event_id}/"
-    return f"{url}?occurrence={quote(recurrence_id, safe=':')}" if recurrence_id else url
-
-
-def _takes_up_time(event: Event | EventRow) -> bool:
-    return not (event.is_transparent or event.status == _CANCELLED or is_day(event.start_utc))
-
-
-def _repeat(master: Event, repeats: Repeats, calendar: Calendar, window: Window) -> Repeat:
-    is_busy = any(map(_takes_up_time, (master, *master.onward_overrides)))
-    item = Item(Event.TYPE, master.id, master.title, event_url(master.id), is_busy)
-    entries = (_entry(*occurrence, calendar, window) for occurrence in repeats.within(window))
-    return Repeat(item, entries, repeats.is_frequent)
-
-
-def _entry(
-    event: Event | EventRow,
-    series: Event | EventRow,
-    start: Moment,
-    end: Moment,
-    original_start: Moment | None,
-    calendar: Calendar,
-    window: Window,
-) -> Entry:
-    if isinstance(start, datetime) and not start.tzinfo:
-        # A start that the clocks skip moves later, and may pass its end.
-        start = resolve(start, window.zone)
-        end = max(start, resolve(end, window.zone))
-    url, query, is_visible = event_url(series.id), "", calendar.is_visible
-    color = event.color or calendar.color
-    # Set one by one, since a call with this many keywords takes twice as long.
-    entry = Entry(event, series.id, event.title, start, end, url, color)
-    if original_start:
-        entry.recurrence_id = format_moment(original_start)
-        query = f"?occurrence={entry.recurrence_id}"
-        entry.url += query
-    entry.location, entry.tags, entry.calendar_id = event.location, event.tags, series.calendar_id
-    entry.is_repeating, entry.move_version = series.is_master, series.version
-    entry.is_cancelled, entry.is_tentative = event.status == _CANCELLED, event.status == _TENTATIVE
-    entry.is_hidden, entry.is_busy = not is_visible, is_visible and _takes_up_time(event)
-    entry.move_url = "" if calendar.is_read_only else f"{url}move/{query}"
-    return entry
-
-
-calendar_kind = Kind(
-    calendars,
-    icon="calendar-days",
-    commands=(
-        Command("Day", "calendar", "calendar:this-day", 10),
-        Command("Month", "calendar-days", "calendar:this-month", 11),
-        Command("Year", "calendar-days", "calendar:this-year", 12),
-        Command("New calendar", "calendar-plus", "calendar:new", 56, "dialog"),
-    ),
-    example=lambda viewer: create_calendar(viewer, name="Example"),
-    actions=Actions(create_calendar, edit_calendar, delete_calendar),
-    trash=Trash(check_removable=_check_removable),
-    due=RefreshTimes(),
-    container=Container(Event.TYPE, remaining_parts=_remaining_parts),
-)
 
 
 event_kind: Kind[Event] = Kind(

@@ -1,0 +1,1 @@
+"""Calendars and events, as they are declared to shared code."""

@@ -1,0 +1,106 @@
+"""Events as the entries that calendars and agendas show."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from urllib.parse import quote
+
+from calendar_app.event import Event, EventStatus
+from calendar_app.occurrences import EventRow, Repeats, stored_within
+from calendar_app.repositories import calendars
+from calendar_app.user_calendar import Calendar
+from nexus_site.core.capabilities import (
+    Timeline,
+)
+from nexus_site.core.entry import Entry, Item, Repeat
+from nexus_site.core.viewer import Viewer
+from nexus_site.lib.moments import (
+    Moment,
+    Window,
+    format_moment,
+    is_day,
+    resolve,
+)
+
+_CANCELLED, _TENTATIVE = EventStatus.CANCELLED, EventStatus.TENTATIVE
+
+
+class EventTimeline(Timeline[EventRow]):
+    books_time = True
+
+    def switched_on(self, viewer: Viewer, entities: Sequence[EventRow]) -> Sequence[EventRow]:
+        visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
+        return in_calendars(entities, visible)
+
+    def entries(
+        self, viewer: Viewer, entities: Sequence[EventRow], window: Window
+    ) -> Iterable[Entry]:
+        by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
+        # A deleted calendar's events stay stored until its job has removed them.
+        return [
+            _entry(row, series, row.start_utc, row.end_utc, row.recurrence_id, calendar, window)
+            for row, series in stored_within(entities, window)
+            if (calendar := by_id.get(series.calendar_id))
+        ]
+
+    def repeats(
+        self, viewer: Viewer, entities: Sequence[EventRow], window: Window
+    ) -> Iterable[Repeat]:
+        by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
+        return [
+            _repeat(row.entity, repeats, by_id[row.calendar_id], window)
+            for row in entities
+            if row.is_master
+            and row.calendar_id in by_id
+            and not (repeats := row.repeats(window.zone)).surely_miss(window)
+        ]
+
+
+def in_calendars(candidates: Iterable[EventRow], calendar_ids: Collection[str]) -> list[EventRow]:
+    """Attached overrides all stay, since each shows only where its master does."""
+    return [event for event in candidates if event.is_attached or event.calendar_id in calendar_ids]
+
+
+def event_url(event_id: str, recurrence_id: str | None = None) -> str:
+    """Built by hand, since reversing a route for each entry would slow the week down."""
+    url = f"/events/{event_id}/"
+    return f"{url}?occurrence={quote(recurrence_id, safe=':')}" if recurrence_id else url
+
+
+def _takes_up_time(event: Event | EventRow) -> bool:
+    return not (event.is_transparent or event.status == _CANCELLED or is_day(event.start_utc))
+
+
+def _repeat(master: Event, repeats: Repeats, calendar: Calendar, window: Window) -> Repeat:
+    is_busy = any(map(_takes_up_time, (master, *master.onward_overrides)))
+    item = Item(Event.TYPE, master.id, master.title, event_url(master.id), is_busy)
+    entries = (_entry(*occurrence, calendar, window) for occurrence in repeats.within(window))
+    return Repeat(item, entries, repeats.is_frequent)
+
+
+def _entry(
+    event: Event | EventRow,
+    series: Event | EventRow,
+    start: Moment,
+    end: Moment,
+    original_start: Moment | None,
+    calendar: Calendar,
+    window: Window,
+) -> Entry:
+    if isinstance(start, datetime) and not start.tzinfo:
+        # A start that the clocks skip moves later, and may pass its end.
+        start = resolve(start, window.zone)
+        end = max(start, resolve(end, window.zone))
+    url, query, is_visible = event_url(series.id), "", calendar.is_visible
+    color = event.color or calendar.color
+    # Set one by one, since a call with this many keywords takes twice as long.
+    entry = Entry(event, series.id, event.title, start, end, url, color)
+    if original_start:
+        entry.recurrence_id = format_moment(original_start)
+        query = f"?occurrence={entry.recurrence_id}"
+        entry.url += query
+    entry.location, entry.tags, entry.calendar_id = event.location, event.tags, series.calendar_id
+    entry.is_repeating, entry.move_version = series.is_master, series.version
+    entry.is_cancelled, entry.is_tentative = event.status == _CANCELLED, event.status == _TENTATIVE
+    entry.is_hidden, entry.is_busy = not is_visible, is_visible and _takes_up_time(event)
+    entry.move_url = "" if calendar.is_read_only else f"{url}move/{query}"
+    return entry
