@@ -31,7 +31,7 @@ from nexus_site.lib.recurrence.budget import limited_work
 class CalendarExporter(Exporter[Calendar]):
     order = 20
 
-    def leaving(self, export: Export, entity: Calendar) -> tuple[Calendar, Extras]:
+    def on_export(self, export: Export, entity: Calendar) -> tuple[Calendar, Extras]:
         if entity.feed_url:
             export.problems.append(
                 f"The address of the subscription “{entity.name}” was left out, since it can be a"
@@ -45,7 +45,7 @@ class CalendarExporter(Exporter[Calendar]):
             path = export.names.give(calendar.id, "calendars", f"{calendar.name}.ics")
             yield Document(path, export_calendar(export.viewer, calendar))
 
-    def arriving(self, work: Work, entity: Calendar, extras: Extras) -> Calendar:
+    def on_import(self, work: Work, entity: Calendar, extras: Extras) -> Calendar:
         others = [each for each in _calendars_in(work) if each.id != entity.id]
         _check_client_values(entity)
         if entity.dav_name in {each.dav_name for each in others}:
@@ -85,7 +85,7 @@ class EventExporter(Exporter[Event]):
         """They are in their calendars' files."""
         return iter(())
 
-    def arriving(self, work: Work, entity: Event, extras: Extras) -> Event:
+    def on_import(self, work: Work, entity: Event, extras: Extras) -> Event:
         if entity.recurrence_id is None:
             entity = entity.changed(master_id=None, is_attached=False)
         elif entity.master_id and ID.fullmatch(entity.master_id):
@@ -113,7 +113,7 @@ class SnoozeExporter(Exporter[Snooze]):
     def documents(self, export: Export) -> Iterator[Document]:
         return iter(())
 
-    def arriving(self, work: Work, entity: Snooze, extras: Extras) -> Snooze:
+    def on_import(self, work: Work, entity: Snooze, extras: Extras) -> Snooze:
         if events.find(work, entity.event_id) is None:
             raise InvalidInput("Its event is missing.")
         return entity.changed(id=f"{entity.event_id}_{moment_text(entity.starts_at)}")
@@ -129,12 +129,12 @@ def _calendars_in(work: Work) -> list[Calendar]:
     return list({each.id: each for each in (*calendars.every(work), *unsaved)}.values())
 
 
-def _is_same_feed(arriving: Calendar, known: Calendar) -> bool:
+def _is_same_feed(imported: Calendar, known: Calendar) -> bool:
     """An export names only the server, which many feeds share, so the name must match too."""
-    if not arriving.lacks_address:
-        return arriving.feed_url == known.feed_url
+    if not imported.lacks_address:
+        return imported.feed_url == known.feed_url
     shown = known.name, hidden_address(known.feed_url)
-    return not known.lacks_address and shown == (arriving.name, arriving.feed_url)
+    return not known.lacks_address and shown == (imported.name, imported.feed_url)
 
 
 def _is_untouched(work: Work, existing: list[Calendar]) -> bool:

@@ -21,7 +21,7 @@ from nexus_site.lib.encryption import is_unreadable
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import resolve
 from nexus_site.reads.spaces import members_of
-from nexus_site.web.day_sources import DayGroup, DaySource, Line
+from nexus_site.web.day_sources import DayGroup, DayLine, DaySource
 from nexus_site.web.offline import Copy, kept_weeks
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
 
@@ -30,11 +30,11 @@ class EventSource(DaySource):
     type = Event.TYPE
     group = DayGroup.EVENTS
 
-    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[Line]:
+    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[DayLine]:
         by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}
         for entry in entries:
             calendar = by_id[entry.calendar_id]
-            yield Line(entry, icon="calendar", label=calendar.name, label_color=calendar.color)
+            yield DayLine(entry, icon="calendar", label=calendar.name, label_color=calendar.color)
 
 
 def _context(viewer: Viewer, space: Space) -> Mapping[str, Any]:

@@ -14,7 +14,7 @@ class NotesConfig(AppConfig):
         from nexus_site.web.panel_sections import add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_space_section
-        from notes_app import exporter, in_spaces  # noqa: F401 (registers exporters)
+        from notes_app import exporter, shared_pages  # noqa: F401 (registers exporters)
         from notes_app.dav import JournalForm
         from notes_app.files import attachments
         from notes_app.importers.journal_entries import JournalSteps
@@ -22,9 +22,8 @@ class NotesConfig(AppConfig):
         from notes_app.importers.mail.importer import MailImporter
         from notes_app.importers.vault.importer import VaultImporter
         from notes_app.kind import note_kind
-        from notes_app.offline import copies
-        from notes_app.tie_views import MEETING_NOTES
-        from notes_app.today import NoteSource
+        from notes_app.link_views import MEETING_NOTES
+        from notes_app.shared_pages import NoteSource, copies
 
         kinds.register(note_kind)
         add_panel_section(MEETING_NOTES)
@@ -38,5 +37,5 @@ class NotesConfig(AppConfig):
         register_importer(KeepImporter())
         register_importer(VaultImporter())
         register_importer(MailImporter())
-        add_space_section(in_spaces.SECTION)
+        add_space_section(shared_pages.SECTION)
         add_copies(copies, order=50)

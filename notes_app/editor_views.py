@@ -1,18 +1,22 @@
-"""What the editor's script asks for while a note is typed."""
+"""What the editor's script asks for: autosave, the preview, and what another app has shared."""
 
 from http import HTTPStatus
+from urllib.parse import urlencode
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from nexus_site.core.entity import new_id
 from nexus_site.features.history.difference import whole_difference
 from nexus_site.features.history.merge import Keep
 from nexus_site.features.history.versions import set_version_aside
 from nexus_site.lib.errors import InvalidInput, NotFound
-from nexus_site.web.request import UserRequest
+from nexus_site.web.pages import render_bare, render_dialog
+from nexus_site.web.request import PageRequest, UserRequest
 from notes_app import actions
 from notes_app.forms import AutosaveForm
 from notes_app.merging import ChangedElsewhere, NoteMerge, base_after_saving, base_of, texts_of
@@ -91,3 +95,21 @@ def _merge(request: UserRequest, dispute: ChangedElsewhere, keep: Keep | None) -
 
 def _outcome(name: str, status: HTTPStatus, **details: object) -> HttpResponse:
     return JsonResponse({"outcome": name, **details}, status=status)
+
+
+@csrf_exempt
+@login_not_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def receive(request: PageRequest) -> HttpResponse:
+    """Hand the text to the browser. Any site can post here, so this reads and writes nothing."""
+    shared = {name: request.POST[name] for name in ("title", "text", "url") if name in request.POST}
+    # Only the service worker can put files aside, and it has not seen this request.
+    shared |= {"lost": "files"} if request.FILES else {}
+    return render_bare(request, "notes/receive.html", {"shared": urlencode(shared), "messages": ()})
+
+
+@require_safe
+def confirm(request: UserRequest) -> HttpResponse:
+    """Ask whether to save what waits. The dialog's script fills it in and sends it as a draft."""
+    context = {"base": base_of(Note()), "color": Note().color}
+    return render_dialog(request, "notes/shared.html", context, behind=reverse("notes:list"))

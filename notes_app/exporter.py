@@ -59,7 +59,7 @@ class NoteExporter(Exporter[Note]):
             text = "\n\n".join(piece.rstrip("\n") for piece in pieces if piece)
             yield Document(_path(export, note), [f"{text}\n".encode()])
 
-    def arriving(self, work: Work, entity: Note, extras: Extras) -> Note:
+    def on_import(self, work: Work, entity: Note, extras: Extras) -> Note:
         """Where its day has a journal already, it comes as an ordinary note."""
         holder = notes.journal_for(work, entity.journal_date) if entity.journal_date else None
         return entity.changed(journal_date=None) if holder and holder.id != entity.id else entity

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from nexus_site.web import converters  # noqa: F401 (registers "day")
-from notes_app import editor_views, share_views, tie_views, today, views
+from notes_app import editor_views, link_views, shared_pages, views
 from notes_app.cards import EXCERPT_LENGTH
 
 app_name = "notes"
@@ -9,18 +9,18 @@ app_name = "notes"
 urlpatterns = [
     path("", views.list_notes, name="list"),
     path("archive/", views.list_notes, {"is_archive": True}, name="archive"),
-    path("journal/<day:day>/", today.open_journal, name="journal"),
+    path("journal/<day:day>/", shared_pages.open_journal, name="journal"),
     path("new/", views.new_note, name="new"),
     path("autosave/", editor_views.autosave, name="autosave"),
     path("preview/", editor_views.preview, name="preview"),
-    path("share/", share_views.receive, name="share"),
-    path("shared/", share_views.confirm, name="shared"),
-    path("take/", tie_views.take_notes, name="take"),
+    path("share/", editor_views.receive, name="share"),
+    path("shared/", editor_views.confirm, name="shared"),
+    path("take/", link_views.take_notes, name="take"),
     path("<slug:note_id>/", views.read_note, name="read"),
     path("<slug:note_id>/edit/", views.edit_note, name="edit"),
     path("<slug:note_id>/tick/", views.tick_item, name="tick"),
     path("<slug:note_id>/card/tick/", views.tick_item, {"within": EXCERPT_LENGTH}, "tick-card"),
-    path("<slug:note_id>/task/", tie_views.make_task, name="make-task"),
+    path("<slug:note_id>/task/", link_views.make_task, name="make-task"),
     path("<slug:note_id>/pin/", views.pin_note, {"is_pinned": True}, name="pin"),
     path("<slug:note_id>/unpin/", views.pin_note, {"is_pinned": False}, name="unpin"),
     path("<slug:note_id>/color/", views.color_note, name="color"),

@@ -15,10 +15,10 @@ from nexus_site.web.space_filter import space_filter_of
 from notes_app import actions
 from notes_app.cards import cards
 from notes_app.forms import EditNoteForm, NoteForm, NoteListForm
+from notes_app.link_views import task_buttons
 from notes_app.merging import base_of
 from notes_app.note import Note, NoteStatus
 from notes_app.repository import NoteFilter, notes
-from notes_app.tie_views import task_buttons
 
 
 @require_safe

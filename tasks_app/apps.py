@@ -5,7 +5,7 @@ class TasksConfig(AppConfig):
     name = "tasks_app"
 
     def ready(self) -> None:
-        from nexus_site.accounts.subjects import Subject, settings_pages
+        from nexus_site.accounts.subnav import SubnavEntry, settings_pages
         from nexus_site.core import kinds
         from nexus_site.core.notifications import notifications
         from nexus_site.dav.collections import register_form, register_source
@@ -17,36 +17,31 @@ class TasksConfig(AppConfig):
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_overview_section, add_space_section
         from nexus_site.web.tray import Tray, add_tray
-        from tasks_app import exporter, in_spaces  # noqa: F401 (registers exporters)
+        from tasks_app import exporter, shared_pages  # noqa: F401 (registers exporters)
         from tasks_app.blocks.kind import block_kind
-        from tasks_app.blocks.panel import SCHEDULED
-        from tasks_app.blocks.today import BlockSource
-        from tasks_app.blocks.views import tray_with_page
+        from tasks_app.blocks.views import SCHEDULED, tray_with_page
         from tasks_app.dav.source import TaskCollections
         from tasks_app.dav.todos import TodoForm
-        from tasks_app.ical.importing import import_todos
+        from tasks_app.ical.storing import import_todos
         from tasks_app.importers.table.importer import TaskTableImporter
         from tasks_app.importers.ticktick.importer import TickTickImporter
         from tasks_app.importers.todoist.importer import TodoistImporter
-        from tasks_app.importers.trello.importer import TrelloImporter
-        from tasks_app.importers.wekan.importer import WekanImporter
-        from tasks_app.offline import copies
-        from tasks_app.projects import listing
+        from tasks_app.importers.trello import TrelloImporter
+        from tasks_app.importers.wekan import WekanImporter
         from tasks_app.projects.kind import project_kind
-        from tasks_app.projects.today import ProjectSource
         from tasks_app.reminders import panel_section
         from tasks_app.reminders.kind import reminder_kind
         from tasks_app.reminders.repository import reminders
-        from tasks_app.reminders.today import ReminderSource
+        from tasks_app.shared_pages import copies
         from tasks_app.tasks.kind import task_kind
-        from tasks_app.tasks.today import TaskSource
-        from tasks_app.tasks.views import settings as task_settings
+        from tasks_app.tasks.views import board as task_settings
+        from tasks_app.today import BlockSource, ProjectSource, ReminderSource, TaskSource
 
         kinds.register(task_kind, project_kind, block_kind, reminder_kind)
-        settings_pages.add(Subject("Working hours", "clock", "planning:working-hours", 15))
+        settings_pages.add(SubnavEntry("Working hours", "clock", "planning:working-hours", 15))
         task_settings.add_to_settings()
-        add_space_section(listing.IN_SPACE)
-        add_overview_section(listing.IN_NO_SPACE)
+        add_space_section(shared_pages.IN_SPACE)
+        add_overview_section(shared_pages.IN_NO_SPACE)
         add_panel_section(SCHEDULED)
         add_tray(Tray("blocks/tray.html", "blocks/tray_button.html", tray_with_page))
         add_nav(NavEntry("Board", "square-kanban", "tasks:board", order=30, key="3"))
@@ -74,6 +69,6 @@ class TasksConfig(AppConfig):
         register_importer(TickTickImporter())
         register_importer(WekanImporter())
         register_importer(TaskTableImporter())
-        for space_section in in_spaces.SECTIONS:
+        for space_section in shared_pages.SECTIONS:
             add_space_section(space_section)
         add_copies(copies, order=30)

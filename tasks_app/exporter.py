@@ -63,7 +63,7 @@ class TaskExporter(Exporter[Task]):
             "Created": entity.created_at,
         }
 
-    def arriving(self, work: Work, entity: Task, extras: Extras) -> Task:
+    def on_import(self, work: Work, entity: Task, extras: Extras) -> Task:
         # What it names may come later, so a cycle is refused at the task that would close it.
         check_no_cycle(work, entity)
         above = ancestor_ids(work, entity)
@@ -88,7 +88,7 @@ class BlockExporter(Exporter[TimeBlock]):
             "Done": entity.is_done,
         }
 
-    def arriving(self, work: Work, entity: TimeBlock, extras: Extras) -> TimeBlock:
+    def on_import(self, work: Work, entity: TimeBlock, extras: Extras) -> TimeBlock:
         if tasks.find(work, entity.task_id) is None:
             raise InvalidInput("Its task is missing.")
         if not entity.version and len(blocks.of_task(work, entity.task_id)) >= MAX_BLOCKS_A_TASK:
@@ -100,7 +100,7 @@ class BlockExporter(Exporter[TimeBlock]):
 class ReminderExporter(Exporter[Reminder]):
     order = 70
 
-    def leaving(self, export: Export, entity: Reminder) -> tuple[Reminder, Extras]:
+    def on_export(self, export: Export, entity: Reminder) -> tuple[Reminder, Extras]:
         """With how far it has fired, so that it does not ring again for the same time."""
         firing = last_firing(export.viewer, entity)
         if firing is None:
@@ -120,7 +120,7 @@ class ReminderExporter(Exporter[Reminder]):
             "Created": entity.created_at,
         }
 
-    def arriving(self, work: Work, entity: Reminder, extras: Extras) -> Reminder:
+    def on_import(self, work: Work, entity: Reminder, extras: Extras) -> Reminder:
         entity.check_frequency()
         return entity
 

@@ -15,9 +15,9 @@ from calendar_app.subscriptions.state import next_refresh
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.capabilities import (
     Actions,
-    Command,
     Container,
     DueTimes,
+    PaletteCommand,
     Trash,
 )
 from nexus_site.core.kinds import Kind
@@ -52,10 +52,10 @@ calendar_kind = Kind(
     calendars,
     icon="calendar-days",
     commands=(
-        Command("Day", "calendar", "calendar:this-day", 10),
-        Command("Month", "calendar-days", "calendar:this-month", 11),
-        Command("Year", "calendar-days", "calendar:this-year", 12),
-        Command("New calendar", "calendar-plus", "calendar:new", 56, "dialog"),
+        PaletteCommand("Day", "calendar", "calendar:this-day", 10),
+        PaletteCommand("Month", "calendar-days", "calendar:this-month", 11),
+        PaletteCommand("Year", "calendar-days", "calendar:this-year", 12),
+        PaletteCommand("New calendar", "calendar-plus", "calendar:new", 56, "dialog"),
     ),
     example=lambda viewer: create_calendar(viewer, name="Example"),
     actions=Actions(create_calendar, edit_calendar, delete_calendar),

@@ -1,6 +1,6 @@
 """What shared code needs to know about events."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from itertools import islice
@@ -18,17 +18,16 @@ from calendar_app.actions.trash import Removal, restore_removal
 from calendar_app.alarms.kind import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event
-from calendar_app.history import event_words
+from calendar_app.kinds.samples import save_sample_events
+from calendar_app.kinds.search import is_within, searchable_event, starts_to_show
 from calendar_app.kinds.timeline import EventTimeline, event_url
 from calendar_app.repositories import calendars, events
-from calendar_app.sample import save_sample_events
-from calendar_app.searching import is_within, searchable_event, starts_to_show
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.capabilities import (
     Actions,
-    Command,
     History,
     Lists,
+    PaletteCommand,
     PlainEnglish,
     Search,
     SearchMatch,
@@ -39,7 +38,15 @@ from nexus_site.core.capabilities import (
 )
 from nexus_site.core.drafts import Destination, Draft
 from nexus_site.core.entity import Entity
-from nexus_site.core.history_words import Phrase, say
+from nexus_site.core.history_words import (
+    Phrase,
+    mid_sentence,
+    say,
+    set_words,
+    text_words,
+    title_words,
+    value_words,
+)
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.viewer import Viewer
@@ -182,6 +189,41 @@ def _origin(viewer: Viewer, entity: Event) -> Phrase | None:
     return say("Split from an earlier series") if entity.split_from_id else None
 
 
+def event_words(viewer: Viewer, before: Event, after: Event) -> list[Phrase]:
+    phrases = [*_time_words(viewer, before, after), *_detail_words(viewer, before, after)]
+    # A change to one occurrence saves its series too, often with nothing different.
+    return phrases or [say("An occurrence was changed" if after.is_master else "Details edited")]
+
+
+def _time_words(viewer: Viewer, before: Event, after: Event) -> Iterator[Phrase]:
+    if before.start_utc != after.start_utc:
+        yield say("Moved to {}", mid_sentence(formats.when(after.start_utc, viewer)))
+    elif before.end_utc != after.end_utc:
+        yield say("Made longer" if after.end_utc > before.end_utc else "Made shorter")
+    elif len(after.exdates) == len(before.exdates) + 1:
+        skipped = next(iter(set(after.exdates) - set(before.exdates)))
+        yield say("Occurrence on {} deleted", formats.full_day(skipped, viewer))
+    yield from text_words("Repeat", before.rrule, after.rrule)
+
+
+def _detail_words(viewer: Viewer, before: Event, after: Event) -> Iterator[Phrase]:
+    yield from title_words(before.title, after.title)
+    yield from value_words("Location", before.location, after.location)
+    yield from text_words("Description", before.description, after.description)
+    yield from value_words("Colour", (before.color or "").lower(), (after.color or "").lower())
+    yield from set_words("Tag", before.tags, after.tags)
+    yield from text_words("Alarms", before.reminder_minutes, after.reminder_minutes)
+    if before.status is not after.status:
+        yield say("Marked as {}", after.status.lower())
+    if before.is_transparent != after.is_transparent:
+        yield say("Shown as {}", "free" if after.is_transparent else "busy")
+    if before.is_private != after.is_private:
+        yield say("Made private" if after.is_private else "No longer private")
+    if before.calendar_id != after.calendar_id:
+        calendar = calendars.find(viewer, after.calendar_id)
+        yield say("Moved to {}", calendar.name if calendar else "a deleted calendar")
+
+
 event_kind: Kind[Event] = Kind(
     events,
     icon="calendar",
@@ -190,7 +232,7 @@ event_kind: Kind[Event] = Kind(
     counts=lambda event: {} if event.is_override else {Event.TYPE: 1},
     page_behind=_page_behind,
     sample=save_sample_events,
-    commands=(Command("New event", "plus", "calendar:new-event", 50, "panel"),),
+    commands=(PaletteCommand("New event", "plus", "calendar:new-event", 50, "panel"),),
     example=lambda viewer: create_event(viewer, title="Example", start_utc=viewer.now),
     actions=Actions(create_event, edit_event, delete_event),
     lists=Lists(facets=_facets, whole_items={"role": "event"}),

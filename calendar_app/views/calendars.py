@@ -24,7 +24,7 @@ from calendar_app.subscriptions.feed import without_credentials
 from calendar_app.subscriptions.state import Status, states_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.accounts.subjects import Subject, settings_pages
+from nexus_site.accounts.subnav import SubnavEntry, settings_pages
 from nexus_site.accounts.views.access import require_form_method
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads import catalogue
@@ -126,7 +126,7 @@ def _dialog(request: UserRequest, template: str, context: Context) -> HttpRespon
 
 
 def add_to_settings() -> None:
-    settings_pages.add(Subject("Calendar", "calendar-days", "calendar:settings", 14))
+    settings_pages.add(SubnavEntry("Calendar", "calendar-days", "calendar:settings", 14))
 
 
 @require_form_method

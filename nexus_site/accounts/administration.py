@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from nexus_site.accounts import admin_log, password_links, users
 from nexus_site.accounts.admin_log import AdminAction
-from nexus_site.accounts.user import Status, User
+from nexus_site.accounts.user import User, UserStatus
 from nexus_site.lib.errors import InvalidInput
 
 LINK_LIFETIME = timedelta(days=7)
@@ -30,12 +30,12 @@ def disable(admin: User, user: User) -> None:
     if user.id == admin.id:
         raise InvalidInput("You cannot disable yourself.")
     logged = admin_log.record(admin.name, AdminAction.DISABLED, user.name)
-    users.change(user.id, lambda now: now.signed_out().changed(status=Status.DISABLED), logged)
+    users.change(user.id, lambda now: now.signed_out().changed(status=UserStatus.DISABLED), logged)
 
 
 def enable(admin: User, user: User) -> None:
     logged = admin_log.record(admin.name, AdminAction.ENABLED, user.name)
-    users.change(user.id, lambda now: now.changed(status=Status.ACTIVE), logged)
+    users.change(user.id, lambda now: now.changed(status=UserStatus.ACTIVE), logged)
 
 
 def set_admin(admin: User, user: User, is_admin: bool) -> None:

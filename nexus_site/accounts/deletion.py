@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from nexus_site.accounts import admin_log, users
 from nexus_site.accounts.admin_log import AdminAction
 from nexus_site.accounts.retries import rerun_on_clash
-from nexus_site.accounts.user import Status, User
+from nexus_site.accounts.user import User, UserStatus
 from nexus_site.core.connection import table
 from nexus_site.core.jobs import Job, job_handler, start_job
 from nexus_site.core.keys import revision_key, user_key, user_partition
@@ -32,7 +32,7 @@ def delete_user(work: Work, /, user_id: str) -> None:
         raise InvalidInput("You cannot delete yourself. Ask another admin.")
     user = users.get(user_id)
     if not user.is_being_deleted:
-        _, writes = users.staged(user, user.signed_out().changed(status=Status.DELETING))
+        _, writes = users.staged(user, user.signed_out().changed(status=UserStatus.DELETING))
         logged = admin_log.record(users.get(work.user_id).name, AdminAction.DELETED, user.name)
         # Every commit is conditional on the revision, so without it nothing more can be written.
         for write in (*writes, Delete(revision_key(user.id)), logged):

@@ -33,7 +33,7 @@ def _new_stamp() -> str:
     return secrets.token_hex(16)
 
 
-class Status(StrEnum):
+class UserStatus(StrEnum):
     ACTIVE = "ACTIVE"
     DISABLED = "DISABLED"
     DELETING = "DELETING"
@@ -51,16 +51,16 @@ class User(Entity):
     # A token works only while this is what it was made under, so one write ends them all.
     token_generation: int = 0
     is_admin: bool = False
-    status: Status = Status.ACTIVE
+    status: UserStatus = UserStatus.ACTIVE
     preferences: Preferences = Preferences()
 
     @property
     def is_active(self) -> bool:
-        return self.status is Status.ACTIVE
+        return self.status is UserStatus.ACTIVE
 
     @property
     def is_being_deleted(self) -> bool:
-        return self.status is Status.DELETING
+        return self.status is UserStatus.DELETING
 
     @property
     def is_invited(self) -> bool:

@@ -53,7 +53,7 @@ class Pill(NamedTuple):
     url: str = ""
 
 
-class Command(NamedTuple):
+class PaletteCommand(NamedTuple):
     """An entry in the palette."""
 
     label: str

@@ -41,7 +41,7 @@ class Kind(Generic[E]):
     keeps_history: bool = True
     # Why exports leave it out, if they do.
     not_exported: str = ""
-    commands: tuple[can.Command, ...] = ()
+    commands: tuple[can.PaletteCommand, ...] = ()
     # What an entity adds to the counts on the user's revision, if not one to its type.
     counts: Callable[[E], Mapping[str, int]] | None = None
     pill: Callable[[Viewer, E], can.Pill] | None = None
@@ -81,7 +81,9 @@ class Kind(Generic[E]):
         self.is_plain = "links" in self.model.model_fields and not self.route
         if self.is_plain:
             self.route = f"{self.slug}:read"
-            new = can.Command(f"New {self.label.lower()}", "plus", f"{self.slug}:new", 80, "panel")
+            new = can.PaletteCommand(
+                f"New {self.label.lower()}", "plus", f"{self.slug}:new", 80, "panel"
+            )
             self.commands += (new,)
 
     @cached_property

@@ -5,7 +5,7 @@ class FeaturesConfig(AppConfig):
     name = "nexus_site.features"
 
     def ready(self) -> None:
-        from nexus_site.accounts.subjects import Subject, settings_pages
+        from nexus_site.accounts.subnav import SubnavEntry, settings_pages
         from nexus_site.core import kinds
         from nexus_site.core.edit import add_commit_hook
         from nexus_site.core.notifications import notification_kind
@@ -50,8 +50,8 @@ class FeaturesConfig(AppConfig):
         add_panel_section(views.SECTION)
         for section in links.SECTIONS:
             add_panel_section(section)
-        settings_pages.add(Subject("Offline", "archive", "offline:settings", 17))
-        settings_pages.add(Subject("Import", "file-up", "import", 50))
-        settings_pages.add(Subject("Export", "download", "export", 55))
+        settings_pages.add(SubnavEntry("Offline", "archive", "offline:settings", 17))
+        settings_pages.add(SubnavEntry("Import", "file-up", "import", 50))
+        settings_pages.add(SubnavEntry("Export", "download", "export", 55))
         register_importer(ExportImporter())
         add_copies(copies, order=10)

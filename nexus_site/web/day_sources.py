@@ -24,7 +24,7 @@ class DayGroup(StrEnum):
 
 
 @dataclass(frozen=True)
-class Line:
+class DayLine:
     """An entry, with what its row shows and offers besides."""
 
     entry: Entry
@@ -66,15 +66,15 @@ class DaySource:
     # Heads what `happened` gives.
     past_heading = ""
 
-    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterable[Line]:
+    def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterable[DayLine]:
         """For the kind's entries on the timeline."""
         return ()
 
-    def overdue(self, viewer: Viewer) -> Iterable[Line]:
+    def overdue(self, viewer: Viewer) -> Iterable[DayLine]:
         """What was due before today and is still open."""
         return ()
 
-    def happened(self, viewer: Viewer, day: Window) -> Iterable[Line]:
+    def happened(self, viewer: Viewer, day: Window) -> Iterable[DayLine]:
         """What the user did on a past day. Each entry starts when they did it."""
         return ()
 

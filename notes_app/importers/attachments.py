@@ -26,7 +26,7 @@ class ZipAttachments:
         if _fault(member):
             return shown or member.path.name
         self._owners[key][note.key] = None
-        return note.pointers.file(member.path, key, shown, is_embedded=is_embedded)
+        return note.links.file(member.path, key, shown, is_embedded=is_embedded)
 
     def add_to(self, plan: Plan) -> None:
         """After the notes, which must exist before a file can belong to them."""

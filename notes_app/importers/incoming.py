@@ -41,7 +41,7 @@ class IncomingNote:
     journal_date: date | None = None
     # More fields of `Note`, such as its colour.
     others: dict[str, Any] = field(default_factory=dict)
-    pointers: PendingLinks = field(default_factory=PendingLinks)
+    links: PendingLinks = field(default_factory=PendingLinks)
     details: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
@@ -60,20 +60,20 @@ def records_of(note: IncomingNote) -> Iterator[Record]:
         is_first = number == 1
         if number < len(parts):
             following = _part_title(title, number + 1), _part_key(note.key, number + 1)
-            part += f"\n\nContinued in {note.pointers.note(*following, is_title_enough=False)}"
+            part += f"\n\nContinued in {note.links.note(*following, is_title_enough=False)}"
         fields = {"title": _part_title(title, number), "tags": tags, **note.others}
         yield Record(
             Maker(Note, partial(_create, note, is_first), edit_note),
             _part_key(note.key, number),
             _part_title(name, number),
-            partial(_fields, fields, part, note.pointers),
+            partial(_fields, fields, part, note.links),
             detail,
             remarks if is_first else (),
         )
 
 
-def _fields(fields: Fields, body: str, pointers: PendingLinks, ids: Ids) -> Fields:
-    return {**fields, "body": pointers.filled(body, ids), "mentions": pointers.mentions(ids)}
+def _fields(fields: Fields, body: str, links: PendingLinks, ids: Ids) -> Fields:
+    return {**fields, "body": links.filled(body, ids), "mentions": links.mentions(ids)}
 
 
 def _create(source: IncomingNote, is_first: bool, work: Work, /, **fields: Any) -> Note:

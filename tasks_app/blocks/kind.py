@@ -18,7 +18,7 @@ from tasks_app.blocks.actions import create_block, delete_block, edit_block
 from tasks_app.blocks.block import TimeBlock, TitledBlock
 from tasks_app.blocks.repository import blocks
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.addresses import task_url
+from tasks_app.tasks.cards import task_url
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
 

@@ -13,7 +13,7 @@ from nexus_site.web import formats
 from tasks_app.blocks.block import TimeBlock, unplanned_minutes
 from tasks_app.planning.free_time import free_minutes
 from tasks_app.planning.workload import open_tasks
-from tasks_app.tasks.addresses import task_url
+from tasks_app.tasks.cards import task_url
 from tasks_app.tasks.task import Task
 
 PAGE = 30

@@ -2,32 +2,40 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from nexus_site.accounts.preferences import change_preferences
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import resolve
 from nexus_site.web import formats
-from nexus_site.web.fields import DayField
+from nexus_site.web.fields import DateInput, DayField, TimeInput
+from nexus_site.web.forms import Form
 from nexus_site.web.pages import render_dialog, saved
+from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from tasks_app.blocks import actions
 from tasks_app.blocks.block import TimeBlock, unplanned_minutes
-from tasks_app.blocks.forms import ScheduleForm
+from tasks_app.blocks.kind import block_entry
 from tasks_app.blocks.repository import blocks
 from tasks_app.blocks.tray import PAGE, block_length, tray_for
 from tasks_app.planning.workload import open_tasks
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.addresses import board_url, task_url
+from tasks_app.tasks.cards import board_url, task_url
 from tasks_app.tasks.repository import tasks
+from tasks_app.tasks.task import Task
 
 _EFFORTS = (15, 30, 45, 60, 90, 120, 180, 240)
+
+_STEP = timedelta(minutes=15)
+_MINUTES_A_DAY = 24 * 60
 
 
 class TrayForm(forms.Form):
@@ -35,8 +43,30 @@ class TrayForm(forms.Form):
     shown = forms.IntegerField(required=False, min_value=1)
 
 
-class MoveForm(forms.Form):
+class MoveBlockForm(forms.Form):
     version = forms.IntegerField(error_messages={"required": "Reload the page and try again."})
+
+
+class ScheduleForm(Form):
+    """It opens at the next quarter of an hour."""
+
+    day = DayField(widget=DateInput({"autofocus": True}))
+    time = forms.TimeField(widget=TimeInput)
+    minutes = forms.IntegerField(min_value=1, max_value=_MINUTES_A_DAY)
+
+    def __init__(self, data: QueryDict | None, viewer: Viewer, minutes: int) -> None:
+        hour = viewer.now.replace(minute=0, second=0, microsecond=0)
+        start = (hour + _STEP * ((viewer.now - hour) // _STEP + 1)).astimezone(viewer.zone)
+        initial = {"day": start.date(), "time": start.time(), "minutes": minutes}
+        super().__init__(data, initial=initial)
+        self.zone = viewer.zone
+
+    @property
+    def times(self) -> dict[str, datetime]:
+        typed = datetime.combine(self.cleaned_data["day"], self.cleaned_data["time"])
+        start = resolve(typed, self.zone).astimezone(UTC)
+        length = timedelta(minutes=self.cleaned_data["minutes"])
+        return {"start_utc": start, "end_utc": start + length}
 
 
 @require_safe
@@ -109,7 +139,7 @@ def schedule_task(request: UserRequest, task_id: str) -> HttpResponse:
 def move_block(request: UserRequest, block_id: str) -> HttpResponse:
     """Give a block a new `start` and `end`."""
     before = blocks.get(request.viewer, block_id)
-    version = _cleaned(MoveForm(request.POST))["version"]
+    version = _cleaned(MoveBlockForm(request.POST))["version"]
     block = actions.edit_block(request.viewer, block_id, version, **_times(request.POST))
     verb = "moved" if block.minutes == before.minutes else "resized"
     response = saved(request, f"Block {verb}", undo=True)
@@ -164,3 +194,20 @@ def _cleaned(form: forms.Form) -> dict[str, Any]:
     if not form.is_valid():
         raise InvalidInput(str(next(iter(form.errors.values()))[0]))
     return form.cleaned_data
+
+
+def _scheduled(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:
+    task = item.entity
+    assert isinstance(task, Task)
+    kept = [block for block in blocks.of_task(viewer, task.id) if not block.is_freed_by(task)]
+    if not kept and not task.status.is_open:
+        return None
+    return {
+        "task": task,
+        "entries": [block_entry(block, task) for block in kept],
+        "planned": sum(block.minutes for block in kept),
+        "unplanned": unplanned_minutes(task, kept) if task.status.is_open else 0,
+    }
+
+
+SCHEDULED = PanelSection("blocks/scheduled.html", 5, _scheduled, types=[Task.TYPE])

@@ -1,15 +1,16 @@
 """Stores a VTODO through the use cases that the pages use, and never doubles a repeating task."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from nexus_site.core.work import Work
-from nexus_site.dav.original_form import awaiting
+from nexus_site.dav.original_form import awaiting, with_uid
 from nexus_site.features.ical_originals.original import Original
+from nexus_site.features.imports.component_steps import ComponentSteps
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse
 from tasks_app.ical.parents import can_be_under, list_of, parent_sent, placed_under, uid_of
-from tasks_app.ical.read_todo import Todo, read_todo
+from tasks_app.ical.read_todo import Todo, read_todo, remarks_on
 from tasks_app.ical.write_todo import write_todo
 from tasks_app.projects.ordering import file_task
 from tasks_app.tasks import next_in_series, repeats
@@ -28,6 +29,27 @@ _KNOWN_ONLY_HERE = (
     "project_rank",
     "parent_id",
 )
+
+
+class TodoSteps(ComponentSteps[Task]):
+    noun = "to-do"
+    result_page = "tasks:board"
+
+    def find(self, work: Work, uid: str) -> Task | None:
+        return with_uid(work, tasks, TASKS_COLLECTION, uid, home=TASKS_COLLECTION)
+
+    def store(
+        self, work: Work, components: Sequence[Component], original: Original, known: Task | None
+    ) -> Task:
+        return store_todo(work, components, original, known)
+
+    def remarks(
+        self, work: Work, components: Sequence[Component], original: Original
+    ) -> Iterator[str]:
+        return remarks_on(work, components, original.zones())
+
+
+import_todos = TodoSteps()
 
 
 def store_todo(

@@ -69,7 +69,7 @@ class Shortfall(NamedTuple):
 
 class WeekPlan(NamedTuple):
     placements: list[Placement]
-    setbacks: list[Shortfall]
+    shortfalls: list[Shortfall]
 
 
 @dataclass

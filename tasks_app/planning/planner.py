@@ -45,8 +45,8 @@ def make_plan(
         for piece in pieces
         if piece.end <= period.end
     ]
-    setbacks = [each for need in needs for each in shortfalls_of(need, draft, period, horizon)]
-    return WeekPlan(sorted(placements), setbacks)
+    shortfalls = [each for need in needs for each in shortfalls_of(need, draft, period, horizon)]
+    return WeekPlan(sorted(placements), shortfalls)
 
 
 class _Planner:

@@ -30,7 +30,7 @@ class PlanScope(NamedTuple):
 class Proposal:
     scope: PlanScope
     placements: list[Placement]
-    setbacks: list[Shortfall]
+    shortfalls: list[Shortfall]
     # The unfinished blocks in the past that the placements stand in for.
     replaced: list[TimeBlock]
     free_minutes: int
@@ -44,7 +44,7 @@ class Proposal:
     def digest(self) -> str:
         """The same for two proposals that do the same and warn of the same."""
         placed = [(task_id, *map(format_moment, span)) for span, task_id in self.placements]
-        content = placed, self.setbacks, [block.id for block in self.replaced]
+        content = placed, self.shortfalls, [block.id for block in self.replaced]
         return sha256(repr(content).encode()).hexdigest()
 
 
@@ -70,7 +70,9 @@ def propose(viewer: Viewer, scope: PlanScope) -> Proposal:
     return Proposal(
         scope=scope,
         placements=plan.placements,
-        setbacks=[each for each in plan.setbacks if concerned & {each.task_id, each.blocker_id}],
+        shortfalls=[
+            each for each in plan.shortfalls if concerned & {each.task_id, each.blocker_id}
+        ],
         replaced=[
             block
             for each in workload

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.accounts.subjects import settings_pages
+from nexus_site.accounts.subnav import settings_pages
 from nexus_site.accounts.views.access import require_form_method
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
@@ -102,7 +102,7 @@ def replan_unfinished(request: UserRequest) -> HttpResponse:
     """Move them at once if all of them fit, or else show what stands in the way."""
     viewer = request.viewer
     proposal = propose(viewer, PlanScope(viewer.today, only_unfinished=True))
-    if not proposal.placements or not all(each.is_unavoidable for each in proposal.setbacks):
+    if not proposal.placements or not all(each.is_unavoidable for each in proposal.shortfalls):
         return saved(request, panel=_proposal_url(proposal.scope))
     try:
         actions.accept(viewer, proposal.scope, proposal.digest, viewer.now)
@@ -158,24 +158,24 @@ def rows_by_day(proposal: Proposal, viewer: Viewer) -> list[tuple[date, list[Pro
 
 
 def shortfall_rows(proposal: Proposal, viewer: Viewer) -> dict[str, list[ShortfallRow]]:
-    """Each task once, under the heading of its gravest setback."""
+    """Each task once, under the heading of its gravest shortfall."""
     by_task = defaultdict(list)
-    for setback in proposal.setbacks:
-        by_task[setback.task_id].append(setback)
+    for shortfall in proposal.shortfalls:
+        by_task[shortfall.task_id].append(shortfall)
     groups: dict[str, list[ShortfallRow]] = {heading: [] for heading in _HEADINGS}
     for task_id in sorted(by_task, key=lambda each: proposal.tasks[each].priority):
-        reasons = {setback.reason for setback in by_task[task_id]}
+        reasons = {shortfall.reason for shortfall in by_task[task_id]}
         heading = next(heading for heading, its in _HEADINGS.items() if reasons & its)
         sentences = [_sentence(each, proposal, viewer) for each in by_task[task_id]]
         groups[heading].append(ShortfallRow(proposal.tasks[task_id], sentences))
     return {heading: group for heading, group in groups.items() if group}
 
 
-def _sentence(setback: Shortfall, proposal: Proposal, viewer: Viewer) -> str:
-    task, blocker = proposal.tasks[setback.task_id], proposal.tasks.get(setback.blocker_id)
-    sentence = _SENTENCES[setback.reason]
+def _sentence(shortfall: Shortfall, proposal: Proposal, viewer: Viewer) -> str:
+    task, blocker = proposal.tasks[shortfall.task_id], proposal.tasks.get(shortfall.blocker_id)
+    sentence = _SENTENCES[shortfall.reason]
     return sentence.format(
-        minutes=duration(setback.minutes),
+        minutes=duration(shortfall.minutes),
         blocker=blocker.title if blocker else "",
         due=_due(task.due_utc, viewer) if task.due_utc and "{due}" in sentence else "",
         start=_held_until(task, viewer) if "{start}" in sentence else "",

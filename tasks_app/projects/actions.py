@@ -5,12 +5,30 @@ optionally `section` and `parent_id`. It comes last in its section, so tasks kee
 which they are made. A section that the project lacks is added to it.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from nexus_site.core.entity import Entity
+from nexus_site.core.jobs import Job, job_handler, save_job, start_job
+from nexus_site.core.reference import Target
+from nexus_site.core.trash_entry import coming_entry_id, discard, is_deleted_anew
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.containers.contents import (
+    ITEMS_A_STEP,
+    Fate,
+    checked_heir,
+    dispose_of_files,
+    most_in_a_request,
+)
+from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects
+from tasks_app.tasks.actions import edit_task
+from tasks_app.tasks.repository import tasks
+
+_JOB = "trash-project"
 
 
 @use_case
@@ -24,3 +42,77 @@ def edit_project(
     work: Work, /, project_id: str, version: int | None = None, **changes: Any
 ) -> Project:
     return work.save(projects.get(work, project_id, version).changed(**changes))
+
+
+@use_case
+def delete_project(
+    work: Work,
+    project_id: str,
+    version: int | None = None,
+    *,
+    contents: Fate = Fate.KEEP,
+    move_to: str | None = None,
+) -> Job | None:
+    """The job that is removing its tasks, or None if all is done."""
+    project = projects.get(work, project_id, version)
+    holder = Target(type=Project.TYPE, id=project_id)
+    heir_id = checked_heir(work, holder, contents, move_to)
+    task_ids = [task.id for task in tasks.in_project(work, project_id)]
+    if contents is not Fate.TRASH:
+        for task in tasks.find_many(work, task_ids).values():
+            edit_task(work, task.id, project_id=heir_id, section=task.section)
+    discard(work, project, project.title)
+    if contents is Fate.TRASH:
+        if len(task_ids) > most_in_a_request(contents):
+            entry_id = coming_entry_id(work, project_id)
+            return start_job(work, _JOB, project_id=project_id, entry_id=entry_id)
+        _delete_tasks(work, project_id, task_ids)
+    dispose_of_files(work, holder, contents, heir_id)
+    return None
+
+
+@job_handler(_JOB)
+def trash_in_steps(viewer: Viewer, job: Job) -> Iterator[Job]:
+    """Needs no checkpoint: what is left to do is whatever the project still holds."""
+    task_ids = [task.id for task in tasks.in_project(viewer, job.params["project_id"])]
+    for start in range(0, len(task_ids), ITEMS_A_STEP):
+        job = _trash_some(viewer, job, task_ids[start : start + ITEMS_A_STEP])
+        yield job
+    _trash_files(viewer, job)
+
+
+@use_case
+def _trash_some(work: Work, job: Job, task_ids: Sequence[str]) -> Job:
+    if not _is_undone(work, job):
+        _delete_tasks(work, job.params["project_id"], task_ids)
+    return save_job(work, job.changed(done=job.done + len(task_ids)))
+
+
+@use_case
+def _trash_files(work: Work, job: Job) -> None:
+    """After the tasks, since a file that one of them also has would stay."""
+    if not _is_undone(work, job):
+        project = Target(type=Project.TYPE, id=job.params["project_id"])
+        dispose_of_files(work, project, Fate.TRASH, None)
+
+
+def remaining_parts(viewer: Viewer, project_id: str) -> list[Entity]:
+    """What its job has yet to delete, if the project leaves the trash for good before that."""
+    held = tasks.in_project(viewer, project_id)
+    blocks_by_task = blocks.of_tasks(viewer, (task.id for task in held))
+    return [part for task in held for part in (task, *blocks_by_task[task.id])]
+
+
+def _is_undone(viewer: Viewer, job: Job) -> bool:
+    project_id = job.params["project_id"]
+    return bool(projects.find(viewer, project_id)) or is_deleted_anew(viewer, job, project_id)
+
+
+def _delete_tasks(work: Work, project_id: str, task_ids: Sequence[str]) -> None:
+    """They come back with the project, so they get no entries in the trash."""
+    found = tasks.find_many(work, task_ids).values()
+    held = [task for task in found if task.project_id == project_id]
+    blocks_by_task = blocks.of_tasks(work, (task.id for task in held))
+    for task in held:
+        for part in (task, *blocks_by_task[task.id]):
+            work.delete(part)

@@ -16,7 +16,7 @@ from nexus_site.features.containers.api import FateParams
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
 from nexus_site.reads import catalogue
-from tasks_app.projects import deletion
+from tasks_app.projects import actions
 from tasks_app.projects.kind import project_kind
 from tasks_app.projects.outline import ProgressTotals
 from tasks_app.projects.project import Budget, Project, ProjectStatus
@@ -65,7 +65,7 @@ add_item_routes(router, project_kind, ProjectBody, "create", "read", "edit")
 def delete_project(request: ApiRequest, project_id: str, params: Query[FateParams]) -> HttpResponse:
     """202 means that the worker is putting its contents in the trash."""
     viewer, version = request.viewer, expected_version(request)
-    return done_or_accepted(deletion.delete_project(viewer, project_id, version, **dict(params)))
+    return done_or_accepted(actions.delete_project(viewer, project_id, version, **dict(params)))
 
 
 @router.get("projects/{project_id}/progress", response=ProjectProgress)

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence, Set
 from datetime import date
 from functools import partial
 
+from django.urls import reverse
+
 from nexus_site.core.capabilities import (
     Actions,
-    Command,
     Container,
     History,
     Lists,
+    PaletteCommand,
     Pill,
     Search,
     Searchable,
@@ -19,15 +21,22 @@ from nexus_site.core.capabilities import (
     Trash,
 )
 from nexus_site.core.entry import Entry
+from nexus_site.core.history_words import (
+    Phrase,
+    say,
+    set_words,
+    text_words,
+    title_words,
+    value_words,
+)
 from nexus_site.core.kinds import Kind
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.containers.contents import Fate
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Window
-from tasks_app.projects.addresses import details_url, page_url
-from tasks_app.projects.deletion import delete_project, remaining_parts
-from tasks_app.projects.history import project_words
-from tasks_app.projects.project import Project
+from nexus_site.web import formats
+from tasks_app.projects.actions import delete_project, remaining_parts
+from tasks_app.projects.project import Project, ProjectStatus
 from tasks_app.projects.repository import list_position, projects
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
@@ -69,12 +78,46 @@ def deadline_entry(project: Project, deadline: date) -> Entry:
     )
 
 
+def project_words(viewer: Viewer, before: Project, after: Project) -> Iterator[Phrase]:
+    def day(deadline: date | None) -> str:
+        return formats.full_day(deadline, viewer) if deadline else ""
+
+    if before.status is not after.status:
+        yield say("Resumed" if after.status is ProjectStatus.ACTIVE else after.status.label)
+    yield from title_words(before.title, after.title)
+    yield from value_words("Deadline", day(before.deadline), day(after.deadline))
+    yield from value_words("Budget", before.budget, after.budget)
+    yield from text_words("Description", before.description, after.description)
+    yield from text_words("Icon", before.icon, after.icon)
+    yield from value_words("Colour", before.color, after.color)
+    yield from _section_words(before.sections, after.sections)
+
+
+def _section_words(before: tuple[str, ...], after: tuple[str, ...]) -> Iterator[Phrase]:
+    removed, added = set(before) - set(after), set(after) - set(before)
+    if len(removed) == len(added) == 1:
+        yield say("Section {} renamed to {}", *removed, *added)
+    elif removed or added:
+        yield from set_words("Section", set(before), set(after))
+    elif before != after:
+        yield say("Sections reordered")
+
+
+def page_url(project: Project) -> str:
+    return reverse("projects:page", args=[project.id])
+
+
+def details_url(project: Project) -> str:
+    """Its panel, which is what a link or a calendar entry opens."""
+    return reverse("projects:details", args=[project.id])
+
+
 project_kind: Kind[Project] = Kind(
     projects,
     icon="flag",
     route="projects:details",
     pill=lambda viewer, project: Pill(f"{project.status.label} project", project.deadline),
-    commands=(Command("New project", "plus", "projects:new", 54, "panel"),),
+    commands=(PaletteCommand("New project", "plus", "projects:new", 54, "panel"),),
     actions=Actions(delete=partial(delete_project, contents=Fate.TRASH)),
     lists=Lists(list_position, lambda project: [("status", project.status)]),
     history=History(project_words),

@@ -14,9 +14,9 @@ from nexus_site.lib.errors import NotFound
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
-from tasks_app.projects import actions, deletion, ordering
-from tasks_app.projects.addresses import details_url, page_url
+from tasks_app.projects import actions, ordering
 from tasks_app.projects.forms import EditProjectForm, ProjectForm, SectionForm
+from tasks_app.projects.kind import details_url, page_url
 from tasks_app.projects.outline import ProgressTotals, ProjectOutline
 from tasks_app.projects.project import Project, ProjectStatus
 from tasks_app.projects.repository import projects
@@ -114,7 +114,7 @@ def delete_project(request: UserRequest, project_id: str) -> HttpResponse:
     form = FateForm(request.POST or None, "project", heirs)
     if form.is_valid():
         with form.catching_refusals():
-            job = deletion.delete_project(viewer, project.id, **form.cleaned_data)
+            job = actions.delete_project(viewer, project.id, **form.cleaned_data)
             return form.answer(request, job)
     counts = {
         "task": len(tasks.standings(viewer)[project.id]),

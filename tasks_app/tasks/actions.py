@@ -1,14 +1,19 @@
 """What a user can do with tasks. Pages, the API and importers all come through here."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
 from typing import Any
+
+from dateutil.relativedelta import relativedelta
 
 from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import MAX_EDITS, Work
 from nexus_site.features.links.ticks import pass_on_tick
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.markdown import with_tick
+from nexus_site.lib.moments import DAY, resolve
 from nexus_site.lib.tags import with_tags, without_tags
 from tasks_app.blocks.repository import blocks
 from tasks_app.tasks import dependencies, hierarchy, next_in_series, ranks, repeats
@@ -16,6 +21,8 @@ from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status, Task
 
 MAX_BULK_IDS = 500
+
+_SATURDAY = 5
 
 
 @use_case
@@ -174,3 +181,27 @@ def _drop(work: Work, task_id: str, status: Status, above_id: str, below_id: str
 def next_serial(work: Work) -> int:
     """Grows with every task that a user saves, whatever the hosts' clocks say."""
     return (work.revision.number + 1) * MAX_EDITS + len(work.edits)
+
+
+def changes_by_itself_at(viewer: Viewer, task: Task) -> datetime | None:
+    if task.snoozed_until:
+        return resolve(task.snoozed_until, viewer.zone)
+    days = viewer.preferences.archive_after_days
+    if days is None or task.status is not Status.COMPLETED or task.completed_at is None:
+        return None
+    return max(task.completed_at, task.unarchived_at or task.completed_at) + timedelta(days)
+
+
+def once_its_time_has_come(task: Task, now: datetime) -> Task:
+    if task.snoozed_until:
+        return task.changed(snoozed_until=None)
+    return task.moved_to(Status.ARCHIVED, now=now)
+
+
+def snooze_presets(today: date, first_weekday: int) -> dict[str, date]:
+    presets = {"Tomorrow": today + DAY}
+    if today.weekday() < _SATURDAY - 1:
+        presets["This weekend"] = today + relativedelta(weekday=_SATURDAY)
+    presets["Next week"] = today + relativedelta(days=1, weekday=first_weekday)
+    presets["Next month"] = today + relativedelta(months=1, day=1)
+    return presets

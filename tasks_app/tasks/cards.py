@@ -1,4 +1,4 @@
-"""A task in the words and colours that its card and its panel show."""
+"""A task as its card and its panel show it: its words, its colours and its URLs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,13 +6,15 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 from zlib import crc32
 
+from django.urls import reverse
+
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import local_date
 from nexus_site.web import formats
 from nexus_site.web.rendering import render_html
+from nexus_site.web.reversing import item_url
 from tasks_app.projects.project import Project
-from tasks_app.tasks.addresses import move_url, task_url, tick_url
 from tasks_app.tasks.task import Task
 
 # Without red, which means overdue.
@@ -123,3 +125,21 @@ def _timing(task: Task, viewer: Viewer) -> Timing | None:
     else:
         words = f"Overdue since {formats.clock(task.due_utc, viewer)}"
     return Timing(words, "circle-alert", tone="danger")
+
+
+def task_url(task: Task) -> str:
+    return item_url("tasks:read", task.id)
+
+
+def move_url(task: Task) -> str:
+    return item_url("tasks:move", task.id)
+
+
+def tick_url(task: Task) -> str:
+    """Each direction has its own address, so a double click cannot undo itself."""
+    return item_url("tasks:reopen" if task.is_done else "tasks:complete", task.id)
+
+
+def board_url(task: Task) -> str:
+    """On a phone, this shows the task's column."""
+    return reverse("tasks:board", query={"column": task.status})

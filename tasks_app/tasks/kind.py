@@ -5,11 +5,11 @@ from datetime import datetime, tzinfo
 
 from nexus_site.core.capabilities import (
     Actions,
-    Command,
     DueTimes,
     History,
     Links,
     Lists,
+    PaletteCommand,
     Pill,
     PlainEnglish,
     Search,
@@ -20,7 +20,16 @@ from nexus_site.core.capabilities import (
 )
 from nexus_site.core.drafts import Destination, Draft, fixed
 from nexus_site.core.entry import Entry
-from nexus_site.core.history_words import Phrase, say
+from nexus_site.core.history_words import (
+    HistoryEntry,
+    Phrase,
+    mid_sentence,
+    say,
+    set_words,
+    text_words,
+    title_words,
+    value_words,
+)
 from nexus_site.core.kinds import Kind
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
@@ -29,13 +38,19 @@ from nexus_site.core.work import Work
 from nexus_site.dav.original_form import facets_for, in_a_collection
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve
+from nexus_site.web import formats
 from tasks_app.blocks.repository import blocks
 from tasks_app.projects.project import Project
 from tasks_app.projects.repository import projects
-from tasks_app.tasks.actions import create_task, delete_task, edit_task
-from tasks_app.tasks.addresses import task_url, tick_url
+from tasks_app.tasks.actions import (
+    changes_by_itself_at,
+    create_task,
+    delete_task,
+    edit_task,
+    once_its_time_has_come,
+)
+from tasks_app.tasks.cards import task_url, tick_url
 from tasks_app.tasks.dependencies import DEPENDS_ON, check_no_cycle
-from tasks_app.tasks.history import schedulings, task_words
 from tasks_app.tasks.repository import (
     PARENT,
     PROJECT,
@@ -48,7 +63,6 @@ from tasks_app.tasks.repository import (
 from tasks_app.tasks.samples import save_sample_tasks
 from tasks_app.tasks.summary import project_facets
 from tasks_app.tasks.task import Priority, Status, Task
-from tasks_app.tasks.timing import changes_by_itself_at, once_its_time_has_come
 
 
 class TaskTimeline(Timeline[Task]):
@@ -56,7 +70,7 @@ class TaskTimeline(Timeline[Task]):
         for task in entities:
             period = _period(task, window.zone)
             if period and window.overlaps(*period):
-                yield entry_for(task, *period)
+                yield task_entry(task, *period)
 
 
 class TaskTimes(DueTimes[Task]):
@@ -145,7 +159,7 @@ def _origin(viewer: Viewer, entity: Task) -> Phrase | None:
     return say("Created from {}", note.title) if note else None
 
 
-def entry_for(task: Task, start: Moment, end: Moment) -> Entry:
+def task_entry(task: Task, start: Moment, end: Moment) -> Entry:
     return Entry(
         source=task,
         id=task.id,
@@ -173,6 +187,59 @@ def _period(task: Task, zone: tzinfo) -> tuple[Moment, Moment] | None:
     return due, due
 
 
+def task_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
+    def when(moment: Moment | None) -> str:
+        return mid_sentence(formats.when(moment, viewer)) if moment else ""
+
+    if before.status is not after.status:
+        yield say("Moved to {}", after.status.label)
+    if before.priority is not after.priority:
+        way = "raised" if after.priority < before.priority else "lowered"
+        yield say(f"Priority {way} from {{}} to {{}}", before.priority.code, after.priority.code)
+    yield from title_words(before.title, after.title)
+    yield from value_words("Due date", when(before.due_utc), when(after.due_utc))
+    yield from value_words("Start", when(before.start_utc), when(after.start_utc))
+    yield from value_words("Effort", _effort(before), _effort(after))
+    yield from set_words("Label", before.labels, after.labels)
+    yield from text_words("Description", before.description, after.description)
+    yield from text_words("Repeat", before.rrule, after.rrule)
+    yield from _dependency_words(viewer, set(before.depends_on), set(after.depends_on))
+    yield from _hierarchy_words(viewer, before, after)
+    if before.snoozed_until != after.snoozed_until:
+        until = when(after.snoozed_until)
+        yield say("Snoozed until {}", until) if until else say("Snooze ended")
+
+
+def schedulings(viewer: Viewer, task: Task) -> Iterator[HistoryEntry]:
+    for block in blocks.of_task(viewer, task.id):
+        start = mid_sentence(formats.when(block.start_utc, viewer))
+        yield HistoryEntry(block.created_at, say("Scheduled for {}", start))
+
+
+def _effort(task: Task) -> str:
+    return formats.duration(task.effort_minutes) if task.effort_minutes else ""
+
+
+def _hierarchy_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
+    if before.project_id != after.project_id:
+        project = projects.find(viewer, after.project_id or before.project_id or "")
+        way = "Added to" if after.project_id else "Taken out of"
+        yield say(f"{way} {{}}", project.title if project else "a deleted project")
+    else:
+        yield from value_words("Section", before.section, after.section)
+    if before.parent_id != after.parent_id:
+        parent = tasks.find(viewer, after.parent_id or before.parent_id or "")
+        way = "Now" if after.parent_id else "No longer"
+        yield say(f"{way} a subtask of {{}}", parent.title if parent else "a deleted task")
+
+
+def _dependency_words(viewer: Viewer, before: set[str], after: set[str]) -> Iterator[Phrase]:
+    others = tasks.find_many(viewer, before ^ after) if before != after else {}
+    for other_id in sorted(before ^ after):
+        title = others[other_id].title if other_id in others else "a deleted task"
+        yield say("Now waits for {}" if other_id in after else "No longer waits for {}", title)
+
+
 task_kind = Kind(
     tasks,
     icon="square-check",
@@ -181,7 +248,7 @@ task_kind = Kind(
     counts=_counts,
     sample=save_sample_tasks,
     pill=lambda viewer, task: Pill(task.status.label, task.due_utc, task.priority.color),
-    commands=(Command("New task", "plus", "tasks:new", 51, "panel"),),
+    commands=(PaletteCommand("New task", "plus", "tasks:new", 51, "panel"),),
     actions=Actions(create_task, edit_task, delete_task),
     links=Links(follow_tick=_follow_tick),
     lists=Lists(_list_position, _facets),

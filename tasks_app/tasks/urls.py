@@ -1,16 +1,16 @@
 from django.urls import path
 
-from tasks_app.tasks.views import board, panel, selection, settings, task_list
+from tasks_app.tasks.views import board, panel
 
 app_name = "tasks"
 
 urlpatterns = [
     path("", board.show_board, name="board"),
-    path("list/", task_list.show_list, name="list"),
-    path("change/", selection.change_selected, name="change"),
+    path("list/", board.show_list, name="list"),
+    path("change/", board.change_selected, name="change"),
     path("add/", board.add_card, name="add"),
     path("new/", panel.new_task, name="new"),
-    path("settings/", settings.edit_task_settings, name="settings"),
+    path("settings/", board.edit_task_settings, name="settings"),
     path("<slug:task_id>/", panel.read_task, name="read"),
     path("<slug:task_id>/edit/", panel.edit_task, name="edit"),
     path("<slug:task_id>/move/", board.move_card, name="move"),

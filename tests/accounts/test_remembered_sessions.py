@@ -10,7 +10,7 @@ from nexus_site.accounts import sessions, users
 from nexus_site.accounts.deletion import delete_user
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.sessions import SessionStore
-from nexus_site.accounts.user import Status
+from nexus_site.accounts.user import UserStatus
 from nexus_site.core.connection import using_table
 from nexus_site.core.intents import PENDING
 from nexus_site.core.keys import user_key
@@ -77,7 +77,7 @@ def test_whatever_ends_a_session_holds_from_the_next_request(viewer, stranger, c
     elif ending == "password":
         users.change(viewer.user_id, lambda user: user.with_password("another"))
     elif ending == "disabling":
-        users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
+        users.change(viewer.user_id, lambda user: user.changed(status=UserStatus.DISABLED))
     else:
         delete_user(stranger, viewer.user_id)
     assert not is_signed_in(browser_with(cookie))
@@ -144,7 +144,7 @@ def test_a_save_during_a_sign_out_loses_neither(table, viewer, cookie):
 def test_a_read_that_saw_half_of_a_change_is_not_remembered(table, viewer, cookie):
     key = user_key(viewer.user_id)
     earlier = table.get(key)
-    users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
+    users.change(viewer.user_id, lambda user: user.changed(status=UserStatus.DISABLED))
     torn = Watched(table, altered=lambda items: items | {key: earlier})
     torn.indexes_lag = True
     with using_table(torn):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from nexus_site.accounts import users
-from nexus_site.accounts.user import Status
+from nexus_site.accounts.user import UserStatus
 from nexus_site.core.connection import using_table
 from tests.support.browser import sign_in
 
@@ -60,7 +60,7 @@ def test_a_disabled_users_tabs_are_emptied_by_the_next_poll_of_any(page, page_us
     page.goto("/tasks/")
     user_id = page.locator("body").get_attribute("data-user")
     with using_table(server.table()):
-        users.change(user_id, lambda user: user.signed_out().changed(status=Status.DISABLED))
+        users.change(user_id, lambda user: user.signed_out().changed(status=UserStatus.DISABLED))
 
     page.evaluate(POLL)
 

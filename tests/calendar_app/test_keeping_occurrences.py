@@ -38,7 +38,7 @@ def reference(viewer, index):
     return reference_to(viewer, target)
 
 
-def pointers_at(viewer, index):
+def links_at(viewer, index):
     """A function that says where a meeting note, a link in a text and a reminder now lead."""
     shown = reference(viewer, index)
     note, text = take_notes(viewer, shown), create_note(viewer, body=link_text(shown))
@@ -64,14 +64,14 @@ def pointers_at(viewer, index):
 @pytest.mark.parametrize(
     ("rule", "days"), [("DAILY", 1), ("WEEKLY", 7), ("WEEKLY", -1), ("WEEKLY;BYDAY=MO,WE", 2)]
 )
-def test_pointers_follow_a_move_even_onto_the_time_of_another(viewer, scope, rule, days):
+def test_links_follow_a_move_even_onto_the_time_of_another(viewer, scope, rule, days):
     weekly(viewer, rrule=f"FREQ={rule};COUNT=6")
-    pointers = {index: pointers_at(viewer, index) for index in (2, 3)}
+    links = {index: links_at(viewer, index) for index in (2, 3)}
     for _ in range(2):
         edit(viewer, 2, scope, start_utc=nth(viewer, 2).start + timedelta(days))
-        assert all(at() == {nth(viewer, index).start} for index, at in pointers.items())
+        assert all(at() == {nth(viewer, index).start} for index, at in links.items())
     undo(viewer, viewer.revision.number)
-    assert all(at() == {nth(viewer, index).start} for index, at in pointers.items())
+    assert all(at() == {nth(viewer, index).start} for index, at in links.items())
 
 
 @pytest.mark.parametrize(
@@ -84,18 +84,18 @@ def test_pointers_follow_a_move_even_onto_the_time_of_another(viewer, scope, rul
         ("WEEKLY", {"isAllDay": True}, "2027-04-05"),
     ],
 )
-def test_pointers_follow_a_new_start_of_the_series_itself(viewer, api, rule, changes, start):
+def test_links_follow_a_new_start_of_the_series_itself(viewer, api, rule, changes, start):
     series = weekly(viewer, rrule=f"FREQ={rule}")
-    starts = pointers_at(viewer, 2)
+    starts = links_at(viewer, 2)
     api.ok("PATCH", f"events/{series.id}", changes)
     assert starts() == {parse_moment(start)}
 
 
 @pytest.mark.parametrize("header", ["X-WR-CALNAME:Club", "METHOD:REQUEST"])
-def test_pointers_follow_a_new_start_that_a_file_brings(viewer, header):
+def test_links_follow_a_new_start_that_a_file_brings(viewer, header):
     calendar_id, rule = default_calendar(viewer).id, "RRULE:FREQ=WEEKLY"
     import_file(viewer, vcalendar(header, vevent(rule)), calendar_id)
-    starts = pointers_at(viewer, 2)
+    starts = links_at(viewer, 2)
     later = vevent(rule, "SEQUENCE:1", "DTSTART;TZID=Europe/Berlin:20270323T200000")
     import_file(viewer, vcalendar(header, later), calendar_id)
     assert starts() == {parse_moment("2027-04-06T18:00:00Z")}
@@ -103,7 +103,7 @@ def test_pointers_follow_a_new_start_that_a_file_brings(viewer, header):
 
 def test_files_and_reminders_show_in_a_part_that_was_split_off_twice(viewer, api):
     series = weekly(viewer)
-    pointers_at(viewer, 4)
+    links_at(viewer, 4)
     file = upload(api).json()
     file_actions.attach(viewer, file["id"], Target(type="EVENT", id=series.id))
     for index in (1, 2):
@@ -139,7 +139,7 @@ def test_what_a_scope_deletes_is_one_entry_that_brings_it_back(viewer, six, is_s
     before, ids, starts = (
         seen(viewer),
         {e.id for e in events.every(viewer)},
-        pointers_at(viewer, 3),
+        links_at(viewer, 3),
     )
     for _ in range(2):
         delete(viewer, index, scope)
@@ -167,7 +167,7 @@ def test_it_comes_back_as_if_it_had_been_there_for_later_edits(viewer, six, late
     LATER_EDITS[later](viewer)
     expected = seen(viewer)
     undo(viewer, viewer.revision.number)
-    starts = pointers_at(viewer, index)
+    starts = links_at(viewer, index)
 
     delete(viewer, index, scope)
     LATER_EDITS[later](viewer)
@@ -234,9 +234,9 @@ def test_deleting_it_for_good_erases_its_text_and_keeps_the_series(viewer, table
     assert seen(viewer) == left
 
 
-def test_pointers_outlive_the_part_that_they_were_made_in(viewer, api):
+def test_links_outlive_the_part_that_they_were_made_in(viewer, api):
     series = weekly(viewer)
-    starts, file = pointers_at(viewer, 3), upload(api).json()
+    starts, file = links_at(viewer, 3), upload(api).json()
     file_actions.attach(viewer, file["id"], Target(type="EVENT", id=series.id))
     edit(viewer, 1, "FOLLOWING", "03-30T18:00")
     delete(viewer, 0, "THIS")

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from nexus_site.accounts import users
-from nexus_site.accounts.user import Status
+from nexus_site.accounts.user import UserStatus
 from nexus_site.features.channels.destination import destinations
 from nexus_site.features.channels.devices import MAX_DEVICES
 from nexus_site.lib.moments import utc_now
@@ -112,7 +112,7 @@ def test_pushes_stop_with_the_sign_in_or_the_device(
     if ending == "sign out":
         owner.post("/logout/")
     elif ending == "disable":
-        users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
+        users.change(viewer.user_id, lambda user: user.changed(status=UserStatus.DISABLED))
     elif ending == "password elsewhere":
         users.change(viewer.user_id, lambda user: user.with_password("another"))
     else:

@@ -34,8 +34,7 @@ from nexus_site.store import OutcomeUnknown, Query
 from nexus_site.store.format import open_table
 from notes_app.actions import create_note
 from notes_app.repository import notes
-from tasks_app.projects.actions import create_project
-from tasks_app.projects.deletion import delete_project
+from tasks_app.projects.actions import create_project, delete_project
 from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_task
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Status

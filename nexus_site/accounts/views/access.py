@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 from nexus_site.accounts import anonymous, users
 from nexus_site.accounts.lost_secrets import lost_secrets
 from nexus_site.accounts.models import Principal
-from nexus_site.accounts.subjects import HAS_LOST_SECRETS
+from nexus_site.accounts.subnav import HAS_LOST_SECRETS
 from nexus_site.accounts.user import User
 from nexus_site.core.viewer import Viewer
 from nexus_site.web.request import UserRequest

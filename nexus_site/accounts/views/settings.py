@@ -12,7 +12,7 @@ from nexus_site.accounts.forms import (
 )
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.preferences import change_preferences
-from nexus_site.accounts.subjects import settings_pages
+from nexus_site.accounts.subnav import settings_pages
 from nexus_site.accounts.views.access import require_form_method, user_of
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest

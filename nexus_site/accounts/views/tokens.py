@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from nexus_site.accounts import tokens, users
 from nexus_site.accounts.devices import OFFERS, CalendarApp, ServerUrl
 from nexus_site.accounts.forms import DeviceTokenForm, TokenForm
-from nexus_site.accounts.subjects import settings_pages
+from nexus_site.accounts.subnav import settings_pages
 from nexus_site.accounts.views.access import require_form_method
 from nexus_site.accounts.views.show_once import full_url, show_once
 from nexus_site.web.pages import render_dialog, saved

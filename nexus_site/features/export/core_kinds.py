@@ -36,7 +36,7 @@ class SpaceExporter(Exporter[Space]):
             "Created": entity.created_at,
         }
 
-    def arriving(self, work: Work, entity: Space, extras: Extras) -> Space:
+    def on_import(self, work: Work, entity: Space, extras: Extras) -> Space:
         self.refuse_past(work, entity, MAX_SPACES)
         return entity
 
@@ -45,7 +45,7 @@ class SpaceExporter(Exporter[Space]):
 class FileExporter(Exporter[File]):
     order = 90
 
-    def leaving(self, export: Export, entity: File) -> tuple[File, Extras]:
+    def on_export(self, export: Export, entity: File) -> tuple[File, Extras]:
         return entity, {"path": file_path(export, entity)}
 
     def row(self, export: Export, entity: File) -> Row:
@@ -64,7 +64,7 @@ class FileExporter(Exporter[File]):
             yield Document(file_path(export, file), _blocks(export, file), file.category == "text")
         yield from super().documents(export)
 
-    def arriving(self, work: Work, entity: File, extras: Extras) -> File:
+    def on_import(self, work: Work, entity: File, extras: Extras) -> File:
         here = linkables_at(work, entity.attached_to)
         return entity.changed(attached_to=[each for each in entity.attached_to if each in here])
 

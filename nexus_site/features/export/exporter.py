@@ -55,13 +55,11 @@ class Exporter(Generic[E]):
     def __init__(self, kind: Kind[E]) -> None:
         self.repository, self.type, self.plural = kind.repository, kind.type, kind.slug
 
-    # Leaving.
-
     def items(self, viewer: Viewer) -> Iterator[E]:
         """Oldest first, which their new ids then keep."""
         return self.repository.every(viewer)
 
-    def leaving(self, export: Export, entity: E) -> tuple[E, Extras]:
+    def on_export(self, export: Export, entity: E) -> tuple[E, Extras]:
         """What goes into the JSON. It must hold no secret."""
         return entity, {}
 
@@ -76,9 +74,7 @@ class Exporter(Generic[E]):
         rows = (self.row(export, entity) for entity in self.items(export.viewer))
         yield Document(f"tables/{self.plural}.csv", csv_blocks(rows, export.viewer.zone))
 
-    # Arriving.
-
-    def arriving(self, work: Work, entity: E, extras: Extras) -> E:
+    def on_import(self, work: Work, entity: E, extras: Extras) -> E:
         """As it can be saved here. Refuse what its use cases would, before anything is written.
 
         Its fields are valid and its ids are this account's, but what they name may be missing.

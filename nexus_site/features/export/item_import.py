@@ -39,7 +39,7 @@ class ItemImporter(Maker):
         sent = self._read(fields["item"] | {"id": own_id})
         entity = _settled(work, sent.model_copy(update={"version": version}), sent.version)
         with naming_damage():
-            entity = self.exporter.arriving(work, entity, extras)
+            entity = self.exporter.on_import(work, entity, extras)
             repository.encode(work, entity)
         if existing and entity.id != own_id:
             raise InvalidInput("It cannot become a part of another item.")

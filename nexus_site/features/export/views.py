@@ -4,7 +4,7 @@ from django.http import FileResponse, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from nexus_site.accounts.subjects import settings_pages
+from nexus_site.accounts.subnav import settings_pages
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.export import actions
 from nexus_site.web.pages import saved

@@ -87,7 +87,7 @@ def _parts(
 ) -> Iterator[list[bytes]]:
     lines, size = list[bytes](), 0
     for stored in exporter.items(export.viewer):
-        entity, extras = exporter.leaving(export, with_bound_mentions(export.viewer, stored))
+        entity, extras = exporter.on_export(export, with_bound_mentions(export.viewer, stored))
         item = entity.model_dump(mode="json") | ({"extras": extras} if extras else {})
         lines.append(to_json(item | provenances.as_json(stored)))
         size += len(lines[-1])

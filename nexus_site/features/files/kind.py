@@ -6,10 +6,10 @@ from django.template.defaultfilters import filesizeformat
 
 from nexus_site.core.capabilities import (
     Actions,
-    Command,
     History,
     Links,
     Lists,
+    PaletteCommand,
     Pill,
     Search,
     Searchable,
@@ -79,7 +79,7 @@ file_kind = Kind(
     icon="paperclip",
     route="files:read",
     pill=lambda viewer, file: Pill(f"File, {filesizeformat(file.size)}"),
-    commands=(Command("Files", "paperclip", "files:list", 20),),
+    commands=(PaletteCommand("Files", "paperclip", "files:list", 20),),
     example=lambda viewer: add_file(viewer, b"Text", "example.txt", title="Example"),
     actions=Actions(edit=edit_file, delete=delete_file),
     links=Links(about=files.attached_to),

@@ -30,5 +30,5 @@ def item_history(
 ) -> HttpResponse:
     """What has happened to an item, newest first."""
     entity = item_with_history(request.viewer, type_name, entity_id)
-    happenings = islice(history_of(request.viewer, entity), params.limit)
-    return as_json({"items": [HistoryLine(at=h.at, text=str(h.phrase)) for h in happenings]})
+    entries = islice(history_of(request.viewer, entity), params.limit)
+    return as_json({"items": [HistoryLine(at=h.at, text=str(h.phrase)) for h in entries]})

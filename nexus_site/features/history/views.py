@@ -27,7 +27,7 @@ LINES_IN_A_PANEL = 5
 
 
 class HistoryRow(NamedTuple):
-    happening: HistoryEntry
+    entry: HistoryEntry
     words: str
     compare_url: str
 
@@ -72,20 +72,20 @@ def compare_version(
 
 
 def _lines(viewer: Viewer, entity: Entity, count: int) -> dict[str, Any]:
-    happenings = list(islice(history_of(viewer, entity), count + 1))
+    entries = list(islice(history_of(viewer, entity), count + 1))
     return {
-        "lines": [_line(entity, happening) for happening in happenings[:count]],
-        "has_more": len(happenings) > count,
+        "lines": [_line(entity, entry) for entry in entries[:count]],
+        "has_more": len(entries) > count,
         "history_url": reverse("history", args=[entity.TYPE.lower(), entity.id]),
     }
 
 
-def _line(entity: Entity, happening: HistoryEntry) -> HistoryRow:
-    phrase, revision = happening.phrase, happening.revision
+def _line(entity: Entity, entry: HistoryEntry) -> HistoryRow:
+    phrase, revision = entry.phrase, entry.revision
     stressed = [format_html("<b>{}</b>", value) for value in phrase.values]
     words = format_html(phrase.pattern, *stressed) if stressed else phrase.pattern
     url = reverse("version", args=[entity.TYPE.lower(), entity.id, revision]) if revision else ""
-    return HistoryRow(happening, words, url)
+    return HistoryRow(entry, words, url)
 
 
 def _dialog(

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
-from nexus_site.accounts.subjects import settings_pages
+from nexus_site.accounts.subnav import settings_pages
 from nexus_site.core.jobs import Job, JobStatus
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports import undoing, uploads, waiting

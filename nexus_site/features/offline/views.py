@@ -13,7 +13,7 @@ from django.utils.text import compress_string
 from django.views.decorators.http import require_safe
 from pydantic.alias_generators import to_camel
 
-from nexus_site.accounts.subjects import settings_pages
+from nexus_site.accounts.subnav import settings_pages
 from nexus_site.core.notifications import Notification
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import Refusal

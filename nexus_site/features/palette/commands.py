@@ -23,9 +23,9 @@ from nexus_site.web.sidebar import nav_entries
 
 # The palette lists these among the kinds' own, after the sidebar's pages.
 _COMMANDS = (
-    can.Command("Notifications", "bell-ring", "notifications", 30),
-    can.Command("Settings", "settings", "settings", 40),
-    can.Command("Import", "file-up", "import", 90),
+    can.PaletteCommand("Notifications", "bell-ring", "notifications", 30),
+    can.PaletteCommand("Settings", "settings", "settings", 40),
+    can.PaletteCommand("Import", "file-up", "import", 90),
 )
 _GO_TO = re.compile(r"^(?:go to|goto|open) ")
 _DAY_AND_MONTH = re.compile(r"\d\d?(?:st|nd|rd|th|\.)? [^\W\d]+|[^\W\d]+ \d\d?(?:st|nd|rd|th)?")

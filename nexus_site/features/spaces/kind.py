@@ -4,9 +4,9 @@ from collections.abc import Iterator, Set
 
 from nexus_site.core.capabilities import (
     Actions,
-    Command,
     Container,
     History,
+    PaletteCommand,
     Search,
     Searchable,
     Trash,
@@ -50,7 +50,7 @@ space_kind = Kind(
     spaces,
     icon="layers",
     route="spaces:read",
-    commands=(Command("New space", "plus", "spaces:new", 55, "dialog"),),
+    commands=(PaletteCommand("New space", "plus", "spaces:new", 55, "dialog"),),
     actions=Actions(create_space, edit_space, delete_space),
     history=History(
         _history_words, compared_fields={"title": "Name", "description": "Description"}

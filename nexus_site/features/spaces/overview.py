@@ -22,7 +22,7 @@ _ACTIVITY_LINES = 6
 
 class RecentChange(NamedTuple):
     reference: Reference
-    happening: HistoryEntry
+    entry: HistoryEntry
 
 
 def contents_in_words(viewer: Viewer, space: Space) -> list[str]:
@@ -45,7 +45,7 @@ def facts_by_category(space: Space) -> list[tuple[str, list[Fact]]]:
 
 def recent_activity(viewer: Viewer, space: Space) -> list[RecentChange]:
     """The latest change to the space, and to each of the items that changed last."""
-    lines = sorted(_latest(viewer, space), key=lambda line: line.happening.at, reverse=True)
+    lines = sorted(_latest(viewer, space), key=lambda line: line.entry.at, reverse=True)
     return lines[:_ACTIVITY_LINES]
 
 

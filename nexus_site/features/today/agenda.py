@@ -13,7 +13,7 @@ from nexus_site.lib.moments import DAY, Window
 from nexus_site.reads.agenda import agenda_of, days_touched
 from nexus_site.reads.timeline import rows_near
 from nexus_site.web import formats
-from nexus_site.web.day_sources import DaySource, Line, day_sources
+from nexus_site.web.day_sources import DayLine, DaySource, day_sources
 from nexus_site.web.rendering import icon
 from nexus_site.web.reversing import url_of
 
@@ -48,7 +48,7 @@ def rows_by_day(viewer: Viewer, window: Window) -> tuple[dict[date, list[TodayRo
     by_type: defaultdict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_type[entry.entity.TYPE].append(entry)
-    days: dict[date, list[Line]] = {day: [] for day in window.dates}
+    days: dict[date, list[DayLine]] = {day: [] for day in window.dates}
     for source in day_sources().values():
         for line in source.lines(viewer, by_type[source.type]):
             first, last = days_touched(line.entry, window)

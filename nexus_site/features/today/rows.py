@@ -10,13 +10,13 @@ from nexus_site.core.linkable import Linkable
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, local_date, resolve
 from nexus_site.web import formats
-from nexus_site.web.day_sources import Line
+from nexus_site.web.day_sources import DayLine
 
 
 @dataclass
 class TodayRow:
     viewer: Viewer
-    line: Line
+    line: DayLine
     day: date
     is_overdue: bool = False
     # The title of something earlier that is still going on when this starts.
@@ -98,7 +98,7 @@ class TodayRow:
         return formats.duration((self.end - self.start) // timedelta(minutes=1))
 
 
-def rows_of_day(viewer: Viewer, lines: Iterable[Line], day: date) -> list[TodayRow]:
+def rows_of_day(viewer: Viewer, lines: Iterable[DayLine], day: date) -> list[TodayRow]:
     """In time order. A task that has time set aside that day is not listed again as due."""
     rows = [TodayRow(viewer, line, day) for line in lines]
     planned = {row.entry.url for row in rows if row.entry.is_busy and not row.has_ended}

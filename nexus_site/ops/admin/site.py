@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from nexus_site.accounts import admin_log, registration, users
 from nexus_site.accounts.admin_log import AdminAction
-from nexus_site.accounts.subjects import admin_pages
+from nexus_site.accounts.subnav import admin_pages
 from nexus_site.accounts.user import User
 from nexus_site.accounts.views.access import admin_required, require_form_method, user_of
 from nexus_site.accounts.views.show_once import full_url

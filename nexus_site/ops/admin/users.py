@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.accounts import administration, deletion, password_links, users
-from nexus_site.accounts.subjects import admin_pages
+from nexus_site.accounts.subnav import admin_pages
 from nexus_site.accounts.user import User, folded
 from nexus_site.accounts.views.access import admin_required, require_form_method, user_of
 from nexus_site.accounts.views.show_once import full_url, show_once

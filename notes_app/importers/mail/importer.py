@@ -68,7 +68,7 @@ class MailImporter(RecordImporter):
 
 class _Message:
     def __init__(self, viewer: Viewer, mail: Mail, type_name: str) -> None:
-        self.mail, self.kind, self.pointers = mail, kind_named(type_name), PendingLinks()
+        self.mail, self.kind, self.links = mail, kind_named(type_name), PendingLinks()
         self.sent_at = _on_own_clock(viewer, mail.sent_at)
         self.attachments = [part for part in mail.parts if isinstance(part, MailAttachment)]
         texts = [part.content.strip() for part in mail.parts if isinstance(part, Text)]
@@ -80,7 +80,7 @@ class _Message:
         title = clipped(self.mail.headers.get("subject") or "(No subject)", MAX_TITLE_LENGTH)
         text, remarks = "\n\n".join(filter(None, [self._heading(), *self._body()])), []
         if len(text.encode()) > MAX_MARKDOWN_BYTES:
-            whole = self.pointers.filled(text, Ids({}))
+            whole = self.links.filled(text, Ids({}))
             self.attachments.append(MailAttachment("Full text.md", whole.encode()))
             kept = text.encode()[: MAX_MARKDOWN_BYTES // 2].decode(errors="ignore")
             text, remarks = f"{kept}\n\n*{_CUT}*", [_CUT]
@@ -88,7 +88,7 @@ class _Message:
             Maker(self.kind.repository.entity_class, self._create),
             self.key,
             title,
-            lambda ids: {"title": title, "text": self.pointers.filled(text, ids)},
+            lambda ids: {"title": title, "text": self.links.filled(text, ids)},
             detail=self.mail.headers.get("from", ""),
             remarks=remarks,
             # A message never changes once it is sent.
@@ -133,7 +133,7 @@ class _Message:
         ]
 
     def _shown(self, file: MailAttachment) -> str:
-        return self.pointers.file(PurePosixPath(file.name), self._key_of(file), is_embedded=True)
+        return self.links.file(PurePosixPath(file.name), self._key_of(file), is_embedded=True)
 
     def _key_of(self, file: MailAttachment) -> str:
         """Without the item's type, so that a note and a task from one message share their files."""

@@ -112,7 +112,7 @@ class LinkRewriter:
         if target is None:
             return title_link(written, shown, _bar(token)) if written else None
         is_enough = self._contents.has_own_title(target)
-        return self._note.pointers.note(
+        return self._note.links.note(
             target.title, target.key, shown, is_title_enough=is_enough, bar=_bar(token)
         )
 

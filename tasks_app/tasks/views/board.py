@@ -1,21 +1,26 @@
-"""The board: its four columns, and what is done to cards there."""
+"""The board, the same tasks as a sortable list, and the settings of both."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from django import forms
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
+from nexus_site.accounts.preferences import change_preferences
+from nexus_site.accounts.subnav import SubnavEntry, settings_pages
+from nexus_site.accounts.views.access import require_form_method
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.web.fields import TagsField
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
 from tasks_app.tasks import actions
 from tasks_app.tasks.board.choices import Choices
 from tasks_app.tasks.board.contents import Board
-from tasks_app.tasks.board.filters import BoardUrl, filter_in
+from tasks_app.tasks.board.filters import SORT_KEYS, BoardUrl, Order, filter_in
 from tasks_app.tasks.cards import Card
-from tasks_app.tasks.forms import MoveTaskForm
+from tasks_app.tasks.forms import MoveTaskForm, StatusField, TaskSettingsForm
 from tasks_app.tasks.repository import Totals, tasks
 from tasks_app.tasks.task import Priority, Status, Task
 
@@ -30,6 +35,25 @@ class BoardColumn:
     cards: list[Card]
     # The first task that is not shown yet. A card dropped at the end goes above it.
     next_task: Task | None
+
+
+class SortHeading(NamedTuple):
+    name: str
+    address: BoardUrl
+    # A value of `aria-sort`, on the column that the list is sorted by.
+    direction: str
+
+
+class ChangeForm(forms.Form):
+    status = StatusField(required=False, empty_value=None)
+    priority = forms.TypedChoiceField(
+        choices=[(priority.value, priority.code) for priority in Priority],
+        coerce=lambda value: Priority(int(value)),
+        required=False,
+        empty_value=None,
+    )
+    add_labels = TagsField()
+    remove_labels = TagsField()
 
 
 @require_safe
@@ -119,3 +143,81 @@ def _if_hidden(request: UserRequest, task: Task) -> str:
     wanted = filter_in(request)
     is_hidden = wanted and not Board(request.viewer, wanted).shows(task)
     return ". The filter hides it." if is_hidden else ""
+
+
+@require_safe
+def show_list(request: UserRequest) -> HttpResponse:
+    """Show the list as far as it has been scrolled, or its next rows."""
+    address = BoardUrl.of(request)
+    board = Board(request.viewer, address.filter)
+    statuses = [each for each in Status if each is not Status.ARCHIVED or address.shows_archived]
+    extent = Extent.of(request, "rows")
+    if board.count_open() > extent.end and address.order != Order("status", is_descending=True):
+        # The open tasks come first and fill the rows, so the finished ones need no reading.
+        statuses = [each for each in statuses if each.is_open]
+    found = [task for status in statuses for task in board.every(status)]
+    in_order = address.order.sort(found, request.viewer.zone)
+    context = {
+        "cards": board.cards(in_order[extent.start : extent.end]),
+        "extent": extent,
+        "has_more": len(found) > extent.end,
+    }
+    if is_lengthening(request, extent.name):
+        return render_rows(request, "tasks/rows.html", context)
+    context |= frame_context(board, address) | {
+        "headings": [_heading(address, name) for name in SORT_KEYS],
+        "archived_count": board.totals(Status.ARCHIVED).tasks,
+    }
+    return render_page(request, "tasks/list.html", context)
+
+
+def _heading(address: BoardUrl, name: str) -> SortHeading:
+    order = address.order
+    if name != order.by:
+        return SortHeading(name, address.but(order=Order(name)), "")
+    direction = "descending" if order.is_descending else "ascending"
+    return SortHeading(name, address.but(order=Order(name, not order.is_descending)), direction)
+
+
+@require_POST
+def change_selected(request: UserRequest) -> HttpResponse:
+    """Set a status or a priority, or add or remove labels, under one undo."""
+    # One field with spaces in it, as Django limits the number of fields.
+    ids = list(dict.fromkeys(request.POST.get("ids", "").split()))
+    form = ChangeForm(request.POST)
+    if not ids:
+        raise InvalidInput("Select some tasks first.")
+    if not (form.is_valid() and any(form.cleaned_data.values())):
+        raise InvalidInput("Choose a status, a priority or a label.")
+    before = tasks.find_many(request.viewer, ids[: actions.MAX_BULK_IDS])
+    after = actions.change_many(request.viewer, ids, **form.cleaned_data)
+    changed = sum(task.version != before[task.id].version for task in after)
+    return saved(request, _outcome(form, changed), undo=bool(changed))
+
+
+def _outcome(form: ChangeForm, changed: int) -> str:
+    if not changed:
+        is_removal = form.cleaned_data["remove_labels"]
+        return "No selected task has that label" if is_removal else "Nothing needed changing"
+    subject = "1 task" if changed == 1 else f"{changed} tasks"
+    if status := form.cleaned_data["status"]:
+        return f"Moved {subject} to {status.label}"
+    if priority := form.cleaned_data["priority"]:
+        return f"Set {subject} to {priority.code}"
+    return f"Changed the labels of {subject}"
+
+
+def add_to_settings() -> None:
+    settings_pages.add(SubnavEntry("Tasks", "square-check", "tasks:settings", 16))
+
+
+@require_form_method
+def edit_task_settings(request: UserRequest) -> HttpResponse:
+    """Choose when completed tasks are archived."""
+    viewer = request.viewer
+    form = TaskSettingsForm(request.POST or None, viewer.preferences.archive_after_days)
+    if form.is_valid():
+        with form.catching_refusals():
+            change_preferences(viewer, **form.cleaned_data)
+            return saved(request, "Task settings saved")
+    return settings_pages.render(request, "tasks/settings.html", {"form": form})

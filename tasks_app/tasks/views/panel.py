@@ -20,13 +20,12 @@ from tasks_app.projects.ordering import file_task
 from tasks_app.projects.outline import ProgressTotals
 from tasks_app.projects.repository import projects
 from tasks_app.tasks import actions, repeats
-from tasks_app.tasks.addresses import board_url, task_url
-from tasks_app.tasks.cards import Card
+from tasks_app.tasks.actions import snooze_presets
+from tasks_app.tasks.cards import Card, board_url, task_url
 from tasks_app.tasks.dependencies import dependants_of, dependencies_of, possible_dependencies
 from tasks_app.tasks.forms import DependencyForm, EditTaskForm, SnoozeForm, TaskForm
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Priority, Status, Task
-from tasks_app.tasks.timing import snooze_presets
 
 SHOWN = 20
 

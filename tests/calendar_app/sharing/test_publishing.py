@@ -3,7 +3,7 @@ from django.test import Client
 
 from nexus_site.accounts import users
 from nexus_site.accounts.deletion import delete_user
-from nexus_site.accounts.user import Status
+from nexus_site.accounts.user import UserStatus
 from nexus_site.features.undo.actions import undo
 from tests.support.app import on_both_back_ends
 from tests.support.users import new_viewer, signed_in
@@ -74,7 +74,7 @@ def test_deleting_the_calendar_ends_the_address_even_if_undone(viewer, api, cale
 
 
 def test_the_address_works_only_while_its_user_is_active(viewer, url):
-    for status, expected in ((Status.DISABLED, 404), (Status.ACTIVE, 200)):
+    for status, expected in ((UserStatus.DISABLED, 404), (UserStatus.ACTIVE, 200)):
         users.change(viewer.user_id, lambda user, status=status: user.changed(status=status))
         assert status_at(url) == expected
 

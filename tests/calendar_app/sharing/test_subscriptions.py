@@ -11,7 +11,7 @@ from calendar_app.subscriptions import refreshing
 from calendar_app.subscriptions.actions import refresh_now, status_of, subscribe
 from calendar_app.subscriptions.mirroring import mirror
 from nexus_site.accounts import users
-from nexus_site.accounts.user import Status
+from nexus_site.accounts.user import UserStatus
 from nexus_site.core.jobs import jobs
 from nexus_site.features.jobs.running import run_job
 from nexus_site.features.undo.actions import undo
@@ -248,11 +248,11 @@ def test_the_worker_refreshes_hourly_and_once_after_a_long_stop(viewer, feed):
 
 
 def test_a_disabled_users_feeds_wait_until_they_are_enabled(viewer, feed):
-    users.change(viewer.user_id, lambda user: user.changed(status=Status.DISABLED))
+    users.change(viewer.user_id, lambda user: user.changed(status=UserStatus.DISABLED))
     run_worker()
     assert feed.server.requests == []
 
-    users.change(viewer.user_id, lambda user: user.changed(status=Status.ACTIVE))
+    users.change(viewer.user_id, lambda user: user.changed(status=UserStatus.ACTIVE))
     with time_machine.travel(utc_now() + timedelta(minutes=61)):
         run_worker()
     assert len(feed.server.requests) == 1

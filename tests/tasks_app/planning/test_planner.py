@@ -40,24 +40,24 @@ def order(made):
 
 def test_priority_leads_while_every_due_date_holds():
     made = plan([need("low", 60, 5, deadline=at(0, 12)), need("top", 60, 1)], hours(0, 9, 17))
-    assert (order(made), made.setbacks) == (["top", "low"], [])
+    assert (order(made), made.shortfalls) == (["top", "low"], [])
 
 
 def test_an_undated_p1_does_not_make_a_low_priority_late():
     made = plan([need("top", 120, 1), need("low", 60, 5, deadline=at(0, 11))], hours(0, 9, 17))
-    assert (order(made), made.setbacks) == (["low", "top"], [])
+    assert (order(made), made.shortfalls) == (["low", "top"], [])
 
 
 def test_work_due_early_next_week_starts_in_this_one():
     needs = [need("top", 120, 1), need("low", 120, 5, deadline=at(7, 9))]
     made = plan(needs, hours(4, 9, 11), hours(7, 9, 17))
-    assert (order(made), made.setbacks) == (["low"], [Shortfall("top", Reason.NO_ROOM, 120)])
+    assert (order(made), made.shortfalls) == (["low"], [Shortfall("top", Reason.NO_ROOM, 120)])
 
 
 def test_of_two_dates_that_clash_the_higher_priority_keeps_its_own():
     needs = [need("low", 60, 4, deadline=at(0, 10)), need("top", 60, 2, deadline=at(0, 10.5))]
     made = plan(needs, hours(0, 9, 17))
-    assert (order(made), made.setbacks) == (["top", "low"], [Shortfall("low", Reason.LATE)])
+    assert (order(made), made.shortfalls) == (["top", "low"], [Shortfall("low", Reason.LATE)])
 
 
 @pytest.mark.parametrize("urgency", [{"priority": 1}, {"priority": 5, "deadline": at(0, 11)}])
@@ -69,7 +69,7 @@ def test_a_dependency_inherits_urgency(urgency):
 def test_a_dependency_goes_before_a_block_that_waits_for_it():
     booked = need("booked", 0, waits_for=("base",), booked=hours(0, 10, 11))
     made = plan([need("top", 60, 1), need("base", 60, 5), booked], hours(0, 9, 10), hours(1, 9, 10))
-    assert (order(made), made.setbacks) == (["base", "top"], [])
+    assert (order(made), made.shortfalls) == (["base", "top"], [])
 
 
 @pytest.mark.parametrize(
@@ -99,9 +99,9 @@ def test_pieces_are_sensible(minutes, free, lengths):
         ({"minutes": 0, "waits_for": ("huge",), "booked": hours(1, 9, 10)}, [Reason.OUT_OF_ORDER]),
     ],
 )
-def test_a_setback_names_its_cause(fields, reasons):
+def test_a_shortfall_names_its_cause(fields, reasons):
     made = plan([need("a", **fields), need("huge", 6000, 5)], hours(0, 9, 17))
-    assert [each.reason for each in made.setbacks if each.task_id == "a"] == reasons
+    assert [each.reason for each in made.shortfalls if each.task_id == "a"] == reasons
 
 
 def random_week(seed):
@@ -187,10 +187,10 @@ def check_tasks(made, week, needs):
     ends = {n.task_id: [s.end for s in (*pieces[n.task_id], n.booked) if s] for n in needs}
     for each in needs:
         name = each.task_id
-        said = [setback for setback in made.setbacks if setback.task_id == name]
-        reasons = {setback.reason for setback in said}
+        said = [shortfall for shortfall in made.shortfalls if shortfall.task_id == name]
+        reasons = {shortfall.reason for shortfall in said}
         assert left[name] > -15
-        assert sum(setback.minutes for setback in said) == max(0, left[name])
+        assert sum(shortfall.minutes for shortfall in said) == max(0, left[name])
         for piece in pieces[name]:
             assert piece.start >= each.not_before
             assert piece.minutes >= min(30, each.minutes)

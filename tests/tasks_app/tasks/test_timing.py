@@ -5,10 +5,9 @@ import pytest
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.core.use_case import use_case
 from nexus_site.lib.moments import DAY, resolve
-from tasks_app.tasks.actions import create_task, edit_task
+from tasks_app.tasks.actions import create_task, edit_task, snooze_presets
 from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.task import Task
-from tasks_app.tasks.timing import snooze_presets
 from tests.support.app import run_worker
 from tests.support.users import signed_in
 

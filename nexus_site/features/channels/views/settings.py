@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from nexus_site.accounts import throttle
-from nexus_site.accounts.subjects import settings_pages
+from nexus_site.accounts.subnav import settings_pages
 from nexus_site.accounts.views.access import require_form_method, user_of
 from nexus_site.features.channels import actions, devices, senders
 from nexus_site.features.channels.destination import (

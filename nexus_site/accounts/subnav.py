@@ -13,7 +13,7 @@ from nexus_site.web.request import UserRequest
 HAS_LOST_SECRETS = "hasLostSecrets"
 
 
-class Subject(NamedTuple):
+class SubnavEntry(NamedTuple):
     label: str
     icon: str
     route: str
@@ -21,11 +21,11 @@ class Subject(NamedTuple):
 
 
 class Subnav:
-    def __init__(self, heading: str, *subjects: Subject) -> None:
+    def __init__(self, heading: str, *subjects: SubnavEntry) -> None:
         self.heading = heading
         self._subjects = set(subjects)
 
-    def add(self, subject: Subject) -> None:
+    def add(self, subject: SubnavEntry) -> None:
         self._subjects.add(subject)
 
     def render(
@@ -40,17 +40,17 @@ class Subnav:
 
 settings_pages = Subnav(
     "Settings",
-    Subject("Preferences", "settings", "settings", 10),
-    Subject("Connect a device", "smartphone", "settings-devices", 19),
-    Subject("E-mail", "mail", "settings-email", 20),
-    Subject("Password", "lock", "settings-password", 30),
-    Subject("API tokens", "key-round", "settings-tokens", 40),
+    SubnavEntry("Preferences", "settings", "settings", 10),
+    SubnavEntry("Connect a device", "smartphone", "settings-devices", 19),
+    SubnavEntry("E-mail", "mail", "settings-email", 20),
+    SubnavEntry("Password", "lock", "settings-password", 30),
+    SubnavEntry("API tokens", "key-round", "settings-tokens", 40),
 )
 admin_pages = Subnav(
     "Admin",
-    Subject("Users", "users", "admin-users", 10),
-    Subject("Sign-up", "user-plus", "admin-sign-up", 20),
-    Subject("Storage", "paperclip", "admin-storage", 22),
-    Subject("Worker", "timer", "admin-worker", 25),
-    Subject("Log", "clock", "admin-log", 30),
+    SubnavEntry("Users", "users", "admin-users", 10),
+    SubnavEntry("Sign-up", "user-plus", "admin-sign-up", 20),
+    SubnavEntry("Storage", "paperclip", "admin-storage", 22),
+    SubnavEntry("Worker", "timer", "admin-worker", 25),
+    SubnavEntry("Log", "clock", "admin-log", 30),
 )

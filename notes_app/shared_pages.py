@@ -1,0 +1,104 @@
+"""What notes add to shared pages: Today with its journal, spaces and offline copies."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import Resolver404, resolve, reverse
+from django.views.decorators.http import require_POST
+
+from nexus_site.core.entry import Entry
+from nexus_site.core.log import changes_during
+from nexus_site.core.paging import Paging
+from nexus_site.core.space import Space
+from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.lib.moments import Window
+from nexus_site.reads import catalogue
+from nexus_site.web.day_sources import DayCard, DayLine, DaySource
+from nexus_site.web.offline import Copy
+from nexus_site.web.pages import saved
+from nexus_site.web.request import UserRequest
+from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
+from notes_app.actions import create_note
+from notes_app.cards import card
+from notes_app.note import Note
+from notes_app.repository import NoteFilter, notes
+
+_LONGEST_ADDRESS = 150
+
+
+class NoteSource(DaySource):
+    type = Note.TYPE
+    past_heading = "Edited"
+
+    def happened(self, viewer: Viewer, day: Window) -> Iterator[DayLine]:
+        last_edits = {
+            item.id: change.at
+            for change in changes_during(viewer, day.start, day.end)
+            for item in change.items
+            if item.type == Note.TYPE and (not item.fields or {"title", "body"} & set(item.fields))
+        }
+        for note in notes.find_many(viewer, last_edits).values():
+            at, url = last_edits[note.id], reverse("notes:read", args=[note.id])
+            entry = Entry(note, note.id, note.heading, at, at, url, note.color)
+            yield DayLine(entry, icon="file-text", label="Note")
+
+    def cards(self, viewer: Viewer, day: date) -> Iterator[DayCard]:
+        has_notes = viewer.revision.count(Note.TYPE)
+        if has_notes and day == viewer.today and (pinned := _pinned(viewer)):
+            yield DayCard("notes/pinned.html", {"drawn": card(viewer, pinned, as_row=False)})
+        journal = notes.journal_to_show(viewer, day) if has_notes else None
+        drawn = card(viewer, journal, as_row=False) if journal else ""
+        yield DayCard("notes/journal.html", {"day": day, "drawn": drawn}, is_in_list=True)
+
+
+def _pinned(viewer: Viewer) -> Note | None:
+    first = notes.matching(viewer, NoteFilter(), Paging(limit=2)).items
+    return next((it for it in first if it.is_pinned and it.journal_date != viewer.today), None)
+
+
+@require_POST
+def open_journal(request: UserRequest, day: date) -> HttpResponse:
+    note = start_journal(request.viewer, day)
+    return saved(request, panel=reverse("notes:edit", args=[note.id]))
+
+
+@use_case
+def start_journal(work: Work, day: date) -> Note:
+    """The date's note, which is made if there is none."""
+    title = f"Journal, {day:%A} {day.day} {day:%B %Y}"
+    return notes.journal_for(work, day) or create_note(work, title=title, journal_date=day)
+
+
+def _context(viewer: Viewer, space: Space) -> Mapping[str, Any]:
+    wanted = NoteFilter(space=space.id)
+    return {
+        "notes": notes.matching(viewer, wanted, Paging(limit=ROWS_SHOWN)).items,
+        "total": notes.count(viewer, wanted),
+    }
+
+
+def copies(viewer: Viewer, opened: Sequence[str]) -> Iterator[Copy]:
+    yield Copy(reverse("notes:list"), label="Notes")
+    yield Copy(reverse("notes:shared"), "dialog", version="")
+    yield Copy(reverse("notes:new"), "panel", version="")
+    ids = dict.fromkeys(filter(None, map(_note_id, opened)))
+    found = catalogue.among(viewer, Note, ids)
+    for note in (found[note_id] for note_id in ids if note_id in found):
+        url, version = reverse("notes:read", args=[note.id]), str(note.version)
+        yield Copy(url, "panel", note.heading, version=version, kept_for=url)
+        yield Copy(reverse("notes:edit", args=[note.id]), "panel", version=version, kept_for=url)
+
+
+def _note_id(address: str) -> str | None:
+    try:
+        match = resolve(address[:_LONGEST_ADDRESS])
+    except Resolver404:
+        return None
+    return match.kwargs["note_id"] if match.view_name == "notes:read" else None
+
+
+SECTION = SpaceSection("notes/in_space.html", 40, _context)

@@ -1,1 +1,0 @@
-"""Wekan's JSON of one board."""
