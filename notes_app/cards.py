@@ -20,11 +20,7 @@ EXCERPT_LENGTH = 600
 _drawn: ViewerCache[SafeString] = ViewerCache(capacity=16_000_000)
 
 
-def card(viewer: Viewer, note: Note, *, as_row: bool) -> SafeString:
-    return cards(viewer, [note], as_rows=as_row)[0]
-
-
-def cards(viewer: Viewer, notes: Sequence[Note], *, as_rows: bool) -> list[SafeString]:
+def cards(viewer: Viewer, notes: Sequence[Note], *, as_rows: bool = False) -> list[SafeString]:
     """Pills show other items, which may have changed, so only the rest of a card is cached."""
     return each_with_links(viewer, [(_card(viewer, note, as_rows), note) for note in notes])
 

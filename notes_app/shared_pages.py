@@ -23,7 +23,7 @@ from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
 from notes_app.actions import create_note
-from notes_app.cards import card
+from notes_app.cards import cards
 from notes_app.note import Note
 from notes_app.repository import NoteFilter, notes
 
@@ -49,9 +49,9 @@ class NoteSource(DaySource):
     def cards(self, viewer: Viewer, day: date) -> Iterator[DayCard]:
         has_notes = viewer.revision.count(Note.TYPE)
         if has_notes and day == viewer.today and (pinned := _pinned(viewer)):
-            yield DayCard("notes/pinned.html", {"drawn": card(viewer, pinned, as_row=False)})
+            yield DayCard("notes/pinned.html", {"drawn": cards(viewer, [pinned])[0]})
         journal = notes.journal_to_show(viewer, day) if has_notes else None
-        drawn = card(viewer, journal, as_row=False) if journal else ""
+        drawn = cards(viewer, [journal])[0] if journal else ""
         yield DayCard("notes/journal.html", {"day": day, "drawn": drawn}, is_in_list=True)
 
 
