@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from types import SimpleNamespace
 
 from nexus_site.core.entry import MAX_FREQUENT_DRAWN, Entry, LeftOut
 from nexus_site.core.viewer import Viewer
@@ -103,16 +103,17 @@ def _happened(viewer: Viewer, sources: list[DaySource], day: date) -> Iterator[T
 
 def printed_rows(
     section: TodaySection, limit: int, next_row: TodayRow | None
-) -> list[dict[str, Any]]:
+) -> list[SimpleNamespace]:
     """The first rows, and the now-line if it falls among them."""
     rows = [_printed(section, row, row is next_row) for row in section.rows[:limit]]
     if section.name == "today" and rows and (position := section.now_position) <= len(rows):
         viewer = section.rows[0].viewer
-        rows.insert(position, {"is_now_line": True, "time": formats.clock(viewer.now, viewer)})
+        now = formats.clock(viewer.now, viewer)
+        rows.insert(position, SimpleNamespace(is_now_line=True, time=now))
     return rows
 
 
-def _printed(section: TodaySection, row: TodayRow, is_next: bool) -> dict[str, Any]:
+def _printed(section: TodaySection, row: TodayRow, is_next: bool) -> SimpleNamespace:
     line, entry = row.line, row.entry
     states = {
         " day-row--behind": row.is_behind,
@@ -120,37 +121,38 @@ def _printed(section: TodaySection, row: TodayRow, is_next: bool) -> dict[str, A
         " day-row--next": is_next,
     }
     checklist = line.checklist if line.checklist and line.checklist.total else None
-    return {
-        "is_now_line": False,
-        "id": f"{section.name}-{row.key}",
-        "states": "".join(state for state, holds in states.items() if holds),
-        "time": row.time,
-        "title": entry.title,
-        "url": entry.url,
-        "color": str(entry.color),
-        "icon": icon(line.icon),
-        "is_deadline": line.is_deadline,
-        "is_done": entry.is_done,
-        "is_blocked": line.is_blocked,
-        "is_repeating": entry.is_repeating,
-        "priority": line.priority,
-        "priority_color": line.priority_color,
-        "lateness": row.lateness,
-        "effort": formats.duration(line.effort_minutes) if line.effort_minutes else "",
-        "label": line.label,
-        "label_color": line.label_color,
-        "label_names_kind": bool(line.icon) and not line.label_color,
-        "details": row.details,
-        "has_marks": any((checklist, row.link_count, line.is_blocked, entry.is_repeating)),
-        "checklist": checklist,
-        "link_count": row.link_count,
-        "tick_url": entry.tick_url,
-        "has_actions": any((line.can_move_to_today, line.snooze_url, line.done_url)),
-        "move_url": _move_url(row) if line.can_move_to_today else "",
-        "snooze_url": line.snooze_url,
-        "done_url": line.done_url,
-        "version": str(entry.entity.version),
-    }
+    # Jinja tries an attribute before a key, so a dictionary would cost an exception a value.
+    return SimpleNamespace(
+        is_now_line=False,
+        id=f"{section.name}-{row.key}",
+        states="".join(state for state, holds in states.items() if holds),
+        time=row.time,
+        title=entry.title,
+        url=entry.url,
+        color=str(entry.color),
+        icon=icon(line.icon),
+        is_deadline=line.is_deadline,
+        is_done=entry.is_done,
+        is_blocked=line.is_blocked,
+        is_repeating=entry.is_repeating,
+        priority=line.priority,
+        priority_color=line.priority_color,
+        lateness=row.lateness,
+        effort=formats.duration(line.effort_minutes) if line.effort_minutes else "",
+        label=line.label,
+        label_color=line.label_color,
+        label_names_kind=bool(line.icon) and not line.label_color,
+        details=row.details,
+        has_marks=any((checklist, row.link_count, line.is_blocked, entry.is_repeating)),
+        checklist=checklist,
+        link_count=row.link_count,
+        tick_url=entry.tick_url,
+        has_actions=any((line.can_move_to_today, line.snooze_url, line.done_url)),
+        move_url=_move_url(row) if line.can_move_to_today else "",
+        snooze_url=line.snooze_url,
+        done_url=line.done_url,
+        version=str(entry.entity.version),
+    )
 
 
 def _move_url(row: TodayRow) -> str:
