@@ -13,7 +13,7 @@ from nexus_site.core.notifications import (
     Notice,
     notify,
     settle_notifications,
-    was_told,
+    told_id,
 )
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
@@ -54,7 +54,7 @@ def ring_latest(work: Work, event: Event, since: datetime) -> None:
 
 def ring(work: Work, found: Located, due_at: datetime, name: str) -> None:
     series, event = found
-    if was_told(work, series, name):
+    if told_id(work, series, name, due_at):
         return
     if series.is_master or len(event.reminder_minutes) > 1:
         settle_notifications(work, series)

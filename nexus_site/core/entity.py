@@ -62,6 +62,8 @@ class Value(BaseModel):
 class Entity(Value):
     # The name in the API, the change log and the kind registry, such as "TASK".
     TYPE: ClassVar[str]
+    # If not, its commits move the head's number, marks and counts, and the log does not name it.
+    IS_LOGGED: ClassVar[bool] = True
 
     id: str = Field(default_factory=new_id)
     # 0 until the entity is first saved.

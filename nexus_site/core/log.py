@@ -1,24 +1,31 @@
-"""The change log: what changed and when, without its content, and the values from before."""
+"""The change log: what changed and when, without its content, and the values from before.
+
+The last few changes are packed into the head, which every commit writes anyway. When the head is
+full they move, in the same transaction, to a LOG item that is named by its last revision.
+"""
 
 import time
 import zlib
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import TypeVar
+from itertools import chain, islice, takewhile
+from math import ceil
+from typing import Any, NamedTuple, Self, TypeVar
 
-from pydantic import Field, field_validator
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from nexus_site.core.connection import table
-from nexus_site.core.entity import Value, attributes_of
+from nexus_site.core.entity import Value
 from nexus_site.core.keys import ordered
 from nexus_site.core.paging import Listing, Paging
-from nexus_site.core.revision import Position, tag_of
+from nexus_site.core.revision import Position, Revision, tag_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import Instant
-from nexus_site.store import Item, Key, Query, Unavailable
+from nexus_site.store import Item, Key, Query, Unavailable, item_size
+from nexus_site.store.capacity import WRITE_UNIT_BYTES
 
 T = TypeVar("T")
 
@@ -28,8 +35,12 @@ _MOST_IN_FLIGHT = 10
 _PAUSES_SECONDS = (0.01, 0.03, 0.1, 0.3, 0)
 PRIOR_LIFETIME = timedelta(days=30)
 AUTOSAVES_JOIN_FOR = timedelta(minutes=5)
-# A longer list is compressed, so that the entry of any change fits in one item.
-_MOST_UNPACKED_ITEMS = 100
+PAGE_PREFIX = "LOG#"
+MOST_IN_HEAD = 20
+# A head with less room than this would spill at every commit, so it takes another write unit.
+_LEAST_ROOM_BYTES = 150
+_PAGES_A_READ_UNIT = 5
+_BUSY_DAY = 200
 
 
 class Action(StrEnum):
@@ -59,71 +70,150 @@ class Change(Value):
     items: tuple[ChangedItem, ...]
     # The undo id of the action that this one takes back.
     undoes: int | None = None
-
-    @field_validator("items", mode="before")
-    @classmethod
-    def _unpacked(cls, items: object) -> object:
-        return from_json(zlib.decompress(items)) if isinstance(items, bytes) else items
+    # The digest of a form's request key, and the id of the entity that its use case returned.
+    request: tuple[str, str | None] | None = Field(default=None, exclude=True)
 
     def is_own(self, viewer: Viewer) -> bool:
         return (self.author or viewer.partition.owner_id) == viewer.actor.id
 
-    def item(self, viewer: Viewer) -> Item:
-        key = _change_key(viewer, self.revision)
-        attributes = attributes_of(self)
-        if len(self.items) > _MOST_UNPACKED_ITEMS:
-            attributes["items"] = zlib.compress(to_json(attributes["items"]))
-        return key.attributes() | {"entityType": "CHANGE"} | attributes
+
+class LogPage(NamedTuple):
+    """Consecutive changes, as rows without names. Only those that are asked for become models."""
+
+    last: int
+    rows: list[Any]
+
+    @classmethod
+    def of(cls, changes: Sequence[Change]) -> Self:
+        return cls(changes[-1].revision, list(map(_row_of, changes)))
+
+    @classmethod
+    def in_head(cls, head: Revision) -> Self:
+        return cls(head.number, from_json(zlib.decompress(head.recent)) if head.recent else [])
+
+    @classmethod
+    def from_item(cls, item: Item) -> Self:
+        last = int(item["SK"].removeprefix(PAGE_PREFIX))
+        return cls(last, from_json(zlib.decompress(item["changes"])))
+
+    @property
+    def first(self) -> int:
+        return self.last - len(self.rows) + 1
+
+    def packed(self) -> bytes:
+        return zlib.compress(to_json(self.rows))
+
+    def item(self, partition_key: str) -> Item:
+        key = Key(partition_key, _page_name(self.last))
+        return key.attributes() | {"entityType": "LOG", "changes": self.packed()}
+
+    def since(self, revision: int) -> Iterator[Change]:
+        return self._changes(range(max(self.first, revision + 1), self.last + 1))
+
+    def newest_first(self) -> Iterator[Change]:
+        return self._changes(range(self.last, self.first - 1, -1))
+
+    def _changes(self, revisions: range) -> Iterator[Change]:
+        return (_change_from(self.rows[number - self.first], number) for number in revisions)
+
+
+def _row_of(change: Change) -> list[Any]:
+    items = [[each.type, each.id, each.action, each.version, *each.fields] for each in change.items]
+    made = [int(change.at.timestamp()), change.channel, change.author, change.commit_id]
+    return [*made, change.revision - change.undo_id, change.undoes, change.request, *items]
+
+
+def _change_from(row: list[Any], revision: int) -> Change:
+    at, channel, author, commit_id, undo_distance, undoes, request, *items = row
+    return Change(
+        revision=revision,
+        at=datetime.fromtimestamp(at, UTC),
+        channel=channel,
+        author=author,
+        commit_id=commit_id,
+        undo_id=revision - undo_distance,
+        items=tuple(
+            ChangedItem(type=type_, id=id_, action=action, version=version, fields=tuple(fields))
+            for type_, id_, action, version, *fields in items
+        ),
+        undoes=undoes,
+        request=request,
+    )
+
+
+def appended(head: Revision, change: Change, partition_key: str) -> tuple[Revision, list[Item]]:
+    """The change's own head with the change inside it, and the page that makes room, if any."""
+    size = item_size(head.model_copy(update={"recent": b"-"}).item(partition_key))
+    room = ceil((size + _LEAST_ROOM_BYTES) / WRITE_UNIT_BYTES) * WRITE_UNIT_BYTES - size
+    earlier, own = LogPage(head.number - 1, LogPage.in_head(head).rows), LogPage.of([change])
+    together = LogPage(head.number, earlier.rows + own.rows)
+    if len(recent := together.packed()) <= room and len(together.rows) <= MOST_IN_HEAD:
+        spilled = []
+    elif earlier.rows and len(recent := own.packed()) <= room:
+        spilled = [earlier.item(partition_key)]
+    else:
+        recent, spilled = b"", [together.item(partition_key)]
+    return head.model_copy(update={"recent": recent}), spilled
 
 
 def change_at(viewer: Viewer, revision: int) -> Change | None:
-    item = table().get(_change_key(viewer, revision))
-    return Change.model_validate(item) if item else None
+    change = next(changes_since(viewer, revision - 1, pages_a_read=1), None)
+    return change if change and change.revision == revision else None
 
 
-def changes_since(viewer: Viewer, revision: int) -> Iterator[Change]:
-    """Oldest first, up to the account's own revision, with none left out."""
-    numbers = range(revision + 1, viewer.revision.number + 1)
-    return _without_gaps(viewer, numbers, _between(viewer, revision))
+def changes_since(
+    viewer: Viewer, revision: int, *, pages_a_read: int | None = None
+) -> Iterator[Change]:
+    """Oldest first, up to the viewer's own revision, with none left out."""
+    head, revision = LogPage.in_head(viewer.revision), max(revision, 0)
+    for page in chain(_stored_pages(viewer, revision, head, limit=pages_a_read), [head]):
+        for each in [*reversed(_missed_pages(viewer, revision, page)), page]:
+            yield from each.since(revision)
+        revision = page.last
 
 
 def is_in_log(viewer: Viewer, position: Position) -> bool:
     """False if a point-in-time recovery has taken that commit back."""
     if not position.tag:
         return position.revision <= viewer.revision.number
-    change = change_at(viewer, position.revision)
+    is_ahead = position.revision > viewer.revision.number
+    change = change_at(viewer.refreshed() if is_ahead else viewer, position.revision)
     return change is not None and tag_of(change.commit_id) == position.tag
 
 
 def page_of_changes(viewer: Viewer, since: int, paging: Paging) -> Listing[Change]:
-    items = table().query_all(paging.narrowed(_between(viewer, since)))
-    return paging.take((item["SK"], Change.model_validate(item)) for item in items)
+    def position(revision: int) -> str:
+        return f"CHANGE#{ordered(revision)}"
+
+    shown = bisect_right(range(1, viewer.revision.number + 1), paging.position or "", key=position)
+    changes = changes_since(viewer, max(since, shown), pages_a_read=paging.limit // 5 + 2)
+    return paging.take((position(change.revision), change) for change in changes)
 
 
 def changes_after(viewer: Viewer, instant: datetime) -> Iterator[Change]:
     """Newest first."""
-    newest = _change_key(viewer, viewer.revision.number).sort
-    query = Query(viewer.partition.key, "CHANGE#", newest, descending=True, limit=10)
-    for change in _without_gaps(viewer, range(viewer.revision.number, 0, -1), query):
-        if change.at < instant:
-            return
-        yield change
+    changes = (change for page in _pages_backwards(viewer) for change in page.newest_first())
+    return takewhile(lambda change: change.at >= instant, changes)
 
 
 def changes_during(viewer: Viewer, start: datetime, end: datetime) -> Iterator[Change]:
-    """Oldest first. The log is in time order, so the first is found by halving."""
+    """Oldest first. The log is in time order, so one far from its end is found by halving."""
 
     def is_late_enough(revision: int) -> bool:
         change = change_at(viewer, revision)
         return change is not None and change.at >= start
 
-    earlier = bisect_left(range(1, viewer.revision.number + 1), True, key=is_late_enough)
-    if earlier == viewer.revision.number:
-        return
-    for change in changes_since(viewer, earlier):
-        if change.at >= end:
-            return
-        yield change
+    latest = list(islice(changes_after(viewer, start), _BUSY_DAY))
+    changes: Iterable[Change] = reversed(latest)
+    if len(latest) == _BUSY_DAY:
+        earlier = bisect_left(range(1, latest[-1].revision), True, key=is_late_enough)
+        changes = changes_since(viewer, earlier, pages_a_read=_PAGES_A_READ_UNIT)
+    return takewhile(lambda change: change.at < end, changes)
+
+
+def pages_between(partition_key: str, after: int, head: LogPage, **options: Any) -> Query:
+    """Any later page was written after the head was read, and repeats what the head holds."""
+    return Query(partition_key, _page_name(after + 1), _page_name(head.first - 1), **options)
 
 
 def prior_key(viewer: Viewer, entity_id: str, revision: int) -> Key:
@@ -164,26 +254,35 @@ def prior_item(viewer: Viewer, replaced: Item, revision: int, is_autosave: bool)
     }
 
 
-def _without_gaps(viewer: Viewer, numbers: range, query: Query) -> Iterator[Change]:
-    """On DynamoDB a query can see part of a transaction. A read of one item cannot."""
-    queried = map(Change.model_validate, table().query_all(query))
-    waiting = None
-    for number in numbers:
-        waiting = waiting or next(queried, None)
-        if waiting and waiting.revision == number:
-            yield waiting
-            waiting = None
-        elif missed := _awaited(viewer, number):
-            yield missed
+def _pages_backwards(viewer: Viewer) -> Iterator[LogPage]:
+    yield (page := LogPage.in_head(viewer.revision))
+    for earlier in _stored_pages(viewer, 0, page, descending=True, limit=_PAGES_A_READ_UNIT):
+        yield from _missed_pages(viewer, earlier.last, page)
+        yield (page := earlier)
+    yield from _missed_pages(viewer, 0, page)
 
 
-def _awaited(viewer: Viewer, revision: int) -> Change | None:
-    """None only for an old entry, which a damaged backup may have lost."""
-    changed_at = viewer.revision.changed_at
+def _stored_pages(viewer: Viewer, after: int, head: LogPage, **options: Any) -> Iterator[LogPage]:
+    if after + 1 < head.first:
+        query = pages_between(viewer.partition.key, after, head, **options)
+        yield from map(LogPage.from_item, table().query_all(query))
+
+
+def _missed_pages(viewer: Viewer, after: int, following: LogPage) -> list[LogPage]:
+    """Newest first. On DynamoDB a query can see part of a transaction, unlike a single read."""
+    missed = []
+    while after + 1 < following.first and (item := _awaited(viewer, following.first - 1)):
+        missed.append(following := LogPage.from_item(item))
+    return missed
+
+
+def _awaited(viewer: Viewer, last: int) -> Item | None:
+    """None only for an old page, which a damaged backup may have lost."""
+    key, changed_at = viewer.key(_page_name(last)), viewer.revision.changed_at
     is_recent = changed_at is not None and viewer.now - changed_at < VISIBLE_WITHIN
-    if not is_recent or viewer.revision.number - revision > _MOST_IN_FLIGHT:
-        return change_at(viewer, revision)
-    return once_visible(lambda: change_at(viewer, revision))
+    if not is_recent or viewer.revision.number - last > _MOST_IN_FLIGHT:
+        return table().get(key)
+    return once_visible(lambda: table().get(key))
 
 
 def once_visible(read: Callable[[], T | None]) -> T:
@@ -195,10 +294,5 @@ def once_visible(read: Callable[[], T | None]) -> T:
     raise Unavailable("The table does not show the latest change yet.")
 
 
-def _between(viewer: Viewer, after: int) -> Query:
-    low, high = (_change_key(viewer, n).sort for n in (after + 1, viewer.revision.number))
-    return Query(viewer.partition.key, low, high)
-
-
-def _change_key(viewer: Viewer, revision: int) -> Key:
-    return viewer.key(f"CHANGE#{ordered(revision)}")
+def _page_name(last: int) -> str:
+    return f"{PAGE_PREFIX}{ordered(last)}"

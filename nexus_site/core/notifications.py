@@ -1,9 +1,15 @@
 """A record that something fell due. There is one for an item and an instant, however often the
-worker acts on it, and the item itself is left alone."""
+worker acts on it, and the item itself is left alone.
+
+Ids begin with the time of firing, since lists are in id order. A notification that fires on time
+for a fixed instant therefore has an id that is known beforehand, and is its own guard. One that is
+late, or for a floating start, has a NOTIFIED item that names it.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime, timedelta
+from hashlib import sha256
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
@@ -18,7 +24,7 @@ from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Instant, Line
 from nexus_site.lib.ical.times import moment_text
-from nexus_site.lib.moments import Moment, resolve
+from nexus_site.lib.moments import Moment, is_instant, resolve
 from nexus_site.store import Delete, Item, Key, Put, Query
 
 # Counted from when it was seen. One that is still waiting never expires.
@@ -26,6 +32,8 @@ KEPT_FOR = timedelta(days=90)
 LATE_AFTER = timedelta(minutes=1)
 UNSEEN_COUNT = "NOTIFICATION:UNSEEN"
 MAX_BODY_LENGTH = 200
+# Within this, the due time can stand for the time of firing in the order of a list.
+_PUNCTUAL_WITHIN = timedelta(seconds=5)
 _GUARD_PREFIX = "NOTIFIED#"
 
 
@@ -43,6 +51,7 @@ class Notice(NamedTuple):
 
 class Notification(Entity):
     TYPE: ClassVar[str] = "NOTIFICATION"
+    IS_LOGGED = False
 
     item_type: str
     item_id: str
@@ -119,25 +128,32 @@ def notify(
 
     A nag tells them again with the same notification, whose `nag_count` then rises.
     """
-    guard = _guard(work, about, notice.name or moment_text(due_at))
-    told = work.fetch([guard]).get(guard)
+    name = notice.name or moment_text(due_at)
+    told = told_id(work, about, name, due_at)
     if told and not is_nag:
-        return str(told["holderId"])
-    if earlier := notifications.find(work, told["holderId"]) if told else None:
+        return told
+    punctual_id = _punctual_id(about, name, due_at)
+    if earlier := notifications.find(work, told) if told else None:
         nag = {"is_seen": False, "nag_count": earlier.nag_count + 1, "nagged_at": work.now}
         notification = earlier.changed(title=notice.title, body=_short(notice.body), **nag)
     else:
         notification = _new_notification(about, notice, due_at, work.now)
-    holder = {"entityType": "GUARD", "holderId": notification.id}
-    work.write(Put(guard.attributes() | holder | _expiry(work)))
+        if work.now - due_at < _PUNCTUAL_WITHIN and is_instant(notice.starts_at or due_at):
+            notification = notification.changed(id=punctual_id)
+    if notification.id != punctual_id:
+        holder = {"entityType": "GUARD", "holderId": notification.id}
+        work.write(Put(_guard(work, about, name).attributes() | holder | _expiry(work)))
     notification = work.save(notification)
     for listener in _listeners:
         listener.hear(work, notification)
     return notification.id
 
 
-def was_told(viewer: Viewer, about: Entity, name: str) -> bool:
-    return bool(viewer.fetch([_guard(viewer, about, name)]))
+def told_id(viewer: Viewer, about: Entity, name: str, due_at: datetime) -> str | None:
+    """The id of the notification that has told the user this."""
+    keys = notifications.possible_keys(viewer, _punctual_id(about, name, due_at))
+    items = viewer.fetch([*keys, _guard(viewer, about, name)]).values()
+    return next((item.get("holderId") or item["id"] for item in items), None)
 
 
 @use_case
@@ -192,14 +208,16 @@ def forget_premature(viewer: Viewer) -> None:
     """Remove what a clock that ran ahead has told too early, so that it is told at its time."""
     early = {each.id for each in notifications.every(viewer) if each.due_at > viewer.now}
     guards = viewer.read(Query.prefix(viewer.partition.key, _GUARD_PREFIX)) if early else ()
-    for guard in [each for each in guards if each["holderId"] in early]:
-        _forget(viewer, guard)
+    guard_keys = {each["holderId"]: Key.of(each) for each in guards}
+    for notification_id in early:
+        _forget(viewer, notification_id, guard_keys.get(notification_id))
 
 
 @use_case
-def _forget(work: Work, guard: Item) -> None:
-    work.write(Delete(Key.of(guard)))
-    if notification := notifications.find(work, guard["holderId"]):
+def _forget(work: Work, notification_id: str, guard: Key | None) -> None:
+    if guard:
+        work.write(Delete(guard))
+    if notification := notifications.find(work, notification_id):
         work.delete(notification)
 
 
@@ -214,7 +232,6 @@ def _new_notification(
     about: Entity, notice: Notice, due_at: datetime, now: datetime
 ) -> Notification:
     return Notification(
-        # Lists are in id order.
         id=f"{moment_text(now)}_{moment_text(due_at)}_{new_id()}",
         item_type=about.TYPE,
         item_id=about.id,
@@ -227,6 +244,12 @@ def _new_notification(
         fired_at=now,
         is_late=now - due_at > LATE_AFTER,
     )
+
+
+def _punctual_id(about: Entity, name: str, due_at: datetime) -> str:
+    """Those of one instant are in the order in which their items were made."""
+    digest = sha256(f"{about.id}#{name}".encode()).hexdigest()[:14]
+    return f"{moment_text(due_at)}_{moment_text(due_at)}_{about.id[:14]}{digest}"
 
 
 def _guard(viewer: Viewer, about: Entity, name: str) -> Key:

@@ -45,6 +45,8 @@ class Revision(Value):
     # A slow use case whose turn it is. See `reservations`.
     reserved_by: str | None = None
     reserved_until: Instant | None = None
+    # The last few changes, as `log` packs them.
+    recent: bytes = Field(default=b"", exclude=True, repr=False)
 
     @property
     def unchanged(self) -> Expected:
@@ -98,4 +100,5 @@ class Revision(Value):
 
     def item(self, partition_key: str) -> Item:
         key = head_key(partition_key)
-        return key.attributes() | {"entityType": "REVISION"} | attributes_of(self)
+        recent = {"recent": self.recent} if self.recent else {}
+        return key.attributes() | {"entityType": "REVISION"} | attributes_of(self) | recent

@@ -13,8 +13,8 @@ from tenacity import stop_after_delay
 from nexus_site.core import intents
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
-from nexus_site.core.log import Change, change_at
-from nexus_site.core.request_keys import receipt, refuse_if_done
+from nexus_site.core.log import Change, appended, change_at
+from nexus_site.core.request_keys import as_logged, receipt, unspent
 from nexus_site.core.reservations import release, reserve, wait_for_turn
 from nexus_site.core.revision import Revision
 from nexus_site.core.timers import Timer
@@ -22,7 +22,6 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput, Refusal, TooLarge
 from nexus_site.store import (
-    ABSENT,
     MAX_TRANSACTION_ITEMS,
     Check,
     ConditionFailed,
@@ -89,7 +88,7 @@ def _run_until_committed(viewer: Viewer, action: Callable[[Work], R], turn: str)
             clashes = attempt.retry_state.attempt_number - 1
             _queue_up(viewer, turn, reserves=clashes > 1 or not work.has_room)
         if viewer.request_key:
-            refuse_if_done(viewer, viewer.request_key)
+            viewer.request_key = unspent(viewer, viewer.request_key)
         work = Work.of(viewer)
         result = action(work)
         with attempt:
@@ -109,10 +108,11 @@ def _commit(viewer: Viewer, work: Work, result: object) -> None:
     writes = work.writes
     if not writes:
         return
-    if work.request_key:
+    request = as_logged(work.request_key, result)
+    if work.request_key and not request:
         writes.append(receipt(work, work.request_key, result))
     unchanged = work.revision.unchanged
-    if not work.edits and len(writes) < MAX_TRANSACTION_ITEMS:
+    if not (work.edits or request) and len(writes) < MAX_TRANSACTION_ITEMS:
         if work.next_head == work.revision:
             _transact(work, [*writes, Check(work.partition.head_key, unchanged)], None)
         else:
@@ -121,19 +121,22 @@ def _commit(viewer: Viewer, work: Work, result: object) -> None:
             )
             viewer.partition = work.partition.at(work.next_head)
     else:
-        revision, change = _logged(work)
-        entry = Put(change.item(work), ABSENT)
+        revision, change = _logged(work, request)
+        revision, pages = appended(revision, change, work.partition.key)
+        spilled = list(map(Put, pages))
         head = Put(revision.item(work.partition.key), unchanged)
-        if intents.fits_one_transaction([*writes, entry, head]):
-            _transact(work, [*writes, entry, head], change)
+        if intents.fits_one_transaction([*writes, *spilled, head]):
+            _transact(work, [*writes, *spilled, head], change)
         else:
-            _commit_by_intent(work, writes, change, entry, head)
-        viewer.partition, viewer.undo_id = work.partition.at(revision), change.undo_id
+            _commit_by_intent(work, writes, change, spilled, head)
+        viewer.partition = work.partition.at(revision)
+        if work.edits:
+            viewer.undo_id = change.undo_id
     viewer.request_key = None
 
 
 def _commit_by_intent(
-    work: Work, writes: list[Write], change: Change, entry: Put, head: Put
+    work: Work, writes: list[Write], change: Change, spilled: list[Put], head: Put
 ) -> None:
     key, intent_id = work.partition.key, change.commit_id
     timer = Timer(
@@ -146,14 +149,14 @@ def _commit_by_intent(
     try:
         with _refusing(work):
             is_staged = intents.stage(table(), key, intent_id, writes, timer.item())
-        _transact(work, [is_staged, entry, pending], change)
+        _transact(work, [is_staged, *spilled, pending], change)
     except (Contended, Refusal):
         intents.discard(table(), key, intent_id, timer.key)
         raise
     intents.settled(table(), key, pending.item)
 
 
-def _logged(work: Work) -> tuple[Revision, Change]:
+def _logged(work: Work, request: tuple[str, str | None] | None) -> tuple[Revision, Change]:
     counted: Counter[str] = Counter()
     for edit in work.edits:
         counted.update(edit.counted())
@@ -167,8 +170,9 @@ def _logged(work: Work) -> tuple[Revision, Change]:
         author=None if work.is_owner else work.actor.id,
         commit_id=commit_id,
         undo_id=work.coming_undo_id,
-        items=tuple(edit.logged() for edit in work.edits),
+        items=tuple(edit.logged() for edit in work.edits if edit.kind.model.IS_LOGGED),
         undoes=work.undoes,
+        request=request,
     )
 
 
@@ -198,12 +202,13 @@ def _refusing(work: Work) -> Iterator[None]:
         if work.refreshed().revision.number != work.revision.number:
             raise Contended from failure
         if work.request_key:
-            refuse_if_done(work, work.request_key)
+            unspent(work, work.request_key)
         raise InvalidInput("Another item already has this name or identifier.") from failure
 
 
 def _was_applied(viewer: Viewer, change: Change | None) -> bool:
-    if change is None:
+    if change is None or (head := table().get(viewer.partition.head_key)) is None:
         return False
-    logged = change_at(viewer, change.revision)
+    latest = Viewer(viewer.actor, viewer.partition.at(Revision.model_validate(head)))
+    logged = change_at(latest, change.revision)
     return logged is not None and logged.commit_id == change.commit_id

@@ -11,7 +11,7 @@ from nexus_site.core.connection import table
 from nexus_site.core.keys import revision_key, user_key
 from nexus_site.core.partition import Partition
 from nexus_site.core.preferences import Preferences
-from nexus_site.core.revision import Revision
+from nexus_site.core.revision import Position, Revision
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import local_date, utc_now
 from nexus_site.lib.zones import zone_named
@@ -30,6 +30,8 @@ class RequestKey(NamedTuple):
     key: str
     # A digest of what was asked, to catch a key that is reused for something else.
     fingerprint: str = ""
+    # Where the log stood before the request was first sent, if the sender says.
+    made_at: Position | None = None
 
 
 @dataclass

@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 # The most entities that one use case may change. More than that is work for a job.
 MAX_EDITS = 20_000
-# The revision, the change log's entry, the request key and a job's progress.
+# The log's head and a page, the request key and a job's progress.
 _RESERVED_WRITES = 4
 # The most that one edit needs: an item and a guard that both move, an earlier value and a timer.
 _WRITES_AN_EDIT = 8

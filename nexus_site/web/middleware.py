@@ -1,5 +1,6 @@
 """What every response gets, and what becomes of the errors that views let through."""
 
+import re
 from collections.abc import Callable
 from hashlib import sha256
 from typing import Any, cast
@@ -11,6 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
 
 from nexus_site.core.connection import is_outage
+from nexus_site.core.revision import Position
 from nexus_site.core.viewer import RequestKey
 from nexus_site.lib import errors
 from nexus_site.web.pages import saved
@@ -86,4 +88,7 @@ def _request_key(request: HttpRequest) -> RequestKey:
     """Covers what was sent, so that text changed after a lost reply is not taken for a repeat."""
     fields = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
     files = sorted((file.name, file.size) for file in request.FILES.dict().values())  # type: ignore[union-attr]
-    return RequestKey(sha256(ascii((request.path, fields, files)).encode()).hexdigest())
+    digest = sha256(ascii((request.path, fields, files)).encode()).hexdigest()
+    # requests.js begins a key with the position in the log that its page was drawn at.
+    page = re.match(r"([0-9]{1,11})\.([0-9a-f]{8})\.", request.POST["request_key"])
+    return RequestKey(digest, made_at=Position(int(page[1]), page[2]) if page else None)

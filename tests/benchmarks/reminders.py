@@ -131,7 +131,7 @@ def measure(case, table, worker):
     cpu = cpu_seconds(worker) - cpu_before
     assert not (case.importing and jobs.get(accounts[0], job.id).is_finished), "import too short"
     commits = sum(
-        any(item.type == "NOTIFICATION" for item in change.items)
+        change.channel == "worker" and not change.items
         for viewer in accounts
         for change in changes_since(Viewer.load(viewer.user_id), 0)
     )

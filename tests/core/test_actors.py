@@ -86,7 +86,8 @@ def test_everything_is_stored_by_the_partition_and_nothing_by_the_actor(
         assert content.read() == b"text"
     holding_the_id = [item for item in table.scan() if stranger.user_id in str(item)]
     outside = {item["entityType"] for item in holding_the_id if item not in before}
-    assert outside == {"CHANGE"}
+    assert outside == set()
+    assert stranger.user_id in {change.author for change in changes_since(viewer, 0)}
 
 
 def test_a_floating_time_falls_due_in_the_partitions_zone(viewer, guest):

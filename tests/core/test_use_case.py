@@ -4,7 +4,7 @@ import pytest
 
 from nexus_site.core.connection import using_table
 from nexus_site.core.keys import revision_key
-from nexus_site.core.log import changes_since
+from nexus_site.core.log import LogPage, changes_since
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.core.viewer import RequestKey, Viewer
 from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, VersionConflict
@@ -46,7 +46,7 @@ def test_a_commit_logs_which_fields_changed_and_none_of_their_content(viewer, ta
         (2, "UPDATED", ("body", "isPinned")),
         (3, "DELETED", ()),
     ]
-    assert "Secret" not in str([item for item in table.scan() if item["SK"].startswith("CHANGE")])
+    assert "Secret" not in str(LogPage.in_head(viewer.revision).rows)
 
 
 def test_saving_what_is_already_stored_commits_nothing(viewer):

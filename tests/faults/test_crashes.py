@@ -84,7 +84,7 @@ def test_an_import_carries_on_after_a_crash_and_makes_each_event_once(doomed_ser
 @pytest.mark.parametrize(
     ("sign", "held", "done_after_the_crash"),
     [
-        pytest.param("SK LIKE 'INTENT#%'", "CHANGE#%", 0, id="before its commit"),
+        pytest.param("SK LIKE 'INTENT#%'", "REVISION", 0, id="before its commit"),
         pytest.param(
             "SK = 'REVISION' AND body LIKE '%intentId%'", "TASK#%", TASKS, id="after its commit"
         ),

@@ -23,6 +23,9 @@ _NOT_RESTORED = ("HEARTBEAT", "BACKUP_STATUS")
 
 def observed(secrets):
     types = Counter(item.get("entityType") for item in table().scan())
+    # Format 1 stored each change as an item.
+    viewers = [Viewer.load(users.named(name).id) for name in ("owner", "guest")]
+    types["CHANGE"] += sum(len(list(changes_since(each, 0))) for each in viewers)
     client = Client(headers={"Authorization": f"Bearer {secrets['token']}"})
     answers = {path: client.get(f"/api/v1/users/me/{path}") for path in _ADDRESSES}
     assert {path: each.content for path, each in answers.items() if each.status_code != 200} == {}

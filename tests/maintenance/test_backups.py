@@ -88,7 +88,7 @@ def test_an_account_that_changes_during_a_paged_read_restores_soundly(
         def query_all(self, query):
             for item in self.inner.query_all(query):
                 yield item
-                if item["SK"] == "CHANGE#000000000001" and (n := next(numbers)) < writes:
+                if item["SK"] == "REVISION" and (n := next(numbers)) < writes:
                     create_note(viewer, title=f"Note {n}", body="[[First]]")
 
     create_note(viewer, title="First")

@@ -6,13 +6,14 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError
 
 from nexus_site.core.connection import using_table
+from nexus_site.core.log import changes_since, priors_of
 from nexus_site.features.files.repository import files
 from nexus_site.features.files.storage import path_of_bytes
 from nexus_site.lib.moments import format_moment
 from nexus_site.ops.maintenance.backups.nightly import back_up_if_due
 from nexus_site.ops.maintenance.checks.running import check_data
 from nexus_site.store import Key
-from notes_app.actions import create_note, delete_note
+from notes_app.actions import create_note, delete_note, edit_note
 from tests.support.app import run_worker
 from tests.support.tables import TableWrapper
 
@@ -108,7 +109,22 @@ def test_a_lost_revision_carries_on_from_the_log(site, owner, nexus):
     old = owner.revision
     owner.refresh()
 
-    assert (owner.revision.number, owner.revision.counts) == (old.number, old.counts)
+    assert (owner.revision.number >= old.number, owner.revision.counts) == (True, old.counts)
+
+
+def test_no_revision_that_was_lost_with_the_head_is_used_again(site, owner, nexus):
+    note = create_note(owner, title="First")
+    edit_note(owner, note.id, title="Second")
+    lost = owner.revision.number
+    site.delete(owner.key("REVISION"))
+    nexus("check-data", "--repair")
+    owner.refresh()
+    edit_note(owner, note.id, title="Third")
+
+    numbers = [change.revision for change in changes_since(owner, 0)]
+    assert numbers == list(range(1, owner.revision.number + 1))
+    assert owner.revision.number > lost
+    assert [prior["item"]["title"] for prior in priors_of(owner, note.id)] == ["Second", "First"]
 
 
 def test_lost_bytes_come_back_only_from_a_nightly_backup(site, owner, nexus):

@@ -3,12 +3,16 @@
 import json
 import re
 import shutil
+from collections import defaultdict
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 
 from nexus_site.core.kinds import all_kinds
+from nexus_site.core.log import Change, changes_since
+from nexus_site.core.viewer import Viewer
 from nexus_site.ops.maintenance import format_2
 from nexus_site.ops.maintenance.formats import migrate
 from nexus_site.store import Key
@@ -38,6 +42,23 @@ def test_the_upgrade_keeps_epochs_so_that_no_phone_syncs_in_full(clock, move_to,
 
     assert stored_format(table) == 2
     assert epochs() == before != {}
+
+
+@pytest.mark.parametrize("lost", [None, "CHANGE#000000000003"])
+def test_every_change_is_packed_with_all_that_it_said(clock, move_to, nexus, tmp_path, lost):
+    shutil.copytree(FOLDER / "data", tmp_path / "site")
+    table, stored = move_to("site"), defaultdict(list)
+    for item in sorted(table.scan(), key=Key.of):
+        if item["SK"] == lost:
+            table.delete(Key.of(item))
+        elif item["SK"].startswith("CHANGE#"):
+            stored[item["PK"].removeprefix("USER#")].append(Change.model_validate(item))
+
+    nexus("upgrade")
+    clock.shift(timedelta(hours=1))
+
+    assert {id_: list(changes_since(Viewer.load(id_), 0)) for id_ in stored} == stored != {}
+    assert [item for item in table.scan() if item["SK"].startswith("CHANGE#")] == []
 
 
 def test_the_migration_changes_nothing_when_it_runs_again(site):

@@ -7,12 +7,15 @@ import pytest
 from calendar_app.actions.events import create_event, edit_occurrence
 from calendar_app.actions.scopes import Scope, edit_in_scope
 from nexus_site.core.connection import using_table
+from nexus_site.core.log import MOST_IN_HEAD, changes_after, changes_since
 from nexus_site.core.viewer import Viewer
 from nexus_site.store import Key, Page
 from notes_app.actions import create_note, edit_note
 from tasks_app.tasks.actions import create_task, edit_task
 from tests.calendar_app.dav.support import titles as titles_in
+from tests.support.app import key_from
 from tests.support.tables import TableWrapper
+from tests.support.users import signed_in
 
 START = "2027-04-05T09:00:00Z"
 
@@ -114,26 +117,66 @@ class TornTable(TableWrapper):
         return Page(self._shown(page.items), page.next)
 
 
+def push_out_of_the_head(viewer):
+    for number in range(MOST_IN_HEAD):
+        create_event(viewer, title=f"Event {number}", start_utc=START)
+
+
+def test_pages_that_no_query_shows_yet_are_read_in_both_directions(viewer, table):
+    push_out_of_the_head(viewer)
+    earlier, since = list(table.scan()), viewer.revision.number - 12
+    push_out_of_the_head(viewer)
+    push_out_of_the_head(viewer)
+    whole = list(changes_since(viewer, 0))
+
+    with using_table(torn := TornTable(table, earlier, "LOG#")):
+        assert len(torn.behind) > 1
+        assert list(changes_since(viewer, since)) == whole[since:]
+    with using_table(TornTable(table, earlier, "LOG#")):
+        assert list(changes_after(viewer, whole[0].at)) == whole[::-1]
+
+
+@pytest.mark.parametrize("since", [0, 1, 4])
+def test_a_form_is_applied_once_though_its_page_is_from_before_a_recovery(
+    viewer, api, table, since
+):
+    client = signed_in(viewer)
+    add(api, "tasks", "Kept")
+    earlier = list(table.scan())
+    add(api, "tasks", "Lost 1", "Lost 2")
+    form = {"title": "Once", "color": "blue", "request_key": key_from(client)}
+
+    recover_to(table, earlier)
+    add(api, "tasks", *"abcd"[:since])
+    for _ in range(3):
+        client.post("/notes/new/", form)
+        add(api, "tasks", "Between")
+
+    assert listed(api, "notes") == ["Once"]
+
+
 @pytest.mark.parametrize("is_built", [True, False])
-@pytest.mark.parametrize("late", ["CHANGE#", "NOTE#"])
+@pytest.mark.parametrize("late", ["LOG#", "NOTE#"])
 def test_a_list_misses_no_change_that_shows_in_part(viewer, api, table, late, is_built):
     note = create_note(viewer, title="Old")
     if is_built:
         listed(api, "notes")
     earlier = list(table.scan())
     edit_note(viewer, note.id, title="New")
+    push_out_of_the_head(viewer)
 
     with using_table(TornTable(table, earlier, late)):
         assert listed(api, "notes") == ["New"]
     assert listed(api, "notes") == ["New"]
 
 
-@pytest.mark.parametrize("late", ["CHANGE#", "TASK#"])
+@pytest.mark.parametrize("late", ["LOG#", "TASK#"])
 def test_a_phone_misses_no_change_that_shows_in_part(viewer, dav, table, late):
     task = create_task(viewer, title="Old")
     token, earlier = dav.sync("tasks/").token, list(table.scan())
     edit_task(viewer, task.id, title="New")
     create_task(viewer, title="Added")
+    push_out_of_the_head(viewer)
 
     with using_table(TornTable(table, earlier, late)):
         assert list(dav.sync("tasks/", token).statuses.values()) == [200, 200]

@@ -1,11 +1,13 @@
 """Nexus in this process, on a fresh table: users, their API clients, and the worker's turn."""
 
 import json
+import re
 
 import pytest
 from django.test import Client
 
 from nexus_site.core.connection import using_table
+from nexus_site.core.entity import new_id
 from nexus_site.core.timer_handlers import lane_of
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.core.viewer import Viewer
@@ -69,3 +71,9 @@ def run_worker():
         for timer in filter(lane_of, ready):
             if lease := Lease.take(timer):
                 handle(lease)
+
+
+def key_from(client):
+    """A new request key, as requests.js makes it on a page that was drawn now."""
+    position = re.search(r'data-position="(.*?)"', client.get("/notes/").text)[1]
+    return f"{position}.{new_id()}"

@@ -1,3 +1,10 @@
+from datetime import datetime, timedelta
+
+import pytest
+
+from nexus_site.core.notifications import Notice, notify
+from nexus_site.core.use_case import use_case
+from tasks_app.reminders.repository import reminders
 from tests.support.users import signed_in
 
 NINE = "2027-03-22T09:00:00Z"
@@ -43,3 +50,21 @@ def test_the_list_keeps_the_notification_of_a_deleted_item(api, viewer, remind, 
     page = signed_in(viewer).get("/notifications/").text
     assert '<span class="row__title">Gone</span>' in page
     assert ">Deleted<" in page
+
+
+@pytest.mark.parametrize(("fired_at", "guards"), [("09:00:00", 0), ("09:30:00", 1)])
+def test_only_a_late_one_needs_a_guard_and_neither_is_told_twice_or_logged(
+    api, viewer, table, clock, remind, fired_by, fired_at, guards
+):
+    reminder = reminders.get(viewer, remind().removeprefix("reminders/"))
+    due = datetime.fromisoformat(NINE)
+    assert len(fired_by(f"2027-03-22T{fired_at}Z")) == 1
+    api.ok("POST", "notifications/seen")
+
+    clock.shift(timedelta(days=2))
+    use_case(notify)(viewer.refreshed(), reminder, Notice("Call"), due)
+
+    assert [each["isSeen"] for each in api.ok("GET", "notifications")["items"]] == [True]
+    assert sum(item["SK"].startswith("NOTIFIED#") for item in table.scan()) == guards
+    logged = {item["type"] for each in api.ok("GET", "changes")["items"] for item in each["items"]}
+    assert logged == {"REMINDER"}

@@ -5,9 +5,10 @@ from collections.abc import Generator, Iterator
 from tempfile import SpooledTemporaryFile
 
 from nexus_site.core import intents
-from nexus_site.core.keys import USERS_PARTITION, ordered, revision_key, user_partition
+from nexus_site.core.keys import USERS_PARTITION, revision_key, user_partition
 from nexus_site.core.kinds import kind_named
-from nexus_site.core.log import Change
+from nexus_site.core.log import LogPage, pages_between
+from nexus_site.core.revision import Revision
 from nexus_site.store import Item, Key, Query, Table
 from nexus_site.store.sqlite import SqliteTable
 from nexus_site.store.sqlite.rows import from_body, to_body
@@ -89,16 +90,16 @@ def _caught_up(table: Table, items: Iterator[Item], since: int, head: Item) -> G
 
     Its guards, links and counts may then disagree with it, which the restore repairs.
     """
-    partition, last = head["PK"], head["number"]
-    log = Query(partition, f"CHANGE#{ordered(since + 1)}", f"CHANGE#{ordered(last)}")
-    changes = list(table.query_all(log))
+    partition, recent = head["PK"], LogPage.in_head(Revision.model_validate(head))
+    pages = list(table.query_all(pages_between(partition, since, recent)))
     changed = {
         Key(partition, sort_key)
-        for change in map(Change.model_validate, changes)
+        for page in (*map(LogPage.from_item, pages), recent)
+        for change in page.since(since)
         for each in change.items
         for sort_key in kind_named(each.type).repository.possible_sort_keys(each.id)
     }
-    fresh = [head, *changes, *table.batch_get(changed).values()]
+    fresh = [head, *pages, *table.batch_get(changed).values()]
     replaced = changed | set(map(Key.of, fresh))
     yield from (item for item in items if Key.of(item) not in replaced)
     yield from fresh

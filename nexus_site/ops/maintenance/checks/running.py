@@ -3,20 +3,23 @@
 import logging
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
 from nexus_site.core.keys import revision_key, user_partition
+from nexus_site.core.log import MOST_IN_HEAD, PAGE_PREFIX, Change, LogPage
 from nexus_site.core.revision import Revision
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
+from nexus_site.lib.moments import utc_now
 from nexus_site.ops.maintenance.backups.snapshot import is_user
 from nexus_site.ops.maintenance.checks import derived, files, timers
 from nexus_site.ops.maintenance.checks.findings import Finding, Suspicion, tried
 from nexus_site.ops.maintenance.checks.intents import stuck_intent
 from nexus_site.ops.maintenance.checks.survey import Survey
 from nexus_site.ops.maintenance.checks.timers import Timers
-from nexus_site.store import ABSENT, ConditionFailed, Contended, Query
+from nexus_site.store import ABSENT, ConditionFailed, Contended, Item, Query
 
 logger = logging.getLogger(__name__)
 
@@ -101,7 +104,18 @@ def _check_revision(user_id: str, repair: bool) -> Iterator[Finding]:
     if head or not user or user.get("status") == "DELETING":
         return
     if repair:
-        log = Query.prefix(user_partition(user_id), "CHANGE#", descending=True, limit=1)
-        number = next((change["revision"] for change in table().query_all(log)), 0)
-        table().put(Revision(number=number).item(user_partition(user_id)), ABSENT)
+        table().put(_new_head(user_partition(user_id)), ABSENT)
     yield Finding(user_id, "count", f"{revision_key(user_id).sort} is missing", repair)
+
+
+def _new_head(partition_key: str) -> Item:
+    """The last changes were lost with the old head, and stored items may name their revisions.
+
+    Empty changes take their place, so that no number is used again and the log has no gap.
+    """
+    pages = table().query_all(Query.prefix(partition_key, PAGE_PREFIX, descending=True, limit=1))
+    last = next((LogPage.from_item(page).last for page in pages), 0)
+    made: dict[str, Any] = {"at": utc_now(), "channel": "check-data", "commit_id": new_id()}
+    lost = range(last + 1, last + MOST_IN_HEAD + 1)
+    page = LogPage.of([Change(revision=n, undo_id=n, items=(), **made) for n in lost])
+    return Revision(number=page.last, recent=page.packed()).item(partition_key)
