@@ -155,7 +155,7 @@ def _listed(user_id: str, items: Mapping[Key, Item]) -> Listed:
     sign_in = items.get(_sign_in_key(user_id))
     return Listed(
         User.model_validate(items[user_key(user_id)]),
-        items.get(revision_key(user_id), {}).get("counts", {}),
+        Revision.model_validate(items.get(revision_key(user_id), {})).counts,
         datetime.fromisoformat(sign_in["at"]) if sign_in else None,
     )
 

@@ -96,7 +96,7 @@ def markdown_fields_of(model: type[Entity]) -> tuple[str, ...]:
 
 
 def attributes_of(value: Value) -> Item:
-    """Sets stay sets and secrets are encrypted. An empty default is left out."""
+    """Sets stay sets and secrets are encrypted. A default that is empty or false is left out."""
     attributes = value.model_dump(mode="json", exclude_computed_fields=True)
     for name, field in type(value).model_fields.items():
         content, stored_name = getattr(value, name), field.alias or name
@@ -104,12 +104,16 @@ def attributes_of(value: Value) -> Item:
             continue
         if isinstance(content, frozenset) and content:
             attributes[stored_name] = set(attributes[stored_name])
-        elif content in (None, "", (), {}, frozenset()) and content == _default(type(value), name):
+        elif _is_empty(content) and content == _default(type(value), name):
             del attributes[stored_name]
     for name, stored_name in _secret_fields(type(value)):
         if secret := getattr(value, name):
             attributes[stored_name] = encrypt(secret)
     return attributes
+
+
+def _is_empty(content: object) -> bool:
+    return content is False or content in (None, "", (), {}, frozenset())
 
 
 @cache

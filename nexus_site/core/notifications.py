@@ -84,7 +84,7 @@ class NotificationRepository(Repository[Notification]):
         query = Query.prefix(
             viewer.partition.key, f"{Notification.TYPE}#", descending=True, limit=25
         )
-        waiting = (item for item in viewer.read(query) if not item["isSeen"])
+        waiting = (item for item in viewer.read(query) if not item.get("isSeen"))
         return map(self.decode, islice(waiting, self.unseen_count(viewer)))
 
     def unseen_count(self, viewer: Viewer) -> int:

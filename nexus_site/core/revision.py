@@ -1,11 +1,13 @@
 """The head of a partition's change log. Every commit is conditional on it."""
 
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
+from pydantic_core import from_json, to_json
 
 from nexus_site.core.entity import Value, attributes_of, new_id
 from nexus_site.core.keys import head_key
@@ -47,6 +49,11 @@ class Revision(Value):
     reserved_until: Instant | None = None
     # The last few changes, as `log` packs them.
     recent: bytes = Field(default=b"", exclude=True, repr=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unpacked(cls, item: Item) -> Item:
+        return from_json(zlib.decompress(item["totals"])) | item if "totals" in item else item
 
     @property
     def unchanged(self) -> Expected:
@@ -99,6 +106,8 @@ class Revision(Value):
         )
 
     def item(self, partition_key: str) -> Item:
-        key = head_key(partition_key)
-        recent = {"recent": self.recent} if self.recent else {}
-        return key.attributes() | {"entityType": "REVISION"} | attributes_of(self) | recent
+        """The maps repeat each other's names. Compressed, they leave room for `recent` in 1 KB."""
+        item = head_key(partition_key).attributes() | attributes_of(self)
+        maps = {name: item.pop(name, {}) for name in ("counts", "marks", "markTags")}
+        item |= {"entityType": "REVISION", "totals": zlib.compress(to_json(maps))}
+        return item | {"recent": self.recent} if self.recent else item

@@ -15,7 +15,7 @@ from nexus_site.core.log import Change, changes_since
 from nexus_site.core.viewer import Viewer
 from nexus_site.ops.maintenance import format_2
 from nexus_site.ops.maintenance.formats import migrate
-from nexus_site.store import Key
+from nexus_site.store import Key, item_size
 from nexus_site.store.format import stored_format
 from tests.maintenance.everything import fill_site
 from tests.maintenance.format_1 import FOLDER
@@ -101,6 +101,9 @@ def test_the_sample_site_is_healthy_and_has_every_documented_item(clock, move_to
 
     missing = wanted - {item["SK"].partition("#")[0] for item in table.scan()}
     assert missing == set(), "Add one of each to tests/maintenance/everything.py."
+    # Even with every kind in use, a head costs one write unit and has room for a few changes.
+    heads = [item for item in table.scan() if item["SK"] == "REVISION"]
+    assert max(item_size(head | {"recent": b""}) for head in heads) < 700
     assert nexus("check-data") == "No problems found.\n"
 
 
