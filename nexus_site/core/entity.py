@@ -104,16 +104,14 @@ def attributes_of(value: Value) -> Item:
             continue
         if isinstance(content, frozenset) and content:
             attributes[stored_name] = set(attributes[stored_name])
-        elif _is_empty(content) and content == _default(type(value), name):
+        elif content is field.default is False or (
+            content in (None, "", (), {}, frozenset()) and content == _default(type(value), name)
+        ):
             del attributes[stored_name]
     for name, stored_name in _secret_fields(type(value)):
         if secret := getattr(value, name):
             attributes[stored_name] = encrypt(secret)
     return attributes
-
-
-def _is_empty(content: object) -> bool:
-    return content is False or content in (None, "", (), {}, frozenset())
 
 
 @cache

@@ -16,6 +16,7 @@ from nexus_site.store import Expected, Item
 
 # Whatever writes a head must expect this, or it could bring back a session that has ended.
 SIGN_IN_STAMP = "signInStamp"
+_TOTALS = ("counts", "marks", "markTags")
 
 
 class Position(NamedTuple):
@@ -108,6 +109,6 @@ class Revision(Value):
     def item(self, partition_key: str) -> Item:
         """The maps repeat each other's names. Compressed, they leave room for `recent` in 1 KB."""
         item = head_key(partition_key).attributes() | attributes_of(self)
-        maps = {name: item.pop(name, {}) for name in ("counts", "marks", "markTags")}
+        maps = {name: dict(sorted(item.pop(name, {}).items())) for name in _TOTALS}
         item |= {"entityType": "REVISION", "totals": zlib.compress(to_json(maps))}
         return item | {"recent": self.recent} if self.recent else item

@@ -40,7 +40,9 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (!detail.elt.matches(UPLOAD)) detail.timeout = TIMEOUT_MS;
   if (detail.verb === "get") return;
   if (!requestKeys.has(detail.elt)) {
-    requestKeys.set(detail.elt, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+    // The server looks for an earlier try among the changes that follow the page's position in the log.
+    const position = document.querySelector(".page")?.dataset.position ?? "";
+    requestKeys.set(detail.elt, `${position}.${crypto.getRandomValues(new Uint32Array(4)).join("-")}`);
   }
   detail.formData.set("request_key", requestKeys.get(detail.elt));
   detail.formData.set("csrfmiddlewaretoken", csrfToken() ?? "");

@@ -1,5 +1,7 @@
 """What the shell does when answers are late, or do not come."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
@@ -59,6 +61,7 @@ def test_cancel_ends_an_upload(page):
 
 
 def test_a_form_survives_a_lost_sign_in_and_a_lost_reply_and_is_saved_once(page, page_user):
+    page_user.api("POST", "notes", {"title": "The first change in the log"})
     # A poll that noticed first would put the form out of sight.
     page.route("**/poll/?*", lambda route: route.abort())
     page.goto("/tasks/new/")
@@ -74,6 +77,7 @@ def test_a_form_survives_a_lost_sign_in_and_a_lost_reply_and_is_saved_once(page,
     sign_in(page, page_user.name)
 
     def lose_the_reply(route):
+        assert re.search(r"request_key=1\.[0-9a-f]{8}\.", route.request.post_data)
         route.fetch()
         route.abort()
 

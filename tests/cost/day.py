@@ -153,7 +153,9 @@ class Day:
             self.api.ok("GET", "calendars")
 
     def _save(self, term, name, url, fields):
-        answer = self.tab.post(term, name, url, fields | {"request_key": new_id()})
+        answer = self.tab.post(
+            term, name, url, fields | {"request_key": self.tab.new_request_key()}
+        )
         shown = re.search(r'"panel": "([^"]+)"', answer.get("HX-Trigger", ""))
         self.tab.panel, panel = None, ""
         if shown:

@@ -6,6 +6,7 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import urlencode
 
+from nexus_site.core.entity import new_id
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.lib.moments import utc_now
 from tests.support.app import run_worker
@@ -147,6 +148,9 @@ class Tab:
     def _fire(self):
         with self.meter.request(FIRING, "Fire a reminder or an alarm"):
             run_worker()
+
+    def new_request_key(self):
+        return re.search(r'data-position="(.*?)"', self.html)[1] + f".{new_id()}"
 
     def next_week_url(self):
         return unescape(re.search(r'href="([^"]+)"', _AHEAD.search(self.html)[0])[1])

@@ -47,10 +47,10 @@ def used(day, name):
 @pytest.mark.parametrize(
     ("step", "name", "reads", "writes"),
     [
-        ("create_event", "Create an event", 5, 9),
-        ("create_task", "Create a task", 4, 9),
-        ("create_reminder", "Create a reminder", 4, 11),
-        ("write_note", "Create a note", 4, 6),
+        ("create_event", "Create an event", 4, 5),
+        ("create_task", "Create a task", 3, 5),
+        ("create_reminder", "Create a reminder", 3, 7),
+        ("write_note", "Create a note", 4, 4),
     ],
 )
 def test_creating_an_item(day, step, name, reads, writes):
@@ -115,7 +115,7 @@ def test_firing_a_reminder_outdates_no_offline_copy(day):
     before = day.tab.get("", "", "/offline/plan/").json()
     day.tab.hide()
     day.tab.wait(600)
-    assert used(day, "Fire a reminder or an alarm").writes == 13
+    assert used(day, "Fire a reminder or an alarm").writes == 9
     assert day.tab.get("", "", "/offline/plan/").json() == before
 
 
