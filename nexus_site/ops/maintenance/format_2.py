@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from nexus_site.core.log import Change, LogPage
+from nexus_site.core.revision import Revision
 from nexus_site.lib.encryption import encrypt
 from nexus_site.ops.maintenance.bulk import rewrite_all
 from nexus_site.ops.maintenance.html_descriptions import convert_html_descriptions
@@ -41,6 +42,14 @@ def limit_device_tokens(table: Table) -> None:
     rewrite_all(table, limited)
 
 
+def pack_the_heads(table: Table) -> None:
+    def packed(item: Item) -> Item:
+        is_plain = item.get("entityType") == "REVISION" and "totals" not in item
+        return Revision.model_validate(item).item(item["PK"]) if is_plain else item
+
+    rewrite_all(table, packed)
+
+
 def pack_the_log(table: Table) -> None:
     """A page is stored in the transaction that deletes its CHANGE items."""
     for partition in {item["PK"] for item in table.scan() if item.get("entityType") == "CHANGE"}:
@@ -71,6 +80,7 @@ STEPS: list[Callable[[Table], None]] = [
     mend_repeats,
     mend_alarms,
     link_subtasks,
+    pack_the_heads,
     pack_the_log,
 ]
 
