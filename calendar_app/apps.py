@@ -24,6 +24,7 @@ class CalendarConfig(AppConfig):
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
+        from nexus_site.web.pages import add_to_shell
         from nexus_site.web.space_sections import add_space_section
 
         kinds.register(calendar_kind, event_kind, snooze_kind)
@@ -38,4 +39,5 @@ class CalendarConfig(AppConfig):
         add_to_settings()
         add_day_source(EventSource())
         add_space_section(shared_pages.SECTION)
+        add_to_shell("calendar/file_drop.html")
         add_copies(copies, order=20)

@@ -21,14 +21,14 @@ from nexus_site.lib.encryption import is_unreadable
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import resolve
 from nexus_site.reads.spaces import members_of
-from nexus_site.web.day_sources import DayGroup, DayLine, DaySource
+from nexus_site.web.day_sources import DayLine, DaySource
 from nexus_site.web.offline import Copy, kept_weeks
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
 
 
 class EventSource(DaySource):
     type = Event.TYPE
-    group = DayGroup.EVENTS
+    group = "events"
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[DayLine]:
         by_id = {calendar.id: calendar for calendar in calendars.short_list(viewer)}

@@ -67,6 +67,7 @@ INSTALLED_APPS = [
 
 # What shared pages need of the apps.
 DAY_ROUTE, SHARE_ROUTE = "calendar:day", "notes:share"
+OFFLINE_ADD_TYPES = "TASK", "EVENT", "REMINDER", "NOTE"
 MANIFEST_SHORTCUTS = {"Today": "today", "Board": "tasks:board", "New note": "notes:new"}
 PRECOMPILED_TEMPLATES = "calendar/time_grid", "calendar/blocks", "calendar/month_grid", "today/rows"
 

@@ -11,6 +11,7 @@ class NotesConfig(AppConfig):
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
+        from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_space_section
@@ -38,4 +39,5 @@ class NotesConfig(AppConfig):
         register_importer(VaultImporter())
         register_importer(MailImporter())
         add_space_section(shared_pages.SECTION)
+        add_to_shell("notes/shell.html")
         add_copies(copies, order=50)

@@ -13,8 +13,9 @@ class TasksConfig(AppConfig):
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
+        from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import add_panel_section
-        from nexus_site.web.sidebar import NavEntry, add_nav
+        from nexus_site.web.sidebar import NavEntry, add_nav, add_nav_prefixes
         from nexus_site.web.space_sections import add_overview_section, add_space_section
         from nexus_site.web.tray import Tray, add_tray
         from tasks_app import exporter, shared_pages  # noqa: F401 (registers exporters)
@@ -44,6 +45,7 @@ class TasksConfig(AppConfig):
         add_overview_section(shared_pages.IN_NO_SPACE)
         add_panel_section(SCHEDULED)
         add_tray(Tray("blocks/tray.html", "blocks/tray_button.html", tray_with_page))
+        add_nav_prefixes("spaces:list", "/projects/")
         add_nav(NavEntry("Board", "square-kanban", "tasks:board", order=30, key="3"))
         add_nav(
             NavEntry(
@@ -71,4 +73,5 @@ class TasksConfig(AppConfig):
         register_importer(TaskTableImporter())
         for space_section in shared_pages.SECTIONS:
             add_space_section(space_section)
+        add_to_shell("tasks/shell.html")
         add_copies(copies, order=30)

@@ -19,7 +19,7 @@ from nexus_site.lib.moments import (
     resolve,
     wall_clock,
 )
-from nexus_site.web.day_sources import DayGroup, DayLine, DaySource
+from nexus_site.web.day_sources import DayLine, DaySource
 from nexus_site.web.reversing import item_url
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
@@ -40,7 +40,7 @@ from tasks_app.tasks.task import Task
 
 class TaskSource(DaySource):
     type = Task.TYPE
-    group = DayGroup.TASKS
+    group = "tasks"
     past_heading = "Finished"
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[DayLine]:
@@ -71,7 +71,7 @@ class TaskSource(DaySource):
 
 class BlockSource(DaySource):
     type = TimeBlock.TYPE
-    group = DayGroup.TASKS
+    group = "tasks"
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[DayLine]:
         shown = [(e, e.entity) for e in entries if isinstance(e.entity, TimeBlock)]
@@ -85,7 +85,7 @@ class BlockSource(DaySource):
 
 class ReminderSource(DaySource):
     type = Reminder.TYPE
-    group = DayGroup.REMINDERS
+    group = "reminders"
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[DayLine]:
         for entry in entries:
@@ -103,7 +103,7 @@ class ReminderSource(DaySource):
 
 class ProjectSource(DaySource):
     type = Project.TYPE
-    group = DayGroup.TASKS
+    group = "tasks"
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterator[DayLine]:
         return (_project_line(e.entity, e) for e in entries if isinstance(e.entity, Project))

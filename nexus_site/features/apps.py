@@ -44,7 +44,7 @@ class FeaturesConfig(AppConfig):
                 order=60,
                 key="6",
                 has_tab=False,
-                prefixes=("/spaces/", "/projects/"),
+                prefixes=("/spaces/",),
             )
         )
         add_panel_section(views.SECTION)

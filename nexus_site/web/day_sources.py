@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
 from typing import Any, NamedTuple
 
 from nexus_site.core.entity import Entity
@@ -13,14 +12,6 @@ from nexus_site.core.work import Work
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.markdown import ChecklistProgress
 from nexus_site.lib.moments import Window
-
-
-class DayGroup(StrEnum):
-    """What the page can be narrowed to."""
-
-    EVENTS = "events"
-    TASKS = "tasks"
-    REMINDERS = "reminders"
 
 
 @dataclass(frozen=True)
@@ -61,8 +52,8 @@ class DaySource:
     """An app subclasses this for a kind, and overrides what applies."""
 
     type: str
-    # Without one, it shows only under All.
-    group: DayGroup | None = None
+    # The filter that shows it, such as "tasks". Without one, it shows only under All.
+    group = ""
     # Heads what `happened` gives.
     past_heading = ""
 
@@ -95,3 +86,8 @@ def add_day_source(source: DaySource) -> None:
 
 def day_sources() -> Mapping[str, DaySource]:
     return _sources
+
+
+def day_groups() -> list[str]:
+    """The page can be narrowed to each of these."""
+    return list(dict.fromkeys(source.group for source in _sources.values() if source.group))

@@ -9,6 +9,7 @@ from http import HTTPStatus
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpResponse, HttpResponseRedirect, QueryDict
@@ -24,6 +25,8 @@ from nexus_site.web.request import PageRequest, UserRequest
 from nexus_site.web.sidebar import sidebar_for, stepping_parts
 
 Context = Mapping[str, Any]
+
+_shell_parts: dict[str, None] = {}
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,11 @@ class Overlay:
         return unescape(found[1]) if found and self.region == "panel" else ""
 
 
+def add_to_shell(template: str) -> None:
+    """Include an app's template at the end of every signed-in page. Call it in `ready`."""
+    _shell_parts[template] = None
+
+
 def render_page(request: UserRequest, template: str, context: Context) -> HttpResponse:
     """Render a template that extends page.html: in the shell, or as the main region alone."""
     is_partial = request.htmx.target == "main"
@@ -49,6 +57,8 @@ def render_page(request: UserRequest, template: str, context: Context) -> HttpRe
     is_step = is_partial and request.headers.get("Nexus-Step-From") == shown
     shell = {
         "layout": f"layouts/{'step' if is_step else 'main' if is_partial else 'shell'}.html",
+        "shell_parts": _shell_parts,
+        "offline_add_types": settings.OFFLINE_ADD_TYPES,
         "page_id": slugify(template),
         "viewer": request.viewer,
         "sidebar": stepping_parts(request) if is_step else sidebar_for(request),

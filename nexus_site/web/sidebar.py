@@ -1,7 +1,7 @@
 """The sidebar's registry. Apps add to it in `AppConfig.ready`, so it shows only what exists."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from nexus_site.core.kinds import all_kinds
@@ -58,6 +58,11 @@ _sections: dict[str, SidebarSection] = {}
 
 def add_nav(entry: NavEntry) -> None:
     _entries[entry.route] = entry
+
+
+def add_nav_prefixes(route: str, *prefixes: str) -> None:
+    """An app puts its own pages under a shared entry."""
+    _entries[route] = replace(_entries[route], prefixes=(*_entries[route].prefixes, *prefixes))
 
 
 def add_section(section: SidebarSection) -> None:

@@ -5,8 +5,6 @@ import "./polling.js";
 import "./refresh.js";
 import "./signed-out.js";
 import "./ticking.js";
-import "./notes/catching-up.js";
 import "./offline/keeping.js";
-import "./offline/offering.js";
 import "./offline/reading.js";
 import "./offline/queue.js";

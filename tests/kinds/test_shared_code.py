@@ -1,39 +1,80 @@
-"""Shared code takes what it knows of a kind from the registry."""
+"""Shared code reaches the apps through registries, so it names none of them in a string."""
 
 import ast
 import re
 from pathlib import Path
 
+import pytest
+
 from nexus_site.core.kinds import all_kinds
 
-SHARED = Path(__file__).resolve().parents[2] / "nexus_site"
-MAY_NAME = (
-    # These put the apps together.
-    "settings.py",
-    "urls.py",
-    # A migration knows the stored types of its day.
-    "ops/maintenance/",
-    # The grammar has a reading for each of four types, and SNOOZE is also a word of iCalendar.
-    "features/phrases/",
-    "lib/ical/alarms.py",
-    # An import's project is recognised by its tasks.
-    "features/imports/sources/adoption.py",
-)
+ROOT = Path(__file__).parents[2]
+APPS = ("calendar_app", "tasks_app", "notes_app")
+# These are the apps' URL namespaces, and also their folders of templates and scripts.
+FOLDERS = ("calendar", "tasks", "projects", "blocks", "reminders", "planning", "notes")
+ALLOWED = {
+    "nexus_site/settings.py": "It installs the apps.",
+    "nexus_site/urls.py": "It includes their routes.",
+    "nexus_site/ops/maintenance/": "A migration knows the items that were stored.",
+    "nexus_site/lib/ical/alarms.py": "SNOOZE is also a word of iCalendar.",
+    "nexus_site/features/phrases/": "Plain English has words for each type of item.",
+    "nexus_site/features/imports/sources/adoption.py": "It finds the projects of format 1.",
+    "nexus_site/reads/search/index.py": "Search has a `project:` filter.",
+    "nexus_site/dav/addresses.py": "CalDAV has its own /calendars/.",
+    "templates/files/": "The notes app draws these pages.",
+}
 
 
-def test_shared_code_names_no_kind_or_route_of_an_app():
-    of_apps = [kind for kind in all_kinds() if not kind.model.__module__.startswith(SHARED.name)]
-    types = "|".join(kind.type for kind in of_apps)
-    spaces = "|".join({kind.route.partition(":")[0] for kind in of_apps if kind.route})
-    naming = re.compile(rf"{types}|({spaces})[:/][a-z_-]+(\.html)?")
-
-    named = [
-        (name, node.value)
-        for path in SHARED.rglob("*.py")
-        if not (name := str(path.relative_to(SHARED))).startswith(MAY_NAME)
-        for node in ast.walk(ast.parse(path.read_text()))
-        if isinstance(node, ast.Constant) and naming.fullmatch(str(node.value))
-    ]
-
+def app_names():
+    of_apps = [kind for kind in all_kinds() if kind.model.__module__.startswith(APPS)]
     assert len(of_apps) >= 8
-    assert named == []
+    assert {kind.route.partition(":")[0] for kind in of_apps if kind.route} <= set(FOLDERS)
+    types = "|".join(kind.type for kind in of_apps)
+    folders = "|".join(FOLDERS)
+    return re.compile(
+        rf"{'|'.join(APPS)}|[\"']({types})[\"'#]|[\"'`]({folders}):\w"
+        rf"|[\"'`(|][./]*({folders}|events|calendars)\\?/"
+    )
+
+
+def python_strings():
+    for path in ROOT.glob("nexus_site/**/*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_text())))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        values = (n.value for n in nodes if isinstance(n, ast.Constant) and n not in docstrings)
+        yield path, "\n".join(f'"{value}"' for value in values if isinstance(value, str))
+
+
+def templates():
+    for path in ROOT.glob("templates/**/*.*"):
+        if path.relative_to(ROOT).parts[1] not in FOLDERS:
+            yield path, path.read_text()
+
+
+def scripts():
+    """Those that every page loads, with all that they import, and the service worker's."""
+    folder = ROOT / "static/js"
+    paths = [folder / "app.js", folder / "shell.js", *folder.glob("service-worker/*.js")]
+    for path in paths:
+        yield path, (text := path.read_text())
+        imported = {(path.parent / n).resolve() for n in re.findall(r'"(\.[\w./-]+\.js)"', text)}
+        paths.extend(imported - set(paths))
+
+
+@pytest.mark.parametrize("texts", [python_strings, templates, scripts])
+def test_shared_code_names_no_app(texts):
+    pattern = app_names()
+    named = {
+        name: found[0]
+        for path, text in texts()
+        if not (name := path.relative_to(ROOT).as_posix()).startswith(tuple(ALLOWED))
+        if (found := pattern.search(text))
+    }
+    assert named == {}
+
+
+@pytest.mark.parametrize(
+    "text", ["'notes:list'", '"calendar/drop.html"', '"TASK"', '"../notes/a.js"', "`/notes/${id}/`"]
+)
+def test_each_way_to_name_an_app_is_noticed(text):
+    assert app_names().search(text)

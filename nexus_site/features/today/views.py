@@ -18,7 +18,7 @@ from nexus_site.features.today.agenda import printed_rows, rows_by_day, sections
 from nexus_site.features.today.summary import day_summary, up_next
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import DAY, FIRST_YEAR, LAST_YEAR, Window
-from nexus_site.web.day_sources import DayGroup, day_sources
+from nexus_site.web.day_sources import day_groups, day_sources
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
@@ -29,7 +29,9 @@ MOST_DAYS = 112
 
 
 class _QueryForm(forms.Form):
-    only = forms.ChoiceField(required=False, choices=[(group, group) for group in DayGroup])
+    only = forms.ChoiceField(
+        required=False, choices=lambda: [(each, each) for each in day_groups()]
+    )
     days = forms.IntegerField(required=False, min_value=1, max_value=MOST_DAYS)
     space = forms.SlugField(required=False, max_length=128)
     earlier = forms.BooleanField(required=False)
@@ -131,7 +133,7 @@ def _move_overdue(work: Work, members: Set[str] | None) -> int:
 
 
 def _ways_on(viewer: Viewer, address: TodayUrl, day: date) -> dict[str, Any]:
-    groups = {"": "All"} | {group.value: group.capitalize() for group in DayGroup}
+    groups = {"": "All"} | {group: group.capitalize() for group in day_groups()}
     longer = min(address.days * 2, MOST_DAYS)
     return {
         "filters": [(only, label, address.url(only=only)) for only, label in groups.items()],

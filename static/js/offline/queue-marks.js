@@ -1,15 +1,12 @@
 // Shows what waits on the items themselves. A page from the server or the cache knows nothing of it.
-import { waitingDrafts } from "../notes/draft-store.js";
-import { main, panel, urls } from "../regions.js";
-import { asTyped, element } from "./as-typed.js";
-import { entries } from "./queue-store.js";
+import { entries, outboxViews } from "./queue-store.js";
 
 const WORDS = "Waiting to be sent";
 
 export function markWaiting() {
   markTicks();
   for (const mark of document.querySelectorAll(".waiting-mark, .waiting-text")) mark.remove();
-  waitingDrafts().forEach(markNote);
+  for (const each of outboxViews) each.mark(WORDS);
 }
 
 function markTicks() {
@@ -20,14 +17,4 @@ function markTicks() {
     box.toggleAttribute("data-waiting", isWaiting);
     Object.assign(box, { ariaChecked: String(isWaiting), title: isWaiting ? WORDS : "" });
   }
-}
-
-function markNote({ id, values, refusal }) {
-  const badge = () => element("span", "badge waiting-mark", refusal ? "Not saved" : WORDS);
-  main.querySelector(`#note-${CSS.escape(id)}`)?.append(badge());
-  const shown = urls.panel === `/notes/${id}/` && panel.querySelector(".note");
-  if (!shown) return;
-  const typed = asTyped(values, "waiting-text");
-  typed.lastChild.before(badge());
-  shown.append(typed);
 }

@@ -7,6 +7,11 @@ const otherTabs = new BroadcastChannel("nexus-queue");
 /** Each is {id, user, url, body, label, isTick, queuedAt, refusal}. "nexus:waiting" tells of a change. */
 export let entries = [];
 
+/** An app that keeps unsent changes itself adds {stored, waiting, discardAll, loadView} here. */
+export const outboxes = [];
+/** The module that `loadView` imports adds {rows, mark} here, for the list and for the page. */
+export const outboxViews = [];
+
 const settled = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);

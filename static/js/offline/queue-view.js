@@ -1,10 +1,8 @@
 // The "2 waiting" button, and the list that it opens.
-import { nameOf, waitingDrafts } from "../notes/draft-store.js";
-import { discardDraft, reopen } from "../notes/outbox.js";
 import { toasts } from "../toasts.js";
 import { markWaiting } from "./queue-marks.js";
 import { isSignedOut, sendQueue } from "./queue-sending.js";
-import { entries, remove, setRefusal } from "./queue-store.js";
+import { entries, outboxViews, remove, setRefusal } from "./queue-store.js";
 
 const dialog = document.getElementById("waiting");
 const list = dialog.querySelector("ul");
@@ -19,15 +17,6 @@ const ofEntry = (entry) => ({
   refusal: entry.refusal,
   retry: entry.refusal && (() => setRefusal(entry, "").then(sendQueue)),
   discard: () => remove(entry),
-});
-
-const ofDraft = (state) => ({
-  key: state.key,
-  verb: state.isNew ? "New note" : "Edit note",
-  text: nameOf(state),
-  refusal: state.refusal,
-  open: () => reopen(state),
-  discard: () => discardDraft(state),
 });
 
 function rowFor({ verb, text, refusal, retry, open, discard }) {
@@ -45,7 +34,7 @@ function rowFor({ verb, text, refusal, retry, open, discard }) {
 
 function draw() {
   markWaiting();
-  const items = [...entries.map(ofEntry), ...waitingDrafts().map(ofDraft)];
+  const items = [...entries.map(ofEntry), ...outboxViews.flatMap((each) => each.rows())];
   const refused = items.filter(({ refusal }) => refusal).length;
   // Drawing the same again would cost the focus, and be read out.
   const state = JSON.stringify([items, isSignedOut, dialog.open]);

@@ -1,13 +1,18 @@
 // Queues a capture or a tick that got no answer, with its request key, and guards signing out.
-import { storedDrafts, unstore, waitingDrafts } from "../notes/draft-store.js";
 import { forgetRequestKey } from "../requests.js";
 import { isAway } from "../retrying.js";
 import { toast } from "../toasts.js";
 import { sendQueue } from "./queue-sending.js";
-import { add, entries, reload, remove } from "./queue-store.js";
+import { add, entries, outboxes, reload, remove } from "./queue-store.js";
 
-const CAPTURE = /^\/(quick-add|tasks\/add|blocks\/tray\/add)\/(\?|$)/;
-const TICK = /^\/(tasks\/[\w-]+\/complete|blocks\/[\w-]+\/tick)\/$/;
+// The shell lists the paths that may wait, with ID in place of an item's id.
+function pathsIn(attribute) {
+  const paths = [...document.querySelectorAll(`[${attribute}]`)].flatMap((each) => each.getAttribute(attribute).split(" "));
+  return new RegExp(`^(${paths.join("|").replaceAll("ID", "[\\w-]+")})(\\?|$)`);
+}
+
+const CAPTURE = pathsIn("data-queued-adds");
+const TICK = pathsIn("data-queued-ticks");
 const PATIENCE_MS = 10_000;
 const RETRY_MS = 10_000;
 
@@ -16,7 +21,7 @@ const mayWait = ({ verb, path }) => verb === "post" && (CAPTURE.test(path) || TI
 function labelOf({ elt, path, formData }) {
   if (CAPTURE.test(path)) return formData.get("text") ?? formData.get("title");
   const named = elt.ariaLabel?.match(/^(?:Complete|Done:) (.+)/s)?.[1];
-  return named ?? elt.closest("[data-title]")?.dataset.title.trim() ?? "A task";
+  return named ?? elt.closest("[data-title]")?.dataset.title.trim() ?? "An item";
 }
 
 async function enqueue(request) {
@@ -60,7 +65,7 @@ document.addEventListener("htmx:confirm", (event) => {
 // Captured, so that other listeners see a refusal.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
-  const count = form.matches("[data-sign-out]") ? entries.length + storedDrafts().length : 0;
+  const count = form.matches("[data-sign-out]") ? entries.length + outboxes.flatMap((each) => each.stored()).length : 0;
   if (!count) return;
   event.preventDefault();
   event.stopPropagation();
@@ -68,19 +73,16 @@ document.addEventListener("submit", async (event) => {
     ? "1 change has not been sent yet. Sign out and discard it?"
     : `${count} changes have not been sent yet. Sign out and discard them?`;
   if (!confirm(question)) return;
-  // The outbox also stops the editors that hold them, unless it cannot be fetched.
-  const outbox = await import("../notes/outbox.js").catch(() => null);
-  storedDrafts().forEach(outbox?.discardDraft ?? unstore);
-  await Promise.all(entries.map(remove));
+  await Promise.all([...outboxes.map((each) => each.discardAll()), ...entries.map(remove)]);
   // A form ignores this while its submit event is still under way.
   setTimeout(() => form.requestSubmit());
 }, { capture: true });
 
 // With no service worker it cannot be fetched once it is needed, so the first touch asks for it too.
-const loadView = () => import("./queue-view.js").catch(() => {});
+const loadView = () => Promise.allSettled([import("./queue-view.js"), ...outboxes.map((each) => each.loadView())]);
 for (const type of ["pointerdown", "keydown"]) addEventListener(type, loadView, { once: true });
 document.addEventListener("nexus:waiting", () => {
-  if (entries.length || waitingDrafts().length) loadView();
+  if (entries.length || outboxes.some((each) => each.waiting().length)) loadView();
 });
 
 const catchUp = () => reload().then(sendQueue);

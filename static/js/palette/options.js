@@ -4,7 +4,7 @@ export const input = palette.querySelector("input");
 export const list = palette.querySelector('[role="listbox"]');
 
 // With none chosen, the words decide.
-const TYPES = ["", "TASK", "EVENT", "REMINDER", "NOTE"];
+const TYPES = ["", ...palette.dataset.types.split(" ")];
 
 const notice = palette.querySelector('[role="status"]');
 const mirror = palette.querySelector(".palette__mirror");
