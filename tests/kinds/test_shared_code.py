@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from nexus_site.core.kinds import all_kinds
+from tasks_app.projects.actions import create_project
+from tests.support.users import signed_in
 
 ROOT = Path(__file__).parents[2]
 APPS = ("calendar_app", "tasks_app", "notes_app")
@@ -78,3 +80,15 @@ def test_shared_code_names_no_app(texts):
 )
 def test_each_way_to_name_an_app_is_noticed(text):
     assert app_names().search(text)
+
+
+def test_shared_pages_have_what_the_apps_registered(viewer):
+    client, project = signed_in(viewer), create_project(viewer, title="Kitchen")
+
+    page = client.get("/notifications/").text
+    assert re.search(r'href="/reminders/" data-open\s+aria-label="Back to reminders"', page)
+    assert re.search(r"</svg>Back to\s+reminders</a>", page)
+    for part in ('data-behaviour="file-drop"', "js/notes/startup.js", "/tasks/ID/complete/"):
+        assert page.count(part) == 1
+    page = client.get(f"/projects/{project.id}/").text
+    assert re.search(r'href="/spaces/"[^>]*aria-current="page"', page)
