@@ -177,3 +177,16 @@ def test_changes_during_the_check_are_not_taken_for_faults(table, viewer, api):
     with using_table(Busy(table)):
         assert list(check_data(repair=True)) == []
     assert topics() == set()
+
+
+def test_a_repair_of_more_than_one_transaction_is_whole(table, viewer):
+    create_note(viewer, title="Index", body=" ".join(f"[[Page {n}]]" for n in range(150)))
+    run_worker()
+    links = having(table, "LINK#")
+    for item in links:
+        lose(table, item)
+
+    assert [finding.is_repaired for finding in check_data(repair=True)] == [True]
+    assert len(links) == 150
+    assert having(table, "LINK#") == links
+    assert topics() == set()
