@@ -15,7 +15,7 @@ from nexus_site.core.reference import Target
 from nexus_site.core.repository import E
 from nexus_site.core.timers import Timer
 from nexus_site.core.viewer import CHANGED_IN, Viewer
-from nexus_site.store import ABSENT, Delete, Index, Item, Key, Put, Write, item_size
+from nexus_site.store import ABSENT, Delete, Index, Item, Key, Put, Write
 from nexus_site.store.rules import is_in
 
 if TYPE_CHECKING:
@@ -60,8 +60,8 @@ class Edit:
 
     @cached_property
     def size(self) -> int:
-        items = (write.item for write in self.writes if isinstance(write, Put))
-        return sum(map(item_size, items)) + _OVERHEAD_BYTES * len(self.writes)
+        sizes = (write.size for write in self.writes if isinstance(write, Put))
+        return sum(sizes) + _OVERHEAD_BYTES * len(self.writes)
 
     def counted(self) -> Counter[str]:
         counts = Counter(self.kind.counted_as(self.after) if self.after else {})

@@ -138,7 +138,7 @@ def _in_steps(writes: Iterable[Put | Delete]) -> Iterator[list[Put | Delete]]:
 
 
 def _size(write: Write) -> int:
-    return item_size(write.item if isinstance(write, Put) else write.key.attributes())
+    return write.size if isinstance(write, Put) else item_size(write.key.attributes())
 
 
 def _step_item(

@@ -10,7 +10,7 @@ from nexus_site.store.errors import (
     TooBig,
     Unavailable,
 )
-from nexus_site.store.rules import item_size
+from nexus_site.store.sizes import item_size
 from nexus_site.store.table import (
     ABSENT,
     LAST_CHARACTER,

@@ -6,6 +6,7 @@ Reads of the table are strongly consistent here, except `peek`. Reads of an inde
 from math import ceil
 
 from nexus_site.store import rules
+from nexus_site.store.sizes import item_size
 from nexus_site.store.table import Check, Index, Item, Put, Write
 
 READ_UNIT_BYTES = 4096
@@ -30,8 +31,8 @@ def write_units(
     indexes. A transaction doubles only the table's part, as indexes follow after the commit.
     """
     after = write.item if isinstance(write, Put) else None
-    old_size = rules.item_size(before) if before else 0
-    new_size = old_size if after is before else rules.item_size(after or {})
+    old_size = item_size(before) if before else 0
+    new_size = old_size if after is before else item_size(after or {})
     units = _rounded(max(old_size, new_size)) * (TRANSACTION_FACTOR if in_transaction else 1)
     if not is_applied or isinstance(write, Check):
         return units
@@ -45,7 +46,7 @@ def stored_bytes(item: Item) -> tuple[int, int]:
         for index in Index
         if rules.is_in(index, item)
     ]
-    sizes = [rules.item_size(each) + STORAGE_OVERHEAD_BYTES for each in (item, *entries)]
+    sizes = [item_size(each) + STORAGE_OVERHEAD_BYTES for each in (item, *entries)]
     return sizes[0], sum(sizes[1:])
 
 
@@ -57,7 +58,7 @@ def _index_units(
     if old is None and new is None:
         return 0
     if index.is_keys_only:
-        old_size, new_size = rules.item_size(old or {}), rules.item_size(new or {})
+        old_size, new_size = item_size(old or {}), item_size(new or {})
     if old != new:
         # An entry that moves is deleted and put again.
         return (_rounded(old_size) if old else 0) + (_rounded(new_size) if new else 0)

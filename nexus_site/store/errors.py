@@ -1,6 +1,6 @@
 """What can go wrong, in the store's own words. No boto3 or sqlite3 error leaves this package."""
 
-from nexus_site.store.table import Key
+from collections.abc import Sequence
 
 
 class StoreError(Exception):
@@ -10,7 +10,7 @@ class StoreError(Exception):
 class ConditionFailed(StoreError):
     """Nothing was written, because these items were not as expected."""
 
-    def __init__(self, keys: list[Key]) -> None:
+    def __init__(self, keys: Sequence[tuple[str, str]]) -> None:
         super().__init__(f"{len(keys)} item(s) were not as expected")
         self.keys = keys
 

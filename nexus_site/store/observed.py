@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from time import perf_counter
 from typing import NamedTuple, TypeVar
 
-from nexus_site.store import capacity, rules
+from nexus_site.store import capacity
 from nexus_site.store.errors import ConditionFailed, StoreError
+from nexus_site.store.sizes import item_size
 from nexus_site.store.table import (
     Delete,
     Expected,
@@ -67,13 +68,13 @@ class ObservedTable(Table):
 
     def get(self, key: Key) -> Item | None:
         item, seconds = self._timed("get", lambda: self.inner.get(key))
-        units = capacity.read_units(rules.item_size(item or {}))
+        units = capacity.read_units(item_size(item or {}))
         self._observer(Call("get", seconds, {key.partition: units}))
         return item
 
     def peek(self, key: Key) -> Item | None:
         item, seconds = self._timed("get", lambda: self.inner.peek(key))
-        units = capacity.read_units(rules.item_size(item or {}), is_consistent=False)
+        units = capacity.read_units(item_size(item or {}), is_consistent=False)
         self._observer(Call("get", seconds, {key.partition: units}))
         return item
 
@@ -83,7 +84,7 @@ class ObservedTable(Table):
             return {}
         found, seconds = self._timed("batch_get", lambda: self.inner.batch_get(wanted))
         sample = self._sample(wanted)
-        each = {key: capacity.read_units(rules.item_size(found.get(key, {}))) for key in sample}
+        each = {key: capacity.read_units(item_size(found.get(key, {}))) for key in sample}
         mean = sum(each.values()) / len(each)
         charges = _summed((key.partition, each.get(key, mean)) for key in wanted)
         self._observer(Call("batch_get", seconds, charges))
@@ -92,7 +93,7 @@ class ObservedTable(Table):
     def query(self, query: Query) -> Page:
         page, seconds = self._timed("query", lambda: self.inner.query(query))
         sample = self._sample(page.items)
-        size = sum(map(rules.item_size, sample)) * len(page.items) // max(len(sample), 1)
+        size = sum(map(item_size, sample)) * len(page.items) // max(len(sample), 1)
         units = capacity.read_units(size, is_consistent=query.index is None)
         self._observer(Call("query", seconds, {query.partition: units}, query.index))
         return page
@@ -111,7 +112,7 @@ class ObservedTable(Table):
         """Reported as one call when it ends, with the time that its caller took."""
         started, size = perf_counter(), 0
         for item in self.inner.scan():
-            size += rules.item_size(item)
+            size += item_size(item)
             yield item
         self._observer(Call("scan", perf_counter() - started, {"SCAN": capacity.read_units(size)}))
 

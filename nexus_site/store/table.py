@@ -4,7 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from typing import Any, NamedTuple, Self
+
+from nexus_site.store.sizes import item_size
 
 # Values are str, int, float, bool, bytes, None, lists, dicts, and non-empty sets of str or int.
 Item = dict[str, Any]
@@ -87,6 +90,11 @@ class Put:
     @property
     def key(self) -> Key:
         return Key.of(self.item)
+
+    @cached_property
+    def size(self) -> int:
+        """A commit asks for it several times."""
+        return item_size(self.item)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nexus_site.store import rules
 from nexus_site.store.errors import ConditionFailed
+from nexus_site.store.sizes import item_size
 from nexus_site.store.sqlite import rows
 from nexus_site.store.sqlite.connection import Connection, Pool
 from nexus_site.store.sqlite.watcher import Watcher
@@ -171,7 +172,7 @@ def _fill_page(found: Iterable[tuple[int, str]], query: Query) -> tuple[list[Ite
         item = rows.from_body(body)
         if is_keys_only:
             item = rules.position(item, query.index)
-        room -= rules.item_size(item) if is_keys_only else size
+        room -= item_size(item) if is_keys_only else size
         if room < 0:
             return items, True
         items.append(item)
