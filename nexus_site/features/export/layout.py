@@ -1,6 +1,7 @@
 """Where the JSON is in the zip, and how it is read. Old exports rely on all of it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 from pydantic import Field
@@ -70,7 +71,16 @@ class ExportContents:
             yield from ((path, place, item) for place, item in enumerate(self._part(path)))
 
     def item(self, path: str, place: int) -> Item:
-        return self._part(path)[place]
+        """As this release would have exported it."""
+        item = self._part(path)[place]
+        return self._upgraded.get(item["id"], item)
+
+    @cached_property
+    def _upgraded(self) -> dict[str, Item]:
+        # Every later release lists the sources, even if there are none.
+        if "import_sources" in self.manifest.model_fields_set:
+            return {}
+        return {id_: item for each in format_1_upgrades for id_, item in each(self).items()}
 
     def _part(self, path: str) -> list[Item]:
         if self._held is None or self._held[0] != path:
@@ -86,6 +96,10 @@ class ExportContents:
             return from_json(content.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
         except ValueError as error:
             raise InvalidInput(f"{path} in this export is not JSON: {error}.", "file") from None
+
+
+# Each gives, by id, the items of an export of format 1 that its migration would have changed.
+format_1_upgrades: list[Callable[[ExportContents], dict[str, Item]]] = []
 
 
 def _has_id(item: object) -> bool:

@@ -9,10 +9,10 @@ from nexus_site.store import Item, Table, item_size
 
 
 def convert_html_descriptions(table: Table) -> None:
-    rewrite_all(table, _converted)
+    rewrite_all(table, with_markdown_description)
 
 
-def _converted(item: Item) -> Item:
+def with_markdown_description(item: Item) -> Item:
     """The HTML joins the kept lines, so a phone is served what it was before."""
     text, lines = item.get("description"), item.get("icalLines")
     # Links in the text have an index of their own, which a new text could contradict.

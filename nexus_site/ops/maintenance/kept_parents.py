@@ -1,7 +1,7 @@
 """Format 1 kept the RELATED-TO of a to-do, without making its task a subtask."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -23,14 +23,18 @@ class _Task(NamedTuple):
 
 
 def link_subtasks(table: Table) -> None:
-    by_user: defaultdict[str, list[_Task]] = defaultdict(list)
-    for item in table.scan():
-        if item.get("entityType") == "TASK":
-            # One that is damaged stays as it is.
-            with suppress(ValueError, IndexError):
-                by_user[item["PK"]].append(_read(item))
-    links = (link for tasks in by_user.values() for link in _links(sorted(tasks)))
-    write_all(table, (Put(_linked(task, id_)) for key, id_ in links if (task := table.get(key))))
+    links = parents_among(item for item in table.scan() if item.get("entityType") == "TASK")
+    write_all(table, (Put(under(task, id_)) for key, id_ in links if (task := table.get(key))))
+
+
+def parents_among(tasks: Iterable[Item]) -> list[tuple[Key, str]]:
+    """The key of each task that is to become a subtask, with the id of its parent."""
+    by_user = defaultdict(list)
+    for item in tasks:
+        # One that is damaged stays as it is.
+        with suppress(ValueError, IndexError):
+            by_user[item["PK"]].append(_read(item))
+    return [link for own in by_user.values() for link in _links(sorted(own))]
 
 
 def _read(item: Item) -> _Task:
@@ -54,5 +58,5 @@ def _links(tasks: list[_Task]) -> Iterator[tuple[Key, str]]:
             yield task.key, parent_id
 
 
-def _linked(item: Item, parent_id: str) -> Item:
+def under(item: Item, parent_id: str) -> Item:
     return item | {"parentId": parent_id, "ical": item["ical"] | {"isParentLinked": True}}

@@ -28,6 +28,18 @@ def mend_alarms(table: Table) -> None:
 def _mending(table: Table, event: Item) -> Iterator[Put]:
     query = Query.prefix(event["PK"], f"INSTANCE#{event['id']}#")
     overrides = list(table.query_all(query)) if event.get("overridden") else []
+    if changed := without_one_time_alarms(event, overrides):
+        viewer, kind = Viewer.load(event["PK"].partition("#")[2]), kind_named("EVENT")
+        for item in changed:
+            entity = kind.repository.decode(item)
+            # The timer that it has may be for an alarm that is gone, and would set no other.
+            if kind.due and (due := kind.due.next_due(viewer, entity, viewer.now)):
+                yield Put(Timer.about(viewer.partition.id, entity, due).item())
+            yield Put(item)
+
+
+def without_one_time_alarms(event: Item, overrides: list[Item]) -> list[Item]:
+    """Those of the items that this changes."""
     # An override that was made in Nexus began with its master's minutes.
     of_master = _misread(event)
     misread = {each["id"]: _misread(each, of_master) for each in (event, *overrides)}
@@ -37,14 +49,7 @@ def _mending(table: Table, event: Item) -> Iterator[Put]:
         item = _without(item, misread.get(item["id"], frozenset()))
         return item | {_ONWARD: onward} if onward else item
 
-    if changed := [new for item in (event, *overrides) if (new := mended(item)) != item]:
-        viewer, kind = Viewer.load(event["PK"].partition("#")[2]), kind_named("EVENT")
-        for item in changed:
-            entity = kind.repository.decode(item)
-            # The timer that it has may be for an alarm that is gone, and would set no other.
-            if kind.due and (due := kind.due.next_due(viewer, entity, viewer.now)):
-                yield Put(Timer.about(viewer.partition.id, entity, due).item())
-            yield Put(item)
+    return [new for item in (event, *overrides) if (new := mended(item)) != item]
 
 
 def _misread(item: Item, inherited: frozenset[int] = frozenset()) -> frozenset[int]:

@@ -1,6 +1,7 @@
 """In format 1, repeats skipped short months, and an early snooze hid a reminder's own time."""
 
 from contextlib import suppress
+from datetime import tzinfo
 
 from nexus_site.core.connection import using_table
 from nexus_site.core.kinds import kind_named
@@ -25,27 +26,31 @@ def mend_repeats(table: Table) -> None:
         type_name = item.get("entityType")
         if type_name == "IMPORTED":
             imported.add(item["itemId"])
-        elif (type_name, item.get("status")) in _OPEN and (
-            item.get("rrule") or item["status"] == "SNOOZED"
-        ):
+        elif is_open(item) and (item.get("rrule") or item["status"] == "SNOOZED"):
             found.append(item)
     for item in found:
         # What is left of a user who is being deleted, or is damaged, stays as it is.
         with using_table(table), suppress(NotFound, InvalidInput, ValueError):
             viewer = Viewer.load(item["PK"].partition("#")[2])
-            if (mended := _mended(viewer, item, item["id"] in imported)) != item:
+            mended = item if item["id"] in imported else with_month_ends(item, viewer.zone)
+            repository = kind_named(item["entityType"]).repository
+            mended = mended | repository.index_keys(viewer, repository.decode(mended))
+            if mended != item:
                 table.put(mended)
 
 
-def _mended(viewer: Viewer, item: Item, is_imported: bool) -> Item:
+def is_open(item: Item) -> bool:
+    return (item.get("entityType"), item.get("status")) in _OPEN
+
+
+def with_month_ends(item: Item, users_zone: tzinfo) -> Item:
     names = ("seriesStart", "triggerUtc", "dueUtc", "startUtc")
     start = next(filter(None, map(item.get, names)), None)
-    if item.get("rrule") and start and not (is_imported or item.get("ical")):
-        zone = zone_named(item["tzid"]) if "tzid" in item else viewer.zone
-        rule = own_rule(item["rrule"], local_date(parse_moment(start), zone))
-        if rule != item["rrule"]:
-            # A count now ends sooner, and is worked out again where this is missing.
-            item = {name: each for name, each in item.items() if name != "countEndsAt"}
-            item["rrule"] = rule
-    repository = kind_named(item["entityType"]).repository
-    return item | repository.index_keys(viewer, repository.decode(item))
+    if not (item.get("rrule") and start) or item.get("ical"):
+        return item
+    zone = zone_named(item["tzid"]) if "tzid" in item else users_zone
+    rule = own_rule(item["rrule"], local_date(parse_moment(start), zone))
+    if rule == item["rrule"]:
+        return item
+    # A count now ends sooner, and is worked out again where this is missing.
+    return {name: each for name, each in item.items() if name != "countEndsAt"} | {"rrule": rule}
