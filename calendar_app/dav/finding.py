@@ -1,8 +1,9 @@
 """A calendar's bundles: all of them, those of given series, and those near a span of time."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
+from operator import attrgetter
 
 from calendar_app.dav.naming import series_id
 from calendar_app.event import Event
@@ -16,6 +17,7 @@ from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import FIRST_YEAR, LAST_YEAR, Window, local_date, resolve
 from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue import Outline
 from nexus_site.reads.timeline import entities_near
 
 # Dates and floating times are taken in the query's zone, which is at most this far from UTC.
@@ -30,14 +32,26 @@ _overlapping: ViewerCache[list[Bundle]] = ViewerCache(capacity=5_000)
 
 def bundles_near(
     viewer: Viewer, calendar_id: str, start: datetime | None, end: datetime | None
-) -> list[Bundle]:
-    """At least those that overlap the span, in whatever zone. None is an open end."""
+) -> Sequence[Bundle | Outline[Event]]:
+    """At least those that overlap the span, in whatever zone. None is an open end.
+
+    An event that has no overrides may come as an outline, whose values are its UID and its name.
+    """
     if start and end and _suits_timeline(start, end):
         found = bundles_during(viewer, calendar_id, start - _ANY_OFFSET, end + _ANY_OFFSET, UTC)
         if found is not None:
             return found
-    every = _grouped(catalogue.every(viewer, Event, {"calendar": calendar_id}))
-    return [each for each in every if any(_may_overlap(e, start, end) for e in each.events)]
+    where = {"calendar": calendar_id}
+    outlines = catalogue.outlines(viewer, Event, where, "uid", "davName", "masterId")
+    with_overrides = {each.values[2] for each in outlines} - {None}
+    alone, in_series = [], []
+    for each in outlines:
+        if each.values[2] or each.id in with_overrides:
+            in_series.append(each.decoded())
+        elif not (start or end) or _may_overlap(each.decoded(), start, end):
+            alone.append(each)
+    series = _grouped(sorted(in_series, key=attrgetter("id")))
+    return [*alone, *(it for it in series if any(_may_overlap(e, start, end) for e in it.events))]
 
 
 def bundles_during(

@@ -6,7 +6,7 @@ from functools import partial
 from typing import cast
 
 from calendar_app.dav.finding import bundles_during, bundles_near, bundles_of
-from calendar_app.dav.naming import default_name, id_in, resource_name, series_id
+from calendar_app.dav.naming import SUFFIX, default_name, id_in, resource_name, series_id
 from calendar_app.dav.uploads import has_added_color, header_of, placed, read_upload, replaced
 from calendar_app.dav.writes import discard, replace
 from calendar_app.event import Event
@@ -24,6 +24,7 @@ from nexus_site.features.ical_originals.large_lines import put_back
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
+from nexus_site.reads.catalogue import Outline
 
 
 class EventForm(Form):
@@ -37,7 +38,10 @@ class EventForm(Form):
         self, viewer: Viewer, collection: Collection, start: datetime | None, end: datetime | None
     ) -> Iterable[Resource]:
         found = bundles_near(viewer, collection.id, start, end)
-        return [_resource(viewer, bundle) for bundle in found]
+        return [
+            _resource(viewer, each) if isinstance(each, Bundle) else _listed(viewer, each)
+            for each in found
+        ]
 
     def overlapping(
         self,
@@ -114,6 +118,15 @@ def _resource(viewer: Viewer, bundle: Bundle) -> Resource:
     stamp = "" if bundle.master else "".join(each.model_dump_json() for each in bundle.overrides)
     name, write = resource_name(bundle), partial(_written, viewer, bundle)
     return Resource(viewer, name, EventForm.component, bundle.uid, bundle.events, write, stamp)
+
+
+def _listed(viewer: Viewer, outline: Outline[Event]) -> Resource:
+    uid, name, _ = outline.values
+
+    def write() -> bytes:
+        return _written(viewer, Bundle(uid, outline.decoded()))
+
+    return Resource(viewer, name or outline.id + SUFFIX, EventForm.component, uid, [outline], write)
 
 
 def _bundle(resource: Resource) -> Bundle:

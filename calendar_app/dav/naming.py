@@ -7,7 +7,7 @@ from nexus_site.core.entity import new_id
 from nexus_site.core.viewer import Viewer
 from nexus_site.dav.names import name_guard
 
-_SUFFIX = ".ics"
+SUFFIX = ".ics"
 
 
 def series_id(event: Event) -> str:
@@ -15,12 +15,12 @@ def series_id(event: Event) -> str:
 
 
 def default_name(event: Event) -> str:
-    return series_id(event) + _SUFFIX
+    return series_id(event) + SUFFIX
 
 
 def id_in(name: str) -> str:
     """The id of the series that would have this name by default."""
-    return name.removesuffix(_SUFFIX)
+    return name.removesuffix(SUFFIX)
 
 
 def resource_name(bundle: Bundle) -> str:
@@ -34,4 +34,4 @@ def with_free_name(viewer: Viewer, event: Event) -> Event:
         return event
     name = event.dav_name or default_name(event)
     is_taken = events.holders(viewer, [name_guard(event.calendar_id, name)])
-    return event.changed(dav_name=new_id() + _SUFFIX) if is_taken else event
+    return event.changed(dav_name=new_id() + SUFFIX) if is_taken else event

@@ -30,10 +30,18 @@ class _Target(NamedTuple):
 
 
 def import_bundles(
-    viewer: Viewer, job: Job, calendar_id: str, arrivals: Iterable[Arrival]
+    viewer: Viewer,
+    job: Job,
+    calendar_id: str,
+    arrivals: Iterable[Arrival],
+    *,
+    are_new: bool = False,
 ) -> Iterator[Job]:
-    """`job.done` counts the arrivals that are dealt with, so resume with those after it."""
-    target = _Target(calendar_id, events.awaited_uids(viewer, calendar_id))
+    """`job.done` counts the arrivals that are dealt with, so resume with those after it.
+
+    `are_new` says that the calendar has nothing under their UIDs, which saves reading all of its.
+    """
+    target = _Target(calendar_id, set() if are_new else events.awaited_uids(viewer, calendar_id))
     arrivals, waiting = iter(arrivals), list[Arrival]()
     while waiting := waiting + list(islice(arrivals, BUNDLES_A_STEP - len(waiting))):
         before = job.done
@@ -52,7 +60,8 @@ def _step_alone(viewer: Viewer, job: Job, target: _Target, arrival: Arrival) -> 
         return _step(viewer, job, target, [arrival])
     except InvalidInput as refusal:
         problem = f"{arrival.name} was left out. {refusal.message}"
-        return save_job(viewer, job.changed(done=job.done + 1).with_problems(problem))
+        job = job.changed(done=job.done + 1).with_problems(problem, *arrival.problems)
+        return save_job(viewer, job)
 
 
 @use_case

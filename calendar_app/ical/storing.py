@@ -1,12 +1,13 @@
 """Find bundles in a calendar by UID, and store them."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from calendar_app.actions.whole_series import change_series
+from calendar_app.actions.whole_series import change_series, put_event
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
-from calendar_app.ical.merging import Combine, in_place_of, merged
+from calendar_app.ical.merging import Combine, merged
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from nexus_site.core.use_case import use_case
@@ -37,25 +38,26 @@ class Merge(NamedTuple):
 
 
 def stored_bundle(viewer: Viewer, master: Event) -> Bundle:
-    overrides = events.overrides_of(viewer, master.id) if master.is_master else []
-    listed = set(master.overridden)
-    kept = (each for each in overrides if each.recurrence_id in listed or not each.is_attached)
-    return Bundle(master.uid, master, tuple(kept))
+    return _bundle_of(master, events.overrides_of(viewer, master.id) if master.is_master else [])
 
 
 def whole_bundle(viewer: Viewer, master: Event) -> Bundle:
     """As `stored_bundle`, though a commit comes between reading the master and its overrides."""
-    while True:
-        bundle = stored_bundle(viewer, master)
-        if not master.overridden:
-            return bundle
-        is_overtaken = viewer.is_overtaken
-        if is_overtaken:
-            viewer = viewer.refreshed()
-        current = events.find(viewer, master.id)
-        if current is None or not (is_overtaken or current.version != master.version):
-            return bundle
-        master = current
+    if not master.overridden:
+        return stored_bundle(viewer, master)
+    # Reading again moves an account on, and the caller's must stay where it is.
+    own = replace(viewer, newest_seen=0)
+
+    def read() -> Bundle:
+        # The master comes last, since only it shows that an override was added or removed.
+        overrides = events.overrides_of(own, master.id)
+        return _bundle_of(events.find(own, master.id) or master, overrides)
+
+    return own.consistently(read)
+
+
+def _bundle_of(master: Event, overrides: list[Event]) -> Bundle:
+    return Bundle(master.uid, master, tuple(filter(master.lists, overrides)))
 
 
 def plan_merges(
@@ -89,7 +91,7 @@ def store_with_overrides(work: Work, merge: Merge) -> None:
         waiting = {each.id for each in merge.stored.overrides} if master else ()
         for override in merge.wanted.overrides:
             if override.id not in waiting:
-                _put(work, override)
+                put_event(work, override)
         if master:
             calendars.get(work, master.calendar_id)
             work.save(master)
@@ -102,8 +104,3 @@ def _merged_series(series: Series, merge: Merge) -> Series:
     wanted = merge.combine(stored, merge.incoming, series.master.id)
     assert wanted.master is not None
     return Series(wanted.master, wanted.overrides)
-
-
-def _put(work: Work, override: Event) -> None:
-    stored = events.find(work, override.id)
-    work.save(in_place_of(stored, override) if stored else override)

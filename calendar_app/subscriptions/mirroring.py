@@ -1,15 +1,16 @@
 """Makes a calendar's events match a feed's, and writes only those that differ.
 
-It keeps no checkpoint: after an interruption, comparing again finds what is left to do.
+It keeps no checkpoint: after an interruption, comparing again finds what is left to do. Entries
+that matched last time are known by a fingerprint, and are not parsed again.
 """
 
+import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import islice
-from json import dumps
+from operator import attrgetter
 
 from calendar_app.actions.whole_series import change_series
 from calendar_app.event import Event
@@ -19,17 +20,21 @@ from calendar_app.ical.merging import in_place_of, merged
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from nexus_site.core.jobs import Job
-from nexus_site.core.paging import MAX_LIMIT, Paging
 from nexus_site.core.space import SpaceMember
 from nexus_site.core.use_case import in_chunks
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.ical.reading import CalendarFile
+from nexus_site.lib.ical.reading import CalendarFile, Entry
 from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue import Outline
+
+PROBLEMS_SHOWN = 10
 
 # Many servers renew these in every reply.
 _STAMP = re.compile(r"(DTSTAMP|LAST-MODIFIED|CREATED|SEQUENCE)[;:]")
+_SENT_STAMPS = re.compile(rb"\n(?:DTSTAMP|LAST-MODIFIED|CREATED|SEQUENCE):[0-9TZ]+")
+_SENT_DTSTAMP = re.compile(rb"\nDTSTAMP:[0-9TZ]+")
 _NOT_CONTENT = {
     *SpaceMember.model_fields,
     "master_id",
@@ -40,41 +45,73 @@ _NOT_CONTENT = {
 }
 
 
-@dataclass
-class _Held:
-    """What the calendar holds under one UID, small enough to keep for all of them at once."""
-
-    master_id: str | None = None
-    ids: list[str] = field(default_factory=list)
-    digests: set[bytes] = field(default_factory=set)
+# What the calendar holds under one UID.
+_Held = Sequence[Outline[Event]]
 
 
 def mirror(viewer: Viewer, job: Job, calendar_id: str, file: CalendarFile) -> Iterator[Job]:
-    held = _held_by_uid(viewer, calendar_id)
-    groups = entries_by_uid(file.entries)
-    arrivals = (read_bundle(uid, entries, calendar_id) for uid, entries in groups.items())
+    groups, held = entries_by_uid(file.entries), _held_by_uid(viewer, calendar_id)
+    sent, memo = _digests_of(file, groups), f"feed {calendar_id}"
+    known = json.loads(catalogue.read_memo(viewer, memo) or "{}")
+    # By UID, how many problems were met in reading the entries that the calendar now matches.
+    matched = {
+        uid: known[fingerprint]
+        for uid, digest in sent.items()
+        if (fingerprint := _fingerprint(digest, held.get(uid, ()))) in known
+    }
+    # The memo holds no text, so the problems that the user is shown are found again.
+    for uid in list(islice(filter(matched.get, matched), PROBLEMS_SHOWN)):
+        del matched[uid]
+    job = job.changed(problem_count=sum(matched.values()))
+    differing = [uid for uid in groups if uid not in matched]
+    arrivals = (read_bundle(uid, groups[uid], calendar_id) for uid in differing)
     while some := list(islice(arrivals, BUNDLES_A_STEP)):
-        job = _mirror_some(viewer, job, calendar_id, some, held)
+        before, job = job, _mirror_some(viewer, job, calendar_id, some, held)
+        counts = {each.bundle.uid: len(each.problems) for each in some}
+        # Any further problem is a refusal to store one of them, which the next refresh tries again.
+        if job.problem_count - before.problem_count == sum(counts.values()):
+            matched |= counts
         yield job
-    vanished = (id_ for uid, each in held.items() if uid not in groups for id_ in sorted(each.ids))
+    vanished = (each.id for uid, stored in held.items() if uid not in groups for each in stored)
     while ids := list(islice(vanished, BUNDLES_A_STEP)):
         in_chunks(viewer, ids, _remove)
         yield job
+    held.clear()
+    held = _held_by_uid(viewer, calendar_id)
+    known = {_fingerprint(sent[uid], held.get(uid, ())): count for uid, count in matched.items()}
+    catalogue.write_memo(viewer, memo, json.dumps(known))
+    yield job
 
 
 def _held_by_uid(viewer: Viewer, calendar_id: str) -> dict[str, _Held]:
-    """From the catalogue, so that an unchanged feed costs no reads of the table."""
-    held: defaultdict[str, _Held] = defaultdict(_Held)
-    cursor = None
-    while True:
-        page = catalogue.page(viewer, Event, {"calendar": calendar_id}, Paging(cursor, MAX_LIMIT))
-        for event in page.items:
-            held[event.uid].ids.append(event.id)
-            held[event.uid].digests.add(_digest(event))
-            if not event.is_override:
-                held[event.uid].master_id = event.id
-        if not (cursor := page.next):
-            return dict(held)
+    """From the catalogue, so that an unchanged event costs no read of the table."""
+    held: defaultdict[str, list[Outline[Event]]] = defaultdict(list)
+    outlines = catalogue.outlines(viewer, Event, {"calendar": calendar_id}, "uid")
+    for each in sorted(outlines, key=attrgetter("id")):
+        held[each.values[0]].append(each)
+    return dict(held)
+
+
+def _digests_of(file: CalendarFile, groups: Mapping[str, list[Entry]]) -> dict[str, bytes]:
+    """By UID, a digest of all that its events are read from."""
+    zones = {
+        id(each): sha256(json.dumps(each.zones.definitions.maps[0]).encode()).digest()
+        for each in file.calendars
+    }
+    # A calendar may rely on the zones of another in the file.
+    every_zone = sha256(b"".join(dict.fromkeys(zones.values()))).digest()
+    digests = {}
+    for uid, entries in groups.items():
+        # Between several entries, the other stamps say which is the later version.
+        stamps = _SENT_STAMPS if len(entries) == 1 else _SENT_DTSTAMP
+        parts = (zones[id(it.calendar)] + stamps.sub(b"", it.body) for it in entries)
+        digests[uid] = sha256(every_zone + b"".join(parts)).digest()
+    return digests
+
+
+def _fingerprint(sent: bytes, held: _Held) -> str:
+    """It covers both sides, so a change to either makes it unknown."""
+    return sha256(sent + "".join([each.json for each in held]).encode()).hexdigest()[:20]
 
 
 def _mirror_some(
@@ -84,26 +121,28 @@ def _mirror_some(
     for arrival in arrivals:
         bundle, stored = arrival.bundle, held.get(arrival.bundle.uid)
         try:
-            if stored and _brought_up_to_date(viewer, stored, bundle):
-                job = job.with_problems(*arrival.problems)
+            if stored and _brought_up_to_date(viewer, [it.decoded() for it in stored], bundle):
+                job = job.with_problems(*arrival.problems) if arrival.problems else job
             else:
                 new.append(arrival)
         except InvalidInput as refusal:
-            job = job.with_problems(f"{arrival.name} was not updated. {refusal.message}")
-    return [job, *import_bundles(viewer, job, calendar_id, new)][-1]
+            refused = f"{arrival.name} was not updated. {refusal.message}"
+            job = job.with_problems(refused, *arrival.problems)
+    return [job, *import_bundles(viewer, job, calendar_id, new, are_new=True)][-1]
 
 
-def _brought_up_to_date(viewer: Viewer, held: _Held, incoming: Bundle) -> bool:
+def _brought_up_to_date(viewer: Viewer, held: list[Event], incoming: Bundle) -> bool:
     """False if it had to be removed, and is to be added afresh."""
-    wanted = merged(Bundle(incoming.uid), incoming, held.master_id or "new")
+    master_id = next((each.id for each in held if not each.is_override), None)
+    wanted = merged(Bundle(incoming.uid), incoming, master_id or "new")
     # An event that has become unreadable is still in the feed, so its last version stays.
-    if not wanted.events or set(map(_digest, wanted.events)) == held.digests:
+    if not wanted.events or set(map(_digest, wanted.events)) == set(map(_digest, held)):
         return True
-    if master := held.master_id and wanted.master:
+    if master := master_id and wanted.master:
         series = Series(master, wanted.overrides)
         change_series(viewer, master.id, None, lambda _, stored: _replaced(stored, series))
         return True
-    in_chunks(viewer, sorted(held.ids), _remove)
+    in_chunks(viewer, [each.id for each in held], _remove)
     return False
 
 
@@ -129,4 +168,4 @@ def _remove(work: Work, event_id: str) -> None:
 def _digest(event: Event) -> bytes:
     lines = sorted(line for line in event.ical_lines if not _STAMP.match(line))
     content = event.model_dump(mode="json", exclude=_NOT_CONTENT)
-    return sha256(dumps([content, lines], sort_keys=True).encode()).digest()
+    return sha256(json.dumps([content, lines], sort_keys=True).encode()).digest()

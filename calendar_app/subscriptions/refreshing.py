@@ -5,7 +5,7 @@ from typing import Any
 
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.feed import Download, download_feed, host_of, whole_calendar
-from calendar_app.subscriptions.mirroring import mirror
+from calendar_app.subscriptions.mirroring import PROBLEMS_SHOWN, mirror
 from calendar_app.subscriptions.state import state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts import users
@@ -20,7 +20,6 @@ from nexus_site.lib.ical.reading import CalendarFile
 from nexus_site.store import Put, Unavailable
 
 REFRESH_JOB = "refresh-subscription"
-_PROBLEMS_SHOWN = 10
 
 
 @job_handler(REFRESH_JOB, lane="feeds")
@@ -63,7 +62,7 @@ def _apply(viewer: Viewer, job: Job, feed: Download) -> Iterator[Job]:
         job = progress
         yield job
         _calendar_of(viewer, job)
-    problems = {"problems": job.problems[:_PROBLEMS_SHOWN], "problem_count": job.problem_count}
+    problems = {"problems": job.problems[:PROBLEMS_SHOWN], "problem_count": job.problem_count}
     validators = {"etag": feed.etag, "last_modified": feed.last_modified, "digest": feed.digest}
     _record(viewer, job, **validators, **problems)
 

@@ -1,5 +1,6 @@
 """What the addresses under /dav/ stand for. Only the caller's own exist."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Self
@@ -9,6 +10,7 @@ from nexus_site.accounts.user import User, folded
 from nexus_site.lib.errors import NotFound
 
 ROOT = "/dav/"
+_PLAIN = re.compile(r"[0-9A-Za-z.@_-]*")
 
 
 class Level(Enum):
@@ -80,4 +82,4 @@ class DavPath:
 
 
 def segment(name: str) -> str:
-    return quote(name, safe="@")
+    return name if _PLAIN.fullmatch(name) else quote(name, safe="@")

@@ -26,7 +26,6 @@ from nexus_site.dav.descriptions import (
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, DavError, Forbidden
 from nexus_site.dav.names import NAME_RULE, is_name
 from nexus_site.dav.properties import COMPONENT_SET, RESOURCE_TYPE
-from nexus_site.dav.reading import properties_at
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.sync import current_token
 from nexus_site.lib.errors import InvalidInput, Refusal
@@ -62,7 +61,9 @@ def proppatch(request: DavRequest) -> HttpResponse:
     instructions = instructions_in(request.xml(f"{DAV}propertyupdate"))
     if not instructions:
         raise BadRequest("Name a property to set or remove.")
-    href = properties_at(request).href
+    if request.address.level is Level.MEMBER:
+        request.member(request.collection())
+    href = request.href
     names = [each.property.tag for each in instructions]
     reasons: dict[str, Refusal] = {}
     try:

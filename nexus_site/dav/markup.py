@@ -94,7 +94,6 @@ def error(condition: str) -> str:
 
 
 def propstat(code: int, properties: Iterable[str], remarks: str = "") -> str:
-    """A listing writes this and `response` for every member, so their tags are spelled out."""
     content = "".join(properties)
     prop = f"<D:prop>{content}</D:prop>" if content else "<D:prop/>"
     return f"<D:propstat>{prop}{status(code)}{remarks}</D:propstat>"

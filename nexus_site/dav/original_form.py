@@ -20,6 +20,7 @@ from nexus_site.features.ical_originals.original import Original, main_first
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse, write_file
 from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue import Outline
 
 _FACET = "collection"
 _AWAITS = "awaits"
@@ -102,12 +103,15 @@ class OriginalForm(Form, Generic[E]):
     @abstractmethod
     def components(self, viewer: Viewer, entity: E, zones: ZonesInUse) -> list[Component]: ...
 
-    def entities(self, viewer: Viewer, collection: Collection) -> Iterable[E]:
-        ids = catalogue.ids(viewer, self.repository.entity_class, {_FACET: collection.id})
-        return self.repository.find_many(viewer, ids).values()
-
     def every(self, viewer: Viewer, collection: Collection) -> list[Resource]:
-        return [self._resource(viewer, each) for each in self.entities(viewer, collection)]
+        # Items at home have no facet that says so.
+        where = {_FACET: None if collection.id == self.home else collection.id}
+        paths = "ical.collectionId", "ical.resourceName", "ical.uid"
+        return [
+            self._resource_of(viewer, outline, *outline.values[1:])
+            for outline in catalogue.outlines(viewer, self.repository.entity_class, where, *paths)
+            if (outline.values[0] or self.home) == collection.id
+        ]
 
     def find_many(
         self, viewer: Viewer, collection: Collection, names: Sequence[str]
@@ -165,12 +169,16 @@ class OriginalForm(Form, Generic[E]):
                 yield entity
 
     def _resource(self, viewer: Viewer, entity: E) -> Resource:
-        uid, write = original_of(entity).uid or entity.id, partial(self._file, viewer, entity)
-        name, tzid = _name_of(entity), viewer.preferences.default_tzid
-        stamp = f"{EDITION} {tzid}"
-        return Resource(viewer, name, self.component, uid, [entity], write, stamp, tzid)
+        original = original_of(entity)
+        return self._resource_of(viewer, entity, original.resource_name, original.uid)
 
-    def _file(self, viewer: Viewer, entity: E) -> bytes:
+    def _resource_of(self, viewer: Viewer, part: E | Outline[E], name: str, uid: str) -> Resource:
+        name, uid = name or part.id + _SUFFIX, uid or part.id
+        write, tzid = partial(self._file, viewer, part), viewer.preferences.default_tzid
+        return Resource(viewer, name, self.component, uid, [part], write, f"{EDITION} {tzid}", tzid)
+
+    def _file(self, viewer: Viewer, part: E | Outline[E]) -> bytes:
+        entity = part.decoded() if isinstance(part, Outline) else part
         zones = ZonesInUse()
         components = (put_back(viewer, each) for each in self.components(viewer, entity, zones))
         return b"".join(write_file(components, zones))

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from urllib.parse import quote
 
 from django.utils.http import http_date
 
 from nexus_site.accounts.user import User
 from nexus_site.core.viewer import Viewer
-from nexus_site.dav.addresses import DavPath, Level, segment
+from nexus_site.dav.addresses import DavPath, Level
 from nexus_site.dav.built_in import home_description
 from nexus_site.dav.collections import COMPONENTS, Collection, Description
 from nexus_site.dav.contents import MemberBodies
@@ -56,6 +57,14 @@ class Properties:
         if content is None:
             return None
         return element(name, content if isinstance(content, str) else content())
+
+
+class MemberProperties(NamedTuple):
+    """Those of all the members of one collection."""
+
+    base_href: str
+    shared: Mapping[str, Content]
+    own: Mapping[str, DataWriter]
 
 
 def reports_at(level: Level) -> tuple[str, ...]:
@@ -109,24 +118,18 @@ def of_collection(user: User, viewer: Viewer, collection: Collection) -> Propert
 
 def of_members(
     user: User, collection: Collection, contents: MemberBodies, write_data: DataWriter | None = None
-) -> Callable[[Resource], Properties]:
-    """What the members share is worked out once."""
-    base = DavPath(Level.COLLECTION, collection.name).href(user)
+) -> MemberProperties:
     shared = _common(user, Level.MEMBER, () if collection.is_read_only else _WRITING)
     write = write_data or (lambda member: contents.of(member).decode(errors="replace"))
-
-    def of_member(member: Resource) -> Properties:
-        own: dict[str, Content] = {
-            RESOURCE_TYPE: "",
-            f"{DAV}getetag": lambda: member.etag,
-            f"{DAV}getcontenttype": f"{CONTENT_TYPE}; component={member.component}",
-            f"{DAV}getcontentlength": lambda: str(len(contents.of(member))),
-            f"{DAV}getlastmodified": lambda: http_date(member.modified_at.timestamp()),
-            CALENDAR_DATA: lambda: text(write(member)),
-        }
-        return Properties(base + segment(member.name), shared | own)
-
-    return of_member
+    own: dict[str, DataWriter] = {
+        f"{DAV}getetag": lambda member: member.etag,
+        f"{DAV}getcontenttype": lambda member: f"{CONTENT_TYPE}; component={member.component}",
+        f"{DAV}getcontentlength": lambda member: str(len(contents.of(member))),
+        f"{DAV}getlastmodified": lambda member: http_date(member.modified_at.timestamp()),
+        CALENDAR_DATA: lambda member: text(write(member)),
+    }
+    base = DavPath(Level.COLLECTION, collection.name).href(user)
+    return MemberProperties(base, shared | {RESOURCE_TYPE: ""}, own)
 
 
 def _described(address: str, live: Mapping[str, Content], description: Description) -> Properties:

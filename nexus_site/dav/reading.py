@@ -12,6 +12,7 @@ from nexus_site.dav.contents import MemberBodies, content_of
 from nexus_site.dav.errors import DAV, BadRequest, Forbidden
 from nexus_site.dav.properties import Properties
 from nexus_site.dav.request import DavRequest
+from nexus_site.dav.resources import Resource
 from nexus_site.dav.selection import PropertySelection
 from nexus_site.lib.ical.writing import CONTENT_TYPE
 
@@ -30,8 +31,11 @@ def propfind(request: DavRequest) -> HttpResponse:
         raise BadRequest("Depth must be 0, 1 or infinity.")
     if depth == "infinity" and request.address.level in (*_FOLDERS_IN, Level.HOME):
         raise Forbidden("Use a Depth of 0 or 1 here.", f"{DAV}propfind-finite-depth")
-    found = [properties_at(request), *(() if depth == "0" else _children(request))]
-    return markup.multistatus(map(selection.response, found))
+    if request.address.level is Level.MEMBER:
+        collection = request.collection()
+        return markup.multistatus(_of_members(request, selection, [request.member(collection)]))
+    own = selection.response(_of_folder(request))
+    return markup.multistatus([own, *(() if depth == "0" else _children(request, selection))])
 
 
 def get(request: DavRequest) -> HttpResponse:
@@ -58,30 +62,29 @@ def head(request: DavRequest) -> HttpResponse:
     return response
 
 
-def properties_at(request: DavRequest) -> Properties:
-    match request.address.level:
-        case Level.MEMBER:
-            collection = request.collection()
-            member = request.member(collection)
-            contents = MemberBodies(request.viewer, collection, [member])
-            return properties.of_members(request.user, collection, contents)(member)
-        case Level.COLLECTION:
-            return properties.of_collection(request.user, request.viewer, request.collection())
-        case level:
-            return properties.of_folder(request.user, request.viewer, level)
+def _of_folder(request: DavRequest) -> Properties:
+    if request.address.level is Level.COLLECTION:
+        return properties.of_collection(request.user, request.viewer, request.collection())
+    return properties.of_folder(request.user, request.viewer, request.address.level)
 
 
-def _children(request: DavRequest) -> Iterator[Properties]:
+def _children(request: DavRequest, selection: PropertySelection) -> Iterator[str]:
     user, viewer = request.user, request.viewer
     match request.address.level:
         case Level.COLLECTION:
-            collection = request.collection()
-            members = collection.members(viewer)
-            contents = MemberBodies(viewer, collection, members)
-            yield from map(properties.of_members(user, collection, contents), members)
+            yield from _of_members(request, selection, request.collection().members(viewer))
         case Level.HOME:
             for collection in collections_of(viewer):
-                yield properties.of_collection(user, viewer, collection)
+                yield selection.response(properties.of_collection(user, viewer, collection))
         case level:
             for child in _FOLDERS_IN.get(level, ()):
-                yield properties.of_folder(user, viewer, child)
+                yield selection.response(properties.of_folder(user, viewer, child))
+
+
+def _of_members(
+    request: DavRequest, selection: PropertySelection, members: list[Resource]
+) -> Iterator[str]:
+    collection = request.collection()
+    contents = MemberBodies(request.viewer, collection, members)
+    offered = properties.of_members(request.user, collection, contents)
+    return map(selection.for_members(offered), members)

@@ -13,7 +13,7 @@ from nexus_site.dav.collections import Collection
 from nexus_site.dav.contents import MemberBodies
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, Forbidden
 from nexus_site.dav.markup import element
-from nexus_site.dav.properties import DISPLAY_NAME, Properties
+from nexus_site.dav.properties import DISPLAY_NAME
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import Resource
 from nexus_site.dav.selection import PropertySelection
@@ -33,15 +33,14 @@ def report(request: DavRequest) -> HttpResponse:
 
 
 def _query(request: DavRequest, root: Element) -> HttpResponse:
-    collection, selection = request.collection(), PropertySelection.of(root)
+    collection = request.collection()
     only = request.member(collection) if request.address.level is Level.MEMBER else None
     members = queries.matching(request.viewer, collection, root, only)
-    properties_of = _member_properties(request, collection, root, members)
-    return markup.multistatus(selection.response(properties_of(member)) for member in members)
+    return markup.multistatus(map(_responder(request, collection, root, members), members))
 
 
 def _multiget(request: DavRequest, root: Element) -> HttpResponse:
-    collection, selection = request.collection(), PropertySelection.of(root)
+    collection = request.collection()
     hrefs = dict.fromkeys((each.text or "").strip() for each in root.iterfind(f"{DAV}href"))
     # A member is answered once however often it is named, in the client's own spelling.
     hrefs_by_name, base = dict[str, str](), request.href
@@ -52,9 +51,9 @@ def _multiget(request: DavRequest, root: Element) -> HttpResponse:
                 hrefs_by_name.setdefault(address.member, href)
                 del hrefs[href]
     found = collection.find_many(request.viewer, hrefs_by_name)
-    properties_of = _member_properties(request, collection, root, found.values())
+    response = _responder(request, collection, root, found.values())
     answers = [
-        selection.response(properties_of(found[name]), href) if name in found else _gone(href)
+        response(found[name], href) if name in found else _gone(href)
         for name, href in hrefs_by_name.items()
     ]
     return markup.multistatus([*answers, *map(_gone, hrefs)])
@@ -65,13 +64,13 @@ def _free_busy(request: DavRequest, root: Element) -> HttpResponse:
 
 
 def _sync(request: DavRequest, root: Element) -> HttpResponse:
-    collection, selection, base = request.collection(), PropertySelection.of(root), request.href
+    collection, base = request.collection(), request.href
     token = root.findtext(f"{DAV}sync-token", "").strip()
     delta = delta_since(request.viewer, collection, token, _limit(root))
     present = [member for member in delta.members.values() if member]
-    properties_of = _member_properties(request, collection, root, present)
+    response = _responder(request, collection, root, present)
     parts = [
-        selection.response(properties_of(member)) if member else _gone(base + segment(name))
+        response(member) if member else _gone(base + segment(name))
         for name, member in delta.members.items()
     ]
     if delta.is_cut_off:
@@ -106,12 +105,13 @@ def _searchable_properties(request: DavRequest, root: Element) -> HttpResponse:
     return markup.document(200, root.tag, content)
 
 
-def _member_properties(
+def _responder(
     request: DavRequest, collection: Collection, root: Element, members: Iterable[Resource]
-) -> Callable[[Resource], Properties]:
+) -> Callable[..., str]:
     write_data = queries.data_writer(request.viewer, collection, root)
     contents = MemberBodies(request.viewer, collection, members)
-    return properties.of_members(request.user, collection, contents, write_data)
+    offered = properties.of_members(request.user, collection, contents, write_data)
+    return PropertySelection.of(root).for_members(offered)
 
 
 def _gone(href: str) -> str:

@@ -3,21 +3,22 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from hashlib import sha256
+from typing import Any
 
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.entity import Entity
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.ical.reading import Entry, SourceCalendar
+from nexus_site.reads.catalogue import Outline
 
 MAX_RESOURCE_BYTES = 2 * 1024 * 1024
 
 _written: ViewerCache[bytes] = ViewerCache(capacity=16 * 1024 * 1024)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Resource:
     """Cheap to make: `write` is called only for `data`, whose result is cached by ETag."""
 
@@ -26,17 +27,21 @@ class Resource:
     component: str
     uid: str
     # All that it is written from, the main one first. Their ids and versions make the ETag.
-    entities: Sequence[Entity]
+    parts: Sequence[Entity | Outline[Any]]
     # Gives the whole VCALENDAR, the same bytes every time.
     write: Callable[[], bytes]
     # Whatever else the bytes depend on, such as the user's time zone.
     stamp: str = ""
     # The stamp that it had in an earlier release, which wrote the same item in another way.
     earlier_stamp: str | None = None
+    etag: str = field(init=False)
 
-    @cached_property
-    def etag(self) -> str:
-        return self._etag_under(self.stamp)
+    def __post_init__(self) -> None:
+        self.etag = self._etag_under(self.stamp)
+
+    @property
+    def entities(self) -> list[Entity]:
+        return [part.decoded() if isinstance(part, Outline) else part for part in self.parts]
 
     @property
     def earlier_etag(self) -> str | None:
@@ -44,11 +49,11 @@ class Resource:
         return None if self.earlier_stamp is None else self._etag_under(self.earlier_stamp)
 
     def _etag_under(self, stamp: str) -> str:
-        versions = sorted(map(self._version_of, self.entities))
-        parts = [self.viewer.revision.epoch, self.component, self.uid, stamp, *versions]
-        return f'"{sha256(" ".join(parts).encode()).hexdigest()[:24]}"'
+        versions = sorted(map(self._version_of, self.parts))
+        text = " ".join([self.viewer.revision.epoch, self.component, self.uid, stamp, *versions])
+        return f'"{sha256(text.encode()).hexdigest()[:24]}"'
 
-    def _version_of(self, entity: Entity) -> str:
+    def _version_of(self, part: Entity | Outline[Any]) -> str:
         """A point-in-time recovery uses versions again, so the time tells them apart.
 
         What was last changed under format 1 keeps the ETag that devices hold.
@@ -56,13 +61,13 @@ class Resource:
         since = self.viewer.revision.tagged_since
         if since is None and isinstance(self.viewer, Work):
             since = self.viewer.now
-        if since is None or entity.updated_at < since:
-            return f"{entity.id}.{entity.version}"
-        return f"{entity.id}.{entity.version}.{entity.updated_at.timestamp()}"
+        if since is None or part.updated_at < since:
+            return f"{part.id}.{part.version}"
+        return f"{part.id}.{part.version}.{part.updated_at.timestamp()}"
 
     @property
     def modified_at(self) -> datetime:
-        return max(entity.updated_at for entity in self.entities)
+        return max(part.updated_at for part in self.parts)
 
     @property
     def data(self) -> bytes:

@@ -1,16 +1,21 @@
 """Which properties a PROPFIND or a REPORT asks for, and the answer for one address."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 from xml.etree.ElementTree import Element
 
 from nexus_site.dav import markup
+from nexus_site.dav.addresses import segment
 from nexus_site.dav.errors import DAV
-from nexus_site.dav.properties import DISPLAY_NAME, RESOURCE_TYPE, Properties
+from nexus_site.dav.properties import DISPLAY_NAME, RESOURCE_TYPE, MemberProperties, Properties
+from nexus_site.dav.resources import Resource
 from nexus_site.lib.errors import TooLarge
 
 # Every member's answer repeats the names.
 MAX_NAMES_LENGTH = 8_000
+# No XML can hold this character.
+_GAP = "\0"
 
 # The live properties of RFC 4918. Later RFCs keep theirs out of allprop.
 _IN_ALLPROP = {DISPLAY_NAME, RESOURCE_TYPE} | {
@@ -36,8 +41,27 @@ class PropertySelection:
             raise TooLarge(f"The properties' names are over {MAX_NAMES_LENGTH:,} characters.")
         return cls(names, is_all=request.find(f"{DAV}prop") is None)
 
-    def response(self, properties: Properties, href: str = "") -> str:
-        return markup.response(href or properties.href, self._propstats(properties))
+    def response(self, properties: Properties) -> str:
+        return markup.response(properties.href, self._propstats(properties))
+
+    def for_members(self, properties: MemberProperties) -> Callable[..., str]:
+        """Gives a member's response, at its own address unless it is given another.
+
+        The XML is the same for all members, so it is written once, with gaps for their values.
+        """
+        base, shared, own = properties
+        gaps = {name: f"{_GAP}{name}{_GAP}" for name in own}
+        first, *rest = self._propstats(Properties(base, {**shared, **gaps})).split(_GAP)
+        steps = [(own[name], after) for name, after in zip(rest[::2], rest[1::2], strict=True)]
+
+        def response(member: Resource, href: str = "") -> str:
+            content = first
+            for write, after in steps:
+                content += write(member) + after
+            address = markup.text(href) if href else base + segment(member.name)
+            return f"<D:response><D:href>{address}</D:href>{content}</D:response>"
+
+        return response
 
     def _propstats(self, properties: Properties) -> str:
         if self.is_names_only:

@@ -47,7 +47,7 @@ def delta_since(viewer: Viewer, collection: Collection, token: str, limit: int |
     if progress.since is None:
         wait_until_visible(viewer)
         found = {member.name: member for member in collection.members(viewer)}
-        names = _following(found, progress.cursor)
+        names = _following(found, progress.cursor) if limit or progress.cursor else list(found)
     else:
         names = _following(_touched(viewer, collection, progress.since), progress.cursor)
         found = collection.find_many(viewer, names[:limit])

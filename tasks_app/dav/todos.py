@@ -1,7 +1,5 @@
 """Tasks as the VTODO members of `tasks`, or of a calendar that a client stored them in."""
 
-from collections.abc import Iterable
-
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
@@ -24,11 +22,6 @@ class TodoForm(OriginalForm[Task]):
 
     def components(self, viewer: Viewer, entity: Task, zones: ZonesInUse) -> list[Component]:
         return write_todo(viewer, entity, zones)
-
-    def entities(self, viewer: Viewer, collection: Collection) -> Iterable[Task]:
-        if collection.id == self.home:
-            return self._within(collection, tasks.in_any_status(viewer))
-        return super().entities(viewer, collection)
 
     def store(
         self,

@@ -4,11 +4,22 @@ It is caught up from the change log before it answers, and rebuilt when it is mi
 """
 
 from nexus_site.reads.catalogue.erasures import forget_user
+from nexus_site.reads.catalogue.files import read_memo, write_memo
 from nexus_site.reads.catalogue.folding import fold_title
-from nexus_site.reads.catalogue.lists import among, count, every, facet_counts, ids, page
+from nexus_site.reads.catalogue.lists import (
+    Outline,
+    among,
+    count,
+    every,
+    facet_counts,
+    ids,
+    outlines,
+    page,
+)
 from nexus_site.reads.catalogue.texts import refresh, titled
 
 __all__ = [
+    "Outline",
     "among",
     "count",
     "every",
@@ -16,7 +27,10 @@ __all__ = [
     "fold_title",
     "forget_user",
     "ids",
+    "outlines",
     "page",
+    "read_memo",
     "refresh",
     "titled",
+    "write_memo",
 ]

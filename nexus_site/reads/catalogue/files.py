@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Part of the file's name. Raise it with any change to the schema or to what a kind lists.
-LAYOUT = 8
+LAYOUT = 9
 # What a file's `user_version` says of it.
 _NEW, _CLEAN, _HAS_REMNANTS = range(3)
 _WAIT_FOR_REBUILD_SECONDS = 30
@@ -31,6 +31,7 @@ _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS synced (type TEXT PRIMARY KEY, revision INTEGER, tag TEXT);
+CREATE TABLE IF NOT EXISTS memos (name TEXT PRIMARY KEY, value TEXT);
 CREATE TABLE IF NOT EXISTS items (
     row INTEGER PRIMARY KEY, type TEXT, id TEXT, position TEXT, json TEXT, UNIQUE (type, id)
 );
@@ -98,6 +99,17 @@ def with_file(viewer: Viewer, use: Callable[[sqlite3.Connection], T]) -> T:
         return _use(path, use)
     except sqlite3.DatabaseError as error:
         raise Unavailable(f"The catalogue cannot be used: {error}") from error
+
+
+def read_memo(viewer: Viewer, name: str) -> str | None:
+    """A memo only saves work: it goes with the file, and no other host has it."""
+    sql = "SELECT max(value) FROM memos WHERE name = ?"
+    value: str | None = with_file(viewer, lambda file: file.execute(sql, [name]).fetchone()[0])
+    return value
+
+
+def write_memo(viewer: Viewer, name: str, value: str) -> None:
+    with_file(viewer, lambda file: file.execute("REPLACE INTO memos VALUES (?, ?)", [name, value]))
 
 
 def remove_files(partition_id: str) -> None:

@@ -1,9 +1,10 @@
 """Lists and counts of one kind, filtered by the facets that the kind declares."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from nexus_site.core.kinds import Kind, kind_named
 from nexus_site.core.paging import Listing, Paging
@@ -48,6 +49,21 @@ class _Filter(NamedTuple):
     values: tuple[str, ...]
 
 
+class Outline(NamedTuple, Generic[E]):
+    """An entity that has not been decoded, which is most of what listing it would cost."""
+
+    id: str
+    version: int
+    updated_at: datetime
+    # Those that were asked for.
+    values: Sequence[Any]
+    model: type[E]
+    json: str
+
+    def decoded(self) -> E:
+        return self.model.model_validate_json(self.json)
+
+
 def page(
     viewer: Viewer, of: type[E], where: Where, paging: Paging, *, descending: bool = False
 ) -> Listing[E]:
@@ -67,6 +83,15 @@ def page(
 def every(viewer: Viewer, of: type[E], where: Where) -> list[E]:
     rows = _select(viewer, of, where, "json FROM items", "ORDER BY position")
     return [of.model_validate_json(stored) for (stored,) in rows]
+
+
+def outlines(viewer: Viewer, of: type[E], where: Where, *paths: str) -> list[Outline[E]]:
+    """In no order. A path, such as `ical.uid`, names a value. An empty default is given as None."""
+    values = "".join(f", json_extract(json, '$.{it}')" for it in ("version", "updatedAt", *paths))
+    rows = _select(viewer, of, where, f"id, json{values} FROM items")
+    return [
+        Outline(row[0], row[2], datetime.fromisoformat(row[3]), row[4:], of, row[1]) for row in rows
+    ]
 
 
 def among(viewer: Viewer, of: type[E], entity_ids: Collection[str]) -> dict[str, E]:

@@ -3,6 +3,7 @@
 import zlib
 from base64 import b64encode
 from itertools import count
+from unittest.mock import Mock
 from urllib.parse import quote
 
 import pytest
@@ -11,6 +12,7 @@ from pydantic import TypeAdapter
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.events import create_event, edit_event
 from calendar_app.event import Event
+from calendar_app.ical.storing import whole_bundle
 from calendar_app.repositories import events
 from nexus_site.core.connection import using_table
 from nexus_site.core.timers import Timer
@@ -160,3 +162,29 @@ def test_a_move_keeps_the_item_and_takes_its_overrides(viewer, dav, work, home):
     assert (list(dav.etags("work/")), list(dav.etags("home/"))) == ([], ["b.ics"])
     assert stored(viewer, home).id == event.id
     assert {each.calendar_id for each in events.overrides_of(viewer, event.id)} == {home}
+
+
+def test_a_listing_gives_the_etags_of_a_get_and_decodes_only_series(viewer, dav, work, monkeypatch):
+    dav.put("work/series.ics", series(2, 3))
+    dav.put("work/named.ics", vcalendar(vevent("UID:named")))
+    create_event(viewer, calendar_id=work, start_utc="2027-03-22", end_utc="2027-03-23")
+    dav.etags("work/")
+    decode = Mock(wraps=Event.model_validate_json)
+    monkeypatch.setattr(Event, "model_validate_json", decode)
+
+    listed = dav.etags("work/")
+
+    assert (len(listed), decode.call_count) == (3, 3)
+    assert listed == {name: dav.get(f"work/{name}")["ETag"] for name in listed}
+
+
+def test_a_series_is_read_whole_though_a_commit_comes_between_its_parts(viewer, dav, work):
+    dav.put("work/a.ics", series(2, 3))
+    viewer.refresh()
+    master = next(each for each in events.every(viewer) if each.is_master)
+
+    dav.put("work/a.ics", series(3, 4, 5))
+    bundle = whole_bundle(viewer, master)
+
+    assert tuple(each.recurrence_id for each in bundle.overrides) == bundle.master.overridden
+    assert len(bundle.overrides) == 3
