@@ -124,5 +124,7 @@ project_kind: Kind[Project] = Kind(
     trash=Trash(check_removable=_check_removable),
     search=Search(_searchable, _found),
     timeline=ProjectTimeline(),
-    container=Container(Task.TYPE, remaining_parts=remaining_parts, can_leave_parts=True),
+    container=Container(
+        Task.TYPE, "project_id", remaining_parts=remaining_parts, can_leave_parts=True
+    ),
 )

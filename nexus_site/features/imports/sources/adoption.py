@@ -14,7 +14,13 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports import ledger
 from nexus_site.features.imports.ledger import Imported
 from nexus_site.features.imports.records import Ids, Record
-from nexus_site.features.imports.sources.evidence import Match, Verdict, ids_of, verdict_on
+from nexus_site.features.imports.sources.evidence import (
+    Match,
+    Verdict,
+    container_of,
+    ids_of,
+    verdict_on,
+)
 from nexus_site.reads.catalogue import fold_title, titled
 
 # An import's ids begin with the microsecond of its job, plus the position of their record.
@@ -45,17 +51,17 @@ class Unscoped:
         # Without one that is exactly as it was imported, these may be copies by another route.
         if not sure or not (len(records) == 1 or any(each.is_unchanged(ids) for each in sure)):
             return []
-        [(home, _)] = Counter(_project_id(each.item) for each in sure).most_common(1)
+        [(home, _)] = Counter(_holder_id(each.item) for each in sure).most_common(1)
         imports = {_time(each.entry) // _ONE_IMPORT for each in sure}
         imports |= {each + step for each in imports for step in (-1, 1)}
         taken: dict[str, Match] = {}
         for group in choices:
             for match in group:
                 is_near = _time(match.entry) // _ONE_IMPORT in imports or _is_same(match, ids)
-                if is_near and _project_id(match.item) == home and match.entry.item_id not in taken:
+                if is_near and _holder_id(match.item) == home and match.entry.item_id not in taken:
                     taken[match.entry.item_id] = match
                     break
-        return [*taken.values(), *self._project(records, home)]
+        return [*taken.values(), *self._holder(records, sure[0].record.type, home)]
 
     def _namesakes(self, records: Sequence[Record]) -> Iterator[list[Match]]:
         holders = titled(self.viewer, (record.name for record in records))
@@ -76,12 +82,15 @@ class Unscoped:
             if group:
                 yield group
 
-    def _project(self, records: Sequence[Record], project_id: str | None) -> Iterator[Match]:
-        """It was named after the file, so only its tasks lead to it."""
-        record = next((each for each in records if each.type == "PROJECT"), None)
-        if record and project_id in self.entries:
-            item = kind_named(record.type).repository.find(self.viewer, project_id)
-            yield Match(record, self.entries[project_id], item)
+    def _holder(
+        self, records: Sequence[Record], part_type: str, id_: str | None
+    ) -> Iterator[Match]:
+        """It was named after the file, so only its parts lead to it."""
+        holder_type, _ = container_of(part_type)
+        record = next((each for each in records if each.type == holder_type), None)
+        if record and id_ in self.entries:
+            item = kind_named(record.type).repository.find(self.viewer, id_)
+            yield Match(record, self.entries[id_], item)
 
 
 def _is_same(match: Match, ids: Ids) -> bool:
@@ -95,8 +104,8 @@ def _fits(record: Record, item: Entity) -> bool:
     return record.is_evidence
 
 
-def _project_id(item: Entity | None) -> str | None:
-    return getattr(item, "project_id", None)
+def _holder_id(item: Entity | None) -> str | None:
+    return getattr(item, container_of(item.TYPE)[1], None) if item else None
 
 
 def _time(entry: Imported) -> int:

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Set
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.kinds import kind_named, kind_of
+from nexus_site.core.kinds import all_kinds, kind_named, kind_of
 from nexus_site.features.imports import ledger
 from nexus_site.features.imports.ledger import Imported
 from nexus_site.features.imports.records import Fields, Ids, Record
@@ -120,11 +121,21 @@ def verdict_on(match: Match, ids: Ids, shared: Set[str] = frozenset()) -> Verdic
         is_renamed = old == new and sum(map(len, new)) >= _TELLING_LENGTH
         return Verdict.SAME if is_renamed else Verdict.OTHER
     if not old:
-        own = {name: value for name, value in fields.items() if name != "project_id"}
+        _, holder_field = container_of(record.type)
+        own = {name: value for name, value in fields.items() if name != holder_field}
         return Verdict.SAME if ledger.holds(item, own) else Verdict.NAMESAKE
     if own_old := [each for each in old if each not in shared]:
         old, new = own_old, [each for each in new if each not in shared]
     return Verdict.SAME if new and _are_alike(old, new) else Verdict.OTHER
+
+
+@cache
+def container_of(type_name: str) -> tuple[str, str]:
+    """The type that holds this one's items, and their field that names it. Empty if none does."""
+    for kind in all_kinds():
+        if kind.container and kind.container.part_type == type_name and kind.container.part_field:
+            return kind.type, kind.container.part_field
+    return "", ""
 
 
 def text_in(record: Record, fields: Fields) -> str:
