@@ -26,8 +26,8 @@ from nexus_site.core.use_case import in_chunks
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports.actions import start_import
 from nexus_site.features.imports.importers import Upload
+from nexus_site.features.jobs.heartbeat import last_beat
 from nexus_site.lib.moments import utc_now
-from nexus_site.ops.heartbeat import last_beat
 from nexus_site.store.format import open_table
 from nexus_site.store.sqlite import SqliteTable
 from tasks_app.reminders.actions import create_reminder

@@ -9,8 +9,8 @@ import time_machine
 
 from nexus_site.core.connection import using_table
 from nexus_site.core.timers import SHARDS, Timer, timers_through
+from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.moments import utc_now
-from nexus_site.ops import heartbeat
 from nexus_site.ops.worker.loop import POLL_EVERY
 from nexus_site.store import Key, capacity
 from nexus_site.store.dynamodb import Patience

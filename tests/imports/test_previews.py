@@ -11,8 +11,8 @@ from calendar_app.repositories import events
 from nexus_site.core.jobs import jobs
 from nexus_site.features.imports import actions
 from nexus_site.features.imports.waiting import WAITS_FOR
+from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.moments import utc_now
-from nexus_site.ops import heartbeat
 from tests.support.app import run_worker
 from tests.support.task_imports import imported, previewed
 from tests.support.users import signed_in

@@ -21,8 +21,8 @@ from nexus_site.features.channels.senders.push import public_key
 from nexus_site.features.export.actions import start_export
 from nexus_site.features.files.actions import add_file, delete_file
 from nexus_site.features.imports.actions import start_import
+from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.moments import format_moment
-from nexus_site.ops import heartbeat
 from nexus_site.ops.admin import site as admin_storage
 from nexus_site.ops.maintenance.backups.status import BackupStatus
 from nexus_site.ops.worker.handling import act_if_due

@@ -6,7 +6,7 @@ import boto3
 import pytest
 from django.core.management import CommandError
 
-from nexus_site.ops import heartbeat
+from nexus_site.features.jobs import heartbeat
 from nexus_site.ops.maintenance.backups import atomic_files
 from nexus_site.ops.maintenance.formats import migrate
 from nexus_site.ops.maintenance.workers import announcing_worker

@@ -5,9 +5,10 @@ import pytest
 import time_machine
 
 from nexus_site.core.timers import PARTITION_PREFIX
+from nexus_site.features.jobs import heartbeat
 from nexus_site.features.jobs.lease import Lease
 from nexus_site.lib.moments import utc_now
-from nexus_site.ops import backlog, heartbeat
+from nexus_site.ops import backlog
 from tests.support.users import new_viewer, signed_in
 from tests.worker.support import remind, timers
 

@@ -11,7 +11,7 @@ import pytest
 
 from nexus_site.core.connection import using_table
 from nexus_site.core.notifications import UNSEEN_COUNT, notifications
-from nexus_site.ops.heartbeat import last_beat
+from nexus_site.features.jobs.heartbeat import last_beat
 from nexus_site.store.format import open_table
 from nexus_site.store.sqlite import SqliteTable
 from tests.support.server import PROJECT, Server, wait_until

@@ -17,8 +17,8 @@ from nexus_site.features.imports.actions import get_import
 from nexus_site.features.imports.forms import ImportForm, QuestionsForm
 from nexus_site.features.imports.importers import Upload, listed_importers
 from nexus_site.features.imports.recent import recent_imports
+from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.errors import AlreadyDone
-from nexus_site.ops import heartbeat
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 

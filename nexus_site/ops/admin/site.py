@@ -14,7 +14,7 @@ from nexus_site.core.connection import table
 from nexus_site.core.paging import Paging
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.files import quota
-from nexus_site.ops import heartbeat
+from nexus_site.features.jobs import heartbeat
 from nexus_site.ops.admin.forms import DefaultQuotaForm, OwnQuotaForm
 from nexus_site.ops.backlog import Backlog
 from nexus_site.ops.maintenance.backups.status import (

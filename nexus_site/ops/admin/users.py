@@ -13,8 +13,8 @@ from nexus_site.core.kinds import all_kinds
 from nexus_site.core.paging import Paging
 from nexus_site.features.files import quota
 from nexus_site.features.files.repository import HELD_BYTES
+from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.ops import heartbeat
 from nexus_site.ops.admin.forms import DeleteUserForm, NewUserForm
 from nexus_site.ops.maintenance.backups.status import BackupStatus, shares_the_datas_disk
 from nexus_site.web.pages import render_dialog, saved

@@ -12,9 +12,9 @@ from django.core.files.storage import default_storage
 from nexus_site.core.connection import using_table
 from nexus_site.core.timers import timers_through
 from nexus_site.features.files.storage import reaching_storage
+from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.encryption import decrypt, map_secrets
 from nexus_site.lib.moments import utc_now
-from nexus_site.ops import heartbeat
 from nexus_site.ops.maintenance.backups.age import Identity
 from nexus_site.ops.maintenance.backups.layout import FILES, BackupManifest
 from nexus_site.ops.maintenance.backups.reading import Backup, open_backup

@@ -10,7 +10,7 @@ from django.conf import settings
 
 from nexus_site.core.connection import table, using_table
 from nexus_site.core.entity import new_id
-from nexus_site.ops import heartbeat
+from nexus_site.features.jobs import heartbeat
 from nexus_site.ops.maintenance.compacting import compact_if_due
 from nexus_site.ops.maintenance.errors import MaintenanceError
 from nexus_site.reads.catalogue.erasures import Sweeper

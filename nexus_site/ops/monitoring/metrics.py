@@ -14,8 +14,8 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from nexus_site.core.timers import SHARDS, timers_in
+from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.moments import utc_now
-from nexus_site.ops import heartbeat
 from nexus_site.ops.monitoring.activity import Activity, label_of
 from nexus_site.store import StoreError
 from nexus_site.store.observed import Call

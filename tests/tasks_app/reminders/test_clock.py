@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from nexus_site.core.jobs import jobs
-from nexus_site.ops import heartbeat
+from nexus_site.features.jobs import heartbeat
 from nexus_site.ops.worker.loop import Worker
 from tests.support.users import signed_in
 

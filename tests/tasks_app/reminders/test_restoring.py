@@ -5,9 +5,9 @@ from datetime import datetime
 import pytest
 
 from nexus_site.core.trash_entry import trash
+from nexus_site.features.jobs import heartbeat
 from nexus_site.features.trash.restoring import restore
 from nexus_site.features.undo.actions import undo
-from nexus_site.ops import heartbeat
 from nexus_site.ops.maintenance.backups.writing import write_backup
 from nexus_site.ops.maintenance.restoring import restore_backup
 from nexus_site.store.format import FORMAT_VERSION, format_item
