@@ -7,7 +7,7 @@ class CalendarConfig(AppConfig):
     def ready(self) -> None:
         from calendar_app import backlog, exporter, shared_pages  # noqa: F401 (a timer, exporters)
         from calendar_app.actions.checks import UniqueUids
-        from calendar_app.alarms.snoozes import snooze_kind
+        from calendar_app.alarms.notifications import snooze_kind
         from calendar_app.csv_import.importer import CalendarCsvImporter
         from calendar_app.dav.form import EventForm
         from calendar_app.dav.source import CalendarSource

@@ -8,7 +8,7 @@ from operator import attrgetter
 from defusedxml.ElementTree import fromstring
 
 from calendar_app.actions.calendars import MAX_CALENDARS
-from calendar_app.alarms.snoozes import Snooze, SnoozeTimes, snoozes
+from calendar_app.alarms.notifications import Snooze, SnoozeTimes, snoozes
 from calendar_app.event import Event, override_id
 from calendar_app.ical.export import export_calendar
 from calendar_app.ical.storing import stored_bundle

@@ -4,8 +4,7 @@ from typing import Any
 
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.actions.checks import check_edit, check_place, check_writable
-from calendar_app.actions.locating import Located, locate
-from calendar_app.actions.pointers import retarget_links_to_later_parts
+from calendar_app.actions.lookup import Located, locate, retarget_links_to_later_parts
 from calendar_app.actions.trash import trash_occurrences
 from calendar_app.actions.whole_series import Pair, change_series, existing_event
 from calendar_app.event import Event

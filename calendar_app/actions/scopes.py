@@ -19,8 +19,7 @@ from calendar_app.actions.events import (
     edit_occurrence,
     occurrence_of,
 )
-from calendar_app.actions.locating import Located, locate
-from calendar_app.actions.pointers import retarget_moved_links
+from calendar_app.actions.lookup import Located, locate, retarget_moved_links
 from calendar_app.actions.trash import Removal, trash_parts
 from calendar_app.actions.whole_series import Pair, change_series, existing_event
 from calendar_app.event import Event
@@ -38,7 +37,7 @@ from nexus_site.lib.recurrence import Rule
 from nexus_site.lib.recurrence.budget import limited_work
 
 __all__ = [
-    "Scope",
+    "EditScope",
     "delete_in_scope",
     "duplicate_event",
     "edit_in_scope",
@@ -47,7 +46,7 @@ __all__ = [
 ]
 
 
-class Scope(StrEnum):
+class EditScope(StrEnum):
     THIS = "THIS"
     FOLLOWING = "FOLLOWING"
     ALL = "ALL"
@@ -79,7 +78,7 @@ def edit_in_scope(
     /,
     event_id: str,
     recurrence_id: Moment | None,
-    scope: Scope,
+    scope: EditScope,
     version: int | None,
     **changes: Any,
 ) -> Event:
@@ -92,7 +91,7 @@ def edit_in_scope(
     leaves it out, the single event or a master comes back.
     """
     master, occurrence = found = _located(work, event_id, recurrence_id)
-    if recurrence_id and (scope == Scope.THIS or not master.is_master):
+    if recurrence_id and (scope == EditScope.THIS or not master.is_master):
         return edit_occurrence(work, event_id, recurrence_id, version, **changes)
     parts = parts_of(work, master.at_version(version)) if master.is_master else []
     if not recurrence_id and len(parts) < 2:
@@ -117,11 +116,11 @@ def delete_in_scope(
     work: Work,
     event_id: str,
     recurrence_id: Moment | None,
-    scope: Scope,
+    scope: EditScope,
     version: int | None = None,
 ) -> None:
     master = (found := _located(work, event_id, recurrence_id)).series
-    if recurrence_id and (scope == Scope.THIS or not master.is_master):
+    if recurrence_id and (scope == EditScope.THIS or not master.is_master):
         delete_occurrence(work, event_id, recurrence_id, version)
         return
     if not master.is_master:
@@ -142,7 +141,7 @@ def delete_in_scope(
     trash_parts(work, found, wholes, removals)
 
 
-def repeat_in_scope(viewer: Viewer, found: Located, scope: Scope) -> RepeatInScope:
+def repeat_in_scope(viewer: Viewer, found: Located, scope: EditScope) -> RepeatInScope:
     master, occurrence = found
     with limited_work():
         reached = _reach(viewer, parts_of(viewer, master), found, scope)
@@ -172,10 +171,10 @@ def _located(viewer: Viewer, event_id: str, recurrence_id: Moment | None) -> Loc
 
 
 def _reach(
-    viewer: Viewer, parts: list[Series], found: Located, scope: Scope
+    viewer: Viewer, parts: list[Series], found: Located, scope: EditScope
 ) -> dict[str, _Reached]:
     """By the ids of the stored masters."""
-    if scope != Scope.FOLLOWING or found.occurrence.is_master:
+    if scope != EditScope.FOLLOWING or found.occurrence.is_master:
         return {part.master.id: _Reached(part, part) for part in parts}
     reached = {}
     for part in parts:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from uuid import uuid4
 
 from calendar_app.actions.checks import check_writable
-from calendar_app.actions.locating import Located, moves_since, starts_after
+from calendar_app.actions.lookup import Located, moves_since, starts_after
 from calendar_app.actions.whole_series import Pair, change_series
 from calendar_app.event import Event, override_id
 from calendar_app.parts_edit import by_start, edit_like

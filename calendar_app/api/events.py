@@ -7,8 +7,8 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from calendar_app.actions import events as actions
-from calendar_app.actions.locating import locate
-from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
+from calendar_app.actions.lookup import locate
+from calendar_app.actions.scopes import EditScope, delete_in_scope, edit_in_scope
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus
 from calendar_app.kinds.timeline import in_calendars
@@ -112,13 +112,13 @@ def edit_event(request: ApiRequest, event_id: str, body: EventBody) -> HttpRespo
     """
     viewer, version = request.viewer, expected_version(request)
     changes = _without_stored_rule(body, existing_event(viewer, event_id))
-    return whole(edit_in_scope(viewer, event_id, None, Scope.ALL, version, **changes))
+    return whole(edit_in_scope(viewer, event_id, None, EditScope.ALL, version, **changes))
 
 
 @router.delete("events/{event_id}", response={204: None})
 def delete_event(request: ApiRequest, event_id: str) -> HttpResponse:
     """On a master, this deletes all the parts that its series was split into."""
-    delete_in_scope(request.viewer, event_id, None, Scope.ALL, expected_version(request))
+    delete_in_scope(request.viewer, event_id, None, EditScope.ALL, expected_version(request))
     return no_content()
 
 
@@ -166,7 +166,7 @@ def edit_following(
         expected_version(request),
     )
     changes = _without_stored_rule(body, locate(viewer, event_id, first).series)
-    edited = edit_in_scope(viewer, event_id, first, Scope.FOLLOWING, version, **changes)
+    edited = edit_in_scope(viewer, event_id, first, EditScope.FOLLOWING, version, **changes)
     return whole(events.find(viewer, edited.master_id or "") or edited)
 
 
@@ -175,7 +175,7 @@ def delete_following(
     request: ApiRequest, event_id: str, params: Query[FutureParams]
 ) -> HttpResponse:
     first, version = _moment(params.first, "from"), expected_version(request)
-    delete_in_scope(request.viewer, event_id, first, Scope.FOLLOWING, version)
+    delete_in_scope(request.viewer, event_id, first, EditScope.FOLLOWING, version)
     return no_content()
 
 

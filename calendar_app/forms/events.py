@@ -7,7 +7,7 @@ from typing import Any, ClassVar, cast
 from django import forms
 from django.http import QueryDict
 
-from calendar_app.actions.scopes import RepeatInScope, Scope
+from calendar_app.actions.scopes import EditScope, RepeatInScope
 from calendar_app.event import Event, EventStatus, same_form
 from calendar_app.forms.alarms import AlarmsField
 from calendar_app.timing import MORNING
@@ -198,8 +198,8 @@ class MoveEventForm(forms.Form):
     end = MomentField(error_messages={"required": "Say when the event ends."})
     version = forms.IntegerField(error_messages={"required": "Reload the page and try again."})
     scope = forms.TypedChoiceField(
-        choices=[(scope.value, scope.name) for scope in Scope],
-        coerce=Scope,
+        choices=[(scope.value, scope.name) for scope in EditScope],
+        coerce=EditScope,
         empty_value=None,
         required=False,
     )

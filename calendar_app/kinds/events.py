@@ -13,9 +13,9 @@ from calendar_app.actions.calendars import (
     default_calendar,
 )
 from calendar_app.actions.events import create_event, delete_event, edit_event
-from calendar_app.actions.locating import Located, locate
+from calendar_app.actions.lookup import Located, locate
 from calendar_app.actions.trash import Removal, restore_removal
-from calendar_app.alarms.kind import AlarmTimes, alarm_alerts
+from calendar_app.alarms.notifications import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event
 from calendar_app.kinds.samples import save_sample_events

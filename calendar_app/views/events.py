@@ -13,8 +13,8 @@ from django_htmx.http import trigger_client_event
 
 from calendar_app.actions import scopes
 from calendar_app.actions.events import create_event
-from calendar_app.actions.locating import Located, locate
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.lookup import Located, locate
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus
 from calendar_app.forms.alarms import alarm_words
@@ -32,9 +32,9 @@ from nexus_site.web.pages import Context, render_dialog, render_panel, saved
 from nexus_site.web.request import UserRequest
 
 SCOPE_NAMES = {
-    Scope.THIS: "This occurrence",
-    Scope.FOLLOWING: "This and the following",
-    Scope.ALL: "All occurrences",
+    EditScope.THIS: "This occurrence",
+    EditScope.FOLLOWING: "This and the following",
+    EditScope.ALL: "All occurrences",
 }
 
 
@@ -94,8 +94,8 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
     if request.method == "GET" and calendars.get(viewer, series.calendar_id).is_read_only:
         return _reading(request, subject)
     scope = _scope(request, subject)
-    whole = None if scope is Scope.THIS or series.is_override else series
-    choices, is_split = _writable_calendars(viewer), scope is Scope.FOLLOWING
+    whole = None if scope is EditScope.THIS or series.is_override else series
+    choices, is_split = _writable_calendars(viewer), scope is EditScope.FOLLOWING
     is_repeat = whole and series.is_master
     in_scope = scopes.repeat_in_scope(viewer, Located(series, event), scope) if is_repeat else None
     form = EditEventForm(
@@ -149,11 +149,11 @@ def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
     return _panel(request, "calendar/event_form.html", subject, context)
 
 
-def _scope(request: UserRequest, subject: RequestedEvent) -> Scope:
+def _scope(request: UserRequest, subject: RequestedEvent) -> EditScope:
     if not subject.is_one_of_many:
-        return Scope.ALL
+        return EditScope.ALL
     try:
-        return Scope(request.GET.get("scope", Scope.THIS))
+        return EditScope(request.GET.get("scope", EditScope.THIS))
     except ValueError:
         raise NotFound("This address does not say which occurrences it means.") from None
 
@@ -221,7 +221,9 @@ def move_event(request: UserRequest, event_id: str) -> HttpResponse:
     verb = "resize" if _keeps_an_edge(event, **times) else "move"
     if subject.is_one_of_many and not scope:
         return _ask_for_scope(request, form, event.model_copy(update=times), verb)
-    moved = edit_in_scope(viewer, series.id, recurrence_id, scope or Scope.ALL, version, **times)
+    moved = edit_in_scope(
+        viewer, series.id, recurrence_id, scope or EditScope.ALL, version, **times
+    )
     response = saved(request, f"Event {verb}d", undo=True)
     # With this, the page can move it again before it has been redrawn.
     return trigger_client_event(response, "nexus:moved", {"version": moved.version})

@@ -3,7 +3,7 @@
 from datetime import date
 
 from calendar_app.actions.events import create_event
-from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, delete_in_scope, edit_in_scope
 from nexus_site.lib.moments import Window, parse_moment, resolve, wall_clock
 from nexus_site.reads.agenda import entries_in
 from nexus_site.store import Unavailable
@@ -44,12 +44,12 @@ def edit(viewer, index, scope, at=None, **changes):
     if at:
         changes["start_utc"] = resolve(parse_moment(f"2027-{at}"), viewer.zone)
     slot = parse_moment(entry.recurrence_id)
-    return edit_in_scope(viewer, entry.id, slot, Scope(scope), None, **changes)
+    return edit_in_scope(viewer, entry.id, slot, EditScope(scope), None, **changes)
 
 
 def delete(viewer, index, scope):
     entry = nth(viewer, index)
-    delete_in_scope(viewer, entry.id, parse_moment(entry.recurrence_id), Scope(scope))
+    delete_in_scope(viewer, entry.id, parse_moment(entry.recurrence_id), EditScope(scope))
 
 
 def column(viewer, place):

@@ -6,7 +6,7 @@ import pytest
 
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.actions.events import edit_event
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.repositories import events
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
@@ -181,7 +181,7 @@ def test_it_comes_back_as_if_it_had_been_there_for_later_edits(viewer, six, late
 @pytest.mark.parametrize("rule", ["FREQ=WEEKLY;COUNT=2", None])
 def test_an_occurrence_that_the_rule_no_longer_gives_returns_to_its_own_time(viewer, six, rule):
     delete(viewer, 3, "THIS")
-    edit_in_scope(viewer, six.id, None, Scope.ALL, None, rrule=rule)
+    edit_in_scope(viewer, six.id, None, EditScope.ALL, None, rrule=rule)
     before = seen(viewer)
     restore(viewer, only_entry(viewer).id)
     assert seen(viewer) == [*before, "04-12 09:00 Outdoors"]

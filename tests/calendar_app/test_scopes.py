@@ -10,7 +10,7 @@ from calendar_app.actions.events import (
     edit_occurrence,
     occurrence_of,
 )
-from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, delete_in_scope, edit_in_scope
 from calendar_app.repositories import events
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import InvalidInput, NotFound, VersionConflict
@@ -28,7 +28,7 @@ def local(viewer, text):
     return resolve(parse_moment(f"2027-{text}"), viewer.zone)
 
 
-def move(viewer, master, slot, to, scope=Scope.ALL, **changes):
+def move(viewer, master, slot, to, scope=EditScope.ALL, **changes):
     return edit_in_scope(
         viewer, master.id, slot, scope, None, start_utc=local(viewer, to), **changes
     )
@@ -64,7 +64,7 @@ def test_a_move_takes_along_what_is_in_scope_and_one_undo_takes_it_back(
     viewer, series, scope, expected
 ):
     before = shown(viewer, days=90)
-    moved = move(viewer, series, SECOND, "03-30T18:00", Scope(scope))
+    moved = move(viewer, series, SECOND, "03-30T18:00", EditScope(scope))
     assert (shown(viewer, days=90), moved.start_utc) == (expected, local(viewer, "03-30T18:00"))
     undo(viewer, viewer.undo_id)
     assert shown(viewer, days=90) == before
@@ -72,7 +72,7 @@ def test_a_move_takes_along_what_is_in_scope_and_one_undo_takes_it_back(
 
 @pytest.mark.parametrize(("scope", "left"), [("THIS", 3), ("FOLLOWING", 1), ("ALL", 0)])
 def test_a_deletion_takes_what_is_in_scope(viewer, series, scope, left):
-    delete_in_scope(viewer, series.id, SECOND, Scope(scope), series.version)
+    delete_in_scope(viewer, series.id, SECOND, EditScope(scope), series.version)
     assert len(shown(viewer, days=90)) == left
 
 
@@ -110,7 +110,7 @@ def test_a_rule_that_cannot_follow_is_refused_unless_a_new_one_is_given(viewer):
 def test_a_series_cannot_move_by_millennia(viewer):
     master = weekly(viewer, rrule="FREQ=WEEKLY;UNTIL=89990101")
     with pytest.raises(InvalidInput, match="200 years"):
-        edit_in_scope(viewer, master.id, SECOND, Scope.ALL, None, start_utc="8000-01-01T09:00Z")
+        edit_in_scope(viewer, master.id, SECOND, EditScope.ALL, None, start_utc="8000-01-01T09:00Z")
 
 
 def test_overrides_shift_into_each_others_places(viewer):
@@ -122,13 +122,13 @@ def test_overrides_shift_into_each_others_places(viewer):
 
 
 def test_a_moved_occurrence_lands_where_it_is_dropped_and_the_rest_take_its_time(viewer, series):
-    move(viewer, series, SECOND, "03-31T12:00", Scope.THIS)
+    move(viewer, series, SECOND, "03-31T12:00", EditScope.THIS)
     move(viewer, series, SECOND, "03-31T13:00", title="Gym")
     assert shown(viewer) == ["03-22 13:00 Gym", "03-31 13:00 Gym", "04-05 13:00 Outdoors"]
 
 
 def test_a_series_becomes_all_day_and_timed_again(viewer, series):
-    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, start_utc="2027-03-30")
+    edit_in_scope(viewer, series.id, SECOND, EditScope.ALL, None, start_utc="2027-03-30")
     assert [entry.start for entry in entries(viewer)][::2] == [date(2027, 3, 23), date(2027, 4, 6)]
     move(viewer, series, date(2027, 3, 30), "03-30T11:00")
     assert shown(viewer) == ["03-23 11:00 Yoga", "03-30 11:00 Yoga", "04-06 11:00 Outdoors"]
@@ -136,25 +136,29 @@ def test_a_series_becomes_all_day_and_timed_again(viewer, series):
 
 def test_a_new_length_or_zone_reaches_the_series(viewer, series):
     times = {"start_utc": "2027-03-29T09:00", "end_utc": "2027-03-29T11:00"}
-    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, start_tzid="Europe/London", **times)
+    edit_in_scope(
+        viewer, series.id, SECOND, EditScope.ALL, None, start_tzid="Europe/London", **times
+    )
     assert {(e.end - e.start).seconds for e in entries(viewer)} == {7200}
     assert shown(viewer) == ["03-22 10:00 Yoga", "03-29 10:00 Yoga", "04-05 10:00 Outdoors"]
 
 
 def test_ending_the_repeat_keeps_the_handled_occurrence(viewer, series):
-    edit_in_scope(viewer, series.id, SECOND, Scope.FOLLOWING, None, rrule=None)
+    edit_in_scope(viewer, series.id, SECOND, EditScope.FOLLOWING, None, rrule=None)
     assert shown(viewer, days=90) == ["03-22 09:00 Yoga", "03-29 09:00 Yoga"]
     assert occurrence_of(viewer, series.id, SECOND).start_utc == SECOND
 
 
 def test_the_following_from_the_first_occurrence_are_all(viewer, series):
-    edited = edit_in_scope(viewer, series.id, FIRST, Scope.FOLLOWING, None, location="Hall")
+    edited = edit_in_scope(viewer, series.id, FIRST, EditScope.FOLLOWING, None, location="Hall")
     assert (edited.master_id, edited.sequence) == (series.id, series.sequence + 1)
     assert {entry.location for entry in entries(viewer)} == {"Hall"}
 
 
 def test_an_edit_that_changes_nothing_saves_nothing(viewer, series):
-    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, start_utc=SECOND, rrule=series.rrule)
+    edit_in_scope(
+        viewer, series.id, SECOND, EditScope.ALL, None, start_utc=SECOND, rrule=series.rrule
+    )
     assert events.get(viewer, series.id) == series
 
 
@@ -163,15 +167,15 @@ def test_sequence_rises_in_overrides_that_follow_and_again_on_undo(viewer, serie
         return [entry.entity.sequence for entry in entries(viewer)]
 
     before = sequences()
-    edit_in_scope(viewer, series.id, SECOND, Scope.ALL, None, location="Hall")
+    edit_in_scope(viewer, series.id, SECOND, EditScope.ALL, None, location="Hall")
     undo(viewer, viewer.undo_id)
     assert sequences() == [number + 2 for number in before]
 
 
 def test_old_addresses_follow_through_splits_and_moves(viewer, series):
-    move(viewer, series, SECOND, "03-30T18:00", Scope.FOLLOWING)
-    move(viewer, series, THIRD, "04-06T19:00", Scope.ALL)
-    move(viewer, series, FIFTH, "04-22T07:00", Scope.FOLLOWING)
+    move(viewer, series, SECOND, "03-30T18:00", EditScope.FOLLOWING)
+    move(viewer, series, THIRD, "04-06T19:00", EditScope.ALL)
+    move(viewer, series, FIFTH, "04-22T07:00", EditScope.FOLLOWING)
     found = [occurrence_of(viewer, series.id, slot) for slot in (FIRST, THIRD, FIFTH)]
     starts = [local(viewer, text) for text in ("03-22T19:00", "04-06T19:00", "04-22T07:00")]
     assert [each.start_utc for each in found] == starts
@@ -182,10 +186,10 @@ def test_old_addresses_follow_through_splits_and_moves(viewer, series):
 
 def test_a_version_from_before_a_split_is_stale_for_both_parts(viewer):
     master = weekly(viewer)
-    edit_in_scope(viewer, master.id, SECOND, Scope.FOLLOWING, master.version, title="Gym")
+    edit_in_scope(viewer, master.id, SECOND, EditScope.FOLLOWING, master.version, title="Gym")
     for slot in (FIRST, THIRD):
         with pytest.raises(VersionConflict):
-            edit_in_scope(viewer, master.id, slot, Scope.THIS, master.version, title="Stale")
+            edit_in_scope(viewer, master.id, slot, EditScope.THIS, master.version, title="Stale")
 
 
 def test_the_api_splits_and_cuts_short(api, viewer, series):
@@ -212,7 +216,9 @@ def test_both_parts_keep_the_lines_that_came_with_the_series(viewer):
         viewer, vcalendar(vevent("RRULE:FREQ=WEEKLY", "ATTENDEE:mailto:a@example.org", *alarm))
     )
     [master] = events.every(viewer)
-    edit_in_scope(viewer, master.id, local(viewer, "03-29T19:00"), Scope.FOLLOWING, None, title="B")
+    edit_in_scope(
+        viewer, master.id, local(viewer, "03-29T19:00"), EditScope.FOLLOWING, None, title="B"
+    )
     lines = exported(viewer).decode().splitlines()
     assert [lines.count(line) for line in ("ATTENDEE:mailto:a@example.org", "ACTION:AUDIO")] == [
         2,

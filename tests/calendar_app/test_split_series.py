@@ -7,7 +7,7 @@ import pytest
 
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.events import delete_event, duplicate_event
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.repositories import events
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import format_moment
@@ -120,7 +120,7 @@ def test_parts_find_each_other_past_those_that_a_device_deleted(viewer):
     copy = duplicate_event(viewer, nth(viewer, 5).id, title="Copy")
     for part_id in [nth(viewer, 2).id, nth(viewer, 4).id]:
         delete_event(viewer, part_id)
-    edit_in_scope(viewer, first, None, Scope.ALL, None, title="Swim")
+    edit_in_scope(viewer, first, None, EditScope.ALL, None, title="Swim")
     assert sorted(column(viewer, 2)) == ["Copy", "Swim", "Swim", "Swim"]
     assert events.get(viewer, copy.id) == copy
 
@@ -153,7 +153,7 @@ def test_a_time_typed_on_a_moved_occurrence_is_that_of_all(viewer, six):
 def test_a_day_typed_on_a_moved_occurrence_is_that_of_all(viewer, six, moved, typed, first):
     moved_to = edit(viewer, 2, "THIS", f"04-{moved:02}T09:00")
     start = f"2027-04-{typed:02}T07:00:00Z"
-    edit_in_scope(viewer, six.id, moved_to.recurrence_id, Scope.ALL, None, start_utc=start)
+    edit_in_scope(viewer, six.id, moved_to.recurrence_id, EditScope.ALL, None, start_utc=start)
     assert column(viewer, 0)[0] == f"03-{first}"
     assert len({nth(viewer, each).start.weekday() for each in range(6)}) == 1
 
@@ -185,7 +185,7 @@ def test_random_edits_reach_exactly_what_their_scope_says(viewer, seed):
     weekly(viewer, rrule="FREQ=WEEKLY;COUNT=12")
     for step in range(12):
         before = seen(viewer)
-        index, scope = chance.randrange(len(before)), chance.choice(list(Scope))
+        index, scope = chance.randrange(len(before)), chance.choice(list(EditScope))
         if chance.random() < 0.3:
             shift = timedelta(days=chance.randint(-15, 15), minutes=step + 1)
             edit(viewer, index, "THIS", start_utc=nth(viewer, index).start + shift)

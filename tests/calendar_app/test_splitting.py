@@ -8,7 +8,7 @@ import pytest
 
 from calendar_app.actions.calendars import default_calendar
 from calendar_app.actions.events import occurrence_of
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.actions.whole_series import change_series
 from calendar_app.event import Event
 from calendar_app.repositories import events
@@ -75,7 +75,7 @@ def test_splits_and_a_trip_through_a_file_change_no_occurrence(viewer, stranger,
         own = [entry for entry in originals if entry.id == master_id][:12]
         for entry in chance.sample(own, min(3, len(own))):
             edit_in_scope(
-                viewer, master_id, parse_moment(entry.recurrence_id), Scope.FOLLOWING, None
+                viewer, master_id, parse_moment(entry.recurrence_id), EditScope.FOLLOWING, None
             )
         found = [occurrence_of(viewer, master_id, parse_moment(each.recurrence_id)) for each in own]
         assert [each.title for each in found] == [each.title for each in own]
@@ -91,7 +91,7 @@ def test_a_split_at_a_time_that_the_clocks_skip_keeps_the_time_of_day(viewer):
     start = {"start_utc": "2027-03-26T02:30", "start_tzid": "Europe/Berlin"}
     master = weekly(viewer, rrule="FREQ=DAILY;COUNT=5", **start)
     before = seen(viewer)
-    edit_in_scope(viewer, master.id, parse_moment("2027-03-28T01:30Z"), Scope.FOLLOWING, None)
+    edit_in_scope(viewer, master.id, parse_moment("2027-03-28T01:30Z"), EditScope.FOLLOWING, None)
     assert seen(viewer) == before
 
 
@@ -110,7 +110,9 @@ def test_a_split_that_fails_at_any_commit_shows_the_old_series_or_the_new(table,
     outcomes = []
     while later not in outcomes:
         with using_table(FailingTable(table, len(outcomes))), pytest.raises(Unavailable):
-            edit_in_scope(viewer, master.id, slots[5], Scope.FOLLOWING, None, start_utc=later[5])
+            edit_in_scope(
+                viewer, master.id, slots[5], EditScope.FOLLOWING, None, start_utc=later[5]
+            )
         outcomes.append(state())
         assert len(outcomes) < 10
     assert outcomes == [slots, slots, later]
@@ -122,7 +124,7 @@ def test_a_split_of_many_commits_is_one_undo(viewer):
     overrides = [plain_occurrence(master, slot).changed(title="Own") for slot in slots]
     change_series(viewer, master.id, None, lambda _, series: Series.of(series.master, overrides))
     before, stored = seen(viewer), {event.id for event in events.every(viewer)}
-    edit_in_scope(viewer, master.id, slots[1], Scope.FOLLOWING, None, is_all_day=True)
+    edit_in_scope(viewer, master.id, slots[1], EditScope.FOLLOWING, None, is_all_day=True)
     assert len(list(events.every(viewer))) == len(stored) + 1
     undo(viewer, viewer.undo_id)
     assert (seen(viewer), {event.id for event in events.every(viewer)}) == (before, stored)

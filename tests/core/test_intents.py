@@ -8,7 +8,7 @@ import pytest
 
 from calendar_app.actions.calendars import create_calendar, delete_calendar
 from calendar_app.actions.events import create_event, edit_occurrence
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.repositories import calendars, events
 from nexus_site.accounts.deletion import delete_user
 from nexus_site.core import work as work_module
@@ -26,7 +26,7 @@ from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, TooLarge
 from nexus_site.ops.maintenance.backups.snapshot import _account_by_account
 from nexus_site.ops.maintenance.backups.writing import write_backup
-from nexus_site.ops.maintenance.checks import intents as intent_check
+from nexus_site.ops.maintenance.checks import running as intent_check
 from nexus_site.ops.maintenance.checks.running import check_data
 from nexus_site.ops.maintenance.restoring import restore_backup
 from nexus_site.ops.worker.abandoned_intents import GIVEN_UP_AFTER
@@ -77,7 +77,7 @@ def renaming_a_series(viewer):
 
     override_all(viewer)
     return (
-        lambda a: edit_in_scope(a, series.id, series.start_utc, Scope.ALL, None, title="New"),
+        lambda a: edit_in_scope(a, series.id, series.start_utc, EditScope.ALL, None, title="New"),
         lambda a: sum(each.title == "New" for each in events.overrides_of(a, series.id)),
     )
 

@@ -6,7 +6,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from calendar_app.actions.calendars import create_calendar
-from calendar_app.alarms.snoozes import Snooze
+from calendar_app.alarms.notifications import Snooze
 from calendar_app.repositories import events
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.reference import Target

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from calendar_app.alarms.snoozes import Snooze
+from calendar_app.alarms.notifications import Snooze
 from nexus_site.core.items import create_item, delete_item
 from nexus_site.core.kinds import all_kinds, kind_named
 from nexus_site.core.linkable import Linkable

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.repositories import events
 from notes_app.repository import notes
 from tests.support.users import signed_in
@@ -63,7 +63,7 @@ def test_notes_stay_with_their_occurrence_when_the_series_splits_and_moves(viewe
 
     viewer.refresh()
     monday, tuesday = (datetime(2027, 3, day, 9, tzinfo=UTC) for day in (8, 9))
-    edit_in_scope(viewer, series, monday, Scope.FOLLOWING, None, start_utc=tuesday)
+    edit_in_scope(viewer, series, monday, EditScope.FOLLOWING, None, start_utc=tuesday)
     [later] = (event for event in events.every(viewer) if event.id != series)
 
     assert take(client, later.id, "09")["Location"] == first

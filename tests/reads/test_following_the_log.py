@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from calendar_app.actions.events import create_event, edit_occurrence
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from nexus_site.core.connection import using_table
 from nexus_site.core.log import MOST_IN_HEAD, changes_after, changes_since
 from nexus_site.core.viewer import Viewer
@@ -241,7 +241,7 @@ def test_no_reader_sees_a_series_half_renamed(viewer, api, dav, table, seen):
 
     def rename(title):
         fresh = Viewer.load(viewer.user_id)
-        edit_in_scope(fresh, series.id, series.start_utc, Scope.ALL, None, title=title)
+        edit_in_scope(fresh, series.id, series.start_utc, EditScope.ALL, None, title=title)
 
     for reads in range(1, 14):
         rename(f"Before {reads}")

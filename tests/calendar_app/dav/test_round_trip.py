@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from calendar_app.actions.events import edit_event, edit_occurrence
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from tests.calendar_app.dav.support import ISLAND_TIME, facts, lost, series, stored
 from tests.calendar_app.pages.support import submit
 from tests.support.ical import shown, vcalendar, vevent
@@ -104,7 +104,7 @@ def test_an_occurrence_edited_in_nexus_keeps_what_its_series_has(viewer, dav, wo
 def test_the_later_part_of_a_split_keeps_it_all_too(viewer, dav, work):
     through(dav, ON_THE_ISLAND)
     second = datetime(2027, 3, 29, 15, 43, tzinfo=UTC)
-    edit_in_scope(viewer, stored(viewer, work).id, second, Scope.FOLLOWING, None, color="red")
+    edit_in_scope(viewer, stored(viewer, work).id, second, EditScope.FOLLOWING, None, color="red")
     [later] = dav.etags("work/").keys() - {"a.ics"}
     changed = {"UID", "DTSTART", "DTEND", "RRULE", "DTSTAMP", "COLOR"}
     assert lost(ON_THE_ISLAND, dav.get(f"work/{later}").content) - {"SEQUENCE"} <= changed

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from calendar_app.actions.events import delete_event, duplicate_event, edit_event
-from calendar_app.actions.scopes import Scope, delete_in_scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, delete_in_scope, edit_in_scope
 from nexus_site.features.undo.actions import undo
 from tests.calendar_app.dav.support import series, stored, titles
 from tests.support.dav import Multistatus, prop
@@ -47,17 +47,17 @@ def deleting(slot, scope):
 
 
 ACTIONS = {
-    "edit all": editing(THIRD, Scope.ALL, title="New"),
-    "edit one": editing(THIRD, Scope.THIS, title="New"),
-    "edit an override": editing(FIFTH, Scope.THIS, title="New"),
-    "drag all": editing(THIRD, Scope.ALL, start_utc="2027-03-03T12:00:00Z"),
-    "split": editing(THIRD, Scope.FOLLOWING, title="New"),
+    "edit all": editing(THIRD, EditScope.ALL, title="New"),
+    "edit one": editing(THIRD, EditScope.THIS, title="New"),
+    "edit an override": editing(FIFTH, EditScope.THIS, title="New"),
+    "drag all": editing(THIRD, EditScope.ALL, start_utc="2027-03-03T12:00:00Z"),
+    "split": editing(THIRD, EditScope.FOLLOWING, title="New"),
     "stop repeating": lambda viewer, id_, _: edit_event(viewer, id_, None, rrule=None),
     "move": lambda viewer, id_, home: edit_event(viewer, id_, None, calendar_id=home),
     "duplicate": lambda viewer, id_, _: duplicate_event(viewer, id_),
-    "delete an override": deleting(FIFTH, Scope.THIS),
-    "delete following": deleting(THIRD, Scope.FOLLOWING),
-    "delete all": deleting(THIRD, Scope.ALL),
+    "delete an override": deleting(FIFTH, EditScope.THIS),
+    "delete following": deleting(THIRD, EditScope.FOLLOWING),
+    "delete all": deleting(THIRD, EditScope.ALL),
 }
 
 
@@ -111,12 +111,12 @@ def test_a_repeated_query_sees_what_has_changed(viewer, dav, work, home, phone):
 
     assert found("work/") == found("work/") == dav.etags("work/")
     assert found("home/") == {}
-    delete_in_scope(viewer, stored(viewer, work).id, THIRD, Scope.THIS)
+    delete_in_scope(viewer, stored(viewer, work).id, THIRD, EditScope.THIS)
     assert found("work/") == {}
 
 
 def test_a_stale_client_cannot_overwrite_an_edit_to_one_occurrence(viewer, dav, work, phone):
     etag, data = phone.held["work/a.ics"]
-    edit_in_scope(viewer, stored(viewer, work).id, FIFTH, Scope.THIS, None, title="New")
+    edit_in_scope(viewer, stored(viewer, work).id, FIFTH, EditScope.THIS, None, title="New")
     assert dav.put("work/a.ics", data, If_Match=etag).status_code == 412
     assert phone.sync()["work/a.ics"]["New"] == 1

@@ -6,7 +6,7 @@ import pytest
 from dateutil.rrule import rruleset, rrulestr
 
 from calendar_app.actions.events import edit_event, edit_occurrence
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.alarms.times import next_alarm
 from calendar_app.repositories import events
 from calendar_app.views.event_words import repeat_words
@@ -90,7 +90,9 @@ def test_caldav_queries_leave_excluded_days_out(dav):
 @pytest.mark.parametrize("exrule", EXRULES)
 def test_a_split_leaves_the_same_days_out(viewer, exrule):
     event, before = imported(viewer, exrule), starts(viewer)
-    edit_in_scope(viewer, event.id, before[3].astimezone(UTC), Scope.FOLLOWING, None, title="New")
+    edit_in_scope(
+        viewer, event.id, before[3].astimezone(UTC), EditScope.FOLLOWING, None, title="New"
+    )
     assert starts(viewer) == before
 
 
@@ -98,7 +100,7 @@ def test_a_split_leaves_the_same_days_out(viewer, exrule):
 def test_the_exclusions_move_with_their_series(viewer, delay):
     event, before = imported(viewer, "FREQ=MONTHLY;BYDAY=1MO", "FREQ=WEEKLY"), starts(viewer)
     times = dict.fromkeys(["start_utc", "end_utc"], event.start_utc + delay)
-    edit_in_scope(viewer, event.id, event.start_utc, Scope.ALL, None, **times)
+    edit_in_scope(viewer, event.id, event.start_utc, EditScope.ALL, None, **times)
     assert starts(viewer)[:8] == [start + delay for start in before[:8]]
 
 

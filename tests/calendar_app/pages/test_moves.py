@@ -1,7 +1,7 @@
 import pytest
 
 from calendar_app.actions.events import create_event, edit_event, edit_occurrence
-from calendar_app.actions.scopes import Scope
+from calendar_app.actions.scopes import EditScope
 from calendar_app.repositories import calendars, events
 from nexus_site.core.use_case import use_case
 from nexus_site.lib.moments import format_moment
@@ -79,7 +79,7 @@ def test_an_occurrence_is_not_moved_until_its_scope_is_chosen(viewer, client):
     assert question["HX-Retarget"] == "#dialog"
     assert "Tue 23 Mar, 10:00–11:00" in question.text
     offered = [button["value"] for button in with_class(question, "button") if "name" in button]
-    assert offered == [Scope.THIS.value, Scope.FOLLOWING.value, Scope.ALL.value]
+    assert offered == [EditScope.THIS.value, EditScope.FOLLOWING.value, EditScope.ALL.value]
     viewer.refresh()
     assert shown(viewer) == before
 
@@ -87,9 +87,9 @@ def test_an_occurrence_is_not_moved_until_its_scope_is_chosen(viewer, client):
 @pytest.mark.parametrize(
     ("scope", "expected"),
     [
-        (Scope.THIS, ["03-22 09:00", "03-30 10:00", "04-05 09:00"]),
-        (Scope.FOLLOWING, ["03-22 09:00", "03-30 10:00", "04-06 10:00"]),
-        (Scope.ALL, ["03-23 10:00", "03-30 10:00", "04-06 10:00"]),
+        (EditScope.THIS, ["03-22 09:00", "03-30 10:00", "04-05 09:00"]),
+        (EditScope.FOLLOWING, ["03-22 09:00", "03-30 10:00", "04-06 10:00"]),
+        (EditScope.ALL, ["03-23 10:00", "03-30 10:00", "04-06 10:00"]),
     ],
 )
 def test_a_move_reaches_as_far_as_its_scope(viewer, client, scope, expected):
@@ -102,7 +102,7 @@ def test_a_move_reaches_as_far_as_its_scope(viewer, client, scope, expected):
 def test_a_changed_occurrence_is_drawn_with_the_version_of_its_series(viewer, client):
     series = weekly(viewer)
     edit_occurrence(viewer, series.id, series.start_utc, None, title="Pilates")
-    drag(client, "2027-03-23T09:00Z", "2027-03-23T10:00Z", scope=Scope.THIS.value)
+    drag(client, "2027-03-23T09:00Z", "2027-03-23T10:00Z", scope=EditScope.THIS.value)
     viewer.refresh()
     assert shown(viewer, days=7) == ["03-23 10:00 Pilates"]
 

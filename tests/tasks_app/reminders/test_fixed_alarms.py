@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from calendar_app.actions.scopes import Scope, edit_in_scope
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.event import Event
 from calendar_app.repositories import events
 from nexus_site.core.use_case import use_case
@@ -62,7 +62,7 @@ def test_it_moves_with_its_series(api, viewer, rung):
 def test_a_split_leaves_it_to_the_part_that_it_is_for(api, viewer, rung, day):
     path = path_of(api, viewer, DAILY, FIXED.replace("0322", f"03{day}"))
     cut = datetime(2027, 3, 23, 10, tzinfo=UTC)
-    edit_in_scope(viewer, path.partition("/")[2], cut, Scope.FOLLOWING, None, title="Later")
+    edit_in_scope(viewer, path.partition("/")[2], cut, EditScope.FOLLOWING, None, title="Later")
 
     assert len(api.ok("GET", "events")["items"]) == 2
     assert rung() == [f"{day}T09:30"]

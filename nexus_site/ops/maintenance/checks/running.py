@@ -1,10 +1,12 @@
 """Checks every account, while it is in use."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from nexus_site.core import intents
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
 from nexus_site.core.keys import revision_key, user_partition
@@ -16,7 +18,6 @@ from nexus_site.lib.moments import utc_now
 from nexus_site.ops.maintenance.backups.snapshot import is_user
 from nexus_site.ops.maintenance.checks import derived, files, timers
 from nexus_site.ops.maintenance.checks.findings import Finding, Suspicion, tried
-from nexus_site.ops.maintenance.checks.intents import stuck_intent
 from nexus_site.ops.maintenance.checks.survey import Survey
 from nexus_site.ops.maintenance.checks.timers import Timers
 from nexus_site.store import ABSENT, ConditionFailed, Contended, Item, Query
@@ -24,6 +25,9 @@ from nexus_site.store import ABSENT, ConditionFailed, Contended, Item, Query
 logger = logging.getLogger(__name__)
 
 _COUNTING_TRIES = 3
+
+# A request or a worker that is at it applies many steps in this time.
+WATCHED_FOR_SECONDS = 2
 
 
 def check_data(*, repair: bool = False, with_files: bool = True) -> Iterator[Finding]:
@@ -119,3 +123,20 @@ def _new_head(partition_key: str) -> Item:
     lost = range(last + 1, last + MOST_IN_HEAD + 1)
     page = LogPage.of([Change(revision=n, undo_id=n, items=(), **made) for n in lost])
     return Revision(number=page.last, recent=page.packed()).item(partition_key)
+
+
+def stuck_intent(user_id: str) -> str | None:
+    place = _place(user_id)
+    if place is None:
+        return None
+    time.sleep(WATCHED_FOR_SECONDS)
+    return place if _place(user_id) == place else None
+
+
+def _place(user_id: str) -> str | None:
+    """The sort key of the next step."""
+    intent_id = (table().get(revision_key(user_id)) or {}).get(intents.PENDING)
+    if intent_id is None:
+        return None
+    step = next(intents.steps_of(table(), user_partition(user_id), intent_id), None)
+    return str(step["SK"]) if step else f"{intents.TYPE}#{intent_id}"

@@ -1,7 +1,9 @@
 """Finds the occurrence that an address names, even after its series was split or moved."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 from calendar_app.actions.whole_series import existing_event
@@ -9,7 +11,11 @@ from calendar_app.event import Event, override_id
 from calendar_app.repositories import events
 from calendar_app.series import plain_occurrence
 from calendar_app.time_values import Move
+from nexus_site.core.reference import Target
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.links.actions import retarget
+from nexus_site.features.links.reading import lineage_of
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import Moment
 from nexus_site.lib.recurrence.budget import limited_work
@@ -92,3 +98,50 @@ def starts_after(
         return
     if day := nearest_day(master.rule, master.wall_start, moment.date()):
         yield master, datetime.combine(day, moment.time())
+
+
+def retarget_moved_links(work: Work, masters: Sequence[Event]) -> None:
+    """`masters` are the parts of a series as they were before this work moved any.
+
+    An address follows its series' moves by itself, unless another occurrence has taken its very
+    time, as when Monday and Wednesday become Wednesday and Friday.
+    """
+
+    @cache
+    def corrected(target: Target) -> Target:
+        if not target.recurrence_id:
+            return target
+        with suppress(NotFound):
+            series, occurrence = locate(work.committed, target.id, target.recurrence_id)
+            slot = occurrence.recurrence_id or occurrence.start_utc
+            if wanted := located_after(work, series, slot):
+                with suppress(NotFound):
+                    if _target(locate(work, target.id, target.recurrence_id)) == _target(wanted):
+                        return target
+                return _target(wanted)
+        return target
+
+    retarget(work, Event.TYPE, {master.id for master in masters}, corrected)
+
+
+def retarget_links_to_later_parts(work: Work, deleted: Event) -> None:
+    """Addresses lead through a part to those that were split from it, so they must now skip it."""
+    later_ids = [move.master_id for move in deleted.moves if move.master_id != deleted.id]
+    if not (later := events.find_many(work, later_ids)):
+        return
+    heir = min(later.values(), key=lambda master: master.wall_start)
+
+    def corrected(target: Target) -> Target:
+        if not target.recurrence_id:
+            return target.changed(id=heir.id) if target.id == deleted.id else target
+        with suppress(NotFound):
+            found = locate(work.committed, target.id, target.recurrence_id)
+            if found.series.id != deleted.id:
+                return _target(found)
+        return target
+
+    retarget(work, Event.TYPE, lineage_of(work, deleted), corrected)
+
+
+def _target(found: Located) -> Target:
+    return Target(type=Event.TYPE, id=found.series.id, recurrence_id=found.occurrence.recurrence_id)

@@ -1,0 +1,195 @@
+"""Notifies the user of an alarm, and snoozes it. The worker and the toast both use this."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from calendar_app.actions.lookup import Located, locate
+from calendar_app.actions.whole_series import existing_event
+from calendar_app.alarms.times import latest_alarm, next_alarm, ringing_order
+from calendar_app.event import Event, EventStatus
+from calendar_app.meetings import meeting_link
+from calendar_app.repositories import calendars, events
+from nexus_site.core.capabilities import Alerts, DueTimes
+from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import Kind, kind_of, uncounted
+from nexus_site.core.notifications import (
+    LATE_AFTER,
+    Notice,
+    Notification,
+    notify,
+    settle_notifications,
+    told_id,
+)
+from nexus_site.core.repository import Repository
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput, NotFound
+from nexus_site.lib.fields import AnyMoment, Instant
+from nexus_site.lib.ical.times import moment_text
+from nexus_site.lib.moments import Moment
+from nexus_site.reads.timeline import timeline_keys
+from nexus_site.store import Item
+from nexus_site.web import formats
+
+
+class AlarmTimes(DueTimes[Event]):
+    """A muted calendar's timers run on in silence, so that unmuting it has nothing to set up."""
+
+    raises_alerts = True
+
+    def next_due(self, viewer: Viewer, entity: Event, after: datetime) -> datetime | None:
+        """Never a time that has passed, whether before an import or while the worker was down."""
+        if not (entity.reminder_minutes or entity.is_recurring or entity.onward_overrides):
+            return None
+        alarm = next_alarm(entity, max(after, viewer.now), viewer.zone)
+        return alarm.at if alarm else None
+
+    def is_due(self, viewer: Viewer, entity: Event, instant: datetime) -> bool:
+        return latest_alarm(entity, instant, instant, viewer.zone) is not None
+
+    def on_due(self, work: Work, entity: Event, instant: datetime) -> None:
+        notify_of_latest(work, entity, instant)
+
+
+class Snooze(Entity):
+    """A snoozed alarm is kept apart from its event, which may be read-only."""
+
+    TYPE = "SNOOZE"
+
+    event_id: str
+    recurrence_id: AnyMoment | None = None
+    starts_at: AnyMoment
+    until: Instant
+
+
+class SnoozeRepository(Repository[Snooze]):
+    def index_keys(self, viewer: Viewer, entity: Snooze) -> Item:
+        """On the timeline, so that an open page knows when to look for the toast."""
+        return timeline_keys(viewer, entity.id, entity.until, entity.until)
+
+
+snoozes = SnoozeRepository(Snooze)
+
+
+class SnoozeTimes(DueTimes[Snooze]):
+    is_fixed = True
+    raises_alerts = True
+
+    def next_due(self, viewer: Viewer, entity: Snooze, after: datetime) -> datetime | None:
+        return entity.until if entity.until > after else None
+
+    def first_due(self, viewer: Viewer, entity: Snooze) -> datetime | None:
+        return entity.until
+
+    def pass_over(self, work: Work, entity: Snooze, through: datetime) -> None:
+        if entity.until <= through:
+            work.delete(entity)
+
+    def on_due(self, work: Work, entity: Snooze, instant: datetime) -> None:
+        work.delete(entity)
+        if found := live_occurrence(work, entity.event_id, entity.recurrence_id, entity.starts_at):
+            name = f"{moment_text(entity.starts_at)}_until_{moment_text(instant)}"
+            notify_of_alarm(work, found, instant, name)
+
+
+def _alert_context(
+    viewer: Viewer, entity: Event, notification: Notification
+) -> Mapping[str, Any] | None:
+    found = live_occurrence(viewer, entity.id, notification.recurrence_id, notification.starts_at)
+    if found is None:
+        return None
+    return {
+        "event": found.occurrence,
+        "reference": kind_of(entity).reference(
+            viewer, found.series, found.occurrence.recurrence_id
+        ),
+        "meeting": meeting_link(found.occurrence),
+    }
+
+
+def live_occurrence(
+    viewer: Viewer, event_id: str, recurrence_id: Moment | None, starts_at: Moment | None
+) -> Located | None:
+    """None if what was to start then has since gone, moved, or been cancelled or muted."""
+    try:
+        event = existing_event(viewer, event_id)
+        found = locate(viewer, event_id, recurrence_id) if recurrence_id else Located(event, event)
+        is_muted = calendars.get(viewer, found.series.calendar_id).alarms_muted
+    except (NotFound, InvalidInput):
+        return None
+    is_on = found.occurrence.status is not EventStatus.CANCELLED
+    return found if is_on and not is_muted and found.occurrence.start_utc == starts_at else None
+
+
+def notify_of_latest(work: Work, event: Event, since: datetime) -> None:
+    """One alarm stands for all that a series and its overrides have missed since then."""
+    series = events.find(work, event.master_id or "") if event.is_attached else event
+    if series is None or not series.shows(event):
+        return
+    members = [event]
+    if series.overridden and work.now - since > LATE_AFTER:
+        members = [series, *filter(series.shows, events.overrides_of(work, series.id))]
+    latest = (latest_alarm(each, since, max(since, work.now), work.zone) for each in members)
+    alarm = max(filter(None, latest), key=ringing_order, default=None)
+    if alarm and (found := live_occurrence(work, series.id, alarm.recurrence_id, alarm.start)):
+        # Named by the start, since a floating alarm has another instant in another zone.
+        notify_of_alarm(work, found, alarm.at, f"{moment_text(alarm.start)}_{alarm.minutes}")
+
+
+def notify_of_alarm(work: Work, found: Located, due_at: datetime, name: str) -> None:
+    series, event = found
+    if told_id(work, series, name, due_at):
+        return
+    if series.is_master or len(event.reminder_minutes) > 1:
+        settle_notifications(work, series)
+    reference = kind_of(series).reference(work, series, event.recurrence_id)
+    notice = Notice(
+        title=reference.title,
+        body=" · ".join(filter(None, (_start_words(event, work), event.location))),
+        url=reference.url,
+        recurrence_id=reference.recurrence_id,
+        starts_at=event.start_utc,
+        name=name,
+    )
+    notify(work, series, notice, due_at)
+
+
+def _start_words(event: Event, viewer: Viewer) -> str:
+    """Never "Today", since this may be read on another day."""
+    time = "all day" if event.is_all_day else formats.clock(event.start_utc, viewer)
+    return f"{formats.full_day(event.start_utc, viewer)}, {time}"
+
+
+def snooze_alarm(work: Work, alarm: Notification, until: datetime) -> None:
+    """An occurrence has one snooze, so a second takes the place of the first."""
+    if live_occurrence(work, alarm.item_id, alarm.recurrence_id, alarm.starts_at) is None:
+        raise InvalidInput("This event has since been moved, cancelled or muted.")
+    snooze = snoozes.find(work, _snooze_id(alarm)) or Snooze.checked(
+        id=_snooze_id(alarm),
+        event_id=alarm.item_id,
+        recurrence_id=alarm.recurrence_id,
+        starts_at=alarm.starts_at,
+        until=until,
+    )
+    work.save(snooze.changed(until=until))
+
+
+def end_snooze(work: Work, alarm: Notification) -> None:
+    if snooze := snoozes.find(work, _snooze_id(alarm)):
+        work.delete(snooze)
+
+
+def _snooze_id(alarm: Notification) -> str:
+    return f"{alarm.item_id}_{moment_text(alarm.starts_at or alarm.due_at)}"
+
+
+alarm_alerts = Alerts(
+    "calendar/alert.html",
+    _alert_context,
+    on_done=lambda work, event, alarm: end_snooze(work, alarm),
+    on_snooze=lambda work, event, alarm, until: snooze_alarm(work, alarm, until),
+)
+
+
+snooze_kind = Kind(snoozes, counts=uncounted, due=SnoozeTimes())
