@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
@@ -98,6 +98,15 @@ class _CodeGenerator(CodeGenerator):
         # A compiled template calls this name on each value that it prints, and on nothing else.
         self.writeline("escape = environment.printed")
 
+    def blockvisit(self, body: Iterable[nodes.Node], frame: Frame) -> None:
+        """A block yields its text whole, since each piece would pass through every layout."""
+        if frame.block is None or frame.buffer is not None:
+            super().blockvisit(body, frame)
+            return
+        self.buffer(frame)
+        super().blockvisit(body, frame)
+        self.writeline(f"yield concat({frame.buffer})")
+
 
 class _Environment(Environment):
     code_generator_class = _CodeGenerator
@@ -108,6 +117,10 @@ class _Environment(Environment):
         if type(value) is Markup or (type(value) is str and not _has_special(value)):
             return value
         return str(value) if type(value) is int else escape(value)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each render and each import copies these, which is slow from Jinja's `ChainMap`."""
+        return {**self.globals, **(d or {})}
 
     def compile(self, source: Any, name: Any = None, *args: Any, **kwargs: Any) -> Any:
         if isinstance(source, str) and (name or "").endswith(".html"):

@@ -22,6 +22,8 @@ class Share(NamedTuple):
 
 
 WHOLE = Share(0, 1, 1)
+# Most clusters are this small, and need no working out.
+_EVEN_SHARES = {1: [WHOLE], 2: [Share(0, 1, 2), Share(1, 1, 2)]}
 
 
 def lanes_for(intervals: Sequence[Interval]) -> list[int]:
@@ -41,8 +43,8 @@ def lanes_for(intervals: Sequence[Interval]) -> list[int]:
 def side_by_side(intervals: Sequence[Interval]) -> Iterator[Share]:
     """As `lanes_for`, with each interval widened over the lanes that are empty beside it."""
     for cluster in _clusters(intervals):
-        if len(cluster) == 1:
-            yield WHOLE
+        if len(cluster) in _EVEN_SHARES:
+            yield from _EVEN_SHARES[len(cluster)]
             continue
         lanes = lanes_for(cluster)
         members: list[list[Interval]] = [[] for _ in range(max(lanes) + 1)]

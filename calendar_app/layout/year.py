@@ -3,15 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, tzinfo
 from math import ceil
 from typing import NamedTuple
 
+from calendar_app.event import EventStatus
 from calendar_app.layout.periods import day_name
 from calendar_app.layout.placing import LocalEntry, localised
 from calendar_app.layout.time_axis import MINUTE
 from calendar_app.layout.weeks import week_number, weeks_of_month
-from nexus_site.core.entry import Entry
+from calendar_app.occurrences import EventRow
+from nexus_site.core.entry import Entry, EntrySource
 from nexus_site.lib.moments import DAY, Window, resolve
 from nexus_site.web.formats import duration
 
@@ -47,6 +49,27 @@ class SmallMonth(NamedTuple):
     first: date
     # Each week's number and days. None stands for a day of another month.
     weeks: list[tuple[int, list[ShadedDay | None]]]
+
+
+def split_plain(
+    rows: Iterable[EntrySource], zone: tzinfo
+) -> tuple[list[tuple[str, date, int]], list[EntrySource]]:
+    """The calendar, day and minutes of each plain event, and the rows that are anything else.
+
+    Most of a year is single events within one day and with no tags, which need no entries.
+    """
+    plain, others = [], []
+    for row in rows:
+        if isinstance(row, EventRow) and not (row.is_master or row.recurrence_id or row.tags):
+            start, end = row.start_utc, row.end_utc
+            if isinstance(start, datetime) and isinstance(end, datetime) and start.tzinfo:
+                day, length = start.astimezone(zone).date(), end - start
+                is_within_day = length.days == 0 and end.astimezone(zone).date() == day
+                if length and is_within_day and row.status != EventStatus.CANCELLED:
+                    plain.append((row.calendar_id, day, ceil(length.seconds / 60)))
+                    continue
+        others.append(row)
+    return plain, others
 
 
 def loads_of(entries: Iterable[Entry], window: Window) -> dict[date, Load]:

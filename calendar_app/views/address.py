@@ -1,9 +1,7 @@
 """The address of a view. Its query string goes along to every other day and view."""
 
-from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 from urllib.parse import urlencode
 
 from django.http import QueryDict
@@ -15,8 +13,7 @@ from nexus_site.web.reversing import day_url, url_of
 _ALL = "all"
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     view: View
     # None follows today, however long the page stays open.
     day: date | None = None
@@ -29,12 +26,13 @@ class Address:
         tag = query.get("tag", "").strip()[:MAX_TAG_LENGTH]
         return cls(view, day, tag, query.get("hours") == _ALL, query.get("rows") == _ALL)
 
-    @cached_property
+    @property
     def query(self) -> str:
         """With its question mark, or empty."""
+        if not (self.tag or self.all_hours or self.all_rows):
+            return ""
         parts = {"tag": self.tag, "hours": self.all_hours * _ALL, "rows": self.all_rows * _ALL}
-        query = urlencode({name: value for name, value in parts.items() if value})
-        return f"?{query}" if query else ""
+        return "?" + urlencode({name: value for name, value in parts.items() if value})
 
     @property
     def url(self) -> str:
@@ -44,20 +42,20 @@ class Address:
         return url_of(f"calendar:{route}") + self.query
 
     def on(self, day: date | None) -> Self:
-        return replace(self, day=day)
+        return self._replace(day=day)
 
     @property
     def with_hours_toggled(self) -> Self:
-        return replace(self, all_hours=not self.all_hours)
+        return self._replace(all_hours=not self.all_hours)
 
     @property
     def with_rows_toggled(self) -> Self:
-        return replace(self, all_rows=not self.all_rows)
+        return self._replace(all_rows=not self.all_rows)
 
     @property
     def unfolded(self) -> Self:
-        return replace(self, all_hours=True, all_rows=True)
+        return self._replace(all_hours=True, all_rows=True)
 
     @property
     def unfiltered(self) -> Self:
-        return replace(self, tag="")
+        return self._replace(tag="")

@@ -1,14 +1,13 @@
 """What the four views share: the entries that they draw, and the toolbar above them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
 from calendar_app.layout.periods import View, neighbours, period_of
 from calendar_app.views.address import Address
-from nexus_site.core.entry import Entry, LeftOut
+from nexus_site.core.entry import Entry, EntrySource, LeftOut
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
 from nexus_site.lib.tags import tag_key, tag_keys, with_tags
@@ -26,7 +25,16 @@ class Found(NamedTuple):
 
 
 def find_in(viewer: Viewer, window: Window, tag: str, most_frequent: int | None = None) -> Found:
-    rows = rows_near(viewer, window)
+    return find_among(viewer, rows_near(viewer, window), window, tag, most_frequent)
+
+
+def find_among(
+    viewer: Viewer,
+    rows: Iterable[EntrySource],
+    window: Window,
+    tag: str,
+    most_frequent: int | None = None,
+) -> Found:
     entries, left_out = agenda_of(viewer, rows, window, most_frequent=most_frequent)
     tags = frozenset[str]().union(*[entry.tags for entry in entries])
     if tag:
@@ -54,8 +62,8 @@ def render_view(
         "previous_url": address.on(previous).url,
         "next_url": address.on(following).url,
         "today_url": address.on(None).url,
-        "views": tuple(replace(address, view=view, day=focus) for view in View),
-        "filters": tuple(replace(address, tag=tag) for tag in tags),
+        "views": tuple(address._replace(view=view, day=focus) for view in View),
+        "filters": tuple(address._replace(tag=tag) for tag in tags),
         "left_out": found.left_out,
         "is_tag_absent": not found.left_out
         and tag_key(address.tag) not in {"", *tag_keys(found.tags)},

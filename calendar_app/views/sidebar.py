@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from calendar_app.layout.periods import View, day_and_month
+from calendar_app.layout.periods import WEEKDAYS, View, day_and_month
 from calendar_app.layout.weeks import week_holding, weeks_of_month
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.state import states_of
@@ -79,7 +79,7 @@ def _mini_month(
 
     context = {
         "month": month,
-        "initials": [f"{day:%a}"[0] for day in weeks[0]],
+        "initials": [WEEKDAYS[day.weekday()][0] for day in weeks[0]],
         "weeks": [(week[0] == week_start, list(map(link, week))) for week in weeks],
         "month_before_url": day_url("calendar:mini-month", month - DAY) + query,
         "month_after_url": day_url("calendar:mini-month", month + 31 * DAY) + query,

@@ -6,12 +6,14 @@ from django.views.decorators.http import require_safe
 
 from calendar_app.layout.periods import Period, View, period_of
 from calendar_app.layout.weeks import week_holding
-from calendar_app.layout.year import SHADES, Load, loads_of, small_months
+from calendar_app.layout.year import SHADES, Load, loads_of, small_months, split_plain
+from calendar_app.repositories import calendars
 from calendar_app.views.address import Address
-from calendar_app.views.frame import Found, find_in, render_view
+from calendar_app.views.frame import Found, find_among, render_view
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
+from nexus_site.reads.timeline import rows_near
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 
@@ -49,5 +51,13 @@ def show_year(request: UserRequest, day: date | None = None) -> HttpResponse:
 
 def _summarise(viewer: Viewer, year: Period, tag: str) -> _Summary:
     window = Window(year.first, year.days, viewer.zone)
-    found = find_in(viewer, window, tag)
-    return _Summary(loads_of(found.entries, window), found._replace(entries=()))
+    visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
+    plain, others = split_plain(rows_near(viewer, window), window.zone)
+    found = find_among(viewer, others, window, tag)
+    loads = loads_of(found.entries, window)
+    for calendar_id, day, minutes in () if tag else plain:
+        if calendar_id in visible and year.holds(day):
+            load = loads.get(day) or loads.setdefault(day, Load())
+            load.timed += 1
+            load.minutes += minutes
+    return _Summary(loads, found._replace(entries=()))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import cached_property
 
+from pydantic_core import to_jsonable_python
+
 # An instant (an aware datetime), a floating time (a naive one) or a whole day (a date).
 # Floating times and days mean the same wall-clock value wherever the user is.
 Moment = date | datetime
@@ -62,9 +64,9 @@ def format_moment(moment: Moment) -> str:
         return moment.isoformat()
     if moment.tzinfo is None:
         return moment.isoformat()[:_UP_TO_SECONDS]
-    utc = moment.astimezone(UTC)
-    # In two parts, since working out the offset to write takes as long as all the rest.
-    return f"{utc.date().isoformat()}T{utc.time().isoformat()[:8]}Z"
+    # A week writes hundreds of these, and `isoformat` takes over twice as long with a zone.
+    text: str = to_jsonable_python(moment.astimezone(UTC))
+    return text[:_UP_TO_SECONDS] + "Z"
 
 
 def resolve(moment: Moment, zone: tzinfo) -> datetime:

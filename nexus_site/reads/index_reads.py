@@ -31,14 +31,15 @@ def read_index(viewer: Viewer, index: Index, query: Query) -> Iterator[Item]:
     """The account's items that match, in the index's order. For showing, not for deciding."""
     changed = recently_changed(viewer)
     position = itemgetter(index.sort_attribute)
+    own = viewer.partition.key
     indexed = (
         viewer.noticed(item)
         for item in table().query_all(replace(query, index=index))
-        if item["PK"] == viewer.partition.key and Key.of(item) not in changed
+        if item["PK"] == own and not (changed and Key.of(item) in changed)
     )
     fresh = [item for item in changed.values() if item and _matches(item, index, query)]
     fresh.sort(key=position, reverse=query.descending)
-    return heapq.merge(indexed, fresh, key=position, reverse=query.descending)
+    return heapq.merge(indexed, fresh, key=position, reverse=query.descending) if fresh else indexed
 
 
 def _matches(item: Item, index: Index, query: Query) -> bool:

@@ -13,7 +13,6 @@ from nexus_site.dav.original_form import guards_for
 from nexus_site.lib.moments import Window
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.lists import Where
-from nexus_site.reads.decoding import RememberingDecoder
 from nexus_site.reads.followed_lists import FollowedList
 from nexus_site.reads.index_reads import read_index, read_range
 from nexus_site.reads.timeline import span_keys, timeline_keys
@@ -50,7 +49,6 @@ class Totals(NamedTuple):
 class TaskRepository(Repository[Task]):
     def __init__(self, entity_class: type[Task]) -> None:
         super().__init__(entity_class)
-        self._listed = RememberingDecoder(self.decode, capacity=500_000)
         self._open = FollowedList(
             self, self._read_open, lambda task: task.status.is_open, _place_on_board, 20_000
         )
@@ -67,7 +65,7 @@ class TaskRepository(Repository[Task]):
     def column(self, viewer: Viewer, status: Status, paging: Paging) -> Listing[Task]:
         """By priority, then in the dragged order."""
         items = read_index(viewer, _INDEX, paging.narrowed(Query(_partition(viewer, status))))
-        return paging.take((item[_INDEX.sort_attribute], self._listed(item)) for item in items)
+        return paging.take((item[_INDEX.sort_attribute], self.decode(item)) for item in items)
 
     def top_of(self, viewer: Viewer, status: Status, limit: int) -> list[Task]:
         """The start of a column, for showing. Cached until any task changes."""
@@ -156,7 +154,7 @@ class TaskRepository(Repository[Task]):
 
     def _read_open(self, viewer: Viewer) -> list[Task]:
         return [
-            self._listed(item)
+            self.decode(item)
             for status in Status
             if status.is_open and self.totals(viewer, status).tasks
             for item in read_range(viewer, Query(_partition(viewer, status), index=_INDEX))

@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 LOOK_EVERY_SECONDS = 3
 # Looking at every user takes at most one part in this many of the worker's time.
 _REST_TO_WORK = 50
+# While many users write, catching up less often leaves the cores to them. A search catches up too.
+_REST_TO_INDEXING, _LONGEST_REST_SECONDS = 20, 15
 
 
 def start_indexing() -> None:
@@ -42,6 +44,8 @@ class Indexer:
                 pause = max(LOOK_EVERY_SECONDS, _REST_TO_WORK * (time.thread_time() - started))
                 for user_id in behind:
                     self.index(user_id)
+                spent = time.thread_time() - started
+                pause = max(pause, min(_REST_TO_INDEXING * spent, _LONGEST_REST_SECONDS))
 
     def users_behind(self) -> list[str]:
         behind = []

@@ -5,16 +5,20 @@ from datetime import UTC, date, datetime, timedelta
 from math import ceil
 from random import Random
 
+from calendar_app.layout.periods import View, period_of
 from calendar_app.layout.year import loads_of
 from calendar_app.occurrences import EventRow
 from calendar_app.repositories import events
 from calendar_app.views.frame import find_in
+from calendar_app.views.year import _summarise
 from nexus_site.lib.moments import DAY, Window, format_moment, resolve
 from nexus_site.reads.agenda import by_day
 from nexus_site.reads.timeline import rows_near
 from tests.support.busy_calendar import busy_calendar
 from tests.support.effort import calls_made_by
 from tests.support.ical import import_file
+
+YEAR = period_of(View.YEAR, date(2027, 1, 1), 0)
 
 
 def year_of(viewer):
@@ -71,18 +75,16 @@ def test_events_weigh_what_their_entries_do(viewer, api):
                 if entry.end - entry.start < DAY:
                     length = min(entry.end, high) - max(entry.start, low)
                     minutes[day] += ceil(length.total_seconds() / 60)
-        loads = loads_of(entries, window)
+        loads = _summarise(viewer, YEAR, tag).loads
+        assert loads == loads_of(entries, window)
         assert {day: load.timed + load.untimed for day, load in loads.items()} == counts != {}
         assert Counter({day: load.minutes for day, load in loads.items()}) == minutes
 
 
 def test_a_plain_event_costs_a_few_calls(viewer, stranger):
     def calls(owner, count):
-        def weigh():
-            loads_of(find_in(owner, year_of(owner), "").entries, year_of(owner))
-
         import_file(owner, busy_calendar(count))
-        weigh()
-        return calls_made_by(weigh)
+        _summarise(owner, YEAR, "")
+        return calls_made_by(lambda: _summarise(owner, YEAR, ""))
 
     assert (calls(viewer, 210) - calls(stranger, 10)) / 200 < 50
