@@ -183,7 +183,7 @@ def _successors(moments: list[Moment], old: Event, new: Event) -> dict[Moment | 
 
 
 def _moved(moment: Moment, old: Event, new: Event, days: timedelta) -> Moment:
-    """So many days later, with its time of day changed as the start's was."""
+    """The moment moves by `days`, and its time of day changes as the start's did."""
     wall = wall_clock(old.as_recurrence_id(moment), old.zone) + days
     time_moved = new.wall_start - datetime.combine(new.wall_start, old.wall_start.time())
     return new.as_recurrence_id(wall if new.is_all_day else wall + time_moved)
@@ -214,7 +214,7 @@ def with_same_exclusions(
 
 
 def with_move_recorded(old: Event, new: Event) -> Event:
-    """So that notes follow as overrides do: on their date, or else as far as the start."""
+    """Notes then follow as overrides do: on their date, or else as far as the start."""
     if not (old.is_master and new.is_master):
         return new
     was, now = old.wall_start, new.wall_start

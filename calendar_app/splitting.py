@@ -33,7 +33,7 @@ class SplitPoint(NamedTuple):
 
 
 def cut_at(series: Series, occurrence: Event, zone: tzinfo) -> SplitPoint | None:
-    """By when occurrences take place, and not where the rule had them. None if none is so late.
+    """The cut goes by real starts, not the rule's. Returns None if no occurrence is so late.
 
     The occurrence may belong to another part of the series. `zone` is the viewer's.
     """
@@ -58,7 +58,7 @@ def cut_at(series: Series, occurrence: Event, zone: tzinfo) -> SplitPoint | None
 
 
 def part_before(series: Series, cut: SplitPoint) -> Series | None:
-    """None if nothing happens before the cut."""
+    """Returns None if nothing happens before the cut."""
     if not cut.staying:
         return _before(series, cut.since)
     master, last = series.master, cut.staying[-1]

@@ -88,7 +88,7 @@ def _merge(request: UserRequest, dispute: ChangedElsewhere, keep: Keep | None) -
         HTTPStatus.OK,
         base=dispute.base,
         was={name: theirs[name] for name in dispute.disputed},
-        # As differences, so that the editor can keep the cursor with its word.
+        # They go as differences, so that the editor can keep the cursor with its word.
         merged={name: whole_difference(typed[name], both[name]) for name in dispute.disputed},
     )
 

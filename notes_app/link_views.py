@@ -39,7 +39,7 @@ def make_task(request: UserRequest, note_id: str) -> HttpResponse:
 
 
 def task_buttons(viewer: Viewer, note: Note) -> dict[int, SafeString]:
-    """For `tickable`, by line."""
+    """Returns the buttons by line, as `tickable` takes them."""
     url = reverse("notes:make-task", args=[note.id])
     return {
         item.line: render_html("notes/make_task.html", {"item": item, "url": url})

@@ -32,7 +32,7 @@ class Removal(Value):
 
     # Single occurrences.
     slots: tuple[AnyMoment, ...] = ()
-    # Or else all from a cut on, which left the series with this rule.
+    # Or else it lost all from a cut on, which left the series with this rule.
     since: AnyMoment | None = None
     staying: tuple[AnyMoment, ...] = ()
     rule_left: str | None = None

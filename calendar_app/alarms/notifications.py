@@ -39,7 +39,7 @@ class AlarmTimes(DueTimes[Event]):
     raises_alerts = True
 
     def next_due(self, viewer: Viewer, entity: Event, after: datetime) -> datetime | None:
-        """Never a time that has passed, whether before an import or while the worker was down."""
+        """A time that passed before an import, or while the worker was down, is skipped."""
         if not (entity.reminder_minutes or entity.is_recurring or entity.onward_overrides):
             return None
         alarm = next_alarm(entity, max(after, viewer.now), viewer.zone)
@@ -65,7 +65,7 @@ class Snooze(Entity):
 
 class SnoozeRepository(Repository[Snooze]):
     def index_keys(self, viewer: Viewer, entity: Snooze) -> Item:
-        """On the timeline, so that an open page knows when to look for the toast."""
+        """A snooze is on the timeline, so that an open page knows when to poll."""
         return timeline_keys(viewer, entity.id, entity.until, entity.until)
 
 
@@ -111,7 +111,7 @@ def _alert_context(
 def live_occurrence(
     viewer: Viewer, event_id: str, recurrence_id: Moment | None, starts_at: Moment | None
 ) -> Located | None:
-    """None if what was to start then has since gone, moved, or been cancelled or muted."""
+    """Returns None if the occurrence has since gone, moved, or been cancelled or muted."""
     try:
         event = existing_event(viewer, event_id)
         found = locate(viewer, event_id, recurrence_id) if recurrence_id else Located(event, event)
@@ -133,7 +133,7 @@ def notify_of_latest(work: Work, event: Event, since: datetime) -> None:
     latest = (latest_alarm(each, since, max(since, work.now), work.zone) for each in members)
     alarm = max(filter(None, latest), key=ringing_order, default=None)
     if alarm and (found := live_occurrence(work, series.id, alarm.recurrence_id, alarm.start)):
-        # Named by the start, since a floating alarm has another instant in another zone.
+        # The start names it, since a floating alarm has another instant in another zone.
         notify_of_alarm(work, found, alarm.at, f"{moment_text(alarm.start)}_{alarm.minutes}")
 
 
@@ -156,7 +156,7 @@ def notify_of_alarm(work: Work, found: Located, due_at: datetime, name: str) -> 
 
 
 def _start_words(event: Event, viewer: Viewer) -> str:
-    """Never "Today", since this may be read on another day."""
+    """The day is never "Today", since this may be read on another day."""
     time = "all day" if event.is_all_day else formats.clock(event.start_utc, viewer)
     return f"{formats.full_day(event.start_utc, viewer)}, {time}"
 

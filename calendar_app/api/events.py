@@ -200,7 +200,7 @@ def list_occurrences(request: ApiRequest, params: Query[OccurrenceParams]) -> Ht
     viewer, window = request.viewer, params.window(request.viewer.zone)
     near = [row for row in rows_near(viewer, window) if isinstance(row, EventRow)]
     if params.calendar_id:
-        # Before expanding, so that other calendars do not count towards the limit.
+        # This comes before expanding, so that other calendars do not count towards the limit.
         near = in_calendars(near, {calendars.get(viewer, params.calendar_id).id})
     entries, left_out = agenda_of(viewer, near, window, with_hidden=True)
     items = [entry.as_json() for entry in entries if not entry.is_cancelled]

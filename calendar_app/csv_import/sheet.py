@@ -45,7 +45,7 @@ class RowTimes(NamedTuple):
 
     @property
     def has_open_end(self) -> bool:
-        """Whether an all-day end could be the last day or the day after. 23:59 leaves no doubt."""
+        """An all-day end may be the last day or the day after, unless it is at 23:59."""
         is_bare = self.ends_at_midnight or not isinstance(self.end, datetime)
         return is_bare and _day(self.end or self.start) > _day(self.start)
 

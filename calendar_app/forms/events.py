@@ -172,7 +172,7 @@ class EditEventForm(EventForm, EditForm):
 
     @property
     def event_fields(self) -> dict[str, Any]:
-        """Only what changed: a time left alone keeps its seconds and its side of a clock change."""
+        """A time that was left alone keeps its seconds and its side of a clock change."""
         changes = self.changes
         if TIME_FIELDS.isdisjoint(changes):
             return changes

@@ -24,7 +24,7 @@ def _is_clash(error: BaseException) -> bool:
 
 
 def rerun_on_clash(action: Callable[P, R]) -> Callable[P, R]:
-    """For an action that reads, decides, and ends in one write conditional on what it read."""
+    """The action reads, decides, and ends in one write conditional on what it read."""
 
     # tenacity's decorator is not used, as each call clears counts that other threads are using.
     @wraps(action)

@@ -75,7 +75,7 @@ def holder_of(token: str, channel: str = "api") -> Holder | None:
 
 
 def of_user(user_id: str) -> list[Token]:
-    """Newest first."""
+    """The newest token comes first."""
     tokens = map(Token.model_validate, _items(user_id))
     return sorted(tokens, key=lambda token: token.id, reverse=True)
 
@@ -88,7 +88,7 @@ def revoke(user_id: str, token_id: str) -> None:
 
 
 def remove_ended(user: User) -> None:
-    """Only tidies: they stopped working with the change of password."""
+    """This only tidies, since they stopped working with the change of password."""
     for item in _items(user.id):
         if _has_ended(item, user):
             table().delete(Key.of(item))

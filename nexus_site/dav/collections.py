@@ -33,7 +33,7 @@ class Description:
 @dataclass(frozen=True)
 class Collection:
     source: "Source"
-    # Never reused, and part of keys: a calendar's id, or a word such as "tasks".
+    # It is part of keys, and never reused: a calendar's id, or a word such as "tasks".
     id: str
     # Its segment of the address.
     name: str
@@ -42,7 +42,7 @@ class Collection:
     is_read_only: bool = False
     # Whatever its members depend on that the change log does not show. A new one ends all tokens.
     stamp: str = ""
-    # For a collection whose members the registered forms do not give.
+    # These give the members of a collection that the registered formats do not serve.
     own_forms: tuple["Form", ...] = ()
 
     @property
@@ -70,7 +70,7 @@ class Collection:
 class Source(ABC):
     """Its writes are called with a `Viewer`, and run use cases of their own."""
 
-    # Whether MKCALENDAR comes here. True of one source.
+    # MKCALENDAR goes to the one source that sets this.
     can_create: ClassVar[bool] = False
     # The components that `delete` takes with a collection. Their forms remove the others first.
     deletes: ClassVar[tuple[str, ...]] = ("VEVENT",)
@@ -86,7 +86,7 @@ class Source(ABC):
         raise Forbidden("Calendars cannot be made here.")
 
     def description_of(self, viewer: Viewer, collection: Collection) -> Description:
-        """For a source that must read it, which only PROPFIND and PROPPATCH wait for."""
+        """A source may read it here, since only PROPFIND and PROPPATCH wait for it."""
         return collection.description
 
     @abstractmethod
@@ -119,12 +119,12 @@ class Form(ABC):
     def find_many(
         self, viewer: Viewer, collection: Collection, names: Sequence[str]
     ) -> dict[str, Resource]:
-        """Those that exist, by name. Given a `Work`, it reads the table and never an index."""
+        """Returns those that exist, by name. Given a `Work`, it reads no index."""
 
     def candidates(
         self, viewer: Viewer, collection: Collection, start: datetime | None, end: datetime | None
     ) -> Iterable[Resource]:
-        """At least the members that overlap these instants, each once. None is an open end."""
+        """Gives at least the members that overlap these instants, once each. None is open."""
         return self.every(viewer, collection)
 
     def overlapping(
@@ -163,7 +163,7 @@ class Form(ABC):
         raise ReadOnly
 
     def is_stored_as_sent(self, work: Work, resource: Resource, upload: PutBody) -> bool:
-        """Whether the member that `store` has just made means what the upload does."""
+        """Says whether the member that `store` has just made means what the upload does."""
         return False
 
     def remove(self, work: Work, collection: Collection, resource: Resource) -> None:

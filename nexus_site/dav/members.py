@@ -68,7 +68,7 @@ def copy_or_move(request: DavRequest) -> HttpResponse:
 
 @use_case
 def _store(work: Work, /, request: DavRequest, upload: PutBody) -> bool:
-    """Whether the member is new."""
+    """Returns whether the member is new."""
     name, collection = request.address.member, _receiving(work, request.address)
     form = _form(collection, upload.component)
     current = collection.find(work, name)
@@ -98,7 +98,7 @@ def _remove(work: Work, /, request: DavRequest) -> None:
 
 @use_case
 def _transfer(work: Work, /, request: DavRequest, address: DavPath) -> bool:
-    """Whether the destination is new."""
+    """Returns whether the destination is new."""
     is_move, name = request.http.method == "MOVE", address.member
     origin, member = _subject(work, request)
     if is_move and origin.is_read_only:
@@ -122,7 +122,7 @@ def _transfer(work: Work, /, request: DavRequest, address: DavPath) -> bool:
 def _stored_with_files(
     work: Work, form: Form, place: Collection, name: str, upload: PutBody, current: Resource | None
 ) -> bool:
-    """Whether the item holds it all. What it has no room for becomes its files."""
+    """Returns whether the item holds it all. What it has no room for becomes its files."""
     entries, parts = set_apart(work, upload.uid, upload.entries)
     form.store(work, place, name, replace(upload, entries=entries), current)
     member = place.find(work, name) if parts else None

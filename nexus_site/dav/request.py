@@ -99,7 +99,7 @@ class DavRequest:
 
     @cached_property
     def _xml_body(self) -> bytes:
-        """Kept, since a read that a commit overtakes is answered again."""
+        """The body is kept, since a read that a commit overtakes is answered again."""
         return self.body(markup.MAX_XML_BYTES)
 
     def xml(self, *roots: str) -> Element | None:

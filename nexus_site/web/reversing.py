@@ -22,12 +22,12 @@ def url_of(route: str, *args: Hashable) -> str:
 
 
 def item_url(route: str, entity_id: str) -> str:
-    """For a route that takes only an id. Ids hold nothing that a URL must escape."""
+    """The route takes only an id. Ids hold nothing that a URL must escape."""
     return url_of(route, _ANY_ID).replace(_ANY_ID, entity_id)
 
 
 def day_url(route: str, day: date) -> str:
-    """For a route that takes only a date."""
+    """The route takes only a date."""
     return url_of(route, date.max).replace(_ANY_DAY, day.isoformat())
 
 

@@ -93,7 +93,7 @@ def as_chips(times: Iterable[QuickTime], viewer: Viewer) -> list[tuple[str, date
 
 
 def next_whole_hour(viewer: Viewer) -> datetime:
-    """On the user's clock."""
+    """The hour is on the user's clock."""
     return wall_clock(viewer.now + HOUR, viewer.zone).replace(minute=0, second=0, microsecond=0)
 
 

@@ -29,7 +29,7 @@ class ZipAttachments:
         return note.links.file(member.path, key, shown, is_embedded=is_embedded)
 
     def add_to(self, plan: Plan) -> None:
-        """After the notes, which must exist before a file can belong to them."""
+        """Call this after the notes, which must exist before a file can belong to them."""
         for key, member in self._members.items():
             if fault := _fault(member):
                 plan.problems.append(f"The file “{member.path.name}” was left out. {fault}")
@@ -40,7 +40,7 @@ class ZipAttachments:
 
 
 def _fault(member: Member) -> str:
-    """Known beforehand, so that no note is left pointing at nothing."""
+    """A fault is found beforehand, so that no note is left pointing at nothing."""
     if member.size > MAX_FILE_BYTES:
         return f"It is over the limit of {MAX_FILE_BYTES // 2**20} MB."
     return "" if member.size else "It is empty."

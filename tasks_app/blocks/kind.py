@@ -79,7 +79,7 @@ def block_entry(block: TimeBlock, task: Task) -> Entry:
 
 
 def tasks_of(viewer: Viewer, shown: Sequence[TimeBlock]) -> dict[str, Task]:
-    """Cached until a task changes, so that blocks add no read to a week."""
+    """They are cached until a task changes, so that blocks add no read to a week."""
     task_ids = frozenset(block.task_id for block in shown)
     if isinstance(viewer, Work):
         # What it has saved so far may never commit.
@@ -89,7 +89,7 @@ def tasks_of(viewer: Viewer, shown: Sequence[TimeBlock]) -> dict[str, Task]:
 
 
 def save_sample_blocks(work: Work) -> None:
-    # In order of creation, so a sample takes the place of an older task with the same title.
+    # Tasks come oldest first, so a sample replaces an older task of the same title.
     by_title = {task.title: task for task in tasks.every(work)}
     for title, days in _DAYS.items():
         task = by_title[title]

@@ -125,7 +125,7 @@ def _file(viewer: Viewer, entities: Sequence[Entity]) -> bytes:
 
 
 def uid_of(type_name: str, entity_id: str) -> str:
-    """Never the UID of a task's VTODO, since some clients keep one list of UIDs for an account."""
+    """It differs from the VTODO's, since some clients keep one list of UIDs for an account."""
     return f"{type_name.lower()}-{entity_id}"
 
 

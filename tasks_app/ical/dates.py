@@ -86,7 +86,7 @@ def _moved(
 
 
 def _delay(old: Moment, new: Moment, zone: tzinfo) -> timedelta:
-    """On the user's clock, so that 09:00 stays 09:00. A date has no time of day to pass on."""
+    """The user's clock counts, so that 09:00 stays 09:00. A date has no time to pass on."""
     if is_day(old) or is_day(new):
         return local_date(new, zone) - local_date(old, zone)
     return wall_clock(new, zone) - wall_clock(old, zone)

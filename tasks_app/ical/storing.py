@@ -100,7 +100,7 @@ def _update(work: Work, task: Task, sent: Todo, original: Original, parent_id: s
 
 
 def _changes(work: Work, task: Task, sent: Todo) -> dict[str, Any]:
-    """Only what differs from what the client was given, which is often less than the task knows."""
+    """Compares with what the client was given, which is often less than the task knows."""
     zones = (task.ical or Original()).zones()
     given = read_todo(work, write_todo(work, task, ZonesInUse()), zones)
     changes = {

@@ -98,7 +98,7 @@ def shown_moment(text: str, zone: tzinfo) -> str:
 
 
 def each_of(kind: type[P], noun: str, given: list[Any], problems: list[str]) -> list[P]:
-    """In the board's order."""
+    """They come in the board's order."""
     parts = []
     for number, each in enumerate(given, 1):
         try:
@@ -161,7 +161,7 @@ def status_of_list(name: str) -> Status:
 
 
 def status_notes(list_names: list[str]) -> list[str]:
-    """For the preview."""
+    """The preview shows these."""
     notes = []
     for status in (Status.IN_PROGRESS, Status.COMPLETED):
         if names := ", ".join(f"“{each}”" for each in list_names if status_of_list(each) is status):

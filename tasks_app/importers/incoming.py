@@ -101,7 +101,7 @@ class IncomingItem:
     def mark(self, status: Status, completed_at: datetime | None, now: datetime) -> None:
         self.fields |= {"status": status, "completed_at": completed_at}
         if status is Status.COMPLETED:
-            # Or the worker would archive it at once, and the import could not be undone.
+            # Otherwise the worker would archive it at once, and the import could not be undone.
             self.fields["unarchived_at"] = now
 
     def as_project(self, key: str, sections: Iterable[str]) -> Record:
@@ -218,7 +218,7 @@ def remind_with(
 
 
 def reminder_records(viewer: Viewer, task: IncomingItem, task_record: Record) -> list[Record]:
-    """To follow the task's own record. A finished task has none."""
+    """These follow the task's own record. A finished task has none."""
     distinct = {each.name: each for each in task.reminders if task.fields["status"].is_open}
     return [_record(viewer, each, task, task_record) for each in distinct.values()]
 

@@ -20,7 +20,7 @@ class Comment(NamedTuple):
 
 
 def link(name: str, address: str) -> str:
-    """Only the name, unless the address is on the web. Nothing is ever fetched from it."""
+    """Gives only the name, unless the address is on the web. Nothing is ever fetched from it."""
     shown, address = literal(name or address or "Attachment"), address.strip()
     if not _WEB_ADDRESS.match(address):
         return shown

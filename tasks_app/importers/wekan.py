@@ -278,12 +278,12 @@ class WekanChecklist(WekanDocument):
 class WekanAttachment(WekanDocument):
     card_id: Text = ""
     url: Text = ""
-    # In base64.
+    # The file is in base64.
     file: str = ""
 
 
 def _cards(board: WekanBoard, list_ids: list[str], problems: list[str]) -> dict[str, WekanCard]:
-    """By id, list by list. A subtask on this same board is in the file twice."""
+    """Returns the cards by id, list by list. A subtask on this same board is in the file twice."""
     places = {id_: place for place, id_ in enumerate(list_ids)}
     cards = each_of(WekanCard, "Card", board.cards, problems)
     cards += each_of(WekanCard, "Subtask", board.subtask_items, problems)

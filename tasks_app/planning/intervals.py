@@ -19,7 +19,7 @@ _QUARTER_MINUTES = QUARTER // MINUTE
 
 
 class Interval(NamedTuple):
-    """In UTC, so that its length is right when the clocks change. The end is exclusive."""
+    """It is in UTC, so that its length is right when the clocks change. The end is exclusive."""
 
     start: datetime
     end: datetime
@@ -39,7 +39,7 @@ def quarter_after(instant: datetime) -> datetime:
 
 
 def joined(spans: Iterable[Interval]) -> list[Interval]:
-    """In order, with those that touch as one, and without the empty ones."""
+    """Sorts them, joins those that touch, and drops the empty ones."""
     result: list[Interval] = []
     for span in sorted(span for span in spans if span.start < span.end):
         if result and span.start <= result[-1].end:
@@ -74,7 +74,7 @@ def _around(span: Interval, holes: Iterable[Interval]) -> Iterator[Interval]:
 def earliest_pieces(
     minutes: int, free: Sequence[Interval], after: datetime, least: int
 ) -> list[Interval]:
-    """As much of the work as fits, rounded up to a quarter hour."""
+    """Places as much of the work as fits, rounded up to a quarter hour."""
     left, after = ceil(minutes / _QUARTER_MINUTES) * _QUARTER_MINUTES, quarter_after(after)
     pieces: list[Interval] = []
     shortest = min(least, left) * MINUTE

@@ -25,7 +25,7 @@ class Need:
     deadline: datetime | None = None
     # The open tasks that must be finished first. Each has a need of its own.
     waits_for: tuple[str, ...] = ()
-    # From the first to the last of the blocks that it already has ahead.
+    # This runs from the first to the last of the blocks that it already has ahead.
     booked: Interval | None = None
     # It has more work than this plan covers, so nothing can be planned to follow it.
     is_partial: bool = False
@@ -86,7 +86,7 @@ class PartialPlan:
         return self.finishes.get(task_id, NEVER)
 
     def place(self, need: Need, least: int) -> None:
-        """As early as it may go, in pieces no shorter than `least`."""
+        """The work goes as early as it may, in pieces no shorter than `least`."""
         awaited = map(self.finishes.get, need.waits_for, repeat(NEVER))
         unblocked = max(awaited, default=None)
         ready_at = max(need.not_before, unblocked or need.not_before)

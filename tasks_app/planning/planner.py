@@ -102,7 +102,7 @@ class _Planner:
     def _with_due(
         self, due: Sequence[_Due], chain: set[str], aim: datetime, empty: PartialPlan
     ) -> list[_Due] | None:
-        """None if sums alone show that the chain cannot end by then, which spares a trial."""
+        """Returns None with no trial if sums alone show that the chain cannot end by then."""
         earlier = [each for each in due if each.by < aim]
         later = list(due[len(earlier) :])
         if not later or later[0].by > aim:

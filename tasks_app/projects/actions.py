@@ -90,7 +90,7 @@ def _trash_some(work: Work, job: Job, task_ids: Sequence[str]) -> Job:
 
 @use_case
 def _trash_files(work: Work, job: Job) -> None:
-    """After the tasks, since a file that one of them also has would stay."""
+    """This runs after the tasks, since a file that one of them also has would stay."""
     if not _is_undone(work, job):
         project = Target(type=Project.TYPE, id=job.params["project_id"])
         dispose_of_files(work, project, Fate.TRASH, None)

@@ -32,7 +32,7 @@ class DoneOutOf(NamedTuple):
 
 
 class OutlineSection(NamedTuple):
-    # Empty for the tasks that stand above every section.
+    # The name is empty for the tasks that stand above every section.
     name: str
     rows: list[OutlineRow]
     share: DoneOutOf
@@ -79,7 +79,7 @@ class ProjectOutline:
 
 class ProgressTotals(NamedTuple):
     tasks: DoneOutOf
-    # Of the tasks that have an estimate.
+    # This counts the tasks that have an estimate.
     minutes: DoneOutOf
 
     @classmethod

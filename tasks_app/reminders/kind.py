@@ -93,11 +93,11 @@ class ReminderTimes(DueTimes[Reminder]):
     raises_alerts = True
 
     def first_due(self, viewer: Viewer, entity: Reminder) -> datetime | None:
-        """Even if that is past: `on_due` knows whether it has fired."""
+        """The time may be past, since `on_due` knows whether it has fired."""
         return None if entity.is_finished else resolve(entity.due, viewer.zone)
 
     def next_due(self, viewer: Viewer, entity: Reminder, after: datetime) -> datetime | None:
-        """Never a time that has passed, since one firing stands for all that were missed."""
+        """Past times are skipped, since one firing stands for all that were missed."""
         after = max(after, viewer.now)
         moment, nag = entity.next_after(after, viewer.zone), entity.latest_nag(after, viewer.zone)
         times = [resolve(moment, viewer.zone)] if moment else []

@@ -69,7 +69,7 @@ def edit_task(
 
 
 def _check(work: Work, task: Task, before: Task) -> None:
-    """Only what has changed, so that the passing of time never stands in the way of an edit."""
+    """Checks only what has changed, so that the passing of time never blocks an edit."""
     changed = set(task.fields_differing_from(before))
     if changed & {"start_utc", "due_utc"}:
         task.check_dates(work.zone)

@@ -101,7 +101,7 @@ def _drawn(card: Card) -> str:
 
 
 def label_color(label: str) -> Color:
-    """From the name alone, so a label looks the same everywhere with nothing stored."""
+    """The name alone decides, so a label looks the same everywhere with nothing stored."""
     return _LABEL_COLORS[crc32(label.casefold().encode()) % len(_LABEL_COLORS)]
 
 

@@ -35,7 +35,7 @@ def blockers(viewer: Viewer, tasks: Iterable[Task]) -> defaultdict[str, list[Tas
 
 
 def dependencies_of(viewer: Viewer, task: Task) -> list[Task]:
-    """Open or not. The id of a deleted one stays in `depends_on`, so that Undo mends the tie."""
+    """Finished ones count too. A deleted one's id stays in `depends_on`, for Undo's sake."""
     found = repository.find_many(viewer, task.depends_on)
     return [found[id_] for id_ in task.depends_on if id_ in found]
 

@@ -67,7 +67,7 @@ def check_parent(viewer: Viewer, task: Task) -> None:
 
 
 def ancestor_ids(viewer: Viewer, task: Task) -> list[str]:
-    """From its parent upwards. The id of a deleted parent stays, so that Undo mends the tie."""
+    """The parent comes first. A deleted parent's id stays, so that Undo mends the tie."""
     ids: list[str] = []
     each: Task | None = task
     while each and each.parent_id and each.parent_id not in ids:

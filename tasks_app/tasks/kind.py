@@ -75,7 +75,7 @@ class TaskTimeline(Timeline[Task]):
 
 class TaskTimes(DueTimes[Task]):
     def first_due(self, viewer: Viewer, entity: Task) -> datetime | None:
-        """Even if that is past, as it can be once the archive delay is shortened."""
+        """The time may be past, once the archive delay is shortened."""
         return changes_by_itself_at(viewer, entity)
 
     def is_due(self, viewer: Viewer, entity: Task, instant: datetime) -> bool:

@@ -16,7 +16,7 @@ from tasks_app.tasks.task import Task
 
 
 def follow_up(work: Work, task: Task, new_rank: Callable[[], str]) -> Task:
-    """For a task that is completed now, and unsaved. Returns it with its `next_task_id`.
+    """The task is completed now, and unsaved. Returns it with its `next_task_id`.
 
     The next task is saved in the same commit that records it, so there is only ever one.
     """
@@ -66,7 +66,7 @@ def _is_followed(work: Work, task: Task) -> bool:
 
 
 def _subtasks(work: Work, parent_id: str) -> list[Task]:
-    """As this work has left them, with the next task of any that it has just completed."""
+    """Returns them as this work has left them, with the successor of any that it completed."""
     found = tasks.find_many(work, catalogue.ids(work, Task, {PARENT: parent_id}))
     found |= tasks.find_many(work, {t.next_task_id for t in found.values() if t.next_task_id})
     return [found[id_] for id_ in sorted(found) if found[id_].parent_id == parent_id]
@@ -107,7 +107,7 @@ def _same_round(work: Work, awaited_id: str, task: Task, following: Task) -> str
 
 
 def _lead(work: Work, task: Task, other: Task) -> timedelta:
-    """By how many days the one is scheduled after the other."""
+    """Returns by how many days the one is scheduled after the other."""
     first, second = (repeats.as_scheduled(each).when for each in (task, other))
     if first is None or second is None:
         return timedelta()

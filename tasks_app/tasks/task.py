@@ -25,7 +25,7 @@ MAX_DEPENDENCIES = 50
 
 
 class Status(StrEnum):
-    """In the order of the board's columns."""
+    """The members are in the order of the board's columns."""
 
     BACKLOG = "BACKLOG"
     IN_PROGRESS = "IN_PROGRESS"

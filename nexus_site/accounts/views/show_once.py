@@ -21,5 +21,5 @@ def show_once(
 
 
 def full_url(request: HttpRequest, path: str) -> str:
-    """Only for showing to the person who asked, since it can rest on their Host header."""
+    """Show this only to the person who asked, since it can rest on their Host header."""
     return f"{settings.NEXUS_URL}{path}" if settings.NEXUS_URL else request.build_absolute_uri(path)

@@ -24,7 +24,7 @@ _ADVICE = {
 
 @use_case
 def set_up(work: Work, /, channel: Channel, **fields: str) -> None:
-    """For the channels of which a user has one. A new one starts switched on."""
+    """A user has only one destination on these channels. A new one starts switched on."""
     known = destinations.find(work, channel) or NotificationDestination(
         id=channel.value, channel=channel
     )

@@ -35,7 +35,7 @@ class Failure(Value):
     reason: str
     since: Instant
     will_retry: bool = False
-    # Whether the page has told the user, which it does once until a message gets through.
+    # The page tells the user once, and not again until a message gets through.
     is_announced: bool = False
 
 
@@ -105,5 +105,5 @@ class Message:
 
     @property
     def link(self) -> str:
-        """Empty when the server does not know its public address."""
+        """The link is empty when the server does not know its public address."""
         return f"{settings.NEXUS_URL}{self.path}" if settings.NEXUS_URL else ""

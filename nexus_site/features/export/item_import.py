@@ -70,7 +70,7 @@ class ItemImporter(Maker):
 
 @contextmanager
 def naming_damage() -> Iterator[None]:
-    """For reading what entities keep as a client sent it, and so do not check themselves."""
+    """Entities do not check what they keep as a client sent it, so reading that can fail."""
     try:
         yield
     except (ArithmeticError, LookupError, SyntaxError, ValueError) as error:

@@ -32,7 +32,7 @@ class ExportManifest(Value):
     version: int = Field(ge=1)
     exported_at: Instant
     preferences: Preferences
-    # By type, the paths of the JSON arrays that hold its items.
+    # Each type has the paths of the JSON arrays that hold its items.
     parts: dict[str, list[str]]
     # The vaults and tables that its items were imported from.
     import_sources: list[KnownSource] = Field(default_factory=list)
@@ -43,7 +43,7 @@ def part_path(plural: str, number: int) -> str:
 
 
 def manifest_in(archive: Archive) -> Member | None:
-    """At the top, or in the one folder that unpacking it and zipping it again adds."""
+    """It lies at the top, or in the one folder that unpacking it and zipping it again adds."""
     found = (each for each in archive.members if each.path.name == MANIFEST)
     manifest = min(found, key=lambda member: len(member.path.parts), default=None)
     return manifest if manifest and len(manifest.path.parts) <= 2 else None
@@ -71,7 +71,7 @@ class ExportContents:
             yield from ((path, place, item) for place, item in enumerate(self._part(path)))
 
     def item(self, path: str, place: int) -> Item:
-        """As this release would have exported it."""
+        """Returns the item as this release would have exported it."""
         item = self._part(path)[place]
         return self._upgraded.get(item["id"], item)
 

@@ -41,13 +41,13 @@ class FileRepository(Repository[File]):
         return catalogue.count(viewer, File, vars(wanted))
 
     def attached_to(self, viewer: Viewer, target: Target) -> list[File]:
-        """In the order of their dates. It reads nothing for a user who has no files."""
+        """Files come in order of date. This reads nothing for a user who has no files."""
         if not viewer.revision.count(File.TYPE):
             return []
         return catalogue.every(viewer, File, {"attached_to": target.id})
 
     def of_item(self, viewer: Viewer, item: Entity) -> list[File]:
-        """As `attached_to`, with the files of any series that the item was split from."""
+        """This adds to `attached_to` the files of any series that the item was split from."""
         kind = kind_of(item)
         ids = (kind.as_target(item).id, *sorted(lineage_of(viewer, item) - {item.id}))
         lists = (self.attached_to(viewer, Target(type=kind.type, id=id_)) for id_ in ids)

@@ -129,7 +129,7 @@ def sweep_timer(viewer: Viewer, file_id: str, delay: timedelta) -> Timer:
 
 @contextmanager
 def reaching_storage() -> Iterator[None]:
-    """For calls to the storage alone, whose back ends share no class of error."""
+    """Wrap only calls to the storage, whose back ends share no class of error."""
     try:
         yield
     except Refusal:

@@ -18,7 +18,7 @@ from nexus_site.store import Item
 
 
 def history_of(viewer: Viewer, entity: Entity) -> Iterator[HistoryEntry]:
-    """Newest first, and read only as far as it is taken. Changes are kept for 30 days."""
+    """The newest comes first, and each is read when it is taken. Changes are kept for 30 days."""
     kind, by_time = kind_of(entity), attrgetter("at")
     related = sorted(kind.history.related(viewer, entity), key=by_time, reverse=True)
     yield from merge(related, _changes(viewer, entity), key=by_time, reverse=True)

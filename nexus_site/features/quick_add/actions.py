@@ -80,7 +80,7 @@ def destination_mentioned(viewer: Viewer, text: str, type_name: str | None) -> N
 
 
 def _find(among: Iterable[Destination], text: str) -> tuple[Destination, tuple[int, int]] | None:
-    """By its whole title, the longest first, or by a word that begins only one title."""
+    """The longest whole title wins, or else a word that begins only one title."""
     offered = sorted(among, key=lambda each: -len(each.name))
     for each in offered:
         if found := re.search(rf"(?<!\S)\+{re.escape(each.name)}(?!\S)", text, re.IGNORECASE):

@@ -28,7 +28,7 @@ _DASH = "\N{EN DASH}"
 class Chip(NamedTuple):
     label: str
     icon: str = ""
-    # For a dot in place of the icon.
+    # A colour draws a dot in place of the icon.
     color: str = ""
     is_understood: bool = True
 
@@ -41,7 +41,7 @@ class QuickAddPreview:
     title: str
     # Where in the text the understood words are: (start, end), counted in code points.
     spans: tuple[tuple[int, int], ...]
-    # Whether Create should be the first choice, rather than a search result.
+    # If this is set, Create is the first choice, rather than a search result.
     is_confident: bool
     chips: tuple[Chip, ...]
     warning: str
@@ -51,7 +51,7 @@ class QuickAddPreview:
 
 
 def preview(viewer: Viewer, text: str, type_name: str | None = None) -> QuickAddPreview | None:
-    """None if the text is blank or too long, or the type is unknown."""
+    """Returns None if the text is blank or too long, or the type is unknown."""
     try:
         reading = understand(viewer, text, type_name, viewer.now)
     except InvalidInput:
@@ -139,7 +139,7 @@ def _period(viewer: Viewer, start: Moment, end: Moment | None, lead: str) -> Ite
         days = f"{formats.full_day(start, viewer)} {_DASH} {formats.full_day(last, viewer)}"
     yield Chip(lead + days, "calendar-days")
     if not is_day(start):
-        # As instants, so that a time which the clocks skip is shown as it will be.
+        # These are instants, so that a time which the clocks skip is shown as it will be.
         times = (resolve(moment, viewer.zone) for moment in (start, end) if moment)
         yield Chip(_DASH.join(formats.clock(each, viewer) for each in times), "clock")
     elif end:

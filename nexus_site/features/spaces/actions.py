@@ -122,7 +122,7 @@ def _delete_some(work: Work, job: Job, members: Sequence[Member] | None) -> Job:
 
 
 def _members(viewer: Viewer, space_id: str) -> list[Member]:
-    """With those that borrow the space. Holders come first, and take their parts with them."""
+    """Items that borrow the space count too. Holders come first, and take their parts along."""
     kinds = sorted(member_kinds(), key=lambda kind: not kind.container)
     return [(kind, id_) for kind in kinds for id_ in sorted(member_ids(viewer, space_id, [kind]))]
 

@@ -42,7 +42,7 @@ class DaySummary:
     labels: list[str]
     now: int | None
     planned_minutes: int
-    # Of the working hours that are left. None on a day off.
+    # This counts the working hours that are left, and is None on a day off.
     free_minutes: int | None
 
 

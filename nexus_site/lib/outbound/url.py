@@ -19,7 +19,7 @@ class OutboundUrl:
     scheme: str
     host: str
     port: int
-    # With the query.
+    # The path includes the query.
     path: str = field(repr=False)
     # "user:password", percent-encoded.
     credentials: str = field(default="", repr=False)
@@ -68,7 +68,7 @@ class OutboundUrl:
         return following
 
     def trusts(self, other: Self) -> bool:
-        """Whether credentials may go on to it: the same server, or its upgrade to HTTPS."""
+        """Credentials may go on only to the same server, or to its upgrade to HTTPS."""
         here, there = (self.scheme, self.port), (other.scheme, other.port)
         is_upgrade = (here, there) == (("http", 80), ("https", 443))
         return self.host == other.host and (here == there or is_upgrade)

@@ -100,7 +100,7 @@ def own_quota(request: UserRequest, user_id: str) -> HttpResponse:
 
 
 def set_quota(admin: User, user: User, size: int | None) -> None:
-    """In bytes. None gives them the default."""
+    """The size is in bytes. None gives them the default."""
     logged = admin_log.record(admin.name, AdminAction.SET_QUOTA, user.name)
     # Through the user's record, so that nothing is written for one who is being erased.
     users.change(user.id, lambda now: now, quota.setting_own(user.id, size), logged)

@@ -155,7 +155,7 @@ def _erase_files(folder: str, kept: Set[str]) -> None:
 
 
 def rung_through(table: Table, backed_up_at: datetime) -> datetime:
-    """Until when a worker may have run. Only the table that is being replaced can rule time out."""
+    """Returns until when a worker may have run. Only the replaced table can rule time out."""
     with using_table(table):
         last, now = heartbeat.last_beat(), utc_now()
     return min(last + heartbeat.EVERY, now) if last and last > backed_up_at else now

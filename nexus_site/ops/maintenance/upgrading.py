@@ -88,7 +88,7 @@ def rotate(table: Table) -> int:
 
 
 def report_of_lost(table: Table) -> Iterator[str]:
-    """For the operator. It has no line if every secret can be read."""
+    """The operator's report has no line if every secret can be read."""
     partitions = {item["PK"] for item in table.scan() if has_unreadable(item)}
     if not partitions:
         return

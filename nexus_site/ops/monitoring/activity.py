@@ -29,10 +29,10 @@ def _new_id() -> str:
 class Activity:
     # A route's pattern, or the sort of work.
     name: str
-    # Of a request.
+    # A request has these.
     method: str | None = None
     status: int | None = None
-    # Of the worker's work: how long after its due time each timer was taken up.
+    # The worker notes how long after its due time each timer was taken up.
     lags: list[float] = field(default_factory=list)
 
     id: str = field(default_factory=_new_id)
@@ -76,7 +76,7 @@ def note_call(call: Call) -> None:
 
 @lru_cache(maxsize=1024)
 def label_of(partition: str, index: Index | None = None) -> str:
-    """Such as `USER/17`, or `GSI1/4` for an index."""
+    """A label is like `USER/17`, or `GSI1/4` for an index."""
     if index:
         kind = index.partition_attribute.removesuffix("PK")
     else:

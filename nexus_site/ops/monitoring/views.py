@@ -14,7 +14,7 @@ from nexus_site.store import Key, StoreError
 @login_not_required
 @require_safe
 def scrape(request: HttpRequest) -> HttpResponse:
-    """For whoever has the metrics token. With none set, there is no such page."""
+    """Answer whoever has the metrics token. With none set, there is no such page."""
     if not settings.NEXUS_METRICS_TOKEN:
         raise Http404
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")

@@ -30,7 +30,7 @@ _WRITES_AN_ITEM = 20
 
 
 def handle_together(leases: Sequence[Lease]) -> None:
-    """For the timers of one user's entities. Those that fail together are then tried singly."""
+    """The timers are all one user's. Those that fail together are then tried singly."""
     with during(_activity("items", leases)):
         _handle_together(list(leases))
 

@@ -51,7 +51,7 @@ class Worker:
             while not self._stopping.is_set():
                 self._turn_and_sleep()
         finally:
-            # After an error too: nobody renews the leases now, so jobs must not carry on.
+            # Jobs stop after an error too, since nobody renews their leases now.
             self.stop()
             for lane in (self._items, *self._slow_lanes.values()):
                 lane.shutdown()

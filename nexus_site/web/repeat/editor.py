@@ -75,7 +75,7 @@ class Place(NamedTuple):
 
 
 def _number(label: str, most: int) -> forms.IntegerField:
-    # Not type="number": a browser would refuse the form over a control that is out of sight.
+    # With type="number", a browser would refuse the form over a control that is out of sight.
     widget = forms.TextInput({"inputmode": "numeric", "autocomplete": "off"})
     return forms.IntegerField(label=label, min_value=1, max_value=most, widget=widget)
 
@@ -147,7 +147,7 @@ class Controls(forms.Form):
 @dataclass(frozen=True)
 class Editor:
     name: str
-    # In its own zone, if it has one.
+    # The start is in its own zone, if it has one.
     shown_start: Moment
     opened_with: str
     rule_text: str
@@ -157,7 +157,7 @@ class Editor:
     # Why the controls make no rule.
     problem: str = ""
     place: Place | None = None
-    # Whether a month that is too short for the rule's day takes its last day instead.
+    # With this, a month that is too short for the rule's day takes its last day instead.
     keeps_month_ends: bool = False
 
     def given(self, data: QueryDict) -> Self:

@@ -38,7 +38,7 @@ class StartFields(NamedTuple):
     moves_series: str = ""
 
     def start_in(self, form: forms.BaseForm, today: date, series_day: date | None) -> Moment:
-        """As much of the start as makes sense: these fields report their own faults."""
+        """Reads as much of the start as makes sense, since its fields report their own faults."""
         values = (_value(form, name) for name in self)
         day, time, zone, is_all_day, other_day, other_time, moves_series = values
         if not day:
@@ -71,7 +71,7 @@ class RepeatField(forms.CharField):
     def show_occurrence(
         self, ruled: date, shown: date, first: date, onwards: Iterable[Moment]
     ) -> None:
-        """For a form that edits a series through one occurrence, and shifts the rule with it."""
+        """The form edits a series through one occurrence, and shifts the rule with it."""
         self.place = Place(ruled, shown, first, len(list(islice(onwards, LOOKED_AT))))
 
     def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:

@@ -136,7 +136,7 @@ class _Message:
         return self.links.file(PurePosixPath(file.name), self._key_of(file), is_embedded=True)
 
     def _key_of(self, file: MailAttachment) -> str:
-        """Without the item's type, so that a note and a task from one message share their files."""
+        """The key has no type, so that a note and a task from one message share their files."""
         return f"{self.source} {sha256(file.content).hexdigest()} {file.name}"
 
     def _file_record(self, key: str, file: MailAttachment) -> Record:

@@ -33,7 +33,7 @@ _COPY_MARKS = re.compile(r"(?:\W*\bcopy| ?\(\d+\)| \d|[ _-]*\d{4}-?\d\d-?\d\d[\d
 @dataclass
 class VaultFile:
     key: str
-    # From the vault's own folder.
+    # The path starts at the vault's own folder.
     path: PurePosixPath
     # None for a file that was not in a zip.
     member: Member | None = None
@@ -56,7 +56,7 @@ class VaultFile:
 class Vault:
     def __init__(self, entries: Sequence[VaultFile]) -> None:
         self._titles = Counter(fold_title(each.title) for each in entries if each.is_note)
-        # By every ending of its path, and then by alias. The least deep comes first.
+        # A file is found by any ending of its path, then by alias. The least deep comes first.
         self._by_ending: dict[str, VaultFile] = {}
         nearest_first = sorted(entries, key=lambda each: len(each.path.parts))
         self._twins: defaultdict[str, list[VaultFile]] = defaultdict(list)
@@ -98,7 +98,7 @@ def _folded(name: str) -> str:
 
 
 def shown_members(archive: Archive) -> list[Member]:
-    """Without `.obsidian`, `.trash`, `.git` and whatever else is hidden."""
+    """Leaves out `.obsidian`, `.trash`, `.git` and whatever else is hidden."""
     return [it for it in archive.members if not any(step[0] == "." for step in it.path.parts)]
 
 

@@ -55,7 +55,7 @@ _NAMES = {
     "section_order": "Column Order",
     "id": "taskId",
     "parent": "parentId",
-    # Known, and of no use here.
+    # These columns are known, and of no use here.
     "view_mode": "View Mode",
     "project_kind": "projectKind",
 }

@@ -178,7 +178,7 @@ class TodoistRowReader:
 class Content(NamedTuple):
     title: str
     labels: list[str]
-    # As Markdown. A title in Nexus is plain text, and cannot hold them.
+    # These are Markdown. A title in Nexus is plain text, and cannot hold them.
     links: list[str]
 
 

@@ -105,7 +105,7 @@ class Filter:
 
     @property
     def parameters(self) -> dict[str, list[str]]:
-        """As a query string holds it."""
+        """Returns the filter as a query string holds it."""
         return {
             "is": sorted(self.flags),
             "priority": sorted(map(str, self.priorities)),
@@ -122,7 +122,7 @@ class Order:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From `due` or `-due`. Anything else gives the board's order."""
+        """Reads `due` or `-due`. Anything else gives the board's order."""
         by = text.removeprefix("-")
         return cls(by, by != text) if by in SORT_KEYS else cls()
 

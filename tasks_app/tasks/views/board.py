@@ -114,7 +114,7 @@ def move_card(request: UserRequest, task_id: str) -> HttpResponse:
 
 
 def frame_context(board: Board, address: BoardUrl) -> dict[str, Any]:
-    """For what the board and the list have round them: the toolbar, chips and selection bar."""
+    """The board and the list share this for their toolbar, chips and selection bar."""
     return {
         "address": address,
         "usual_project": board.project_id or min(address.filter.project_ids, default=""),
