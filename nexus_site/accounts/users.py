@@ -15,7 +15,6 @@ from nexus_site.core.revision import SIGN_IN_STAMP, Revision
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.moments import format_moment, utc_now
-from nexus_site.reads.decoding import RememberingDecoder
 from nexus_site.store import ABSENT, Check, Delete, Item, Key, Put, Query, Write
 
 SITE_PARTITION = "SITE"
@@ -46,15 +45,11 @@ def named(name: str) -> User | None:
     return find(entry["userId"]) if entry else None
 
 
-# Every request reads its user, who seldom changes.
-_decode_user = RememberingDecoder(User.model_validate, capacity=300_000)
-
-
 def among(user_id: str, items: Mapping[Key, Item]) -> User | None:
     """The user from a batch read of `Viewer.keys`, if they may use Nexus."""
     if not all(key in items for key in Viewer.keys(user_id)):
         return None
-    user = _decode_user(items[user_key(user_id)])
+    user = User.model_validate(items[user_key(user_id)])
     return user if user.is_active else None
 
 

@@ -24,6 +24,7 @@ from nexus_site.lib.recurrence.rule import Rule, refusal
 SEARCH_YEARS = 200
 # An EXRULE can exclude everything, so a search gives up after this many starts in a row.
 MAX_RULED_OUT = 5000
+_MOST_DAYS_LOOKED_AT = 60
 SECOND = timedelta(seconds=1)
 END_OF_TIME = datetime(LAST_YEAR, 12, 30)
 
@@ -75,9 +76,10 @@ class Schedule:
         """A quick look at the days in UTC from `low` to `high`. False means that it may not be."""
         # A day in the zone can be the one before or after the day in UTC.
         low, high = low - DAY, high + DAY
-        if self._plain is None or (
-            self._listed[-1].date() >= low and self._listed[0].date() <= high
-        ):
+        # A longer search belongs under the limit on work.
+        if self._plain is None or (high - low).days > _MOST_DAYS_LOOKED_AT:
+            return False
+        if self._listed[-1].date() >= low and self._listed[0].date() <= high:
             return False
         return not any(self._plain.days(low, high))
 

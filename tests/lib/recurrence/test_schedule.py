@@ -208,6 +208,14 @@ def test_plain_rules_of_every_frequency_agree_with_the_general_pattern(tzid):
     assert 30 < empty < 270
 
 
+def test_the_quick_look_for_starts_never_walks_far():
+    never = Schedule(date(2027, 3, 22), BERLIN, Rule.parse("FREQ=DAILY;INTERVAL=7;BYDAY=TU"))
+    assert never.is_surely_empty(date(2028, 1, 1), date(2028, 1, 8))
+    with limited_work() as budget:
+        never.is_surely_empty(date(2028, 1, 1), date(2228, 1, 1))
+    assert budget.spent == 0
+
+
 def test_a_search_past_a_plain_exclusion_of_every_day_ends_within_the_limit():
     start, every_day = datetime(2027, 3, 22, 9, tzinfo=BERLIN), ",".join(WEEKDAYS)
     exrules = [Rule.parse(f"FREQ=WEEKLY;BYDAY={every_day}")]
