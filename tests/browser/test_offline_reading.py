@@ -225,6 +225,9 @@ def test_what_was_just_saved_outlasts_the_signal(phone, link, page_user):
     for url in ("/today/", "/tasks/"):
         phone.goto(url)
         expect(main).to_contain_text("Buy stamps")
+        # A short day has "Show later days" in view, which must not take the copy away.
+        phone.wait_for_timeout(500)
+        expect(main).to_contain_text("Buy stamps")
         expect(phone.locator(".offline-banner")).to_contain_text("not shown yet: Café bill")
     phone.goto(f"/notes/{note['id']}/")
     expect(phone.locator(".note .prose:visible")).to_have_text("Passport, tickets 🎫")

@@ -4,8 +4,10 @@ import { open } from "../regions.js";
 
 export default function more(link, signal) {
   const follow = () => open("main", link.href, { inPlace: true });
+  // No longer list is kept offline, and the page that says so would replace this one.
+  const isOffline = () => document.querySelector(".offline-banner");
   const observer = new IntersectionObserver(
-    (entries) => entries.at(-1).isIntersecting && follow(),
+    (entries) => entries.at(-1).isIntersecting && !isOffline() && follow(),
     { root: link.closest(".page-body"), rootMargin: "400px" },
   );
   observer.observe(link);
