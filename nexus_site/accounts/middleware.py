@@ -14,6 +14,8 @@ from django.utils.functional import SimpleLazyObject
 
 from nexus_site.accounts.models import Principal
 from nexus_site.accounts.sessions import SessionStore
+from nexus_site.core.connection import table
+from nexus_site.reads import mirror
 from nexus_site.store import Unavailable
 from nexus_site.web.problems import unavailable
 from nexus_site.web.request import UserRequest
@@ -80,5 +82,7 @@ def _identify(request: HttpRequest) -> Principal | AnonymousUser:
             session[HASH_SESSION_KEY] = current
     if request.method == "GET":
         session.renew_if_due()
+        if table().indexes_lag:
+            session.holder.viewer.known_among = mirror.known_among
     cast(UserRequest, request).viewer = session.holder.viewer
     return principal

@@ -8,6 +8,7 @@ from functools import wraps
 from secrets import token_hex
 from typing import Concatenate, ParamSpec, TypeVar
 
+from django.dispatch import Signal
 from tenacity import stop_after_delay
 
 from nexus_site.core import intents
@@ -41,6 +42,9 @@ RERUN_FOR_SECONDS = 10
 _TRIES_TO_RESERVE = 5
 # The request that made an intent has normally applied it long before this.
 _WORKER_WAITS = timedelta(seconds=10)
+
+# Sent with the `work` and the new `head`, once a change is in the log.
+committed = Signal()
 
 
 def use_case(action: Callable[Concatenate[Work, P], R]) -> Callable[Concatenate[Viewer, P], R]:
@@ -130,6 +134,7 @@ def _commit(viewer: Viewer, work: Work, result: object) -> None:
         else:
             _commit_by_intent(work, writes, change, spilled, head)
         viewer.partition = work.partition.at(revision)
+        committed.send(Work, work=work, head=revision)
         if work.edits:
             viewer.undo_id = change.undo_id
     viewer.request_key = None

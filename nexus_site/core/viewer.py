@@ -46,6 +46,8 @@ class Viewer:
     is_sharing_undo: bool = False
     # The latest revision that is stamped on an item that has been read. See `consistently`.
     newest_seen: int = 0
+    # For a request that only shows: what this host knows to be under some of these keys.
+    known_among: Callable[["Viewer", list[Key]], Mapping[Key, Item | None]] | None = None
 
     @staticmethod
     def keys(user_id: str) -> list[Key]:
@@ -115,7 +117,10 @@ class Viewer:
         return Key(self.partition.key, sort_key)
 
     def fetch(self, keys: Iterable[Key]) -> dict[Key, Item]:
-        items = table().batch_get(keys)
+        keys = list(keys)
+        known = self.known_among(self, keys) if self.known_among else {}
+        items = table().batch_get(key for key in keys if key not in known)
+        items |= {key: item for key, item in known.items() if item}
         for item in items.values():
             self.noticed(item)
         return items

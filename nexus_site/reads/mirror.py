@@ -16,12 +16,17 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from django.conf import settings
+from django.dispatch import receiver
 
 from nexus_site.core.cache import LIFETIME_SECONDS
 from nexus_site.core.connection import table
+from nexus_site.core.edit import Edit
+from nexus_site.core.kinds import all_kinds
 from nexus_site.core.log import Change, changes_after, changes_since, is_in_log
-from nexus_site.core.revision import Position
+from nexus_site.core.revision import Position, Revision
+from nexus_site.core.use_case import committed
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
 from nexus_site.reads.changed_items import changed_items
 from nexus_site.store import LAST_CHARACTER, Index, Item, Key, Query, rules
 from nexus_site.store.format import FORMAT_VERSION
@@ -72,7 +77,9 @@ class Mirror:
     """Its answers are at least as new as the viewer's revision."""
 
     def __init__(self, file: sqlite3.Connection, viewer: Viewer) -> None:
-        self._file, self._viewer, self._now = file, viewer, viewer.now.timestamp()
+        self._file, self._now = file, viewer.now.timestamp()
+        # Its own reads go to the table, and see nothing that a use case has yet to commit.
+        self._viewer = Viewer(viewer.actor, viewer.partition, viewer.now)
         # A migration changes items outside the log, and may keep the epoch.
         self._lineage = f"{viewer.revision.epoch}.{FORMAT_VERSION}"
 
@@ -93,6 +100,27 @@ class Mirror:
         since = self._now - CORRECTED_FOR.total_seconds()
         rows = self._file.execute("SELECT key, body FROM items WHERE changed >= ?", (since,))
         return {self._viewer.key(key): from_body(body) if body else None for key, body in rows}
+
+    def exact_among(self, keys: list[Key]) -> dict[Key, Item | None]:
+        self._prepare(lambda: True)
+        sql = "SELECT body FROM items WHERE key = ? AND source = ?"
+        rows = {key: self._file.execute(sql, (key.sort, _Source.LOG)).fetchone() for key in keys}
+        items = {key: row[0] and from_body(row[0]) for key, row in rows.items() if row}
+        return {key: item for key, item in items.items() if not (item and rules.is_expired(item))}
+
+    def take_in(self, edits: Iterable[Edit], head: Revision) -> None:
+        """A commit that follows the viewer's revision, which then need not be read back."""
+        self._file.execute("BEGIN IMMEDIATE")
+        held = self._head()
+        if held is None or Position(held.revision, held.tag) != self._viewer.revision.position():
+            return
+        if self._now - held.began >= LONGEST_LIFE.total_seconds():
+            return
+        for edit in edits:
+            for key in edit.kind.repository.possible_keys(self._viewer, edit.subject.id):
+                item = edit.new_item if edit.new_item and Key.of(edit.new_item) == key else None
+                self._store(key, item, _Source.LOG, self._now)
+        self._file.execute("UPDATE head SET revision = ?, tag = ?", head.position())
 
     def _prepare(self, is_enough: Callable[[], bool]) -> None:
         """Leaves a transaction open, which holds the write lock only if there is work to do."""
@@ -185,13 +213,30 @@ class Mirror:
             file.executemany("INSERT INTO places VALUES (?, ?, ?)", _places(item))
 
 
-def ask(viewer: Viewer, question: Callable[[Mirror], T]) -> T | None:
+def known_among(viewer: Viewer, keys: list[Key]) -> dict[Key, Item | None]:
+    """Only kinds with a history are asked for, since nothing writes those outside the log."""
+    kinds = (kind for kind in all_kinds() if kind.keeps_history)
+    prefixes = tuple(f"{name}#" for kind in kinds for name in kind.repository.stored_types)
+    own = [
+        it for it in keys if it.partition == viewer.partition.key and it.sort.startswith(prefixes)
+    ]
+    return (ask(viewer, lambda mirror: mirror.exact_among(own)) if own else None) or {}
+
+
+@receiver(committed)
+def _take_in(work: Work, head: Revision, **_: object) -> None:
+    if table().indexes_lag and len(work.edits) <= MOST_ITEMS and _path_of(work).exists():
+        logged = [edit for edit in work.edits if edit.kind.model.IS_LOGGED]
+        # A save does not wait for a reader. The next one catches up from the log.
+        ask(work, lambda mirror: mirror.take_in(logged, head), waits=False)
+
+
+def ask(viewer: Viewer, question: Callable[[Mirror], T], *, waits: bool = True) -> T | None:
     """None if the file is busy or unusable, and the table must answer. A damaged one is removed."""
-    # It is erased together with the partition's catalogue.
-    path = Path(settings.NEXUS_DATA_DIR, "catalogues", f"{viewer.partition.id}.mirror.sqlite3")
+    path, timeout = _path_of(viewer), _WAIT_SECONDS if waits else 0
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)) as file, file:
+        with closing(sqlite3.connect(path, timeout, isolation_level=None)) as file, file:
             file.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
             if file.execute("PRAGMA user_version").fetchone() == (0,):
                 file.executescript(_SCHEMA)
@@ -202,6 +247,11 @@ def ask(viewer: Viewer, question: Callable[[Mirror], T]) -> T | None:
             with suppress(OSError):
                 path.unlink()
         return None
+
+
+def _path_of(viewer: Viewer) -> Path:
+    """It is erased together with the partition's catalogue."""
+    return Path(settings.NEXUS_DATA_DIR, "catalogues", f"{viewer.partition.id}.mirror.sqlite3")
 
 
 def _source_of(query: Query) -> _Source:

@@ -32,13 +32,14 @@ class BlockRepository(Repository[TimeBlock]):
 
     def _stored(self, viewer: Viewer, task_ids: list[str]) -> Iterator[TimeBlock]:
         prefixes = [f"{TimeBlock.TYPE}#{id_prefix(task_id)}" for task_id in task_ids]
-        is_many = len(prefixes) > _MOST_QUERIES
-        ranges = [(prefixes[0], prefixes[-1])] if is_many else [(each, each) for each in prefixes]
-        for low, high in ranges:
-            query = Query(viewer.partition.key, low, high + LAST_CHARACTER)
-            yield from map(
-                self.decode, read_range(viewer, query) if is_many else viewer.read(query)
-            )
+        key = viewer.partition.key
+        if len(prefixes) > _MOST_QUERIES:
+            # To the end, so that a new task asks for no range that the mirror lacks.
+            query = Query(key, prefixes[0], f"{TimeBlock.TYPE}#{LAST_CHARACTER}")
+            yield from map(self.decode, read_range(viewer, query))
+        else:
+            for prefix in prefixes:
+                yield from map(self.decode, viewer.read(Query.prefix(key, prefix)))
 
 
 blocks = BlockRepository(TimeBlock)

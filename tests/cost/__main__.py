@@ -36,14 +36,19 @@ def main():
     from nexus_site.store.sqlite import SqliteTable
     from tests.cost.bare import BareDay, BareTab
     from tests.cost.bill import measure
+    from tests.cost.extras import EditingDay, PhoneDay
     from tests.cost.report import report
 
     setup_test_environment()
     with TemporaryDirectory() as folder:
-        tables = (open_table(SqliteTable(Path(folder, name))) for name in ("whole", "bare"))
+        tables = (open_table(SqliteTable(Path(folder, name))) for name in "abcd")
         whole = measure(next(tables), inputs)
         bare = measure(next(tables), inputs, BareTab, BareDay)
-    print(report(whole, bare, inputs))
+        extras = {
+            "A phone that syncs over CalDAV": measure(next(tables), inputs, day_class=PhoneDay),
+            "Edits": measure(next(tables), inputs, day_class=EditingDay),
+        }
+    print(report(whole, bare, extras, inputs))
 
 
 if __name__ == "__main__":

@@ -49,15 +49,7 @@ class Day:
     def live(self):
         """From now until the same time tomorrow."""
         tab, inputs, start = self.tab, self.inputs, utc_now()
-        steps = _spread(
-            (self.open_page, inputs.pages - 1),
-            (self.create_event, inputs.events),
-            (self.create_task, inputs.tasks),
-            (self.create_reminder, inputs.reminders),
-            (self.write_note, inputs.notes),
-            (self.complete_task, inputs.completions),
-            (self.call_api, inputs.api_calls),
-        )
+        steps = _spread(*self.counted_steps())
         typing = inputs.notes * inputs.typing_seconds
         gap = max(inputs.visible_minutes * 60 - typing, 0) / len(steps)
         tab.load(ACCESS, "First page, which renews the session", "/")
@@ -74,6 +66,18 @@ class Day:
             tab.hide()
         # A minute over, since a session is renewed only once it is more than a day old.
         tab.wait_until(start + timedelta(days=1, minutes=1))
+
+    def counted_steps(self):
+        inputs = self.inputs
+        return [
+            (self.open_page, inputs.pages - 1),
+            (self.create_event, inputs.events),
+            (self.create_task, inputs.tasks),
+            (self.create_reminder, inputs.reminders),
+            (self.write_note, inputs.notes),
+            (self.complete_task, inputs.completions),
+            (self.call_api, inputs.api_calls),
+        ]
 
     def open_page(self):
         name, url = next(self._pages)

@@ -32,6 +32,8 @@ class Inputs:
     visible_minutes: int = _input(30, "A day, over all visits")
     open_tasks: int = _input(40, "On the board")
     series: int = _input(8, "Repeating events")
+    phone_syncs: int = _input(96, "Times a day that a phone looks for changes. Outside the totals")
+    edits: int = _input(10, "Events retitled a day, through the form. Outside the totals")
 
     months_stored: int = _input(12, "Age of every account")
     web_processes: int = _input(4, "On one host. Each request goes to one at random")

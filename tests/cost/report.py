@@ -11,7 +11,7 @@ from tests.cost.tab import PAGES
 SIZES = (10_000, 100_000)
 
 
-def report(measured, bare, inputs):
+def report(measured, bare, extras, inputs):
     hits, misses = measured.meter.lookups[True], measured.meter.lookups[False]
     return "\n\n".join(
         [
@@ -24,6 +24,9 @@ def report(measured, bare, inputs):
             "### The creates and pages alone",
             "A second day, metered with only the creates, the reminders firing and the pages.",
             _table(*_bare_bill(measured, bare, inputs)),
+            "### Outside the totals",
+            "What the whole day costs more with each of these, storage and refreshes included.",
+            _table(*_extras_bill(measured, extras, inputs)),
             "### Units a request, on average",
             _table(("Request", "A day", "Read units", "Write units"), _requests(measured.meter)),
             "### Inputs",
@@ -78,6 +81,17 @@ def _bare_bill(measured, bare, inputs):
         row("**Subtotal**", subtotals, "**"),
         row("Further activity in the whole day", map(sub, totals, subtotals)),
         row("Total, on demand", totals),
+    ]
+    return ("Term", *(f"{users:,} users" for users in SIZES)), rows
+
+
+def _extras_bill(measured, extras, inputs):
+    def total(day, users):
+        return sum(term.on_demand(inputs) for term in terms(day, inputs, users))
+
+    rows = [
+        (name, *(f"${total(day, users) - total(measured, users):,.2f}" for users in SIZES))
+        for name, day in extras.items()
     ]
     return ("Term", *(f"{users:,} users" for users in SIZES)), rows
 

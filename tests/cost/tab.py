@@ -45,7 +45,7 @@ class Tab:
         self._heard, self._receipt, self._trusted_until = None, "", utc_now()
         self._pages_renewed_at = self._current_at = utc_now() - _PAGES_EVERY
         # When each of the tab's own timers goes off.
-        self._timeouts = {}
+        self._timeouts, self._elsewhere = {}, {}
 
     def get(self, term, name, url, target=None, **headers):
         headers |= {"HX-Request": "true", "HX-Target": target} if target else {}
@@ -98,6 +98,15 @@ class Tab:
         if not skips_poll:
             self.poll()
 
+    def repeat(self, action, every):
+        """For what goes on whether or not the tab is shown."""
+
+        def act():
+            action()
+            self._elsewhere[act] = utc_now() + every
+
+        self._elsewhere[act] = utc_now()
+
     def routine_poll(self):
         self.poll(is_routine=True)
 
@@ -133,7 +142,7 @@ class Tab:
         """Meanwhile the worker fires what falls due, and the tab's own timers go off."""
         while True:
             timer = _first_timer()
-            due = ({self._fire: timer.ready_at} if timer else {}) | self._timeouts
+            due = ({self._fire: timer.ready_at} if timer else {}) | self._timeouts | self._elsewhere
             action = min(due, key=due.get, default=None)
             if action is None or due[action] > end:
                 break

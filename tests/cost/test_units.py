@@ -17,6 +17,7 @@ from tasks_app.reminders.actions import create_reminder
 from tests.cost.bare import BareDay, BareTab
 from tests.cost.bill import Measured, Term, reads_a_look, stored_after, terms
 from tests.cost.day import CREATING, Day, autosave_times
+from tests.cost.extras import EditingDay, PhoneDay
 from tests.cost.inputs import Inputs
 from tests.cost.meter import Meter, Units
 from tests.cost.tab import FIRING, PAGES, Tab
@@ -126,6 +127,23 @@ def test_the_bare_day_meters_only_its_creates_pages_and_reminders(day):
 
     assert {term for term, _ in tab.meter.units} == {CREATING, FIRING, PAGES}
     assert used(day, "Create a note").requests == 1
+
+
+def test_a_phone_fetches_only_what_has_changed(day):
+    day.viewer.refresh()
+    PhoneDay(day.tab, day.viewer, Inputs(phone_syncs=96))
+    day.tab.hide()
+    day.tab.wait(3600)
+    assert used(day, "List the collections").requests == 5
+    assert used(day, "Fetch the changes").requests == 1
+
+
+def test_an_edit_is_saved(day):
+    day.viewer.refresh()
+    editing = EditingDay(day.tab, day.viewer, Inputs())
+    editing.edit_event()
+    assert [each["title"] for each in day.api.ok("GET", "events")["items"]] == ["Review, take 0"]
+    assert used(day, "Edit an event").writes > 0
 
 
 def test_the_workers_look_at_a_busy_site_costs_a_unit_a_shard(table, viewer):

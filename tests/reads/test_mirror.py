@@ -1,8 +1,9 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from django.conf import settings
@@ -10,13 +11,14 @@ from django.conf import settings
 from calendar_app.actions.events import create_event, delete_event, edit_event
 from nexus_site.core.cache import LIFETIME_SECONDS
 from nexus_site.core.connection import using_table
-from nexus_site.core.use_case import in_chunks
+from nexus_site.core.use_case import committed, in_chunks
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import Window
 from nexus_site.reads import catalogue, mirror
 from nexus_site.reads.mirror import CORRECTED_FOR, MOST_ITEMS
 from nexus_site.reads.timeline import rows_near
 from tests.support.tables import CountingTable, LaggingTable
+from tests.support.users import signed_in
 
 INDEX_QUERY = "query:GSI1-YearView"
 
@@ -38,6 +40,14 @@ def add(viewer, title, day):
     return create_event(viewer, title=title, start_utc=f"2027-03-{day}")
 
 
+@pytest.fixture(params=["this host", "another host"])
+def writer(request):
+    """The mirror takes in a commit of its own host, and reads any other from the log."""
+    with patch.object(committed, "send") if request.param == "another host" else nullcontext():
+        yield
+
+
+@pytest.mark.usefixtures("writer")
 def test_a_range_follows_every_sort_of_change_while_the_index_stands_still(lagging, viewer):
     assert titles(lagging, viewer)[0] == []
     event = add(viewer, "A", 25)
@@ -97,6 +107,7 @@ def test_a_range_is_trusted_for_as_long_again_as_the_index_has_had(lagging, view
     assert titles(lagging, viewer)[0] == ["Late"]
 
 
+@pytest.mark.usefixtures("writer")
 def test_an_index_that_is_behind_brings_back_nothing_that_the_log_has_changed(lagging, viewer):
     gone, moved = add(viewer, "Gone", 11), add(viewer, "Moved", 12)
     lagging.catch_up()
@@ -110,6 +121,7 @@ def test_an_index_that_is_behind_brings_back_nothing_that_the_log_has_changed(la
     assert titles(lagging, viewer)[0] == ["Moved"]
 
 
+@pytest.mark.usefixtures("writer")
 def test_text_that_was_replaced_does_not_stay_in_the_file(lagging, viewer):
     event = add(viewer, "A secret", 23)
     assert titles(lagging, viewer)[0] == ["A secret"]
@@ -138,7 +150,7 @@ def test_a_viewer_that_is_behind_takes_nothing_back(lagging, viewer):
 
 
 def test_a_large_change_is_not_followed_but_read_again(sqlite_table, viewer):
-    with using_table(lagging := LaggingTable(sqlite_table)):
+    with using_table(lagging := LaggingTable(sqlite_table)), patch.object(committed, "send"):
         assert titles(lagging, viewer)[0] == []
         add(viewer, "Near", 23)
         in_chunks(viewer, range(MOST_ITEMS), lambda work, _: add(work, "Far", 10))
@@ -167,3 +179,28 @@ def test_the_file_goes_when_its_user_is_forgotten(lagging, viewer):
     assert file_of(viewer).exists()
     catalogue.forget_user(viewer.user_id)
     assert not file_of(viewer).exists()
+
+
+def test_a_save_on_this_host_is_not_read_back(lagging, viewer):
+    add(viewer, "A", 23)
+    titles(lagging, viewer)
+    add(viewer, "B", 24)
+    assert titles(lagging, viewer) == (["A", "B"], [])
+
+
+@pytest.mark.usefixtures("writer")
+def test_a_panel_follows_an_item_that_the_mirror_holds(lagging, viewer):
+    client = signed_in(viewer)
+    client.get("/")
+    event = add(viewer, "Lunch", 23)
+
+    def panel():
+        return client.get(f"/events/{event.id}/", headers={"HX-Request": "true"})
+
+    assert "Lunch" in panel().text
+    edit_event(viewer, event.id, None, title="Dinner", rrule="FREQ=DAILY")
+    assert "Dinner" in panel().text
+    delete_event(viewer, event.id)
+    assert panel().status_code == 404
+    undo(viewer, viewer.undo_id)
+    assert "Dinner" in panel().text

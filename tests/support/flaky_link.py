@@ -3,6 +3,7 @@
 Unlike a browser's offline switch, it also stands between a service worker and the server.
 """
 
+import re
 import socket
 import threading
 from contextlib import suppress
@@ -10,6 +11,7 @@ from select import select
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 _BAD_GATEWAY = b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+_REQUEST_LINE = re.compile(r"^([A-Z]+) (/\S*) HTTP/1")
 
 
 class _Relay(BaseRequestHandler):
@@ -23,6 +25,7 @@ class _Relay(BaseRequestHandler):
                 if source is upstream:
                     client.sendall(data)
                 elif link.state == "up":
+                    link.requests += _REQUEST_LINE.findall(data.decode("latin-1"))
                     upstream.sendall(data)
                 elif link.state == "bad gateway":
                     client.sendall(_BAD_GATEWAY)
@@ -30,7 +33,7 @@ class _Relay(BaseRequestHandler):
 
 
 class FlakyLink(ThreadingTCPServer):
-    """Set `state` to "up", "cut", "stalled" or "bad gateway"."""
+    """Set `state` to "up", "cut", "stalled" or "bad gateway". `requests` lists those sent."""
 
     daemon_threads = True
     request_queue_size = 64
@@ -38,6 +41,7 @@ class FlakyLink(ThreadingTCPServer):
     def __init__(self, server):
         super().__init__(("127.0.0.1", 0), _Relay)
         self.upstream, self.state = ("127.0.0.1", server.port), "up"
+        self.requests = []
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
 

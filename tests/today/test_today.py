@@ -76,6 +76,12 @@ def test_the_rail_sums_up_the_day_and_names_what_is_next(client, busy_day):
     assert "Plan" in client.get("/today/").text.partition('id="pinned"')[2]
 
 
+def test_a_sparse_page_asks_for_all_later_days_at_once_and_a_full_one_for_some(client, add):
+    assert client.get("/today/").context["more_days_url"] == "/today/?days=112"
+    add("events", "Walk", startUtc="2027-03-01T10:00:00Z", rrule="FREQ=DAILY")
+    assert client.get("/today/").context["more_days_url"] == "/today/?days=14"
+
+
 def test_the_day_turns_over_at_the_users_midnight(client, add, clock):
     add("tasks", "Proofs", dueUtc="2027-03-24")
     clock.move_to(datetime(2027, 3, 24, 23, tzinfo=UTC))

@@ -26,6 +26,8 @@ from nexus_site.web.space_filter import space_filter_of
 
 FIRST_DAYS = 7
 MOST_DAYS = 112
+# With fewer, the page has room to spare, and would ask for later days again and again.
+_FEW_ROWS = 5
 
 
 class _QueryForm(forms.Form):
@@ -100,7 +102,8 @@ def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
         "cards": [card for each in day_sources().values() for card in each.cards(viewer, day)],
         "last_day": max(days),
     }
-    return render_page(request, "today/page.html", context | _ways_on(viewer, address, day))
+    ways_on = _ways_on(viewer, address, day, is_sparse=sum(map(len, days.values())) < _FEW_ROWS)
+    return render_page(request, "today/page.html", context | ways_on)
 
 
 @require_POST
@@ -132,9 +135,9 @@ def _move_overdue(work: Work, members: Set[str] | None) -> int:
     return count
 
 
-def _ways_on(viewer: Viewer, address: TodayUrl, day: date) -> dict[str, Any]:
+def _ways_on(viewer: Viewer, address: TodayUrl, day: date, is_sparse: bool) -> dict[str, Any]:
     groups = {"": "All"} | {group: group.capitalize() for group in day_groups()}
-    longer = min(address.days * 2, MOST_DAYS)
+    longer = MOST_DAYS if is_sparse else min(address.days * 2, MOST_DAYS)
     return {
         "filters": [(only, label, address.url(only=only)) for only, label in groups.items()],
         "previous_url": address.url_of_day(day - DAY, viewer.today),

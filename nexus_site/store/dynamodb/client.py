@@ -53,7 +53,7 @@ class Patience:
     retry_window: float = 2.6
     first_pause: float = 0.05
     longest_pause: float = 1.0
-    stream_poll: float = 0.5
+    stream_poll: float = 1.0
     # After a call gives up on a silent table, others fail at once for this long, and do not queue.
     rest: float = 1.0
 
