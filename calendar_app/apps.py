@@ -9,7 +9,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.actions.checks import UniqueUids
         from calendar_app.alarms.notifications import snooze_kind
         from calendar_app.csv_import.importer import CalendarCsvImporter
-        from calendar_app.dav.form import EventForm
+        from calendar_app.dav.form import EventFormat
         from calendar_app.dav.source import CalendarSource
         from calendar_app.ical.importer import CalendarZipImporter, ICalendarImporter
         from calendar_app.kinds.calendars import calendar_kind
@@ -33,7 +33,7 @@ class CalendarConfig(AppConfig):
         register_importer(CalendarCsvImporter())
         add_commit_hook(UniqueUids())
         register_source(CalendarSource())
-        register_form(EventForm())
+        register_form(EventFormat())
         lost_secrets.add_finder(lost_addresses)
         add_to_sidebar()
         add_to_settings()

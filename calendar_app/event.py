@@ -11,11 +11,11 @@ from pydantic import AfterValidator, Field, PlainSerializer, computed_field, mod
 
 from calendar_app.ical.outdated import (
     OUTDATED_BY,
+    says_private,
     with_alarms_delayed,
     without,
     without_fixed_alarms,
 )
-from calendar_app.ical.privacy import says_private
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
 from nexus_site.core.space import SpaceMember
 from nexus_site.lib.content_lines.lines import Property

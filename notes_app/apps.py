@@ -16,7 +16,7 @@ class NotesConfig(AppConfig):
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_space_section
         from notes_app import exporter, shared_pages  # noqa: F401 (registers exporters)
-        from notes_app.dav import JournalForm
+        from notes_app.dav import JournalFormat
         from notes_app.files import attachments
         from notes_app.importers.journal_entries import JournalSteps
         from notes_app.importers.keep import KeepImporter
@@ -33,8 +33,8 @@ class NotesConfig(AppConfig):
         pages = ("/notes/", "/files/")
         add_nav(NavEntry("Notes", "file-text", "notes:list", order=50, key="5", prefixes=pages))
         add_day_source(NoteSource())
-        register_form(JournalForm())
-        register_component_importer(JournalForm.component, JournalSteps())
+        register_form(JournalFormat())
+        register_component_importer(JournalFormat.component, JournalSteps())
         register_importer(KeepImporter())
         register_importer(VaultImporter())
         register_importer(MailImporter())

@@ -21,8 +21,7 @@ class TasksConfig(AppConfig):
         from tasks_app import exporter, shared_pages  # noqa: F401 (registers exporters)
         from tasks_app.blocks.kind import block_kind
         from tasks_app.blocks.views import SCHEDULED, tray_with_page
-        from tasks_app.dav.source import TaskCollections
-        from tasks_app.dav.todos import TodoForm
+        from tasks_app.dav.collections import TaskCollections, TodoForm
         from tasks_app.ical.storing import import_todos
         from tasks_app.importers.table.importer import TaskTableImporter
         from tasks_app.importers.ticktick.importer import TickTickImporter

@@ -14,7 +14,7 @@ from nexus_site.core.trash_entry import coming_entry_id, discard, is_deleted_ane
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Form, registered_forms
+from nexus_site.dav.collections import ResourceFormat, registered_forms
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
 from nexus_site.reads import catalogue
@@ -90,7 +90,7 @@ def remove_events(viewer: Viewer, job: Job) -> Iterator[Job]:
         yield job
 
 
-def _rehome(form: Form, job: Job, work: Work, entity_id: str) -> None:
+def _rehome(form: ResourceFormat, job: Job, work: Work, entity_id: str) -> None:
     """The tasks that a client stored in the calendar stay, and go on syncing."""
     if not _is_undone(work, job):
         form.rehome(work, job.params["calendar_id"], entity_id)

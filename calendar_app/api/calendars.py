@@ -10,7 +10,7 @@ from calendar_app.publishing import publication as publications
 from calendar_app.publishing.views import address_of, current_address
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions import actions as subscriptions
-from calendar_app.subscriptions.state import Status
+from calendar_app.subscriptions.state import RefreshStatus
 from calendar_app.user_calendar import Calendar
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version
@@ -63,13 +63,13 @@ def delete_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
     return no_content()
 
 
-@router.get("calendars/{calendar_id}/refresh", response=Status)
+@router.get("calendars/{calendar_id}/refresh", response=RefreshStatus)
 def read_refresh(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """How a subscription's latest refresh went."""
     return as_json(subscriptions.status_of(request.viewer, calendar_id))
 
 
-@router.post("calendars/{calendar_id}/refresh", response={202: Status})
+@router.post("calendars/{calendar_id}/refresh", response={202: RefreshStatus})
 def refresh_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """Refresh a subscription now. It is done when `refreshingSince` is null again."""
     return as_json(subscriptions.refresh_now(request.viewer, calendar_id), 202)

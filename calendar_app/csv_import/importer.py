@@ -10,18 +10,16 @@ from calendar_app.csv_import.sheet import EventSheet, is_calendar_csv
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.contents import NAME_LENGTH
-from calendar_app.ical.destination_words import (
+from calendar_app.ical.destinations import (
+    IncomingCalendar,
+    TargetCalendar,
+    check_destination,
+    destinations_for,
     may_ask,
+    prepared,
     questions_about,
     with_destinations,
     with_outcomes,
-)
-from calendar_app.ical.destinations import (
-    Destination,
-    Incoming,
-    check_destination,
-    destinations_for,
-    prepared,
 )
 from calendar_app.ical.importing import import_bundles
 from nexus_site.core.jobs import Job, save_job
@@ -77,14 +75,14 @@ class CalendarCsvImporter(Importer):
         yield from import_bundles(viewer, job, calendar_id, arrivals)
 
 
-def _destinations(viewer: Viewer, upload: Upload, sheet: EventSheet) -> list[Destination]:
+def _destinations(viewer: Viewer, upload: Upload, sheet: EventSheet) -> list[TargetCalendar]:
     rows = dict(EventRowReader(sheet, viewer.preferences, "").rows_by_uid())
 
     def read(uid: str, calendar_id: str) -> Bundle:
         return EventRowReader(sheet, viewer.preferences, calendar_id).arrival(rows[uid], uid).bundle
 
     name = clipped(PurePath(upload.name).stem, NAME_LENGTH) or "Imported"
-    file = Incoming(name, list(rows), read)
+    file = IncomingCalendar(name, list(rows), read)
     return destinations_for(viewer, [file], upload.calendar_id, upload.answers)
 
 

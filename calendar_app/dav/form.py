@@ -7,8 +7,15 @@ from typing import cast
 
 from calendar_app.dav.finding import bundles_during, bundles_near, bundles_of
 from calendar_app.dav.naming import SUFFIX, default_name, id_in, resource_name, series_id
-from calendar_app.dav.uploads import has_added_color, header_of, placed, read_upload, replaced
-from calendar_app.dav.writes import discard, replace
+from calendar_app.dav.uploads import (
+    discard,
+    has_added_color,
+    header_of,
+    placed,
+    read_upload,
+    replace,
+    replaced,
+)
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle, write_bundle
 from calendar_app.ical.event_facets import read_uid
@@ -17,7 +24,7 @@ from nexus_site.core.entity import new_id
 from nexus_site.core.log import Change
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Form, states_during
+from nexus_site.dav.collections import Collection, ResourceFormat, states_during
 from nexus_site.dav.names import name_guard
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import put_back
@@ -27,7 +34,7 @@ from nexus_site.lib.ical.writing import ZonesInUse, write_file
 from nexus_site.reads.catalogue import Outline
 
 
-class EventForm(Form):
+class EventFormat(ResourceFormat):
     component = "VEVENT"
     types = (Event.TYPE,)
 
@@ -117,7 +124,7 @@ def _resource(viewer: Viewer, bundle: Bundle) -> Resource:
     # version would show.
     stamp = "" if bundle.master else "".join(each.model_dump_json() for each in bundle.overrides)
     name, write = resource_name(bundle), partial(_written, viewer, bundle)
-    return Resource(viewer, name, EventForm.component, bundle.uid, bundle.events, write, stamp)
+    return Resource(viewer, name, EventFormat.component, bundle.uid, bundle.events, write, stamp)
 
 
 def _listed(viewer: Viewer, outline: Outline[Event]) -> Resource:
@@ -126,7 +133,9 @@ def _listed(viewer: Viewer, outline: Outline[Event]) -> Resource:
     def write() -> bytes:
         return _written(viewer, Bundle(uid, outline.decoded()))
 
-    return Resource(viewer, name or outline.id + SUFFIX, EventForm.component, uid, [outline], write)
+    return Resource(
+        viewer, name or outline.id + SUFFIX, EventFormat.component, uid, [outline], write
+    )
 
 
 def _bundle(resource: Resource) -> Bundle:

@@ -1,6 +1,8 @@
 """The user's calendars as collections, the hidden ones too."""
 
 from collections.abc import Iterable
+from colorsys import rgb_to_hsv
+from math import dist
 from typing import Any
 
 from calendar_app.actions.calendars import (
@@ -9,17 +11,34 @@ from calendar_app.actions.calendars import (
     delete_calendar,
     edit_calendar,
 )
-from calendar_app.dav.colors import HEX, nearest
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Description, Source
-from nexus_site.lib.fields import MAX_TITLE_LENGTH
+from nexus_site.dav.collections import Collection, CollectionSource, Description
+from nexus_site.lib.fields import MAX_TITLE_LENGTH, Color
 from nexus_site.lib.ical.facets import clipped
 
+# As in static/css/tokens.css.
+HEX = {
+    Color.SLATE: "#64748B",
+    Color.GRAY: "#6B7280",
+    Color.ZINC: "#71717A",
+    Color.RED: "#EF4444",
+    Color.ORANGE: "#F97316",
+    Color.AMBER: "#F59E0B",
+    Color.YELLOW: "#EAB308",
+    Color.LIME: "#84CC16",
+    Color.GREEN: "#22C55E",
+    Color.CYAN: "#06B6D4",
+    Color.BLUE: "#3B82F6",
+    Color.VIOLET: "#8B5CF6",
+}
+_GRAYS = (Color.SLATE, Color.GRAY, Color.ZINC)
+_MOST_SATURATED_GRAY = 0.3
 
-class CalendarSource(Source):
+
+class CalendarSource(CollectionSource):
     can_create = True
 
     def every(self, viewer: Viewer) -> Iterable[Collection]:
@@ -69,3 +88,21 @@ def _fields(description: Description, fallback_name: str) -> dict[str, Any]:
         "dav_properties": dict(description.properties),
         **({"color": nearest(description.color)} if description.color else {}),
     }
+
+
+def nearest(hex_color: str) -> Color:
+    """By hue, so that a dark green is still green. Takes "#RRGGBB" or "#RRGGBBAA"."""
+    rgb = _rgb(hex_color)
+    hue, saturation, _ = rgb_to_hsv(*rgb)
+    if saturation <= _MOST_SATURATED_GRAY:
+        return min(_GRAYS, key=lambda gray: dist(_rgb(HEX[gray]), rgb))
+
+    def turn_to(color: Color) -> float:
+        turn = abs(rgb_to_hsv(*_rgb(HEX[color]))[0] - hue)
+        return min(turn, 1 - turn)
+
+    return min((color for color in HEX if color not in _GRAYS), key=turn_to)
+
+
+def _rgb(hex_color: str) -> bytes:
+    return bytes.fromhex(hex_color[1:7])

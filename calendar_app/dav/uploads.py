@@ -1,10 +1,20 @@
-"""What a stored bundle becomes when a client sends its own version."""
+"""What a stored bundle becomes when a client sends its own version, and storing that."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from calendar_app.actions.events import delete_event
+from calendar_app.actions.trash import trash_newly_excluded
+from calendar_app.actions.whole_series import put_event
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle, is_remnant, name_of
 from calendar_app.ical.merging import assembled, by_id, in_place_of
 from calendar_app.ical.read_event import read_event
 from calendar_app.ical.stamps import rank
+from calendar_app.repositories import events
+from calendar_app.series import Series
+from nexus_site.core.linkable import DERIVED_FIELDS
+from nexus_site.core.work import Work
 from nexus_site.dav.errors import InvalidData
 from nexus_site.dav.resources import PutBody
 from nexus_site.lib.content_lines.components import Component
@@ -16,6 +26,11 @@ from nexus_site.lib.moments import Moment
 
 # Each file that is written has its own, or must have none.
 _NOT_KEPT = ("VERSION", "PRODID", "METHOD")
+
+
+class _Step(NamedTuple):
+    event: Event
+    is_removal: bool = False
 
 
 def read_upload(upload: PutBody, calendar_id: str) -> Bundle:
@@ -97,3 +112,41 @@ def _succeeding(stored: Event, incoming: Event) -> Event:
 def _has_color(event: Event) -> bool:
     """A colour outside the palette is among the kept lines."""
     return bool(event.color or Component.parse("VEVENT", event.ical_lines).first("COLOR"))
+
+
+def replace(work: Work, stored: Bundle, wanted: Bundle) -> None:
+    steps = list(_steps(stored, wanted))
+    if steps and wanted.master and stored.master:
+        # A page knows a whole series by its master's version.
+        work.save(wanted.master, even_if_unchanged=True)
+    # One read for all, which the work then remembers.
+    events.find_many(work, [step.event.id for step in steps])
+    for step in steps:
+        _take(work, step)
+    if wanted.master and stored.master:
+        trash_newly_excluded(work, Series(stored.master, stored.overrides), wanted.master)
+
+
+def discard(work: Work, bundle: Bundle) -> None:
+    for event in [bundle.master] if bundle.master else bundle.overrides:
+        delete_event(work, event.id, event.version)
+
+
+def _steps(stored: Bundle, wanted: Bundle) -> Iterator[_Step]:
+    """The name passes from one event to another in one commit, and those two come first."""
+    before = {event.id: event for event in stored.events}
+    after = {event.id: event for event in wanted.events}
+    holders = {each.id for each in (*stored.events, *wanted.events) if each.dav_name}
+    for id_ in sorted(before | after, key=lambda id_: (id_ not in holders, id_)):
+        old, new = before.get(id_), after.get(id_)
+        if new is None:
+            yield _Step(before[id_], is_removal=True)
+        elif old is None or set(new.fields_differing_from(old)) - DERIVED_FIELDS:
+            yield _Step(new)
+
+
+def _take(work: Work, step: _Step) -> None:
+    if not step.is_removal:
+        put_event(work, step.event)
+    elif current := events.find(work, step.event.id):
+        work.delete(current)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from calendar_app.event import Event
 from calendar_app.ical.event_facets import read_uid
-from calendar_app.ical.read_event import Reading, read_event
+from calendar_app.ical.read_event import ParsedEvent, read_event
 from calendar_app.ical.stamps import rank
 from calendar_app.ical.write_event import write_event
 from nexus_site.core.viewer import Viewer
@@ -16,7 +16,7 @@ from nexus_site.features.ical_originals.large_lines import LargeLine, set_apart
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.ical.facets import clipped
-from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, Entry
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, RawComponent
 from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.lib.moments import Moment
 
@@ -47,9 +47,11 @@ class Arrival(NamedTuple):
     parts: Sequence[LargeLine] = ()
 
 
-def entries_by_uid(entries: Iterable[Entry], component: str = "VEVENT") -> dict[str, list[Entry]]:
+def entries_by_uid(
+    entries: Iterable[RawComponent], component: str = "VEVENT"
+) -> dict[str, list[RawComponent]]:
     """A file's entries, grouped. The same file always gives the same UIDs in the same order."""
-    groups: defaultdict[str, list[Entry]] = defaultdict(list)
+    groups: defaultdict[str, list[RawComponent]] = defaultdict(list)
     twins: Counter[str] = Counter()
     for entry in entries:
         if entry.name != component:
@@ -63,7 +65,7 @@ def entries_by_uid(entries: Iterable[Entry], component: str = "VEVENT") -> dict[
     return groups
 
 
-def read_bundle(uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
+def read_bundle(uid: str, entries: list[RawComponent], calendar_id: str) -> Arrival:
     """The latest version of each part that can be read."""
     latest: dict[Moment | None, Event] = {}
     problems = []
@@ -85,7 +87,9 @@ def read_bundle(uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
     return Arrival(bundle, name_of(parsed[0][1]), problems)
 
 
-def read_with_parts(viewer: Viewer, uid: str, entries: list[Entry], calendar_id: str) -> Arrival:
+def read_with_parts(
+    viewer: Viewer, uid: str, entries: list[RawComponent], calendar_id: str
+) -> Arrival:
     """For a file of the user's. A feed, which anyone may fill, makes no files."""
     entries, parts = set_apart(viewer, uid, entries)
     return read_bundle(uid, entries, calendar_id)._replace(parts=parts)
@@ -106,8 +110,8 @@ def name_of(component: Component) -> str:
 
 
 def _read(
-    entry: Entry, component: Component, calendar_id: str, uid: str, master: Event | None
-) -> Reading:
+    entry: RawComponent, component: Component, calendar_id: str, uid: str, master: Event | None
+) -> ParsedEvent:
     if entry.is_cut_off:
         raise InvalidInput("The file stops in the middle of it.")
     if entry.is_too_long:

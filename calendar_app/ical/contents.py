@@ -14,7 +14,7 @@ from nexus_site.lib.archives import Archive, Member
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
-from nexus_site.lib.ical.reading import CalendarFile, Entry, read_file, refuse_many_entries
+from nexus_site.lib.ical.reading import CalendarFile, RawComponent, read_file, refuse_many_entries
 from nexus_site.lib.text_files import UTF_8
 
 # A booking or a ticket has a few events. A file with more is somebody's calendar.
@@ -31,21 +31,21 @@ class Invitation(NamedTuple):
 
     method: str
     uid: str
-    entries: list[Entry]
+    entries: list[RawComponent]
 
 
 class NamedEntries(NamedTuple):
     name: str
-    entries: list[Entry]
+    entries: list[RawComponent]
 
 
 @dataclass
-class Contents:
+class UploadContents:
     calendars: list[NamedEntries] = field(default_factory=list)
     invitations: list[Invitation] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     # Those that another app imports, such as to-dos.
-    others: list[Entry] = field(default_factory=list)
+    others: list[RawComponent] = field(default_factory=list)
 
     def add(self, file: CalendarFile, file_name: str, *, is_zipped: bool = False) -> None:
         events = [entry for entry in file.entries if entry.name == "VEVENT"]
@@ -65,14 +65,14 @@ class Contents:
         self.problems += (prefix + problem for problem in _problems_of(file))
 
 
-def contents_of_file(data: bytes, file_name: str) -> Contents:
-    contents = Contents()
+def contents_of_file(data: bytes, file_name: str) -> UploadContents:
+    contents = UploadContents()
     contents.add(read_file(data, UTF_8), file_name)
     return contents
 
 
-def contents_of_zip(upload: Upload, archive: Archive) -> Contents:
-    contents, entry_count = Contents(), 0
+def contents_of_zip(upload: Upload, archive: Archive) -> UploadContents:
+    contents, entry_count = UploadContents(), 0
     for member in calendar_files(archive):
         data, name = upload.text_of(member), member.path.name
         try:
@@ -90,7 +90,9 @@ def calendar_files(archive: Archive) -> list[Member]:
     return archive.ending_in(".ics", ".ical", ".icalendar", ".vcs")
 
 
-def _invitation_methods(file: CalendarFile, events: list[Entry], is_zipped: bool) -> set[str]:
+def _invitation_methods(
+    file: CalendarFile, events: list[RawComponent], is_zipped: bool
+) -> set[str]:
     """Exports of whole calendars say PUBLISH too, and some say REQUEST."""
     is_named = any(calendar.name for calendar in file.calendars)
     methods = set(_FOLLOW_UP_METHODS)
@@ -101,7 +103,7 @@ def _invitation_methods(file: CalendarFile, events: list[Entry], is_zipped: bool
     return methods
 
 
-def _has_at_most(limit: int, events: list[Entry]) -> bool:
+def _has_at_most(limit: int, events: list[RawComponent]) -> bool:
     """A series and its overrides count as one."""
     uids = set()
     for position, entry in enumerate(events):

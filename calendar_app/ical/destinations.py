@@ -4,22 +4,27 @@ A name alone never chooses one: the calendar must hold events of the file alread
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice
 from typing import NamedTuple
+
+from django.utils.text import get_text_list
 
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.checks import check_takes_events
 from calendar_app.ical.bundles import Bundle
+from calendar_app.ical.storing import plan_merges
 from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
-from nexus_site.core.jobs import Job
+from nexus_site.core.jobs import Job, Outcome
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.imports.previews import Preview, Question
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.facets import clipped
 
 # The question whether to add to a published calendar, and the answer that allows it.
 PUBLISHED, ADD = "published", "YES"
@@ -29,8 +34,12 @@ _TIME_DIGITS = 14
 # Some programs number their events, so that "1@example.org" is in every file of theirs.
 _RANDOM_PART = re.compile(r"(?=[A-Za-z-]{0,20}\d)[0-9A-Za-z-]{20}")
 
+# Comparing an event costs about as much as importing it.
+MOST_COMPARED = 2000
+_PUBLIC = "It is published, so anyone with its address can see them."
 
-class Incoming(NamedTuple):
+
+class IncomingCalendar(NamedTuple):
     """One calendar of a file."""
 
     name: str
@@ -40,8 +49,8 @@ class Incoming(NamedTuple):
 
 
 @dataclass
-class Destination:
-    incoming: Incoming
+class TargetCalendar:
+    incoming: IncomingCalendar
     # What it is called here.
     name: str
     # None if a new one is made.
@@ -71,15 +80,18 @@ def calendar_holding(viewer: Viewer, uid: str) -> str | None:
 
 
 def destinations_for(
-    viewer: Viewer, files: Sequence[Incoming], chosen: str | None, answers: Mapping[str, str]
-) -> list[Destination]:
+    viewer: Viewer,
+    files: Sequence[IncomingCalendar],
+    chosen: str | None,
+    answers: Mapping[str, str],
+) -> list[TargetCalendar]:
     """Writes nothing. Given a chosen calendar, `files` is all of them as one."""
     if chosen:
         calendar = calendars.get(viewer, chosen)
         published = is_published(viewer, calendar)
-        return [Destination(file, calendar.name, calendar, published) for file in files]
+        return [TargetCalendar(file, calendar.name, calendar, published) for file in files]
     free, taken = writable_calendars(viewer), set[str]()
-    found = [Destination(file._replace(name=_distinct(file.name, taken)), "") for file in files]
+    found = [TargetCalendar(file._replace(name=_distinct(file.name, taken)), "") for file in files]
     # One that was renamed at its source, or was chosen last time, is known by most of its events.
     for choose in (_imported_under_its_name, _holding_most):
         for each in (each for each in found if not each.calendar):
@@ -99,7 +111,7 @@ def destinations_for(
 
 
 def prepared(
-    viewer: Viewer, job: Job, found: Sequence[Destination], chosen: str | None
+    viewer: Viewer, job: Job, found: Sequence[TargetCalendar], chosen: str | None
 ) -> list[str]:
     """The ids of the calendars, once those that are new have been made."""
     if chosen:
@@ -111,7 +123,7 @@ def prepared(
 
 
 @use_case
-def _prepare(work: Work, destination: Destination, new_id: str) -> Calendar:
+def _prepare(work: Work, destination: TargetCalendar, new_id: str) -> Calendar:
     name = destination.incoming.name
     if destination.calendar is None:
         made = calendars.find(work, new_id)
@@ -121,7 +133,7 @@ def _prepare(work: Work, destination: Destination, new_id: str) -> Calendar:
 
 
 def _imported_under_its_name(
-    viewer: Viewer, choices: list[Calendar], file: Incoming
+    viewer: Viewer, choices: list[Calendar], file: IncomingCalendar
 ) -> Calendar | None:
     named = (each for each in choices if each.imported_as.casefold() == file.name.casefold())
     held = [(each, _held(viewer, each, file)) for each in named]
@@ -129,7 +141,9 @@ def _imported_under_its_name(
     return next((each for each, ids in held if _are_the_same(viewer, each, file, ids)), None)
 
 
-def _holding_most(viewer: Viewer, choices: list[Calendar], file: Incoming) -> Calendar | None:
+def _holding_most(
+    viewer: Viewer, choices: list[Calendar], file: IncomingCalendar
+) -> Calendar | None:
     sample = _sample(file.uids)
     held = [(each, events.ids_by_uid(viewer, each.id, sample)) for each in choices]
     # A tie goes to one that an import made, since the other may be what it was kept apart from.
@@ -138,14 +152,14 @@ def _holding_most(viewer: Viewer, choices: list[Calendar], file: Incoming) -> Ca
     return next((each for each, ids in most if _are_the_same(viewer, each, file, ids)), None)
 
 
-def _held(viewer: Viewer, calendar: Calendar, file: Incoming) -> dict[str, str]:
+def _held(viewer: Viewer, calendar: Calendar, file: IncomingCalendar) -> dict[str, str]:
     """The ids of its events by the file's UIDs. Overrides that wait for a master have none."""
     awaited = events.awaited_uids(viewer, calendar.id).intersection(file.uids)
     return dict.fromkeys(awaited, "") | events.ids_by_uid(viewer, calendar.id, file.uids)
 
 
 def _are_the_same(
-    viewer: Viewer, calendar: Calendar, file: Incoming, ids: Mapping[str, str]
+    viewer: Viewer, calendar: Calendar, file: IncomingCalendar, ids: Mapping[str, str]
 ) -> bool:
     """Whether half of the events that share a UID with the file's are those events."""
     uids = _sample(sorted(ids))
@@ -163,7 +177,7 @@ def _are_the_same(
     return bool(uids) and 2 * sum(map(is_same, uids)) >= len(uids)
 
 
-def _is_sure(viewer: Viewer, calendar: Calendar, file: Incoming) -> bool:
+def _is_sure(viewer: Viewer, calendar: Calendar, file: IncomingCalendar) -> bool:
     """It adds nothing, or is plainly the next version of the file that made the calendar."""
     held = len(_held(viewer, calendar, file))
     is_named = calendar.imported_as.casefold() == file.name.casefold()
@@ -180,3 +194,71 @@ def _distinct(name: str, taken: set[str]) -> str:
     free = next(each for each in names if each.casefold() not in taken)
     taken.add(free.casefold())
     return free
+
+
+def may_ask(viewer: Viewer, chosen: str | None) -> bool:
+    """If not, the request need not read the file."""
+    return not chosen and any(is_published(viewer, it) for it in writable_calendars(viewer))
+
+
+def questions_about(found: Sequence[TargetCalendar]) -> list[Question]:
+    if not (names := [f"“{clipped(it.doubtful.name, 60)}”" for it in found if it.doubtful]):
+        return []
+    text = (
+        f"Some of these events are in {get_text_list([*names], 'and')}, which you have published."
+        " Put the others there too?"
+    )
+    return [Question(PUBLISHED, text, {ADD: "Yes, publish them", "NO": "No, make a calendar"})]
+
+
+def with_destinations(preview: Preview, viewer: Viewer, found: Sequence[TargetCalendar]) -> Preview:
+    compared = (pair for each in found for pair in _held_words(viewer, each))
+    held = list(islice(compared, MOST_COMPARED + 1))
+    notes = [_sentence(each, "go") for each in found if not each.is_published]
+    if len(held) > MOST_COMPARED:
+        notes.append(f"Only the first {MOST_COMPARED:,} were compared with the events you have.")
+    return replace(
+        preview,
+        notes=[*notes, *preview.notes],
+        warnings=[*(_sentence(it, "go") for it in found if it.is_published), *preview.warnings],
+        questions=[*preview.questions, *questions_about(found)],
+        replaced=[*_replaced(viewer, found, held[:MOST_COMPARED]), *preview.replaced],
+    )
+
+
+def with_outcomes(job: Job, found: Sequence[TargetCalendar]) -> Job:
+    """The API and the command have no preview. A report holds few, so the published come first."""
+    for each in sorted(found, key=lambda each: not each.is_published):
+        job = job.with_outcome(Outcome(text=_sentence(each, "went"), url=""))
+    return job
+
+
+def published_sentence(name: str, verb: str) -> str:
+    return f"Events {verb} into “{clipped(name, 60)}”. {_PUBLIC}"
+
+
+def _sentence(destination: TargetCalendar, verb: str) -> str:
+    if destination.is_published:
+        return published_sentence(destination.name, verb)
+    which = "" if destination.calendar else "a new calendar, "
+    return f"Events {verb} into {which}“{clipped(destination.name, 60)}”."
+
+
+def _held_words(
+    viewer: Viewer, destination: TargetCalendar
+) -> Iterator[tuple[TargetCalendar, str]]:
+    if calendar := destination.calendar:
+        ids = events.ids_by_uid(viewer, calendar.id, destination.incoming.uids)
+        yield from ((destination, uid) for uid in destination.incoming.uids if uid in ids)
+
+
+def _replaced(
+    viewer: Viewer, found: Sequence[TargetCalendar], held: list[tuple[TargetCalendar, str]]
+) -> Iterator[str]:
+    for destination in found:
+        if calendar := destination.calendar:
+            uids = (uid for each, uid in held if each is destination)
+            bundles = [("", destination.incoming.read(uid, calendar.id)) for uid in uids]
+            for merge in plan_merges(viewer, calendar.id, bundles, ()):
+                if merge.outcome == "updated":
+                    yield f"Event: {clipped(merge.stored.events[0].title, 60) or 'Untitled'}"

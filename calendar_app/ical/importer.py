@@ -5,39 +5,50 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from calendar_app.actions.calendars import default_among
-from calendar_app.ical.bundles import Bundle, entries_by_uid, read_with_parts
-from calendar_app.ical.contents import Contents, calendar_files, contents_of_file, contents_of_zip
-from calendar_app.ical.destination_words import (
+from calendar_app.ical.bundles import Bundle, entries_by_uid, read_bundle, read_with_parts
+from calendar_app.ical.contents import (
+    UploadContents,
+    calendar_files,
+    contents_of_file,
+    contents_of_zip,
+)
+from calendar_app.ical.destinations import (
     MOST_COMPARED,
+    IncomingCalendar,
+    TargetCalendar,
+    calendar_holding,
+    check_destination,
+    destinations_for,
     may_ask,
+    prepared,
     published_sentence,
     questions_about,
     with_destinations,
     with_outcomes,
-)
-from calendar_app.ical.destinations import (
-    Destination,
-    Incoming,
-    calendar_holding,
-    check_destination,
-    destinations_for,
-    prepared,
     writable_calendars,
 )
 from calendar_app.ical.importing import import_bundles
 from calendar_app.ical.invitations.receiving import receive
-from calendar_app.ical.preview import EntriesByUid, preview_of
 from calendar_app.publishing.publication import is_published
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports.components import component_importers
 from nexus_site.features.imports.importers import Importer, Upload
-from nexus_site.features.imports.previews import Preview, Question
+from nexus_site.features.imports.previews import Preview, Question, counted
 from nexus_site.lib.archives import is_zip
 from nexus_site.lib.errors import TooLarge
-from nexus_site.lib.ical.reading import SNIFFED_BYTES, is_icalendar
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.ical.reading import SNIFFED_BYTES, RawComponent, is_icalendar
+from nexus_site.lib.moments import local_date
+from nexus_site.web.formats import clock
 
 MAX_CALENDARS_A_ZIP = 100
+
+_CALENDARS_SHOWN = 10
+_ITEMS_SHOWN = 5
+
+Row = tuple[str, str, str]
+EntriesByUid = dict[str, list[RawComponent]]
 
 
 class ICalendarImporter(Importer):
@@ -57,7 +68,7 @@ class ICalendarImporter(Importer):
     def calendars(self, viewer: Viewer) -> dict[str, str]:
         return {calendar.id: calendar.name for calendar in writable_calendars(viewer)}
 
-    def contents(self, upload: Upload) -> Contents:
+    def contents(self, upload: Upload) -> UploadContents:
         return contents_of_file(upload.file.read(), upload.name)
 
     def preview(self, viewer: Viewer, upload: Upload) -> Preview:
@@ -118,12 +129,12 @@ class CalendarZipImporter(ICalendarImporter):
             raise TooLarge(f"{message} Choose one calendar for all of them.", "calendar_id")
         upload.archive.verify(files)
 
-    def contents(self, upload: Upload) -> Contents:
+    def contents(self, upload: Upload) -> UploadContents:
         assert upload.archive is not None
         return contents_of_zip(upload, upload.archive)
 
 
-def _groups(contents: Contents, *, is_one_calendar: bool) -> list[EntriesByUid]:
+def _groups(contents: UploadContents, *, is_one_calendar: bool) -> list[EntriesByUid]:
     files = [calendar.entries for calendar in contents.calendars]
     if is_one_calendar:
         return [entries_by_uid(chain.from_iterable(files))]
@@ -131,13 +142,16 @@ def _groups(contents: Contents, *, is_one_calendar: bool) -> list[EntriesByUid]:
 
 
 def _destinations(
-    viewer: Viewer, upload: Upload, contents: Contents, groups: list[EntriesByUid] | None = None
-) -> list[Destination]:
-    def incoming(name: str, group: EntriesByUid) -> Incoming:
+    viewer: Viewer,
+    upload: Upload,
+    contents: UploadContents,
+    groups: list[EntriesByUid] | None = None,
+) -> list[TargetCalendar]:
+    def incoming(name: str, group: EntriesByUid) -> IncomingCalendar:
         def read(uid: str, calendar_id: str) -> Bundle:
             return read_with_parts(viewer, uid, group[uid], calendar_id).bundle
 
-        return Incoming(name, list(group), read)
+        return IncomingCalendar(name, list(group), read)
 
     groups = groups or _groups(contents, is_one_calendar=bool(upload.calendar_id))
     files = [
@@ -146,14 +160,14 @@ def _destinations(
     return destinations_for(viewer, files, upload.calendar_id, upload.answers)
 
 
-def _replaced_others(viewer: Viewer, contents: Contents) -> Iterator[str]:
+def _replaced_others(viewer: Viewer, contents: UploadContents) -> Iterator[str]:
     for component, importer in component_importers().items():
         groups = entries_by_uid(contents.others, component).items()
         yield from importer.replaced(viewer, list(islice(groups, MOST_COMPARED)))
 
 
 def _published_invitations(
-    viewer: Viewer, contents: Contents, chosen: str | None, verb: str
+    viewer: Viewer, contents: UploadContents, chosen: str | None, verb: str
 ) -> Iterator[str]:
     """An invitation goes to the calendar that has its event, or else to the default one."""
     choices = writable_calendars(viewer) if contents.invitations else []
@@ -166,7 +180,7 @@ def _published_invitations(
 
 
 def _planned(
-    viewer: Viewer, job: Job, upload: Upload, contents: Contents, groups: list[EntriesByUid]
+    viewer: Viewer, job: Job, upload: Upload, contents: UploadContents, groups: list[EntriesByUid]
 ) -> Job:
     chosen, found = upload.calendar_id, _destinations(viewer, upload, contents, groups)
     calendar_ids, job = prepared(viewer, job, found, chosen), with_outcomes(job, found)
@@ -176,3 +190,47 @@ def _planned(
     total += sum(len(entries_by_uid(contents.others, name)) for name in component_importers())
     job = job.changed(total=total, checkpoint={"calendarIds": calendar_ids})
     return save_job(viewer, job.with_problems(*contents.problems))
+
+
+def preview_of(contents: UploadContents, viewer: Viewer, chosen: str | None) -> Preview:
+    files = [(file.name, entries_by_uid(file.entries)) for file in contents.calendars]
+    todos = entries_by_uid(contents.others, "VTODO")
+    counts = {
+        "calendar": 0 if chosen else len(files),
+        "event": sum(len(events) for _, events in files),
+        "invitation": len(contents.invitations),
+        "task": len(todos),
+        "note": len(entries_by_uid(contents.others, "VJOURNAL")),
+    }
+    rows = [
+        *(
+            (clipped(name, 60), "Calendar", counted({"event": len(events)}))
+            for name, events in files[: 0 if chosen else _CALENDARS_SHOWN]
+        ),
+        *islice((row for _, events in files for row in _events(events, viewer)), _ITEMS_SHOWN),
+        *(
+            (_title(each.entries), "Invitation", each.method.capitalize())
+            for each in contents.invitations[:_ITEMS_SHOWN]
+        ),
+        *((_title(entries), "Task", "") for entries in islice(todos.values(), _ITEMS_SHOWN)),
+    ]
+    notes = ["What was imported before is updated, not doubled."]
+    columns = ("Name", "Becomes", "Details")
+    return Preview(counted(counts), columns, rows, notes, problems=contents.problems)
+
+
+def _events(events: EntriesByUid, viewer: Viewer) -> Iterator[Row]:
+    for uid, entries in events.items():
+        arrival = read_bundle(uid, entries, calendar_id="")
+        if not arrival.bundle.events:
+            yield _title(entries), "Left out", arrival.problems[0].rpartition("was left out. ")[2]
+            continue
+        event = arrival.bundle.events[0]
+        day = local_date(event.start_utc, viewer.zone)
+        time = "all day" if event.is_all_day else clock(event.start_utc, viewer)
+        when = f"{day:%a} {day.day} {day:%b %Y}, {time}{', repeats' if event.rrule else ''}"
+        yield clipped(event.title, 60) or "Untitled", "Event", when
+
+
+def _title(entries: list[RawComponent]) -> str:
+    return clipped(entries[0].parse().text("SUMMARY"), 60) or "Untitled"

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Arrival
-from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
+from calendar_app.ical.storing import BundleMerge, plan_merges, store_with_overrides
 from calendar_app.repositories import calendars, events
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.use_case import use_case
@@ -74,7 +74,7 @@ def _step(work: Work, job: Job, target: _Target, arrivals: list[Arrival]) -> Job
         for at, each in enumerate(arrivals, job.done)
     ]
     merges = plan_merges(work, target.calendar_id, bundles, target.awaited_uids)
-    done: list[tuple[Arrival, Merge]] = []
+    done: list[tuple[Arrival, BundleMerge]] = []
     for arrival, merge in zip(arrivals, merges, strict=True):
         if done and not work.has_room:
             break
@@ -86,7 +86,7 @@ def _step(work: Work, job: Job, target: _Target, arrivals: list[Arrival]) -> Job
     return save_job(work, advanced(job, done))
 
 
-def with_parts_kept(viewer: Viewer, arrival: Arrival, merge: Merge) -> Arrival:
+def with_parts_kept(viewer: Viewer, arrival: Arrival, merge: BundleMerge) -> Arrival:
     """Only those that the stored version names, since the file's may be an older one."""
     if not arrival.parts:
         return arrival
@@ -97,7 +97,7 @@ def with_parts_kept(viewer: Viewer, arrival: Arrival, merge: Merge) -> Arrival:
     return arrival._replace(problems=[*arrival.problems, *named])
 
 
-def advanced(job: Job, done: list[tuple[Arrival, Merge]]) -> Job:
+def advanced(job: Job, done: list[tuple[Arrival, BundleMerge]]) -> Job:
     outcomes = Counter(merge.outcome for arrival, merge in done if arrival.bundle.events)
     counts = {name: getattr(job, name) + count for name, count in outcomes.items()}
     problems = (problem for arrival, _ in done for problem in arrival.problems)

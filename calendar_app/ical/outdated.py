@@ -1,11 +1,13 @@
-"""Kept lines that say a field over again, and that other programs trust more than the field."""
+"""Kept lines that also say what a field does: those that an edit outdates, and CLASS."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
 from nexus_site.lib.content_lines.components import Component
+from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.alarms import fixed_time, is_snooze, set_time
+from nexus_site.lib.ical.facets import Facet
 from nexus_site.lib.moments import Moment
 
 _PLACE = (
@@ -65,3 +67,17 @@ def _with_owners(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
             owner = value if head == "BEGIN" else head.partition(";")[0]
         depth += (head == "BEGIN") - (head == "END")
         yield owner, line
+
+
+def _read(lines: list[Property]) -> bool:
+    # RFC 5545 3.8.1.3 has an unknown class treated as PRIVATE.
+    return any(line.token not in ("", "PUBLIC") for line in lines)
+
+
+PRIVACY = Facet("is_private", "CLASS", _read, lambda is_private: "PRIVATE" if is_private else "")
+
+
+def says_private(ical_lines: Sequence[str]) -> bool:
+    if not any(line[:5].upper() == PRIVACY.name for line in ical_lines):
+        return False
+    return _read(Component.parse("VEVENT", ical_lines).every(PRIVACY.name))

@@ -4,10 +4,9 @@ from datetime import time
 from typing import Any, NamedTuple
 
 from calendar_app.event import Event
-from calendar_app.ical.alarms import reminder_minutes
-from calendar_app.ical.event_facets import DESCRIPTION, FACETS
+from calendar_app.ical.event_facets import DESCRIPTION, FACETS, reminder_minutes
 from calendar_app.ical.read_times import listed_form, repeat_fields, required_time, span_fields
-from calendar_app.ical.source import Source, Time
+from calendar_app.ical.source import EventParser, Time
 from calendar_app.ical.stamps import read_sequence
 from nexus_site.features.ical_originals.large_lines import MAX_TEXT_BYTES, size_of
 from nexus_site.lib.content_lines.components import Component
@@ -17,7 +16,7 @@ from nexus_site.lib.ical.file_zones import FileZones, NamedZone
 from nexus_site.lib.moments import Moment, wall_clock
 
 
-class Reading(NamedTuple):
+class ParsedEvent(NamedTuple):
     event: Event
     # What the user should know, as sentences: the event is usable, but not quite as written.
     remarks: list[str]
@@ -27,9 +26,9 @@ class Reading(NamedTuple):
 
 def read_event(
     component: Component, zones: FileZones, calendar_id: str, uid: str, master: Event | None = None
-) -> Reading:
+) -> ParsedEvent:
     """Raises InvalidInput when there is no telling when the event takes place."""
-    source = Source(component, zones)
+    source = EventParser(component, zones)
     fields = _time_fields(source, master) | _facet_fields(source, component)
     lines = [plain_text(line) for line in source.left_over().inner_lines()]
     kept = _lines_that_fit(lines, source, fields.get("description", ""))
@@ -43,7 +42,7 @@ def read_event(
     event = Event.checked(**fields)
     if source.children and (minutes := reminder_minutes(source.children, event)):
         event = event.model_copy(update={"reminder_minutes": minutes})
-    return Reading(event, source.remarks, is_whole=len(kept) == len(lines))
+    return ParsedEvent(event, source.remarks, is_whole=len(kept) == len(lines))
 
 
 def recurrence_id_in(master: Event, moment: Moment) -> Moment:
@@ -59,7 +58,7 @@ def recurrence_id_in(master: Event, moment: Moment) -> Moment:
     return original
 
 
-def _time_fields(source: Source, master: Event | None) -> dict[str, Any]:
+def _time_fields(source: EventParser, master: Event | None) -> dict[str, Any]:
     start_line, id_line = source.take("DTSTART"), source.take("RECURRENCE-ID")
     # A cancellation of one occurrence often gives no start of its own.
     if not (start_line := start_line or id_line):
@@ -74,7 +73,7 @@ def _time_fields(source: Source, master: Event | None) -> dict[str, Any]:
     }
 
 
-def _facet_fields(source: Source, component: Component) -> dict[str, Any]:
+def _facet_fields(source: EventParser, component: Component) -> dict[str, Any]:
     fields = {}
     for facet in FACETS:
         if lines := source.take_all(facet.name):
@@ -88,7 +87,7 @@ def _facet_fields(source: Source, component: Component) -> dict[str, Any]:
     return fields
 
 
-def _lines_that_fit(lines: list[str], source: Source, description: str) -> list[str]:
+def _lines_that_fit(lines: list[str], source: EventParser, description: str) -> list[str]:
     """What is left over, less its largest lines if the event could not be stored with them."""
     sizes = list(map(size_of, lines))
     excess = sum(sizes) + len(description.encode()) - MAX_TEXT_BYTES

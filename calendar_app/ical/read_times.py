@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from typing import Any
 
-from calendar_app.ical.source import Source, Time, unreadable
+from calendar_app.ical.source import EventParser, Time, unreadable
 from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate
 from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput
@@ -29,14 +29,14 @@ _UNSET_NUMBER = re.compile(r"(?:^|;)(?:COUNT|INTERVAL)=(?:0|-1)(?=;|$)", re.IGNO
 _LONG_DAY = re.compile(r"(?<=[=,\d])(MO|TU|WE|TH|FR|SA|SU)[NEDUIT](?=[,;]|$)", re.IGNORECASE)
 
 
-def required_time(source: Source, line: Property) -> Time:
+def required_time(source: EventParser, line: Property) -> Time:
     try:
         return source.time(line)
     except ValueError:
         raise InvalidInput(unreadable(line)) from None
 
 
-def span_fields(source: Source, start: Time) -> dict[str, Any]:
+def span_fields(source: EventParser, start: Time) -> dict[str, Any]:
     begins = normalised(start.moment)
     end, duration = _end(source, start)
     zones = [each.zone for each in (start, end) if each.zone and is_instant(begins)]
@@ -58,7 +58,7 @@ def span_fields(source: Source, start: Time) -> dict[str, Any]:
     return fields
 
 
-def repeat_fields(source: Source, start: Time) -> dict[str, Any]:
+def repeat_fields(source: EventParser, start: Time) -> dict[str, Any]:
     for position, line in enumerate(dict.fromkeys(source.take_all("EXRULE"))):
         if position < MAX_EXCLUSION_RULES and exclusion_rules([line]):
             source.keep([line])
@@ -81,7 +81,7 @@ def listed_form(moment: Moment, start: Time) -> Moment:
     return resolve(moment, _zone_of(start)) if is_instant(start.moment) else _naive(moment)
 
 
-def _end(source: Source, start: Time) -> tuple[Time, Duration | None]:
+def _end(source: EventParser, start: Time) -> tuple[Time, Duration | None]:
     """With no usable end, a day lasts the day and a time ends as it starts (RFC 5545, 3.6.1)."""
     begins = normalised(start.moment)
     shortest = begins + DAY if is_day(begins) else begins
@@ -104,7 +104,7 @@ def _end(source: Source, start: Time) -> tuple[Time, Duration | None]:
     return Time(shortest), None
 
 
-def _stated_end(source: Source, start: Time, line: Property) -> tuple[Time, Duration | None]:
+def _stated_end(source: EventParser, start: Time, line: Property) -> tuple[Time, Duration | None]:
     if line.name == "DURATION":
         duration = _duration(line.value, start)
         return Time(duration.after(normalised(start.moment), _zone_of(start))), duration
@@ -128,7 +128,7 @@ def _end_form(end: Moment, start: Time) -> Moment:
     return wall
 
 
-def _rule(source: Source) -> str | None:
+def _rule(source: EventParser) -> str | None:
     if not (line := source.take("RRULE")):
         return None
     text = _LONG_DAY.sub(r"\1", _UNSET_NUMBER.sub("", line.text.strip()))
@@ -140,7 +140,7 @@ def _rule(source: Source) -> str | None:
     return text
 
 
-def _listed(source: Source, name: str) -> Iterator[tuple[Time, Time | Duration | None]]:
+def _listed(source: EventParser, name: str) -> Iterator[tuple[Time, Time | Duration | None]]:
     """Each value of a list, with the end or the length that it has when it is a PERIOD."""
     for line in source.take_all(name):
         source.keep_parameters(line.without("VALUE", "TZID"))

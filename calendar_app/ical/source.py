@@ -23,7 +23,7 @@ class Time(NamedTuple):
     zone: NamedZone | None = None
 
 
-class Source:
+class EventParser:
     def __init__(self, component: Component, zones: FileZones) -> None:
         self.zones = zones
         self.children = component.children

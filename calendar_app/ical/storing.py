@@ -15,7 +15,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 
 
-class Merge(NamedTuple):
+class BundleMerge(NamedTuple):
     """A bundle that came in, the one that is stored, and the one that should be."""
 
     incoming: Bundle
@@ -66,7 +66,7 @@ def plan_merges(
     bundles: Sequence[tuple[str, Bundle]],
     awaited: Container[str],
     combine: Combine = merged,
-) -> Iterator[Merge]:
+) -> Iterator[BundleMerge]:
     """Each bundle comes with the id that its master is to have if the UID is new.
 
     Waiting overrides take a query to find, so they are sought only for the UIDs in `awaited`.
@@ -81,11 +81,11 @@ def plan_merges(
             waiting = (each for each in events.overrides_of(viewer, found) if not each.is_attached)
             master_id, stored = found, Bundle(uid, None, tuple(waiting))
         wanted = combine(stored, incoming, master_id)
-        yield Merge(incoming, stored, wanted, combine, is_new=master_id == new_id)
+        yield BundleMerge(incoming, stored, wanted, combine, is_new=master_id == new_id)
 
 
 @use_case
-def store_with_overrides(work: Work, merge: Merge) -> None:
+def store_with_overrides(work: Work, merge: BundleMerge) -> None:
     master = merge.wanted.master
     if merge.stored.master is None:
         waiting = {each.id for each in merge.stored.overrides} if master else ()
@@ -99,7 +99,7 @@ def store_with_overrides(work: Work, merge: Merge) -> None:
         change_series(work, master.id, None, lambda _, now: _merged_series(now, merge))
 
 
-def _merged_series(series: Series, merge: Merge) -> Series:
+def _merged_series(series: Series, merge: BundleMerge) -> Series:
     stored = Bundle(merge.incoming.uid, series.master, series.overrides)
     wanted = merge.combine(stored, merge.incoming, series.master.id)
     assert wanted.master is not None

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from calendar_app.event import Event
-from calendar_app.ical.alarms import with_current_alarms
-from calendar_app.ical.event_facets import DESCRIPTION, FACETS
-from calendar_app.ical.privacy import PRIVACY
+from calendar_app.ical.event_facets import DESCRIPTION, FACETS, with_current_alarms
+from calendar_app.ical.outdated import PRIVACY
 from calendar_app.ical.stamps import STAMP_NAMES, stamp_lines
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property

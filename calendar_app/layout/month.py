@@ -4,10 +4,16 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from calendar_app.layout.bands import Band, band
-from calendar_app.layout.periods import day_name, is_weekend, shown_days, tense_of
+from calendar_app.layout.bar_rows import BarRow, bar_row
+from calendar_app.layout.periods import (
+    day_name,
+    is_weekend,
+    shown_days,
+    tense_of,
+    week_number,
+    weeks_of_month,
+)
 from calendar_app.layout.placing import localised
-from calendar_app.layout.weeks import week_number, weeks_of_month
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.web.reversing import day_url
@@ -31,7 +37,7 @@ class Cell(NamedTuple):
 class WeekRow(NamedTuple):
     number: int
     cells: list[Cell]
-    band: Band
+    bar_row: BarRow
 
     @property
     def url(self) -> str:
@@ -54,7 +60,7 @@ def month_grid(month: date, entries: Sequence[Entry], viewer: Viewer) -> MonthGr
     everything, drawn = localised(entries, viewer.zone), []
     for number, days in weeks.items():
         cells = [_cell(day, month, viewer.today) for day in days]
-        drawn.append(WeekRow(number, cells, band(everything, days, viewer, rows)))
+        drawn.append(WeekRow(number, cells, bar_row(everything, days, viewer, rows)))
     return MonthGrid(drawn, f"--days:{len(drawn[0].cells)};--rows:{rows}")
 
 

@@ -1,17 +1,20 @@
 """The four views, and the days that each one covers."""
 
 import calendar
-from collections.abc import Iterable
+from calendar import THURSDAY, monthrange
+from collections.abc import Iterable, Sequence
 from datetime import date
 from enum import StrEnum
+from math import ceil
 from typing import NamedTuple
 
-from calendar_app.layout.weeks import week_holding
 from nexus_site.core.preferences import Preferences
-from nexus_site.lib.moments import DAY
+from nexus_site.lib.moments import DAY, week_start
 
 # Looking a name up here takes a twentieth as long as `strftime`.
 MONTHS, WEEKDAYS = tuple(calendar.month_name), tuple(calendar.day_name)
+
+WEEK = 7 * DAY
 
 
 class View(StrEnum):
@@ -76,3 +79,20 @@ def day_and_month(day: date) -> str:
 
 def day_name(day: date) -> str:
     return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month]}"
+
+
+def week_holding(day: date, first_weekday: int) -> list[date]:
+    first = week_start(day, first_weekday).toordinal()
+    return list(map(date.fromordinal, range(first, first + 7)))
+
+
+def week_number(week: Sequence[date]) -> int:
+    """ISO 8601 numbers a week by its Thursday, which serves whichever day it starts on."""
+    return next(day for day in week if day.weekday() == THURSDAY).isocalendar().week
+
+
+def weeks_of_month(month: date, first_weekday: int) -> list[list[date]]:
+    first = month.replace(day=1)
+    start = week_start(first, first_weekday)
+    count = ceil(((first - start).days + monthrange(month.year, month.month)[1]) / 7)
+    return [week_holding(start + WEEK * number, first_weekday) for number in range(count)]

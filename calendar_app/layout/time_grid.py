@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from calendar_app.layout.bands import Band, band
+from calendar_app.layout.bar_rows import BarRow, bar_row
 from calendar_app.layout.entry_views import EntryView, block_views
 from calendar_app.layout.periods import (
     MONTHS,
@@ -64,8 +64,8 @@ class Mark(NamedTuple):
 @dataclass(frozen=True)
 class TimeGrid:
     columns: list[Column]
-    all_day: Band
-    due: Band
+    all_day: BarRow
+    due: BarRow
     # The position of each, its label, and its label in the second zone.
     hours: list[tuple[int, str, str]]
     now: Mark | None
@@ -113,8 +113,8 @@ def time_grid(
     )
     return TimeGrid(
         columns=columns,
-        all_day=band(all_day, days, viewer, rows),
-        due=band(due, days, viewer, rows),
+        all_day=bar_row(all_day, days, viewer, rows),
+        due=bar_row(due, days, viewer, rows),
         hours=[
             (
                 at,

@@ -8,10 +8,9 @@ from math import ceil
 from typing import NamedTuple
 
 from calendar_app.event import EventStatus
-from calendar_app.layout.periods import day_name
+from calendar_app.layout.periods import day_name, week_number, weeks_of_month
 from calendar_app.layout.placing import LocalEntry, localised
 from calendar_app.layout.time_axis import MINUTE
-from calendar_app.layout.weeks import week_number, weeks_of_month
 from calendar_app.occurrences import EventRow
 from nexus_site.core.entry import Entry, EntrySource
 from nexus_site.lib.moments import DAY, Window, resolve

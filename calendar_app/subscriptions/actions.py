@@ -7,7 +7,7 @@ from calendar_app.actions.calendars import create_calendar
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.feed import check_address, host_of
 from calendar_app.subscriptions.refreshing import REFRESH_JOB
-from calendar_app.subscriptions.state import Status, state_of
+from calendar_app.subscriptions.state import RefreshStatus, state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.jobs import jobs, start_job
 from nexus_site.core.use_case import use_case
@@ -59,13 +59,13 @@ def _refuse_if_among(known: Iterable[Calendar], feed_url: str) -> None:
         raise InvalidInput(f"You subscribe to this already, as “{same.name}”.", "feed_url")
 
 
-def status_of(viewer: Viewer, calendar_id: str) -> Status:
+def status_of(viewer: Viewer, calendar_id: str) -> RefreshStatus:
     if not calendars.get(viewer, calendar_id).is_read_only:
         raise InvalidInput("This calendar is not a subscription.")
     return state_of(viewer, calendar_id).status
 
 
-def refresh_now(viewer: Viewer, calendar_id: str) -> Status:
+def refresh_now(viewer: Viewer, calendar_id: str) -> RefreshStatus:
     status_of(viewer, calendar_id)
     try:
         start_refresh(viewer, calendar_id)

@@ -13,7 +13,7 @@ REFRESH_EVERY = timedelta(hours=1)
 _TYPE = "SUBSCRIPTION"
 
 
-class Status(Value):
+class RefreshStatus(Value):
     """What the user is told."""
 
     # Set while a refresh is waiting or running.
@@ -27,7 +27,7 @@ class Status(Value):
     problem_count: int = 0
 
 
-class State(Status):
+class RefreshState(RefreshStatus):
     # The latest refresh. No other may write this item.
     job_id: str | None = None
     etag: str = ""
@@ -36,8 +36,8 @@ class State(Status):
     digest: str = ""
 
     @property
-    def status(self) -> Status:
-        return Status.model_validate(self.model_dump())
+    def status(self) -> RefreshStatus:
+        return RefreshStatus.model_validate(self.model_dump())
 
     def item(self, viewer: Viewer, calendar_id: str) -> Item:
         key = state_key(viewer, calendar_id)
@@ -48,16 +48,16 @@ def state_key(viewer: Viewer, calendar_id: str) -> Key:
     return viewer.key(f"{_TYPE}#{calendar_id}")
 
 
-def state_of(viewer: Viewer, calendar_id: str) -> State:
+def state_of(viewer: Viewer, calendar_id: str) -> RefreshState:
     key = state_key(viewer, calendar_id)
-    return State.model_validate(viewer.fetch([key]).get(key, {}))
+    return RefreshState.model_validate(viewer.fetch([key]).get(key, {}))
 
 
-def states_of(viewer: Viewer, calendars: Iterable[Calendar]) -> dict[str, State]:
+def states_of(viewer: Viewer, calendars: Iterable[Calendar]) -> dict[str, RefreshState]:
     """By calendar id: one batch read, or none for a user with no subscription."""
     keys = {each.id: state_key(viewer, each.id) for each in calendars if each.is_read_only}
     items = viewer.fetch(keys.values()) if keys else {}
-    return {id_: State.model_validate(items.get(key, {})) for id_, key in keys.items()}
+    return {id_: RefreshState.model_validate(items.get(key, {})) for id_, key in keys.items()}
 
 
 def next_refresh(calendar: Calendar, after: datetime) -> datetime:

@@ -13,7 +13,7 @@ from nexus_site.web.reversing import day_url, url_of
 _ALL = "all"
 
 
-class Address(NamedTuple):
+class CalendarUrl(NamedTuple):
     view: View
     # None follows today, however long the page stays open.
     day: date | None = None

@@ -21,7 +21,7 @@ from calendar_app.publishing.publication import is_published
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import enter_address
 from calendar_app.subscriptions.feed import without_credentials
-from calendar_app.subscriptions.state import Status, states_of
+from calendar_app.subscriptions.state import RefreshStatus, states_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subnav import SubnavEntry, settings_pages
@@ -37,7 +37,7 @@ _AWAITED_FOR = timedelta(minutes=2)
 
 class CalendarRow(NamedTuple):
     calendar: Calendar
-    status: Status | None
+    status: RefreshStatus | None
     is_awaited: bool
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 
 from calendar_app.layout.periods import View, neighbours, period_of
-from calendar_app.views.address import Address
+from calendar_app.views.address import CalendarUrl
 from nexus_site.core.entry import Entry, EntrySource, LeftOut
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
@@ -17,14 +17,16 @@ from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
 
 
-class Found(NamedTuple):
+class ViewEntries(NamedTuple):
     entries: Sequence[Entry]
     # Those of every entry in the period, before the filter, so that offering them costs no read.
     tags: frozenset[str]
     left_out: LeftOut
 
 
-def find_in(viewer: Viewer, window: Window, tag: str, most_frequent: int | None = None) -> Found:
+def find_in(
+    viewer: Viewer, window: Window, tag: str, most_frequent: int | None = None
+) -> ViewEntries:
     return find_among(viewer, rows_near(viewer, window), window, tag, most_frequent)
 
 
@@ -34,17 +36,17 @@ def find_among(
     window: Window,
     tag: str,
     most_frequent: int | None = None,
-) -> Found:
+) -> ViewEntries:
     entries, left_out = agenda_of(viewer, rows, window, most_frequent=most_frequent)
     tags = frozenset[str]().union(*[entry.tags for entry in entries])
     if tag:
         key = tag_key(tag)
         entries = [entry for entry in entries if key in map(tag_key, entry.tags)]
-    return Found(entries, tags, left_out)
+    return ViewEntries(entries, tags, left_out)
 
 
 def render_view(
-    request: UserRequest, address: Address, found: Found, context: Mapping[str, Any]
+    request: UserRequest, address: CalendarUrl, found: ViewEntries, context: Mapping[str, Any]
 ) -> HttpResponse:
     """Render the view's template, which extends calendar/view.html."""
     viewer = request.viewer

@@ -4,9 +4,8 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from calendar_app.layout.month import month_grid
-from calendar_app.layout.periods import View
-from calendar_app.layout.weeks import weeks_of_month
-from calendar_app.views.address import Address
+from calendar_app.layout.periods import View, weeks_of_month
+from calendar_app.views.address import CalendarUrl
 from calendar_app.views.frame import find_in, render_view
 from nexus_site.lib.moments import Window
 from nexus_site.web.page_cache import cached_page
@@ -17,7 +16,7 @@ from nexus_site.web.request import UserRequest
 @cached_page
 def show_month(request: UserRequest, day: date | None = None) -> HttpResponse:
     """Show the month that holds a day, filled out to whole weeks."""
-    viewer, address = request.viewer, Address.read(View.MONTH, day, request.GET)
+    viewer, address = request.viewer, CalendarUrl.read(View.MONTH, day, request.GET)
     month = day or viewer.today
     weeks = weeks_of_month(month, viewer.preferences.first_weekday)
     window = Window(weeks[0][0], sum(map(len, weeks)), viewer.zone)

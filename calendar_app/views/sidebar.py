@@ -8,11 +8,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from calendar_app.layout.periods import WEEKDAYS, View, day_and_month
-from calendar_app.layout.weeks import week_holding, weeks_of_month
+from calendar_app.layout.periods import WEEKDAYS, View, day_and_month, week_holding, weeks_of_month
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.state import states_of
-from calendar_app.views.address import Address
+from calendar_app.views.address import CalendarUrl
 from calendar_app.views.calendars import calendar_rows
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY
@@ -39,7 +38,7 @@ def show_mini_month(request: UserRequest, day: date) -> HttpResponse:
     """Turn the mini month to another month, and leave the page as it is."""
     viewer = request.viewer
     first_weekday = viewer.preferences.first_weekday
-    links = Address.read(View.WEEK, None, request.GET)
+    links = CalendarUrl.read(View.WEEK, None, request.GET)
     return HttpResponse(_mini_month(day.replace(day=1), viewer.today, first_weekday, None, links))
 
 
@@ -60,16 +59,16 @@ def _after_step(request: UserRequest) -> SafeString:
 def _month_of_page(request: UserRequest) -> SafeString:
     viewer, match = request.viewer, request.resolver_match
     today, first_weekday = viewer.today, viewer.preferences.first_weekday
-    day, week_start, links = today, None, Address(View.WEEK)
+    day, week_start, links = today, None, CalendarUrl(View.WEEK)
     if match and (view := _VIEWS.get(match.view_name)):
-        day, links = match.kwargs.get("day", today), Address.read(View.WEEK, None, request.GET)
+        day, links = match.kwargs.get("day", today), CalendarUrl.read(View.WEEK, None, request.GET)
         if view in (View.DAY, View.WEEK):
             week_start = week_holding(day, first_weekday)[0]
     return _mini_month(day.replace(day=1), today, first_weekday, week_start, links)
 
 
 def _mini_month(
-    month: date, today: date, first_weekday: int, week_start: date | None, links: Address
+    month: date, today: date, first_weekday: int, week_start: date | None, links: CalendarUrl
 ) -> SafeString:
     weeks, query = weeks_of_month(month, first_weekday), links.query
 

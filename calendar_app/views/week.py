@@ -7,10 +7,9 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from calendar_app.event import Event
-from calendar_app.layout.periods import View, shown_days
+from calendar_app.layout.periods import View, shown_days, week_holding, week_number
 from calendar_app.layout.time_grid import time_grid
-from calendar_app.layout.weeks import week_holding, week_number
-from calendar_app.views.address import Address
+from calendar_app.views.address import CalendarUrl
 from calendar_app.views.frame import find_in, render_view
 from nexus_site.core.entry import MAX_FREQUENT_DRAWN
 from nexus_site.lib.moments import Window
@@ -25,7 +24,7 @@ def show_week(request: UserRequest, day: date | None = None) -> HttpResponse:
     """Show the week that holds a day. A phone shows three days of it, from that day on."""
     preferences = request.viewer.preferences
     week = week_holding(day or request.viewer.today, preferences.first_weekday)
-    address = Address.read(View.WEEK, day, request.GET)
+    address = CalendarUrl.read(View.WEEK, day, request.GET)
     return _show_hours(request, address, shown_days(week, preferences))
 
 
@@ -33,15 +32,15 @@ def show_week(request: UserRequest, day: date | None = None) -> HttpResponse:
 @cached_page
 def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
     """Show one day, even if it falls on a hidden weekend."""
-    address = Address.read(View.DAY, day, request.GET)
+    address = CalendarUrl.read(View.DAY, day, request.GET)
     return _show_hours(request, address, [day or request.viewer.today])
 
 
 def week_url(day: date) -> str:
-    return Address(View.WEEK, day).url
+    return CalendarUrl(View.WEEK, day).url
 
 
-def _show_hours(request: UserRequest, address: Address, days: Sequence[date]) -> HttpResponse:
+def _show_hours(request: UserRequest, address: CalendarUrl, days: Sequence[date]) -> HttpResponse:
     viewer = request.viewer
     window = Window(days[0], (days[-1] - days[0]).days + 1, viewer.zone)
     found = find_in(viewer, window, address.tag, MAX_FREQUENT_DRAWN)

@@ -4,12 +4,11 @@ from datetime import date
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
-from calendar_app.layout.periods import Period, View, period_of
-from calendar_app.layout.weeks import week_holding
+from calendar_app.layout.periods import Period, View, period_of, week_holding
 from calendar_app.layout.year import SHADES, Load, loads_of, small_months, split_plain
 from calendar_app.repositories import calendars
-from calendar_app.views.address import Address
-from calendar_app.views.frame import Found, find_among, render_view
+from calendar_app.views.address import CalendarUrl
+from calendar_app.views.frame import ViewEntries, find_among, render_view
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
@@ -22,7 +21,7 @@ from nexus_site.web.request import UserRequest
 class _Summary:
     loads: dict[date, Load]
     # Without its entries, which are too many to keep.
-    found: Found
+    found: ViewEntries
 
     def __len__(self) -> int:
         return len(self.loads) + len(self.found.tags)
@@ -35,7 +34,7 @@ _summaries: ViewerCache[_Summary] = ViewerCache(capacity=50_000)
 @cached_page
 def show_year(request: UserRequest, day: date | None = None) -> HttpResponse:
     """Show the year that holds a day, shaded by how busy each of its days is."""
-    viewer, address = request.viewer, Address.read(View.YEAR, day, request.GET)
+    viewer, address = request.viewer, CalendarUrl.read(View.YEAR, day, request.GET)
     first_weekday = viewer.preferences.first_weekday
     year = period_of(View.YEAR, day or viewer.today, first_weekday)
     key = (viewer.revision.number, viewer.preferences.default_tzid, year, address.tag)

@@ -7,14 +7,14 @@ from nexus_site.accounts.user import User
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Description, Source
+from nexus_site.dav.collections import Collection, CollectionSource, Description
 from nexus_site.store import Key, Put
 
 HOME_ID = "home"
 _TYPE = "DAV_DESCRIPTION"
 
 
-class BuiltInSource(Source):
+class BuiltInSource(CollectionSource):
     """Its `every` gives the defaults, so that a sync reads none of this."""
 
     def description_of(self, viewer: Viewer, collection: Collection) -> Description:

@@ -1,6 +1,6 @@
 """What an app implements to be served over CalDAV, and registers in its `ready()`.
 
-A `Source` gives collections. A `Form` gives the members of one component in any collection.
+A source gives collections. A format gives the members of one component in any collection.
 """
 
 from abc import ABC, abstractmethod
@@ -32,7 +32,7 @@ class Description:
 
 @dataclass(frozen=True)
 class Collection:
-    source: "Source"
+    source: "CollectionSource"
     # It is part of keys, and never reused: a calendar's id, or a word such as "tasks".
     id: str
     # Its segment of the address.
@@ -43,13 +43,13 @@ class Collection:
     # Whatever its members depend on that the change log does not show. A new one ends all tokens.
     stamp: str = ""
     # These give the members of a collection that the registered formats do not serve.
-    own_forms: tuple["Form", ...] = ()
+    own_forms: tuple["ResourceFormat", ...] = ()
 
     @property
-    def forms(self) -> Sequence["Form"]:
+    def forms(self) -> Sequence["ResourceFormat"]:
         return self.own_forms or [_forms[name] for name in self.components if name in _forms]
 
-    def form_for(self, component: str) -> "Form | None":
+    def form_for(self, component: str) -> "ResourceFormat | None":
         return next((form for form in self.forms if form.component == component), None)
 
     def members(self, viewer: Viewer) -> list[Resource]:
@@ -67,7 +67,7 @@ class Collection:
         return self.find_many(viewer, [name]).get(name)
 
 
-class Source(ABC):
+class CollectionSource(ABC):
     """Its writes are called with a `Viewer`, and run use cases of their own."""
 
     # MKCALENDAR goes to the one source that sets this.
@@ -101,7 +101,7 @@ class Source(ABC):
         raise Forbidden("This calendar cannot be deleted.")
 
 
-class Form(ABC):
+class ResourceFormat(ABC):
     """Writes join a use case that has checked, with the same `Work`, all that the protocol asks:
 
     the collection is writable and takes the component, If-Match and If-None-Match hold, and no
@@ -182,19 +182,19 @@ class Form(ABC):
         raise ReadOnly
 
 
-_sources: list[Source] = []
-_forms: dict[str, Form] = {}
+_sources: list[CollectionSource] = []
+_forms: dict[str, ResourceFormat] = {}
 
 
-def register_source(source: Source) -> None:
+def register_source(source: CollectionSource) -> None:
     _sources.append(source)
 
 
-def register_form(form: Form) -> None:
+def register_form(form: ResourceFormat) -> None:
     _forms[form.component] = form
 
 
-def registered_forms() -> list[Form]:
+def registered_forms() -> list[ResourceFormat]:
     return list(_forms.values())
 
 
@@ -207,7 +207,7 @@ def collection_named(viewer: Viewer, name: str) -> Collection | None:
     return next(found, None)
 
 
-def creating_source() -> Source:
+def creating_source() -> CollectionSource:
     return next(source for source in _sources if source.can_create)
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Form
+from nexus_site.dav.collections import Collection, ResourceFormat
 from nexus_site.dav.markup import is_writable
 from nexus_site.dav.names import name_guard
 from nexus_site.dav.resources import PutBody, Resource
@@ -48,7 +48,9 @@ def content_of(viewer: Viewer, collection: Collection, member: Resource) -> byte
     return MemberBodies(viewer, collection, [member]).of(member)
 
 
-def keep_upload(work: Work, collection: Collection, form: Form, name: str, upload: PutBody) -> None:
+def keep_upload(
+    work: Work, collection: Collection, form: ResourceFormat, name: str, upload: PutBody
+) -> None:
     """Joins the commit that stores the upload, so that one ETag never stands for two texts."""
     member, packed = collection.find(work, name), zlib.compress(upload.data)
     if member is None or len(packed) > MAX_PACKED_BYTES:

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav.addresses import DavPath, Level, NothingHere
-from nexus_site.dav.collections import Collection, Form, collection_named
+from nexus_site.dav.collections import Collection, ResourceFormat, collection_named
 from nexus_site.dav.contents import content_of, keep_upload
 from nexus_site.dav.errors import (
     CALDAV,
@@ -24,7 +24,7 @@ from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import MAX_RESOURCE_BYTES, PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import keep_parts, set_apart
 from nexus_site.lib.errors import InvalidInput, TooLarge
-from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, Entry, is_icalendar, read_file
+from nexus_site.lib.ical.reading import MAX_ENTRY_LINES, RawComponent, is_icalendar, read_file
 from nexus_site.lib.text_files import UTF_8
 
 
@@ -120,7 +120,12 @@ def _transfer(work: Work, /, request: DavRequest, address: DavPath) -> bool:
 
 
 def _stored_with_files(
-    work: Work, form: Form, place: Collection, name: str, upload: PutBody, current: Resource | None
+    work: Work,
+    form: ResourceFormat,
+    place: Collection,
+    name: str,
+    upload: PutBody,
+    current: Resource | None,
 ) -> bool:
     """Returns whether the item holds it all. What it has no room for becomes its files."""
     entries, parts = set_apart(work, upload.uid, upload.entries)
@@ -151,7 +156,7 @@ def _receiving(work: Work, address: DavPath) -> Collection:
     return collection
 
 
-def _form(collection: Collection, component: str) -> Form:
+def _form(collection: Collection, component: str) -> ResourceFormat:
     """The form that may write this component here."""
     if collection.is_read_only:
         raise ReadOnly
@@ -198,7 +203,7 @@ def upload_of(data: bytes, content_type: str = "text/calendar") -> PutBody:
     return PutBody(data, entries[0].name, uids.pop(), file.calendars[0], entries)
 
 
-def _uid(entry: Entry) -> str:
+def _uid(entry: RawComponent) -> str:
     return next((line.text.strip() for line in entry.every("UID")), "")
 
 

@@ -12,7 +12,7 @@ from nexus_site.core.log import Change
 from nexus_site.core.repository import E, Repository
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection, Form, collections_of, states_during
+from nexus_site.dav.collections import Collection, ResourceFormat, collections_of, states_during
 from nexus_site.dav.names import name_guard, named
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.large_lines import put_back
@@ -94,7 +94,7 @@ def in_a_collection(work: Work, repository: Repository[E], entity: E, home: str)
     return _moved_home(work, repository, entity, home)
 
 
-class OriginalForm(Form, Generic[E]):
+class OriginalFormat(ResourceFormat, Generic[E]):
     """The entity holds its `Original` in a field named `ical`."""
 
     repository: Repository[E]

@@ -10,7 +10,7 @@ from nexus_site.core.cache import ViewerCache
 from nexus_site.core.entity import Entity
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.lib.ical.reading import Entry, SourceCalendar
+from nexus_site.lib.ical.reading import RawComponent, SourceCalendar
 from nexus_site.reads.catalogue import Outline
 
 MAX_RESOURCE_BYTES = 2 * 1024 * 1024
@@ -83,6 +83,6 @@ class PutBody:
     component: str
     uid: str
     calendar: SourceCalendar
-    entries: Sequence[Entry]
+    entries: Sequence[RawComponent]
     # Whether it is an edit of the text that an earlier release served.
     edits_earlier_text: bool = False

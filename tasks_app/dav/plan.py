@@ -9,7 +9,7 @@ from functools import partial
 from nexus_site.core.entity import Entity
 from nexus_site.core.log import Action, Change
 from nexus_site.core.viewer import Viewer
-from nexus_site.dav.collections import Collection, Form
+from nexus_site.dav.collections import Collection, ResourceFormat
 from nexus_site.dav.resources import Resource
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property
@@ -39,7 +39,7 @@ _TICK = "✓ "
 _FREE = Property("TRANSP", "TRANSPARENT")
 
 
-class PlanForm(Form):
+class PlanFormat(ResourceFormat):
     component = "VEVENT"
     types = (Task.TYPE, TimeBlock.TYPE, Reminder.TYPE)
 
@@ -116,7 +116,7 @@ def _members(viewer: Viewer, entities: Iterable[Entity]) -> Iterator[Resource]:
 def _resource(viewer: Viewer, *entities: Entity) -> Resource:
     uid, tzid = uid_of(entities[0].TYPE, entities[0].id), viewer.preferences.default_tzid
     write = partial(_file, viewer, entities)
-    return Resource(viewer, uid + _SUFFIX, PlanForm.component, uid, entities, write, tzid)
+    return Resource(viewer, uid + _SUFFIX, PlanFormat.component, uid, entities, write, tzid)
 
 
 def _file(viewer: Viewer, entities: Sequence[Entity]) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 from nexus_site.core.work import Work
 from nexus_site.dav.original_form import awaiting, with_uid
 from nexus_site.features.ical_originals.original import Original
-from nexus_site.features.imports.component_steps import ComponentSteps
+from nexus_site.features.imports.components import ComponentSteps
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse
 from tasks_app.ical.parents import can_be_under, list_of, parent_sent, placed_under, uid_of

@@ -9,7 +9,7 @@ import time_machine
 
 from calendar_app.actions.calendars import create_calendar, default_calendar, edit_calendar
 from calendar_app.actions.events import create_event, edit_event
-from calendar_app.subscriptions.state import State
+from calendar_app.subscriptions.state import RefreshState
 from nexus_site.core.connection import using_table
 from tests.support.tables import CountingTable
 from tests.support.users import signed_in
@@ -92,7 +92,7 @@ def test_a_failed_refresh_shows_though_it_is_not_in_the_log(client, viewer, tabl
     feed = create_calendar(viewer, name="Club", feed_url="https://example.org/club.ics")
     assert "Not refreshed yet" in client.get(WEEK).text
 
-    table.put(State(error="The feed is gone.").item(viewer, feed.id))
+    table.put(RefreshState(error="The feed is gone.").item(viewer, feed.id))
 
     assert "The feed is gone." in client.get(WEEK).text
 

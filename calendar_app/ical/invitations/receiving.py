@@ -8,10 +8,15 @@ from calendar_app.ical.bundles import Arrival, Bundle, name_of, read_with_parts
 from calendar_app.ical.contents import Invitation
 from calendar_app.ical.destinations import calendar_holding
 from calendar_app.ical.importing import advanced, id_for, with_parts_kept
-from calendar_app.ical.invitations.notices import Notice, answered, cancelled
-from calendar_app.ical.invitations.updates import added, requested
+from calendar_app.ical.invitations.updates import (
+    InvitationNotice,
+    added,
+    answered,
+    cancelled,
+    requested,
+)
 from calendar_app.ical.merging import Combine, by_id
-from calendar_app.ical.storing import Merge, plan_merges, store_with_overrides
+from calendar_app.ical.storing import BundleMerge, plan_merges, store_with_overrides
 from calendar_app.kinds.timeline import event_url
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.viewer import Viewer
@@ -45,7 +50,7 @@ def _update(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str |
 def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
     if not (change := _NOTICES.get(invitation.method)):
         raise InvalidInput(f"Nexus does not act on a {invitation.method} message.")
-    notices = [Notice.read(entry) for entry in invitation.entries]
+    notices = [InvitationNotice.read(entry) for entry in invitation.entries]
     what = "cancels" if invitation.method == "CANCEL" else "replies to"
     unknown = InvalidInput(f"It {what} an event that is not in your calendar.")
 
@@ -62,7 +67,7 @@ def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str |
     return advanced(job, [(Arrival(merge.wanted, "", []), merge)]).with_outcome(outcome)
 
 
-def _apply(viewer: Viewer, job: Job, calendar_id: str, bundle: Bundle, how: Combine) -> Merge:
+def _apply(viewer: Viewer, job: Job, calendar_id: str, bundle: Bundle, how: Combine) -> BundleMerge:
     bundles = [(id_for(job, job.done, bundle.uid), bundle)]
     [merge] = plan_merges(viewer, calendar_id, bundles, {bundle.uid}, how)
     if merge.wanted != merge.stored:
@@ -70,7 +75,7 @@ def _apply(viewer: Viewer, job: Job, calendar_id: str, bundle: Bundle, how: Comb
     return merge
 
 
-def _subject(merge: Merge) -> Event:
+def _subject(merge: BundleMerge) -> Event:
     """The occurrence, if the message is about one alone, and otherwise the event."""
     first = merge.wanted.events[0]
     if merge.incoming.master:
@@ -79,7 +84,7 @@ def _subject(merge: Merge) -> Event:
     return next((each for each in merge.wanted.overrides if each.id in named), first)
 
 
-def _outcome(merge: Merge, subject: Event, answer: str = "") -> Outcome:
+def _outcome(merge: BundleMerge, subject: Event, answer: str = "") -> Outcome:
     if merge.outcome == "unchanged":
         verb = "Already up to date"
     elif subject.status is EventStatus.CANCELLED and not answer:
@@ -95,7 +100,7 @@ def _outcome(merge: Merge, subject: Event, answer: str = "") -> Outcome:
     return Outcome(text=text, url=event_url(master.id, format_moment(subject.recurrence_id)))
 
 
-def _answer_in(notice: Notice) -> str:
+def _answer_in(notice: InvitationNotice) -> str:
     """Such as "Sam accepted"."""
     if not (line := notice.component.first("ATTENDEE")):
         return ""

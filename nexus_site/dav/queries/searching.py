@@ -5,7 +5,7 @@ from datetime import tzinfo
 from xml.etree.ElementTree import Element
 
 from nexus_site.core.viewer import Viewer
-from nexus_site.dav.collections import COMPONENTS, Collection, Form
+from nexus_site.dav.collections import COMPONENTS, Collection, ResourceFormat
 from nexus_site.dav.queries.allowance import Allowance
 from nexus_site.dav.queries.calendar_object import CalendarObject
 from nexus_site.dav.queries.filters import ComponentFilter, read_filter
@@ -31,7 +31,7 @@ def matching(
 
 
 def candidates(
-    viewer: Viewer, collection: Collection, form: Form, span: TimeRange, zone: tzinfo
+    viewer: Viewer, collection: Collection, form: ResourceFormat, span: TimeRange, zone: tzinfo
 ) -> Iterable[Resource]:
     """A form places floating times in the user's zone, which need not be the report's."""
     if zone != viewer.zone:
@@ -46,7 +46,7 @@ class _CalendarQuery:
         self._viewer, self._collection, self._root, self._zone = viewer, collection, root, zone
         self._allowance = Allowance()
 
-    def among(self, form: Form) -> Iterable[Resource]:
+    def among(self, form: ResourceFormat) -> Iterable[Resource]:
         viewer, collection, root = self._viewer, self._collection, self._root
         required = list(self._required_components())
         if any(each.name != form.component for each in required):

@@ -30,7 +30,7 @@ from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import NotFound, TooLarge
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES
 from nexus_site.lib.ical.descriptions import AS_TYPED, is_html
-from nexus_site.lib.ical.reading import Entry
+from nexus_site.lib.ical.reading import RawComponent
 from nexus_site.reads.catalogue import fold_title, titled
 
 # Of the 400 KB that an item holds, for the description and the kept lines together.
@@ -59,8 +59,8 @@ def size_of(line: str) -> int:
 
 
 def set_apart(
-    viewer: Viewer, uid: str, entries: Sequence[Entry]
-) -> tuple[list[Entry], list[LargeLine]]:
+    viewer: Viewer, uid: str, entries: Sequence[RawComponent]
+) -> tuple[list[RawComponent], list[LargeLine]]:
     """The entries, each small enough to store, and what was taken out of them."""
     parts = _Parts(viewer, uid)
     return [parts.lightened(entry) for entry in entries], list(parts.by_id.values())
@@ -96,7 +96,7 @@ class _Parts:
         self._viewer, self._uid = viewer, uid
         self.by_id: dict[str, LargeLine] = {}
 
-    def lightened(self, entry: Entry) -> Entry:
+    def lightened(self, entry: RawComponent) -> RawComponent:
         """Attachments go first. Then, while it is too large, the lines of one name at a time."""
         if 3 * len(entry.body) < MAX_TEXT_BYTES or entry.is_too_long or entry.is_cut_off:
             return entry

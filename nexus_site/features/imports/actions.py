@@ -3,24 +3,28 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
-from nexus_site.core.jobs import Job, Outcome, job_handler, jobs, save_job, start_job
+from nexus_site.core.jobs import KEPT_FOR, Job, Outcome, job_handler, jobs, save_job, start_job
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.imports import uploads
 from nexus_site.features.imports.importers import Importer, Upload, importer_named, importers_for
 from nexus_site.features.imports.previews import Preview, settle
-from nexus_site.features.imports.recent import list_as_recent
 from nexus_site.features.imports.sources.recognising import source_answer
 from nexus_site.lib.archives import is_zip
 from nexus_site.lib.errors import InvalidInput, NotFound, Refusal, TooLarge
+from nexus_site.store import Put, Query
 
 # A zip is read a member at a time. Any other file is held in memory.
 MAX_ZIP_BYTES = 2 * 2**30
 MAX_UPLOAD_BYTES = 100 * 2**20
 _JOB_NAME = "import"
+
+_PREFIX = "IMPORT#"
+_LISTED = 10
 
 
 def preview_parts(viewer: Viewer, upload: Upload) -> list[tuple[Importer, Preview]]:
@@ -111,3 +115,16 @@ def _run_parts(viewer: Viewer, job: Job, upload: Upload) -> Iterator[Job]:
         following, *others = job.params["then"]
         params = job.params | {"importer": following, "then": others}
         yield (job := save_job(viewer, job.changed(params=params, checkpoint={}, done=0, total=0)))
+
+
+def list_as_recent(work: Work, job: Job) -> None:
+    item = {"entityType": "IMPORT", "ttl": int((work.now + KEPT_FOR).timestamp())}
+    work.write(Put(work.key(_PREFIX + job.id).attributes() | item))
+
+
+def recent_imports(viewer: Viewer) -> list[Job]:
+    """Newest first."""
+    query = Query.prefix(viewer.partition.key, _PREFIX, descending=True, limit=_LISTED)
+    ids = [item["SK"].removeprefix(_PREFIX) for item in islice(viewer.read(query), _LISTED)]
+    found = jobs.find_many(viewer, ids)
+    return [found[id_] for id_ in ids if id_ in found]

@@ -14,7 +14,7 @@ from nexus_site.features.imports.ledger import Earlier
 from nexus_site.features.imports.previews import Preview, Question, counted
 from nexus_site.features.imports.records import Fields, Ids, Plan, Record
 from nexus_site.features.imports.runner import run_plan
-from nexus_site.features.imports.sources.recognising import Arriving, recognise
+from nexus_site.features.imports.sources.recognising import IncomingSource, recognise
 from nexus_site.features.imports.sources.scopes import in_scopes
 from nexus_site.features.imports.sources.settling import scopes_in, settle_scopes, source_questions
 from nexus_site.lib.errors import InvalidInput
@@ -67,7 +67,7 @@ class RecordImporter(Importer):
         plan.records = in_scopes(viewer, self.name, plan.records, scopes_in(job, self.name) or {})
         return run_plan(viewer, job, self.name, plan)
 
-    def _known(self, viewer: Viewer, plan: Plan, sources: Sequence[Arriving]) -> _Known:
+    def _known(self, viewer: Viewer, plan: Plan, sources: Sequence[IncomingSource]) -> _Known:
         known: _Known = defaultdict(list)
         slots = [it for it in ledger.slots_of(self.name, plan.records) if not it.record.source]
         for slot, earlier in ledger.earlier_items(viewer, slots):

@@ -13,10 +13,9 @@ from nexus_site.accounts.subnav import settings_pages
 from nexus_site.core.jobs import Job, JobStatus
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports import undoing, uploads, waiting
-from nexus_site.features.imports.actions import get_import
+from nexus_site.features.imports.actions import get_import, recent_imports
 from nexus_site.features.imports.forms import ImportForm, QuestionsForm
 from nexus_site.features.imports.importers import Upload, listed_importers
-from nexus_site.features.imports.recent import recent_imports
 from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.errors import AlreadyDone
 from nexus_site.web.pages import render_dialog, saved

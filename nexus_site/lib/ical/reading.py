@@ -56,7 +56,7 @@ class SourceCalendar:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class RawComponent:
     """An event, a to-do or the like, still as bytes: a parsed one takes ten times the memory."""
 
     name: str
@@ -82,7 +82,7 @@ class Entry:
 @dataclass(frozen=True)
 class CalendarFile:
     calendars: list[SourceCalendar]
-    entries: list[Entry]
+    entries: list[RawComponent]
     is_cut_off: bool
 
 
@@ -107,7 +107,7 @@ def read_file(data: bytes, encoding: str | None = None) -> CalendarFile:
             calendar.zones.define(_parsed(edge.name, body))
         else:
             # A missing END is forgiven, unless the file stops there.
-            entries.append(Entry(edge.name, calendar, body, is_cut_off=stop == len(data)))
+            entries.append(RawComponent(edge.name, calendar, body, is_cut_off=stop == len(data)))
     _share_zones(calendars)
     is_closed = edges[-1].name == "VCALENDAR" and not edges[-1].is_begin
     return CalendarFile(calendars, entries, edges[0].name == "VCALENDAR" and not is_closed)

@@ -15,12 +15,12 @@ MAX_STEPS = 600_000
 
 
 @dataclass
-class Budget:
+class StepBudget:
     refusal: Callable[[], Exception]
     spent: int = 0
 
 
-_current: ContextVar[Budget | None] = ContextVar("recurrence_budget", default=None)
+_current: ContextVar[StepBudget | None] = ContextVar("recurrence_budget", default=None)
 
 
 def _too_intricate() -> InvalidInput:
@@ -28,9 +28,9 @@ def _too_intricate() -> InvalidInput:
 
 
 @contextmanager
-def limited_work(refusal: Callable[[], Exception] = _too_intricate) -> Iterator[Budget]:
+def limited_work(refusal: Callable[[], Exception] = _too_intricate) -> Iterator[StepBudget]:
     """Raises the refusal from inside whichever rule is being worked out when the limit is met."""
-    budget = Budget(refusal)
+    budget = StepBudget(refusal)
     token = _current.set(budget)
     try:
         yield budget

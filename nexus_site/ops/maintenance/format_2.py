@@ -6,10 +6,12 @@ from nexus_site.core.log import Change, LogPage
 from nexus_site.core.revision import Revision
 from nexus_site.lib.encryption import encrypt
 from nexus_site.ops.maintenance.bulk import rewrite_all
-from nexus_site.ops.maintenance.html_descriptions import convert_html_descriptions
-from nexus_site.ops.maintenance.kept_parents import link_subtasks
-from nexus_site.ops.maintenance.one_time_alarms import mend_alarms
-from nexus_site.ops.maintenance.short_months import mend_repeats
+from nexus_site.ops.maintenance.format_2_steps import (
+    convert_html_descriptions,
+    link_subtasks,
+    mend_alarms,
+    mend_repeats,
+)
 from nexus_site.store import Delete, Item, Key, Put, Query, Table
 
 # Changes and their items together. So many are read for one unit, and fit in one transaction.

@@ -9,10 +9,14 @@ from pydantic_core import from_json, to_json
 from nexus_site.features.export.layout import ExportContents
 from nexus_site.lib.errors import Refusal
 from nexus_site.lib.zones import zone_named
-from nexus_site.ops.maintenance.html_descriptions import with_markdown_description
-from nexus_site.ops.maintenance.kept_parents import parents_among, under
-from nexus_site.ops.maintenance.one_time_alarms import without_one_time_alarms
-from nexus_site.ops.maintenance.short_months import is_open, with_month_ends
+from nexus_site.ops.maintenance.format_2_steps import (
+    is_open,
+    parents_among,
+    under,
+    with_markdown_description,
+    with_month_ends,
+    without_one_time_alarms,
+)
 from nexus_site.store import Item, RuleBroken
 
 # Anyone may have written the file. A damaged item stays as it is, for the import to refuse.

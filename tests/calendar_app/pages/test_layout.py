@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from calendar_app.layout.packing import side_by_side
+from calendar_app.layout.periods import week_holding, week_number
 from calendar_app.layout.placing import bars_in, blocks_in, localised
 from calendar_app.layout.time_axis import TimeAxis
-from calendar_app.layout.weeks import week_holding, week_number
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.entry import Entry
 from nexus_site.lib.fields import Color

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from calendar_app.repositories import events
-from calendar_app.subscriptions import mirroring
+from calendar_app.subscriptions import refreshing
 from nexus_site.core.use_case import use_case
 from tests.calendar_app.sharing.test_subscriptions import SERIES, Subscription, override
 from tests.support.ical import shown, vcalendar, vevent
@@ -20,8 +20,8 @@ def feed(viewer, web_server):
 @pytest.fixture
 def parsed(monkeypatch):
     """Gives the UIDs that have been read since it was last called."""
-    read = Mock(wraps=mirroring.read_bundle)
-    monkeypatch.setattr(mirroring, "read_bundle", read)
+    read = Mock(wraps=refreshing.read_bundle)
+    monkeypatch.setattr(refreshing, "read_bundle", read)
 
     def uids():
         found = [call.args[0] for call in read.call_args_list]

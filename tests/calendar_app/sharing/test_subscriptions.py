@@ -9,7 +9,7 @@ from calendar_app.actions.calendars import default_calendar
 from calendar_app.event import Event
 from calendar_app.subscriptions import refreshing
 from calendar_app.subscriptions.actions import refresh_now, status_of, subscribe
-from calendar_app.subscriptions.mirroring import mirror
+from calendar_app.subscriptions.refreshing import mirror
 from nexus_site.accounts import users
 from nexus_site.accounts.user import UserStatus
 from nexus_site.core.jobs import jobs

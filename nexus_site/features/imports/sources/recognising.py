@@ -5,13 +5,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports import ledger
-from nexus_site.features.imports.records import Record, Source
+from nexus_site.features.imports.records import Ids, Record, Source
 from nexus_site.features.imports.sources.adoption import Unscoped
-from nexus_site.features.imports.sources.evidence import Evidence, Match, are_in_sequence, weigh
+from nexus_site.features.imports.sources.evidence import (
+    Evidence,
+    Match,
+    are_in_sequence,
+    text_in,
+    text_of,
+    weigh,
+    what_it_says,
+)
 from nexus_site.features.imports.sources.known import KnownSource, known_sources, marks_of
-from nexus_site.features.imports.sources.moves import moved_within
 from nexus_site.features.imports.sources.scopes import in_scopes
 from nexus_site.lib.errors import InvalidInput
 
@@ -38,7 +47,7 @@ class Candidate:
 
 
 @dataclass
-class Arriving:
+class IncomingSource:
     """One source of a plan."""
 
     source: Source
@@ -75,11 +84,13 @@ def source_answer(answers: Mapping[str, str]) -> dict[str, str]:
 
 def recognise(
     viewer: Viewer, importer_name: str, records: Sequence[Record], answers: Mapping[str, str]
-) -> list[Arriving]:
-    sources: dict[str, Arriving] = {}
+) -> list[IncomingSource]:
+    sources: dict[str, IncomingSource] = {}
     for record in records:
         if record.source:
-            sources.setdefault(record.source.prefix, Arriving(record.source)).records.append(record)
+            sources.setdefault(record.source.prefix, IncomingSource(record.source)).records.append(
+                record
+            )
     if not sources:
         return []
     search = _Search(viewer, importer_name, is_alone=len(sources) == 1)
@@ -111,7 +122,7 @@ class _Search:
         by_id = self.by_name[f"/{source.own_id}"] if source.own_id else []
         return by_id or self.by_name[source.label.casefold()]
 
-    def best_for(self, arriving: Arriving) -> Candidate | None:
+    def best_for(self, arriving: IncomingSource) -> Candidate | None:
         found = list(self._in_scopes(arriving))
         # A backup names its own projects, so renaming the file does not hide them.
         if self.is_alone and not any(candidate.is_same for candidate in found):
@@ -127,7 +138,7 @@ class _Search:
 
         return max(found, key=rank, default=None)
 
-    def _in_scopes(self, arriving: Arriving) -> Iterator[Candidate]:
+    def _in_scopes(self, arriving: IncomingSource) -> Iterator[Candidate]:
         source, named = arriving.source, self.named_as(arriving.source)
         shared = Counter(scope for mark in arriving.marks for scope in self.by_mark.get(mark, ()))
         likeliest = (scope for scope, _ in shared.most_common(_SOURCES_TRIED))
@@ -149,13 +160,13 @@ class _Search:
                 is_same = has_ids or _is_same(arriving, known, scope, evidence)
                 yield Candidate(scope, known, matches, evidence, is_same, moved)
 
-    def _matches(self, arriving: Arriving, scope: str) -> list[Match]:
+    def _matches(self, arriving: IncomingSource, scope: str) -> list[Match]:
         scopes = {arriving.source.prefix: scope}
         records = in_scopes(self.viewer, self.importer_name, arriving.records, scopes)
         found = ledger.entries_of(self.viewer, ledger.slots_of(self.importer_name, records))
         return [Match(slot.record, entry, item) for slot, entry, item in found]
 
-    def _adopted(self, arriving: Arriving) -> Iterator[Candidate]:
+    def _adopted(self, arriving: IncomingSource) -> Iterator[Candidate]:
         if matches := Unscoped(self.viewer).matches_for(arriving.records):
             evidence = weigh(matches)
             sizes = arriving.size, max(evidence.compared, arriving.size // 2)
@@ -163,7 +174,9 @@ class _Search:
             yield Candidate(None, None, matches, evidence, is_same, matches)
 
 
-def _is_same(arriving: Arriving, known: KnownSource | None, scope: str, evidence: Evidence) -> bool:
+def _is_same(
+    arriving: IncomingSource, known: KnownSource | None, scope: str, evidence: Evidence
+) -> bool:
     source, name = arriving.source, arriving.source.label.casefold()
     if known and scope != source.prefix:
         size, has_same_name = known.size, known.name.casefold() == name
@@ -181,3 +194,36 @@ def _is_same(arriving: Arriving, known: KnownSource | None, scope: str, evidence
         has_same_name=has_same_name,
         is_in_sequence=are_in_sequence(name, earlier_name),
     )
+
+
+def moved_within(
+    viewer: Viewer, scope: str, records: Sequence[Record], matches: Sequence[Match]
+) -> Iterator[Match]:
+    """A record in a new place is an item that has left its own, if both say the same."""
+    placed, staying = {it.record.key for it in matches}, {it.entry.item_id for it in matches}
+    new = [it for it in records if it.key not in placed and (it.is_evidence or it.edition)]
+    if not new:
+        return
+    every = (entry for _, entry in ledger.every_entry(viewer))
+    left = {it.item_id: it for it in every if it.scope == scope and it.item_id not in staying}
+    waiting: defaultdict[object, list[Entity]] = defaultdict(list)
+    for type_name in {record.type for record in new}:
+        for item in kind_named(type_name).repository.find_many(viewer, left).values():
+            waiting[_mark_of_item(item)].append(item)
+    for record in new:
+        if found := waiting[_mark_of_record(record)]:
+            item = found.pop()
+            yield Match(record, left[item.id], item)
+
+
+def _mark_of_record(record: Record) -> object:
+    if record.edition:
+        return record.name, record.edition.partition("#")[0]
+    fields = record.fields_with(Ids({}))
+    return what_it_says(fields.get("title", ""), text_in(record, fields))
+
+
+def _mark_of_item(item: Entity) -> object:
+    if (size := getattr(item, "size", None)) is not None:
+        return getattr(item, "file_name", ""), str(size)
+    return what_it_says(getattr(item, "title", ""), text_of(item))

@@ -8,7 +8,7 @@ from nexus_site.core.work import Work
 from nexus_site.features.imports import ledger
 from nexus_site.features.imports.previews import Question
 from nexus_site.features.imports.sources.known import KnownSource, remember_source, sketch_of
-from nexus_site.features.imports.sources.recognising import NEW, QUESTION, SAME, Arriving
+from nexus_site.features.imports.sources.recognising import NEW, QUESTION, SAME, IncomingSource
 from nexus_site.features.imports.sources.scopes import in_scopes
 from nexus_site.lib.ical.facets import clipped
 
@@ -16,7 +16,7 @@ _SCOPES = "scopes"
 _CHOICES = {SAME: "Yes, update it", NEW: "No, keep both"}
 
 
-def source_questions(sources: Sequence[Arriving]) -> Iterator[Question]:
+def source_questions(sources: Sequence[IncomingSource]) -> Iterator[Question]:
     """The projects of a backup have ids, and leave nothing to ask."""
     if len(sources) == 1 and (candidate := sources[0].candidate):
         earlier = f"“{clipped(candidate.known.name, 60)}”" if candidate.known else "one"
@@ -31,7 +31,9 @@ def scopes_in(job: Job, importer_name: str) -> dict[str, str] | None:
 
 
 @use_case
-def settle_scopes(work: Work, job: Job, importer_name: str, sources: Sequence[Arriving]) -> Job:
+def settle_scopes(
+    work: Work, job: Job, importer_name: str, sources: Sequence[IncomingSource]
+) -> Job:
     """They are kept with the job, since its own items would change the evidence at a resume."""
     scopes = []
     for each in sources:
@@ -64,7 +66,7 @@ def settle_scopes(work: Work, job: Job, importer_name: str, sources: Sequence[Ar
     return save_job(work, job.changed(params=job.params | {_SCOPES: settled}))
 
 
-def _move_entries(work: Work, importer_name: str, arriving: Arriving, scope: str) -> None:
+def _move_entries(work: Work, importer_name: str, arriving: IncomingSource, scope: str) -> None:
     assert arriving.candidate is not None
     matches = arriving.candidate.moved
     entries = {id(match.record): match.entry for match in matches}

@@ -1,20 +1,45 @@
-"""Tasks as the VTODO members of `tasks`, or of a calendar that a client stored them in."""
+"""The two collections that every user has, and tasks as their VTODO members."""
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import Collection
-from nexus_site.dav.original_form import OriginalForm, components_in
+from nexus_site.dav.built_in import BuiltInSource
+from nexus_site.dav.collections import Collection, Description
+from nexus_site.dav.original_form import EDITION, OriginalFormat, components_in
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse
+from tasks_app.dav.plan import PlanFormat
 from tasks_app.ical.storing import store_todo
 from tasks_app.ical.write_todo import write_todo
 from tasks_app.tasks.actions import delete_task
 from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
 from tasks_app.tasks.task import Task
 
+_TASKS = Description("Tasks", "#F97316")
+_PLAN = Description("Plan", "#3B82F6")
 
-class TodoForm(OriginalForm[Task]):
+
+class TaskCollections(BuiltInSource):
+    def every(self, viewer: Viewer) -> list[Collection]:
+        # Repeats are written on the user's clock.
+        tzid = viewer.preferences.default_tzid
+        stamp = f"{EDITION} {tzid}"
+        return [
+            Collection(self, TASKS_COLLECTION, TASKS_COLLECTION, _TASKS, ("VTODO",), stamp=stamp),
+            Collection(
+                self,
+                "plan",
+                "plan",
+                _PLAN,
+                ("VEVENT",),
+                is_read_only=True,
+                stamp=tzid,
+                own_forms=(PlanFormat(),),
+            ),
+        ]
+
+
+class TodoForm(OriginalFormat[Task]):
     component = "VTODO"
     types = (Task.TYPE,)
     repository = tasks
