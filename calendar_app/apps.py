@@ -9,7 +9,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.actions.checks import UniqueUids
         from calendar_app.alarms.notifications import snooze_kind
         from calendar_app.csv_import.importer import CalendarCsvImporter
-        from calendar_app.dav.form import EventFormat
+        from calendar_app.dav.format import EventFormat
         from calendar_app.dav.source import CalendarSource
         from calendar_app.ical.importer import CalendarZipImporter, ICalendarImporter
         from calendar_app.kinds.calendars import calendar_kind
@@ -20,7 +20,7 @@ class CalendarConfig(AppConfig):
         from nexus_site.accounts import lost_secrets
         from nexus_site.core import kinds
         from nexus_site.core.edit import add_commit_hook
-        from nexus_site.dav.collections import register_form, register_source
+        from nexus_site.dav.collections import register_format, register_source
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
@@ -33,7 +33,7 @@ class CalendarConfig(AppConfig):
         register_importer(CalendarCsvImporter())
         add_commit_hook(UniqueUids())
         register_source(CalendarSource())
-        register_form(EventFormat())
+        register_format(EventFormat())
         lost_secrets.add_finder(lost_addresses)
         add_to_sidebar()
         add_to_settings()

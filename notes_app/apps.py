@@ -6,7 +6,7 @@ class NotesConfig(AppConfig):
 
     def ready(self) -> None:
         from nexus_site.core import kinds
-        from nexus_site.dav.collections import register_form
+        from nexus_site.dav.collections import register_format
         from nexus_site.features.imports.components import register_component_importer
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
@@ -33,7 +33,7 @@ class NotesConfig(AppConfig):
         pages = ("/notes/", "/files/")
         add_nav(NavEntry("Notes", "file-text", "notes:list", order=50, key="5", prefixes=pages))
         add_day_source(NoteSource())
-        register_form(JournalFormat())
+        register_format(JournalFormat())
         register_component_importer(JournalFormat.component, JournalSteps())
         register_importer(KeepImporter())
         register_importer(VaultImporter())

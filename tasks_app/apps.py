@@ -8,7 +8,7 @@ class TasksConfig(AppConfig):
         from nexus_site.accounts.subnav import SubnavEntry, settings_pages
         from nexus_site.core import kinds
         from nexus_site.core.notifications import notifications
-        from nexus_site.dav.collections import register_form, register_source
+        from nexus_site.dav.collections import register_format, register_source
         from nexus_site.features.imports.components import register_component_importer
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
@@ -21,7 +21,7 @@ class TasksConfig(AppConfig):
         from tasks_app import exporter, shared_pages  # noqa: F401 (registers exporters)
         from tasks_app.blocks.kind import block_kind
         from tasks_app.blocks.views import SCHEDULED, tray_with_page
-        from tasks_app.dav.collections import TaskCollections, TodoForm
+        from tasks_app.dav.collections import TaskCollections, TodoFormat
         from tasks_app.ical.storing import import_todos
         from tasks_app.importers.table.importer import TaskTableImporter
         from tasks_app.importers.ticktick.importer import TickTickImporter
@@ -63,8 +63,8 @@ class TasksConfig(AppConfig):
         for source in (TaskSource(), BlockSource(), ReminderSource(), ProjectSource()):
             add_day_source(source)
         register_source(TaskCollections())
-        register_form(TodoForm())
-        register_component_importer(TodoForm.component, import_todos)
+        register_format(TodoFormat())
+        register_component_importer(TodoFormat.component, import_todos)
         register_importer(TodoistImporter())
         register_importer(TrelloImporter())
         register_importer(TickTickImporter())

@@ -14,7 +14,7 @@ from nexus_site.core.trash_entry import coming_entry_id, discard, is_deleted_ane
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.collections import ResourceFormat, registered_forms
+from nexus_site.dav.collections import ResourceFormat, registered_formats
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
 from nexus_site.reads import catalogue
@@ -77,8 +77,8 @@ def delete_calendar(work: Work, calendar_id: str, version: int | None = None) ->
 def remove_events(viewer: Viewer, job: Job) -> Iterator[Job]:
     """Needs no checkpoint: what is left to do is whatever the calendar still holds."""
     calendar_id = job.params["calendar_id"]
-    for form in registered_forms():
-        in_chunks(viewer, form.left_in(viewer, calendar_id), partial(_rehome, form, job))
+    for format_ in registered_formats():
+        in_chunks(viewer, format_.left_in(viewer, calendar_id), partial(_rehome, format_, job))
     waiting = catalogue.ids(viewer, Event, {"calendar": calendar_id})
     job = job.changed(total=job.done + len(waiting))
     while waiting:
@@ -90,10 +90,10 @@ def remove_events(viewer: Viewer, job: Job) -> Iterator[Job]:
         yield job
 
 
-def _rehome(form: ResourceFormat, job: Job, work: Work, entity_id: str) -> None:
+def _rehome(format_: ResourceFormat, job: Job, work: Work, entity_id: str) -> None:
     """The tasks that a client stored in the calendar stay, and go on syncing."""
     if not _is_undone(work, job):
-        form.rehome(work, job.params["calendar_id"], entity_id)
+        format_.rehome(work, job.params["calendar_id"], entity_id)
 
 
 def _is_undone(viewer: Viewer, job: Job) -> bool:

@@ -28,16 +28,16 @@ class More:
         return day_and_month(self.day)
 
 
-class BarRow(NamedTuple):
+class BarRows(NamedTuple):
     entries: list[EntryView]
     more: list[More]
     # How many it would take to show every bar.
     rows_needed: int
 
 
-def bar_row(
+def bar_rows(
     entries: Iterable[LocalEntry], days: Sequence[date], viewer: Viewer, rows: int | None
-) -> BarRow:
+) -> BarRows:
     """At most `rows` rows, or as many as it takes if that is None."""
     bars = bars_in(entries, days)
     needed = max((bar.row + 1 for bar in bars), default=0)
@@ -46,7 +46,7 @@ def bar_row(
         More(days[column], count, f"--first:{column + 1};--row:{rows}")
         for column, count in sorted(hidden.items())
     ]
-    return BarRow(bar_views(shown, days, viewer), more, needed)
+    return BarRows(bar_views(shown, days, viewer), more, needed)
 
 
 def fit(bars: Sequence[Bar], rows: int) -> tuple[list[Bar], Counter[int]]:

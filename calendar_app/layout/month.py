@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from calendar_app.layout.bar_rows import BarRow, bar_row
+from calendar_app.layout.bar_rows import BarRows, bar_rows
 from calendar_app.layout.periods import (
     day_name,
     is_weekend,
@@ -37,7 +37,7 @@ class Cell(NamedTuple):
 class WeekRow(NamedTuple):
     number: int
     cells: list[Cell]
-    bar_row: BarRow
+    bars: BarRows
 
     @property
     def url(self) -> str:
@@ -60,7 +60,7 @@ def month_grid(month: date, entries: Sequence[Entry], viewer: Viewer) -> MonthGr
     everything, drawn = localised(entries, viewer.zone), []
     for number, days in weeks.items():
         cells = [_cell(day, month, viewer.today) for day in days]
-        drawn.append(WeekRow(number, cells, bar_row(everything, days, viewer, rows)))
+        drawn.append(WeekRow(number, cells, bar_rows(everything, days, viewer, rows)))
     return MonthGrid(drawn, f"--days:{len(drawn[0].cells)};--rows:{rows}")
 
 

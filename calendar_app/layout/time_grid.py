@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from calendar_app.layout.bar_rows import BarRow, bar_row
+from calendar_app.layout.bar_rows import BarRows, bar_rows
 from calendar_app.layout.entry_views import EntryView, block_views
 from calendar_app.layout.periods import (
     MONTHS,
@@ -30,8 +30,8 @@ from nexus_site.web.reversing import day_url
 EARLY_HOUR, MORNING_HOUR = 6, 8
 # Paper has the hours from morning to this one, and any others that hold something.
 EVENING_HOUR = 18
-# A band folds away what needs more rows than this, so that the hours stay in sight.
-BAND_ROWS = 3
+# Bars that need more rows than this are folded away, so that the hours stay in sight.
+MAX_BAR_ROWS = 3
 
 
 class Column:
@@ -64,8 +64,8 @@ class Mark(NamedTuple):
 @dataclass(frozen=True)
 class TimeGrid:
     columns: list[Column]
-    all_day: BarRow
-    due: BarRow
+    all_day: BarRows
+    due: BarRows
     # The position of each, its label, and its label in the second zone.
     hours: list[tuple[int, str, str]]
     now: Mark | None
@@ -81,15 +81,15 @@ class TimeGrid:
         return any(column.later for column in self.columns)
 
     @property
-    def band_rows(self) -> int:
+    def bar_row_count(self) -> int:
         return sum(
-            BAND_ROWS if each.more else each.rows_needed for each in (self.all_day, self.due)
+            MAX_BAR_ROWS if each.more else each.rows_needed for each in (self.all_day, self.due)
         )
 
     @property
     def is_unfolded(self) -> bool:
-        bands = (self.all_day, self.due)
-        return any(each.rows_needed > BAND_ROWS and not each.more for each in bands)
+        areas = (self.all_day, self.due)
+        return any(each.rows_needed > MAX_BAR_ROWS and not each.more for each in areas)
 
 
 def time_grid(
@@ -106,15 +106,15 @@ def time_grid(
     due, all_day, timed = list[LocalEntry](), list[LocalEntry](), list[LocalEntry]()
     for local in localised(entries, viewer.zone):
         (due if local.shape == TASK else all_day if local.fills_a_day else timed).append(local)
-    second, rows = second_zone(axis, viewer), None if all_rows else BAND_ROWS
+    second, rows = second_zone(axis, viewer), None if all_rows else MAX_BAR_ROWS
     columns, uses_24_hours = (
         _columns(axis, timed, viewer, visible, second),
         preferences.uses_24_hours,
     )
     return TimeGrid(
         columns=columns,
-        all_day=bar_row(all_day, days, viewer, rows),
-        due=bar_row(due, days, viewer, rows),
+        all_day=bar_rows(all_day, days, viewer, rows),
+        due=bar_rows(due, days, viewer, rows),
         hours=[
             (
                 at,

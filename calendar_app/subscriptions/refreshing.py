@@ -127,6 +127,10 @@ def _calendar_of(viewer: Viewer, job: Job) -> Calendar:
 
 
 def mirror(viewer: Viewer, job: Job, calendar_id: str, file: CalendarFile) -> Iterator[Job]:
+    """It keeps no checkpoint: after an interruption, comparing again finds what is left to do.
+
+    Entries that matched last time are known by a fingerprint, and are not parsed again.
+    """
     groups, held = entries_by_uid(file.entries), _held_by_uid(viewer, calendar_id)
     sent, memo = _digests_of(file, groups), f"feed {calendar_id}"
     known = json.loads(catalogue.read_memo(viewer, memo) or "{}")

@@ -92,11 +92,11 @@ def _delete(work: Work, /, request: DavRequest) -> None:
     if not collection.source.can_delete(collection):
         raise Forbidden("This calendar cannot be deleted.", f"{DAV}need-privileges")
     request.precondition.check(f'"{current_token(work, collection)}"')
-    for form in collection.forms:
-        if form.component not in collection.source.deletes:
-            names = [member.name for member in form.every(work.committed, collection)]
-            for member in form.find_many(work, collection, names).values():
-                form.remove(work, collection, member)
+    for format_ in collection.formats:
+        if format_.component not in collection.source.deletes:
+            names = [member.name for member in format_.every(work.committed, collection)]
+            for member in format_.find_many(work, collection, names).values():
+                format_.remove(work, collection, member)
     collection.source.delete(work, collection)
 
 

@@ -43,23 +43,23 @@ class Collection:
     # Whatever its members depend on that the change log does not show. A new one ends all tokens.
     stamp: str = ""
     # These give the members of a collection that the registered formats do not serve.
-    own_forms: tuple["ResourceFormat", ...] = ()
+    own_formats: tuple["ResourceFormat", ...] = ()
 
     @property
-    def forms(self) -> Sequence["ResourceFormat"]:
-        return self.own_forms or [_forms[name] for name in self.components if name in _forms]
+    def formats(self) -> Sequence["ResourceFormat"]:
+        return self.own_formats or [_formats[name] for name in self.components if name in _formats]
 
-    def form_for(self, component: str) -> "ResourceFormat | None":
-        return next((form for form in self.forms if form.component == component), None)
+    def format_for(self, component: str) -> "ResourceFormat | None":
+        return next((format_ for format_ in self.formats if format_.component == component), None)
 
     def members(self, viewer: Viewer) -> list[Resource]:
-        return [member for form in self.forms for member in form.every(viewer, self)]
+        return [member for format_ in self.formats for member in format_.every(viewer, self)]
 
     def find_many(self, viewer: Viewer, names: Iterable[str]) -> dict[str, Resource]:
         missing, found = set(names), dict[str, Resource]()
-        for form in self.forms:
+        for format_ in self.formats:
             if missing:
-                found |= form.find_many(viewer, self, sorted(missing))
+                found |= format_.find_many(viewer, self, sorted(missing))
                 missing -= found.keys()
         return found
 
@@ -72,7 +72,7 @@ class CollectionSource(ABC):
 
     # MKCALENDAR goes to the one source that sets this.
     can_create: ClassVar[bool] = False
-    # The components that `delete` takes with a collection. Their forms remove the others first.
+    # The components that `delete` takes with a collection. Their formats remove the others first.
     deletes: ClassVar[tuple[str, ...]] = ("VEVENT",)
 
     @abstractmethod
@@ -97,7 +97,7 @@ class CollectionSource(ABC):
         return False
 
     def delete(self, viewer: Viewer, collection: Collection) -> None:
-        """Its members of other apps' components have been removed by their forms."""
+        """Its members of other apps' components have been removed by their formats."""
         raise Forbidden("This calendar cannot be deleted.")
 
 
@@ -105,7 +105,7 @@ class ResourceFormat(ABC):
     """Writes join a use case that has checked, with the same `Work`, all that the protocol asks:
 
     the collection is writable and takes the component, If-Match and If-None-Match hold, and no
-    other member has the name or the UID. A form may raise a `DavError` or any other `Refusal`.
+    other member has the name or the UID. A format may raise a `DavError` or any other `Refusal`.
     """
 
     component: ClassVar[str]
@@ -137,7 +137,7 @@ class ResourceFormat(ABC):
     ) -> Iterable[Resource] | None:
         """Exactly the members that overlap, with floating times in the zone (RFC 4791, 9.9).
 
-        None if the form cannot tell. Then each of the `candidates` is parsed and tested.
+        None if the format cannot tell. Then each of the `candidates` is parsed and tested.
         """
         return None
 
@@ -148,7 +148,7 @@ class ResourceFormat(ABC):
         """The names that these commits added, changed or removed. See `history.states_during`."""
 
     def name_of_uid(self, viewer: Viewer, collection: Collection, uid: str) -> str | None:
-        """The member that has this UID. A form that can be written to must override this."""
+        """The member that has this UID. A format that can be written to must override this."""
         return None
 
     def store(
@@ -183,19 +183,19 @@ class ResourceFormat(ABC):
 
 
 _sources: list[CollectionSource] = []
-_forms: dict[str, ResourceFormat] = {}
+_formats: dict[str, ResourceFormat] = {}
 
 
 def register_source(source: CollectionSource) -> None:
     _sources.append(source)
 
 
-def register_form(form: ResourceFormat) -> None:
-    _forms[form.component] = form
+def register_format(format_: ResourceFormat) -> None:
+    _formats[format_.component] = format_
 
 
-def registered_forms() -> list[ResourceFormat]:
-    return list(_forms.values())
+def registered_formats() -> list[ResourceFormat]:
+    return list(_formats.values())
 
 
 def collections_of(viewer: Viewer) -> list[Collection]:

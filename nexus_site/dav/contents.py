@@ -49,13 +49,13 @@ def content_of(viewer: Viewer, collection: Collection, member: Resource) -> byte
 
 
 def keep_upload(
-    work: Work, collection: Collection, form: ResourceFormat, name: str, upload: PutBody
+    work: Work, collection: Collection, format_: ResourceFormat, name: str, upload: PutBody
 ) -> None:
     """Joins the commit that stores the upload, so that one ETag never stands for two texts."""
     member, packed = collection.find(work, name), zlib.compress(upload.data)
     if member is None or len(packed) > MAX_PACKED_BYTES:
         return
-    if not (_is_fit_to_serve(upload) and form.is_stored_as_sent(work, member, upload)):
+    if not (_is_fit_to_serve(upload) and format_.is_stored_as_sent(work, member, upload)):
         return
     key = _key(work, collection, name)
     if guard := work.fetch([key]).get(key):

@@ -70,7 +70,7 @@ def copy_or_move(request: DavRequest) -> HttpResponse:
 def _store(work: Work, /, request: DavRequest, upload: PutBody) -> bool:
     """Returns whether the member is new."""
     name, collection = request.address.member, _receiving(work, request.address)
-    form = _form(collection, upload.component)
+    format_ = _format(collection, upload.component)
     current = collection.find(work, name)
     etag, earlier_etag = (current.etag, current.earlier_etag) if current else (None, None)
     request.precondition.check(etag, earlier_etag)
@@ -79,21 +79,21 @@ def _store(work: Work, /, request: DavRequest, upload: PutBody) -> bool:
         _check_uid_is_free(work, request, collection, upload.uid)
     elif (current.component, current.uid) != (upload.component, upload.uid):
         raise _uid_conflict("The item at this address has another UID or type.", request.href)
-    is_whole = _stored_with_files(work, form, collection, name, upload, current)
+    is_whole = _stored_with_files(work, format_, collection, name, upload, current)
     if current and not work.edits:
         if content_of(work.committed, collection, current) == upload.data:
             return False
         # The same item in other words still needs another ETag.
         work.save(current.entities[0], even_if_unchanged=True)
     if is_whole:
-        keep_upload(work, collection, form, name, upload)
+        keep_upload(work, collection, format_, name, upload)
     return current is None
 
 
 @use_case
 def _remove(work: Work, /, request: DavRequest) -> None:
     collection, member = _subject(work, request)
-    _form(collection, member.component).remove(work, collection, member)
+    _format(collection, member.component).remove(work, collection, member)
 
 
 @use_case
@@ -104,24 +104,24 @@ def _transfer(work: Work, /, request: DavRequest, address: DavPath) -> bool:
     if is_move and origin.is_read_only:
         raise ReadOnly
     destination = _receiving(work, address)
-    form = _form(destination, member.component)
+    format_ = _format(destination, member.component)
     replaced = destination.find(work, name)
     if replaced and request.http.headers.get("Overwrite", "T").upper() == "F":
         raise PreconditionFailed("Something is stored at the destination already.")
     if not (is_move and destination.id == origin.id):
         _check_uid_is_free(work, request, destination, member.uid, apart_from=name)
     if replaced:
-        _form(destination, replaced.component).remove(work, destination, replaced)
+        _format(destination, replaced.component).remove(work, destination, replaced)
     if is_move:
-        form.move(work, member, destination, name)
+        format_.move(work, member, destination, name)
     else:
-        _stored_with_files(work, form, destination, name, upload_of(member.data), None)
+        _stored_with_files(work, format_, destination, name, upload_of(member.data), None)
     return replaced is None
 
 
 def _stored_with_files(
     work: Work,
-    form: ResourceFormat,
+    format_: ResourceFormat,
     place: Collection,
     name: str,
     upload: PutBody,
@@ -129,7 +129,7 @@ def _stored_with_files(
 ) -> bool:
     """Returns whether the item holds it all. What it has no room for becomes its files."""
     entries, parts = set_apart(work, upload.uid, upload.entries)
-    form.store(work, place, name, replace(upload, entries=entries), current)
+    format_.store(work, place, name, replace(upload, entries=entries), current)
     member = place.find(work, name) if parts else None
     if member and (problems := keep_parts(work, parts, member.entities[0])):
         raise DavError(507, problems[0], f"{DAV}quota-not-exceeded")
@@ -156,22 +156,22 @@ def _receiving(work: Work, address: DavPath) -> Collection:
     return collection
 
 
-def _form(collection: Collection, component: str) -> ResourceFormat:
-    """The form that may write this component here."""
+def _format(collection: Collection, component: str) -> ResourceFormat:
+    """The format that may write this component here."""
     if collection.is_read_only:
         raise ReadOnly
-    form = collection.form_for(component)
-    if form is None:
+    format_ = collection.format_for(component)
+    if format_ is None:
         message = f"This calendar takes only {' and '.join(collection.components)}."
         raise Forbidden(message, f"{CALDAV}supported-calendar-component")
-    return form
+    return format_
 
 
 def _check_uid_is_free(
     work: Work, request: DavRequest, collection: Collection, uid: str, apart_from: str = ""
 ) -> None:
-    for form in collection.forms:
-        name = form.name_of_uid(work, collection, uid)
+    for format_ in collection.formats:
+        name = format_.name_of_uid(work, collection, uid)
         if name and name != apart_from:
             holder = DavPath(Level.MEMBER, collection.name, name).href(request.user)
             raise _uid_conflict("Another item in this calendar has this UID.", holder)

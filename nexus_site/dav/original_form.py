@@ -1,4 +1,4 @@
-"""The base of a form whose items live without a calendar, and keep an `Original` once sent."""
+"""The base of a format whose items live without a calendar, and keep an `Original` once sent."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence

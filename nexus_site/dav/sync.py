@@ -84,7 +84,11 @@ def _touched(viewer: Viewer, collection: Collection, since: int) -> set[str]:
         return set()
     changes = list(takewhile(lambda change: change.revision <= head, changes_since(viewer, since)))
     wait_until_visible(viewer)
-    return {name for form in collection.forms for name in form.touched(viewer, collection, changes)}
+    return {
+        name
+        for format_ in collection.formats
+        for name in format_.touched(viewer, collection, changes)
+    }
 
 
 def _following(names: Iterable[str], cursor: str) -> list[str]:
@@ -93,7 +97,9 @@ def _following(names: Iterable[str], cursor: str) -> list[str]:
 
 
 def _head(viewer: Viewer, collection: Collection) -> Position:
-    return viewer.revision.position(name for form in collection.forms for name in form.types)
+    return viewer.revision.position(
+        name for format_ in collection.formats for name in format_.types
+    )
 
 
 def _prefix(viewer: Viewer, collection: Collection) -> str:

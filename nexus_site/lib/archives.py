@@ -63,7 +63,7 @@ class Archive:
     """Refuses a zip that is damaged, empty or declares too much. The caller closes the file."""
 
     def __init__(self, file: IO[bytes], names: Decoder | None = None) -> None:
-        source = _Source(file)
+        source = _ZipStream(file)
         with _naming_damage():
             self._zip = ZipFile(source)
         source.is_listed = True
@@ -141,7 +141,7 @@ class Archive:
             raise TooLarge(f"Once unpacked, this zip is over the limit of {limit}.", "file")
 
 
-class _Source(io.BufferedIOBase):
+class _ZipStream(io.BufferedIOBase):
     """Counts the directory as zipfile reads it: its declared length may be false, and parsing
     millions of records is slow."""
 

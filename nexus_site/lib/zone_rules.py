@@ -26,7 +26,7 @@ _OFFSET = re.compile(r"([+-]?)([01]\d|2[0-3]):?([0-5]\d)?:?([0-5]\d)?")
 _WEEKDAY = re.compile(rf"([+-]?[1-5])?({'|'.join(WEEKDAYS)})")
 
 
-class Change(NamedTuple):
+class ZoneTransition(NamedTuple):
     """A clock change, in seconds since 1970 and seconds east of UTC."""
 
     at: int
@@ -48,7 +48,7 @@ def compile_zone(definition: str) -> ZoneInfo:
     return ZoneInfo.from_file(io.BytesIO(_tzif(sorted(changes.values()))))
 
 
-def _changes(observance: Component) -> Iterator[Change]:
+def _changes(observance: Component) -> Iterator[ZoneTransition]:
     after = _offset(observance.text("TZOFFSETTO"))
     before = _offset(observance.text("TZOFFSETFROM") or observance.text("TZOFFSETTO"))
     start = _start(observance)
@@ -60,7 +60,9 @@ def _changes(observance: Component) -> Iterator[Change]:
         times = (datetime.combine(day, start.time()) for day in days)
         # Writers disagree on whether UNTIL is local or UTC; a day's grace suits both.
         onsets += (t for t in times if start <= t and t - until <= timedelta(days=1))
-    return (Change(int((t - _EPOCH).total_seconds()) - before, before, after) for t in onsets)
+    return (
+        ZoneTransition(int((t - _EPOCH).total_seconds()) - before, before, after) for t in onsets
+    )
 
 
 def _rules(observance: Component) -> Iterator[dict[str, str]]:
@@ -121,7 +123,7 @@ def _offset(text: str) -> int:
     return (hours * 3600 + minutes * 60 + seconds) * (-1 if found[1] == "-" else 1)
 
 
-def _tzif(changes: list[Change]) -> bytes:
+def _tzif(changes: list[ZoneTransition]) -> bytes:
     """The changes in the binary format of the tz database (RFC 8536, version 2)."""
     offsets = list(dict.fromkeys([changes[0].before, *(change.after for change in changes)]))
     if len(offsets) > 100:

@@ -34,12 +34,12 @@ class TaskCollections(BuiltInSource):
                 ("VEVENT",),
                 is_read_only=True,
                 stamp=tzid,
-                own_forms=(PlanFormat(),),
+                own_formats=(PlanFormat(),),
             ),
         ]
 
 
-class TodoForm(OriginalFormat[Task]):
+class TodoFormat(OriginalFormat[Task]):
     component = "VTODO"
     types = (Task.TYPE,)
     repository = tasks

@@ -27,9 +27,9 @@ def free_busy(viewer: Viewer, collection: Collection, query: Element) -> bytes:
     if (element := query.find(f"{CALDAV}time-range")) is None:
         raise BadRequest("A free-busy query needs a time range.")
     span, zone = TimeRange.of(element), floating_zone(viewer, collection, query)
-    form, allowance = collection.form_for("VEVENT"), Allowance()
+    format_, allowance = collection.format_for("VEVENT"), Allowance()
     periods: defaultdict[str, list[Period]] = defaultdict(list)
-    for member in candidates(viewer, collection, form, span, zone) if form else ():
+    for member in candidates(viewer, collection, format_, span, zone) if format_ else ():
         with allowance.for_one_resource():
             for kind, period in _busy_periods(CalendarObject(member.data.decode(), zone), span):
                 allowance.count_instance()

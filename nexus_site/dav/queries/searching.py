@@ -27,16 +27,16 @@ def matching(
     )
     if only:
         return [only] if search.matches(only) else []
-    return [member for form in collection.forms for member in search.among(form)]
+    return [member for format_ in collection.formats for member in search.among(format_)]
 
 
 def candidates(
-    viewer: Viewer, collection: Collection, form: ResourceFormat, span: TimeRange, zone: tzinfo
+    viewer: Viewer, collection: Collection, format_: ResourceFormat, span: TimeRange, zone: tzinfo
 ) -> Iterable[Resource]:
-    """A form places floating times in the user's zone, which need not be the report's."""
+    """A format places floating times in the user's zone, which need not be the report's."""
     if zone != viewer.zone:
         span = span.widened(_ZONES_APART, _ZONES_APART)
-    return form.candidates(viewer, collection, *span.bounds)
+    return format_.candidates(viewer, collection, *span.bounds)
 
 
 class _CalendarQuery:
@@ -46,21 +46,21 @@ class _CalendarQuery:
         self._viewer, self._collection, self._root, self._zone = viewer, collection, root, zone
         self._allowance = Allowance()
 
-    def among(self, form: ResourceFormat) -> Iterable[Resource]:
+    def among(self, format_: ResourceFormat) -> Iterable[Resource]:
         viewer, collection, root = self._viewer, self._collection, self._root
         required = list(self._required_components())
-        if any(each.name != form.component for each in required):
+        if any(each.name != format_.component for each in required):
             return ()
         main = required[0] if required else root
         is_plain = main.tests_only_time and (main is root or self._is_all_that_is_asked(main))
         if not main.span or main.needs_only_one:
-            members = form.every(viewer, collection)
+            members = format_.every(viewer, collection)
             return members if is_plain else filter(self.matches, members)
         if is_plain:
-            exact = form.overlapping(viewer, collection, *main.span.bounds, self._zone)
+            exact = format_.overlapping(viewer, collection, *main.span.bounds, self._zone)
             if exact is not None:
                 return exact
-        return filter(self.matches, candidates(viewer, collection, form, main.span, self._zone))
+        return filter(self.matches, candidates(viewer, collection, format_, main.span, self._zone))
 
     def matches(self, member: Resource) -> bool:
         source = CalendarObject(member.data.decode(), self._zone)

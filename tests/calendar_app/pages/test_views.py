@@ -57,8 +57,8 @@ def test_a_bar_continues_in_the_next_week_of_the_month(viewer, client):
 def test_a_day_of_the_month_counts_what_it_cannot_show(viewer, client, count, drawn, hidden):
     for hour in range(count):
         create_event(viewer, start_utc=f"2027-03-02T1{hour}:00Z")
-    band = client.get("/calendar/month/").context["grid"].weeks[0].band
-    assert (len(band.entries), [more.hidden for more in band.more]) == (drawn, hidden)
+    bars = client.get("/calendar/month/").context["grid"].weeks[0].bars
+    assert (len(bars.entries), [more.hidden for more in bars.more]) == (drawn, hidden)
 
 
 def test_a_crowded_all_day_row_folds_and_counts_a_hidden_bar_on_each_of_its_days(viewer, client):

@@ -96,11 +96,11 @@ def recognise(
     search = _Search(viewer, importer_name, is_alone=len(sources) == 1)
     answer = source_answer(answers)
     # Those that are known by name choose first, since no two can continue the same import.
-    for arriving in sorted(sources.values(), key=lambda each: not search.named_as(each.source)):
-        if candidate := search.best_for(arriving):
-            arriving.candidate = candidate
-            arriving.is_known = answer[QUESTION] == SAME if answer else candidate.is_same
-            if arriving.is_known:
+    for incoming in sorted(sources.values(), key=lambda each: not search.named_as(each.source)):
+        if candidate := search.best_for(incoming):
+            incoming.candidate = candidate
+            incoming.is_known = answer[QUESTION] == SAME if answer else candidate.is_same
+            if incoming.is_known:
                 search.taken_scopes.add(candidate.scope)
     return list(sources.values())
 
@@ -122,25 +122,25 @@ class _Search:
         by_id = self.by_name[f"/{source.own_id}"] if source.own_id else []
         return by_id or self.by_name[source.label.casefold()]
 
-    def best_for(self, arriving: IncomingSource) -> Candidate | None:
-        found = list(self._in_scopes(arriving))
+    def best_for(self, incoming: IncomingSource) -> Candidate | None:
+        found = list(self._in_scopes(incoming))
         # A backup names its own projects, so renaming the file does not hide them.
         if self.is_alone and not any(candidate.is_same for candidate in found):
-            found += self._adopted(arriving)
+            found += self._adopted(incoming)
 
         def rank(candidate: Candidate) -> tuple[int, ...]:
-            own_id, (same, namesakes, others, *_) = arriving.source.own_id, candidate.evidence
+            own_id, (same, namesakes, others, *_) = incoming.source.own_id, candidate.evidence
             has_id = bool(own_id and candidate.known and candidate.known.own_id == own_id)
-            is_named = candidate.scope in self.named_as(arriving.source)
+            is_named = candidate.scope in self.named_as(incoming.source)
             # An import that was undone must not hide one that is there to be updated.
             is_there = has_id or candidate.has_items
             return is_there, candidate.is_same, has_id, same - others, is_named, namesakes
 
         return max(found, key=rank, default=None)
 
-    def _in_scopes(self, arriving: IncomingSource) -> Iterator[Candidate]:
-        source, named = arriving.source, self.named_as(arriving.source)
-        shared = Counter(scope for mark in arriving.marks for scope in self.by_mark.get(mark, ()))
+    def _in_scopes(self, incoming: IncomingSource) -> Iterator[Candidate]:
+        source, named = incoming.source, self.named_as(incoming.source)
+        shared = Counter(scope for mark in incoming.marks for scope in self.by_mark.get(mark, ()))
         likeliest = (scope for scope, _ in shared.most_common(_SOURCES_TRIED))
         namesakes = sorted(named, key=lambda scope: -shared[scope])[:_SOURCES_TRIED]
         # Format 1 kept no list of sources, and its scope was the prefix.
@@ -149,48 +149,48 @@ class _Search:
             has_ids = bool(known and known.own_id and source.own_id)
             if scope in self.taken_scopes or (known and has_ids and known.own_id != source.own_id):
                 continue
-            matches = self._matches(arriving, scope)
+            matches = self._matches(incoming, scope)
             has_lost_some = known and sum(it.record.is_evidence for it in matches) < known.size
             moved: list[Match] = []
             if source.has_paths and has_lost_some:
-                moved += moved_within(self.viewer, scope, arriving.records, matches)
+                moved += moved_within(self.viewer, scope, incoming.records, matches)
                 matches += moved
             evidence = weigh(matches)
             if evidence.compared or any(match.item for match in matches):
-                is_same = has_ids or _is_same(arriving, known, scope, evidence)
+                is_same = has_ids or _is_same(incoming, known, scope, evidence)
                 yield Candidate(scope, known, matches, evidence, is_same, moved)
 
-    def _matches(self, arriving: IncomingSource, scope: str) -> list[Match]:
-        scopes = {arriving.source.prefix: scope}
-        records = in_scopes(self.viewer, self.importer_name, arriving.records, scopes)
+    def _matches(self, incoming: IncomingSource, scope: str) -> list[Match]:
+        scopes = {incoming.source.prefix: scope}
+        records = in_scopes(self.viewer, self.importer_name, incoming.records, scopes)
         found = ledger.entries_of(self.viewer, ledger.slots_of(self.importer_name, records))
         return [Match(slot.record, entry, item) for slot, entry, item in found]
 
-    def _adopted(self, arriving: IncomingSource) -> Iterator[Candidate]:
-        if matches := Unscoped(self.viewer).matches_for(arriving.records):
+    def _adopted(self, incoming: IncomingSource) -> Iterator[Candidate]:
+        if matches := Unscoped(self.viewer).matches_for(incoming.records):
             evidence = weigh(matches)
-            sizes = arriving.size, max(evidence.compared, arriving.size // 2)
+            sizes = incoming.size, max(evidence.compared, incoming.size // 2)
             is_same = evidence.shows_same_source(sizes, has_same_name=False)
             yield Candidate(None, None, matches, evidence, is_same, matches)
 
 
 def _is_same(
-    arriving: IncomingSource, known: KnownSource | None, scope: str, evidence: Evidence
+    incoming: IncomingSource, known: KnownSource | None, scope: str, evidence: Evidence
 ) -> bool:
-    source, name = arriving.source, arriving.source.label.casefold()
+    source, name = incoming.source, incoming.source.label.casefold()
     if known and scope != source.prefix:
         size, has_same_name = known.size, known.name.casefold() == name
-        is_bare = not (size and arriving.size)
+        is_bare = not (size and incoming.size)
     else:
         # Format 1 kept neither a size nor an id, and of the name only what is in the prefix.
         size, has_same_name = evidence.compared, scope.startswith(name) or not scope
         has_same_name |= bool(known and known.name.casefold() == name)
-        is_bare = not size and bool(source.own_id or not arriving.size)
+        is_bare = not size and bool(source.own_id or not incoming.size)
     if is_bare:
         return has_same_name
     earlier_name = known.name.casefold() if known else scope.rstrip("/")
     return evidence.shows_same_source(
-        (size, arriving.size),
+        (size, incoming.size),
         has_same_name=has_same_name,
         is_in_sequence=are_in_sequence(name, earlier_name),
     )

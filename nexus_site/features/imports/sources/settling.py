@@ -66,12 +66,12 @@ def settle_scopes(
     return save_job(work, job.changed(params=job.params | {_SCOPES: settled}))
 
 
-def _move_entries(work: Work, importer_name: str, arriving: IncomingSource, scope: str) -> None:
-    assert arriving.candidate is not None
-    matches = arriving.candidate.moved
+def _move_entries(work: Work, importer_name: str, incoming: IncomingSource, scope: str) -> None:
+    assert incoming.candidate is not None
+    matches = incoming.candidate.moved
     entries = {id(match.record): match.entry for match in matches}
-    records = in_scopes(work, importer_name, arriving.records, {arriving.source.prefix: scope})
+    records = in_scopes(work, importer_name, incoming.records, {incoming.source.prefix: scope})
     ledger.forget(work, {match.entry.item_id for match in matches})
-    for record, slot in zip(arriving.records, ledger.slots_of(importer_name, records), strict=True):
+    for record, slot in zip(incoming.records, ledger.slots_of(importer_name, records), strict=True):
         if entry := entries.get(id(record)):
             ledger.put(work, slot.sort_key, entry.changed(scope=scope))
