@@ -84,9 +84,9 @@ class Mirror:
         self._lineage = f"{viewer.revision.epoch}.{FORMAT_VERSION}"
 
     def items_in(self, query: Query) -> list[Item]:
-        """The whole range, in order. Only the part that the mirror lacks is read from the table."""
-        self._prepare(lambda: self._gap_in(query) is None)
-        if gap := self._gap_in(query):
+        """The whole range, in order. Only what the mirror lacks is read from the table."""
+        self._prepare(lambda: not self._gaps_in(query))
+        for gap in self._gaps_in(query):
             self._fill(gap)
         rows = self._file.execute(
             f"SELECT body {_IN_RANGE} AND source >= ? ORDER BY position",
@@ -176,21 +176,21 @@ class Mirror:
         changes = list(changes_since(viewer, head.revision))
         return changes if sum(len(change.items) for change in changes) <= MOST_ITEMS else None
 
-    def _gap_in(self, query: Query) -> Query | None:
-        """The query without the ends that are held. One query costs less time than several."""
+    def _gaps_in(self, query: Query) -> list[Query]:
         name, low, high = _bounds(query)
-        held = self._file.execute(
-            "SELECT low, high FROM ranges WHERE list = ? AND until > ?", (name, self._now)
-        ).fetchall()
-        for first, last in sorted(held):
-            if first <= low <= last:
-                if high <= last:
-                    return None
-                low = last
-        for first, last in sorted(held, key=lambda each: each[1], reverse=True):
-            if first <= high <= last:
-                high = first
-        return replace(query, low=low or None, high=None if high == LAST_CHARACTER else high)
+        gaps, is_covered = [], False
+        sql = "SELECT low, high FROM ranges WHERE list = ? AND until > ? ORDER BY low"
+        for first, last in self._file.execute(sql, (name, self._now)).fetchall():
+            if first <= high and low <= last and not is_covered:
+                gaps += [(low, first)] if low < first else []
+                low, is_covered = last, high <= last
+        gaps += [] if is_covered else [(low, high)]
+        # Each is a round trip, so many are read as one.
+        gaps = gaps if len(gaps) <= 2 else [(gaps[0][0], gaps[-1][1])]
+        return [
+            replace(query, low=low or None, high=None if high == LAST_CHARACTER else high)
+            for low, high in gaps
+        ]
 
     def _fill(self, gap: Query) -> None:
         source, (blind,) = _source_of(gap), self._file.execute("SELECT blind FROM head").fetchone()
