@@ -19,7 +19,6 @@ api = build_api(
         "nexus_site.features.links.api.router",
         "nexus_site.features.search.api.router",
         "nexus_site.features.spaces.api.router",
-        "calendar_app.ical.api.router",
         "calendar_app.api.calendars.router",
         "calendar_app.api.events.router",
         "tasks_app.tasks.api.router",

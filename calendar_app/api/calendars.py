@@ -1,10 +1,11 @@
 """Calendars in the API."""
 
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from ninja import Router
 from pydantic import BaseModel
 
 from calendar_app.actions import calendars as actions
+from calendar_app.ical.export import export_response
 from calendar_app.kinds.calendars import calendar_kind
 from calendar_app.publishing import publication as publications
 from calendar_app.publishing.views import address_of, current_address
@@ -20,6 +21,8 @@ from nexus_site.lib.encryption import hidden_address
 from nexus_site.lib.fields import Color
 
 router = Router(tags=["calendars"], by_alias=True)
+
+_FILE = {"description": "The calendar (RFC 5545)", "content": {"text/calendar": {}}}
 
 
 class CalendarBody(Body):
@@ -61,6 +64,12 @@ def delete_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
     """Deletes its events too."""
     actions.delete_calendar(request.viewer, calendar_id, expected_version(request))
     return no_content()
+
+
+@router.get("calendars/{calendar_id}/export.ics", openapi_extra={"responses": {200: _FILE}})
+def export_calendar(request: ApiRequest, calendar_id: str) -> StreamingHttpResponse:
+    """Download a calendar, with everything that its events were imported with."""
+    return export_response(request.viewer, calendar_id)
 
 
 @router.get("calendars/{calendar_id}/refresh", response=RefreshStatus)

@@ -8,12 +8,14 @@ from django.http import HttpResponse, HttpResponseBase
 from ninja import Form, Query, Router, UploadedFile
 from pydantic import Field, TypeAdapter, ValidationError
 
-from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
-from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
+from nexus_site.api.item_routes import add_item_routes
+from nexus_site.api.requests import ApiRequest, Body, PageParams
+from nexus_site.api.responses import PageOf, as_json, created, listed
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.reference import Target
 from nexus_site.features.files import actions
 from nexus_site.features.files.file import File, FileSource
+from nexus_site.features.files.kind import file_kind
 from nexus_site.features.files.quota import usage_of
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
@@ -94,21 +96,7 @@ def create_file(
     )
 
 
-@router.get("files/{file_id}", response=File)
-def read_file(request: ApiRequest, file_id: str) -> HttpResponse:
-    return whole(files.get(request.viewer, file_id))
-
-
-@router.patch("files/{file_id}", response=File)
-def edit_file(request: ApiRequest, file_id: str, body: FileBody) -> HttpResponse:
-    version = expected_version(request)
-    return whole(actions.edit_file(request.viewer, file_id, version, **body.given))
-
-
-@router.delete("files/{file_id}", response={204: None})
-def delete_file(request: ApiRequest, file_id: str) -> HttpResponse:
-    actions.delete_file(request.viewer, file_id, expected_version(request))
-    return no_content()
+add_item_routes(router, file_kind, FileBody, "read", "edit", "delete")
 
 
 @router.get("files/{file_id}/content", openapi_extra=_BYTES)
