@@ -113,7 +113,7 @@ DEFAULT_FROM_EMAIL = environment.text(
     "NEXUS_SMTP_FROM", f"Nexus <nexus@{_url.hostname if _url else 'localhost'}>"
 )
 
-CSRF_FAILURE_VIEW = "nexus_site.web.problems.csrf_failure"
+CSRF_FAILURE_VIEW = "nexus_site.web.error_pages.csrf_failure"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 ROOT_URLCONF = "nexus_site.urls"

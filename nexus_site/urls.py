@@ -30,10 +30,10 @@ api = build_api(
     ],
 )
 
-handler400 = "nexus_site.web.problems.bad_request"
-handler403 = "nexus_site.web.problems.forbidden"
-handler404 = "nexus_site.web.problems.not_found"
-handler500 = "nexus_site.web.problems.server_error"
+handler400 = "nexus_site.web.error_pages.bad_request"
+handler403 = "nexus_site.web.error_pages.forbidden"
+handler404 = "nexus_site.web.error_pages.not_found"
+handler500 = "nexus_site.web.error_pages.server_error"
 
 urlpatterns = [
     path("api/v1/", include(api)),

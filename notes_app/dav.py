@@ -5,7 +5,7 @@ from typing import Any
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection
-from nexus_site.dav.original_form import OriginalFormat, components_in, original_of
+from nexus_site.dav.original_format import OriginalFormat, components_in, original_of
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.original import (
     DESCRIPTION,

@@ -27,7 +27,7 @@ from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.original_form import facets_for
+from nexus_site.dav.original_format import facets_for
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import format_moment
 from notes_app.actions import create_note, delete_note, edit_note

@@ -7,7 +7,7 @@ from datetime import date
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
-from nexus_site.dav.original_form import guards_for
+from nexus_site.dav.original_format import guards_for
 from nexus_site.lib.fields import Color
 from nexus_site.lib.tags import merged_counts
 from nexus_site.reads import catalogue

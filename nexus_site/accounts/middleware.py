@@ -17,7 +17,7 @@ from nexus_site.accounts.sessions import SessionStore
 from nexus_site.core.connection import table
 from nexus_site.reads import mirror
 from nexus_site.store import Unavailable
-from nexus_site.web.problems import unavailable
+from nexus_site.web.error_pages import unavailable
 from nexus_site.web.request import UserRequest
 
 # Django offers no `process_exception` for what middleware raises, so these catch for themselves.

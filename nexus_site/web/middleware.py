@@ -15,8 +15,8 @@ from nexus_site.core.connection import is_outage
 from nexus_site.core.revision import Position
 from nexus_site.core.viewer import RequestKey
 from nexus_site.lib import errors
+from nexus_site.web.error_pages import problem, unavailable
 from nexus_site.web.pages import saved
-from nexus_site.web.problems import problem, unavailable
 from nexus_site.web.request import PageRequest, UserRequest
 from nexus_site.web.reversing import url_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nexus_site.core.work import Work
-from nexus_site.dav.original_form import with_uid
+from nexus_site.dav.original_format import with_uid
 from nexus_site.features.ical_originals.original import DESCRIPTION, Original, moment_in
 from nexus_site.features.imports.components import ComponentSteps
 from nexus_site.lib.content_lines.components import Component

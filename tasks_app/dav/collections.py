@@ -4,7 +4,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.built_in import BuiltInSource
 from nexus_site.dav.collections import Collection, Description
-from nexus_site.dav.original_form import EDITION, OriginalFormat, components_in
+from nexus_site.dav.original_format import EDITION, OriginalFormat, components_in
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.ical.writing import ZonesInUse

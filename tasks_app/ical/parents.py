@@ -4,7 +4,7 @@ from typing import Any
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.original_form import original_of, with_uid
+from nexus_site.dav.original_format import original_of, with_uid
 from nexus_site.features.ical_originals.original import is_parent_line, parent_uid
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from nexus_site.core.work import Work
-from nexus_site.dav.original_form import awaiting, with_uid
+from nexus_site.dav.original_format import awaiting, with_uid
 from nexus_site.features.ical_originals.original import Original
 from nexus_site.features.imports.components import ComponentSteps
 from nexus_site.lib.content_lines.components import Component

@@ -35,7 +35,7 @@ from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.dav.original_form import facets_for, in_a_collection
+from nexus_site.dav.original_format import facets_for, in_a_collection
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve
 from nexus_site.web import formats

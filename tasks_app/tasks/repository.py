@@ -9,7 +9,7 @@ from nexus_site.core.cache import ViewerCache
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
-from nexus_site.dav.original_form import guards_for
+from nexus_site.dav.original_format import guards_for
 from nexus_site.lib.moments import Window
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.lists import Where

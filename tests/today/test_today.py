@@ -67,8 +67,8 @@ def test_overdue_comes_first_and_then_each_day_in_time_order(client, busy_day):
 
 def test_the_rail_sums_up_the_day_and_names_what_is_next(client, busy_day):
     context = client.get("/today/").context
-    glance, (row, heading, links) = context["glance"], context["up_next"]
-    assert (glance.planned_minutes, glance.free_minutes) == (90, 200)
+    summary, (row, heading, links) = context["summary"], context["up_next"]
+    assert (summary.planned_minutes, summary.free_minutes) == (90, 200)
     assert (row.entry.title, heading) == ("Write", "Up next, in 1 h 20 min")
     assert [link.title for link in links] == ["Plan"]
     assert context["sections"][1].now_position == 1

@@ -10,7 +10,7 @@ from nexus_site.api.errors import error_response
 from nexus_site.features.files import storage
 from nexus_site.features.imports.actions import MAX_UPLOAD_BYTES, refuse_if_too_large
 from nexus_site.lib.errors import TooLarge
-from nexus_site.web.problems import problem
+from nexus_site.web.error_pages import problem
 
 # The other fields and the boundaries around the file.
 _ENVELOPE_BYTES = 64 * 1024

@@ -97,7 +97,7 @@ def show_day(request: UserRequest, day: date | None = None) -> HttpResponse:
         "sections": sections,
         "left_out": left_out,
         "drawn": [(each, printed_rows(each, address.show, next_row)) for each in sections],
-        "glance": day_summary(viewer, day, days[day]),
+        "summary": day_summary(viewer, day, days[day]),
         "up_next": coming,
         "cards": [card for each in day_sources().values() for card in each.cards(viewer, day)],
         "last_day": max(days),

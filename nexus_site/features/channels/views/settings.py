@@ -23,8 +23,8 @@ from nexus_site.lib import mail
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.outbound import OutboundUrl
 from nexus_site.lib.sending import NotSent
+from nexus_site.web.error_pages import problem
 from nexus_site.web.pages import render_dialog, saved
-from nexus_site.web.problems import problem
 from nexus_site.web.request import UserRequest
 
 
