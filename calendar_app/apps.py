@@ -8,10 +8,10 @@ class CalendarConfig(AppConfig):
         from calendar_app import backlog, exporter, shared_pages  # noqa: F401 (a timer, exporters)
         from calendar_app.actions.checks import UniqueUids
         from calendar_app.alarms.notifications import snooze_kind
-        from calendar_app.csv_import.importer import CalendarCsvImporter
         from calendar_app.dav.format import EventFormat
         from calendar_app.dav.source import CalendarSource
-        from calendar_app.ical.importer import CalendarZipImporter, ICalendarImporter
+        from calendar_app.importers.ics import CalendarZipImporter, ICalendarImporter
+        from calendar_app.importers.table.importer import CalendarCsvImporter
         from calendar_app.kinds.calendars import calendar_kind
         from calendar_app.kinds.events import event_kind
         from calendar_app.shared_pages import EventSource, copies, lost_addresses

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from pydantic import AfterValidator, Field, PlainSerializer, computed_field, model_validator
 
-from calendar_app.ical.outdated import (
+from calendar_app.kept_lines.outdated import (
     OUTDATED_BY,
     says_private,
     with_alarms_delayed,

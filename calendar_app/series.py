@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Self
 
 from calendar_app.event import MAX_LISTED_DATES, Event, override_id, same_form
-from calendar_app.ical.outdated import without
+from calendar_app.kept_lines.outdated import without
 from calendar_app.occurrences import original_occurrence
 from calendar_app.time_values import ExtraDate, Move
 from nexus_site.lib.errors import NotFound

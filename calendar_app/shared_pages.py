@@ -7,7 +7,7 @@ from typing import Any
 from django.urls import reverse
 
 from calendar_app.event import Event, EventStatus
-from calendar_app.publishing.publication import publications_of
+from calendar_app.publication import publications_of
 from calendar_app.repositories import calendars
 from calendar_app.views.week import week_url
 from nexus_site.accounts.lost_secrets import LostSecret

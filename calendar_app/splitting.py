@@ -8,9 +8,9 @@ from itertools import islice, takewhile
 from typing import Any, NamedTuple
 from uuid import NAMESPACE_URL, uuid5
 
-from calendar_app.alarms.times import slot_for
+from calendar_app.alarm_times import slot_for
 from calendar_app.event import Event
-from calendar_app.ical.outdated import without_fixed_alarms
+from calendar_app.kept_lines.outdated import without_fixed_alarms
 from calendar_app.occurrences import original_occurrence
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series, plain_occurrence, with_same_exclusions

@@ -1,9 +1,8 @@
 from django.urls import path
 
-from calendar_app.ical.invitations import views as invitations
 from calendar_app.publishing import views as publishing
 from calendar_app.subscriptions import views as subscriptions
-from calendar_app.views import calendars, events, month, sidebar, week, year
+from calendar_app.views import calendars, events, invitations, month, sidebar, week, year
 from nexus_site.web import converters  # noqa: F401 (registers "day")
 
 app_name = "calendar"

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from calendar_app.event import Event
-from calendar_app.publishing.publication import revoke
+from calendar_app.feed_state import state_key
+from calendar_app.publication import revoke
 from calendar_app.repositories import calendars, events
-from calendar_app.subscriptions.state import state_key
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.jobs import Job, job_handler, save_job, start_job
 from nexus_site.core.trash_entry import coming_entry_id, discard, is_deleted_anew

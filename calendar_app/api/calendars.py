@@ -4,14 +4,14 @@ from django.http import HttpResponse, StreamingHttpResponse
 from ninja import Router
 from pydantic import BaseModel
 
+from calendar_app import publication as publications
 from calendar_app.actions import calendars as actions
+from calendar_app.feed_state import RefreshStatus
 from calendar_app.ical.export import export_response
 from calendar_app.kinds.calendars import calendar_kind
-from calendar_app.publishing import publication as publications
 from calendar_app.publishing.views import address_of, current_address
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions import actions as subscriptions
-from calendar_app.subscriptions.state import RefreshStatus
 from calendar_app.user_calendar import Calendar
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version

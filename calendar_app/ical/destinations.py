@@ -15,7 +15,7 @@ from calendar_app.actions.calendars import create_calendar
 from calendar_app.actions.checks import check_takes_events
 from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.storing import plan_merges
-from calendar_app.publishing.publication import is_published
+from calendar_app.publication import is_published
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.jobs import Job, Outcome

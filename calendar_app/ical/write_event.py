@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from calendar_app.event import Event
 from calendar_app.ical.event_facets import DESCRIPTION, FACETS, with_current_alarms
-from calendar_app.ical.outdated import PRIVACY
 from calendar_app.ical.stamps import STAMP_NAMES, stamp_lines
+from calendar_app.kept_lines.outdated import PRIVACY
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.ical.times import Length, length_text, moment_text

@@ -9,9 +9,9 @@ from calendar_app.actions.calendars import (
     edit_calendar,
 )
 from calendar_app.event import Event
+from calendar_app.feed_state import next_refresh
 from calendar_app.repositories import calendars, events
 from calendar_app.subscriptions.actions import start_refresh
-from calendar_app.subscriptions.state import next_refresh
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.capabilities import (
     Actions,

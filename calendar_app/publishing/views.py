@@ -9,11 +9,11 @@ from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
+from calendar_app import publication as publications
 from calendar_app.event import Event
 from calendar_app.ical.export import bundles_in, file_response
-from calendar_app.publishing import publication as publications
+from calendar_app.publication import Publication, Published
 from calendar_app.publishing.public_copy import BUSY, public_copies
-from calendar_app.publishing.publication import Publication, Published
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.views.show_once import full_url

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from calendar_app.actions.calendars import create_calendar
+from calendar_app.feed_state import RefreshStatus, state_of
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.feed import check_address, host_of
 from calendar_app.subscriptions.refreshing import REFRESH_JOB
-from calendar_app.subscriptions.state import RefreshStatus, state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.core.jobs import jobs, start_job
 from nexus_site.core.use_case import use_case

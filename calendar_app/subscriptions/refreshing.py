@@ -11,13 +11,13 @@ from typing import Any
 
 from calendar_app.actions.whole_series import change_series
 from calendar_app.event import Event
+from calendar_app.feed_state import state_of
 from calendar_app.ical.bundles import Arrival, Bundle, entries_by_uid, read_bundle
 from calendar_app.ical.importing import BUNDLES_A_STEP, import_bundles
 from calendar_app.ical.merging import in_place_of, merged
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from calendar_app.subscriptions.feed import Download, download_feed, host_of, whole_calendar
-from calendar_app.subscriptions.state import state_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts import users
 from nexus_site.core.jobs import Job, job_handler

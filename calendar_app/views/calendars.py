@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from calendar_app.actions import calendars as actions
 from calendar_app.event import Event
+from calendar_app.feed_state import RefreshStatus, states_of
 from calendar_app.forms.calendars import (
     CalendarForm,
     EditCalendarForm,
@@ -17,11 +18,10 @@ from calendar_app.forms.calendars import (
 )
 from calendar_app.ical.export import export_response
 from calendar_app.layout.second_zone import place_of
-from calendar_app.publishing.publication import is_published
+from calendar_app.publication import is_published
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import enter_address
 from calendar_app.subscriptions.feed import without_credentials
-from calendar_app.subscriptions.state import RefreshStatus, states_of
 from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subnav import SubnavEntry, settings_pages

@@ -8,9 +8,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from calendar_app.feed_state import states_of
 from calendar_app.layout.periods import WEEKDAYS, View, day_and_month, week_holding, weeks_of_month
 from calendar_app.repositories import calendars
-from calendar_app.subscriptions.state import states_of
 from calendar_app.views.address import CalendarUrl
 from calendar_app.views.calendars import calendar_rows
 from nexus_site.core.viewer import Viewer

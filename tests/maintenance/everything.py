@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.test import Client, override_settings
 
-from calendar_app.publishing.publication import publish
+from calendar_app.publication import publish
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
 from nexus_site.accounts import password_links, registration, throttle, users

@@ -9,7 +9,7 @@ import time_machine
 
 from calendar_app.actions.calendars import create_calendar, default_calendar, edit_calendar
 from calendar_app.actions.events import create_event, edit_event
-from calendar_app.subscriptions.state import RefreshState
+from calendar_app.feed_state import RefreshState
 from nexus_site.core.connection import using_table
 from tests.support.tables import CountingTable
 from tests.support.users import signed_in

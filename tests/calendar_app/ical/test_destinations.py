@@ -3,7 +3,7 @@
 import pytest
 
 from calendar_app.actions.calendars import create_calendar
-from calendar_app.publishing.publication import publish
+from calendar_app.publication import publish
 from calendar_app.repositories import calendars, events
 from nexus_site.features.imports.actions import preview_parts
 from nexus_site.lib.errors import InvalidInput

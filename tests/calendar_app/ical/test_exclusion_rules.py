@@ -7,7 +7,7 @@ from dateutil.rrule import rruleset, rrulestr
 
 from calendar_app.actions.events import edit_event, edit_occurrence
 from calendar_app.actions.scopes import EditScope, edit_in_scope
-from calendar_app.alarms.times import next_alarm
+from calendar_app.alarm_times import next_alarm
 from calendar_app.repositories import events
 from calendar_app.views.event_words import repeat_words
 from nexus_site.lib.recurrence import Rule, Schedule

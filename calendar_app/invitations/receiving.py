@@ -8,15 +8,9 @@ from calendar_app.ical.bundles import Arrival, Bundle, name_of, read_with_parts
 from calendar_app.ical.contents import Invitation
 from calendar_app.ical.destinations import calendar_holding
 from calendar_app.ical.importing import advanced, id_for, with_parts_kept
-from calendar_app.ical.invitations.updates import (
-    InvitationNotice,
-    added,
-    answered,
-    cancelled,
-    requested,
-)
 from calendar_app.ical.merging import Combine, by_id
 from calendar_app.ical.storing import BundleMerge, plan_merges, store_with_overrides
+from calendar_app.invitations.updates import InvitationNotice, added, answered, cancelled, requested
 from calendar_app.kinds.timeline import event_url
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.viewer import Viewer

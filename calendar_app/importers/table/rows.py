@@ -8,10 +8,10 @@ from hashlib import sha256
 from itertools import islice
 from typing import Any
 
-from calendar_app.csv_import.sheet import Cells, EventSheet, RowTimes, read_reminder, read_span
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Arrival, Bundle
 from calendar_app.ical.event_facets import MAX_LOCATION_LENGTH
+from calendar_app.importers.table.sheet import Cells, EventSheet, RowTimes, read_reminder, read_span
 from calendar_app.timing import with_settled_times
 from nexus_site.core.preferences import Preferences
 from nexus_site.lib.csv_tables import CsvRow

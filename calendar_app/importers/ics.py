@@ -28,8 +28,8 @@ from calendar_app.ical.destinations import (
     writable_calendars,
 )
 from calendar_app.ical.importing import import_bundles
-from calendar_app.ical.invitations.receiving import receive
-from calendar_app.publishing.publication import is_published
+from calendar_app.invitations.receiving import receive
+from calendar_app.publication import is_published
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports.components import component_importers

@@ -5,8 +5,6 @@ from pathlib import PurePath
 
 from django.template.defaultfilters import pluralize
 
-from calendar_app.csv_import.rows import EventRowReader
-from calendar_app.csv_import.sheet import EventSheet, is_calendar_csv
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.contents import NAME_LENGTH
@@ -22,6 +20,8 @@ from calendar_app.ical.destinations import (
     with_outcomes,
 )
 from calendar_app.ical.importing import import_bundles
+from calendar_app.importers.table.rows import EventRowReader
+from calendar_app.importers.table.sheet import EventSheet, is_calendar_csv
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports.importers import Importer, Upload

@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from calendar_app.csv_import.columns import COLUMNS, OUTLOOK_FIELDS
+from calendar_app.importers.table.columns import COLUMNS, OUTLOOK_FIELDS
 from nexus_site.features.imports.previews import Question, date_order_question
 from nexus_site.lib.csv_tables import CsvRow
 from nexus_site.lib.errors import InvalidInput

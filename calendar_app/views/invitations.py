@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
-from calendar_app.ical.importer import ICalendarImporter
+from calendar_app.importers.ics import ICalendarImporter
 from nexus_site.features.imports.actions import get_import, start_import
 from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.errors import InvalidInput

@@ -1,0 +1,1 @@
+"""The files that become events: iCalendar, and tables."""
