@@ -69,7 +69,10 @@ INSTALLED_APPS = [
 DAY_ROUTE, SHARE_ROUTE = "calendar:day", "notes:share"
 OFFLINE_ADD_TYPES = "TASK", "EVENT", "REMINDER", "NOTE"
 MANIFEST_SHORTCUTS = {"Today": "today", "Board": "tasks:board", "New note": "notes:new"}
-PRECOMPILED_TEMPLATES = "calendar/time_grid", "calendar/blocks", "calendar/month_grid", "today/rows"
+PRECOMPILED_TEMPLATES = (
+    *("base", "page", "layouts/shell", "layouts/main", "today/rows"),
+    *("calendar/view", "calendar/week", "calendar/month", "calendar/blocks", "calendar/bars"),
+)
 
 MIDDLEWARE = [
     "nexus_site.ops.monitoring.middleware.MonitoringMiddleware",
