@@ -55,11 +55,11 @@ class NoteRepository(Repository[Note]):
         return [found[note_id] for note_id in sorted(found)]
 
     def tag_counts(self, viewer: Viewer, status: NoteStatus) -> dict[str, int]:
-        counts = catalogue.facet_counts(viewer, Note, counted_facet("tag", status), {})
+        counts = catalogue.facet_counts(viewer, Note, counted_facet("tag", status))
         return merged_counts(counts)
 
     def color_counts(self, viewer: Viewer, status: NoteStatus) -> dict[str, int]:
-        return catalogue.facet_counts(viewer, Note, counted_facet("color", status), {})
+        return catalogue.facet_counts(viewer, Note, counted_facet("color", status))
 
 
 def counted_facet(facet: str, status: NoteStatus) -> str:

@@ -58,7 +58,7 @@ def awaiting(work: Work, repository: Repository[E], uid: str) -> list[E]:
         return isinstance(entity, kind) and (_AWAITS, uid) in facets_for(entity)
 
     def awaited_uids() -> frozenset[str]:
-        return frozenset(catalogue.facet_counts(work, kind, _AWAITS, {}))
+        return frozenset(catalogue.facet_counts(work, kind, _AWAITS))
 
     # An import asks for every item, and so opens the catalogue only once for each commit.
     awaited = _awaited.get(work, (kind.TYPE, work.revision.mark(kind.TYPE)), awaited_uids)

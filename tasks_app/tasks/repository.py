@@ -129,12 +129,12 @@ class TaskRepository(Repository[Task]):
 
     def summaries_in_project(self, viewer: Viewer, project_id: str) -> list[TaskSummary]:
         """As `in_project`, for what needs all of a project's tasks but little of each."""
-        values = catalogue.facet_counts(viewer, Task, summary_facet(project_id), {})
+        values = catalogue.facet_counts(viewer, Task, summary_facet(project_id))
         return sorted(summaries_in(values))
 
     def standings(self, viewer: Viewer) -> defaultdict[str, list[Standing]]:
         """By project, one for each of its tasks, without reading any."""
-        counts = catalogue.facet_counts(viewer, Task, STANDING, {})
+        counts = catalogue.facet_counts(viewer, Task, STANDING)
         found: defaultdict[str, list[Standing]] = defaultdict(list)
         for standing, count in zip(standings_in(counts), counts.values(), strict=True):
             found[standing.project_id] += [standing] * count

@@ -55,7 +55,7 @@ class FileRepository(Repository[File]):
 
     def facet_counts(self, viewer: Viewer, facet: str) -> dict[str, int]:
         """How many files have each `tag`, `source` or `category`."""
-        counts = catalogue.facet_counts(viewer, File, facet, {})
+        counts = catalogue.facet_counts(viewer, File, facet)
         return merged_counts(counts) if facet in TAG_FACETS else counts
 
 

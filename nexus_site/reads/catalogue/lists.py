@@ -71,24 +71,22 @@ def page(
     beyond, order = ("<", "DESC") if descending else (">", "ASC")
     rest, values = f"ORDER BY position {order} LIMIT ?", [paging.limit + 1]
     if paging.position is None:
-        rows = _select(viewer, of, where, "position, json FROM items", rest, *values)
+        rows = _select(viewer, of, where, "position, json", rest, *values)
     else:
         rest = f"AND position {beyond} ? {rest}"
-        rows = _select(
-            viewer, of, where, "position, json FROM items", rest, paging.position, *values
-        )
+        rows = _select(viewer, of, where, "position, json", rest, paging.position, *values)
     return paging.take((position, of.model_validate_json(stored)) for position, stored in rows)
 
 
 def every(viewer: Viewer, of: type[E], where: Where) -> list[E]:
-    rows = _select(viewer, of, where, "json FROM items", "ORDER BY position")
+    rows = _select(viewer, of, where, "json", "ORDER BY position")
     return [of.model_validate_json(stored) for (stored,) in rows]
 
 
 def outlines(viewer: Viewer, of: type[E], where: Where, *paths: str) -> list[Outline[E]]:
     """In no order. A path, such as `ical.uid`, names a value. An empty default is given as None."""
     values = "".join(f", json_extract(json, '$.{it}')" for it in ("version", "updatedAt", *paths))
-    rows = _select(viewer, of, where, f"id, json{values} FROM items")
+    rows = _select(viewer, of, where, f"id, json{values}")
     return [
         Outline(row[0], row[2], datetime.fromisoformat(row[3]), row[4:], of, row[1]) for row in rows
     ]
@@ -99,29 +97,30 @@ def among(viewer: Viewer, of: type[E], entity_ids: Collection[str]) -> dict[str,
     if not entity_ids:
         return {}
     wanted = "AND id IN (SELECT value FROM json_each(?))", json.dumps(list(entity_ids))
-    rows = _select(viewer, of, {}, "id, json FROM items", *wanted)
+    rows = _select(viewer, of, {}, "id, json", *wanted)
     return {entity_id: of.model_validate_json(stored) for entity_id, stored in rows}
 
 
 def ids(viewer: Viewer, of: type[E], where: Where) -> list[str]:
-    return [
-        entity_id
-        for (entity_id,) in _select(viewer, of, where, "id FROM items", "ORDER BY position")
-    ]
+    return [entity_id for (entity_id,) in _select(viewer, of, where, "id", "ORDER BY position")]
 
 
 def count(viewer: Viewer, of: type[E], where: Where) -> int:
-    return int(_select(viewer, of, where, "count(*) FROM items")[0][0])
+    return int(_select(viewer, of, where, "count(*)")[0][0])
 
 
-def facet_counts(viewer: Viewer, of: type[E], facet: str, where: Where) -> dict[str, int]:
+def facet_counts(viewer: Viewer, of: type[E], facet: str) -> dict[str, int]:
     """How many items have each value of a facet, the commonest first."""
-    rest = "AND name = ? GROUP BY value ORDER BY count(*) DESC, value"
-    return dict(_select(viewer, of, where, "value, count(*) FROM facets", rest, facet))
+    sql = (
+        "SELECT value, count(*) FROM facets WHERE type = ? AND name = ?"
+        " GROUP BY value ORDER BY count(*) DESC, value"
+    )
+    kinds = [kind_named(of.TYPE)]
+    return with_kinds(viewer, kinds, lambda file: dict(file.execute(sql, (of.TYPE, facet))))
 
 
 def _select(
-    viewer: Viewer, of: type[E], where: Where, what: str, rest: str = "", *more: object
+    viewer: Viewer, of: type[E], where: Where, columns: str, rest: str = "", *more: object
 ) -> list[Any]:
     kind = kind_named(of.TYPE)
     filters = list(_filters(kind, where))
@@ -132,7 +131,7 @@ def _select(
         # The plus keeps SQLite from walking the type's index instead.
         condition = " AND ".join(["+i.type = ?" if rare else "i.type = ?", *tests])
         values = [kind.type, *(value for each in filters for value in each.values), *more]
-        sql = f"SELECT {what} i WHERE {condition} {rest}"
+        sql = f"SELECT {columns} FROM items i WHERE {condition} {rest}"
         return file.execute(sql, values).fetchall()
 
     return with_kinds(viewer, _kinds_behind(kind, where), ask)
