@@ -98,20 +98,23 @@ def markdown_fields_of(model: type[Entity]) -> tuple[str, ...]:
 def attributes_of(value: Value) -> Item:
     """Sets stay sets and secrets are encrypted. A default that is empty or false is left out."""
     attributes = value.model_dump(mode="json", exclude_computed_fields=True)
-    for name, field in type(value).model_fields.items():
-        content, stored_name = getattr(value, name), field.alias or name
-        if stored_name not in attributes:
-            continue
-        if isinstance(content, frozenset) and content:
+    for name, stored_name, empty_default in _stored_fields(type(value)):
+        content = getattr(value, name)
+        if content == empty_default:
+            attributes.pop(stored_name, None)
+        elif content and isinstance(content, frozenset) and stored_name in attributes:
             attributes[stored_name] = set(attributes[stored_name])
-        elif content is field.default is False or (
-            content in (None, "", (), {}, frozenset()) and content == _default(type(value), name)
-        ):
-            del attributes[stored_name]
     for name, stored_name in _secret_fields(type(value)):
         if secret := getattr(value, name):
             attributes[stored_name] = encrypt(secret)
     return attributes
+
+
+def json_of(value: Value) -> str:
+    """The same defaults are left out here, which makes it much quicker to read."""
+    fields = _stored_fields(type(value))
+    empty = {name for name, _, empty_default in fields if getattr(value, name) == empty_default}
+    return value.model_dump_json(exclude=empty)
 
 
 @cache
@@ -121,7 +124,14 @@ def _secret_fields(of: type[Value]) -> list[tuple[str, str]]:
 
 
 @cache
-def _default(of: type[Value], name: str) -> object:
-    """Cached, since pydantic inspects a factory's signature each time that it calls one."""
-    field = of.model_fields[name]
-    return field.get_default(call_default_factory=True) if field.default_factory else field.default
+def _stored_fields(of: type[Value]) -> list[tuple[str, str, object]]:
+    """Each field's name, its stored name, and its default if that is empty or false."""
+    return [(name, it.alias or name, _empty_default(it)) for name, it in of.model_fields.items()]
+
+
+def _empty_default(field: FieldInfo) -> object:
+    """A field with any other default gets a value that nothing equals."""
+    if field.default_factory_takes_validated_data:
+        return object()
+    default = field.get_default(call_default_factory=True)
+    return default if default is False or default in (None, "", (), {}, frozenset()) else object()

@@ -8,7 +8,7 @@ from sqlite3 import Connection
 from typing import Any
 
 from nexus_site.core.capabilities import Searchable
-from nexus_site.core.entity import Entity
+from nexus_site.core.entity import Entity, json_of
 from nexus_site.core.kinds import Kind, lender_id_of
 from nexus_site.core.log import changes_since, is_in_log
 from nexus_site.core.repository import E
@@ -100,7 +100,7 @@ def _add(file: Connection, viewer: Viewer, kind: Kind[E], entities: Iterable[E])
         position = f"{kind.lists.position(entity)}#{entity.id}"
         row = file.execute(
             "REPLACE INTO items (type, id, position, json) VALUES (?, ?, ?, ?)",
-            (kind.type, entity.id, position, entity.model_dump_json()),
+            (kind.type, entity.id, position, json_of(entity)),
         ).lastrowid
         file.executemany(
             "INSERT OR IGNORE INTO facets VALUES (?, ?, ?, ?)",
