@@ -45,10 +45,10 @@ class EventFormat(ResourceFormat):
         self, viewer: Viewer, collection: Collection, start: datetime | None, end: datetime | None
     ) -> Iterable[Resource]:
         found = bundles_near(viewer, collection.id, start, end)
-        return [
+        return (
             _resource(viewer, each) if isinstance(each, Bundle) else _listed(viewer, each)
             for each in found
-        ]
+        )
 
     def overlapping(
         self,

@@ -21,13 +21,16 @@ class ViewerCache(Generic[T]):
     """`capacity` bounds the summed `len()` of the values."""
 
     def __init__(self, capacity: int) -> None:
-        self._values: TTLCache[Hashable, tuple[T, Revision]] = TTLCache(
+        self._values: TTLCache[Hashable, tuple[T, Revision, Hashable]] = TTLCache(
             capacity, LIFETIME_SECONDS, getsizeof=lambda kept: len(kept[0]) + 1
         )
         self._lock = Lock()
 
     def get(self, viewer: Viewer, key: Hashable, compute: Callable[[], T]) -> T:
-        """`key` must hold the revision number, or the mark, that the value depends on."""
+        """`key` must hold the revision number, or the mark, that the value depends on.
+
+        Put that first, and a value takes the place of the one that it outdates.
+        """
         value = self.find(viewer, key)
         if value is None:
             value = compute()
@@ -37,14 +40,16 @@ class ViewerCache(Generic[T]):
     def find(self, viewer: Viewer, key: Hashable) -> T | None:
         with self._lock:
             kept = self._values.get(_scoped(viewer, key))
-        return kept[0] if kept and viewer.revision.may_follow(kept[1]) else None
+        return kept[0] if kept and kept[2] == key and viewer.revision.may_follow(kept[1]) else None
 
     def keep(self, viewer: Viewer, key: Hashable, value: T) -> None:
         if len(value) < self._values.maxsize and not viewer.is_overtaken:
             with self._lock:
-                self._values[_scoped(viewer, key)] = value, viewer.revision
+                self._values[_scoped(viewer, key)] = value, viewer.revision, key
 
 
 def _scoped(viewer: Viewer, key: Hashable) -> Hashable:
+    parts = key if isinstance(key, tuple) else (key,)
+    slot = parts[1:] if parts and isinstance(parts[0], int) else key
     # Many values are drawn with the actor's preferences, so two actors share none.
-    return viewer.partition.id, viewer.actor.id, viewer.revision.epoch, key
+    return viewer.partition.id, viewer.actor.id, viewer.revision.epoch, slot

@@ -51,7 +51,7 @@ def make(request: DavRequest) -> HttpResponse:
         description = described(Description(name), others, name)
     except PropertiesRefused as refused:
         return markup.document(
-            403, f"{root_tag}-response", propstats(instructions, refused.reasons)
+            403, f"{root_tag}-response", [propstats(instructions, refused.reasons)]
         )
     creating_source().create(request.viewer, name, components, description)
     return HttpResponse(status=201, content_type="text/plain")

@@ -4,7 +4,7 @@ A source gives collections. A format gives the members of one component in any c
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import ClassVar
@@ -52,8 +52,8 @@ class Collection:
     def format_for(self, component: str) -> "ResourceFormat | None":
         return next((format_ for format_ in self.formats if format_.component == component), None)
 
-    def members(self, viewer: Viewer) -> list[Resource]:
-        return [member for format_ in self.formats for member in format_.every(viewer, self)]
+    def members(self, viewer: Viewer) -> Iterator[Resource]:
+        return (member for format_ in self.formats for member in format_.every(viewer, self))
 
     def find_many(self, viewer: Viewer, names: Iterable[str]) -> dict[str, Resource]:
         missing, found = set(names), dict[str, Resource]()

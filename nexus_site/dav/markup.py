@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from http import HTTPStatus
+from io import BytesIO
+from itertools import chain
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.sax.saxutils import quoteattr
 
@@ -103,14 +105,17 @@ def response(address: str, content: str) -> str:
     return f"<D:response><D:href>{text(address)}</D:href>{content}</D:response>"
 
 
-def document(code: int, tag: str, content: str) -> HttpResponse:
+def document(code: int, tag: str, parts: Iterable[str]) -> HttpResponse:
+    """The parts are taken one at a time, so that a long listing is in memory only once."""
     name, _ = _spelled(tag)
-    body = f'<?xml version="1.0" encoding="utf-8"?>\n<{name}{_DECLARATIONS}>{content}</{name}>'
-    return HttpResponse(body, "application/xml; charset=utf-8", code)
+    body = BytesIO()
+    body.write(f'<?xml version="1.0" encoding="utf-8"?>\n<{name}{_DECLARATIONS}>'.encode())
+    body.writelines(map(str.encode, chain(parts, [f"</{name}>"])))
+    return HttpResponse(body.getvalue(), "application/xml; charset=utf-8", code)
 
 
 def multistatus(parts: Iterable[str]) -> HttpResponse:
-    return document(207, f"{DAV}multistatus", "".join(parts))
+    return document(207, f"{DAV}multistatus", parts)
 
 
 @lru_cache(maxsize=512)

@@ -1,6 +1,7 @@
 """PROPFIND, GET and HEAD."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from django.http import HttpResponse, HttpResponseNotModified
 from django.utils.http import http_date
@@ -10,7 +11,7 @@ from nexus_site.dav.addresses import Level
 from nexus_site.dav.collections import collections_of
 from nexus_site.dav.contents import MemberBodies, content_of
 from nexus_site.dav.errors import DAV, BadRequest, Forbidden
-from nexus_site.dav.properties import Properties
+from nexus_site.dav.properties import DataWriter, Properties
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import Resource
 from nexus_site.dav.selection import PropertySelection
@@ -21,6 +22,7 @@ _FOLDERS_IN = {
     Level.PRINCIPALS: [Level.PRINCIPAL],
     Level.HOMES: [Level.HOME],
 }
+_MEMBERS_A_BATCH = 500
 _FOR_BROWSERS = "This is a CalDAV address. Give it to your calendar app.\n"
 
 
@@ -32,10 +34,10 @@ def propfind(request: DavRequest) -> HttpResponse:
     if depth == "infinity" and request.address.level in (*_FOLDERS_IN, Level.HOME):
         raise Forbidden("Use a Depth of 0 or 1 here.", f"{DAV}propfind-finite-depth")
     if request.address.level is Level.MEMBER:
-        collection = request.collection()
-        return markup.multistatus(_of_members(request, selection, [request.member(collection)]))
+        member = request.member(request.collection())
+        return markup.multistatus(member_responses(request, selection, [member]))
     own = selection.response(_of_folder(request))
-    return markup.multistatus([own, *(() if depth == "0" else _children(request, selection))])
+    return markup.multistatus(chain([own], () if depth == "0" else _children(request, selection)))
 
 
 def get(request: DavRequest) -> HttpResponse:
@@ -72,7 +74,7 @@ def _children(request: DavRequest, selection: PropertySelection) -> Iterator[str
     user, viewer = request.user, request.viewer
     match request.address.level:
         case Level.COLLECTION:
-            yield from _of_members(request, selection, request.collection().members(viewer))
+            yield from member_responses(request, selection, request.collection().members(viewer))
         case Level.HOME:
             for collection in collections_of(viewer):
                 yield selection.response(properties.of_collection(user, viewer, collection))
@@ -81,10 +83,15 @@ def _children(request: DavRequest, selection: PropertySelection) -> Iterator[str
                 yield selection.response(properties.of_folder(user, viewer, child))
 
 
-def _of_members(
-    request: DavRequest, selection: PropertySelection, members: list[Resource]
+def member_responses(
+    request: DavRequest,
+    selection: PropertySelection,
+    members: Iterable[Resource],
+    write_data: DataWriter | None = None,
 ) -> Iterator[str]:
-    collection = request.collection()
-    contents = MemberBodies(request.viewer, collection, members)
-    offered = properties.of_members(request.user, collection, contents)
-    return map(selection.for_members(offered), members)
+    """A batch at a time, so that a whole calendar's members are never in memory together."""
+    collection, members = request.collection(), iter(members)
+    while batch := list(islice(members, _MEMBERS_A_BATCH)):
+        contents = MemberBodies(request.viewer, collection, batch)
+        offered = properties.of_members(request.user, collection, contents, write_data)
+        yield from map(selection.for_members(offered), batch)

@@ -1,7 +1,8 @@
 """REPORT. Filters, expansion and free-busy time are in `queries`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 from django.http import HttpResponse
@@ -9,11 +10,11 @@ from django.http import HttpResponse
 from nexus_site.accounts.user import folded
 from nexus_site.dav import markup, properties, queries
 from nexus_site.dav.addresses import DavPath, Level, NothingHere, segment
-from nexus_site.dav.collections import Collection
 from nexus_site.dav.contents import MemberBodies
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, Forbidden
 from nexus_site.dav.markup import element
 from nexus_site.dav.properties import DISPLAY_NAME
+from nexus_site.dav.reading import member_responses
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import Resource
 from nexus_site.dav.selection import PropertySelection
@@ -36,7 +37,7 @@ def _query(request: DavRequest, root: Element) -> HttpResponse:
     collection = request.collection()
     only = request.member(collection) if request.address.level is Level.MEMBER else None
     members = queries.matching(request.viewer, collection, root, only)
-    return markup.multistatus(map(_responder(request, collection, root, members), members))
+    return markup.multistatus(_responses(request, root, members))
 
 
 def _multiget(request: DavRequest, root: Element) -> HttpResponse:
@@ -51,7 +52,10 @@ def _multiget(request: DavRequest, root: Element) -> HttpResponse:
                 hrefs_by_name.setdefault(address.member, href)
                 del hrefs[href]
     found = collection.find_many(request.viewer, hrefs_by_name)
-    response = _responder(request, collection, root, found.values())
+    write_data = queries.data_writer(request.viewer, collection, root)
+    contents = MemberBodies(request.viewer, collection, found.values())
+    offered = properties.of_members(request.user, collection, contents, write_data)
+    response = PropertySelection.of(root).for_members(offered)
     answers = [
         response(found[name], href) if name in found else _gone(href)
         for name, href in hrefs_by_name.items()
@@ -67,16 +71,12 @@ def _sync(request: DavRequest, root: Element) -> HttpResponse:
     collection, base = request.collection(), request.href
     token = root.findtext(f"{DAV}sync-token", "").strip()
     delta = delta_since(request.viewer, collection, token, _limit(root))
-    present = [member for member in delta.members.values() if member]
-    response = _responder(request, collection, root, present)
-    parts = [
-        response(member) if member else _gone(base + segment(name))
-        for name, member in delta.members.items()
-    ]
+    gone = (_gone(base + segment(name)) for name in delta.gone)
+    ending = [element(f"{DAV}sync-token", delta.token)]
     if delta.is_cut_off:
         reason = markup.error(f"{DAV}number-of-matches-within-limits")
-        parts.append(markup.response(base, markup.status(507) + reason))
-    return markup.multistatus([*parts, element(f"{DAV}sync-token", delta.token)])
+        ending.insert(0, markup.response(base, markup.status(507) + reason))
+    return markup.multistatus(chain(_responses(request, root, delta.members), gone, ending))
 
 
 def _search_principals(request: DavRequest, root: Element) -> HttpResponse:
@@ -102,16 +102,12 @@ def _searchable_properties(request: DavRequest, root: Element) -> HttpResponse:
         for name, words in ((DISPLAY_NAME, "User name"), (_ADDRESS_SET, "E-mail address"))
     )
     content = "".join(element(f"{DAV}principal-search-property", each) for each in searchable)
-    return markup.document(200, root.tag, content)
+    return markup.document(200, root.tag, [content])
 
 
-def _responder(
-    request: DavRequest, collection: Collection, root: Element, members: Iterable[Resource]
-) -> Callable[..., str]:
-    write_data = queries.data_writer(request.viewer, collection, root)
-    contents = MemberBodies(request.viewer, collection, members)
-    offered = properties.of_members(request.user, collection, contents, write_data)
-    return PropertySelection.of(root).for_members(offered)
+def _responses(request: DavRequest, root: Element, members: Iterable[Resource]) -> Iterator[str]:
+    write_data = queries.data_writer(request.viewer, request.collection(), root)
+    return member_responses(request, PropertySelection.of(root), members, write_data)
 
 
 def _gone(href: str) -> str:

@@ -31,8 +31,9 @@ class SyncCursor(NamedTuple):
 
 
 class Delta(NamedTuple):
-    # None for a member that has gone.
-    members: dict[str, Resource | None]
+    members: Iterable[Resource]
+    # The names of those that have gone.
+    gone: list[str]
     token: str
     is_cut_off: bool
 
@@ -44,17 +45,21 @@ def current_token(viewer: Viewer, collection: Collection) -> str:
 
 def delta_since(viewer: Viewer, collection: Collection, token: str, limit: int | None) -> Delta:
     progress = _progress(viewer, collection, token)
+    token = _token(viewer, collection, progress.position)
     if progress.since is None:
         wait_until_visible(viewer)
+        if not (limit or progress.cursor):
+            return Delta(collection.members(viewer), [], token, is_cut_off=False)
         found = {member.name: member for member in collection.members(viewer)}
-        names = _following(found, progress.cursor) if limit or progress.cursor else list(found)
+        names = _following(found, progress.cursor)
     else:
         names = _following(_touched(viewer, collection, progress.since), progress.cursor)
         found = collection.find_many(viewer, names[:limit])
-    page, token = names[:limit], _token(viewer, collection, progress.position)
+    page = names[:limit]
     if is_cut_off := len(page) < len(names):
         token += f":{'all' if progress.since is None else progress.since}:{_rank(page[-1])}"
-    return Delta({name: found.get(name) for name in page}, token, is_cut_off)
+    gone = [name for name in page if name not in found]
+    return Delta([found[name] for name in page if name in found], gone, token, is_cut_off)
 
 
 def _token(viewer: Viewer, collection: Collection, position: Position) -> str:

@@ -95,7 +95,7 @@ def _refused(refusal: Refusal) -> HttpResponse:
     if isinstance(refusal, DavError) and refusal.condition:
         condition = markup.element(refusal.condition, refusal.href and markup.href(refusal.href))
         words = markup.element("{urn:nexus}message", markup.text(refusal.message))
-        return markup.document(refusal.status, f"{DAV}error", condition + words)
+        return markup.document(refusal.status, f"{DAV}error", [condition, words])
     status = next((code for kind, code in _STATUSES.items() if isinstance(refusal, kind)), 403)
     status = refusal.status if isinstance(refusal, DavError) else status
     body = f"{refusal.message}\n".encode(errors="replace")

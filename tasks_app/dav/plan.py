@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from typing import Any
 
 from nexus_site.core.entity import Entity
 from nexus_site.core.log import Action, Change
@@ -20,6 +21,8 @@ from nexus_site.lib.moments import DAY, FIRST_YEAR, LAST_YEAR, Moment, Window, i
 from nexus_site.lib.recurrence import Rule
 from nexus_site.lib.recurrence.writing import rule_for_start
 from nexus_site.lib.zones import zone_named
+from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue import Outline
 from nexus_site.reads.timeline import entities_near
 from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
@@ -44,8 +47,10 @@ class PlanFormat(ResourceFormat):
     types = (Task.TYPE, TimeBlock.TYPE, Reminder.TYPE)
 
     def every(self, viewer: Viewer, collection: Collection) -> Iterator[Resource]:
-        stored = [*blocks.short_list(viewer), *reminders.short_list(viewer)]
-        return _members(viewer, [*tasks.in_any_status(viewer), *stored])
+        for task in catalogue.outlines(viewer, Task, {}, "dueUtc", "status"):
+            if task.values[0] and task.values[1] != Status.ARCHIVED:
+                yield _resource(viewer, Task.TYPE, task)
+        yield from _members(viewer, [*blocks.short_list(viewer), *reminders.short_list(viewer)])
 
     def find_many(
         self, viewer: Viewer, collection: Collection, names: Sequence[str]
@@ -103,23 +108,24 @@ def _members(viewer: Viewer, entities: Iterable[Entity]) -> Iterator[Resource]:
             case TimeBlock():
                 its_blocks.append(entity)
             case Task() if entity.due_utc and entity.status is not Status.ARCHIVED:
-                yield _resource(viewer, entity)
+                yield _resource(viewer, Task.TYPE, entity)
             case Reminder() if not entity.is_finished:
                 unfinished.append(entity)
-    yield from (_resource(viewer, each) for each in not_paused(viewer, unfinished))
+    yield from (_resource(viewer, Reminder.TYPE, each) for each in not_paused(viewer, unfinished))
     owners = tasks_of(viewer, its_blocks)
     for block in its_blocks:
         if (task := owners.get(block.task_id)) and not block.is_freed_by(task):
-            yield _resource(viewer, block, task)
+            yield _resource(viewer, TimeBlock.TYPE, block, task)
 
 
-def _resource(viewer: Viewer, *entities: Entity) -> Resource:
-    uid, tzid = uid_of(entities[0].TYPE, entities[0].id), viewer.preferences.default_tzid
-    write = partial(_file, viewer, entities)
-    return Resource(viewer, uid + _SUFFIX, PlanFormat.component, uid, entities, write, tzid)
+def _resource(viewer: Viewer, type_name: str, *parts: Entity | Outline[Any]) -> Resource:
+    uid, tzid = uid_of(type_name, parts[0].id), viewer.preferences.default_tzid
+    write = partial(_file, viewer, parts)
+    return Resource(viewer, uid + _SUFFIX, PlanFormat.component, uid, parts, write, tzid)
 
 
-def _file(viewer: Viewer, entities: Sequence[Entity]) -> bytes:
+def _file(viewer: Viewer, parts: Sequence[Entity | Outline[Any]]) -> bytes:
+    entities = [part.decoded() if isinstance(part, Outline) else part for part in parts]
     zones = ZonesInUse()
     return b"".join(write_file(events_for(viewer, entities, zones), zones))
 

@@ -29,7 +29,7 @@ def end_awaiting(viewer: Viewer, title_digest: str) -> str:
 
 
 def ends_of(viewer: Viewer, entity: Entity | None) -> set[str]:
-    if not isinstance(entity, Linkable):
+    if not (isinstance(entity, Linkable) and (entity.links or entity.mentions)):
         return set()
     targets = (*entity.links, *(each.target for each in entity.mentions if each.target))
     awaited = (end_awaiting(viewer, digest_of(name)) for name in awaited_names(entity))

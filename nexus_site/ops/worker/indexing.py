@@ -3,7 +3,7 @@
 import logging
 import time
 from contextlib import suppress
-from threading import Thread
+from threading import Event, Thread
 
 from django.conf import settings
 
@@ -22,6 +22,10 @@ LOOK_EVERY_SECONDS = 3
 _REST_TO_WORK = 50
 # While many users write, catching up less often leaves the cores to them. A search catches up too.
 _REST_TO_INDEXING, _LONGEST_REST_SECONDS = 20, 15
+
+# Jobs pause while this is clear. Two busy threads take longer together than one after the other.
+indexer_is_idle = Event()
+indexer_is_idle.set()
 
 
 def start_indexing() -> None:
@@ -59,12 +63,15 @@ class Indexer:
         """An index that cannot be built is tried again after the user's next change."""
         with suppress(NotFound):
             viewer = _viewer(user_id)
+            indexer_is_idle.clear()
             try:
                 catalogue.refresh(viewer)
             except Unavailable:
                 raise
             except Exception:
                 logger.exception("The search index of user %s could not be built.", user_id)
+            finally:
+                indexer_is_idle.set()
             self._indexed[user_id] = _state(viewer)
 
 

@@ -14,6 +14,7 @@ from nexus_site.features.jobs import heartbeat
 from nexus_site.features.jobs.lease import Lease
 from nexus_site.lib.moments import format_moment, utc_now
 from nexus_site.ops.worker.handling import handle, handle_together
+from nexus_site.ops.worker.indexing import indexer_is_idle
 from nexus_site.ops.worker.lanes import ItemLane, SlowLane
 from nexus_site.store import Unavailable
 
@@ -98,8 +99,14 @@ class Worker:
     def _handle_slow(self, lease: Lease) -> None:
         if self._give_way():
             lease.hand_back()
+        elif lane_of(lease.timer) == "jobs":
+            handle(lease, is_stopping=self._give_way_to_indexing)
         else:
             handle(lease, is_stopping=self._give_way)
+
+    def _give_way_to_indexing(self) -> bool:
+        indexer_is_idle.wait(LANES_GIVE_WAY_SECONDS)
+        return self._give_way()
 
     def _give_way(self) -> bool:
         """Let due items go first. Returns whether the worker is stopping."""

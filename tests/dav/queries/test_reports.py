@@ -24,7 +24,7 @@ def stored(viewer):
         return next(
             each
             for each in collections_of(viewer)
-            if each.members(viewer) and not each.is_read_only
+            if any(each.members(viewer)) and not each.is_read_only
         )
 
     return store
@@ -63,7 +63,7 @@ def test_the_indexes_find_what_parsing_every_member_finds(viewer, stored, monkey
             "RECURRENCE-ID:20270322T120000Z DTSTART:20270322T120000Z STATUS:CANCELLED", uid="series"
         ),
     )
-    members, chance = collection.members(viewer), random.Random(6)
+    members, chance = list(collection.members(viewer)), random.Random(6)
     for _ in range(60):
         start = datetime(2027, 3, 21, tzinfo=UTC) + timedelta(hours=chance.randrange(0, 180, 3))
         end = start + timedelta(hours=chance.choice([1, 3, 24]))
@@ -83,7 +83,7 @@ def test_only_the_parts_that_are_asked_for_are_given(viewer, stored):
         '<prop name="SUMMARY"/><prop name="LOCATION" novalue="yes"/></comp></comp>'
     )
     write = data_writer(viewer, collection, fromstring(query(data=parts)))
-    assert sorted(write(collection.members(viewer)[0]).split()) == [
+    assert sorted(write(next(collection.members(viewer))).split()) == [
         *("BEGIN:VCALENDAR", "BEGIN:VEVENT", "END:VCALENDAR", "END:VEVENT"),
         *("LOCATION:", "SUMMARY:Tea", "VERSION:2.0"),
     ]

@@ -16,7 +16,7 @@ def todo(*lines, uid="one"):
 def stored_tasks(viewer):
     """Oldest first."""
     viewer.refresh()
-    return sorted(tasks.in_any_status(viewer), key=lambda task: task.id)
+    return sorted(tasks.every(viewer), key=lambda task: task.id)
 
 
 def lines_of(dav, path):
