@@ -79,14 +79,6 @@ class TaskRepository(Repository[Task]):
         """Every task that is still to do, snoozed or not, column by column."""
         return self._open.of(viewer)
 
-    def in_any_status(self, viewer: Viewer) -> list[Task]:
-        """Exact, as an index is not. Cached until any task changes."""
-
-        def read() -> list[Task]:
-            return catalogue.page(viewer, Task, {}, _UNPAGED).items
-
-        return _by_status.get(viewer, (viewer.revision.mark(Task.TYPE), None), read)
-
     def repeating(self, viewer: Viewer, title: str) -> list[Task]:
         """The open tasks of this title that repeat."""
         ids = catalogue.ids(viewer, Task, {REPEATING: title})
