@@ -31,7 +31,7 @@ class TasksConfig(AppConfig):
         from tasks_app.projects.kind import project_kind
         from tasks_app.reminders import panel_section
         from tasks_app.reminders.kind import reminder_kind
-        from tasks_app.reminders.repository import reminders
+        from tasks_app.repositories.reminders import reminders
         from tasks_app.shared_pages import copies
         from tasks_app.tasks.kind import task_kind
         from tasks_app.tasks.views import board as task_settings

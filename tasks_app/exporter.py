@@ -9,16 +9,16 @@ from nexus_site.features.export.exporter import Export, Exporter, Extras, export
 from nexus_site.features.export.tables import Row
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.spaces import space_id_of
-from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, id_prefix
-from tasks_app.blocks.repository import blocks
-from tasks_app.projects.project import Project
+from tasks_app.models import ranks
+from tasks_app.models.block import MAX_BLOCKS_A_TASK, TimeBlock, id_prefix
+from tasks_app.models.project import Project
+from tasks_app.models.reminder import Reminder
+from tasks_app.models.task import Task
 from tasks_app.reminders.firings import Firing, last_firing, pass_over, record_firing
-from tasks_app.reminders.reminder import Reminder
-from tasks_app.tasks import ranks
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.dependencies import check_no_cycle
 from tasks_app.tasks.hierarchy import MAX_DEPTH, ancestor_ids
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
 
 
 @exports(Project)

@@ -15,13 +15,13 @@ from nexus_site.lib.moments import resolve
 from nexus_site.reads.spaces import members_of, spaces
 from nexus_site.web.offline import Copy, kept_weeks
 from nexus_site.web.space_sections import ROWS_SHOWN, OverviewSection, SpaceSection
-from tasks_app.blocks.block import TimeBlock
+from tasks_app.models.block import TimeBlock
+from tasks_app.models.project import Project
+from tasks_app.models.reminder import Reminder
+from tasks_app.models.task import Status, Task
 from tasks_app.projects.outline import ProgressTotals
-from tasks_app.projects.project import Project
-from tasks_app.projects.repository import projects
-from tasks_app.reminders.reminder import Reminder
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 
 _ON_THE_BOARD = (Task.TYPE, TimeBlock.TYPE, Project.TYPE, Space.TYPE)
 

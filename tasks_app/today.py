@@ -21,21 +21,21 @@ from nexus_site.lib.moments import (
 )
 from nexus_site.web.day_sources import DayLine, DaySource
 from nexus_site.web.reversing import item_url
-from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
+from tasks_app.models.block import TimeBlock
+from tasks_app.models.project import Project
+from tasks_app.models.reminder import Reminder
+from tasks_app.models.task import Task
 from tasks_app.projects.kind import deadline_entry
-from tasks_app.projects.project import Project
-from tasks_app.projects.repository import projects
 from tasks_app.reminders.kind import reminder_entry
 from tasks_app.reminders.pausing import not_paused
-from tasks_app.reminders.reminder import Reminder
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.reminders import reminders
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import edit_task
 from tasks_app.tasks.cards import label_color
 from tasks_app.tasks.dependencies import blockers
 from tasks_app.tasks.kind import task_entry
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
 
 
 class TaskSource(DaySource):

@@ -5,11 +5,11 @@ from typing import Any
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
-from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, new_block_id, unplanned_minutes
-from tasks_app.blocks.repository import blocks
+from tasks_app.models.block import MAX_BLOCKS_A_TASK, TimeBlock, new_block_id, unplanned_minutes
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import edit_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
 
 
 @use_case

@@ -10,10 +10,10 @@ from nexus_site.api.responses import PageOf, listed, whole
 from nexus_site.core.paging import Listing
 from nexus_site.lib.fields import Instant
 from tasks_app.blocks import actions
-from tasks_app.blocks.block import TitledBlock
 from tasks_app.blocks.kind import block_kind
-from tasks_app.blocks.repository import blocks
-from tasks_app.tasks.repository import tasks
+from tasks_app.models.block import TitledBlock
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
 
 router = Router(tags=["blocks"], by_alias=True)
 

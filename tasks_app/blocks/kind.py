@@ -15,12 +15,12 @@ from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import DAY, Window, resolve
 from nexus_site.reads.agenda import entries_in
 from tasks_app.blocks.actions import create_block, delete_block, edit_block
-from tasks_app.blocks.block import TimeBlock, TitledBlock
-from tasks_app.blocks.repository import blocks
+from tasks_app.models.block import TimeBlock, TitledBlock
+from tasks_app.models.task import Task
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.cards import task_url
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
 
 _COLOR = Color.BLUE
 _tasks_shown: ViewerCache[dict[str, Task]] = ViewerCache(capacity=5_000)

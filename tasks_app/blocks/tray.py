@@ -10,11 +10,11 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Window, week_start
 from nexus_site.reads.agenda import entries_in
 from nexus_site.web import formats
-from tasks_app.blocks.block import TimeBlock, unplanned_minutes
+from tasks_app.models.block import TimeBlock, unplanned_minutes
+from tasks_app.models.task import Task
 from tasks_app.planning.free_time import free_minutes
 from tasks_app.planning.workload import open_tasks
 from tasks_app.tasks.cards import task_url
-from tasks_app.tasks.task import Task
 
 PAGE = 30
 # A task that needs more than this is placed in several drops.

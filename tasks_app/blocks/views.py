@@ -22,15 +22,15 @@ from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from tasks_app.blocks import actions
-from tasks_app.blocks.block import TimeBlock, unplanned_minutes
 from tasks_app.blocks.kind import block_entry
-from tasks_app.blocks.repository import blocks
 from tasks_app.blocks.tray import PAGE, block_length, tray_for
+from tasks_app.models.block import TimeBlock, unplanned_minutes
+from tasks_app.models.task import Task
 from tasks_app.planning.workload import open_tasks
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.cards import board_url, task_url
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
 
 _EFFORTS = (15, 30, 45, 60, 90, 120, 180, 240)
 

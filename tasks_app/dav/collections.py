@@ -11,9 +11,9 @@ from nexus_site.lib.ical.writing import ZonesInUse
 from tasks_app.dav.plan import PlanFormat
 from tasks_app.ical.storing import store_todo
 from tasks_app.ical.write_todo import write_todo
+from tasks_app.models.task import Task
+from tasks_app.repositories.tasks import TASKS_COLLECTION, tasks
 from tasks_app.tasks.actions import delete_task
-from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
-from tasks_app.tasks.task import Task
 
 _TASKS = Description("Tasks", "#F97316")
 _PLAN = Description("Plan", "#3B82F6")

@@ -24,15 +24,15 @@ from nexus_site.lib.zones import zone_named
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue import Outline
 from nexus_site.reads.timeline import entities_near
-from tasks_app.blocks.block import TimeBlock
 from tasks_app.blocks.kind import tasks_of
-from tasks_app.blocks.repository import blocks
+from tasks_app.models.block import TimeBlock
+from tasks_app.models.reminder import Reminder, ReminderStatus
+from tasks_app.models.task import Status, Task
 from tasks_app.reminders.pausing import not_paused
-from tasks_app.reminders.reminder import Reminder, ReminderStatus
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.reminders import reminders
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks import repeats
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
 
 # The timeline holds every event too, so a longer range is cheaper to answer without it.
 _MOST_DAYS_FROM_TIMELINE = 100

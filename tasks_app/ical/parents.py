@@ -9,9 +9,9 @@ from nexus_site.features.ical_originals.original import is_parent_line, parent_u
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property
 from nexus_site.lib.errors import InvalidInput
+from tasks_app.models.task import Task
+from tasks_app.repositories.tasks import TASKS_COLLECTION, tasks
 from tasks_app.tasks import hierarchy
-from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
-from tasks_app.tasks.task import Task
 
 
 def name_parent(viewer: Viewer, todo: Component, task: Task) -> None:

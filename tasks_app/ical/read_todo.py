@@ -15,9 +15,9 @@ from nexus_site.lib.ical.file_zones import FileZones
 from nexus_site.lib.moments import Moment, is_day, is_instant, normalised, resolve, wall_clock
 from nexus_site.lib.recurrence import Rule, Schedule
 from nexus_site.lib.recurrence.budget import limited_work
-from tasks_app.ical.dates import stated_dates, zone_of
+from tasks_app.models.task import Priority, Status, Task
 from tasks_app.tasks import repeats
-from tasks_app.tasks.task import Priority, Status, Task
+from tasks_app.todo_lines.dates import stated_dates, zone_of
 
 UNTITLED = "(No title)"
 LABELS = tags_facet("labels")

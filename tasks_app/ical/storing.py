@@ -12,11 +12,11 @@ from nexus_site.lib.ical.writing import ZonesInUse
 from tasks_app.ical.parents import can_be_under, list_of, parent_sent, placed_under, uid_of
 from tasks_app.ical.read_todo import Todo, read_todo, remarks_on
 from tasks_app.ical.write_todo import write_todo
-from tasks_app.projects.ordering import file_task
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.tasks import TASKS_COLLECTION, tasks
 from tasks_app.tasks import next_in_series, repeats
 from tasks_app.tasks.actions import create_task, delete_task
-from tasks_app.tasks.repository import TASKS_COLLECTION, tasks
-from tasks_app.tasks.task import Status, Task
+from tasks_app.tasks.ordering import file_task
 
 # What the next task of a series inherits, and a client's own idea of that task may lack.
 _KNOWN_ONLY_HERE = (

@@ -13,10 +13,10 @@ from nexus_site.lib.ical.writing import ZonesInUse
 from nexus_site.lib.moments import Moment, is_day, is_instant, local_date, resolve, wall_clock
 from nexus_site.lib.recurrence import Rule
 from nexus_site.lib.recurrence.writing import rule_for_start
-from tasks_app.ical.dates import move_alarms
 from tasks_app.ical.parents import name_parent
 from tasks_app.ical.read_todo import LABELS, STATUSES, Todo, read_todo
-from tasks_app.tasks.task import Priority, Status, Task
+from tasks_app.models.task import Priority, Status, Task
+from tasks_app.todo_lines.dates import move_alarms
 
 _KEYWORDS = {status: keyword for keyword, status in STATUSES.items()}
 _DATE_NAMES = ("DTSTART", "DUE", "DURATION")

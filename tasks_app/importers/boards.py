@@ -17,7 +17,7 @@ from nexus_site.lib.moments import Moment, parse_moment
 from nexus_site.lib.spellings import folded
 from nexus_site.lib.text_files import read_text
 from tasks_app.importers.markdown import in_words
-from tasks_app.tasks.task import Status
+from tasks_app.models.task import Status
 
 MAX_BYTES = 50 * 2**20
 MAX_VALUES = 3_000_000

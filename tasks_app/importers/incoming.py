@@ -23,14 +23,14 @@ from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import Moment, local_date
 from tasks_app.importers.markdown import in_words
+from tasks_app.models.project import MAX_SECTION_LENGTH, MAX_SECTIONS, Project
+from tasks_app.models.reminder import Reminder
+from tasks_app.models.task import Status, Task
 from tasks_app.projects.actions import create_project, edit_project
-from tasks_app.projects.project import MAX_SECTION_LENGTH, MAX_SECTIONS, Project
-from tasks_app.projects.repository import projects
 from tasks_app.reminders.actions import create_reminder, edit_reminder
-from tasks_app.reminders.reminder import Reminder
+from tasks_app.repositories.projects import projects
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.repeats import check_rule
-from tasks_app.tasks.task import Status, Task
 
 K = TypeVar("K", bound=Hashable)
 

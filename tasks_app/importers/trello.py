@@ -32,10 +32,10 @@ from tasks_app.importers.boards import (
 from tasks_app.importers.incoming import UNREADABLE, IncomingItem, page_of, section_names
 from tasks_app.importers.markdown import COMMENTS_HEADING, Comment, discussion, headed, link, signed
 from tasks_app.importers.unsupported import refuse_foreign_board
-from tasks_app.projects.project import ProjectStatus
+from tasks_app.models.project import ProjectStatus
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, edit_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
 
 _ACTIONS_EXPORTED = 1000
 _TRELLO_KEY = re.compile(rb'"(?:idList|idBoard|idOrganization)"\s*:')

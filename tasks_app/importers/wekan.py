@@ -42,8 +42,8 @@ from tasks_app.importers.incoming import (
     section_names,
 )
 from tasks_app.importers.markdown import Comment, discussion, headed, link
-from tasks_app.projects.project import ProjectStatus
-from tasks_app.tasks.task import Status, Task
+from tasks_app.models.project import ProjectStatus
+from tasks_app.models.task import Status, Task
 
 
 class WekanDocument(BoardJson):

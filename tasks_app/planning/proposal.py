@@ -8,13 +8,13 @@ from typing import NamedTuple
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Window, format_moment, week_start
 from nexus_site.reads.agenda import entries_in
-from tasks_app.blocks.block import TimeBlock
+from tasks_app.models.block import TimeBlock
+from tasks_app.models.task import Task
 from tasks_app.planning.free_time import free_time, working_time
 from tasks_app.planning.intervals import Interval, quarter_after
 from tasks_app.planning.plan import Placement, Shortfall
 from tasks_app.planning.planner import make_plan
 from tasks_app.planning.workload import needs_of, open_tasks
-from tasks_app.tasks.task import Task
 
 WEEK = 7 * DAY
 

@@ -20,11 +20,11 @@ from nexus_site.lib.moments import DAY, Moment, format_moment, is_day, local_dat
 from nexus_site.web.formats import clock, duration, full_day, when
 from nexus_site.web.pages import render_panel, saved
 from nexus_site.web.request import UserRequest
+from tasks_app.models.task import Task
 from tasks_app.planning import actions
 from tasks_app.planning.forms import AcceptForm, ScopeForm, WorkingHoursForm
 from tasks_app.planning.plan import Placement, Reason, Shortfall
 from tasks_app.planning.proposal import WEEK, PlanScope, Proposal, propose, week_to_plan
-from tasks_app.tasks.task import Task
 
 _SENTENCES = {
     Reason.NO_ROOM: "No room for {minutes}.",

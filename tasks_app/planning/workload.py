@@ -7,12 +7,12 @@ from typing import NamedTuple
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve
-from tasks_app.blocks.block import MAX_BLOCKS_A_TASK, TimeBlock, unplanned_minutes
-from tasks_app.blocks.repository import blocks
+from tasks_app.models.block import MAX_BLOCKS_A_TASK, TimeBlock, unplanned_minutes
+from tasks_app.models.task import Status, Task
 from tasks_app.planning.intervals import Interval
 from tasks_app.planning.plan import Need
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
 
 
 class OpenTask(NamedTuple):

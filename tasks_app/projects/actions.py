@@ -22,11 +22,11 @@ from nexus_site.features.containers.contents import (
     dispose_of_files,
     most_in_a_request,
 )
-from tasks_app.blocks.repository import blocks
-from tasks_app.projects.project import Project
-from tasks_app.projects.repository import projects
+from tasks_app.models.project import Project
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import edit_task
-from tasks_app.tasks.repository import tasks
 
 _JOB = "trash-project"
 

@@ -16,12 +16,12 @@ from nexus_site.features.containers.api import FateParams
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
 from nexus_site.reads import catalogue
+from tasks_app.models.project import Budget, Project, ProjectStatus
 from tasks_app.projects import actions
 from tasks_app.projects.kind import project_kind
 from tasks_app.projects.outline import ProgressTotals
-from tasks_app.projects.project import Budget, Project, ProjectStatus
-from tasks_app.projects.repository import projects
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 
 router = Router(tags=["projects"], by_alias=True)
 

@@ -17,7 +17,7 @@ from nexus_site.web.fields import (
     TitleInput,
 )
 from nexus_site.web.forms import EditForm, Form
-from tasks_app.projects.project import Project, ProjectStatus
+from tasks_app.models.project import Project, ProjectStatus
 
 
 class ProjectForm(Form):

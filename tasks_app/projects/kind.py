@@ -35,11 +35,11 @@ from nexus_site.features.containers.contents import Fate
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Window
 from nexus_site.web import formats
+from tasks_app.models.project import Project, ProjectStatus
+from tasks_app.models.task import Task
 from tasks_app.projects.actions import delete_project, remaining_parts
-from tasks_app.projects.project import Project, ProjectStatus
-from tasks_app.projects.repository import list_position, projects
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
+from tasks_app.repositories.projects import list_position, projects
+from tasks_app.repositories.tasks import tasks
 
 
 class ProjectTimeline(Timeline[Project]):

@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads import catalogue
-from tasks_app.projects.project import Project
+from tasks_app.models.project import Project
+from tasks_app.models.summary import Standing, TaskSummary
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.tasks import tasks as repository
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.dependencies import blockers
 from tasks_app.tasks.hierarchy import MAX_DEPTH
-from tasks_app.tasks.repository import tasks as repository
-from tasks_app.tasks.summary import Standing, TaskSummary
-from tasks_app.tasks.task import Status, Task
 
 
 class OutlineRow(NamedTuple):

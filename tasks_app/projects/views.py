@@ -14,14 +14,15 @@ from nexus_site.lib.errors import NotFound
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
-from tasks_app.projects import actions, ordering
+from tasks_app.models.project import Project, ProjectStatus
+from tasks_app.projects import actions
 from tasks_app.projects.forms import EditProjectForm, ProjectForm, SectionForm
 from tasks_app.projects.kind import details_url, page_url
 from tasks_app.projects.outline import ProgressTotals, ProjectOutline
-from tasks_app.projects.project import Project, ProjectStatus
-from tasks_app.projects.repository import projects
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
+from tasks_app.tasks import ordering
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.repository import tasks
 from tasks_app.tasks.views.board import render_board
 
 ROWS_AT_ONCE = 200

@@ -13,9 +13,9 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Moment, local_date, resolve
 from nexus_site.lib.recurrence.month_ends import own_rule
 from nexus_site.lib.zones import zone_named
+from tasks_app.models.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.firings import keep_firing
-from tasks_app.reminders.reminder import Reminder, ReminderStatus
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 
 _TIMING = {"trigger_utc", "tzid", "rrule"}
 

@@ -9,10 +9,10 @@ from nexus_site.api.responses import PageOf, listed, whole
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.reference import Target
 from nexus_site.lib.fields import AnyMoment
+from tasks_app.models.reminder import Reminder, ReminderStatus
 from tasks_app.reminders import actions
 from tasks_app.reminders.kind import reminder_kind
-from tasks_app.reminders.reminder import Reminder, ReminderStatus
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 
 router = Router(tags=["reminders"], by_alias=True)
 

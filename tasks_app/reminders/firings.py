@@ -12,7 +12,7 @@ from nexus_site.core.work import Work
 from nexus_site.lib.fields import AnyMoment, Instant
 from nexus_site.lib.moments import Moment, resolve
 from nexus_site.store import Delete, Key, Put
-from tasks_app.reminders.reminder import Reminder
+from tasks_app.models.reminder import Reminder
 
 
 class Firing(Value):

@@ -10,7 +10,7 @@ from nexus_site.web.formats import duration
 from nexus_site.web.forms import EditForm
 from nexus_site.web.repeat import RepeatField, StartFields
 from nexus_site.web.snoozing import WhenForm
-from tasks_app.reminders.reminder import Reminder
+from tasks_app.models.reminder import Reminder
 
 _NAG_MINUTES = (1, 5, 10, 15, 30, 60, 120, 24 * 60)
 # Those that mean the same on the form and on the reminder.

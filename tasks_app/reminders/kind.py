@@ -42,6 +42,7 @@ from nexus_site.lib.moments import DAY, Moment, Window, format_moment, resolve
 from nexus_site.web import formats
 from nexus_site.web.reversing import item_url
 from nexus_site.web.snoozing import next_weekday, next_whole_hour
+from tasks_app.models.reminder import Reminder, ReminderStatus
 from tasks_app.reminders.actions import (
     create_reminder,
     delete_reminder,
@@ -60,8 +61,7 @@ from tasks_app.reminders.firings import (
 )
 from tasks_app.reminders.panel_section import is_holder_gone
 from tasks_app.reminders.pausing import is_paused, not_paused
-from tasks_app.reminders.reminder import Reminder, ReminderStatus
-from tasks_app.reminders.repository import OPEN_COUNT, reminders
+from tasks_app.repositories.reminders import OPEN_COUNT, reminders
 
 # One that repeats every minute would otherwise bury the week.
 MAX_ENTRIES_A_DAY = 25

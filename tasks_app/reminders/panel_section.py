@@ -14,8 +14,8 @@ from nexus_site.lib.moments import DAY, is_day, resolve
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.reversing import address_about, item_named_in
 from nexus_site.web.snoozing import HOUR, MORNING, QuickTime
-from tasks_app.reminders.reminder import HOLDER_TYPES, Reminder
-from tasks_app.reminders.repository import reminders
+from tasks_app.models.reminder import HOLDER_TYPES, Reminder
+from tasks_app.repositories.reminders import reminders
 
 
 def holder_in(viewer: Viewer, query: QueryDict) -> Reference | None:

@@ -9,10 +9,10 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.moments import resolve
 from nexus_site.store import Item, Put
-from tasks_app.reminders.reminder import Reminder
-from tasks_app.reminders.repository import reminders
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
+from tasks_app.models.reminder import Reminder
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.reminders import reminders
+from tasks_app.repositories.tasks import tasks
 
 
 def is_paused(viewer: Viewer, reminder: Reminder) -> bool:

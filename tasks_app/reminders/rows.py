@@ -13,8 +13,8 @@ from nexus_site.lib.moments import DAY, local_date, resolve, wall_clock
 from nexus_site.lib.recurrence import describe
 from nexus_site.lib.zones import zone_named
 from nexus_site.web import formats
+from tasks_app.models.reminder import Reminder
 from tasks_app.reminders.pausing import not_paused
-from tasks_app.reminders.reminder import Reminder
 
 
 @dataclass(frozen=True)

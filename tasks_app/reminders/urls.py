@@ -1,7 +1,7 @@
 from django.urls import path
 
+from tasks_app.models.reminder import ReminderStatus
 from tasks_app.reminders import views
-from tasks_app.reminders.reminder import ReminderStatus
 
 app_name = "reminders"
 

@@ -25,12 +25,12 @@ from nexus_site.web.snoozing import (
     starting_times,
 )
 from nexus_site.web.space_filter import space_filter_of
+from tasks_app.models.reminder import Reminder, ReminderStatus
 from tasks_app.reminders import actions, rows
 from tasks_app.reminders.forms import AnswerForm, EditReminderForm, ReminderForm
 from tasks_app.reminders.panel_section import holder_in, times_before
 from tasks_app.reminders.pausing import is_paused
-from tasks_app.reminders.reminder import Reminder, ReminderStatus
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 
 
 @require_safe

@@ -15,10 +15,11 @@ from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.markdown import with_tick
 from nexus_site.lib.moments import DAY, resolve
 from nexus_site.lib.tags import with_tags, without_tags
-from tasks_app.blocks.repository import blocks
-from tasks_app.tasks import dependencies, hierarchy, next_in_series, ranks, repeats
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
+from tasks_app.models import ranks
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
+from tasks_app.tasks import dependencies, hierarchy, next_in_series, repeats
 
 MAX_BULK_IDS = 500
 

@@ -15,12 +15,12 @@ from nexus_site.core.paging import Listing
 from nexus_site.core.space import SPACE_FACET
 from nexus_site.lib.fields import AnyMoment
 from nexus_site.lib.markdown import checklist_items
-from tasks_app.projects.ordering import file_task
+from tasks_app.models.task import Priority, Status, Task
+from tasks_app.repositories.tasks import PARENT, PROJECT, tasks
 from tasks_app.tasks import actions
 from tasks_app.tasks.dependencies import blockers
 from tasks_app.tasks.kind import task_kind
-from tasks_app.tasks.repository import PARENT, PROJECT, tasks
-from tasks_app.tasks.task import Priority, Status, Task
+from tasks_app.tasks.ordering import file_task
 
 router = Router(tags=["tasks"], by_alias=True)
 

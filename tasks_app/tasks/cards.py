@@ -14,8 +14,8 @@ from nexus_site.lib.moments import local_date
 from nexus_site.web import formats
 from nexus_site.web.rendering import render_html
 from nexus_site.web.reversing import item_url
-from tasks_app.projects.project import Project
-from tasks_app.tasks.task import Task
+from tasks_app.models.project import Project
+from tasks_app.models.task import Task
 
 # Without red, which means overdue.
 _LABEL_COLORS = (

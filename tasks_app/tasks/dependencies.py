@@ -9,9 +9,9 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue import fold_title
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.repository import tasks as repository
-from tasks_app.tasks.task import Status, Task
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.tasks import tasks
+from tasks_app.repositories.tasks import tasks as repository
 
 # The catalogue's facet that holds each id in a task's `depends_on`.
 DEPENDS_ON = "depends_on"

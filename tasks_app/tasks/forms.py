@@ -22,8 +22,8 @@ from nexus_site.web.fields import (
 )
 from nexus_site.web.forms import EditForm, Form
 from nexus_site.web.repeat import RepeatField, StartFields
-from tasks_app.projects.project import Project
-from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status, Task
+from tasks_app.models.project import Project
+from tasks_app.models.task import MAX_EFFORT_MINUTES, Priority, Status, Task
 
 # Each of these moments is typed as a date and an optional time.
 _MOMENTS = {"start_utc": ("start_date", "start_time"), "due_utc": ("due_date", "due_time")}

@@ -6,10 +6,10 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.ical_originals.original import Original
 from nexus_site.lib.errors import InvalidInput
-from tasks_app.projects.repository import projects
-from tasks_app.tasks import ranks
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
+from tasks_app.models import ranks
+from tasks_app.models.task import Task
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 
 MAX_DEPTH = 20
 

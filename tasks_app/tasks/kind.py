@@ -39,9 +39,20 @@ from nexus_site.dav.original_format import facets_for, in_a_collection
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve
 from nexus_site.web import formats
-from tasks_app.blocks.repository import blocks
-from tasks_app.projects.project import Project
-from tasks_app.projects.repository import projects
+from tasks_app.models.project import Project
+from tasks_app.models.summary import project_facets
+from tasks_app.models.task import Priority, Status, Task
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import (
+    PARENT,
+    PROJECT,
+    REPEATING,
+    TASKS_COLLECTION,
+    count_names,
+    place_in_column,
+    tasks,
+)
 from tasks_app.tasks.actions import (
     changes_by_itself_at,
     create_task,
@@ -51,18 +62,7 @@ from tasks_app.tasks.actions import (
 )
 from tasks_app.tasks.cards import task_url, tick_url
 from tasks_app.tasks.dependencies import DEPENDS_ON, check_no_cycle
-from tasks_app.tasks.repository import (
-    PARENT,
-    PROJECT,
-    REPEATING,
-    TASKS_COLLECTION,
-    count_names,
-    place_in_column,
-    tasks,
-)
 from tasks_app.tasks.samples import save_sample_tasks
-from tasks_app.tasks.summary import project_facets
-from tasks_app.tasks.task import Priority, Status, Task
 
 
 class TaskTimeline(Timeline[Task]):

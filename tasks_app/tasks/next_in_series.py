@@ -8,11 +8,11 @@ from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import local_date
 from nexus_site.reads import catalogue
-from tasks_app.reminders.repository import reminders
+from tasks_app.models.task import Task
+from tasks_app.repositories.reminders import reminders
+from tasks_app.repositories.tasks import PARENT, tasks
 from tasks_app.tasks import repeats
 from tasks_app.tasks.dependencies import DEPENDS_ON, check_no_cycle
-from tasks_app.tasks.repository import PARENT, tasks
-from tasks_app.tasks.task import Task
 
 
 def follow_up(work: Work, task: Task, new_rank: Callable[[], str]) -> Task:

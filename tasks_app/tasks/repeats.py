@@ -22,8 +22,8 @@ from nexus_site.lib.recurrence import Frequency, Rule, Schedule, describe
 from nexus_site.lib.recurrence.budget import limited_work
 from nexus_site.lib.recurrence.month_ends import own_rule
 from nexus_site.lib.recurrence.pattern import SHORT_PERIODS
-from tasks_app.ical.inheritance import first_not_excluded, handed_on
-from tasks_app.tasks.task import ScheduledDates, Status, Task
+from tasks_app.models.task import ScheduledDates, Status, Task
+from tasks_app.todo_lines.inheritance import first_not_excluded, handed_on
 
 _UNITS = {
     Frequency.SECONDLY: "second",

@@ -2,8 +2,8 @@
 
 from nexus_site.core.work import Work
 from nexus_site.lib.moments import DAY
+from tasks_app.models.task import Status
 from tasks_app.tasks.actions import add_dependency, create_task
-from tasks_app.tasks.task import Status
 
 # The title, the priority, the labels, the effort, and the days from today until it is due.
 _COLUMNS: dict[Status, list[tuple[str, int, str, int, int | None]]] = {

@@ -6,9 +6,9 @@ from random import Random
 from nexus_site.core.use_case import in_chunks
 from nexus_site.features.spaces.actions import create_space
 from notes_app.actions import create_note
+from tasks_app.models.task import MAX_DEPENDENCIES
 from tasks_app.projects.actions import create_project
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.task import MAX_DEPENDENCIES
 from tests.benchmarks.filling import note_fields, task_fields, words
 
 HUB, LONG_NOTE, PROJECT, SPACE = "The hub", "A very long note", "The project", "The space"

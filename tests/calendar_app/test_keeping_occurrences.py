@@ -25,7 +25,7 @@ from notes_app.actions import create_note
 from notes_app.meeting_notes import take_notes
 from notes_app.repository import notes
 from tasks_app.reminders.actions import create_reminder
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 from tests.calendar_app.support import column, delete, edit, nth, seen, weekly
 from tests.files.test_api import upload
 from tests.support.ical import import_file, vcalendar, vevent

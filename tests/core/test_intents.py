@@ -34,10 +34,10 @@ from nexus_site.store import OutcomeUnknown, Query
 from nexus_site.store.format import open_table
 from notes_app.actions import create_note
 from notes_app.repository import notes
+from tasks_app.models.task import Status
 from tasks_app.projects.actions import create_project, delete_project
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.app import on_both_back_ends, run_worker
 from tests.support.tables import CountingTable, DyingTable, Killed, TableWrapper
 from tests.support.users import new_viewer

@@ -10,7 +10,7 @@ from django.test import override_settings
 from nexus_site.core.entity import new_id
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import utc_now
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.tasks import tasks
 from tests.cost.tab import PAGES, interval
 from tests.cost.used_account import SENTENCE
 from tests.support.app import Api

@@ -26,9 +26,9 @@ from nexus_site.features.links.reading import links_from, links_to
 from nexus_site.lib.errors import InvalidInput
 from notes_app.actions import create_note, delete_note, edit_note
 from notes_app.repository import notes
+from tasks_app.models.task import Status
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.export.life import edited, exported, fill, likeness, members, stored
 from tests.support.app import run_worker
 from tests.support.ical import import_file, shown, zipped

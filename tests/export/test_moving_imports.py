@@ -12,7 +12,7 @@ from nexus_site.features.imports.actions import preview_parts
 from nexus_site.features.links.reading import links_to
 from notes_app.actions import create_note, edit_note
 from notes_app.repository import notes
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 from tests.export.life import edited, exported, fill, members, stored
 from tests.notes_app.importing import picture, zipped
 from tests.support.ical import vcalendar, vevent

@@ -1,5 +1,5 @@
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, edit_task
-from tasks_app.tasks.repository import tasks
 from tests.support.users import signed_in
 
 

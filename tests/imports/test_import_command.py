@@ -14,7 +14,7 @@ from nexus_site.features.imports.importers import Upload
 from nexus_site.features.jobs.foreground import run_in_foreground
 from nexus_site.features.jobs.lease import Lease
 from nexus_site.ops.worker.handling import handle
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.tasks import tasks
 from tests.support.ical import shown, vcalendar, vevent, zipped
 from tests.support.server import Server, wait_until
 from tests.support.users import new_viewer

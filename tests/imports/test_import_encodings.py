@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from calendar_app.repositories import events
 from notes_app.repository import notes
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.tasks import tasks
 from tests.support.app import run_worker
 from tests.support.ical import vcalendar, vevent, zipped
 from tests.support.task_imports import imported, previewed

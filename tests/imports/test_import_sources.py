@@ -12,8 +12,8 @@ from nexus_site.features.imports.runner import run_plan
 from nexus_site.lib.errors import InvalidInput
 from notes_app.actions import edit_note
 from notes_app.repository import notes
-from tasks_app.projects.repository import projects
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 from tests.notes_app.importing import picture, zipped
 from tests.support.app import on_both_back_ends, run_worker
 from tests.support.ical import import_file, vcalendar

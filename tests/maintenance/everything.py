@@ -27,7 +27,7 @@ from nexus_site.ops.admin import site as admin_storage
 from nexus_site.ops.maintenance.backups.status import BackupStatus
 from nexus_site.ops.worker.handling import act_if_due
 from notes_app.actions import create_note, edit_note
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 from tests.export.life import fill
 from tests.support.app import Api, run_worker
 from tests.support.dav import Dav, ics

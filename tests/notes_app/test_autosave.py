@@ -8,9 +8,9 @@ from notes_app import actions
 from notes_app.merging import base_of
 from notes_app.note import Note
 from notes_app.repository import notes
+from tasks_app.models.task import Status
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import edit_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.users import new_viewer, signed_in
 
 

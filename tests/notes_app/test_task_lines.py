@@ -10,9 +10,9 @@ from nexus_site.lib.markdown import checklist_items
 from notes_app import actions
 from notes_app.merging import Typed, base_of
 from notes_app.repository import notes
+from tasks_app.models.task import Status
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_task, move_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.users import signed_in
 
 

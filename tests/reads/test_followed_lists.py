@@ -7,9 +7,9 @@ from nexus_site.core.connection import using_table
 from nexus_site.core.paging import Paging
 from nexus_site.core.work import Work
 from nexus_site.features.undo.actions import undo
+from tasks_app.models.task import Status
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.tables import CountingTable
 from tests.support.users import new_viewer
 

@@ -7,7 +7,7 @@ from nexus_site.features.imports.actions import start_import
 from nexus_site.features.imports.importers import Upload
 from nexus_site.features.imports.undoing import start_undo
 from nexus_site.features.jobs.running import run_job
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.tasks import tasks
 from tests.support.app import run_worker
 
 

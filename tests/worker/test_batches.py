@@ -14,7 +14,7 @@ from nexus_site.features.jobs.lease import Lease
 from nexus_site.lib.moments import utc_now
 from nexus_site.ops.worker.handling import finish_some, handle_together
 from tasks_app.reminders.actions import create_reminder
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 from tests.support.app import on_both_back_ends, run_worker
 from tests.support.tables import CountingTable
 from tests.worker.support import fired, remind, timers

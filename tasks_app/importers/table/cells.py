@@ -10,7 +10,7 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.spellings import folded, keyword, read_boolean
-from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status
+from tasks_app.models.task import MAX_EFFORT_MINUTES, Priority, Status
 
 _STATUS_WORDS = {
     Status.BACKLOG: """

@@ -20,11 +20,11 @@ from tasks_app.importers.table import outline
 from tasks_app.importers.table.columns import MINOR_FIELDS
 from tasks_app.importers.table.rows import TaskRowReader
 from tasks_app.importers.table.sheet import TaskSheet, is_task_table
+from tasks_app.models.project import MAX_SECTION_LENGTH, Project
+from tasks_app.models.task import Task
 from tasks_app.projects.actions import create_project, edit_project
-from tasks_app.projects.project import MAX_SECTION_LENGTH, Project
-from tasks_app.projects.repository import projects
+from tasks_app.repositories.projects import projects
 from tasks_app.tasks.actions import create_task, edit_task
-from tasks_app.tasks.task import Task
 
 _PROJECTS = Maker(Project, create_project, edit_project)
 _TASKS = Maker(Task, create_task, edit_task)

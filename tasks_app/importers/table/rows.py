@@ -19,7 +19,7 @@ from nexus_site.web.formats import clock
 from tasks_app.importers.table import cells
 from tasks_app.importers.table.cells import EffortUnit
 from tasks_app.importers.table.sheet import TaskSheet
-from tasks_app.tasks.task import Priority, Status
+from tasks_app.models.task import Priority, Status
 
 T = TypeVar("T")
 

@@ -49,7 +49,7 @@ from tasks_app.importers.ticktick.rows import (
     is_ticktick_csv,
     position,
 )
-from tasks_app.tasks.task import Task
+from tasks_app.models.task import Task
 
 _SPACES = Maker(Space, create_space, edit_space)
 # These can differ from one backup to the next while the task stays as it is.

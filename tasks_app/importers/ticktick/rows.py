@@ -21,7 +21,7 @@ from nexus_site.lib.spellings import (
 )
 from nexus_site.lib.zones import zone_named
 from tasks_app.importers.incoming import UNREADABLE, IncomingItem, can_repeat, remind_with
-from tasks_app.tasks.task import Priority, Status
+from tasks_app.models.task import Priority, Status
 
 _PRIORITIES = {"1": Priority.LOW, "3": Priority.NORMAL, "5": Priority.HIGH}
 # The file's own legend may call 2 "Archived", which is how TickTick files completed tasks away.

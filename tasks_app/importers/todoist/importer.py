@@ -32,7 +32,7 @@ from tasks_app.importers.todoist.outline import (
     read_outline,
 )
 from tasks_app.importers.todoist.rows import TodoistRowReader, read_content, with_attachments_linked
-from tasks_app.tasks.task import Task
+from tasks_app.models.task import Task
 
 MAX_PROJECTS = 1000
 _FILES_SAMPLED = 20

@@ -28,8 +28,8 @@ from tasks_app.importers.incoming import (
 from tasks_app.importers.markdown import Comment, discussion, in_words, link
 from tasks_app.importers.todoist.dates import read_when
 from tasks_app.importers.todoist.outline import TodoistTask
+from tasks_app.models.task import MAX_EFFORT_MINUTES, Priority, Status
 from tasks_app.tasks.hierarchy import MAX_DEPTH
-from tasks_app.tasks.task import MAX_EFFORT_MINUTES, Priority, Status
 
 # Todoist's 4 is "no priority", which is the default here too.
 _PRIORITIES = {"1": Priority.URGENT, "2": Priority.HIGH} | dict.fromkeys(

@@ -14,9 +14,9 @@ from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS
 from nexus_site.lib.tags import tag_key, tag_keys, without_tags
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.request import UserRequest
-from tasks_app.projects.project import Project
-from tasks_app.projects.repository import projects
-from tasks_app.tasks.task import Priority, Status, Task
+from tasks_app.models.project import Project
+from tasks_app.models.task import Priority, Status, Task
+from tasks_app.repositories.projects import projects
 
 _STATUSES = list(Status)
 # In the order of the list's columns. None stands for a task that has no such value.

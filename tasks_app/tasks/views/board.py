@@ -15,14 +15,14 @@ from nexus_site.web.fields import TagsField
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
+from tasks_app.models.task import Priority, Status, Task
+from tasks_app.repositories.tasks import Totals, tasks
 from tasks_app.tasks import actions
 from tasks_app.tasks.board.choices import Choices
 from tasks_app.tasks.board.contents import Board
 from tasks_app.tasks.board.filters import SORT_KEYS, BoardUrl, Order, filter_in
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.forms import MoveTaskForm, StatusField, TaskSettingsForm
-from tasks_app.tasks.repository import Totals, tasks
-from tasks_app.tasks.task import Priority, Status, Task
 
 
 @dataclass(frozen=True)

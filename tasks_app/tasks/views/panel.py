@@ -16,16 +16,16 @@ from nexus_site.web import formats
 from nexus_site.web.offline import made_at
 from nexus_site.web.pages import render_dialog, render_panel, saved
 from nexus_site.web.request import UserRequest
-from tasks_app.projects.ordering import file_task
+from tasks_app.models.task import Priority, Status, Task
 from tasks_app.projects.outline import ProgressTotals
-from tasks_app.projects.repository import projects
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks import actions, repeats
 from tasks_app.tasks.actions import snooze_presets
 from tasks_app.tasks.cards import Card, board_url, task_url
 from tasks_app.tasks.dependencies import dependants_of, dependencies_of, possible_dependencies
 from tasks_app.tasks.forms import DependencyForm, EditTaskForm, SnoozeForm, TaskForm
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Priority, Status, Task
+from tasks_app.tasks.ordering import file_task
 
 SHOWN = 20
 

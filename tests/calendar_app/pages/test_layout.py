@@ -14,7 +14,7 @@ from calendar_app.user_calendar import Calendar
 from nexus_site.core.entry import Entry
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import parse_moment
-from tasks_app.reminders.reminder import Reminder
+from tasks_app.models.reminder import Reminder
 
 BERLIN = ZoneInfo("Europe/Berlin")
 

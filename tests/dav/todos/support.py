@@ -3,7 +3,7 @@
 import pytest
 from icalendar import Calendar
 
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.tasks import tasks
 from tests.support.dav import ics
 
 PATH = "tasks/one.ics"

@@ -2,8 +2,8 @@
 
 from hashlib import sha256
 
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, edit_task
-from tasks_app.tasks.repository import tasks
 from tests.dav.todos.support import lines_of, stored_tasks, todo
 
 

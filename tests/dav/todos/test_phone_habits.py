@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
+from tasks_app.models.task import Status
 from tasks_app.tasks.actions import create_task, edit_task
-from tasks_app.tasks.task import Status
 from tests.dav.todos.support import PATH, edit_on_phone, lines_of, send, stored_tasks, todo
 
 DUE = "DUE;TZID=Europe/Berlin:20370322T090000"

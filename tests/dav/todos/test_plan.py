@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from tasks_app.blocks.actions import create_block, delete_block
+from tasks_app.models.reminder import ReminderStatus
 from tasks_app.reminders.actions import create_reminder, finish_reminder, snooze_reminder
-from tasks_app.reminders.reminder import ReminderStatus
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
 from tests.dav.todos.support import lines_of
 from tests.support.dav import Multistatus, ics, prop

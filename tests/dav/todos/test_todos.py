@@ -6,9 +6,9 @@ from nexus_site.core.trash_entry import trash
 from nexus_site.features.trash.restoring import restore
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import Refusal
-from tasks_app.blocks.repository import blocks
+from tasks_app.models.task import Status
+from tasks_app.repositories.blocks import blocks
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
-from tasks_app.tasks.task import Status
 from tests.dav.todos.support import PATH, edit_on_phone, lines_of, send, stored_tasks, todo
 from tests.support.app import on_both_back_ends
 from tests.support.dav import condition, ics

@@ -12,11 +12,11 @@ from nexus_site.lib.moments import DAY, Window, format_moment
 from nexus_site.reads.agenda import entries_in
 from nexus_site.store import Put
 from tasks_app.blocks.actions import create_block, delete_block, edit_block
-from tasks_app.blocks.block import MAX_BLOCKS_A_TASK
-from tasks_app.blocks.repository import blocks
+from tasks_app.models.block import MAX_BLOCKS_A_TASK
+from tasks_app.models.task import Status
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.app import on_both_back_ends
 from tests.support.tables import CountingTable
 from tests.support.users import signed_in

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 import time_machine
 
-from tasks_app.blocks.repository import blocks
+from tasks_app.repositories.blocks import blocks
 from tasks_app.tasks.actions import create_task
 from tests.support.users import signed_in
 

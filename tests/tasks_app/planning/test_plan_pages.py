@@ -9,8 +9,8 @@ from nexus_site.lib.moments import Window
 from nexus_site.reads.agenda import agenda_of
 from nexus_site.reads.timeline import rows_near
 from tasks_app.blocks.actions import create_block
-from tasks_app.blocks.repository import blocks
 from tasks_app.planning.free_time import free_minutes
+from tasks_app.repositories.blocks import blocks
 from tasks_app.tasks.actions import create_task
 from tests.support.users import signed_in
 

@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from nexus_site.features.spaces.actions import create_space
 from tasks_app.projects.actions import create_project
-from tasks_app.projects.repository import projects
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, edit_task
-from tasks_app.tasks.repository import tasks
 from tests.support.users import signed_in
 
 HTMX = {"HX-Request": "true"}

@@ -1,8 +1,8 @@
+from tasks_app.models.summary import TaskSummary
 from tasks_app.projects.actions import create_project
 from tasks_app.projects.outline import ProgressTotals
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.summary import TaskSummary
 
 SECTION = '"],[\\ Été 🌞'
 

@@ -4,7 +4,7 @@ import pytest
 
 from nexus_site.core.notifications import Notice, notify
 from nexus_site.core.use_case import use_case
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 from tests.support.users import signed_in
 
 NINE = "2027-03-22T09:00:00Z"

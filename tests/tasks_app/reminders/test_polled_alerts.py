@@ -6,7 +6,7 @@ from nexus_site.core.connection import using_table
 from nexus_site.core.notifications import UNSEEN_COUNT
 from nexus_site.core.use_case import use_case
 from nexus_site.features.polling.views import MAX_ALERTS
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.reminders import reminders
 from tests.support.tables import CountingTable
 from tests.support.users import signed_in
 

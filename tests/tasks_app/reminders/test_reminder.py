@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from nexus_site.lib.moments import format_moment, resolve
-from tasks_app.reminders.reminder import Reminder, ReminderStatus
+from tasks_app.models.reminder import Reminder, ReminderStatus
 
 BERLIN, TOKYO = ZoneInfo("Europe/Berlin"), ZoneInfo("Asia/Tokyo")
 at = datetime.fromisoformat

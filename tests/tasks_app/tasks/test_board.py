@@ -9,11 +9,11 @@ import pytest
 
 from nexus_site.core.connection import using_table
 from nexus_site.core.use_case import in_chunks
+from tasks_app.models.task import Status
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.board.contents import Board
 from tasks_app.tasks.board.filters import Filter, Flag
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.tables import CountingTable
 from tests.support.users import signed_in
 

@@ -6,9 +6,9 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import InvalidInput
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import add_dependency, create_task, delete_task, edit_task
 from tasks_app.tasks.dependencies import blockers
-from tasks_app.tasks.repository import tasks
 from tests.support.app import on_both_back_ends
 from tests.support.users import signed_in
 

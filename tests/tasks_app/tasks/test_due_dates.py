@@ -5,10 +5,10 @@ import pytest
 from nexus_site.core.use_case import use_case
 from nexus_site.lib.moments import DAY, Window
 from nexus_site.reads.agenda import by_day, entries_in
+from tasks_app.models.task import Task
 from tasks_app.tasks.actions import create_task, edit_task
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.samples import save_sample_tasks
-from tasks_app.tasks.task import Task
 
 MONDAY = date(2027, 3, 22)
 

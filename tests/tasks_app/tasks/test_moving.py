@@ -4,10 +4,10 @@ from nexus_site.core.connection import using_table
 from nexus_site.core.log import change_at
 from nexus_site.core.paging import Paging
 from nexus_site.features.undo.actions import undo
-from tasks_app.tasks import ranks
+from tasks_app.models import ranks
+from tasks_app.models.task import Status
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, delete_task, edit_task, move_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.app import on_both_back_ends
 from tests.support.tables import LaggingTable
 

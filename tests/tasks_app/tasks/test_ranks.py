@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tasks_app.tasks import ranks
+from tasks_app.models import ranks
 
 
 @settings(derandomize=True, deadline=None, max_examples=50, database=None)

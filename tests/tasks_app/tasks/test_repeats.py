@@ -6,10 +6,10 @@ import pytest
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import DAY
+from tasks_app.models.task import Status, Task
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import change_many, create_task, edit_task
 from tasks_app.tasks.repeats import in_words, successor
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status, Task
 from tests.support.app import on_both_back_ends
 from tests.support.users import signed_in
 

@@ -7,8 +7,8 @@ import time_machine
 from django.urls import reverse
 
 from nexus_site.features.undo.actions import undo
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.repository import tasks
 from tests.support.app import run_worker
 from tests.support.users import signed_in
 from tests.web.test_repeat_editor import Inputs

@@ -3,8 +3,8 @@ from datetime import UTC, date, datetime
 import pytest
 
 from nexus_site.core.connection import using_table
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, edit_task
-from tasks_app.tasks.repository import tasks
 from tests.support.tables import LaggingTable
 from tests.support.users import signed_in
 

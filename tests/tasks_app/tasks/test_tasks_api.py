@@ -2,9 +2,9 @@ import pytest
 
 from nexus_site.core.use_case import in_chunks
 from nexus_site.features.undo.actions import undo
+from tasks_app.models.task import Status
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Status
 from tests.support.app import on_both_back_ends
 
 

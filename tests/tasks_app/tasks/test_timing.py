@@ -5,9 +5,9 @@ import pytest
 from nexus_site.core.timers import SHARDS, timers_in
 from nexus_site.core.use_case import use_case
 from nexus_site.lib.moments import DAY, resolve
+from tasks_app.models.task import Task
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, edit_task, snooze_presets
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
 from tests.support.app import run_worker
 from tests.support.users import signed_in
 

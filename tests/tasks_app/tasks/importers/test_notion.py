@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tasks_app.projects.repository import projects
-from tasks_app.tasks.task import Status
+from tasks_app.models.task import Status
+from tasks_app.repositories.projects import projects
 from tests.support.task_imports import by_title, imported
 
 SAMPLE = (Path(__file__).parent / "samples/notion_tasks.csv").read_bytes()

@@ -11,8 +11,8 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import resolve
 from tasks_app.importers.table.cells import EffortUnit, read_minutes
 from tasks_app.projects.actions import create_project
-from tasks_app.projects.repository import projects
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 from tests.support.app import run_worker
 from tests.support.task_imports import by_title
 

@@ -9,11 +9,11 @@ import time_machine
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.spaces import spaces
 from notes_app.repository import notes
+from tasks_app.models.task import Priority, Status
 from tasks_app.projects.actions import edit_project
-from tasks_app.projects.repository import projects
-from tasks_app.reminders.repository import reminders
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Priority, Status
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.reminders import reminders
+from tasks_app.repositories.tasks import tasks
 from tests.support.task_imports import by_title, counts, imported, undone
 
 SAMPLE = (Path(__file__).parent / "samples/ticktick_backup.csv").read_text()

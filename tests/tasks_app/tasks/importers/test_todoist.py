@@ -15,10 +15,10 @@ from nexus_site.lib.moments import format_moment
 from tasks_app.importers.todoist import importer
 from tasks_app.importers.todoist.dates import read_when
 from tasks_app.importers.todoist.rows import read_content, with_attachments_linked
-from tasks_app.projects.repository import projects
-from tasks_app.reminders.repository import reminders
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.reminders import reminders
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import edit_task
-from tasks_app.tasks.repository import tasks
 from tests.support.ical import zipped
 from tests.support.task_imports import by_title, counts, imported, undone, upload
 

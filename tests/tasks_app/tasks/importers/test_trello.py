@@ -9,8 +9,8 @@ from nexus_site.features.spaces.actions import create_space, move_to_space
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from tasks_app.importers import boards as reading
 from tasks_app.importers.boards import status_of_list
-from tasks_app.projects.repository import projects
-from tasks_app.tasks.repository import tasks
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 from tests.support.app import run_worker
 from tests.support.task_imports import by_title, counts, imported, undone, upload
 

@@ -7,8 +7,8 @@ import pytest
 
 from nexus_site.features.files.repository import files
 from nexus_site.lib.errors import InvalidInput
-from tasks_app.projects.repository import projects
-from tasks_app.tasks.task import Status
+from tasks_app.models.task import Status
+from tasks_app.repositories.projects import projects
 from tests.support.task_imports import by_title, counts, imported, undone
 
 SAMPLE = (Path(__file__).parent / "samples/wekan_board.json").read_text()

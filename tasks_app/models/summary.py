@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from tasks_app.tasks.task import Status, Task
+from tasks_app.models.task import Status, Task
 
 # The catalogue's facet that holds a `Standing`.
 STANDING = "standing"

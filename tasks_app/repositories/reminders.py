@@ -12,7 +12,7 @@ from nexus_site.lib.moments import local_date
 from nexus_site.reads import catalogue
 from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Item
-from tasks_app.reminders.reminder import Reminder, ReminderStatus
+from tasks_app.models.reminder import Reminder, ReminderStatus
 
 OPEN_COUNT = "REMINDER:OPEN"
 _LAST_ZONE = timezone(timedelta(hours=-12))

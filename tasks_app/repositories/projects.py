@@ -4,7 +4,7 @@ from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads.timeline import timeline_keys
 from nexus_site.store import Item
-from tasks_app.projects.project import Project, ProjectStatus
+from tasks_app.models.project import Project, ProjectStatus
 
 
 class ProjectRepository(Repository[Project]):

@@ -17,7 +17,7 @@ from nexus_site.reads.followed_lists import FollowedList
 from nexus_site.reads.index_reads import read_index, read_range
 from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
-from tasks_app.tasks.summary import (
+from tasks_app.models.summary import (
     STANDING,
     Standing,
     TaskSummary,
@@ -25,7 +25,7 @@ from tasks_app.tasks.summary import (
     summaries_in,
     summary_facet,
 )
-from tasks_app.tasks.task import Status, Task
+from tasks_app.models.task import Status, Task
 
 # The CalDAV collection that a task is in, unless a client stored it in a calendar.
 TASKS_COLLECTION = "tasks"

@@ -10,8 +10,8 @@ from nexus_site.lib.ical.alarms import is_snooze
 from nexus_site.lib.ical.exclusions import exclusion_rules
 from nexus_site.lib.moments import Moment, is_instant, wall_clock
 from nexus_site.lib.recurrence.schedule import MAX_RULED_OUT, Schedule
-from tasks_app.ical.dates import date_as_sent
-from tasks_app.tasks.task import Task
+from tasks_app.models.task import Task
+from tasks_app.todo_lines.dates import date_as_sent
 
 _OF_ONE_TASK = {
     *STAMP_NAMES,

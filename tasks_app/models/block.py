@@ -9,7 +9,7 @@ from pydantic import ValidationInfo, field_validator
 from nexus_site.core.entity import Entity, new_id
 from nexus_site.lib.fields import Instant
 from nexus_site.lib.moments import DAY
-from tasks_app.tasks.task import Task
+from tasks_app.models.task import Task
 
 # So that a task and all of its blocks can be deleted in one commit.
 MAX_BLOCKS_A_TASK = 40

@@ -18,7 +18,7 @@ from nexus_site.lib.moments import (
     resolve,
     wall_clock,
 )
-from tasks_app.tasks.task import Task
+from tasks_app.models.task import Task
 
 
 def stated_dates(main: Component, zones: FileZones) -> tuple[Moment | None, Moment | None]:

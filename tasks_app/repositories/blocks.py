@@ -8,7 +8,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.reads.index_reads import read_range
 from nexus_site.reads.timeline import timeline_keys
 from nexus_site.store import LAST_CHARACTER, Item, Query
-from tasks_app.blocks.block import TimeBlock, id_prefix
+from tasks_app.models.block import TimeBlock, id_prefix
 
 # For more tasks than this, one range that spans them all is cheaper than a query for each.
 _MOST_QUERIES = 8

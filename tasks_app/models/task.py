@@ -16,8 +16,8 @@ from nexus_site.lib.fields import AnyMoment, Color, Instant, MarkdownText, Tags,
 from nexus_site.lib.markdown import ChecklistProgress, checklist_progress
 from nexus_site.lib.moments import DAY, Moment, is_day, normalised, resolve
 from nexus_site.lib.recurrence import RuleText
-from tasks_app.projects.project import SectionName
-from tasks_app.tasks import ranks
+from tasks_app.models import ranks
+from tasks_app.models.project import SectionName
 
 MAX_EFFORT_MINUTES = 1000 * 60
 DEFAULT_EFFORT_MINUTES = 30

@@ -7,12 +7,12 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
-from tasks_app.projects.project import Project
-from tasks_app.projects.repository import projects
-from tasks_app.tasks import ranks
+from tasks_app.models import ranks
+from tasks_app.models.project import Project
+from tasks_app.models.task import Task
+from tasks_app.repositories.projects import projects
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import edit_task, next_serial
-from tasks_app.tasks.repository import tasks
-from tasks_app.tasks.task import Task
 
 
 @use_case

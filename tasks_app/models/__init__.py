@@ -1,0 +1,1 @@
+"""Tasks, projects, time blocks and reminders. They point at each other, so they lie together."""
