@@ -20,7 +20,7 @@ class TasksConfig(AppConfig):
         from nexus_site.web.tray import Tray, add_tray
         from tasks_app import exporter, shared_pages  # noqa: F401 (registers exporters)
         from tasks_app.blocks.kind import block_kind
-        from tasks_app.blocks.views import SCHEDULED, tray_with_page
+        from tasks_app.blocks.views import SCHEDULED
         from tasks_app.dav.collections import TaskCollections, TodoFormat
         from tasks_app.ical.storing import import_todos
         from tasks_app.importers.table.importer import TaskTableImporter
@@ -28,6 +28,7 @@ class TasksConfig(AppConfig):
         from tasks_app.importers.todoist.importer import TodoistImporter
         from tasks_app.importers.trello import TrelloImporter
         from tasks_app.importers.wekan import WekanImporter
+        from tasks_app.planning.tray_views import tray_with_page
         from tasks_app.projects.kind import project_kind
         from tasks_app.reminders import panel_section
         from tasks_app.reminders.kind import reminder_kind

@@ -18,8 +18,8 @@ from nexus_site.web.space_sections import ROWS_SHOWN, OverviewSection, SpaceSect
 from tasks_app.models.block import TimeBlock
 from tasks_app.models.project import Project
 from tasks_app.models.reminder import Reminder
+from tasks_app.models.summary import ProgressTotals
 from tasks_app.models.task import Status, Task
-from tasks_app.projects.outline import ProgressTotals
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import tasks
 
@@ -91,7 +91,7 @@ def _column_url(status: Status) -> str:
 
 
 def _tray_url(day: date) -> str:
-    return reverse("blocks:tray", query={"day": day, "shown": ""})
+    return reverse("planning:tray", query={"day": day, "shown": ""})
 
 
 SECTIONS = (

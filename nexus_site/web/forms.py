@@ -144,3 +144,10 @@ def in_words(bound: forms.BoundField, posted: list[str]) -> str:
             return date_format(date.fromisoformat(posted[0]), "D j M Y")
     labels = {str(value): str(label) for value, label in getattr(field.widget, "choices", ())}
     return ", ".join(labels.get(value, value) for value in posted)
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """For input that no form on the page shows: its first fault becomes a refusal."""
+    if not form.is_valid():
+        raise InvalidInput(str(next(iter(form.errors.values()))[0]))
+    return form.cleaned_data

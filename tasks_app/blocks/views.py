@@ -1,8 +1,7 @@
-"""What the grid, the tray and a task's panel ask of time blocks."""
+"""What the grid and a task's panel ask of time blocks."""
 
-import re
 from collections.abc import Mapping
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -10,37 +9,24 @@ from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
-from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import resolve
 from nexus_site.web import formats
 from nexus_site.web.fields import DateInput, DayField, TimeInput
-from nexus_site.web.forms import Form
+from nexus_site.web.forms import Form, cleaned
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
-from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from tasks_app.blocks import actions
 from tasks_app.blocks.kind import block_entry
-from tasks_app.blocks.tray import PAGE, block_length, tray_for
-from tasks_app.models.block import TimeBlock, unplanned_minutes
+from tasks_app.models.block import TimeBlock, block_length, unplanned_minutes
 from tasks_app.models.task import Task
-from tasks_app.planning.workload import open_tasks
 from tasks_app.repositories.blocks import blocks
 from tasks_app.repositories.tasks import tasks
-from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.cards import board_url, task_url
-
-_EFFORTS = (15, 30, 45, 60, 90, 120, 180, 240)
 
 _STEP = timedelta(minutes=15)
 _MINUTES_A_DAY = 24 * 60
-
-
-class TrayForm(forms.Form):
-    day = DayField(required=False)
-    shown = forms.IntegerField(required=False, min_value=1)
 
 
 class MoveBlockForm(forms.Form):
@@ -67,44 +53,6 @@ class ScheduleForm(Form):
         start = resolve(typed, self.zone).astimezone(UTC)
         length = timedelta(minutes=self.cleaned_data["minutes"])
         return {"start_utc": start, "end_utc": start + length}
-
-
-@require_safe
-def show_tray(request: UserRequest) -> HttpResponse:
-    """The first `shown` tasks that need time, for the week that holds `day`."""
-    asked = _cleaned(TrayForm(request.GET))
-    return HttpResponse(_tray(request, asked["day"] or request.viewer.today, asked["shown"] or 0))
-
-
-def tray_with_page(request: UserRequest, day: date) -> str:
-    """A tab that has room for the tray says how many cards it shows, and saves a request."""
-    shown = request.META.get("HTTP_NEXUS_TRAY", "")
-    if not (re.fullmatch("[0-9]{1,6}", shown) and request.viewer.preferences.shows_tray):
-        return ""
-    return _tray(request, day, max(int(shown), PAGE))
-
-
-def _tray(request: UserRequest, day: date, shown: int) -> str:
-    viewer = request.viewer
-    tray = tray_for(viewer, day, shown or PAGE)
-    unfinished = sum(len(each.unfinished_by(viewer.now)) for each in open_tasks(viewer))
-    context = {"viewer": viewer, "tray": tray, "efforts": _EFFORTS, "unfinished": unfinished}
-    return render_html("blocks/tray_contents.html", context | {"shown": shown or PAGE}, request)
-
-
-@require_POST
-def add_to_tray(request: UserRequest) -> HttpResponse:
-    """Add a task with a `title` and perhaps an `effort`."""
-    title, effort = request.POST.get("title", ""), request.POST.get("effort") or None
-    create_task(request.viewer, title=title, effort_minutes=effort)
-    return saved(request, "Task added", undo=True)
-
-
-@require_POST
-def fold_tray(request: UserRequest) -> HttpResponse:
-    """Remember whether the tray is folded away."""
-    change_preferences(request.viewer, shows_tray=request.POST.get("folded") != "true")
-    return saved(request)
 
 
 @require_safe
@@ -139,7 +87,7 @@ def schedule_task(request: UserRequest, task_id: str) -> HttpResponse:
 def move_block(request: UserRequest, block_id: str) -> HttpResponse:
     """Give a block a new `start` and `end`."""
     before = blocks.get(request.viewer, block_id)
-    version = _cleaned(MoveBlockForm(request.POST))["version"]
+    version = cleaned(MoveBlockForm(request.POST))["version"]
     block = actions.edit_block(request.viewer, block_id, version, **_times(request.POST))
     verb = "moved" if block.minutes == before.minutes else "resized"
     response = saved(request, f"Block {verb}", undo=True)
@@ -188,12 +136,6 @@ def _what_is_left(request: UserRequest, ticked: TimeBlock) -> str:
 
 def _times(posted: Mapping[str, Any]) -> dict[str, Any]:
     return {"start_utc": posted.get("start"), "end_utc": posted.get("end")}
-
-
-def _cleaned(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        raise InvalidInput(str(next(iter(form.errors.values()))[0]))
-    return form.cleaned_data
 
 
 def _scheduled(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:

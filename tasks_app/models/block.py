@@ -15,6 +15,9 @@ from tasks_app.models.task import Task
 MAX_BLOCKS_A_TASK = 40
 
 _MINUTE = timedelta(minutes=1)
+# A task that needs more than this is placed in several drops.
+LONGEST_DROP_MINUTES = 12 * 60
+_SHORTEST_DROP_MINUTES = 5
 
 
 class TimeBlock(Entity):
@@ -72,3 +75,8 @@ def new_block_id(task_id: str) -> str:
 def unplanned_minutes(task: Task, its_blocks: Iterable[TimeBlock]) -> int:
     """The effort that no block covers yet."""
     return max(0, task.minutes_needed - sum(block.minutes for block in its_blocks))
+
+
+def block_length(minutes: int) -> int:
+    """How long a new block is, for a task with that much effort to place."""
+    return min(max(minutes, _SHORTEST_DROP_MINUTES), LONGEST_DROP_MINUTES)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from pydantic import TypeAdapter
 
@@ -53,3 +53,30 @@ def standings_in(values: Iterable[str]) -> list[Standing]:
 
 def summaries_in(values: Iterable[str]) -> list[TaskSummary]:
     return _SUMMARIES.validate_json(f"[{','.join(values)}]")
+
+
+class DoneOutOf(NamedTuple):
+    done: int
+    total: int
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that it reads 100 only when nothing is left."""
+        return self.done * 100 // self.total if self.total else 0
+
+
+class ProgressTotals(NamedTuple):
+    tasks: DoneOutOf
+    # This counts the tasks that have an estimate.
+    minutes: DoneOutOf
+
+    @classmethod
+    def of(cls, tasks: Iterable[Task | TaskSummary | Standing]) -> Self:
+        """A task that was archived without being completed is given up, and does not count."""
+        counted = [task for task in tasks if task.is_done or task.status.is_open]
+        done = [task for task in counted if task.is_done]
+        return cls(DoneOutOf(len(done), len(counted)), DoneOutOf(_effort(done), _effort(counted)))
+
+
+def _effort(tasks: Iterable[Task | TaskSummary | Standing]) -> int:
+    return sum(task.effort_minutes or 0 for task in tasks)

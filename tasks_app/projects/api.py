@@ -17,9 +17,9 @@ from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
 from nexus_site.reads import catalogue
 from tasks_app.models.project import Budget, Project, ProjectStatus
+from tasks_app.models.summary import ProgressTotals
 from tasks_app.projects import actions
 from tasks_app.projects.kind import project_kind
-from tasks_app.projects.outline import ProgressTotals
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import tasks
 

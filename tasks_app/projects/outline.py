@@ -1,14 +1,14 @@
-"""A project's tasks as its page lists them, and how far the project has come."""
+"""A project's tasks as its page lists them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads import catalogue
 from tasks_app.models.project import Project
-from tasks_app.models.summary import Standing, TaskSummary
+from tasks_app.models.summary import DoneOutOf, ProgressTotals, TaskSummary
 from tasks_app.models.task import Status, Task
 from tasks_app.repositories.tasks import tasks as repository
 from tasks_app.tasks.cards import Card
@@ -19,16 +19,6 @@ from tasks_app.tasks.hierarchy import MAX_DEPTH
 class OutlineRow(NamedTuple):
     card: Card
     subtasks: list["OutlineRow"]
-
-
-class DoneOutOf(NamedTuple):
-    done: int
-    total: int
-
-    @property
-    def percent(self) -> int:
-        """Rounded down, so that it reads 100 only when nothing is left."""
-        return self.done * 100 // self.total if self.total else 0
 
 
 class OutlineSection(NamedTuple):
@@ -77,19 +67,6 @@ class ProjectOutline:
         ]
 
 
-class ProgressTotals(NamedTuple):
-    tasks: DoneOutOf
-    # This counts the tasks that have an estimate.
-    minutes: DoneOutOf
-
-    @classmethod
-    def of(cls, tasks: Iterable[Task | TaskSummary | Standing]) -> Self:
-        """A task that was archived without being completed is given up, and does not count."""
-        counted = [task for task in tasks if task.is_done or task.status.is_open]
-        done = [task for task in counted if task.is_done]
-        return cls(DoneOutOf(len(done), len(counted)), DoneOutOf(_effort(done), _effort(counted)))
-
-
 def _cards_of(viewer: Viewer, task_ids: Sequence[str]) -> dict[str, Card]:
     found = catalogue.among(viewer, Task, task_ids)
     waits_for = blockers(viewer, found.values())
@@ -104,7 +81,3 @@ def _top_of(task: TaskSummary, shown: dict[str, TaskSummary]) -> TaskSummary:
             return top
         top = parent
     return task
-
-
-def _effort(tasks: Iterable[Task | TaskSummary | Standing]) -> int:
-    return sum(task.effort_minutes or 0 for task in tasks)

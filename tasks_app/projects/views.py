@@ -15,10 +15,11 @@ from nexus_site.reads.spaces import spaces
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
 from tasks_app.models.project import Project, ProjectStatus
+from tasks_app.models.summary import ProgressTotals
 from tasks_app.projects import actions
 from tasks_app.projects.forms import EditProjectForm, ProjectForm, SectionForm
 from tasks_app.projects.kind import details_url, page_url
-from tasks_app.projects.outline import ProgressTotals, ProjectOutline
+from tasks_app.projects.outline import ProjectOutline
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks import ordering

@@ -16,8 +16,8 @@ from nexus_site.web import formats
 from nexus_site.web.offline import made_at
 from nexus_site.web.pages import render_dialog, render_panel, saved
 from nexus_site.web.request import UserRequest
+from tasks_app.models.summary import ProgressTotals
 from tasks_app.models.task import Priority, Status, Task
-from tasks_app.projects.outline import ProgressTotals
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks import actions, repeats

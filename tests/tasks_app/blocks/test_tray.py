@@ -6,8 +6,9 @@ import pytest
 
 from nexus_site.lib.moments import DAY
 from tasks_app.blocks.actions import create_block
-from tasks_app.blocks.tray import LONGEST_DROP_MINUTES, tray_for
+from tasks_app.models.block import LONGEST_DROP_MINUTES
 from tasks_app.models.task import Status
+from tasks_app.planning.tray import tray_for
 from tasks_app.tasks.actions import create_task, edit_task
 from tests.support.users import signed_in
 

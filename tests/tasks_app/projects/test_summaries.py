@@ -1,6 +1,5 @@
-from tasks_app.models.summary import TaskSummary
+from tasks_app.models.summary import ProgressTotals, TaskSummary
 from tasks_app.projects.actions import create_project
-from tasks_app.projects.outline import ProgressTotals
 from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task, delete_task, edit_task
 

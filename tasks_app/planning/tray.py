@@ -10,16 +10,13 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Window, week_start
 from nexus_site.reads.agenda import entries_in
 from nexus_site.web import formats
-from tasks_app.models.block import TimeBlock, unplanned_minutes
+from tasks_app.models.block import TimeBlock, block_length, unplanned_minutes
 from tasks_app.models.task import Task
 from tasks_app.planning.free_time import free_minutes
 from tasks_app.planning.workload import open_tasks
 from tasks_app.tasks.cards import task_url
 
 PAGE = 30
-# A task that needs more than this is placed in several drops.
-LONGEST_DROP_MINUTES = 12 * 60
-_SHORTEST_DROP_MINUTES = 5
 
 
 class Waiting(NamedTuple):
@@ -83,11 +80,6 @@ def tray_for(viewer: Viewer, day: date, shown: int = PAGE) -> TrayContents:
         hours=_hours(viewer, week, due),
         next_shown=shown + PAGE if count > shown else 0,
     )
-
-
-def block_length(minutes: int) -> int:
-    """How long a new block is, for a task with that much effort to place."""
-    return min(max(minutes, _SHORTEST_DROP_MINUTES), LONGEST_DROP_MINUTES)
 
 
 def _waiting(viewer: Viewer) -> list[Waiting]:
