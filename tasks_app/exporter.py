@@ -59,6 +59,7 @@ class TaskExporter(Exporter[Task]):
             "Parent": export.title_of(Task.TYPE, entity.parent_id),
             "Waits for": [export.title_of(Task.TYPE, id_) for id_ in entity.depends_on],
             "Space": export.title_of(Space.TYPE, space_id_of(export.viewer, entity)),
+            "Someday": entity.is_someday,
             "Completed": entity.completed_at,
             "Created": entity.created_at,
         }

@@ -52,7 +52,7 @@ class TaskSource(DaySource):
             task
             for task in tasks.open(viewer)
             if task.due_utc and local_date(task.due_utc, viewer.zone) < today
-            if not task.is_snoozed(today)
+            if not (task.is_snoozed(today) or task.is_someday)
         ]
         return _when_due(viewer, late)
 

@@ -29,7 +29,7 @@ STATUSES = {
 }
 # RFC 5545, 3.8.1.9: 1 to 4 are high, 5 is medium, and 6 to 9 are low.
 _PRIORITIES = (
-    {"1": Priority.URGENT, "9": Priority.SOMEDAY}
+    {"1": Priority.URGENT, "9": Priority.LOWEST}
     | dict.fromkeys("234", Priority.HIGH)
     | dict.fromkeys("678", Priority.LOW)
 )

@@ -46,7 +46,7 @@ class Priority(IntEnum):
     HIGH = 2
     NORMAL = 3
     LOW = 4
-    SOMEDAY = 5
+    LOWEST = 5
 
     @cached_property
     def code(self) -> str:
@@ -99,6 +99,8 @@ class Task(SpaceMember):
     depends_on: Annotated[tuple[str, ...], AfterValidator(_dependency_ids)] = ()
     # The day on which it is back on the board.
     snoozed_until: Annotated[date, AfterValidator(normalised)] | None = None
+    # Put aside with no end: off the board, Today, the calendar and the planner.
+    is_someday: bool = False
     rrule: RuleText = None
     repeats_from_completion: bool = False
     # The time that its rule named, if the clocks skipped it. Later repeats return to this time.
@@ -140,11 +142,24 @@ class Task(SpaceMember):
         return self.due_utc or self.start_utc
 
     @property
+    def is_in_inbox(self) -> bool:
+        """Nothing has been decided about it yet: it has no date and no place."""
+        is_filed = self.project_id or self.space_id or self.parent_id
+        is_timed = self.when or self.rrule or self.snoozed_until or self.is_someday
+        return self.status is Status.BACKLOG and not (is_filed or is_timed)
+
+    @property
     def checklist(self) -> ChecklistProgress:
         return checklist_progress(self.description)
 
     def is_snoozed(self, today: date) -> bool:
         return self.snoozed_until is not None and today < self.snoozed_until
+
+    def is_taken_up_since(self, before: Self) -> bool:
+        """Whether it has been started or given a date, which ends Someday."""
+        dates = ("due_utc", "start_utc", "snoozed_until")
+        is_dated = any(getattr(self, name) not in (None, getattr(before, name)) for name in dates)
+        return is_dated or (self.status is Status.IN_PROGRESS and before.status is not self.status)
 
     def moved_to(self, status: Status, *, now: datetime) -> Self:
         """Archiving neither completes a task nor forgets when it was completed."""
@@ -152,7 +167,12 @@ class Task(SpaceMember):
         if status is Status.COMPLETED:
             completed_at = completed_at or now
         snoozed_until = self.snoozed_until if status.is_open else None
-        return self.changed(status=status, completed_at=completed_at, snoozed_until=snoozed_until)
+        return self.changed(
+            status=status,
+            completed_at=completed_at,
+            snoozed_until=snoozed_until,
+            is_someday=self.is_someday and status.is_open,
+        )
 
     def deadline(self, zone: tzinfo) -> datetime | None:
         """A task that is due on a date has the whole of that day."""
@@ -162,7 +182,8 @@ class Task(SpaceMember):
 
     def is_overdue(self, now: datetime, zone: tzinfo) -> bool:
         deadline = self.deadline(zone)
-        return self.status.is_open and deadline is not None and deadline <= now
+        is_active = self.status.is_open and not self.is_someday
+        return is_active and deadline is not None and deadline <= now
 
     def check_snooze(self, today: date) -> None:
         if self.snoozed_until and not self.status.is_open:

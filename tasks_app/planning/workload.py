@@ -39,7 +39,7 @@ def needs_of(viewer: Viewer, workload: list[OpenTask], *, only_unfinished: bool)
 
 
 def _read_open(viewer: Viewer) -> list[OpenTask]:
-    found = tasks.open(viewer)
+    found = [task for task in tasks.open(viewer) if not task.is_someday]
     its_blocks = blocks.of_tasks(viewer, [task.id for task in found])
     ordered = sorted(found, key=lambda task: (task.status is Status.BACKLOG, task.rank, task.id))
     return [OpenTask(task, its_blocks[task.id]) for task in ordered]

@@ -56,6 +56,8 @@ def edit_task(
     task = repeats.rescheduled(work, before.changed(**changes), before, moves_series)
     if task.project_id != before.project_id and "section" not in changes:
         task = task.changed(section="")
+    if "is_someday" not in changes and task.is_taken_up_since(before):
+        task = task.changed(is_someday=False)
     _check(work, task, before)
     task = hierarchy.filed(work, task, before, next_serial(work))
     task = task.moved_to(task.status, now=work.now)
@@ -64,6 +66,10 @@ def edit_task(
     if task.is_done and not before.is_done:
         task = next_in_series.follow_up(work, task, lambda: ranks.last(next_serial(work)))
     task = work.save(task)
+    if task.is_someday and not before.is_someday:
+        for block in blocks.of_task(work, task_id):
+            if not block.is_done and block.end_utc > work.now:
+                work.delete(block)
     if task.origin and task.is_done != before.is_done:
         pass_on_tick(work, task, task.origin, task.is_done)
     return task

@@ -69,7 +69,7 @@ class TaskTimeline(Timeline[Task]):
     def entries(self, viewer: Viewer, entities: Sequence[Task], window: Window) -> Iterator[Entry]:
         for task in entities:
             period = _period(task, window.zone)
-            if period and window.overlaps(*period):
+            if period and not task.is_someday and window.overlaps(*period):
                 yield task_entry(task, *period)
 
 
@@ -205,6 +205,8 @@ def task_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
     yield from text_words("Repeat", before.rrule, after.rrule)
     yield from _dependency_words(viewer, set(before.depends_on), set(after.depends_on))
     yield from _hierarchy_words(viewer, before, after)
+    if before.is_someday != after.is_someday and after.status.is_open:
+        yield say("Put aside for Someday" if after.is_someday else "Taken out of Someday")
     if before.snoozed_until != after.snoozed_until:
         until = when(after.snoozed_until)
         yield say("Snoozed until {}", until) if until else say("Snooze ended")

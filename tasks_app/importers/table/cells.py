@@ -29,7 +29,7 @@ _PRIORITY_WORDS = {
     Priority.HIGH: "2 p2 high h important major hoch haute elevee alta hoog",
     Priority.NORMAL: "3 p3 normal medium med m none mittel moyenne normale media normaal",
     Priority.LOW: "4 p4 low l minor niedrig basse faible baja laag bassa baixa",
-    Priority.SOMEDAY: "5 p5 someday lowest trivial",
+    Priority.LOWEST: "5 p5 someday lowest trivial",
 }
 _STATUSES = {word: status for status, text in _STATUS_WORDS.items() for word in text.split()}
 _PRIORITIES = {word: level for level, text in _PRIORITY_WORDS.items() for word in text.split()}
