@@ -39,13 +39,14 @@ def create_calendar(work: Work, /, **fields: Any) -> Calendar:
 @use_case
 def default_calendar(work: Work) -> Calendar:
     """Where new events go. It is made if there is none."""
-    return default_among(calendars.every(work)) or create_calendar(work, name="Personal")
+    return default_among(work, calendars.every(work)) or create_calendar(work, name="Personal")
 
 
-def default_among(oldest_first: Iterable[Calendar]) -> Calendar | None:
-    """The oldest writable calendar, preferring those that are shown."""
+def default_among(viewer: Viewer, oldest_first: Iterable[Calendar]) -> Calendar | None:
+    """The one that the user chose, or else the oldest writable one, preferring those on show."""
+    chosen = viewer.preferences.default_calendar_id
     writable = (calendar for calendar in oldest_first if calendar.takes_events)
-    return min(writable, key=lambda calendar: not calendar.is_visible, default=None)
+    return min(writable, key=lambda each: (each.id != chosen, not each.is_visible), default=None)
 
 
 def calendars_to_show(viewer: Viewer) -> list[Calendar]:

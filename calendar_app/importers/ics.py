@@ -172,7 +172,7 @@ def _published_invitations(
     """An invitation goes to the calendar that has its event, or else to the default one."""
     choices = writable_calendars(viewer) if contents.invitations else []
     if published := [each for each in choices if is_published(viewer, each)]:
-        default = default_among(choices)
+        default = default_among(viewer, choices)
         ids = {chosen or calendar_holding(viewer, each.uid) for each in contents.invitations}
         for each in published:
             if each.id in ids or (None in ids and each is default):

@@ -173,7 +173,7 @@ def _create_from(work: Work, draft: Draft) -> Event:
 
 
 def _default_destination(viewer: Viewer) -> Destination | None:
-    calendar = default_among(calendars.short_list(viewer))
+    calendar = default_among(viewer, calendars.short_list(viewer))
     return Destination(calendar.name, calendar.color) if calendar else None
 
 

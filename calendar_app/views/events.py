@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import trigger_client_event
 
 from calendar_app.actions import scopes
+from calendar_app.actions.calendars import default_among
 from calendar_app.actions.events import create_event
 from calendar_app.actions.lookup import Located, locate
 from calendar_app.actions.scopes import EditScope, edit_in_scope
@@ -70,9 +71,9 @@ def new_event(request: UserRequest) -> HttpResponse:
     """Create an event, from `?start=` to `?end=` (exclusive), or else at the next whole hour."""
     viewer, choices = request.viewer, _writable_calendars(request.viewer)
     start = moment_in(request, "start") or _next_hour(viewer)
-    alarm = viewer.preferences.default_alarm_minutes
+    alarm, default = viewer.preferences.default_alarm_minutes, default_among(viewer, choices)
     initial = times_from(start, moment_in(request, "end"), viewer.preferences) | {
-        "calendar_id": next((calendar.id for calendar in choices if calendar.is_visible), None),
+        "calendar_id": default.id if default else None,
         "reminder_minutes": () if alarm is None else (alarm,),
         "status": EventStatus.CONFIRMED,
         "is_transparent": False,

@@ -13,6 +13,7 @@ from nexus_site.api.responses import as_json
 from nexus_site.core.entity import Value
 from nexus_site.core.preferences import Preferences, Theme, WorkingHours
 from nexus_site.core.viewer import Viewer
+from nexus_site.lib.spellings import DateOrder
 
 router = Router(tags=["account"], by_alias=True)
 
@@ -43,6 +44,8 @@ class PreferencesBody(Body):
     default_tzid: str = _DEFAULTS.default_tzid
     first_weekday: int = _DEFAULTS.first_weekday
     uses_24_hours: bool = _DEFAULTS.uses_24_hours
+    date_order: DateOrder = _DEFAULTS.date_order
+    default_calendar_id: str | None = _DEFAULTS.default_calendar_id
     theme: Theme = _DEFAULTS.theme
     default_event_minutes: int = _DEFAULTS.default_event_minutes
     default_alarm_minutes: int | None = _DEFAULTS.default_alarm_minutes

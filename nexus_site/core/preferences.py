@@ -1,18 +1,24 @@
 """A user's settings. They are stored on the user's record, as its `preferences` map."""
 
+import re
 from collections import Counter
 from enum import StrEnum
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from nexus_site.core.entity import Value
+from nexus_site.lib.spellings import DateOrder
 from nexus_site.lib.zones import ZoneName
 
 HOURS_A_DAY = 24
 MINUTES_A_DAY = HOURS_A_DAY * 60
 _PERIODS_A_DAY = 2
+_UNITED_STATES = re.compile(
+    "US/|Pacific/Honolulu|America/(?:New_York|Chicago|Denver|Los_Angeles|Phoenix|Anchorage|Detroit"
+    "|Boise|Indiana|Kentucky|North_Dakota)"
+)
 
 
 class Theme(StrEnum):
@@ -52,12 +58,20 @@ NINE_TO_FIVE = tuple(
 )
 
 
+def _usual_order(given: dict[str, Any]) -> DateOrder:
+    """For an account that was made without a browser to ask."""
+    return DateOrder.MDY if _UNITED_STATES.match(given.get("default_tzid", "")) else DateOrder.DMY
+
+
 class Preferences(Value):
     default_tzid: ZoneName = "UTC"
     # As in `date.weekday()`: 0 is Monday.
     first_weekday: int = Field(default=0, ge=0, le=6)
     uses_24_hours: bool = Field(default=True, alias="uses24Hours")
+    date_order: DateOrder = Field(default_factory=_usual_order)
     theme: Theme = Theme.SYSTEM
+    # Without one, or once it is gone, new events go to the oldest calendar that is shown.
+    default_calendar_id: str | None = Field(default=None, max_length=128)
     default_event_minutes: int = Field(default=60, ge=5, le=MINUTES_A_DAY)
     default_alarm_minutes: int | None = Field(default=None, ge=0, le=28 * MINUTES_A_DAY)
     visible_from_hour: int = Field(default=0, ge=0, lt=HOURS_A_DAY)

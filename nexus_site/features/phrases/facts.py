@@ -7,8 +7,10 @@ from datetime import date, datetime, time, tzinfo
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import local_date
 from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.spellings import DateOrder
 
 
 class Present(NamedTuple):
@@ -17,6 +19,12 @@ class Present(NamedTuple):
     now: datetime
     zone: tzinfo
     first_weekday: int = 0
+    date_order: DateOrder | None = None
+
+    @classmethod
+    def of(cls, viewer: Viewer, now: datetime | None = None) -> "Present":
+        chosen = viewer.preferences
+        return cls(now or viewer.now, viewer.zone, chosen.first_weekday, chosen.date_order)
 
     @property
     def today(self) -> date:
