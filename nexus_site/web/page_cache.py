@@ -82,6 +82,8 @@ def _state(request: UserRequest) -> str:
         viewer.user_version,
         viewer.partition.id,
         viewer.revision.epoch,
+        # A commit that changes no item moves only the number, which the poll compares.
+        viewer.revision.number,
         viewer.revision.position(),
         viewer.today.toordinal(),
         unlogged_state(viewer),

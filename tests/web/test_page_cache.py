@@ -6,11 +6,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import time_machine
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from calendar_app.actions.calendars import create_calendar, default_calendar, edit_calendar
 from calendar_app.actions.events import create_event, edit_event
 from calendar_app.feed_state import RefreshState
 from nexus_site.core.connection import using_table
+from tests.support.app import key_from
 from tests.support.tables import CountingTable
 from tests.support.users import signed_in
 
@@ -130,3 +132,15 @@ def test_a_page_is_compressed_unless_another_site_asked_for_it(client):
     assert (packed["Content-Encoding"], foreign.get("Content-Encoding")) == ("gzip", None)
     assert gzip.decompress(packed.content) == foreign.content == client.get(WEEK).content
     assert "Accept-Encoding" in packed["Vary"]
+
+
+def test_a_form_that_changes_no_item_renews_the_page_too(client, viewer):
+    """A page with an older revision than the poll's would be fetched again after every poll."""
+    region = {"HX-Request": "true", "HX-Target": "main"}
+    before = client.get(WEEK, headers=region)
+    upload = SimpleUploadedFile("a.csv", b"Task\nPaint\n")
+    client.post("/import/", {"file": upload, "request_key": key_from(client)})
+
+    after = client.get(WEEK, headers=region | {"If-None-Match": before["ETag"]})
+
+    assert f'data-revision="{client.get("/poll/").json()["revision"]}"' in after.text
