@@ -1,7 +1,8 @@
 """The worker builds previews, and the page waits for it."""
 
+from contextlib import suppress
 from datetime import timedelta
-from unittest.mock import Mock
+from unittest.mock import Mock, patch
 
 import pytest
 import time_machine
@@ -10,10 +11,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from calendar_app.repositories import events
 from nexus_site.core.jobs import jobs
 from nexus_site.features.imports import actions
-from nexus_site.features.imports.waiting import WAITS_FOR
+from nexus_site.features.imports.waiting import MOST_DEATHS, WAITS_FOR
 from nexus_site.features.jobs import heartbeat
 from nexus_site.lib.moments import utc_now
-from tests.support.app import run_worker
+from nexus_site.store import Unavailable
+from tests.support.app import key_from, run_worker
 from tests.support.task_imports import imported, previewed
 from tests.support.users import signed_in
 
@@ -118,3 +120,32 @@ def test_cancelling_leaves_nothing_of_the_files_text(client, viewer):
     client.post(f"{path}cancel/")
 
     assert [job.name for job in jobs.every(viewer)] == ["discard-upload"]
+
+
+def test_the_upload_itself_does_not_outdate_its_preview(client, viewer):
+    imported(viewer, "a.csv", "Task\nPaint\n")
+    upload = SimpleUploadedFile("b.csv", AMBIGUOUS.encode())
+    path = client.post("/import/", {"file": upload, "request_key": key_from(client)}).url
+    run_worker()
+
+    assert "Party" in client.get(path).text
+
+
+@pytest.mark.parametrize(
+    ("fault", "times", "shown"),
+    [
+        (SystemExit, MOST_DEATHS - 1, "Party"),
+        (SystemExit, MOST_DEATHS, "in parts"),
+        (Unavailable("The storage is away."), MOST_DEATHS, "Party"),
+    ],
+)
+def test_a_file_is_given_up_only_if_the_worker_keeps_dying_on_it(client, fault, times, shown):
+    path = held(client)
+    with time_machine.travel(utc_now()) as clock:
+        for _ in range(times):
+            with patch.object(actions, "importers_for", side_effect=fault), suppress(SystemExit):
+                run_worker()
+            clock.shift(timedelta(minutes=1))
+        run_worker()
+
+        assert shown in client.get(path).text

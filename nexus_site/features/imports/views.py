@@ -131,7 +131,7 @@ def _preview_for(request: UserRequest, previews: list[Job], answers: dict[str, s
 
     A poll takes it all the same, or else it would wait for as long as anything is changing.
     """
-    is_poll, revision = _POLLING in request.GET, request.viewer.revision.number
+    is_poll, revision = _POLLING in request.GET, request.viewer.revision.position().revision
     usable = (it for it in previews if is_poll or it.params["revision"] == revision)
     matching = (it for it in usable if waiting.is_for(it, answers))
     return next(filter(_is_starting, previews), None) or next(matching, None)
