@@ -46,7 +46,8 @@ def whole_bundle(viewer: Viewer, master: Event) -> Bundle:
     if not master.overridden:
         return stored_bundle(viewer, master)
     # Reading again moves an account on, and the caller's must stay where it is.
-    own = replace(viewer, newest_seen=0)
+    # The master must be as new as its overrides, which the mirror's need not be.
+    own = replace(viewer, newest_seen=0, known_among=None)
 
     def read() -> Bundle:
         # The master comes last, since only it shows that an override was added or removed.

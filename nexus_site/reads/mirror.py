@@ -21,6 +21,7 @@ from django.dispatch import receiver
 from nexus_site.core.cache import LIFETIME_SECONDS
 from nexus_site.core.connection import table
 from nexus_site.core.edit import Edit
+from nexus_site.core.entity import made_at
 from nexus_site.core.kinds import all_kinds
 from nexus_site.core.log import Change, changes_after, changes_since, is_in_log
 from nexus_site.core.revision import Position, Revision
@@ -156,7 +157,9 @@ class Mirror:
             since = viewer.now - CORRECTED_FOR
             last = viewer.revision.changed_at or since
             changes = list(changes_after(viewer, since))[::-1] if last > since else []
-            began, blind = self._now, min(last, since).timestamp()
+            # A restore writes every item again, outside the log, and gives a new epoch.
+            written = max(last, made_at(viewer.revision.epoch))
+            began, blind = self._now, min(written, since).timestamp()
         times = {item.id: change.at.timestamp() for change in changes for item in change.items}
         latest = max(times.values(), default=0)
         for key, item in changed_items(viewer, changes).items():

@@ -6,17 +6,32 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+import time_machine
 from django.conf import settings
 
-from calendar_app.actions.events import create_event, delete_event, edit_event
+from calendar_app.actions.calendars import create_calendar
+from calendar_app.actions.events import (
+    create_event,
+    delete_event,
+    delete_occurrence,
+    edit_event,
+    edit_occurrence,
+)
+from calendar_app.ical.storing import whole_bundle
+from calendar_app.repositories import calendars, events
 from nexus_site.core.cache import LIFETIME_SECONDS
 from nexus_site.core.connection import using_table
 from nexus_site.core.use_case import committed, in_chunks
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import Window
+from nexus_site.ops.maintenance.checks.running import check_data
+from nexus_site.ops.maintenance.formats import with_new_epoch
+from nexus_site.ops.maintenance.upgrading import rotate
 from nexus_site.reads import catalogue, mirror
+from nexus_site.reads.index_reads import read_range
 from nexus_site.reads.mirror import CORRECTED_FOR, MOST_ITEMS
 from nexus_site.reads.timeline import rows_near
+from nexus_site.store import Query
 from tests.support.tables import CountingTable, LaggingTable
 from tests.support.users import signed_in
 
@@ -204,3 +219,51 @@ def test_a_panel_follows_an_item_that_the_mirror_holds(lagging, viewer):
     assert panel().status_code == 404
     undo(viewer, viewer.undo_id)
     assert "Dinner" in panel().text
+
+
+def test_what_check_data_has_filed_again_shows(lagging, viewer):
+    key = viewer.key(f"EVENT#{add(viewer, 'Misfiled', 23).id}")
+    lagging.put(lagging.get(key) | {"GSI1PK": "elsewhere"})
+    lagging.catch_up()
+    assert titles(lagging, viewer)[0] == []
+
+    assert [finding.is_repaired for finding in check_data(repair=True)] == [True]
+
+    lagging.catch_up()
+    assert titles(lagging, viewer)[0] == ["Misfiled"]
+
+
+def test_a_feeds_address_is_readable_once_its_old_key_has_gone(lagging, viewer, settings):
+    feed = create_calendar(viewer, name="Club", feed_url="https://example.org/club.ics")
+    query = Query.prefix(viewer.partition.key, "CALENDAR#")
+    read_range(viewer, query)
+
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "another key", [settings.SECRET_KEY]
+    rotate(lagging)
+    settings.SECRET_KEY_FALLBACKS = []
+
+    assert feed.feed_url in [calendars.decode(it).feed_url for it in read_range(viewer, query)]
+
+
+def test_an_index_is_not_trusted_for_long_just_after_a_restore(lagging, viewer):
+    add(viewer, "Restored", 23)
+    with time_machine.travel(viewer.now + timedelta(days=20)) as clock:
+        lagging.put(with_new_epoch(lagging.get(viewer.partition.head_key)))
+        assert titles(lagging, viewer.refreshed())[0] == []
+        lagging.catch_up()
+
+        clock.shift(timedelta(seconds=LIFETIME_SECONDS + 1))
+        assert titles(lagging, viewer.refreshed())[0] == ["Restored"]
+
+
+def test_a_download_does_not_pair_the_mirrors_master_with_later_overrides(lagging, viewer):
+    series = create_event(viewer, title="Swim", start_utc="2027-03-22", rrule="FREQ=DAILY")
+    slot = date(2027, 3, 23)
+    edit_occurrence(viewer, series.id, slot, None, title="Dive")
+    downloading = replace(viewer, known_among=mirror.known_among)
+    master = events.get(downloading, series.id)
+
+    with patch.object(committed, "send"):
+        delete_occurrence(viewer, series.id, slot)
+
+    assert whole_bundle(downloading, master).events == whole_bundle(viewer, master).events

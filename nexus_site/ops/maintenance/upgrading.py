@@ -1,6 +1,6 @@
 """Brings an older table up to this release's format and the current secret key."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 
 from django.conf import settings
@@ -14,6 +14,7 @@ from nexus_site.ops.maintenance.backups.folder import BackupFolder
 from nexus_site.ops.maintenance.errors import MaintenanceError
 from nexus_site.ops.maintenance.formats import migrate, steps_from
 from nexus_site.ops.maintenance.locks import alone_with_the_data
+from nexus_site.reads import catalogue
 from nexus_site.store import ConditionFailed, Item, Key, Query, Table
 from nexus_site.store import format as formats
 
@@ -84,7 +85,16 @@ def rotate(table: Table) -> int:
             unchanged = {name: item.get(name) for name in ("entityType", "version", "GSI4PK")}
             with suppress(ConditionFailed):
                 table.put(renewed, unchanged)
+    if table.indexes_lag:
+        _forget_copies(table, {key.partition for key in keys})
     return len(keys)
+
+
+def _forget_copies(table: Table, partitions: Container[str]) -> None:
+    """The hosts' mirrors hold calendars' secrets, and learn only of changes that are in the log."""
+    for entry in table.query_all(Query(USERS_PARTITION)):
+        if user_partition(entry["userId"]) in partitions:
+            catalogue.forget_user(entry["userId"])
 
 
 def report_of_lost(table: Table) -> Iterator[str]:

@@ -20,6 +20,7 @@ from nexus_site.ops.maintenance.checks import derived, files, timers
 from nexus_site.ops.maintenance.checks.findings import Finding, Suspicion, tried
 from nexus_site.ops.maintenance.checks.survey import Survey
 from nexus_site.ops.maintenance.checks.timers import Timers
+from nexus_site.reads import catalogue
 from nexus_site.store import ABSENT, ConditionFailed, Contended, Item, Query
 
 logger = logging.getLogger(__name__)
@@ -61,7 +62,11 @@ def _check_account(viewer: Viewer, known: Timers, repair: bool) -> Iterator[Find
         yield Finding(viewer.user_id, "item", f"{name} cannot be read")
     if not survey.unreadable:
         yield from _check_counts(survey, revision, repair)
-    yield from filter(None, (tried(viewer, each, repair=repair) for each in suspicions))
+    for finding in filter(None, (tried(viewer, each, repair=repair) for each in suspicions)):
+        if finding.is_repaired and finding.topic == "index" and table().indexes_lag:
+            # The repair is not in the log, from which the hosts' mirrors learn of changes.
+            catalogue.forget_user(viewer.partition.id)
+        yield finding
 
 
 def _suspicions(survey: Survey, known: Timers) -> Iterator[Suspicion]:
