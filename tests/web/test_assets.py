@@ -9,6 +9,8 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 from jinja2 import UndefinedError
+from pygments.lexers import JavascriptLexer
+from pygments.token import Comment, Error, Text
 
 from nexus_site.web.rendering import SPRITE, render_html
 
@@ -93,9 +95,21 @@ def test_our_scripts_are_sent_without_comments_but_with_every_line_of_code_in_it
         lines = [line.strip() for line in path.read_text().splitlines()]
         code = ["" if re.match(r"//|/\*\*|\*[ /]|\*$", line) else line for line in lines]
         assert sent.decode().splitlines() == code, path.name
-        # A regular expression may hold a backtick by itself.
-        ticks = (line.count("`") for line in code if not re.search(r"`.*/gm?\b", line))
-        assert not any(count % 2 for count in ticks), f"A string spans lines: {path.name}"
+        assert tokens_of(sent.decode()) == tokens_of(path.read_text()), path.name
+
+
+def tokens_of(script):
+    """As a lexer of JavaScript reads them, so that a string which spans lines is seen as one."""
+    tokens = list(JavascriptLexer().get_tokens(script))
+    assert Error not in dict(tokens)
+    return [(kind, text) for kind, text in tokens if kind not in Comment and kind not in Text]
+
+
+@pytest.mark.parametrize(
+    "script", ["a(`${b ? `c\n  d` : e}`);", "a('`', `\n//b`);", "/* a\n// b */\nc(); /* d */"]
+)
+def test_the_lexer_notices_what_losing_comments_would_change(script):
+    assert tokens_of(re.sub("(?m)^ *(//.*)?", "", script)) != tokens_of(script)
 
 
 def test_a_picture_and_a_part_of_a_file_are_sent_as_they_are(client):
