@@ -94,6 +94,8 @@ class Event(SpaceMember):
     color: Color | None = None
     status: EventStatus = EventStatus.CONFIRMED
     is_transparent: bool = False
+    # Most all-day events are labels on a day, so one takes up its time only if it says so.
+    is_busy_all_day: bool = False
     tags: Tags = frozenset()
     reminder_minutes: AlarmMinutes = frozenset()
 
@@ -186,6 +188,9 @@ class Event(SpaceMember):
         for field, names in OUTDATED_BY.items():
             if getattr(edited, field) != getattr(self, field):
                 lines = without(lines, *names)
+        if edited.is_all_day and not self.is_all_day and not edited.is_transparent:
+            # On an all-day event, a kept TRANSP:OPAQUE would claim the whole day.
+            lines = without(lines, "TRANSP")
         # On a single event at an instant, a fixed alarm is read as so many minutes before it.
         if is_instant(self.start_utc) and not self.is_recurring:
             return without_fixed_alarms(lines, is_instant) if edited.is_recurring else lines
@@ -214,6 +219,11 @@ class Event(SpaceMember):
     @property
     def is_all_day(self) -> bool:
         return is_day(self.start_utc)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def is_busy(self) -> bool:
+        return not self.is_transparent and (self.is_busy_all_day or not self.is_all_day)
 
     @property
     def is_override(self) -> bool:
@@ -318,6 +328,11 @@ class Event(SpaceMember):
             created_at=epoch,
             updated_at=epoch,
         )
+
+
+def busy_fields(is_busy: bool) -> dict[str, bool]:
+    """The fields that make an event busy or free, whether or not it lasts all day."""
+    return {"is_transparent": not is_busy, "is_busy_all_day": is_busy}
 
 
 def override_id(master_id: str, recurrence_id: Moment) -> str:

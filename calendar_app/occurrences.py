@@ -46,7 +46,7 @@ class EventRow(TimelineRow):
     __slots__ = (
         *("id", "version", "calendar_id", "title", "location", "color", "status", "tags"),
         *("is_transparent", "start_utc", "end_utc", "is_master", "master_id", "recurrence_id"),
-        *("is_attached", "_repeats", "_whole"),
+        *("is_attached", "is_busy_all_day", "_repeats", "_whole"),
     )
 
     def __init__(self, item: Item) -> None:
@@ -61,6 +61,7 @@ class EventRow(TimelineRow):
         self.status: str = item["status"]
         self.tags: frozenset[str] = frozenset(item["tags"])
         self.is_transparent: bool = item["isTransparent"]
+        self.is_busy_all_day: bool = item["isBusyAllDay"]
         self.start_utc = stored_moment(item["startUtc"])
         self.end_utc = stored_moment(item["endUtc"])
         self.is_master: bool = item["entityType"] == "MASTER"

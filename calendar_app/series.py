@@ -22,6 +22,7 @@ DETAILS = (
     "color",
     "status",
     "is_transparent",
+    "is_busy_all_day",
     "is_private",
     "tags",
     "reminder_minutes",

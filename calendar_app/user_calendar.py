@@ -13,6 +13,8 @@ class Calendar(Entity):
     name: Title
     color: Color = Color.BLUE
     is_visible: bool = True
+    # Whether its busy events take up time. In format 1, hiding a calendar freed its time.
+    blocks_time: bool = Field(default_factory=lambda given: given.get("is_visible", True))
     # The name that it has in the files it is imported from, which outlasts renaming it here.
     imported_as: str = ""
     alarms_muted: bool = False

@@ -33,7 +33,7 @@ def create_calendar(work: Work, /, **fields: Any) -> Calendar:
     if len(used) >= MAX_CALENDARS:
         raise InvalidInput(f"You can have {MAX_CALENDARS} calendars at most.")
     defaults = {"color": min(_COLORS, key=used.count), "alarms_muted": "feed_url" in fields}
-    return work.save(Calendar.checked(**defaults | fields))
+    return work.save(Calendar.checked(**{"blocks_time": True} | defaults | fields))
 
 
 @use_case

@@ -29,6 +29,7 @@ class CalendarBody(Body):
     name: str = ""
     color: Color = Color.BLUE
     is_visible: bool = True
+    blocks_time: bool = True
     alarms_muted: bool = False
 
 

@@ -10,7 +10,7 @@ from calendar_app.actions import events as actions
 from calendar_app.actions.lookup import locate
 from calendar_app.actions.scopes import EditScope, delete_in_scope, edit_in_scope
 from calendar_app.actions.whole_series import existing_event
-from calendar_app.event import Event, EventStatus
+from calendar_app.event import Event, EventStatus, busy_fields
 from calendar_app.kinds.timeline import in_calendars
 from calendar_app.occurrences import EventRow
 from calendar_app.repositories import calendars, events
@@ -40,6 +40,7 @@ class EventBody(Body):
     color: Color | None = None
     status: EventStatus = EventStatus.CONFIRMED
     is_transparent: bool = False
+    is_busy: bool | None = Field(None, description="By default, unless it lasts all day.")
     is_private: bool = False
     tags: tuple[str, ...] = ()
     reminder_minutes: tuple[int, ...] = ()
@@ -96,7 +97,7 @@ def list_events(request: ApiRequest, params: Query[EventParams]) -> HttpResponse
 
 @router.post("events", response={201: Event})
 def create_event(request: ApiRequest, body: EventBody) -> HttpResponse:
-    return created(actions.create_event(request.viewer, **body.given))
+    return created(actions.create_event(request.viewer, **_fields(body)))
 
 
 @router.get("events/{event_id}", response=Event)
@@ -144,8 +145,10 @@ def read_occurrence(request: ApiRequest, event_id: str, recurrence_id: str) -> H
 def edit_occurrence(
     request: ApiRequest, event_id: str, recurrence_id: str, body: EventBody
 ) -> HttpResponse:
-    occurrence = event_id, _moment(recurrence_id), expected_version(request)
-    return whole(actions.edit_occurrence(request.viewer, *occurrence, **body.given))
+    occurrence = request.viewer, event_id, _moment(recurrence_id)
+    current = actions.occurrence_of(*occurrence) if body.is_busy is not None else None
+    changes = _fields(body, current)
+    return whole(actions.edit_occurrence(*occurrence, expected_version(request), **changes))
 
 
 @router.delete(_INSTANCE, response={204: None})
@@ -179,9 +182,17 @@ def delete_following(
     return no_content()
 
 
+def _fields(body: EventBody, current: Event | None = None) -> dict[str, Any]:
+    """A client that sends a whole event back may have changed `isTransparent` and not `isBusy`."""
+    fields = body.given
+    is_busy = fields.pop("is_busy", None)
+    is_echo = current and "is_transparent" in fields and is_busy == current.is_busy
+    return fields if is_busy is None or is_echo else fields | busy_fields(is_busy)
+
+
 def _without_stored_rule(body: EventBody, master: Event) -> dict[str, Any]:
     """A client that sends back the rule that it read means no change, whatever is in scope."""
-    changes = body.given
+    changes = _fields(body, master)
     if "rrule" in changes and master.changed(rrule=changes["rrule"]).rule == master.rule:
         del changes["rrule"]
     return changes

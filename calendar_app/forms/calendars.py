@@ -24,6 +24,12 @@ class CalendarForm(Form):
 
 class EditCalendarForm(CalendarForm, EditForm):
     color = ColorField()
+    blocks_time = forms.BooleanField(
+        label="Blocks time",
+        required=False,
+        widget=Switch(),
+        help_text="Tasks are planned around its events, whether or not it is shown.",
+    )
     alarms_muted = forms.BooleanField(label="Mute its alarms", required=False, widget=Switch())
 
 

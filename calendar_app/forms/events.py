@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from calendar_app.actions.scopes import EditScope, RepeatInScope
-from calendar_app.event import Event, EventStatus, same_form
+from calendar_app.event import Event, EventStatus, busy_fields, same_form
 from calendar_app.forms.alarms import AlarmsField
 from calendar_app.timing import MORNING
 from calendar_app.user_calendar import Calendar
@@ -55,6 +55,9 @@ class EventForm(Form):
 
     title = forms.CharField(required=False, widget=TitleInput())
     is_all_day = forms.BooleanField(label="All day", required=False, widget=Switch())
+    is_busy_all_day = forms.BooleanField(
+        label="Busy all day", required=False, widget=Switch(), help_text="No task is planned on it."
+    )
     start_date = DayField(label="Starts")
     start_time = forms.TimeField(label="Start time", required=False, widget=TimeInput())
     end_date = DayField(label="Ends")
@@ -115,7 +118,7 @@ class EventForm(Form):
 
     @property
     def event_fields(self) -> dict[str, Any]:
-        return _without_times(self.cleaned_data) | event_times(self.cleaned_data)
+        return self._with_busy(_without_times(self.cleaned_data)) | event_times(self.cleaned_data)
 
     @property
     def shows_zones(self) -> bool:
@@ -134,6 +137,13 @@ class EventForm(Form):
         ran_until_midnight = not self.initial["is_all_day"] and data.get("end_time") == time.min
         if ran_until_midnight and first and last and first < last:
             data["end_date"] = last - DAY
+
+    def _with_busy(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """On an all-day event, the switch stands in for “Show me as”."""
+        is_busy = fields.get("is_busy_all_day")
+        if is_busy is None or is_busy == bool(self.initial.get("is_busy_all_day")):
+            return fields
+        return fields | busy_fields(is_busy) if self.cleaned_data["is_all_day"] else fields
 
     def _has_errors(self, *names: str) -> bool:
         return any(name in self.errors for name in names)
@@ -154,6 +164,7 @@ class EditEventForm(EventForm, EditForm):
     ) -> None:
         """`series` gives the rule and the calendar. Without it, only one occurrence changes."""
         initial = dict(event) | stored_times(event, viewer.preferences)
+        initial["is_busy_all_day"] = event.is_busy_all_day and event.is_busy
         is_private = event.is_private or is_series_private
         initial["is_private"] = in_scope.is_private if in_scope else is_private
         initial["rrule"] = in_scope.rrule if in_scope else series and series.rrule
@@ -173,7 +184,7 @@ class EditEventForm(EventForm, EditForm):
     @property
     def event_fields(self) -> dict[str, Any]:
         """A time that was left alone keeps its seconds and its side of a clock change."""
-        changes = self.changes
+        changes = self._with_busy(self.changes)
         if TIME_FIELDS.isdisjoint(changes):
             return changes
         times = event_times(self.cleaned_data)

@@ -13,7 +13,7 @@ from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.ical.file_zones import FileZones, NamedZone
-from nexus_site.lib.moments import Moment, wall_clock
+from nexus_site.lib.moments import Moment, is_day, wall_clock
 
 
 class ParsedEvent(NamedTuple):
@@ -33,6 +33,7 @@ def read_event(
     lines = [plain_text(line) for line in source.left_over().inner_lines()]
     kept = _lines_that_fit(lines, source, fields.get("description", ""))
     fields |= {
+        "is_busy_all_day": is_day(fields["start_utc"]) and _is_opaque(component),
         "calendar_id": calendar_id,
         "uid": uid,
         "sequence": read_sequence(component),
@@ -56,6 +57,11 @@ def recurrence_id_in(master: Event, moment: Moment) -> Moment:
         if schedule.includes(that_day) and not schedule.includes(original):
             return that_day
     return original
+
+
+def _is_opaque(component: Component) -> bool:
+    line = component.first("TRANSP")
+    return line is not None and line.token == "OPAQUE"
 
 
 def _time_fields(source: EventParser, master: Event | None) -> dict[str, Any]:

@@ -26,11 +26,20 @@ def write_event(event: Event, zones: ZonesInUse, master: Event | None = None) ->
         if value or as_kept:
             own = kept.every(facet.name) if as_kept else []
             lines += facet.lines(value, own, _parameters(event, facet.name))
+    if event.is_busy_all_day and event.is_all_day and event.is_busy:
+        lines = _as_opaque(lines)
     times = [*_span_lines(event, zones), *_series_lines(event, zones, master or event)]
     lines += (_with_kept_parameters(line, event) for line in times) if event.ical_params else times
     lines += stamp_lines(event, kept)
     lines += (line for line in kept.properties if not _is_replaced(line, event, kept))
     return Component("VEVENT", lines, list(with_current_alarms(kept.children, event)))
+
+
+def _as_opaque(lines: list[Property]) -> list[Property]:
+    """OPAQUE is the default, but a reader takes an all-day event for busy only if it says so."""
+    if any(line.name == "TRANSP" and line.token == "OPAQUE" for line in lines):
+        return lines
+    return [*(line for line in lines if line.name != "TRANSP"), Property("TRANSP", "OPAQUE")]
 
 
 def _span_lines(event: Event, zones: ZonesInUse) -> Iterator[Property]:

@@ -17,7 +17,7 @@ from calendar_app.actions.lookup import Located, locate
 from calendar_app.actions.trash import Removal, restore_removal
 from calendar_app.alarms.notifications import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
-from calendar_app.event import Event
+from calendar_app.event import Event, busy_fields
 from calendar_app.kinds.samples import save_sample_events
 from calendar_app.kinds.search import is_within, searchable_event, starts_to_show
 from calendar_app.kinds.timeline import EventTimeline, event_url
@@ -215,8 +215,8 @@ def _detail_words(viewer: Viewer, before: Event, after: Event) -> Iterator[Phras
     yield from text_words("Alarms", before.reminder_minutes, after.reminder_minutes)
     if before.status is not after.status:
         yield say("Marked as {}", after.status.lower())
-    if before.is_transparent != after.is_transparent:
-        yield say("Shown as {}", "free" if after.is_transparent else "busy")
+    if any(getattr(before, name) != getattr(after, name) for name in busy_fields(True)):
+        yield say("Shown as {}", "busy" if after.is_busy else "free")
     if before.is_private != after.is_private:
         yield say("Made private" if after.is_private else "No longer private")
     if before.calendar_id != after.calendar_id:

@@ -31,6 +31,10 @@ class EventTimeline(Timeline[EventRow]):
         visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
         return in_calendars(entities, visible)
 
+    def taking_time(self, viewer: Viewer, entities: Sequence[EventRow]) -> Sequence[EventRow]:
+        blocking = {each.id for each in calendars.short_list(viewer) if each.blocks_time}
+        return in_calendars(entities, blocking)
+
     def entries(
         self, viewer: Viewer, entities: Sequence[EventRow], window: Window
     ) -> Iterable[Entry]:
@@ -67,7 +71,8 @@ def event_url(event_id: str, recurrence_id: str | None = None) -> str:
 
 
 def _takes_up_time(event: Event | EventRow) -> bool:
-    return not (event.is_transparent or event.status == _CANCELLED or is_day(event.start_utc))
+    is_free = event.is_transparent or event.status == _CANCELLED
+    return not is_free and (event.is_busy_all_day or not is_day(event.start_utc))
 
 
 def _repeat(master: Event, repeats: Repeats, calendar: Calendar, window: Window) -> Repeat:
@@ -101,6 +106,6 @@ def _entry(
     entry.location, entry.tags, entry.calendar_id = event.location, event.tags, series.calendar_id
     entry.is_repeating, entry.move_version = series.is_master, series.version
     entry.is_cancelled, entry.is_tentative = event.status == _CANCELLED, event.status == _TENTATIVE
-    entry.is_hidden, entry.is_busy = not is_visible, is_visible and _takes_up_time(event)
+    entry.is_hidden, entry.is_busy = not is_visible, calendar.blocks_time and _takes_up_time(event)
     entry.move_url = "" if calendar.is_read_only else f"{url}move/{query}"
     return entry

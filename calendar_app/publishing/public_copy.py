@@ -19,6 +19,7 @@ _WHEN = (
     "updated_at",
     "status",
     "is_transparent",
+    "is_busy_all_day",
     "start_utc",
     "end_utc",
     "start_tzid",

@@ -56,6 +56,8 @@ class PreferencesBody(Body):
     second_tzid: str | None = _DEFAULTS.second_tzid
     archive_after_days: int | None = _DEFAULTS.archive_after_days
     working_hours: WorkingHours = _DEFAULTS.working_hours
+    buffer_minutes: int = _DEFAULTS.buffer_minutes
+    daily_cap_minutes: int | None = _DEFAULTS.daily_cap_minutes
 
 
 @router.get("bootstrap", response=Bootstrap)

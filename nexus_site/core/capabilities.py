@@ -213,6 +213,10 @@ class Timeline(Generic[S]):
         """Without those that the user has hidden, such as the events of an unticked calendar."""
         return entities
 
+    def taking_time(self, viewer: Viewer, entities: Sequence[S]) -> Sequence[S]:
+        """Without those whose time stays free, whether or not they are shown."""
+        return entities
+
     def entries(self, viewer: Viewer, entities: Sequence[S], window: Window) -> Iterable[Entry]:
         """What happens once in the window."""
         return ()

@@ -82,6 +82,10 @@ class Preferences(Value):
     # How long a task stays in Completed. None is for ever.
     archive_after_days: int | None = Field(default=7, ge=1, le=3650)
     working_hours: WorkingHours = NINE_TO_FIVE
+    # What a plan leaves free before and after each meeting.
+    buffer_minutes: int = Field(default=0, ge=0, le=120)
+    # The most time in blocks that a plan puts on one day. None is no limit.
+    daily_cap_minutes: int | None = Field(default=None, ge=15, le=MINUTES_A_DAY)
 
     @field_validator("visible_until_hour")
     @classmethod

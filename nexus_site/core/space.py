@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from nexus_site.core.entity import Value
 from nexus_site.core.linkable import Linkable, digest_of
+from nexus_site.core.preferences import WorkingHours
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color, MarkdownText, Title, one_line
 from nexus_site.lib.icons import Icon
@@ -46,6 +47,8 @@ class Space(Linkable):
     color: Color = Color.GREEN
     description: MarkdownText = ""
     facts: Annotated[tuple[Fact, ...], AfterValidator(_within_limit)] = ()
+    # When its tasks are planned. With none, they take the working hours.
+    hours: WorkingHours = ()
 
     @property
     def summary(self) -> str:

@@ -26,9 +26,13 @@ def agenda_of(
     window: Window,
     *,
     with_hidden: bool = False,
+    only_bookings: bool = False,
     most_frequent: int | None = None,
 ) -> Agenda:
-    """What falls in the window, of what the timeline found near it."""
+    """What falls in the window, of what the timeline found near it.
+
+    `only_bookings` gives what can take up time, whether or not it is shown.
+    """
     by_type: defaultdict[str, list[EntrySource]] = defaultdict(list)
     for row in rows:
         by_type[row.TYPE].append(row)
@@ -38,7 +42,10 @@ def agenda_of(
         if (timeline := kind_named(type_name).timeline) is None:
             continue
         # Before expanding, so that what is hidden costs no time and counts towards no limit.
-        wanted = of_kind if with_hidden else timeline.switched_on(viewer, of_kind)
+        if only_bookings:
+            wanted = timeline.taking_time(viewer, of_kind) if timeline.books_time else []
+        else:
+            wanted = of_kind if with_hidden else timeline.switched_on(viewer, of_kind)
         singles += timeline.entries(viewer, wanted, window)
         repeats += timeline.repeats(viewer, wanted, window)
     entries, left_out = view_limit.within_limit(singles, repeats, window, most_frequent)
@@ -52,20 +59,14 @@ def agenda_of(
 def entries_in(viewer: Viewer, window: Window, *, only_bookings: bool = False) -> list[Entry]:
     """For working out free time, so it refuses where a view would leave out something busy."""
     near = rows_near(viewer, window)
-    wanted = (each for each in near if not only_bookings or books_time(each))
-    entries, left_out = agenda_of(viewer, wanted, window)
+    entries, left_out = agenda_of(viewer, near, window, only_bookings=only_bookings)
     if left_out.busy:
         raise InvalidInput(
             f"These days hold more than {view_limit.MAX_ENTRIES:,} occurrences, or they take too "
             f"long to work out. Change how “{left_out.busy.title or 'an untitled event'}” repeats, "
-            "or hide its calendar."
+            "or stop its calendar from blocking time."
         )
     return entries
-
-
-def books_time(row: EntrySource) -> bool:
-    timeline = kind_named(row.TYPE).timeline
-    return timeline is not None and timeline.books_time
 
 
 def by_day(entries: Iterable[Entry], window: Window) -> dict[date, list[Entry]]:

@@ -23,6 +23,7 @@ class BlockBody(Body):
     start_utc: Instant | None = None
     end_utc: Instant | None = None
     is_done: StrictBool = False
+    is_pinned: StrictBool = True
 
 
 class BlockParams(PageParams):

@@ -29,6 +29,8 @@ class TimeBlock(Entity):
     start_utc: Instant
     end_utc: Instant
     is_done: bool = False
+    # No plan moves it. Only the blocks that a plan makes begin unpinned.
+    is_pinned: bool = True
 
     @field_validator("end_utc")
     @classmethod
@@ -37,6 +39,10 @@ class TimeBlock(Entity):
         if start and not _MINUTE <= end - start <= DAY:
             raise ValueError("A time block must end between a minute and 24 hours after it starts.")
         return end
+
+    @property
+    def span(self) -> tuple[datetime, datetime]:
+        return self.start_utc, self.end_utc
 
     @property
     def minutes(self) -> int:

@@ -101,6 +101,8 @@ class Task(SpaceMember):
     snoozed_until: Annotated[date, AfterValidator(normalised)] | None = None
     # Put aside with no end: off the board, Today, the calendar and the planner.
     is_someday: bool = False
+    # A day of the week from which plans take it, whenever it is due.
+    chosen_week: Annotated[date, AfterValidator(normalised)] | None = None
     rrule: RuleText = None
     repeats_from_completion: bool = False
     # The time that its rule named, if the clocks skipped it. Later repeats return to this time.

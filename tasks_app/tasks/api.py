@@ -36,6 +36,7 @@ class TaskBody(Body):
     labels: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = Field(default=(), description="Ids of the tasks it waits for.")
     snoozed_until: date | None = None
+    chosen_week: date | None = Field(default=None, description="A day of the week to plan it in.")
     is_someday: StrictBool = Field(default=False, description="A new date or starting ends it.")
     rrule: str | None = None
     repeats_from_completion: StrictBool = False

@@ -207,6 +207,9 @@ def task_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
     yield from _hierarchy_words(viewer, before, after)
     if before.is_someday != after.is_someday and after.status.is_open:
         yield say("Put aside for Someday" if after.is_someday else "Taken out of Someday")
+    if before.chosen_week != after.chosen_week:
+        week = after.chosen_week and formats.full_day(after.chosen_week, viewer)
+        yield say("Chosen for the week of {}", week) if week else say("No longer chosen for a week")
     if before.snoozed_until != after.snoozed_until:
         until = when(after.snoozed_until)
         yield say("Snoozed until {}", until) if until else say("Snooze ended")

@@ -75,6 +75,7 @@ def reopened_copy(viewer: Viewer, task: Task, **changes: Any) -> Task:
         slot=None,
         next_task_id=None,
         snoozed_until=None,
+        chosen_week=None,
         version=0,
         created_at=viewer.now,
         status=Status.BACKLOG,

@@ -13,7 +13,7 @@ from nexus_site.features.quick_add.actions import understand
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve, wall_clock
 from nexus_site.lib.recurrence import Rule, Schedule, describe
-from nexus_site.reads.agenda import agenda_of, books_time
+from nexus_site.reads.agenda import agenda_of
 from nexus_site.reads.spaces import spaces
 from nexus_site.reads.timeline import rows_near
 from nexus_site.web import formats
@@ -102,11 +102,12 @@ def _overlapping(viewer: Viewer, start: Moment, end: Moment) -> list[str]:
     first = local_date(start, zone)
     days = min((local_date(end, zone) - first).days + 1, _MOST_DAYS_CHECKED)
     window = Window(first, days, zone)
-    bookings = filter(books_time, rows_near(viewer, window))
+    bookings = agenda_of(viewer, rows_near(viewer, window), window, only_bookings=True)
+    start, end = resolve(start, zone), resolve(end, zone)
     return [
         entry.title
-        for entry in agenda_of(viewer, bookings, window).entries
-        if entry.is_busy and entry.start < resolve(end, zone) and entry.end > start
+        for entry in bookings.entries
+        if entry.is_busy and resolve(entry.start, zone) < end and resolve(entry.end, zone) > start
     ]
 
 

@@ -7,6 +7,7 @@ from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, expected_version
 from nexus_site.api.responses import PageOf, done_or_accepted, listed
 from nexus_site.core.linkable import AskedLink
+from nexus_site.core.preferences import WorkingHours
 from nexus_site.core.space import Fact, Space
 from nexus_site.features.containers.api import FateParams
 from nexus_site.features.spaces import actions
@@ -24,6 +25,7 @@ class SpaceBody(Body):
     color: Color = Color.GREEN
     description: str = ""
     facts: tuple[Fact, ...] = ()
+    hours: WorkingHours = ()
     links: tuple[AskedLink, ...] = ()
 
 

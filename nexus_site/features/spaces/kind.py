@@ -33,6 +33,7 @@ def _check_removable(viewer: Viewer, entity: Space, undone_ids: Set[str]) -> Non
 def _history_words(viewer: Viewer, before: Space, after: Space) -> Iterator[Phrase]:
     yield from title_words(before.title, after.title)
     yield from text_words("Description", before.description, after.description)
+    yield from text_words("Hours", before.hours, after.hours)
     yield from text_words("Icon", before.icon, after.icon)
     yield from value_words("Colour", before.color, after.color)
     old, new = ({(f.category, f.label): f.value for f in s.facts} for s in (before, after))

@@ -108,7 +108,7 @@ def rows_of_day(viewer: Viewer, lines: Iterable[DayLine], day: date) -> list[Tod
         if not (row.line.is_deadline and row.entry.is_all_day and row.entry.url in planned)
     ]
     rows.sort(key=lambda row: (row.place, row.start, row.line.priority, row.entry.title))
-    _mark_overlaps(row for row in rows if row.entry.is_busy)
+    _mark_overlaps(row for row in rows if row.entry.is_busy and not row.entry.is_all_day)
     return rows
 
 

@@ -56,11 +56,14 @@ def day_summary(viewer: Viewer, day: date, rows: Sequence[TodayRow]) -> DaySumma
     bars = _in_lanes(
         BusyBar(row, _minute(viewer, day, row.start), _minute(viewer, day, row.end))
         for row in rows
-        if row.entry.is_busy or (row.entry.is_done and row.place == 1 and row.end > row.start)
+        if row.place == 1 and (row.entry.is_busy or (row.entry.is_done and row.end > row.start))
     )
     start = min([_USUAL_START, *(bar.start for bar in bars)]) // _STEP * _STEP
     end = ceil(max([_USUAL_END, *(bar.end for bar in bars)]) / _STEP) * _STEP
     now = _minute(viewer, day, viewer.now)
+    free_from = now if day == viewer.today else 0
+    if any(row.entry.is_busy and row.entry.is_all_day for row in rows):
+        free_from = MINUTES_A_DAY
     return DaySummary(
         start=start,
         end=end,
@@ -68,13 +71,13 @@ def day_summary(viewer: Viewer, day: date, rows: Sequence[TodayRow]) -> DaySumma
         labels=[_label(viewer, minute) for minute in range(start, end + 1, (end - start) // 4)],
         now=now if day == viewer.today and start <= now <= end else None,
         planned_minutes=sum(bar.end - bar.start for bar in bars if bar.row.entry.tick_url),
-        free_minutes=_free_minutes(viewer, day, bars, now if day == viewer.today else 0),
+        free_minutes=_free_minutes(viewer, day, bars, free_from),
     )
 
 
 def up_next(viewer: Viewer, rows: Sequence[TodayRow]) -> UpNext | None:
     """The next event or time block to start, or else the one that is going on."""
-    waiting = [row for row in rows if row.entry.is_busy and not row.has_ended]
+    waiting = [row for row in rows if row.entry.is_busy and row.place == 1 and not row.has_ended]
     for row in waiting:
         if row.start > viewer.now:
             wait = ceil((row.start - viewer.now) / _MINUTE)

@@ -67,9 +67,9 @@ def test_only_busy_events_take_free_time(viewer, api, fields, taken):
     assert free(viewer) == 40 * 60 - taken
 
 
-def test_a_hidden_calendar_takes_no_time(viewer, api):
+def test_a_calendar_that_blocks_no_time_takes_none(viewer, api):
     event = api.ok("POST", "events", MEETING)
-    api.ok("PATCH", f"calendars/{event['calendarId']}", {"isVisible": False})
+    api.ok("PATCH", f"calendars/{event['calendarId']}", {"blocksTime": False})
     assert free(viewer) == 40 * 60
 
 
