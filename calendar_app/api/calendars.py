@@ -67,7 +67,11 @@ def delete_calendar(request: ApiRequest, calendar_id: str) -> HttpResponse:
     return no_content()
 
 
-@router.get("calendars/{calendar_id}/export.ics", openapi_extra={"responses": {200: _FILE}})
+@router.get(
+    "calendars/{calendar_id}/export.ics",
+    openapi_extra={"responses": {200: _FILE}},
+    operation_id="calendar_app_ical_api_export_calendar",
+)
 def export_calendar(request: ApiRequest, calendar_id: str) -> StreamingHttpResponse:
     """Download a calendar, with everything that its events were imported with."""
     return export_response(request.viewer, calendar_id)

@@ -205,7 +205,11 @@ def _moment(recurrence_id: str, field: str = "recurrence_id") -> Moment:
         raise InvalidInput(str(error), field) from None
 
 
-@router.get("occurrences", response=Occurrences)
+@router.get(
+    "occurrences",
+    response=Occurrences,
+    operation_id="calendar_app_api_occurrences_list_occurrences",
+)
 def list_occurrences(request: ApiRequest, params: Query[OccurrenceParams]) -> HttpResponse:
     """Each uncancelled occurrence that overlaps those local days, by start."""
     viewer, window = request.viewer, params.window(request.viewer.zone)

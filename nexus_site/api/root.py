@@ -11,6 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Router
 from ninja import errors as ninja
 from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
 from ninja.security import HttpBearer
 
 from nexus_site.api.errors import error, error_response
@@ -50,6 +51,10 @@ class BearerAuth(HttpBearer):
 class Api(NinjaAPI):
     def get_root_path(self, path_params: dict[str, Any]) -> str:
         return reverse("api:unknown")
+
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Generated clients name their methods by these, so they stay as they were published."""
+        return super().get_openapi_operation_id(operation).replace("_features_", "_workspace_")
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         return self._schema

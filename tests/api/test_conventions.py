@@ -1,5 +1,7 @@
 """What holds for every endpoint, tried on notes."""
 
+from pathlib import Path
+
 import pytest
 from django.test import Client
 
@@ -118,3 +120,12 @@ def test_the_schema_declares_the_user_id_and_uses_camel_case(table):
     assert {"userId", "includeArchived"} <= {p["name"] for p in listing["parameters"]}
     models = schema["components"]["schemas"].values()
     assert [name for model in models for name in model.get("properties", ()) if "_" in name] == []
+
+
+def test_the_names_in_generated_clients_stay_as_they_were_published(table):
+    """An endpoint that moves to another module keeps its name with `operation_id`."""
+    schema = Client().get("/api/v1/openapi.json").json()
+    names = {each["operationId"] for path in schema["paths"].values() for each in path.values()}
+
+    published = Path(__file__).with_name("published_names.txt").read_text().split()
+    assert set(published) - names - schema["components"]["schemas"].keys() == set()
