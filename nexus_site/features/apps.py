@@ -27,6 +27,7 @@ class FeaturesConfig(AppConfig):
         from nexus_site.reads.spaces import SpacesHook
         from nexus_site.reads.timeline import TimelineHook
         from nexus_site.web.offline import add_copies
+        from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import PanelSection, add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
 
@@ -54,4 +55,5 @@ class FeaturesConfig(AppConfig):
         settings_pages.add(SubnavEntry("Import", "file-up", "import", 50))
         settings_pages.add(SubnavEntry("Export", "download", "export", 55))
         register_importer(ExportImporter())
+        add_to_shell("undo/shell.html")
         add_copies(copies, order=10)

@@ -32,6 +32,8 @@ urlpatterns = [
     path("notifications/", notification_views.list_notifications, name="notifications"),
     path("notifications/seen/", notification_views.see_all, name="see-all-notifications"),
     path("alerts/<slug:notification_id>/", include(alert_patterns)),
+    path("undo/", undo.step_back, name="undo-latest"),
+    path("redo/", undo.step_back, {"is_redo": True}, name="redo-latest"),
     path("undo/<int:undo_id>/", undo.undo_change, name="undo"),
     path("quick-add/", quick_add, name="quick-add"),
     path("history/<slug:type_name>/<slug:entity_id>/", history.whole_history, name="history"),

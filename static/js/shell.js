@@ -5,6 +5,7 @@ import "./polling.js";
 import "./refresh.js";
 import "./signed-out.js";
 import "./ticking.js";
+import "./undo.js";
 import "./offline/keeping.js";
 import "./offline/reading.js";
 import "./offline/queue.js";

@@ -4,6 +4,11 @@ const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDo
 
 const help = document.getElementById("shortcuts");
 
+/** For a key that a script handles: whether it is meant for the page, and not for a field, a menu or a dialog. */
+export const isShortcut = (event) =>
+  !(event.defaultPrevented || event.repeat || event.altKey || event.ctrlKey || event.metaKey) &&
+  !event.target.matches(TYPING) && !document.querySelector("dialog[open], .menu:popover-open");
+
 // Of two elements with one key the later wins, so the panel comes before the page.
 function shortcutsIn(root) {
   const usable = [...root.querySelectorAll("[data-key]")].filter((element) => !element.disabled);

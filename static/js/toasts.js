@@ -5,13 +5,14 @@ export const toasts = document.getElementById("toasts");
 const SHOWN_MS = 8000;
 
 /** Shows a message in place of the last one. `undo` is a URL; `link` is {url, label}. One that `isLasting` is not replaced. */
-export function toast({ message, isError = false, undo, link, isLasting = false }) {
+export function toast({ message, isError = false, undo, undoLabel = "Undo", link, isLasting = false }) {
   const element = document.getElementById("toast-template").content.firstElementChild.cloneNode(true);
   element.classList.toggle("toast--error", isError);
   element.classList.toggle("toast--message", !isLasting);
   element.querySelector(".toast__message").textContent = message;
 
   const [undoButton, anchor] = element.querySelectorAll(".button");
+  undoButton.textContent = undoLabel;
   if (undo) undoButton.addEventListener("click", () => runUndo(element, undo), { once: true });
   else undoButton.remove();
   if (link) Object.assign(anchor, { href: link.url, textContent: link.label });
@@ -31,7 +32,7 @@ async function runUndo(element, url) {
   toasts.addEventListener("htmx:afterRequest", noteStatus);
   await htmx.ajax("POST", url, { source: toasts, swap: "none" }).catch(() => {});
   toasts.removeEventListener("htmx:afterRequest", noteStatus);
-  // The toast was the only way to this undo.
+  // A phone has no other way to this undo.
   if (mayRetry(status)) toast({ message: "Nexus cannot undo that just now.", isError: true, undo: url });
 }
 

@@ -14,6 +14,6 @@ def test_an_undo_whose_answer_was_lost_can_be_sent_again(viewer):
 
     assert "changed since" in undo(outdated)
     for _ in range(2):
-        assert '"Undone"' in undo(viewer.undo_id)
+        assert '"Undone' in undo(viewer.undo_id)
     viewer.refresh()
     assert tasks.get(viewer, task.id).title == "Second"

@@ -63,7 +63,7 @@ def steps_of(viewer: Viewer, undo_id: int, since: int) -> list[Step]:
         for item in change.items:
             if step := steps.get((item.type, item.id)):
                 steps[item.type, item.id] = step.followed_by(change, item, undo_id)
-            elif change.undo_id == undo_id and _can_be_undone(item):
+            elif change.undo_id == undo_id and can_be_undone(item):
                 was_created, fields = item.action is Action.CREATED, frozenset(item.fields)
                 steps[item.type, item.id] = Step(change.revision, was_created, item, fields=fields)
     return [step if is_own else replace(step, is_own=False) for step in steps.values()]
@@ -122,7 +122,7 @@ def holder_ids(entity: Entity) -> set[str]:
     return {each for each in ids if each}
 
 
-def _can_be_undone(item: ChangedItem) -> bool:
+def can_be_undone(item: ChangedItem) -> bool:
     if item.type == TrashEntry.TYPE:
         return item.action is Action.CREATED
     return kind_named(item.type).keeps_history

@@ -1,0 +1,58 @@
+"""Says what an action did, for the toast that takes it back or does it again."""
+
+from django.utils.text import Truncator
+
+from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import kind_named, kind_of
+from nexus_site.core.linkable import Linkable
+from nexus_site.core.targets import references_of
+from nexus_site.core.trash_entry import TrashEntry
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.trash.undo_steps import Step, steps_of, with_earlier_values
+
+_TITLE_LENGTH = 60
+
+
+def action_in_words(viewer: Viewer, undo_id: int, *, is_undo: bool = False) -> str:
+    """Such as `deleted “Plan”`. With `is_undo`, it is the action which that change took back."""
+    steps = [s for s in steps_of(viewer, undo_id, undo_id) if s.last.type != TrashEntry.TYPE]
+    if not steps:
+        return "a change"
+    main = min(steps, key=_prominence)
+    kind = kind_named(main.last.type)
+    alike = [s for s in steps if (s.last.type, _verb(s)) == (kind.type, _verb(main))]
+    verb = _verb(main, is_undo)
+    if len(alike) > 1 and not kind.series:
+        return f"{verb} {len(alike):,} {kind.plural.lower()}"
+    earlier = next((entity for _, entity in with_earlier_values(viewer, [main])), None)
+    current: Entity | None = kind.repository.find(viewer, main.last.id)
+    title = _title(viewer, current or earlier)
+    name = f"“{Truncator(title).chars(_TITLE_LENGTH)}”" if title else f"one {kind.label.lower()}"
+    # After a later change, the difference would not be this action's alone.
+    if verb == "changed" and earlier and current and not main.later:
+        before, after = (current, earlier) if is_undo else (earlier, current)
+        if phrase := str(next(iter(kind.history.words(viewer, before, after)), "")):
+            return f"{name}, {phrase[0].lower()}{Truncator(phrase[1:]).chars(2 * _TITLE_LENGTH)}"
+    return f"{verb} {name}"
+
+
+def _prominence(step: Step) -> tuple[bool, bool, bool]:
+    """The least is what the user acted on, and the rest followed from it."""
+    kind = kind_named(step.last.type)
+    return not kind.container, not issubclass(kind.model, Linkable), _verb(step) != "changed"
+
+
+def _verb(step: Step, is_undo: bool = False) -> str:
+    if step.was_created == step.is_deleted:
+        return "changed"
+    return "added" if step.was_created != is_undo else "deleted"
+
+
+def _title(viewer: Viewer, entity: Entity | None) -> str:
+    if entity is None:
+        return ""
+    own = getattr(entity, "title", "") or getattr(entity, "name", "")
+    if own or not kind_of(entity).pill:
+        return str(own)
+    reference = references_of(viewer, [entity]).get(entity.id)
+    return reference.title if reference else ""

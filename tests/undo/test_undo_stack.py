@@ -1,0 +1,115 @@
+"""Z and Shift+Z."""
+
+import json
+from datetime import timedelta
+
+import pytest
+import time_machine
+
+from nexus_site.core.use_case import use_case
+from notes_app.actions import create_note
+from notes_app.repository import notes
+from tasks_app.repositories.tasks import tasks
+from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_task
+from tests.support.users import signed_in
+
+
+@pytest.fixture
+def press(viewer):
+    """Like a tab, it remembers what it was told to pass over."""
+    client, passed = signed_in(viewer), []
+
+    def press(path="/undo/"):
+        data = {"passed": " ".join(map(str, passed))}
+        told = json.loads(client.post(path, data, headers={"HX-Request": "true"})["HX-Trigger"])
+        passed.extend(told.get("nexus:undo-passed", {"ids": []})["ids"])
+        viewer.refresh()
+        press.toast = told["nexus:toast"]
+        return press.toast["message"]
+
+    return press
+
+
+def state(viewer):
+    return sorted((task.title, task.priority) for task in tasks.every(viewer))
+
+
+def test_it_walks_all_the_way_back_and_forth_twice(viewer, press):
+    states = [state(viewer)]
+    task = create_task(viewer, title="Rent")
+    states.append(state(viewer))
+    edit_task(viewer, task.id, priority=1)
+    states.append(state(viewer))
+    delete_task(viewer, task.id)
+    states.append(state(viewer))
+    words = ["added “Rent”", "“Rent”, priority raised from P3 to P1", "deleted “Rent”"]
+
+    for _ in range(2):
+        for step in (2, 1, 0):
+            assert press() == f"Undone: {words[step]}"
+            assert state(viewer) == states[step]
+        assert press() == "Nothing to undo"
+        for step in (0, 1, 2):
+            assert press("/redo/") == f"Redone: {words[step]}"
+            assert state(viewer) == states[step + 1]
+        assert press("/redo/") == "Nothing to redo"
+
+
+def test_a_new_action_leaves_nothing_to_redo(viewer, press):
+    create_task(viewer, title="One")
+    press()
+    create_task(viewer, title="Two")
+
+    assert press("/redo/") == "Nothing to redo"
+
+
+def test_the_toast_offers_the_way_back_and_shares_the_stack(viewer, press):
+    ids = [create_task(viewer, title=title).id for title in "ab"]
+    change_many(viewer, ids, priority=1)
+
+    assert press(f"/undo/{viewer.undo_id}/") == "Undone: changed 2 tasks"
+    assert press.toast["undoLabel"] == "Redo"
+    assert press(press.toast["undo"]) == "Redone: changed 2 tasks"
+    assert [press(), press()] == ["Undone: changed 2 tasks", "Undone: added “b”"]
+
+
+@pytest.mark.parametrize("channel", ["api", "caldav", "worker"])
+def test_only_what_was_done_in_the_browser_is_taken_back(viewer, press, channel):
+    create_task(viewer, title="By hand")
+    create_task(type(viewer).load(viewer.user_id, channel), title="Synced")
+
+    assert [press(), press()] == ["Undone: added “By hand”", "Nothing to undo"]
+    assert state(viewer) == [("Synced", 3)]
+
+
+def test_what_cannot_be_undone_says_why_and_is_then_passed(viewer, api, press):
+    create_task(viewer, title="Earlier")
+    task = create_task(viewer, title="Later")
+    api.ok("PATCH", f"tasks/{task.id}", {"priority": 1})
+
+    assert press() == (
+        "Cannot undo: added “Later”. It has been changed since. Press Z again to go past it."
+    )
+    assert press() == "Undone: added “Earlier”"
+    assert state(viewer) == [("Later", 1)]
+
+
+def test_a_run_of_autosaves_is_one_step(viewer, press):
+    note = create_note(viewer, title="Plan", body="Before")
+    create_task(viewer, title="Rent")
+    for body in ("A", "Af", "After"):
+        typed = notes.get(viewer, note.id).changed(body=body)
+        use_case(lambda work, typed=typed: work.save(typed, is_autosave=True))(viewer)
+
+    press()
+    assert notes.get(viewer, note.id).body == "Before"
+    assert press() == "Undone: added “Rent”"
+    press("/redo/"), press("/redo/")
+    assert notes.get(viewer, note.id).body == "After"
+
+
+def test_it_reaches_back_one_day(viewer, press):
+    create_task(viewer, title="Old")
+
+    with time_machine.travel(viewer.now + timedelta(hours=25)):
+        assert press() == "Nothing to undo"
