@@ -33,6 +33,7 @@ def _tasks(viewer: Viewer, space: Space) -> Mapping[str, Any]:
         task
         for status in (Status.IN_PROGRESS, Status.BACKLOG)
         for task in tasks.in_status(viewer, status)
+        if not task.is_someday
         if (task.project_id in of_space if task.project_id else task.space_id == space.id)
     ]
     zone = viewer.zone

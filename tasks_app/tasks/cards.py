@@ -15,7 +15,7 @@ from nexus_site.web import formats
 from nexus_site.web.rendering import render_html
 from nexus_site.web.reversing import item_url
 from tasks_app.models.project import Project
-from tasks_app.models.task import Task
+from tasks_app.models.task import Priority, Task
 
 # Without red, which means overdue.
 _LABEL_COLORS = (
@@ -84,13 +84,30 @@ class Card:
         return move_url(self.task)
 
     @property
+    def priority_mark(self) -> str:
+        """The usual priority goes without saying."""
+        return "" if self.task.priority is Priority.NORMAL else self.task.priority.code
+
+    @property
     def labels(self) -> list[tuple[str, Color]]:
         return [(name, label_color(name)) for name in sorted(self.task.labels, key=str.casefold)]
 
     @property
     def has_marks(self) -> bool:
+        task = self.task
+        is_put_away = self.snoozed_until or task.is_someday
+        return bool(task.checklist.total or task.rrule or is_put_away or self.project)
+
+    @property
+    def has_facts(self) -> bool:
+        """With none, the card is its title alone."""
+        task = self.task
         return bool(
-            self.task.checklist.total or self.task.rrule or self.snoozed_until or self.project
+            self.priority_mark
+            or self.timing
+            or task.labels
+            or task.effort_minutes
+            or self.has_marks
         )
 
 

@@ -22,12 +22,15 @@ from tasks_app.tasks.actions import edit_task
 
 
 @use_case
-def postpone(work: Work, task_id: str, *, to_next_week: bool = False) -> Task:
+def postpone(
+    work: Work, task_id: str, *, to_next_week: bool = False, today: date | None = None
+) -> Task:
     """To the day after its date, or the start of the week after. A past date counts as today."""
     task = tasks.get(work, task_id)
     if not task.status.is_open:
         raise InvalidInput("Only an open task can be postponed.")
-    day = max(local_date(task.when or work.today, work.zone), work.today)
+    today = today or work.today
+    day = max(local_date(task.when or today, work.zone), today)
     if to_next_week:
         day = week_start(day, work.preferences.first_weekday) + timedelta(weeks=1)
     else:
@@ -58,6 +61,24 @@ def move_to_moment(work: Work, task_id: str, due: Moment, version: int | None = 
     if task.is_snoozed(day):
         changes["snoozed_until"] = None
     return edit_task(work, task_id, **changes)
+
+
+@use_case
+def move_chip(work: Work, task_id: str, start: Moment, end: Moment, version: int) -> Task:
+    """As the calendar has drawn it: at a time, or over days of which `end` is the one after."""
+    task = tasks.get(work, task_id, version)
+    if not (is_day(start) and is_day(end)):
+        return move_to_moment(work, task_id, start)
+    if end <= start:
+        raise InvalidInput("A task cannot be due before it starts.", "due_utc")
+    last = end - DAY
+    task = move_to_day(work, task_id, last)
+    if task.start_utc or start < last:
+        first = _on_day(task.start_utc or start, start, work.zone)
+        deadline = task.deadline(work.zone)
+        is_too_late = deadline is not None and resolve(first, work.zone) > deadline
+        task = edit_task(work, task_id, start_utc=None if is_too_late else first)
+    return task
 
 
 @use_case

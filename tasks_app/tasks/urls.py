@@ -1,13 +1,16 @@
 from django.urls import path
 
-from tasks_app.tasks.views import board, panel
+from tasks_app.tasks.views import board, panel, postponing, selection
 
 app_name = "tasks"
 
 urlpatterns = [
     path("", board.show_board, name="board"),
     path("list/", board.show_list, name="list"),
-    path("change/", board.change_selected, name="change"),
+    path("change/", selection.change_selected, name="change"),
+    path("change/date/", selection.date_selected, name="date_selected"),
+    path("change/place/", selection.file_selected, name="file_selected"),
+    path("change/delete/", selection.delete_selected, name="delete_selected"),
     path("add/", board.add_card, name="add"),
     path("new/", panel.new_task, name="new"),
     path("settings/", board.edit_task_settings, name="settings"),
@@ -23,6 +26,9 @@ urlpatterns = [
     path("<slug:task_id>/delete/", panel.delete_task, name="delete"),
     path("<slug:task_id>/checklist/", panel.tick_checklist_item, name="checklist"),
     path("<slug:task_id>/snooze/", panel.snooze_task, name="snooze"),
+    path("<slug:task_id>/postpone/", postponing.postpone_task, name="postpone"),
+    path("<slug:task_id>/reschedule/", postponing.move_chip, name="move_chip"),
+    path("<slug:task_id>/someday/", postponing.put_aside, name="someday"),
     path("<slug:task_id>/wake/", panel.wake_task, name="wake"),
     path("<slug:task_id>/dependencies/add/", panel.add_dependency, name="add_dependency"),
     path(

@@ -27,6 +27,10 @@ export class Selection {
     this.#add([]);
   }
 
+  get size() {
+    return this.#ids.size;
+  }
+
   /** A range stays within one column. */
   extendTo(task) {
     const siblings = [...task.parentElement.querySelectorAll(TASK)];

@@ -9,7 +9,7 @@ from nexus_site.reads.spaces import spaces
 from tasks_app.models.task import Priority
 from tasks_app.repositories.projects import projects
 from tasks_app.tasks.board.contents import Board
-from tasks_app.tasks.board.filters import BoardUrl, Criterion, Flag
+from tasks_app.tasks.board.filters import PUT_AWAY, BoardUrl, Criterion, Flag
 from tasks_app.tasks.cards import label_color
 
 
@@ -72,11 +72,11 @@ class Choices:
 
     @property
     def chips(self) -> list[Choice]:
-        """The flags, Snoozed only when it has a use, and whatever else is on."""
+        """The flags, some of them only when they have a use, and whatever else is on."""
         flags = [
             choice
             for flag, choice in self.flags.items()
-            if flag is not Flag.SNOOZED or choice.open_tasks or choice.is_on
+            if flag not in (Flag.INBOX, *PUT_AWAY) or choice.open_tasks or choice.is_on
         ]
         others = self.priorities + self.projects + self.spaces + self.labels
         return flags + [choice for choice in others if choice.is_on]

@@ -137,6 +137,8 @@ class Board:
         # Only what is due by tomorrow can be overdue, even on a day when the clocks go back.
         near = [task for task, day in due if (day - today).days <= 1]
         return {
+            Flag.INBOX: {task.id for task in self._open if task.is_in_inbox},
+            Flag.SOMEDAY: {task.id for task in self._open if task.is_someday},
             Flag.DUE_THIS_WEEK: {task.id for task, day in due if 0 <= (day - first).days < 7},
             Flag.OVERDUE: {task.id for task in near if task.is_overdue(now, zone)},
             Flag.BLOCKED: {task_id for task_id, awaited in self._blockers.items() if awaited},

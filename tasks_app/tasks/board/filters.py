@@ -33,15 +33,19 @@ SORT_KEYS: dict[str, Callable[[Task, tzinfo], Any]] = {
 class Flag(StrEnum):
     """Something that holds for an open task at this moment."""
 
+    INBOX = "inbox"
     DUE_THIS_WEEK = "due-this-week"
     OVERDUE = "overdue"
     BLOCKED = "blocked"
     SNOOZED = "snoozed"
+    SOMEDAY = "someday"
 
     @property
     def label(self) -> str:
         return self.replace("-", " ").capitalize()
 
+
+PUT_AWAY = (Flag.SNOOZED, Flag.SOMEDAY)
 
 Criterion = Flag | Priority | Project | Space | str
 
@@ -59,6 +63,10 @@ class Filter:
     def __bool__(self) -> bool:
         return any(getattr(self, each.name) for each in fields(self))
 
+    @property
+    def is_inbox(self) -> bool:
+        return self == Filter(frozenset({Flag.INBOX}))
+
     @cached_property
     def _label_keys(self) -> frozenset[str]:
         return tag_keys(self.labels)
@@ -72,12 +80,13 @@ class Filter:
         flagged: Mapping[Flag, Set[str]],
         space_of: Callable[[Task], str | None],
     ) -> list[Task]:
-        """A snoozed task shows only when snoozed ones are asked for."""
+        """A task that is snoozed or for Someday shows only when those are asked for."""
         for flag in self.flags:
             ids = flagged[flag]
             tasks = [task for task in tasks if task.id in ids]
-        if Flag.SNOOZED not in self.flags and (snoozed := flagged[Flag.SNOOZED]):
-            tasks = [task for task in tasks if task.id not in snoozed]
+        if self.flags.isdisjoint(PUT_AWAY):
+            for hidden in filter(None, map(flagged.get, PUT_AWAY)):
+                tasks = [task for task in tasks if task.id not in hidden]
         if self.priorities:
             tasks = [task for task in tasks if task.priority in self.priorities]
         if self.labels:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django import forms
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -11,18 +10,19 @@ from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subnav import SubnavEntry, settings_pages
 from nexus_site.accounts.views.access import require_form_method
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.web.fields import TagsField
+from nexus_site.reads.spaces import spaces
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
 from tasks_app.models.task import Priority, Status, Task
+from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import Totals, tasks
 from tasks_app.tasks import actions
 from tasks_app.tasks.board.choices import Choices
 from tasks_app.tasks.board.contents import Board
-from tasks_app.tasks.board.filters import SORT_KEYS, BoardUrl, Order, filter_in
+from tasks_app.tasks.board.filters import SORT_KEYS, BoardUrl, Flag, Order, filter_in
 from tasks_app.tasks.cards import Card
-from tasks_app.tasks.forms import MoveTaskForm, StatusField, TaskSettingsForm
+from tasks_app.tasks.forms import MoveTaskForm, TaskSettingsForm
 
 
 @dataclass(frozen=True)
@@ -42,18 +42,6 @@ class SortHeading(NamedTuple):
     address: BoardUrl
     # A value of `aria-sort`, on the column that the list is sorted by.
     direction: str
-
-
-class ChangeForm(forms.Form):
-    status = StatusField(required=False, empty_value=None)
-    priority = forms.TypedChoiceField(
-        choices=[(priority.value, priority.code) for priority in Priority],
-        coerce=lambda value: Priority(int(value)),
-        required=False,
-        empty_value=None,
-    )
-    add_labels = TagsField()
-    remove_labels = TagsField()
 
 
 @require_safe
@@ -93,7 +81,11 @@ def add_card(request: UserRequest) -> HttpResponse:
     fields = {name: request.POST.get(name, "") for name in ("title", "status", "priority")}
     place = {name: request.POST.get(name) or None for name in ("project_id", "space_id")}
     task = actions.create_task(
-        request.viewer, **fields, **place, labels=request.POST.getlist("label")
+        request.viewer,
+        **fields,
+        **place,
+        labels=request.POST.getlist("label"),
+        is_someday=Flag.SOMEDAY in request.GET.getlist("is"),
     )
     return saved(request, "Task added" + _if_hidden(request, task), undo=True)
 
@@ -120,6 +112,8 @@ def frame_context(board: Board, address: BoardUrl) -> dict[str, Any]:
         "usual_project": board.project_id or min(address.filter.project_ids, default=""),
         "choices": Choices.of(board, address),
         "open_count": board.count_open(),
+        "project_choices": projects.on_offer(board.viewer),
+        "space_choices": spaces.by_title(board.viewer),
         "statuses": list(Status),
         "priorities": list(Priority),
         "label_changes": {"add_labels": "Add", "remove_labels": "Remove"},
@@ -177,34 +171,6 @@ def _heading(address: BoardUrl, name: str) -> SortHeading:
         return SortHeading(name, address.but(order=Order(name)), "")
     direction = "descending" if order.is_descending else "ascending"
     return SortHeading(name, address.but(order=Order(name, not order.is_descending)), direction)
-
-
-@require_POST
-def change_selected(request: UserRequest) -> HttpResponse:
-    """Set a status or a priority, or add or remove labels, under one undo."""
-    # One field with spaces in it, as Django limits the number of fields.
-    ids = list(dict.fromkeys(request.POST.get("ids", "").split()))
-    form = ChangeForm(request.POST)
-    if not ids:
-        raise InvalidInput("Select some tasks first.")
-    if not (form.is_valid() and any(form.cleaned_data.values())):
-        raise InvalidInput("Choose a status, a priority or a label.")
-    before = tasks.find_many(request.viewer, ids[: actions.MAX_BULK_IDS])
-    after = actions.change_many(request.viewer, ids, **form.cleaned_data)
-    changed = sum(task.version != before[task.id].version for task in after)
-    return saved(request, _outcome(form, changed), undo=bool(changed))
-
-
-def _outcome(form: ChangeForm, changed: int) -> str:
-    if not changed:
-        is_removal = form.cleaned_data["remove_labels"]
-        return "No selected task has that label" if is_removal else "Nothing needed changing"
-    subject = "1 task" if changed == 1 else f"{changed} tasks"
-    if status := form.cleaned_data["status"]:
-        return f"Moved {subject} to {status.label}"
-    if priority := form.cleaned_data["priority"]:
-        return f"Set {subject} to {priority.code}"
-    return f"Changed the labels of {subject}"
 
 
 def add_to_settings() -> None:
