@@ -11,6 +11,7 @@ from nexus_site.lib.fields import MAX_TAG_LENGTH
 from nexus_site.web.reversing import day_url, url_of
 
 _ALL = "all"
+_MAX_ID_LENGTH = 128
 
 
 class CalendarUrl(NamedTuple):
@@ -20,18 +21,21 @@ class CalendarUrl(NamedTuple):
     tag: str = ""
     all_hours: bool = False
     all_rows: bool = False
+    space_id: str = ""
 
     @classmethod
     def read(cls, view: View, day: date | None, query: QueryDict) -> Self:
         tag = query.get("tag", "").strip()[:MAX_TAG_LENGTH]
-        return cls(view, day, tag, query.get("hours") == _ALL, query.get("rows") == _ALL)
+        all_hours, all_rows = query.get("hours") == _ALL, query.get("rows") == _ALL
+        return cls(view, day, tag, all_hours, all_rows, query.get("space", "")[:_MAX_ID_LENGTH])
 
     @property
     def query(self) -> str:
         """With its question mark, or empty."""
-        if not (self.tag or self.all_hours or self.all_rows):
+        if not (self.tag or self.space_id or self.all_hours or self.all_rows):
             return ""
         parts = {"tag": self.tag, "hours": self.all_hours * _ALL, "rows": self.all_rows * _ALL}
+        parts["space"] = self.space_id
         return "?" + urlencode({name: value for name, value in parts.items() if value})
 
     @property
@@ -43,6 +47,9 @@ class CalendarUrl(NamedTuple):
 
     def on(self, day: date | None) -> Self:
         return self._replace(day=day)
+
+    def in_space(self, space_id: str) -> Self:
+        return self._replace(space_id=space_id)
 
     @property
     def with_hours_toggled(self) -> Self:

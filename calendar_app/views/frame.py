@@ -1,13 +1,16 @@
 """What the four views share: the entries that they draw, and the toolbar above them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
 from calendar_app.layout.periods import View, neighbours, period_of
 from calendar_app.views.address import CalendarUrl
-from nexus_site.core.entry import Entry, EntrySource, LeftOut
+from nexus_site.core.entry import Entry, EntrySource, LeftOut, entity_of
+from nexus_site.core.space import Space
+from nexus_site.reads.spaces import counts_among, member_ids, spaces
+from calendar_app.occurrences import EventRow
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
 from nexus_site.lib.tags import tag_key, tag_keys, with_tags
@@ -25,9 +28,32 @@ class ViewEntries(NamedTuple):
 
 
 def find_in(
-    viewer: Viewer, window: Window, tag: str, most_frequent: int | None = None
+    viewer: Viewer, window: Window, address: CalendarUrl, most_frequent: int | None = None
 ) -> ViewEntries:
-    return find_among(viewer, rows_near(viewer, window), window, tag, most_frequent)
+    rows = rows_for(viewer, window, address)
+    return find_among(viewer, rows, window, address.tag, most_frequent)
+
+
+def rows_for(viewer: Viewer, window: Window, address: CalendarUrl) -> Iterable[EntrySource]:
+    """Other spaces' rows go before repeats are worked out, so they count towards no limit."""
+    rows = rows_near(viewer, window)
+    if (space := _space_of(viewer, address)) is None:
+        return rows
+    members = member_ids(viewer, space.id) | {space.id}
+    return [row for row in rows if _is_among(row, members)]
+
+
+def _is_among(row: EntrySource, members: Set[str]) -> bool:
+    if isinstance(row, EventRow):
+        return (row.master_id or row.id) in members
+    return counts_among(entity_of(row), members)
+
+
+def _space_of(viewer: Viewer, address: CalendarUrl) -> Space | None:
+    """One that has been deleted filters nothing."""
+    if not address.space_id:
+        return None
+    return next((each for each in spaces.by_title(viewer) if each.id == address.space_id), None)
 
 
 def find_among(
@@ -66,6 +92,8 @@ def render_view(
         "today_url": address.on(None).url,
         "views": tuple(address._replace(view=view, day=focus) for view in View),
         "filters": tuple(address._replace(tag=tag) for tag in tags),
+        "spaces": spaces.by_title(viewer),
+        "space": _space_of(viewer, address),
         "left_out": found.left_out,
         "is_tag_absent": not found.left_out
         and tag_key(address.tag) not in {"", *tag_keys(found.tags)},

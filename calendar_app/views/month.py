@@ -20,6 +20,6 @@ def show_month(request: UserRequest, day: date | None = None) -> HttpResponse:
     month = day or viewer.today
     weeks = weeks_of_month(month, viewer.preferences.first_weekday)
     window = Window(weeks[0][0], sum(map(len, weeks)), viewer.zone)
-    found = find_in(viewer, window, address.tag)
+    found = find_in(viewer, window, address)
     grid = month_grid(month, found.entries, viewer)
     return render_view(request, address, found, {"grid": grid})

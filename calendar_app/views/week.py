@@ -43,7 +43,7 @@ def week_url(day: date) -> str:
 def _show_hours(request: UserRequest, address: CalendarUrl, days: Sequence[date]) -> HttpResponse:
     viewer = request.viewer
     window = Window(days[0], (days[-1] - days[0]).days + 1, viewer.zone)
-    found = find_in(viewer, window, address.tag, MAX_FREQUENT_DRAWN)
+    found = find_in(viewer, window, address, MAX_FREQUENT_DRAWN)
     grid = time_grid(
         days, found.entries, viewer, all_hours=address.all_hours, all_rows=address.all_rows
     )
@@ -52,6 +52,6 @@ def _show_hours(request: UserRequest, address: CalendarUrl, days: Sequence[date]
         "query": address.query,
         "trays": trays(),
         "number": week_number(week_holding(days[0], viewer.preferences.first_weekday)),
-        "is_new_user": not (found.entries or address.tag or viewer.revision.count(Event.TYPE)),
+        "is_new_user": not (found.entries or address.tag or address.space_id or viewer.revision.count(Event.TYPE)),
     }
     return render_view(request, address, found, context)

@@ -8,7 +8,7 @@ from calendar_app.layout.periods import Period, View, period_of, week_holding
 from calendar_app.layout.year import SHADES, Load, loads_of, small_months, split_plain
 from calendar_app.repositories import calendars
 from calendar_app.views.address import CalendarUrl
-from calendar_app.views.frame import ViewEntries, find_among, render_view
+from calendar_app.views.frame import ViewEntries, find_among, render_view, rows_for
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
@@ -37,8 +37,8 @@ def show_year(request: UserRequest, day: date | None = None) -> HttpResponse:
     viewer, address = request.viewer, CalendarUrl.read(View.YEAR, day, request.GET)
     first_weekday = viewer.preferences.first_weekday
     year = period_of(View.YEAR, day or viewer.today, first_weekday)
-    key = (viewer.revision.number, viewer.preferences.default_tzid, year, address.tag)
-    summary = _summaries.get(viewer, key, lambda: _summarise(viewer, year, address.tag))
+    key = (viewer.revision.number, viewer.preferences.default_tzid, year, address.tag, address.space_id)
+    summary = _summaries.get(viewer, key, lambda: _summarise(viewer, year, address))
     context = {
         "months": small_months(year.first.year, summary.loads, first_weekday),
         "initials": [f"{each:%a}"[0] for each in week_holding(year.first, first_weekday)],
@@ -48,13 +48,13 @@ def show_year(request: UserRequest, day: date | None = None) -> HttpResponse:
     return render_view(request, address, summary.found, context)
 
 
-def _summarise(viewer: Viewer, year: Period, tag: str) -> _Summary:
+def _summarise(viewer: Viewer, year: Period, address: CalendarUrl) -> _Summary:
     window = Window(year.first, year.days, viewer.zone)
     visible = {each.id for each in calendars.short_list(viewer) if each.is_visible}
-    plain, others = split_plain(rows_near(viewer, window), window.zone)
-    found = find_among(viewer, others, window, tag)
+    plain, others = split_plain(rows_for(viewer, window, address), window.zone)
+    found = find_among(viewer, others, window, address.tag)
     loads = loads_of(found.entries, window)
-    for calendar_id, day, minutes in () if tag else plain:
+    for calendar_id, day, minutes in () if address.tag else plain:
         if calendar_id in visible and year.holds(day):
             load = loads.get(day) or loads.setdefault(day, Load())
             load.timed += 1

@@ -1,7 +1,7 @@
 """Finds spaces by id or by name, and which space an item counts in: its own or a borrowed one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Any, NamedTuple
 
 from nexus_site.core.edit import CommitHook
@@ -91,14 +91,14 @@ def member_ids(viewer: Viewer, space_id: str, kinds: Iterable[Kind[Any]] = ()) -
 
 
 def entries_of_space(viewer: Viewer, entries: Iterable[Entry], space_id: str) -> list[Entry]:
-    """A time block counts in the space of the task that contains it."""
     members = member_ids(viewer, space_id)
-    return [
-        entry
-        for entry in entries
-        if entry.id in members
-        or any(id_ in members for _, id_ in kind_of(entry.entity).trash.containers(entry.entity))
-    ]
+    return [each for each in entries if each.id in members or counts_among(each.entity, members)]
+
+
+def counts_among(entity: Entity, members: Set[str]) -> bool:
+    """A time block counts in the space of the task that contains it."""
+    containers = kind_of(entity).trash.containers(entity)
+    return entity.id in members or any(id_ in members for _, id_ in containers)
 
 
 class SpacesHook(CommitHook):

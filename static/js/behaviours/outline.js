@@ -96,6 +96,7 @@ function saver(element) {
     const source = element.querySelector("#outline-sender");
     queue = queue.then(async () => {
       let isSaved = false;
+      Object.assign(source.dataset, { waitsAs: "Move", label: item.querySelector("a").textContent });
       source.addEventListener("htmx:afterRequest", ({ detail }) => (isSaved = detail.successful), { once: true });
       // requests.js has told the user of any failure.
       await htmx.ajax("POST", item.dataset.moveUrl, { source, values, swap: "none" }).catch(() => {});

@@ -1,6 +1,7 @@
 // Saves moves that the page already shows, one at a time and in order.
+import { isAway } from "../retrying.js";
 import { toast } from "../toasts.js";
-import { restore, statusOf } from "./places.js";
+import { insert, listFor, restore, statusOf } from "./places.js";
 
 const unsaved = [];
 let holds = 0;
@@ -32,10 +33,18 @@ export async function saveMove(board, card, origin) {
   if (failed.length) htmx.trigger(document.body, "nexus:refresh");
 }
 
-async function send(source, { url, values }) {
+/** For a move that is in the offline queue. */
+export function showWaiting(card, { status, below_id: belowId }) {
+  insert(card, listFor(status), (other) => other.dataset.task === belowId);
+  card.toggleAttribute("data-waiting", true);
+}
+
+async function send(source, { card, url, values }) {
   let outcome;
+  Object.assign(source.dataset, { waitsAs: "Move", label: card.querySelector("a").textContent });
   source.addEventListener("htmx:afterRequest", ({ detail }) => (outcome = detail), { once: true });
   await htmx.ajax("POST", url, { source, values, swap: "none" }).catch(() => {});
+  if (outcome && isAway(outcome.xhr.status)) return true;
   // A refusal from the server brings a message of its own.
   if (outcome && !outcome.successful && !outcome.xhr.getResponseHeader("HX-Trigger")) {
     toast({ message: "The move could not be saved, so the card is back where it was.", isError: true });

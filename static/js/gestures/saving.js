@@ -1,10 +1,11 @@
 // Saves moves that the page already shows, one at a time and in order.
 // The answer to a POST is "nexus:moved" with the new version, a refusal, or a question in the dialog.
 import { closeDialog, dialog, modal } from "../regions.js";
+import { isAway } from "../retrying.js";
 import { toast } from "../toasts.js";
 import { drawStandIn, piecesOf, titleOf } from "./drawing.js";
 import { keepFocusOn } from "./focus.js";
-import { written } from "./spans.js";
+import { spanOf, written } from "./spans.js";
 import { holdRefresh } from "./status.js";
 
 let unsaved = [];
@@ -28,6 +29,13 @@ export async function saveMove(view, entry, span) {
   htmx.trigger(document.body, "nexus:refresh");
 }
 
+/** For a move that is in the offline queue. */
+export function showWaiting(entry, { start, end }, view) {
+  const shown = piecesOf(view, entry).filter((piece) => !piece.classList.contains("is-moved"));
+  const pieces = shown.some((piece) => piece.matches(".slot")) ? shown : showMove(view, entry, spanOf({ dataset: { start, end } })).standIn;
+  for (const piece of pieces) piece.toggleAttribute("data-waiting", true);
+}
+
 function showMove(view, entry, span) {
   const left = piecesOf(view, entry).filter((piece) => !piece.classList.contains("is-moved"));
   const focused = entry.contains(document.activeElement) ? document.activeElement : null;
@@ -41,14 +49,16 @@ function showMove(view, entry, span) {
     if (hasFocus) focused?.focus();
     for (const piece of standIn) piece.remove();
   }
-  const { moveUrl: url, version } = entry.dataset;
-  return { url, version: Number(version), span, title: titleOf(entry), standIn, takeBack };
+  const { moveUrl: url, version, repeating } = entry.dataset;
+  // The server asks which occurrences of a series are meant, so that move cannot wait offline.
+  return { mayWait: !repeating || entry.matches(".entry--task"), url, version: Number(version), span, title: titleOf(entry), standIn, takeBack };
 }
 
-async function send({ url, version, span, title, standIn }) {
+async function send({ mayWait, url, version, span, title, standIn }) {
   while (nextVersions.has(`${url} ${version}`)) version = nextVersions.get(`${url} ${version}`);
   // A sender of its own gives each move its own request key.
   const source = document.body.appendChild(Object.assign(document.createElement("div"), { hidden: true }));
+  if (mayWait) Object.assign(source.dataset, { waitsAs: "Move", label: title });
   const listening = new AbortController();
   const outcome = outcomeFrom([source, dialog], listening.signal);
   await htmx.ajax("POST", url, { source, values: { ...written(span), version }, swap: "none" }).catch(() => {});
@@ -76,6 +86,7 @@ function outcomeFrom(senders, signal) {
     "nexus:toast": ({ detail }) => detail.isError && (outcome.failure = detail),
     "htmx:afterRequest": ({ currentTarget, detail }) => {
       if (detail.successful) return;
+      if (currentTarget.dataset.waitsAs && isAway(detail.xhr.status)) return void (outcome.isSaved = true);
       outcome.failure ??= { message: detail.xhr.status ? "The server could not save that." : "Nexus cannot be reached." };
       if (currentTarget === dialog) closeDialog();
     },

@@ -1,20 +1,32 @@
 // Shows what waits on the items themselves. A page from the server or the cache knows nothing of it.
-import { entries, outboxViews } from "./queue-store.js";
+import { entries, outboxViews, waitingTickOf } from "./queue-store.js";
 
 const WORDS = "Waiting to be sent";
 
 export function markWaiting() {
   markTicks();
+  markMoves();
   for (const mark of document.querySelectorAll(".waiting-mark, .waiting-text")) mark.remove();
   for (const each of outboxViews) each.mark(WORDS);
 }
 
 function markTicks() {
-  const waiting = new Set(entries.filter(({ isTick, refusal }) => isTick && !refusal).map(({ url }) => url));
   for (const box of document.querySelectorAll('[role="checkbox"][hx-post]')) {
-    const isWaiting = waiting.has(box.getAttribute("hx-post"));
+    const isWaiting = Boolean(waitingTickOf(box));
     if (isWaiting === box.hasAttribute("data-waiting")) continue;
     box.toggleAttribute("data-waiting", isWaiting);
-    Object.assign(box, { ariaChecked: String(isWaiting), title: isWaiting ? WORDS : "" });
+    Object.assign(box, { ariaChecked: String(box.ariaChecked !== "true"), title: isWaiting ? WORDS : "" });
+  }
+}
+
+/** A kept copy of the page has them where they were, so they are moved again. */
+async function markMoves() {
+  const moves = entries.filter(({ verb, refusal }) => verb === "Move" && !refusal);
+  if (!moves.length) return;
+  const view = document.querySelector('[data-behaviour="calendar-gestures"]');
+  const saving = view ? await import("../gestures/saving.js") : document.getElementById("board") && (await import("../board/saving.js"));
+  for (const { url, body } of moves) {
+    const item = document.querySelector(`[data-move-url="${CSS.escape(url.split("?")[0])}"], [data-move-url="${CSS.escape(url)}"]`);
+    if (item) saving?.showWaiting(item, Object.fromEntries(new URLSearchParams(body)), view);
   }
 }

@@ -4,8 +4,15 @@ export const user = document.body.dataset.user;
 const STORE = "writes";
 const otherTabs = new BroadcastChannel("nexus-queue");
 
-/** Each is {id, user, url, body, label, isTick, queuedAt, refusal}. "nexus:waiting" tells of a change. */
+/** Each is {id, user, url, body, label, verb, isTick, queuedAt, refusal}. "nexus:waiting" tells of a change. */
 export let entries = [];
+
+/** The lines of a checklist share an address, and name themselves in `item`. */
+export function waitingTickOf(box) {
+  const url = box.getAttribute("hx-post");
+  const item = () => JSON.parse(box.getAttribute("hx-vals"))?.item ?? null;
+  return entries.find((each) => each.isTick && !each.refusal && each.url === url && new URLSearchParams(each.body).get("item") === item());
+}
 
 /** An app that keeps unsent changes itself adds {stored, waiting, discardAll, loadView} here. */
 export const outboxes = [];

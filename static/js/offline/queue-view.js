@@ -12,11 +12,11 @@ let drawn;
 
 const ofEntry = (entry) => ({
   key: entry.id,
-  verb: entry.isTick ? "Complete" : "Add",
+  verb: entry.verb ?? (entry.isTick ? "Complete" : "Add"),
   text: entry.label,
   refusal: entry.refusal,
   retry: entry.refusal && (() => setRefusal(entry, "").then(sendQueue)),
-  discard: () => remove(entry),
+  discard: () => remove(entry).then(() => htmx.trigger(document.body, "nexus:refresh")),
 });
 
 function rowFor({ verb, text, refusal, retry, open, discard }) {

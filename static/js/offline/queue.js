@@ -1,13 +1,14 @@
-// Queues a capture or a tick that got no answer, with its request key, and guards signing out.
+// Queues a capture, a tick or a move that got no answer, with its request key, and guards signing out.
+// Any other sender that may wait says so itself, with a verb in data-waits-as and a title in data-label.
 import { forgetRequestKey } from "../requests.js";
 import { isAway } from "../retrying.js";
 import { toast } from "../toasts.js";
 import { sendQueue } from "./queue-sending.js";
-import { add, entries, outboxes, reload, remove } from "./queue-store.js";
+import { add, entries, outboxes, reload, remove, waitingTickOf } from "./queue-store.js";
 
 // The shell lists the paths that may wait, with ID in place of an item's id.
 function pathsIn(attribute) {
-  const paths = [...document.querySelectorAll(`[${attribute}]`)].flatMap((each) => each.getAttribute(attribute).split(" "));
+  const paths = [...document.querySelectorAll(`[${attribute}]`)].flatMap((each) => each.getAttribute(attribute).split(/\s+/));
   return new RegExp(`^(${paths.join("|").replaceAll("ID", "[\\w-]+")})(\\?|$)`);
 }
 
@@ -16,25 +17,36 @@ const TICK = pathsIn("data-queued-ticks");
 const PATIENCE_MS = 10_000;
 const RETRY_MS = 10_000;
 
-const mayWait = ({ verb, path }) => verb === "post" && (CAPTURE.test(path) || TICK.test(path));
+const mayWait = ({ elt, verb, path }) => verb === "post" && (elt.dataset.waitsAs || CAPTURE.test(path) || TICK.test(path));
 
 function labelOf({ elt, path, formData }) {
+  if (elt.dataset.waitsAs) return elt.dataset.label;
+  if (formData.has("item")) return elt.ariaLabel;
   if (CAPTURE.test(path)) return formData.get("text") ?? formData.get("title");
   const named = elt.ariaLabel?.match(/^(?:Complete|Done:) (.+)/s)?.[1];
   return named ?? elt.closest("[data-title]")?.dataset.title.trim() ?? "An item";
 }
+
+const movesOf = (path) => entries.filter(({ verb, url }) => verb === "Move" && url === path);
 
 async function enqueue(request) {
   const { elt, path: url, formData } = request;
   const fields = new URLSearchParams(formData);
   fields.delete("csrfmiddlewaretoken");
   const label = labelOf(request);
+  const isTick = TICK.test(url);
+  const verb = elt.dataset.waitsAs || (isTick && elt.ariaChecked === "true" ? "Reopen" : undefined);
+  // Such a sender may have its next move ready.
+  if (elt.dataset.waitsAs) forgetRequestKey(elt);
+  // Both name the same version, so the server would refuse the later one.
+  const replaced = verb === "Move" && fields.has("version") ? movesOf(url) : [];
   try {
-    await add({ url, body: String(fields), label, isTick: TICK.test(url), queuedAt: Date.now() });
+    await add({ url, body: String(fields), label, verb, isTick, queuedAt: Date.now() });
+    await Promise.all(replaced.map(remove));
   } catch {
     return toast({ message: "Nexus cannot be reached, and this browser cannot keep changes. Try again.", isError: true });
   }
-  forgetRequestKey(elt);
+  if (!elt.dataset.waitsAs) forgetRequestKey(elt);
   if (elt.matches("form[data-reset]") && elt.elements.title.value === label) elt.reset();
   elt.dispatchEvent(new Event("nexus:queued"));
   toast({ message: "Kept on this device until Nexus can be reached." });
@@ -54,9 +66,14 @@ for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) 
   }, { capture: true });
 }
 
+// A move that gets through must not be taken back by an earlier one that still waits.
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) movesOf(detail.requestConfig.path).forEach(remove);
+});
+
 // A second click on a tick that waits takes it back.
 document.addEventListener("htmx:confirm", (event) => {
-  const earlier = entries.find(({ isTick, url, refusal }) => isTick && !refusal && url === event.detail.path);
+  const earlier = waitingTickOf(event.target);
   if (!earlier) return;
   event.preventDefault();
   remove(earlier);
