@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 
 from calendar_app.layout.periods import View, neighbours, period_of
+from calendar_app.occurrences import EventRow
 from calendar_app.views.address import CalendarUrl
 from nexus_site.core.entry import Entry, EntrySource, LeftOut, entity_of
 from nexus_site.core.space import Space
-from nexus_site.reads.spaces import counts_among, member_ids, spaces
-from calendar_app.occurrences import EventRow
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
 from nexus_site.lib.tags import tag_key, tag_keys, with_tags
 from nexus_site.reads.agenda import agenda_of
+from nexus_site.reads.spaces import counts_among, member_ids, spaces
 from nexus_site.reads.timeline import rows_near
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest

@@ -12,7 +12,6 @@ from calendar_app.views.frame import ViewEntries, find_among, render_view, rows_
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
-from nexus_site.reads.timeline import rows_near
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 
@@ -37,7 +36,13 @@ def show_year(request: UserRequest, day: date | None = None) -> HttpResponse:
     viewer, address = request.viewer, CalendarUrl.read(View.YEAR, day, request.GET)
     first_weekday = viewer.preferences.first_weekday
     year = period_of(View.YEAR, day or viewer.today, first_weekday)
-    key = (viewer.revision.number, viewer.preferences.default_tzid, year, address.tag, address.space_id)
+    key = (
+        viewer.revision.number,
+        viewer.preferences.default_tzid,
+        year,
+        address.tag,
+        address.space_id,
+    )
     summary = _summaries.get(viewer, key, lambda: _summarise(viewer, year, address))
     context = {
         "months": small_months(year.first.year, summary.loads, first_weekday),

@@ -126,6 +126,17 @@ def _finished(subjects):
     return {"reminder_id": subjects.ringing_id}
 
 
+def _postponed(subjects):
+    subjects.visitor.post(f"/tasks/{subjects.task_id}/postpone/")
+    return {}
+
+
+def _undone(subjects):
+    _postponed(subjects)
+    subjects.visitor.post("/undo/")
+    return {}
+
+
 def _hub(subjects):
     return dict.fromkeys(["note_id", "item_id", "entity_id"], subjects.standing.hub_id)
 
@@ -257,6 +268,12 @@ ASKS = {
     "POST tasks/<slug:task_id>/snooze/": fields(snoozed_until=_LATER.date()),
     "POST tasks/<slug:task_id>/dependencies/add/": _OTHER_TASK,
     "POST tasks/<slug:task_id>/dependencies/remove/": _OTHER_TASK,
+    "POST tasks/<slug:task_id>/reschedule/": fields(**_TIMES),
+    "POST tasks/change/date/": Ask(body=lambda s: {"ids": s.task_id, "when": "tomorrow"}),
+    "POST tasks/change/place/": Ask(body=lambda s: {"ids": s.task_id, "project_id": ""}),
+    "POST tasks/change/delete/": Ask(body=naming("ids", "task_id")),
+    "POST undo/": Ask(_postponed),
+    "POST redo/": Ask(_undone),
     "POST tasks/change/": Ask(body=lambda s: {"ids": s.task_id, "priority": 1}),
     f"PATCH {API}tasks": Ask(body=lambda s: {"ids": [s.task_id], "priority": 1}),
     f"PATCH {API}tasks/status": Ask(body=lambda s: {"ids": [s.task_id], "status": "COMPLETED"}),

@@ -25,7 +25,7 @@ async function markMoves() {
   if (!moves.length) return;
   const view = document.querySelector('[data-behaviour="calendar-gestures"]');
   const saving = view ? await import("../gestures/saving.js") : document.getElementById("board") && (await import("../board/saving.js"));
-  for (const { url, body } of moves) {
+  for (const { url, body } of new Map(moves.map((move) => [move.url, move])).values()) {
     const item = document.querySelector(`[data-move-url="${CSS.escape(url.split("?")[0])}"], [data-move-url="${CSS.escape(url)}"]`);
     if (item) saving?.showWaiting(item, Object.fromEntries(new URLSearchParams(body)), view);
   }

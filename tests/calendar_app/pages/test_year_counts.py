@@ -9,6 +9,7 @@ from calendar_app.layout.periods import View, period_of
 from calendar_app.layout.year import loads_of
 from calendar_app.occurrences import EventRow
 from calendar_app.repositories import events
+from calendar_app.views.address import CalendarUrl
 from calendar_app.views.frame import find_in
 from calendar_app.views.year import _summarise
 from nexus_site.lib.moments import DAY, Window, format_moment, resolve
@@ -66,7 +67,7 @@ def test_events_weigh_what_their_entries_do(viewer, api):
     window = year_of(viewer)
 
     for tag in ("", "choir"):
-        entries = find_in(viewer, window, tag).entries
+        entries = find_in(viewer, window, CalendarUrl(View.YEAR, tag=tag)).entries
         counts, minutes = Counter(), Counter()
         for day, held in by_day((e for e in entries if not e.is_cancelled), window).items():
             low, high = resolve(day, viewer.zone), resolve(day + DAY, viewer.zone)
