@@ -127,13 +127,13 @@ def _finished(subjects):
 
 
 def _postponed(subjects):
-    subjects.visitor.post(f"/tasks/{subjects.task_id}/postpone/")
+    subjects.visitor.save(f"/tasks/{subjects.task_id}/postpone/", {})
     return {}
 
 
 def _undone(subjects):
     _postponed(subjects)
-    subjects.visitor.post("/undo/")
+    subjects.visitor.save("/undo/", {})
     return {}
 
 

@@ -22,6 +22,7 @@ from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.store import Item
 
 _CHANGED_SINCE = "This cannot be undone, because it has been changed since."
+_STAMPS = {"version", "updated_at"}
 
 
 @use_case
@@ -40,6 +41,18 @@ def undo(work: Work, undo_id: int) -> None:
     steps.reverse()
     for step in sorted(steps, key=_turn):
         take_back_step(work, step, undone_ids, to_trash=step.last.id in trashed_ids)
+
+
+def is_back_already(viewer: Viewer, undo_id: int) -> bool:
+    """Whether all is as it was before the action, as when an autosave went back with its run."""
+
+    def is_back(step: Step) -> bool:
+        current = kind_named(step.last.type).repository.find(viewer, step.last.id)
+        if current is None or (earlier := _earlier(viewer, step)) is None:
+            return False
+        return _STAMPS.issuperset(current.fields_differing_from(earlier))
+
+    return all(map(is_back, own_steps_of(viewer, undo_id)))
 
 
 def take_back_step(work: Work, step: Step, undone_ids: Set[str], *, to_trash: bool = False) -> None:

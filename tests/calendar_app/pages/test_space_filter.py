@@ -7,7 +7,7 @@ import pytest
 from tests.support.users import signed_in
 
 DAY = "2031-03-05"
-TITLES = {"Plumber", "Bins", "Bins, late", "Paint", "Move"}
+TITLES = {"Plumber", "Bins", "Bins, late", "Paint", "Deadline: Move"}
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_events_weigh_what_their_entries_do(viewer, api):
                 if entry.end - entry.start < DAY:
                     length = min(entry.end, high) - max(entry.start, low)
                     minutes[day] += ceil(length.total_seconds() / 60)
-        loads = _summarise(viewer, YEAR, tag).loads
+        loads = _summarise(viewer, YEAR, CalendarUrl(View.YEAR, tag=tag)).loads
         assert loads == loads_of(entries, window)
         assert {day: load.timed + load.untimed for day, load in loads.items()} == counts != {}
         assert Counter({day: load.minutes for day, load in loads.items()}) == minutes
@@ -85,7 +85,7 @@ def test_events_weigh_what_their_entries_do(viewer, api):
 def test_a_plain_event_costs_a_few_calls(viewer, stranger):
     def calls(owner, count):
         import_file(owner, busy_calendar(count))
-        _summarise(owner, YEAR, "")
-        return calls_made_by(lambda: _summarise(owner, YEAR, ""))
+        _summarise(owner, YEAR, CalendarUrl(View.YEAR))
+        return calls_made_by(lambda: _summarise(owner, YEAR, CalendarUrl(View.YEAR)))
 
     assert (calls(viewer, 210) - calls(stranger, 10)) / 200 < 50
