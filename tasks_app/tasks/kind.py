@@ -39,6 +39,7 @@ from nexus_site.dav.original_format import facets_for, in_a_collection
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve
 from nexus_site.web import formats
+from nexus_site.web.reversing import item_url
 from tasks_app.models.project import Project
 from tasks_app.models.summary import project_facets
 from tasks_app.models.task import Priority, Status, Task
@@ -172,6 +173,8 @@ def task_entry(task: Task, start: Moment, end: Moment) -> Entry:
         is_done=task.is_done,
         is_repeating=bool(task.rrule),
         tick_url=tick_url(task),
+        move_url="" if task.is_done else item_url("tasks:move_chip", task.id),
+        move_version=task.version,
     )
 
 

@@ -133,13 +133,13 @@ def test_a_block_moves_before_it_is_saved_and_returns_if_it_cannot_be(page, page
     waiting[0].continue_()
     expect_saved(page, "Swim", "03-25T13:00:00Z", "03-25T14:00:00Z")
 
-    # With no server there is no refresh either, so the page must put the block back by itself.
-    page.context.set_offline(True)
+    # With a failing server there is no refresh either, so the page must put the block back itself.
+    page.route("**/*", lambda route: route.fulfill(status=500))
     drag(page, within(swim), at(page, "03-22", 10.5))
-    expect(page.locator(".toast--error")).to_contain_text("reached. “Swim” was not moved.")
+    expect(page.locator(".toast--error")).to_contain_text("save that. “Swim” was not moved.")
     expect(stand_in).to_have_count(0)
     expect_saved(page, "Swim", "03-25T13:00:00Z", "03-25T14:00:00Z")
-    page.context.set_offline(False)
+    page.unroute("**/*")
 
     hold(page, within(swim), at(page, "03-22", 10.5))
     page_user.api("PATCH", f"events/{event['id']}", {"title": "Sauna"})

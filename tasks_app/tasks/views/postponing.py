@@ -16,6 +16,7 @@ from nexus_site.web.offline import made_at
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 from tasks_app.models.task import Task
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks import postponing
 
 
@@ -43,6 +44,7 @@ def postpone_task(request: UserRequest, task_id: str) -> HttpResponse:
 @require_POST
 def move_chip(request: UserRequest, task_id: str) -> HttpResponse:
     """Save where a task's chip was put down, from its `start` to its `end`."""
+    tasks.get(request.viewer, task_id)
     version = cleaned(MoveChipForm(request.POST))["version"]
     try:
         start, end = (parse_moment(request.POST.get(name, "")) for name in ("start", "end"))

@@ -88,6 +88,7 @@ def test_totals_cover_only_what_is_shown(client, some, query, expected):
 def test_a_chip_counts_under_the_other_filters_and_toggles_only_itself(client, some):
     chips = client.get("/tasks/?label=Web&backlog=60").context["choices"].chips
     assert [(chip.name, chip.open_tasks, chip.url) for chip in chips] == [
+        ("Inbox", 1, "/tasks/?is=inbox&label=Web"),
         ("Due this week", 0, "/tasks/?is=due-this-week&label=Web"),
         ("Overdue", 1, "/tasks/?is=overdue&label=Web"),
         ("Blocked", 1, "/tasks/?is=blocked&label=Web"),
