@@ -5,7 +5,7 @@ import { isAway } from "../retrying.js";
 import { toast } from "../toasts.js";
 import { drawStandIn, piecesOf, titleOf } from "./drawing.js";
 import { keepFocusOn } from "./focus.js";
-import { spanOf, written } from "./spans.js";
+import { isSame, spanOf, written } from "./spans.js";
 import { holdRefresh } from "./status.js";
 
 let unsaved = [];
@@ -32,7 +32,8 @@ export async function saveMove(view, entry, span) {
 /** For a move that is in the offline queue. */
 export function showWaiting(entry, { start, end }, view) {
   const shown = piecesOf(view, entry).filter((piece) => !piece.classList.contains("is-moved"));
-  const pieces = shown.some((piece) => piece.matches(".slot")) ? shown : showMove(view, entry, spanOf({ dataset: { start, end } })).standIn;
+  const span = spanOf({ dataset: { start, end } });
+  const pieces = !shown.length || isSame(span, spanOf(shown[0])) ? shown : showMove(view, shown[0], span).standIn;
   for (const piece of pieces) piece.toggleAttribute("data-waiting", true);
 }
 
