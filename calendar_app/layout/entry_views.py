@@ -8,11 +8,12 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from html import escape
 
-from calendar_app.layout.periods import MONTHS
+from calendar_app.layout.cascade import CascadeCard
+from calendar_app.layout.periods import MONTHS, WEEKDAYS
 from calendar_app.layout.placing import TASK, TIME_BLOCK, Bar, Block, LocalEntry
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import format_moment
+from nexus_site.lib.moments import DAY, format_moment
 from nexus_site.web.formats import clock_at
 
 UNTITLED = "(No title)"
@@ -25,25 +26,43 @@ EntryView = tuple[Entry, str, str, str, str, str, str, str]
 def block_views(blocks: Iterable[Block], day: date, viewer: Viewer) -> list[EntryView]:
     views, iso_day, uses_24_hours = [], day.isoformat(), viewer.preferences.uses_24_hours
     for block in blocks:
-        top, (lane, width, lanes) = block.top, block.share
-        place = (
-            f"--top:{top};--length:{block.bottom - top};--lane:{lane};--width:{width};"
-            f"--lanes:{lanes}"
-        )
-        if block.clearance:
-            place += f";--clearance:{block.clearance}"
+        if block.card:
+            form, place = "block entry--cascaded", _cascaded_place(block, block.card)
+        else:
+            form, place = "block", f"--top:{block.top};--length:{block.bottom - block.top}"
         when, until = _times(block.local, uses_24_hours)
-        views.append(_view(block.local, viewer.now, iso_day, "block", place, when, until))
+        views.append(_view(block.local, viewer.now, iso_day, form, place, when, until))
     return views
+
+
+def _cascaded_place(block: Block, card: CascadeCard) -> str:
+    """entry.css says what each of these means, and has the defaults."""
+    place = f"--top:{card.top};--length:{card.bottom - card.top};--deepest:{card.deepest}"
+    if card.depth:
+        place += f";--depth:{card.depth}"
+    if card.text_bottom < card.bottom:
+        place += f";--covered:{card.bottom - card.text_bottom}"
+    if card.text_depth > card.depth:
+        place += f";--crossed:{card.text_depth - card.depth}"
+    if card.top > block.top:
+        place += f";--delay:{card.top - block.top}"
+    if card.bottom > block.bottom:
+        place += f";--overrun:{card.bottom - block.bottom}"
+    if card.columns > 1:
+        place += f";--column:{card.column};--columns:{card.columns}"
+    return place
 
 
 def bar_views(bars: Iterable[Bar], days: Sequence[date], viewer: Viewer) -> list[EntryView]:
     views, uses_24_hours = [], viewer.preferences.uses_24_hours
     for local, first, stop, row in bars:
         form, when, until = "bar", "", ""
-        if local.first_day < local.last_day:
-            when = _day_range(local.first_day, local.last_day)
-        elif not local.entry.is_all_day:
+        if local.entry.is_all_day:
+            if local.first_day < local.last_day:
+                when = _day_range(local.first_day, local.last_day)
+        elif local.first_day < local.last_day:
+            form, when = "bar entry--spanning", _days_and_times(local, uses_24_hours)
+        else:
             form, (when, until) = "bar entry--timed", _times(local, uses_24_hours)
         place = f"--first:{first + 1};--stop:{stop + 1};--row:{row + 1}"
         views.append(_view(local, viewer.now, days[first].isoformat(), form, place, when, until))
@@ -55,6 +74,17 @@ def _day_range(first: date, last: date) -> str:
     if (first.year, first.month) == (last.year, last.month):
         return f"{first.day}–{until}"
     return f"{first.day} {MONTHS[first.month][:3]} – {until}"
+
+
+def _days_and_times(local: LocalEntry, uses_24_hours: bool) -> str:
+    """Each end has its weekday, or its date where a weekday would come twice."""
+    first, last = local.first_day, local.last_day if local.end_minute else local.last_day + DAY
+    is_short = (last - first).days < len(WEEKDAYS)
+    return " – ".join(
+        f"{WEEKDAYS[day.weekday()][:3] if is_short else f'{day.day} {MONTHS[day.month][:3]}'} "
+        f"{clock_at(minute, uses_24_hours)}"
+        for day, minute in ((first, local.start_minute), (last, local.end_minute))
+    )
 
 
 def _times(local: LocalEntry, uses_24_hours: bool) -> tuple[str, str]:

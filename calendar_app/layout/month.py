@@ -13,7 +13,7 @@ from calendar_app.layout.periods import (
     week_number,
     weeks_of_month,
 )
-from calendar_app.layout.placing import localised
+from calendar_app.layout.placing import localised, routines_last
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.web.reversing import day_url
@@ -57,7 +57,7 @@ def month_grid(month: date, entries: Sequence[Entry], viewer: Viewer) -> MonthGr
         if any(day.month == month.month for day in shown_days(week, preferences))
     }
     rows = ROWS_IN_ALL // len(weeks)
-    everything, drawn = localised(entries, viewer.zone), []
+    everything, drawn = routines_last(localised(entries, viewer.zone)), []
     for number, days in weeks.items():
         cells = [_cell(day, month, viewer.today) for day in days]
         drawn.append(WeekRow(number, cells, bar_rows(everything, days, viewer, rows)))

@@ -1,18 +1,20 @@
 """Places entries as blocks within a day, or as bars across days."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
-from calendar_app.layout.packing import WHOLE, Share, lanes_for, side_by_side
+from calendar_app.layout.cascade import ONE_LINE, SHORTEST, Box, cascade
+from calendar_app.layout.packing import lanes_for
 from calendar_app.layout.time_axis import DayScale, Stretch
 from nexus_site.core.entry import Entry
 from nexus_site.lib.moments import DAY, local_date, resolve
 
-# In minutes of the axis: what a line of text needs at the least, and what it takes if it can.
-SHORTEST, ONE_LINE = 15, 26
+# What a view shows more often than this is a routine. A month can show a monthly event twice.
+_MOST_TIMES_IF_RARE = 2
 _SECOND = timedelta(seconds=1)
 
 
@@ -49,13 +51,8 @@ class LocalEntry:
 
 
 @dataclass(slots=True)
-class Block:
+class Block(Box):
     local: LocalEntry
-    top: int
-    bottom: int
-    share: Share
-    # How far down its text begins, to be clear of a reminder that lies over it.
-    clearance: int = 0
 
 
 class Bar(NamedTuple):
@@ -90,74 +87,36 @@ def sort_by_sight(
     return earlier, in_sight, later
 
 
-def blocks_in(entries: Iterable[LocalEntry], scale: DayScale, visible: Stretch) -> list[Block]:
+def blocks_in(
+    entries: Iterable[LocalEntry], scale: DayScale, visible: Stretch, abreast: int = 1
+) -> list[Block]:
     """The part of each entry that falls within the visible hours of one day."""
     blocks, position, highest, lowest = [], scale.position, visible.top, visible.bottom
     for local in entries:
-        least = ONE_LINE if local.shape == REMINDER else SHORTEST
+        has_bar = local.shape != REMINDER
+        least = SHORTEST if has_bar else ONE_LINE
         top, bottom = position(local.start), position(local.end, is_end=True)
         if not highest <= top <= bottom - least <= lowest - least:
             top = min(max(top, highest), lowest - least)
             bottom = max(min(bottom, lowest), top + least)
-        blocks.append(Block(local, top, bottom, WHOLE))
+        blocks.append(Block(top, bottom, has_bar, None, local))
     blocks.sort(key=lambda block: (block.top, -block.bottom))
     # A short entry grows to a full line, but never into what follows it.
     limits = [block.top for block in blocks] + [lowest]
     for block in blocks:
         if block.bottom < block.top + ONE_LINE:
             block.bottom = min(block.top + ONE_LINE, limits[bisect_left(limits, block.bottom)])
-    _share_out(blocks)
-    return _with_pills_laid_over(blocks)
+    cascade(blocks, lowest, abreast)
+    return blocks
 
 
-def _share_out(blocks: list[Block]) -> None:
-    shares = side_by_side([(block.top, block.bottom) for block in blocks])
-    for block, share in zip(blocks, shares, strict=True):
-        block.share = share
-
-
-def _with_pills_laid_over(blocks: list[Block]) -> list[Block]:
-    """A lane is too narrow for a reminder's one line, so it lies over the rest where it can."""
-    events = [block for block in blocks if block.local.shape != REMINDER]
-    if len(events) == len(blocks):
-        return blocks
-    pills = [
-        pill
-        for pill in _lone_reminders(blocks)
-        if pill.share.width < pill.share.lanes
-        and all(_can_lie_under(event, pill) for event in events)
-    ]
-    if not pills:
-        return blocks
-    pill_ids = set(map(id, pills))
-    rest = [block for block in blocks if id(block) not in pill_ids]
-    _share_out(rest)
-    for block in rest:
-        block.clearance = _clearance(block, pills)
-    for pill in pills:
-        pill.share = WHOLE
-    return sorted(rest + pills, key=lambda block: block.top)
-
-
-def _lone_reminders(blocks: list[Block]) -> Iterator[Block]:
-    """Those that no other overlaps. A day has room for few, so each can be tried on every event."""
-    reminders = [block for block in blocks if block.local.shape == REMINDER]
-    for index, reminder in enumerate(reminders):
-        neighbours = reminders[max(index - 1, 0) : index] + reminders[index + 1 : index + 2]
-        if not any(_clearance(other, [reminder]) for other in neighbours):
-            yield reminder
-
-
-def _can_lie_under(event: Block, pill: Block) -> bool:
-    return event.top + _clearance(event, [pill]) + SHORTEST <= event.bottom
-
-
-def _clearance(block: Block, pills: Iterable[Block]) -> int:
-    text_top = block.top
-    for pill in pills:
-        if pill.top < min(text_top + ONE_LINE, block.bottom) and text_top < pill.bottom:
-            text_top = pill.bottom
-    return text_top - block.top
+def routines_last(entries: Sequence[LocalEntry]) -> list[LocalEntry]:
+    """Bars that do not fit are hidden from the end, so time blocks and then routines go there."""
+    times = Counter([local.entry.id for local in entries if local.entry.is_repeating])
+    routines = {id_ for id_, count in times.items() if count > _MOST_TIMES_IF_RARE}
+    return sorted(
+        entries, key=lambda local: 2 if local.entry.id in routines else local.shape == TIME_BLOCK
+    )
 
 
 def bars_in(entries: Iterable[LocalEntry], days: Sequence[date]) -> list[Bar]:

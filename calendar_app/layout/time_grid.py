@@ -16,7 +16,15 @@ from calendar_app.layout.periods import (
     is_weekend,
     tense_of,
 )
-from calendar_app.layout.placing import TASK, Block, LocalEntry, blocks_in, localised, sort_by_sight
+from calendar_app.layout.placing import (
+    TASK,
+    Block,
+    LocalEntry,
+    blocks_in,
+    localised,
+    routines_last,
+    sort_by_sight,
+)
 from calendar_app.layout.second_zone import SecondZone, second_zone
 from calendar_app.layout.time_axis import DayScale, Stretch, TimeAxis
 from nexus_site.core.entry import Entry
@@ -32,6 +40,8 @@ EARLY_HOUR, MORNING_HOUR = 6, 8
 EVENING_HOUR = 18
 # Bars that need more rows than this are folded away, so that the hours stay in sight.
 MAX_BAR_ROWS = 3
+# A day on its own is wide enough for this many blocks side by side, even on a phone.
+ABREAST_IN_A_DAY = 3
 
 
 class Column:
@@ -113,8 +123,8 @@ def time_grid(
     )
     return TimeGrid(
         columns=columns,
-        all_day=bar_rows(all_day, days, viewer, rows),
-        due=bar_rows(due, days, viewer, rows),
+        all_day=bar_rows(routines_last(all_day), days, viewer, rows),
+        due=bar_rows(routines_last(due), days, viewer, rows),
         hours=[
             (
                 at,
@@ -142,14 +152,14 @@ def _columns(
     for local in timed:
         for day in local.days(first, last):
             by_day[day].append(local)
-    today = viewer.today
+    today, abreast = viewer.today, ABREAST_IN_A_DAY if first == last else 1
     columns = [Column(scale, today, second) for scale in axis.scales]
     for column, scale in zip(columns, axis.scales, strict=True):
         in_sight = by_day[scale.day]
         if visible.length < axis.length:
             earlier, in_sight, later = sort_by_sight(in_sight, scale, visible)
             column.earlier, column.later = _in_words(earlier, viewer), _in_words(later, viewer)
-        column.blocks = blocks_in(in_sight, scale, visible)
+        column.blocks = blocks_in(in_sight, scale, visible, abreast)
         column.entries = block_views(column.blocks, scale.day, viewer)
     return columns
 
@@ -162,7 +172,7 @@ def _vars(axis: TimeAxis, columns: Sequence[Column], visible: Stretch, opening_h
     daytime = axis.between(MORNING_HOUR, EVENING_HOUR)
     blocks = [block for column in columns for block in column.blocks]
     edges = [min(max(edge, visible.top), visible.bottom) for edge in (daytime.top, daytime.bottom)]
-    edges += [block.top for block in blocks] + [block.bottom for block in blocks]
+    edges += [block.top for block in blocks] + [(block.card or block).bottom for block in blocks]
     printed_from, printed_until = min(edges) // 60 * 60, max(edges)
     if printed_until - printed_from < daytime.length:
         printed_from, printed_until = visible.top, visible.bottom

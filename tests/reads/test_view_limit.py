@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from calendar_app.layout import placing
+from calendar_app.layout import cascade
 from nexus_site.core import entry
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Window
@@ -93,7 +93,7 @@ def test_the_times_of_a_day_that_a_reminder_skips_are_mentioned(viewer):
 
 def test_a_full_week_is_laid_out_with_a_few_steps_an_entry(viewer, ordinary):
     noisy_reminders(viewer, 100)
-    with patch.object(placing, "_clearance", wraps=placing._clearance) as step:
+    with patch.object(cascade, "_column_for", wraps=cascade._column_for) as step:
         text = signed_in(viewer).get(f"/calendar/week/{MONDAY}/").text
 
     assert 2500 <= text.count('href="/reminders/') < 2520

@@ -58,6 +58,8 @@ function edgeUnder({ clientX, clientY, pointerType }, entry, { cell }) {
   const box = entry.getBoundingClientRect();
   const [along, size] = isColumn(cell) ? [clientY - box.top, box.height] : [clientX - box.left, box.width];
   const grip = Math.min(GRIP_PX[pointerType] ?? GRIP_PX.mouse, size / 4);
+  // In a cascade, an edge that was moved to make room for a title is not the entry's own.
+  if (entry.style.getPropertyValue(along <= grip ? "--delay" : "--overrun")) return null;
   if (along <= grip && dayOfCell(cell) === firstDay(span)) return "start";
   return along >= size - grip && dayOfCell(cell) === lastDay(span) ? "end" : null;
 }

@@ -18,7 +18,7 @@ def test_what_lies_outside_the_visible_hours_is_counted_and_the_rest_is_cropped(
     monday = grid_at(client, "/").columns[0]
     assert (monday.earlier, monday.later) == (["07:00 Run"], ["18:00 Film"])
     [(_, _, attributes, *_)] = monday.entries
-    assert 'data-vars="--top:480;--length:60;' in attributes
+    assert 'data-vars="--top:480;--length:60"' in attributes
     assert len(with_class(client.get("/?hours=all"), "entry--block")) == 3
 
 
