@@ -19,8 +19,8 @@ from nexus_site.dav.collections import Collection, CollectionSource, Description
 from nexus_site.lib.fields import MAX_TITLE_LENGTH, Color
 from nexus_site.lib.ical.facets import clipped
 
-# As in static/css/tokens.css.
-HEX = {
+# A client's shade is matched to these. They never change, or stored shades would match anew.
+_MATCHED = {
     Color.SLATE: "#64748B",
     Color.GRAY: "#6B7280",
     Color.ZINC: "#71717A",
@@ -34,6 +34,16 @@ HEX = {
     Color.BLUE: "#3B82F6",
     Color.VIOLET: "#8B5CF6",
 }
+# As in static/css/tokens.css.
+HEX = _MATCHED | {
+    Color.SLATE: "#476A8F",
+    Color.GRAY: "#9C968C",
+    Color.ZINC: "#27272A",
+    Color.AMBER: "#D9930D",
+    Color.YELLOW: "#EBCB0C",
+    Color.GREEN: "#16A85A",
+}
+_OURS = {shade: color for color, shade in HEX.items()}
 _GRAYS = (Color.SLATE, Color.GRAY, Color.ZINC)
 _MOST_SATURATED_GRAY = 0.3
 
@@ -92,16 +102,18 @@ def _fields(description: Description, fallback_name: str) -> dict[str, Any]:
 
 def nearest(hex_color: str) -> Color:
     """By hue, so that a dark green is still green. Takes "#RRGGBB" or "#RRGGBBAA"."""
+    if ours := _OURS.get(hex_color[:7].upper()):
+        return ours
     rgb = _rgb(hex_color)
     hue, saturation, _ = rgb_to_hsv(*rgb)
     if saturation <= _MOST_SATURATED_GRAY:
-        return min(_GRAYS, key=lambda gray: dist(_rgb(HEX[gray]), rgb))
+        return min(_GRAYS, key=lambda gray: dist(_rgb(_MATCHED[gray]), rgb))
 
     def turn_to(color: Color) -> float:
-        turn = abs(rgb_to_hsv(*_rgb(HEX[color]))[0] - hue)
+        turn = abs(rgb_to_hsv(*_rgb(_MATCHED[color]))[0] - hue)
         return min(turn, 1 - turn)
 
-    return min((color for color in HEX if color not in _GRAYS), key=turn_to)
+    return min((color for color in _MATCHED if color not in _GRAYS), key=turn_to)
 
 
 def _rgb(hex_color: str) -> bytes:
