@@ -15,6 +15,7 @@ from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import DAY, Window, resolve
 from nexus_site.reads.agenda import entries_in
 from tasks_app.blocks.actions import create_block, delete_block, edit_block
+from tasks_app.blocks.colors import block_colors
 from tasks_app.models.block import TimeBlock, TitledBlock
 from tasks_app.models.task import Task
 from tasks_app.repositories.blocks import blocks
@@ -22,7 +23,6 @@ from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import create_task
 from tasks_app.tasks.cards import task_url
 
-_COLOR = Color.BLUE
 _tasks_shown: ViewerCache[dict[str, Task]] = ViewerCache(capacity=5_000)
 
 # The days from today until each sample task's block.
@@ -37,15 +37,16 @@ class BlockTimeline(Timeline[TimeBlock]):
         self, viewer: Viewer, entities: Sequence[TimeBlock], window: Window
     ) -> Iterator[Entry]:
         within = [block for block in entities if window.overlaps(block.start_utc, block.end_utc)]
-        owners = tasks_of(viewer, within)
+        owners, color_of = tasks_of(viewer, within), block_colors(viewer)
         for block in within:
             if (task := owners.get(block.task_id)) and not block.is_freed_by(task):
-                yield block_entry(block, task)
+                yield block_entry(block, task, color_of(task))
 
 
 def _pill(viewer: Viewer, entity: TimeBlock) -> Pill:
     task = tasks.get(viewer, entity.task_id)
-    return Pill("Time block", entity.start_utc, _COLOR, task.title, task_url(task))
+    color = block_colors(viewer)(task)
+    return Pill("Time block", entity.start_utc, color, task.title, task_url(task))
 
 
 def _as_sent(viewer: Viewer, entity: TimeBlock) -> TitledBlock:
@@ -57,7 +58,7 @@ def _example(viewer: Viewer) -> TimeBlock:
     return create_block(viewer, task.id, start_utc=start, end_utc=start + timedelta(hours=1))
 
 
-def block_entry(block: TimeBlock, task: Task) -> Entry:
+def block_entry(block: TimeBlock, task: Task, color: Color) -> Entry:
     is_done = block.is_done_for(task)
     return Entry(
         source=block,
@@ -66,7 +67,7 @@ def block_entry(block: TimeBlock, task: Task) -> Entry:
         start=block.start_utc,
         end=block.end_utc,
         url=task_url(task),
-        color=_COLOR,
+        color=color,
         tags=task.labels,
         is_done=is_done,
         is_busy=not is_done,

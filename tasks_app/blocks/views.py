@@ -18,6 +18,7 @@ from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.request import UserRequest
 from tasks_app.blocks import actions
+from tasks_app.blocks.colors import block_colors
 from tasks_app.blocks.kind import block_entry
 from tasks_app.models.block import TimeBlock, block_length, unplanned_minutes
 from tasks_app.models.task import Task
@@ -144,9 +145,10 @@ def _scheduled(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:
     kept = [block for block in blocks.of_task(viewer, task.id) if not block.is_freed_by(task)]
     if not kept and not task.status.is_open:
         return None
+    color = block_colors(viewer)(task)
     return {
         "task": task,
-        "entries": [block_entry(block, task) for block in kept],
+        "entries": [block_entry(block, task, color) for block in kept],
         "planned": sum(block.minutes for block in kept),
         "unplanned": unplanned_minutes(task, kept) if task.status.is_open else 0,
     }

@@ -38,6 +38,7 @@ from nexus_site.web import formats
 from tasks_app.models.project import Project, ProjectStatus
 from tasks_app.models.task import Task
 from tasks_app.projects.actions import delete_project, remaining_parts
+from tasks_app.projects.samples import save_sample_project
 from tasks_app.repositories.projects import list_position, projects
 from tasks_app.repositories.tasks import tasks
 
@@ -118,6 +119,7 @@ project_kind: Kind[Project] = Kind(
     route="projects:details",
     pill=lambda viewer, project: Pill(f"{project.status.label} project", project.deadline),
     commands=(PaletteCommand("New project", "plus", "projects:new", 54, "panel"),),
+    sample=save_sample_project,
     actions=Actions(delete=partial(delete_project, contents=Fate.TRASH)),
     lists=Lists(list_position, lambda project: [("status", project.status)]),
     history=History(project_words),
