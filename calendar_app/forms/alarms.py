@@ -5,12 +5,11 @@ from datetime import time, timedelta
 from typing import Any, NamedTuple
 
 from django import forms
-from django.template.defaultfilters import pluralize
 from django.utils.safestring import SafeString
 
 from calendar_app.event import MAX_ALARMS
 from nexus_site.core.viewer import Viewer
-from nexus_site.web.formats import clock
+from nexus_site.web.formats import clock, lead_time
 from nexus_site.web.rendering import render_html
 
 HOUR, DAY, WEEK = 60, 24 * 60, 7 * 24 * 60
@@ -18,11 +17,10 @@ HOUR, DAY, WEEK = 60, 24 * 60, 7 * 24 * 60
 _FOR_TIMED = (0, 5, 10, 15, 30, HOUR, 2 * HOUR, DAY, 2 * DAY, WEEK)
 # An all-day event starts at midnight, so these ring at 09:00 or at 18:00.
 _FOR_ALL_DAY = (-9 * HOUR, DAY - 18 * HOUR, DAY - 9 * HOUR, 2 * DAY - 9 * HOUR, WEEK - 9 * HOUR)
-_UNITS = {"week": WEEK, "day": DAY, "hour": HOUR, "minute": 1}
 
 
 def alarm_words(minutes: int, is_all_day: bool, viewer: Viewer) -> str:
-    """10 minutes before, or for an all-day event, 1 day before at 09:00."""
+    """10 min before, or for an all-day event, 1 day before at 09:00."""
     if not is_all_day:
         return _distance(minutes) if minutes else "At the start"
     delay = timedelta(minutes=-minutes)
@@ -31,9 +29,7 @@ def alarm_words(minutes: int, is_all_day: bool, viewer: Viewer) -> str:
 
 
 def _distance(minutes: int) -> str:
-    unit = next(unit for unit, size in _UNITS.items() if minutes % size == 0)
-    number = abs(minutes) // _UNITS[unit]
-    return f"{number:,} {unit}{pluralize(number)} {'before' if minutes > 0 else 'after'}"
+    return f"{lead_time(abs(minutes))} {'before' if minutes > 0 else 'after'}"
 
 
 class _Option(NamedTuple):

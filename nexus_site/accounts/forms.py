@@ -15,7 +15,7 @@ from nexus_site.core.actor import Scope
 from nexus_site.core.preferences import MINUTES_A_DAY, Preferences, Theme
 from nexus_site.lib.errors import RateLimited
 from nexus_site.web.fields import Segmented, Switch, ZoneSelect
-from nexus_site.web.formats import duration
+from nexus_site.web.formats import duration, lead_time
 from nexus_site.web.forms import EditForm, Form
 
 _EVENT_MINUTES = (15, 25, 30, 45, 50, 60, 90, 120)
@@ -181,7 +181,7 @@ class DeviceTokenForm(Form):
 
 
 def _before_start(minutes: int) -> str:
-    return f"{duration(minutes)} before" if minutes else "At the start"
+    return f"{lead_time(minutes)} before" if minutes else "At the start"
 
 
 def minutes_widget(

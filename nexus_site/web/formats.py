@@ -4,6 +4,7 @@ from calendar import day_abbr, month_abbr
 from datetime import date, time
 from functools import cache
 
+from nexus_site.core.preferences import MINUTES_A_DAY
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment, is_day, local_date, wall_clock
 
@@ -56,11 +57,20 @@ def stamp(moment: Moment, viewer: Viewer) -> str:
 
 
 def duration(minutes: int) -> str:
-    """30 min, 1.5 h, or 2 h 15 min."""
+    """30 min, 2 h, or 1 h 30 min. Every length of time that a user reads is written here."""
     hours, rest = divmod(minutes, 60)
     if not hours:
         return f"{rest} min"
-    return {0: f"{hours} h", 30: f"{hours}.5 h"}.get(rest, f"{hours} h {rest} min")
+    return f"{hours:,} h {rest} min" if rest else f"{hours:,} h"
+
+
+def lead_time(minutes: int) -> str:
+    """As `duration`, but whole days and weeks are named. Work is never counted in days."""
+    days, rest = divmod(minutes, MINUTES_A_DAY)
+    if rest or not days:
+        return duration(minutes)
+    number, unit = (days, "day") if days % 7 else (days // 7, "week")
+    return f"{number:,} {unit}{'' if number == 1 else 's'}"
 
 
 def _date(shown: date, viewer: Viewer) -> str:

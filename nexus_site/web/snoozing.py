@@ -12,6 +12,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import DAY, resolve, wall_clock
 from nexus_site.web.fields import DayField, TimeInput
+from nexus_site.web.formats import duration
 from nexus_site.web.forms import Form
 from nexus_site.web.pages import render_dialog
 from nexus_site.web.request import UserRequest
@@ -71,9 +72,9 @@ def snooze_times(viewer: Viewer) -> list[QuickTime]:
     monday = _at(viewer, next_weekday(viewer.today, MONDAY), MORNING)
     return [
         QuickTime(
-            "10-minutes", "In 10 minutes", viewer.now + timedelta(minutes=10), is_relative=True
+            "10-minutes", f"In {duration(10)}", viewer.now + timedelta(minutes=10), is_relative=True
         ),
-        QuickTime("hour", "In an hour", viewer.now + HOUR, is_relative=True),
+        QuickTime("hour", f"In {duration(60)}", viewer.now + HOUR, is_relative=True),
         QuickTime("tomorrow", "Tomorrow morning", tomorrow),
         QuickTime("next-week", "Next week", monday),
     ]

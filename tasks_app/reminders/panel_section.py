@@ -11,9 +11,10 @@ from nexus_site.core.targets import reference_to, references_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.reading import lineage_of
 from nexus_site.lib.moments import DAY, is_day, resolve
+from nexus_site.web.formats import lead_time
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.reversing import address_about, item_named_in
-from nexus_site.web.snoozing import HOUR, MORNING, QuickTime
+from nexus_site.web.snoozing import MORNING, QuickTime
 from tasks_app.models.reminder import HOLDER_TYPES, Reminder
 from tasks_app.repositories.reminders import reminders
 
@@ -36,11 +37,7 @@ def times_before(holder: Reference | None, viewer: Viewer) -> list[QuickTime]:
         leads = {"On the day": timedelta(), "The day before": DAY}
     else:
         at = resolve(holder.at, viewer.zone)
-        leads = {
-            "10 minutes before": timedelta(minutes=10),
-            "An hour before": HOUR,
-            "A day before": DAY,
-        }
+        leads = {f"{lead_time(n)} before": timedelta(minutes=n) for n in (10, 60, 24 * 60)}
     times = (QuickTime(label, label, at - lead) for label, lead in leads.items())
     return [quick for quick in times if quick.at > viewer.now]
 

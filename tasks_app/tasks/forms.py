@@ -51,7 +51,7 @@ class EffortField(forms.Field):
     """Minutes, typed as 45, 1.5 h or 2 h 15 min."""
 
     def __init__(self) -> None:
-        widget = forms.TextInput({"placeholder": "45 min, or 1.5 h", "autocomplete": "off"})
+        widget = forms.TextInput({"placeholder": "45 min, or 1 h 30 min", "autocomplete": "off"})
         super().__init__(label="Effort", required=False, widget=widget)
 
     def prepare_value(self, value: str | int | None) -> str | None:
@@ -62,7 +62,7 @@ class EffortField(forms.Field):
         if not text:
             return None
         if not (match := _EFFORT.fullmatch(text)):
-            raise forms.ValidationError("Write a length of time, like 45 min or 1.5 h.")
+            raise forms.ValidationError("Write a length of time, like 45 min or 1 h 30 min.")
         hours = float((match["hours"] or "0").replace(",", "."))
         minutes = round(hours * 60) + int(match["minutes"] or 0)
         if minutes > MAX_EFFORT_MINUTES:

@@ -81,7 +81,7 @@ def test_add_edit_tick_delete_and_undo(page):
     expect(panel.locator(".prose strong")).to_have_text("night")
     expect(column(page, "BACKLOG")).to_have_text(["Book", "Pack"])
     expect(card(page, "Book")).to_contain_text("days overdue")
-    expect(page.locator("#column-BACKLOG header")).to_contain_text("1.5 h")
+    expect(page.locator("#column-BACKLOG header")).to_contain_text("1 h 30 min")
 
     panel.get_by_label("Status: Backlog").click()
     panel.get_by_role("button", name="In progress").click()

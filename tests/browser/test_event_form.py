@@ -39,8 +39,8 @@ def test_a_custom_series_is_edited_and_deleted_in_each_scope(page):
         panel.get_by_role("button", name="Add an alarm").click()
     panel.get_by_role("button", name="Remove this alarm").first.click()
     save("Title", "Swim")
-    expect(panel).to_contain_text("15 minutes before")
-    expect(panel).not_to_contain_text("10 minutes before")
+    expect(panel).to_contain_text("15 min before")
+    expect(panel).not_to_contain_text("10 min before")
 
     page.goto(WEEK)
     choose(1, "Tue 23", "Edit", "this occurrence")

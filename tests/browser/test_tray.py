@@ -23,7 +23,7 @@ def test_a_task_is_dragged_onto_the_week_moved_and_ticked(page, page_user):
     expect(page.locator(".tray-card--floating")).to_contain_text("Edit copy")
     page.mouse.up()
     expect_saved(page, "Edit copy", "03-24T09:00:00Z", "03-24T10:30:00Z")
-    expect(page.locator("#tray")).to_contain_text("1.5 h planned")
+    expect(page.locator("#tray")).to_contain_text("1 h 30 min planned")
     expect(page.locator("#tray [data-task]")).to_have_count(1)
 
     drag(page, within(entry(page, "Edit copy")), at(page, "03-25", 13.75))

@@ -58,7 +58,15 @@ def test_a_date_is_never_given_a_time():
 
 
 @pytest.mark.parametrize(
-    ("minutes", "words"), [(30, "30 min"), (60, "1 h"), (90, "1.5 h"), (135, "2 h 15 min")]
+    ("minutes", "words"), [(30, "30 min"), (60, "1 h"), (90, "1 h 30 min"), (135, "2 h 15 min")]
 )
 def test_durations_are_exact(minutes, words):
     assert formats.duration(minutes) == words
+
+
+@pytest.mark.parametrize(
+    ("minutes", "words"),
+    [(10, "10 min"), (90, "1 h 30 min"), (1440, "1 day"), (2160, "36 h"), (20160, "2 weeks")],
+)
+def test_a_lead_time_is_a_duration_unless_it_is_whole_days(minutes, words):
+    assert formats.lead_time(minutes) == words

@@ -102,7 +102,7 @@ def test_a_project_adds_up_its_effort(viewer, page):
     project = create_project(viewer, title="Kitchen")
     for effort, status in ((30, "COMPLETED"), (60, "BACKLOG")):
         create_task(viewer, title="A", project_id=project.id, effort_minutes=effort, status=status)
-    assert "<b>30 min</b> of 1.5 h" in page(f"/projects/{project.id}/")
+    assert "<b>30 min</b> of 1 h 30 min" in page(f"/projects/{project.id}/")
 
 
 def test_a_hidden_field_is_drawn_with_its_error():

@@ -15,7 +15,7 @@ from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import Moment, is_day, local_date, normalised, resolve
 from nexus_site.lib.recurrence import Rule
 from nexus_site.lib.spellings import folded, read_clock, read_date, time_within
-from nexus_site.web.formats import clock
+from nexus_site.web.formats import clock, duration
 from tasks_app.importers.table import cells
 from tasks_app.importers.table.cells import EffortUnit
 from tasks_app.importers.table.sheet import TaskSheet
@@ -55,7 +55,7 @@ class TaskRowReader:
         parts += ["Repeats"] if fields["rrule"] else []
         parts += [fields["status"].label] if fields["status"] is not Status.BACKLOG else []
         parts += [fields["priority"].label] if fields["priority"] is not Priority.NORMAL else []
-        parts += [f"{fields['effort_minutes']:,} min"] if fields["effort_minutes"] else []
+        parts += [duration(fields["effort_minutes"])] if fields["effort_minutes"] else []
         return " · ".join(parts)
 
     def _read(self, field: str, read: Callable[[str], T]) -> T | None:

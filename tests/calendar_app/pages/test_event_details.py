@@ -43,7 +43,7 @@ def test_a_flight_with_alarms_a_status_and_a_tag(viewer, client):
     )
     assert times(only_event(viewer)) == ("2027-03-25T09:00:00Z", "2027-03-25T13:00:00Z")
     text = panel_after(client, answer).text
-    words = ("Ends Thu 09:00 in America/New York", "At the start", "2 hours before", "Tentative")
+    words = ("Ends Thu 09:00 in America/New York", "At the start", "2 h before", "Tentative")
     assert all(each in text for each in (*words, "Free", "/2027-03-25/?tag=R%26D"))
 
 

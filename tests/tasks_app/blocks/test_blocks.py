@@ -141,7 +141,7 @@ def test_the_panel_lists_the_blocks_and_what_is_left(viewer, task):
     block = place(viewer, task, minutes=90)
 
     page = signed_in(viewer).get(f"/blocks/{block.id}/", follow=True).text
-    assert "1.5 h, with 30 min still to place" in page
+    assert "1 h 30 min, with 30 min still to place" in page
 
 
 @pytest.mark.parametrize(
