@@ -92,6 +92,14 @@ def test_a_near_spelling_is_tried_only_when_nothing_matches(viewer):
     assert results(viewer, "budgte").near_spelling == ""
 
 
+def test_an_excerpt_leaves_out_markdowns_marks_but_not_a_comparison(viewer):
+    create_note(viewer, title="Plan", body="Keep `old.txt`. ==Frozen.== ~~Soon~~ if a == b or c==d")
+
+    (hit,) = results(viewer, "frozen").hits
+
+    assert hit.plain_excerpt == "Keep old.txt. Frozen. Soon if a == b or c==d"
+
+
 def test_an_excerpt_shows_the_match_deep_in_a_long_text(viewer):
     create_note(viewer, title="Long", body=f"{'über ' * 9000}the **needle** here {'x ' * 200}")
 

@@ -15,7 +15,11 @@ _STRIDE = 1000
 # As long as a note can be. Only the text of a file is longer.
 _LONGEST_FOLDED = 205_000
 # What Markdown puts at the start of a line, and round words.
-_MARKUP = re.compile(r"^[ \t]{0,12}(?:#+ |> |[-*+] (?:\[[ xX]\] )?|```)|\*\*", re.M)
+_MARKUP = re.compile(
+    r"^[ \t]{0,12}(?:#+ |> |[-*+] (?:\[[ xX]\] )?)|\*\*|`|(?<!\S)(?:==|~~)(?=\w)"
+    r"|(?<=[^\s=~])(?:==|~~)(?![\w=~])",
+    re.M,
+)
 
 
 class ExcerptPart(NamedTuple):
