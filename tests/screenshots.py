@@ -66,7 +66,7 @@ def take_screenshots(folder):
 
 
 def add_space(user):
-    """The sample week has no space, so this one is added after the other pictures."""
+    """A fuller space than the sample week's, which is added after the other pictures."""
     facts = [dict(zip(("category", "label", "value"), fact, strict=True)) for fact in FACTS]
     home = {"title": "Home", "icon": "house", "description": "The flat, and what it needs."}
     in_space = {"spaceId": user.api("POST", "spaces", home | {"facts": facts})["id"]}

@@ -47,8 +47,10 @@ function elementFor(event) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.defaultPrevented || event.altKey) return;
-  if (event.ctrlKey || event.metaKey) {
+  // Many keyboards type a bracket with AltGr or Option.
+  const isAltSymbol = event.altKey && /^[^\w\s]$/.test(event.key);
+  if (event.defaultPrevented || (event.altKey && !isAltSymbol)) return;
+  if ((event.ctrlKey || event.metaKey) && !isAltSymbol) {
     if (event.key !== "Enter" || !event.target.form) return;
     event.preventDefault();
     event.target.form.requestSubmit();

@@ -1,6 +1,6 @@
 // Lifts the toasts off the buttons that the user is about to press, wherever a page has put those.
 const MAIN = ".button--primary, .form__actions .button, .selection-bar, [data-clear-of-toasts]";
-const ANY = `${MAIN}, :is(#panel, dialog) :is(.button, [data-close])`;
+const ANY = `${MAIN}, .row .button, :is(#panel, dialog) :is(.button, [data-close])`;
 const GAP_PX = 8;
 
 export function keepClear(toasts) {

@@ -51,6 +51,12 @@ document.addEventListener("nexus:toast", ({ target, detail }) => {
   if (!target.matches("[data-background]")) toast(detail);
 });
 
+// Most pages never show a toast, so what places them comes with the first.
+new MutationObserver((_, observer) => {
+  observer.disconnect();
+  import("./toast-placing.js").then(({ keepClear }) => keepClear(toasts), () => {});
+}).observe(toasts, { childList: true });
+
 for (const waiting of document.querySelectorAll("[data-toast]")) {
   toast({ message: waiting.dataset.toast, isError: waiting.value === "error" });
 }

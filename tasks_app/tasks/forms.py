@@ -51,7 +51,7 @@ class EffortField(forms.Field):
     """Minutes, typed as 45, 1.5 h or 2 h 15 min."""
 
     def __init__(self) -> None:
-        widget = forms.TextInput({"placeholder": "45 min, or 1 h 30 min", "autocomplete": "off"})
+        widget = forms.TextInput({"placeholder": "Like 1 h 30 min", "autocomplete": "off"})
         super().__init__(label="Effort", required=False, widget=widget)
 
     def prepare_value(self, value: str | int | None) -> str | None:

@@ -210,3 +210,6 @@ def test_the_sidebar_folds_and_is_folded_before_the_next_page_is_drawn(page):
     assert width() == 232
     page.reload()
     assert width() == 232
+    # As a German keyboard types it.
+    page.keyboard.press("Alt+[")
+    assert width() == 52
