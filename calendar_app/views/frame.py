@@ -14,7 +14,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
 from nexus_site.lib.tags import tag_key, tag_keys, with_tags
 from nexus_site.reads.agenda import agenda_of
-from nexus_site.reads.spaces import counts_among, member_ids, spaces
+from nexus_site.reads.spaces import counts_among, shown_ids, spaces
 from nexus_site.reads.timeline import rows_near
 from nexus_site.web.pages import render_page
 from nexus_site.web.request import UserRequest
@@ -39,7 +39,7 @@ def rows_for(viewer: Viewer, window: Window, address: CalendarUrl) -> Iterable[E
     rows = rows_near(viewer, window)
     if (space := _space_of(viewer, address)) is None:
         return rows
-    members = member_ids(viewer, space.id) | {space.id}
+    members = shown_ids(viewer, space.id)
     return [row for row in rows if _is_among(row, members)]
 
 

@@ -192,6 +192,18 @@ class SpaceLender(Generic[E]):
 
 
 @dataclass(frozen=True)
+class Anchoring(Generic[E]):
+    """The item has an `anchor`, which sets one of its dates. Its facets include `anchor_facets`."""
+
+    date: Callable[[E], Moment | None]
+    is_open: Callable[[E], bool]
+    # The item with a new date, unsaved.
+    moved: Callable[["Work", E, Moment], E]
+    # Whether the date must have a time of day, even beside an all-day event.
+    needs_time: bool = False
+
+
+@dataclass(frozen=True)
 class PlainEnglish(Generic[E]):
     # It makes an item through the kind's own use case.
     create: Callable[["Work", Draft], E]
@@ -296,3 +308,7 @@ class Alerts(Generic[E]):
     # This can run twice for one notification.
     on_done: Callable[["Work", E, "Notification"], None] = _none
     on_snooze: Callable[["Work", E, "Notification", datetime], None] = _refuse_snooze
+
+    @property
+    def can_snooze(self) -> bool:
+        return self.on_snooze is not _refuse_snooze

@@ -143,6 +143,9 @@ class CommitHook:
         """Runs on what has changed or is brought back, given the item that it replaces."""
         return entity
 
+    def before_commit(self, work: "Work") -> None:
+        """Runs once a use case has saved all that it will, and may save more."""
+
     def writes(self, edit: Edit) -> Iterable[Write]:
         """More items to commit with the entity."""
         return ()

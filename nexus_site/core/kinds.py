@@ -70,6 +70,7 @@ class Kind(Generic[E]):
     container: can.Container | None = None
     space_lender: can.SpaceLender[E] | None = None
     plain_english: can.PlainEnglish[E] | None = None
+    anchoring: can.Anchoring[E] | None = None
 
     def __post_init__(self) -> None:
         self.model = self.repository.entity_class

@@ -47,6 +47,8 @@ class Notice(NamedTuple):
     starts_at: Moment | None = None
     # Tells it from the item's other notices, where the instant cannot.
     name: str = ""
+    # It is not told again before this, though its notification may have expired.
+    holds_until: datetime | None = None
 
 
 class Notification(Entity):
@@ -140,13 +142,18 @@ def notify(
         notification = _new_notification(about, notice, due_at, work.now)
         if work.now - due_at < _PUNCTUAL_WITHIN and is_instant(notice.starts_at or due_at):
             notification = notification.changed(id=punctual_id)
-    if notification.id != punctual_id:
-        holder = {"entityType": "GUARD", "holderId": notification.id}
-        work.write(Put(_guard(work, about, name).attributes() | holder | _expiry(work)))
+    if notification.id != punctual_id or notice.holds_until:
+        _write_guard(work, _guard(work, about, name), notification.id, notice.holds_until)
     notification = work.save(notification)
     for listener in _listeners:
         listener.hear(work, notification)
     return notification.id
+
+
+def count_as_told(work: Work, about: Entity, notice: Notice, due_at: datetime) -> None:
+    """For a named notice that another site has given, as before a restore or an import."""
+    if not told_id(work, about, notice.name, due_at):
+        _write_guard(work, _guard(work, about, notice.name), new_id(), notice.holds_until)
 
 
 def told_id(viewer: Viewer, about: Entity, name: str, due_at: datetime) -> str | None:
@@ -254,6 +261,12 @@ def _punctual_id(about: Entity, name: str, due_at: datetime) -> str:
 
 def _guard(viewer: Viewer, about: Entity, name: str) -> Key:
     return viewer.key(f"{_GUARD_PREFIX}{about.id}#{name}")
+
+
+def _write_guard(work: Work, key: Key, holder_id: str, holds_until: datetime | None) -> None:
+    until = max(work.now, holds_until or work.now) + KEPT_FOR
+    holder = {"entityType": "GUARD", "holderId": holder_id, "ttl": int(until.timestamp())}
+    work.write(Put(key.attributes() | holder))
 
 
 def _short(text: str) -> str:

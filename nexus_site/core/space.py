@@ -8,7 +8,15 @@ from nexus_site.core.entity import Value
 from nexus_site.core.linkable import Linkable, digest_of
 from nexus_site.core.preferences import WorkingHours
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.fields import Color, MarkdownText, Title, one_line
+from nexus_site.lib.fields import (
+    DEFAULT_NOTICE_DAYS,
+    Color,
+    ExpiryDate,
+    MarkdownText,
+    NoticeDays,
+    Title,
+    one_line,
+)
 from nexus_site.lib.icons import Icon
 from nexus_site.lib.markdown.links import links_as_words
 
@@ -27,15 +35,31 @@ class Fact(Value):
     label: Annotated[Title, AfterValidator(one_line(MAX_LABEL_LENGTH))]
     value: Annotated[str, AfterValidator(one_line(MAX_VALUE_LENGTH))] = ""
 
+    is_masked: bool = False
+    expires_on: ExpiryDate = None
+    notice_days: NoticeDays = DEFAULT_NOTICE_DAYS
+
+    @property
+    def name(self) -> tuple[str, str]:
+        return self.category, self.label
+
     @property
     def key(self) -> str:
-        """Names it by what it says, so that a stale page cannot change another fact."""
-        return digest_of("\n".join([self.category, self.label, self.value]))
+        """Names it by what it says, so that a stale page cannot change another fact.
+
+        Pages hold the key, and a short masked value could be guessed from its digest.
+        """
+        said = ["", "masked"] if self.is_masked else [self.value]
+        expiry = [self.expires_on.isoformat()] if self.expires_on else []
+        return digest_of("\n".join([*self.name, *said, *expiry]))
 
 
 def _within_limit(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
     if len(facts) > MAX_FACTS:
         raise ValueError(f"A space can have at most {MAX_FACTS} facts.")
+    masked = [fact.key for fact in facts if fact.is_masked]
+    if len(set(masked)) < len(masked):
+        raise ValueError("Two masked facts in one category need different labels.")
     return facts
 
 

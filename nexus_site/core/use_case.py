@@ -13,6 +13,7 @@ from tenacity import stop_after_delay
 
 from nexus_site.core import intents
 from nexus_site.core.connection import table
+from nexus_site.core.edit import commit_hooks
 from nexus_site.core.entity import new_id
 from nexus_site.core.log import Change, appended, change_at
 from nexus_site.core.request_keys import as_logged, receipt, unspent
@@ -95,6 +96,8 @@ def _run_until_committed(viewer: Viewer, action: Callable[[Work], R], turn: str)
             viewer.request_key = unspent(viewer, viewer.request_key)
         work = Work.of(viewer)
         result = action(work)
+        for hook in commit_hooks:
+            hook.before_commit(work)
         with attempt:
             _commit(viewer, work, result)
     return result

@@ -9,6 +9,9 @@ class FeaturesConfig(AppConfig):
         from nexus_site.core import kinds
         from nexus_site.core.edit import add_commit_hook
         from nexus_site.core.notifications import notification_kind
+        from nexus_site.features.anchors import views as anchors
+        from nexus_site.features.anchors.following import AnchorsHook
+        from nexus_site.features.expiries.expiry import ExpirySource
         from nexus_site.features.export import actions as exporting  # noqa: F401 (its job)
         from nexus_site.features.export import core_kinds  # noqa: F401 (registers itself)
         from nexus_site.features.export.importer import ExportImporter
@@ -26,12 +29,13 @@ class FeaturesConfig(AppConfig):
         from nexus_site.features.trash.purging import trash_kind
         from nexus_site.reads.spaces import SpacesHook
         from nexus_site.reads.timeline import TimelineHook
+        from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import PanelSection, add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav
 
-        for hook in (LinksHook(), SpacesHook(), TimelineHook()):
+        for hook in (LinksHook(), SpacesHook(), TimelineHook(), AnchorsHook()):
             add_commit_hook(hook)
         kinds.register(notification_kind, trash_kind, file_kind, holding_kind, space_kind)
         add_panel_section(PanelSection("history/section.html", 90, section_context))
@@ -49,7 +53,9 @@ class FeaturesConfig(AppConfig):
             )
         )
         add_panel_section(views.SECTION)
-        for section in links.SECTIONS:
+        for kind in (file_kind, space_kind):
+            add_day_source(ExpirySource(kind.type))
+        for section in (*links.SECTIONS, *anchors.SECTIONS):
             add_panel_section(section)
         settings_pages.add(SubnavEntry("Offline", "archive", "offline:settings", 17))
         settings_pages.add(SubnavEntry("Import", "file-up", "import", 50))

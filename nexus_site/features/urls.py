@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from nexus_site.features.anchors import views as anchors
 from nexus_site.features.export import views as export
 from nexus_site.features.history import views as history
 from nexus_site.features.imports import views as imports
@@ -51,6 +52,9 @@ urlpatterns = [
     path("links/occurrences/", linking.list_occurrences, name="pick-occurrence"),
     path("links/from/", links.list_backlinks, name="backlinks"),
     path("unlink/<slug:item_type>/<slug:item_id>/", links.unlink, name="unlink"),
+    path("anchors/choose/", anchors.choose_event, name="anchor-item"),
+    path("anchors/add/", anchors.add_to_event, name="anchor-to-event"),
+    path("anchors/remove/", anchors.remove_anchor, name="remove-anchor"),
     path("awaited-note/", links.create_note, name="create-awaited-note"),
     path("export/", export.export_page, name="export"),
     path("export/<slug:export_id>/download/", export.download_export, name="download-export"),

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import AfterValidator, PlainSerializer, PlainValidator
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator
 from pydantic_core import PydanticCustomError
 
 from nexus_site.lib.moments import (
@@ -106,3 +106,8 @@ Tags = Annotated[
 ]
 AnyMoment = Annotated[Moment, PlainValidator(_moment, json_schema_input_type=str), _as_text]
 Instant = Annotated[datetime, PlainValidator(_instant, json_schema_input_type=str), _as_text]
+
+ExpiryDate = Annotated[date, AfterValidator(normalised)] | None
+# How many days ahead an expiry date is told. None is never.
+NoticeDays = Annotated[int, Field(strict=True, ge=0, le=3660)] | None
+DEFAULT_NOTICE_DAYS = 30

@@ -15,10 +15,16 @@ from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.folding import fold_title
+from nexus_site.reads.timeline import span_keys
 from nexus_site.store import Item
 
 
 class SpaceRepository(Repository[Space]):
+    def index_keys(self, viewer: Viewer, entity: Space) -> Item:
+        """It is on the timeline until the last of its facts has expired."""
+        days = [fact.expires_on for fact in entity.facts if fact.expires_on]
+        return span_keys(viewer, entity.id, max(days)) if days else {}
+
     def by_title(self, viewer: Viewer) -> list[Space]:
         """Cached, and with no read at all for a user who has none."""
         if not viewer.revision.count(Space.TYPE):
@@ -90,8 +96,15 @@ def member_ids(viewer: Viewer, space_id: str, kinds: Iterable[Kind[Any]] = ()) -
     }
 
 
+def shown_ids(viewer: Viewer, space_id: str) -> set[str]:
+    """Its members, and what else a view of it shows: its own expiry dates and its files'."""
+    on_loan = (kind for kind in all_kinds() if kind.space_lender and not kind.space_lender.type)
+    kinds = [*member_kinds(), *(kind for kind in on_loan if viewer.revision.count(kind.type))]
+    return {space_id, *member_ids(viewer, space_id, kinds)}
+
+
 def entries_of_space(viewer: Viewer, entries: Iterable[Entry], space_id: str) -> list[Entry]:
-    members = member_ids(viewer, space_id)
+    members = shown_ids(viewer, space_id)
     return [each for each in entries if each.id in members or counts_among(each.entity, members)]
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
-from nexus_site.reads.spaces import member_ids, spaces
+from nexus_site.reads.spaces import shown_ids, spaces
 from nexus_site.web.request import UserRequest
 
 
@@ -17,7 +17,7 @@ class SpaceFilter(NamedTuple):
         return self.chosen.id if self.chosen else None
 
     def member_ids(self, viewer: Viewer) -> set[str] | None:
-        return member_ids(viewer, self.chosen.id) if self.chosen else None
+        return shown_ids(viewer, self.chosen.id) if self.chosen else None
 
 
 def space_filter_of(request: UserRequest) -> SpaceFilter:

@@ -19,6 +19,7 @@ from nexus_site.features.files.kind import file_kind
 from nexus_site.features.files.quota import usage_of
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import DEFAULT_NOTICE_DAYS, NoticeDays
 from notes_app.files.downloads import content_response, thumbnail_response
 from notes_app.files.forms import name_of
 
@@ -36,6 +37,8 @@ class UploadFields(Body):
     title: str = ""
     tags: list[str] = Field(default_factory=list, description="Repeat it for each tag.")
     date: datetime.date | None = None
+    expires_on: datetime.date | None = None
+    notice_days: int = DEFAULT_NOTICE_DAYS
     source: FileSource = FileSource.UPLOAD
     attached_to: Annotated[str, Field(description='JSON: [{"type": "NOTE", "id": "…"}]')] = "[]"
     space_id: Annotated[str, Field(max_length=128)] = ""
@@ -55,6 +58,8 @@ class FileBody(Body):
     file_name: str = ""
     tags: tuple[str, ...] = ()
     date: datetime.date | None = None
+    expires_on: datetime.date | None = None
+    notice_days: NoticeDays = DEFAULT_NOTICE_DAYS
     source: FileSource = FileSource.UPLOAD
     attached_to: tuple[Target, ...] = ()
     links: tuple[AskedLink, ...] = ()
@@ -88,7 +93,7 @@ def create_file(
 ) -> HttpResponse:
     """Upload up to 50 MB. Its type is judged from its bytes."""
     assert file.file is not None
-    details = fields.model_dump(include={"title", "tags", "date", "source"})
+    details = fields.model_dump(exclude={"attached_to", "space_id"})
     return created(
         actions.add_file(
             request.viewer, file.file, name_of(file), attached_to=fields.targets, **details

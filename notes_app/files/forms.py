@@ -1,6 +1,7 @@
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
+from nexus_site.features.expiries.forms import ExpiryForm
 from nexus_site.features.files.file import FileSource
 from nexus_site.features.files.repository import FileFilter
 from nexus_site.lib.fields import MAX_TAG_LENGTH
@@ -29,7 +30,7 @@ def name_of(upload: UploadedFile) -> str:
     return (upload.name or "").replace("%22", '"')
 
 
-class EditFileForm(EditForm):
+class EditFileForm(ExpiryForm, EditForm):
     title = forms.CharField(widget=TitleInput())
     file_name = forms.CharField(help_text="The name that it is downloaded under.")
     tags = TagsField()

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from nexus_site.core.reference import Target
+from nexus_site.core.reference import Anchor, Target
 from nexus_site.core.space import SpaceMember
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment, Instant, MarkdownText, Title
@@ -45,6 +45,8 @@ class Reminder(SpaceMember):
     note: MarkdownText = ""
     # An instant or a floating time. In a series, the first one that the user has not dealt with.
     trigger_utc: AnyMoment
+    # What sets `trigger_utc`.
+    anchor: Anchor | None = None
     # The zone on whose clock an instant repeats.
     tzid: ZoneName = "UTC"
     rrule: RuleText = None

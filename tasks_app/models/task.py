@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Self
 from pydantic import AfterValidator, Field
 
 from nexus_site.core.entity import Value
-from nexus_site.core.reference import Target
+from nexus_site.core.reference import Anchor, Target
 from nexus_site.core.space import SpaceMember
 from nexus_site.features.ical_originals.original import Original
 from nexus_site.lib.errors import InvalidInput
@@ -80,6 +80,23 @@ class ScheduledDates(Value):
     moved_to: AnyMoment
 
 
+class ReviewVerdict(StrEnum):
+    KEPT = "KEPT"
+    POSTPONED = "POSTPONED"
+    SOMEDAY = "SOMEDAY"
+    DROPPED = "DROPPED"
+
+
+class ReviewDecision(Value):
+    """What a weekly review made of a task that was left over."""
+
+    # The first day of the week that was reviewed.
+    week: Annotated[date, AfterValidator(normalised)]
+    verdict: ReviewVerdict
+    # As it stood then, since postponing it takes the evidence away.
+    had_slipped: bool = False
+
+
 class Task(SpaceMember):
     TYPE: ClassVar[str] = "TASK"
 
@@ -90,6 +107,8 @@ class Task(SpaceMember):
     effort_minutes: int | None = Field(default=None, ge=0, le=MAX_EFFORT_MINUTES)
     start_utc: AnyMoment | None = None
     due_utc: AnyMoment | None = None
+    # What sets `due_utc`.
+    anchor: Anchor | None = None
     labels: Tags = frozenset()
     # Orders the tasks that share a status and a priority.
     rank: ranks.Rank = ranks.last(0)
@@ -103,6 +122,7 @@ class Task(SpaceMember):
     is_someday: bool = False
     # A day of the week from which plans take it, whenever it is due.
     chosen_week: Annotated[date, AfterValidator(normalised)] | None = None
+    review: ReviewDecision | None = None
     rrule: RuleText = None
     repeats_from_completion: bool = False
     # The time that its rule named, if the clocks skipped it. Later repeats return to this time.

@@ -23,6 +23,9 @@ _TIMING = {"trigger_utc", "tzid", "rrule"}
 @use_case
 def create_reminder(work: Work, /, **fields: Any) -> Reminder:
     fields.setdefault("tzid", work.preferences.default_tzid)
+    if fields.get("anchor") and not fields.get("trigger_utc"):
+        # Saving puts it at its anchor.
+        fields["trigger_utc"] = work.now
     fields |= _own_rule(work, Reminder.checked(**fields))
     return work.save(_hung(work, Reminder.new(now=work.now, **fields)))
 

@@ -7,7 +7,7 @@ from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, listed, whole
 from nexus_site.core.linkable import AskedLink
-from nexus_site.core.reference import Target
+from nexus_site.core.reference import AskedAnchor, Target
 from nexus_site.lib.fields import AnyMoment
 from tasks_app.models.reminder import Reminder, ReminderStatus
 from tasks_app.reminders import actions
@@ -18,11 +18,12 @@ router = Router(tags=["reminders"], by_alias=True)
 
 
 class ReminderBody(Body):
-    """A new reminder needs `title` and `triggerUtc`. `tzid` starts as the user's zone."""
+    """A new reminder needs `title`, and `triggerUtc` or `anchor`. `tzid` starts as the user's."""
 
     title: str = ""
     note: str = ""
     trigger_utc: str = ""
+    anchor: AskedAnchor | None = None
     tzid: str = ""
     rrule: str | None = None
     status: ReminderStatus = ReminderStatus.PENDING

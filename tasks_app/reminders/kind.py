@@ -35,10 +35,12 @@ from nexus_site.core.notifications import (
 from nexus_site.core.targets import reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.anchors.following import anchor_words
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
 from nexus_site.lib.markdown.links import links_as_words
 from nexus_site.lib.moments import DAY, Moment, Window, format_moment, resolve
+from nexus_site.reads.anchors import anchor_facets
 from nexus_site.web import formats
 from nexus_site.web.reversing import item_url
 from nexus_site.web.snoozing import next_weekday, next_whole_hour
@@ -51,6 +53,7 @@ from tasks_app.reminders.actions import (
     settle_if_answered,
     snooze_reminder,
 )
+from tasks_app.reminders.anchoring import reminder_anchoring
 from tasks_app.reminders.firings import (
     Firing,
     keep_firing,
@@ -146,6 +149,7 @@ def _facets(entity: Reminder) -> Iterator[tuple[str, str]]:
     yield "list", "finished" if entity.is_finished else "open"
     if entity.about:
         yield "about", entity.about.id
+    yield from anchor_facets(entity)
 
 
 def _restored(work: Work, entity: Reminder) -> Reminder:
@@ -238,6 +242,7 @@ def reminder_words(viewer: Viewer, before: Reminder, after: Reminder) -> Iterato
         yield say("Snoozed until {}", due)
     elif before.due != after.due:
         yield say("Moved to {}", due)
+    yield from anchor_words(viewer, before, after)
     yield from title_words(before.title, after.title)
     yield from text_words("Note", before.note, after.note)
     yield from text_words("Repeat", before.rrule, after.rrule)
@@ -280,5 +285,6 @@ reminder_kind = Kind(
     search=Search(lambda reminder: Searchable(reminder.title, reminder.note, reminder.due)),
     timeline=ReminderTimeline(),
     due=ReminderTimes(),
+    anchoring=reminder_anchoring,
     plain_english=PlainEnglish(_create_from),
 )

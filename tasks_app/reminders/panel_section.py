@@ -1,22 +1,29 @@
 """Reminders about a note, a task or an event: their section in that item's panel."""
 
-from datetime import datetime, timedelta
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from django.http import QueryDict
 
-from nexus_site.core.kinds import kind_of
-from nexus_site.core.reference import Reference
+from nexus_site.core.kinds import kind_named, kind_of
+from nexus_site.core.preferences import MINUTES_A_DAY
+from nexus_site.core.reference import AskedAnchor, Reference
 from nexus_site.core.targets import reference_to, references_to
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.anchors.offsets import offset_from, offset_in_words
 from nexus_site.features.links.reading import lineage_of
-from nexus_site.lib.moments import DAY, is_day, resolve
-from nexus_site.web.formats import lead_time
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Moment, is_day, resolve
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.reversing import address_about, item_named_in
-from nexus_site.web.snoozing import MORNING, QuickTime
+from nexus_site.web.snoozing import QuickTime
 from tasks_app.models.reminder import HOLDER_TYPES, Reminder
 from tasks_app.repositories.reminders import reminders
+
+_BEFORE_A_DAY = {"On the day": 0, "The day before": -MINUTES_A_DAY}
+_BEFORE_A_TIME = {offset_in_words(-lead): -lead for lead in (10, 60, MINUTES_A_DAY)}
 
 
 def holder_in(viewer: Viewer, query: QueryDict) -> Reference | None:
@@ -30,16 +37,25 @@ def is_holder_gone(viewer: Viewer, reminder: Reminder) -> bool:
 
 def times_before(holder: Reference | None, viewer: Viewer) -> list[QuickTime]:
     """Quick times that lead up to an event or a due date. The likeliest is first."""
-    if holder is None or holder.at is None:
-        return []
-    if is_day(holder.at):
-        at = resolve(datetime.combine(holder.at, MORNING), viewer.zone)
-        leads = {"On the day": timedelta(), "The day before": DAY}
-    else:
-        at = resolve(holder.at, viewer.zone)
-        leads = {f"{lead_time(n)} before": timedelta(minutes=n) for n in (10, 60, 24 * 60)}
-    times = (QuickTime(label, label, at - lead) for label, lead in leads.items())
+    times = (QuickTime(label, label, at) for label, _, at in _leads(holder, viewer))
     return [quick for quick in times if quick.at > viewer.now]
+
+
+def anchor_at(holder: Reference | None, trigger: Moment, viewer: Viewer) -> AskedAnchor | None:
+    """A reminder that is set for one of an event's quick times means that long before it."""
+    for _, minutes, at in _leads(holder, viewer):
+        if holder and kind_named(holder.type).series and at == resolve(trigger, viewer.zone):
+            return AskedAnchor(**dict(holder.target), offset_minutes=minutes)
+    return None
+
+
+def _leads(holder: Reference | None, viewer: Viewer) -> Iterator[tuple[str, int, datetime]]:
+    if holder is None or holder.at is None:
+        return
+    for label, minutes in (_BEFORE_A_DAY if is_day(holder.at) else _BEFORE_A_TIME).items():
+        with suppress(InvalidInput):
+            moment = offset_from(holder.at, minutes, viewer.zone, needs_time=True)
+            yield label, minutes, resolve(moment, viewer.zone)
 
 
 def _section_context(viewer: Viewer, item: PanelItem) -> dict[str, Any]:

@@ -28,7 +28,7 @@ from nexus_site.web.space_filter import space_filter_of
 from tasks_app.models.reminder import Reminder, ReminderStatus
 from tasks_app.reminders import actions, rows
 from tasks_app.reminders.forms import AnswerForm, EditReminderForm, ReminderForm
-from tasks_app.reminders.panel_section import holder_in, times_before
+from tasks_app.reminders.panel_section import anchor_at, holder_in, times_before
 from tasks_app.reminders.pausing import is_paused
 from tasks_app.repositories.reminders import reminders
 
@@ -83,7 +83,10 @@ def new_reminder(request: UserRequest) -> HttpResponse:
     form = ReminderForm(request.POST or None, initial=initial | {"title": about and about.title})
     if form.is_valid():
         with form.catching_refusals():
-            fields = form.reminder_fields(viewer) | {"about": about and about.target}
+            fields = form.reminder_fields(viewer)
+            fields["about"] = about and about.target
+            if not fields["rrule"]:
+                fields["anchor"] = anchor_at(about, fields["trigger_utc"], viewer)
             reminder = actions.create_reminder(
                 viewer, space_id=space_filter_of(request).id, **fields
             )

@@ -12,6 +12,7 @@ from nexus_site.api.responses import PageOf, created, listed, whole
 from nexus_site.core.entity import Value
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.paging import Listing
+from nexus_site.core.reference import AskedAnchor
 from nexus_site.core.space import SPACE_FACET
 from nexus_site.lib.fields import AnyMoment
 from nexus_site.lib.markdown import checklist_items
@@ -33,6 +34,7 @@ class TaskBody(Body):
     effort_minutes: StrictInt | None = None
     start_utc: AnyMoment | None = None
     due_utc: AnyMoment | None = None
+    anchor: AskedAnchor | None = Field(default=None, description="It sets `dueUtc`.")
     labels: tuple[str, ...] = ()
     depends_on: tuple[str, ...] = Field(default=(), description="Ids of the tasks it waits for.")
     snoozed_until: date | None = None

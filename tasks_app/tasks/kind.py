@@ -36,8 +36,10 @@ from nexus_site.core.targets import reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.original_format import facets_for, in_a_collection
+from nexus_site.features.anchors.following import anchor_words
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve
+from nexus_site.reads.anchors import anchor_facets
 from nexus_site.web import formats
 from nexus_site.web.reversing import item_url
 from tasks_app.models.project import Project
@@ -61,6 +63,7 @@ from tasks_app.tasks.actions import (
     edit_task,
     once_its_time_has_come,
 )
+from tasks_app.tasks.anchoring import task_anchoring
 from tasks_app.tasks.cards import task_url, tick_url
 from tasks_app.tasks.dependencies import DEPENDS_ON, check_no_cycle
 from tasks_app.tasks.samples import save_sample_tasks
@@ -120,6 +123,9 @@ def _facets(entity: Task) -> Iterator[tuple[str, str]]:
         yield from project_facets(entity, entity.project_id)
     if entity.parent_id:
         yield PARENT, entity.parent_id
+    if entity.review:
+        yield "reviewed", entity.review.week.isoformat()
+    yield from anchor_facets(entity)
     yield from facets_for(entity)
 
 
@@ -201,6 +207,7 @@ def task_words(viewer: Viewer, before: Task, after: Task) -> Iterator[Phrase]:
         yield say(f"Priority {way} from {{}} to {{}}", before.priority.code, after.priority.code)
     yield from title_words(before.title, after.title)
     yield from value_words("Due date", when(before.due_utc), when(after.due_utc))
+    yield from anchor_words(viewer, before, after)
     yield from value_words("Start", when(before.start_utc), when(after.start_utc))
     yield from value_words("Effort", _effort(before), _effort(after))
     yield from set_words("Label", before.labels, after.labels)
@@ -265,6 +272,7 @@ task_kind = Kind(
     search=Search(_searchable),
     timeline=TaskTimeline(),
     due=TaskTimes(),
+    anchoring=task_anchoring,
     space_lender=SpaceLender(Project.TYPE, lambda task: task.project_id),
     plain_english=PlainEnglish(_create_from, destinations=_destinations),
 )

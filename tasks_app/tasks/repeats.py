@@ -73,6 +73,8 @@ def reopened_copy(viewer: Viewer, task: Task, **changes: Any) -> Task:
         id=new_id(),
         series_id=task.series_id or task.id,
         slot=None,
+        anchor=None,
+        review=None,
         next_task_id=None,
         snoozed_until=None,
         chosen_week=None,

@@ -1,5 +1,6 @@
 """How each route is asked. A route that is not named here gets the usual input."""
 
+import json
 import re
 from collections.abc import Callable
 from datetime import timedelta
@@ -112,6 +113,19 @@ def _holder(subjects):
     return {"type": "NOTE", "id": subjects.note_id}
 
 
+def _the_task(subjects):
+    return {"type": "TASK", "id": subjects.task_id}
+
+
+def _the_event(subjects):
+    return {"type": "EVENT", "id": subjects.single_id}
+
+
+def _anchoring(subjects):
+    offset = {"amount": 2, "unit": "day", "side": "before"}
+    return offset | {"target": json.dumps(_the_event(subjects))}
+
+
 def _attached(subjects):
     subjects.after(f"files/{subjects.file_id}", "PATCH", {"attachedTo": [_holder(subjects)]})
     return _holder(subjects)
@@ -198,6 +212,14 @@ ASKS = {
     "GET notes/<slug:note_id>/edit/": [_THE_HUB, _LONG_NOTE],
     f"GET {API}backlinks/<item_type>/<item_id>": _THE_HUB,
     "GET links/from/": Ask(query=lambda s: {"type": "NOTE", "id": s.standing.hub_id}),
+    "GET anchors/choose/": Ask(query=_the_task),
+    "POST anchors/choose/": Ask(query=_the_task, body=_anchoring),
+    "POST anchors/remove/": Ask(query=_the_task),
+    "GET anchors/add/": Ask(query=_the_event),
+    "POST anchors/add/": Ask(
+        query=_the_event, body=given(kind="TASK", amount=2, unit="day", side="before")
+    ),
+    "GET spaces/<slug:space_id>/facts/<slug:fact_key>/value/": _SMALL_SPACE,
     "GET links/pick/": Ask(query=_holder),
     "GET files/pick/": Ask(query=_holder),
     "POST links/pick/": Ask(query=_holder, body=given(q=HUB)),

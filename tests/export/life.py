@@ -43,10 +43,12 @@ def fill(viewer):
     def create(path, **fields):
         return api.ok("POST", path, fields)["id"]
 
-    space = create("spaces", title="Home", facts=[{"label": "Door", "value": "80 cm"}])
+    card = {"label": "Card", "value": "1234", "isMasked": True, "expiresOn": str(viewer.today)}
+    space = create("spaces", title="Home", facts=[{"label": "Door", "value": "80 cm"}, card])
+    anchor = {"type": "EVENT", "id": series.id, "offsetMinutes": -60}
     project = create("projects", title="Move", spaceId=space, budget={"amount": "10.50"})
     first = create("tasks", title="=1+1", projectId=project, section="Soon", labels=["a"])
-    later = create("tasks", title="Pack", parentId=first)
+    later = create("tasks", title="Pack", parentId=first, anchor=anchor)
     api.ok("PATCH", f"tasks/{first}", {"dependsOn": [create("tasks", title="Boxes")]})
     create("blocks", taskId=later, startUtc="2027-03-22T09:00:00Z", endUtc="2027-03-22T10:00:00Z")
     past = format_moment(viewer.now - timedelta(hours=1))
@@ -60,7 +62,8 @@ def fill(viewer):
     links = [Target(type="EVENT", id=series.id, recurrence_id="2027-03-29T17:00:00Z")]
     times = {"created_at": LONG_AGO, "updated_at": LONG_AGO}
     note = save(viewer, Note(title="../Old: one?", body=body, links=links, **times))
-    add_file(viewer, b"", "Thumbs.db", attached_to=[Target(type="NOTE", id=note.id)])
+    expiry = {"expires_on": "2040-01-01", "notice_days": None}
+    add_file(viewer, b"", "Thumbs.db", attached_to=[Target(type="NOTE", id=note.id)], **expiry)
     start, until = series.start_utc, viewer.now + timedelta(days=1)
     snooze_id = f"{series.id}_{moment_text(start)}"
     save(viewer, Snooze(id=snooze_id, event_id=series.id, starts_at=start, until=until))

@@ -76,7 +76,8 @@ def test_a_fact_is_changed_only_as_the_page_showed_it(api, client, home):
     assert "changed or removed elsewhere" in stale.text
     assert 'value="6 m"' in stale.text
     client.post(f"{url}/{Fact(category='Sizes', label='Door').key}/remove/")
-    assert api.ok("GET", f"spaces/{home}")["facts"] == [hall | {"value": "5 m"}]
+    (fact,) = api.ok("GET", f"spaces/{home}")["facts"]
+    assert {name: fact[name] for name in hall} == hall | {"value": "5 m"}
     history = client.get(f"/spaces/{home}/details/").text
     assert "<b>Hall</b> changed from <b>4 m</b> to <b>5 m</b>" in history
 

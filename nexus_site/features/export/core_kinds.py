@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from nexus_site.core.kinds import kind_of
+from nexus_site.core.repository import E
 from nexus_site.core.space import MAX_SPACES, Space
 from nexus_site.core.targets import linkables_at
 from nexus_site.core.viewer import Viewer
@@ -18,7 +20,7 @@ from nexus_site.lib.errors import InvalidInput, NotFound
 
 _BLOCK_BYTES = 256 * 1024
 # The rest is judged from the bytes, whatever the JSON says.
-_DETAILS = ("title", "tags", "date", "source", "attached_to", "links")
+_DETAILS = ("title", "tags", "date", "source", "attached_to", "links", "expires_on", "notice_days")
 
 
 @exports(Space)
@@ -31,6 +33,7 @@ class SpaceExporter(Exporter[Space]):
             "Description": entity.description,
             "Facts": [
                 ": ".join(filter(None, (fact.category, fact.label, fact.value)))
+                + (f" (expires {fact.expires_on})" if fact.expires_on else "")
                 for fact in entity.facts
             ],
             "Created": entity.created_at,
@@ -39,6 +42,9 @@ class SpaceExporter(Exporter[Space]):
     def on_import(self, work: Work, entity: Space, extras: Extras) -> Space:
         self.refuse_past(work, entity, MAX_SPACES)
         return entity
+
+    def save(self, work: Work, entity: Space, extras: Extras) -> Space:
+        return _told_so_far(work, super().save(work, entity, extras))
 
 
 @exports(File)
@@ -53,6 +59,7 @@ class FileExporter(Exporter[File]):
             "Title": entity.title,
             "File": file_path(export, entity),
             "Date": entity.date,
+            "Expires": entity.expires_on,
             "Tags": entity.tags,
             "Type": entity.content_type,
             "Bytes": entity.size,
@@ -71,9 +78,18 @@ class FileExporter(Exporter[File]):
     def save(self, work: Work, entity: File, extras: Extras) -> File:
         details = {name: getattr(entity, name) for name in _DETAILS}
         if entity.version:
-            return edit_file(work, entity.id, file_name=entity.file_name, **details)
+            edited = edit_file(work, entity.id, file_name=entity.file_name, **details)
+            return _told_so_far(work, edited)
         times = {"created_at": entity.created_at, "updated_at": entity.updated_at}
-        return create_file(work, extras["stored"], keeps_time=True, **details, **times)
+        created = create_file(work, extras["stored"], keeps_time=True, **details, **times)
+        return _told_so_far(work, created)
+
+
+def _told_so_far(work: Work, entity: E) -> E:
+    """An expiry date that is within its notice has rung where the export was made."""
+    if due := kind_of(entity).due:
+        due.pass_over(work, entity, work.now)
+    return entity
 
 
 def file_path(export: Export, file: File) -> str:

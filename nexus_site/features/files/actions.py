@@ -22,6 +22,7 @@ from nexus_site.lib.errors import InvalidInput, Refusal
 from nexus_site.store import Unavailable
 
 _EDITABLE = {"title", "file_name", "tags", "date", "source", "attached_to", "links"}
+_EDITABLE |= {"expires_on", "notice_days"}
 
 
 def add_file(viewer: Viewer, content: bytes | IO[bytes], file_name: str, **fields: Any) -> File:
@@ -49,13 +50,14 @@ def store_making_room(
 
 @use_case
 def create_file(work: Work, /, stored: Stored, *, keeps_time: bool = False, **fields: Any) -> File:
-    """Takes `title`, `tags`, `date`, `source`, `attached_to` and `links`. It needs three writes.
+    """Takes the fields that can be edited, apart from `file_name`. It needs three writes.
 
     What it is attached to must exist, if only in this work.
     """
     if files.find(work, stored.id):
         raise InvalidInput("Another file already has this id.", "id")
     given = {name: value for name, value in fields.items() if value not in (None, "")}
+    given |= {"notice_days": fields["notice_days"]} if "notice_days" in fields else {}
     file = File.checked(**{"title": stored.file_name, "date": work.today} | given | asdict(stored))
     _check_targets(work, file, file.attached_to)
     _hold(work, file)

@@ -9,7 +9,14 @@ from pydantic import AfterValidator
 
 from nexus_site.core.linkable import Linkable
 from nexus_site.core.reference import Target
-from nexus_site.lib.fields import Tags, Title, plain_text
+from nexus_site.lib.fields import (
+    DEFAULT_NOTICE_DAYS,
+    ExpiryDate,
+    NoticeDays,
+    Tags,
+    Title,
+    plain_text,
+)
 from nexus_site.lib.moments import normalised
 
 MAX_FILE_BYTES = 50 * 2**20
@@ -62,6 +69,8 @@ class File(Linkable):
     height: int | None = None
     tags: Tags = frozenset()
     date: Annotated[datetime.date, AfterValidator(normalised)]
+    expires_on: ExpiryDate = None
+    notice_days: NoticeDays = DEFAULT_NOTICE_DAYS
     source: FileSource = FileSource.UPLOAD
     # The items, projects and spaces that it belongs to. Some may have been deleted since.
     attached_to: Annotated[tuple[Target, ...], AfterValidator(_whole_items)] = ()

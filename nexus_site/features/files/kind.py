@@ -22,6 +22,8 @@ from nexus_site.core.space import SPACE_FACET
 from nexus_site.core.targets import references_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.expiries.expiry import Expiring, ExpiryTimeline, expiry_words
+from nexus_site.features.expiries.reminding import ExpiryTimes, expiry_alerts
 from nexus_site.features.files.actions import add_file, delete_file, edit_file
 from nexus_site.features.files.file import File, FileSource
 from nexus_site.features.files.purging import KEPT_FOR, release
@@ -60,12 +62,22 @@ def _restored(work: Work, entity: File) -> File:
     return entity
 
 
+def _expiry(entity: File) -> Expiring | None:
+    day = entity.expires_on
+    return Expiring(entity.title, day, entity.notice_days) if day else None
+
+
+def _expiries(entity: File) -> list[Expiring]:
+    return [expiry] if (expiry := _expiry(entity)) else []
+
+
 def _history_words(viewer: Viewer, before: File, after: File) -> Iterator[Phrase]:
     if after.title != before.title:
         yield say("Renamed to {}", after.title)
     moved = set(before.attached_to) ^ set(after.attached_to)
     for target, item in references_to(viewer, moved).items():
         yield say("Attached to {}" if target in after.attached_to else "Taken off {}", item.title)
+    yield from expiry_words(viewer, _expiry(before), _expiry(after))
     if {"file_name", "tags", "date", "source"} & set(after.fields_differing_from(before)):
         yield say("Details edited")
 
@@ -92,4 +104,7 @@ file_kind = Kind(
     ),
     search=Search(_searchable, companion_text=text_of, companion_type=Holding.TYPE),
     space_lender=SpaceLender(),
+    timeline=ExpiryTimeline(_expiries),
+    due=ExpiryTimes(_expiries),
+    alerts=expiry_alerts(_expiries),
 )

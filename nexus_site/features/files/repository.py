@@ -13,6 +13,8 @@ from nexus_site.features.files.file import File, FileSource
 from nexus_site.features.links.reading import lineage_of
 from nexus_site.lib.tags import TAG_FACETS, merged_counts
 from nexus_site.reads import catalogue
+from nexus_site.reads.timeline import timeline_keys
+from nexus_site.store import Item
 
 # The count, on the user's revision, that their quota limits.
 HELD_BYTES = "FILE_BYTES"
@@ -32,6 +34,10 @@ class FileFilter:
 
 class FileRepository(Repository[File]):
     """Given a `Work`, these lists hold only what is committed."""
+
+    def index_keys(self, viewer: Viewer, entity: File) -> Item:
+        day = entity.expires_on
+        return timeline_keys(viewer, entity.id, day, day) if day else {}
 
     def matching(self, viewer: Viewer, wanted: FileFilter, paging: Paging) -> Listing[File]:
         """The latest date first."""

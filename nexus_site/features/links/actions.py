@@ -6,7 +6,7 @@ from typing import Any
 from nexus_site.core.items import create_item
 from nexus_site.core.kinds import all_kinds, kind_named, kind_of
 from nexus_site.core.linkable import AskedLink, Linkable, Mention
-from nexus_site.core.reference import Reference, Target
+from nexus_site.core.reference import Anchor, Reference, Target
 from nexus_site.core.targets import linkable_at, references_to
 from nexus_site.core.timer_handlers import timer_handler
 from nexus_site.core.timers import Timer
@@ -15,6 +15,7 @@ from nexus_site.core.work import Work
 from nexus_site.features.links.index import end_at, ends_of, link_writes, sources_of, stored_ends
 from nexus_site.features.links.titles import holders_of
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.reads.anchors import anchored_to
 from nexus_site.reads.catalogue import fold_title
 
 TIMER_TYPE = "LINKS"
@@ -67,6 +68,8 @@ def retarget(work: Work, type_name: str, ids: Set[str], now: Callable[[Target], 
 
     def corrected(value: Any) -> Any:
         match value:
+            case Anchor() if value.type == type_name and value.id in ids:
+                return value.at(now(value.target))
             case Target() if value.type == type_name and value.id in ids:
                 return now(value)
             case Mention():
@@ -80,6 +83,7 @@ def retarget(work: Work, type_name: str, ids: Set[str], now: Callable[[Target], 
     about = [
         each for kind in all_kinds() for item in items for each in kind.links.about(viewer, item)
     ]
+    about += anchored_to(viewer, ids)
     for holder in {each.id: each for each in (*linking, *about)}.values():
         is_astray = any(corrected(value) != value for _, value in holder)
         if is_astray and (current := kind_of(holder).repository.find(work, holder.id)):

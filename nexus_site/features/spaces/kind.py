@@ -11,17 +11,20 @@ from nexus_site.core.capabilities import (
     Searchable,
     Trash,
 )
-from nexus_site.core.history_words import Phrase, say, text_words, title_words, value_words
+from nexus_site.core.history_words import Phrase, text_words, title_words, value_words
 from nexus_site.core.kinds import Kind
 from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.expiries.expiry import ExpiryTimeline
+from nexus_site.features.expiries.reminding import ExpiryTimes, expiry_alerts
 from nexus_site.features.spaces.actions import create_space, delete_space, edit_space
+from nexus_site.features.spaces.facts import fact_expiries, fact_words, searchable_lines
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.spaces import member_ids, spaces
 
 
 def _searchable(entity: Space) -> Searchable:
-    facts = (f"{fact.category} {fact.label}: {fact.value}".strip() for fact in entity.facts)
+    facts = searchable_lines(entity)
     return Searchable(entity.title, "\n".join([entity.description, *facts]), entity.updated_at)
 
 
@@ -36,15 +39,7 @@ def _history_words(viewer: Viewer, before: Space, after: Space) -> Iterator[Phra
     yield from text_words("Hours", before.hours, after.hours)
     yield from text_words("Icon", before.icon, after.icon)
     yield from value_words("Colour", before.color, after.color)
-    old, new = ({(f.category, f.label): f.value for f in s.facts} for s in (before, after))
-    for name, value in new.items():
-        if name not in old:
-            yield say("Fact {} added", name[1])
-        elif old[name] != value:
-            yield say(
-                "{} changed from {} to {}", name[1], old[name] or "nothing", value or "nothing"
-            )
-    yield from (say("Fact {} removed", name[1]) for name in old if name not in new)
+    yield from fact_words(viewer, before, after)
 
 
 space_kind = Kind(
@@ -59,4 +54,7 @@ space_kind = Kind(
     trash=Trash(check_removable=_check_removable),
     search=Search(_searchable),
     container=Container(),
+    timeline=ExpiryTimeline(fact_expiries),
+    due=ExpiryTimes(fact_expiries),
+    alerts=expiry_alerts(fact_expiries),
 )

@@ -15,5 +15,6 @@ urlpatterns = [
     path("<slug:space_id>/add/", views.add_item, name="add"),
     path("<slug:space_id>/facts/new/", views.edit_fact, name="new-fact"),
     path("<slug:space_id>/facts/<slug:fact_key>/", views.edit_fact, name="fact"),
+    path("<slug:space_id>/facts/<slug:fact_key>/value/", views.show_fact_value, name="fact-value"),
     path("<slug:space_id>/facts/<slug:fact_key>/remove/", views.remove_fact, name="remove-fact"),
 ]

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from nexus_site.core.capabilities import SearchPeriod
@@ -123,9 +125,10 @@ def address_of(space: Space) -> str:
 def edit_fact(request: UserRequest, space_id: str, fact_key: str | None = None) -> HttpResponse:
     """With no key, add a fact, in the `?category=` if one is given."""
     space = spaces.get(request.viewer, space_id)
-    is_shown = fact_key and request.method == "GET"
-    initial = dict(space.facts[space.place_of(fact_key or "")]) if is_shown else request.GET.dict()
-    form = FactForm(request.POST or None, initial=initial)
+    if fact_key and request.method == "GET":
+        space.place_of(fact_key)
+    stored = next((fact for fact in space.facts if fact.key == fact_key), None)
+    form = FactForm(request.POST or None, stored, request.GET.dict())
     if form.is_valid():
         with form.catching_refusals():
             actions.set_fact(request.viewer, space.id, Fact.checked(**form.cleaned_data), fact_key)
@@ -137,6 +140,16 @@ def edit_fact(request: UserRequest, space_id: str, fact_key: str | None = None) 
         "categories": sorted({fact.category for fact in space.facts} - {""}),
     }
     return render_dialog(request, "spaces/fact.html", context, behind=address_of(space))
+
+
+@require_safe
+@never_cache
+def show_fact_value(request: UserRequest, space_id: str, fact_key: str) -> HttpResponse:
+    """Show a masked value in its place or, with `?hide`, the mask again."""
+    space = spaces.get(request.viewer, space_id)
+    fact = space.facts[space.place_of(fact_key)]
+    context = {"space": space, "fact": fact, "is_revealed": "hide" not in request.GET}
+    return render(request, "spaces/fact_value.html", context)
 
 
 @require_POST

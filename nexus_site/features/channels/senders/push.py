@@ -14,6 +14,8 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from nexus_site.accounts.users import SITE_PARTITION
 from nexus_site.core.connection import table
+from nexus_site.core.kinds import kind_named
+from nexus_site.core.notifications import Notification
 from nexus_site.features.channels.destination import Message, NotificationDestination
 from nexus_site.features.channels.senders.posting import Gone, as_json, post
 from nexus_site.lib import mail
@@ -80,14 +82,15 @@ def _content(message: Message) -> dict[str, object]:
         "url": message.path,
         # A later notification about an item replaces the earlier one.
         "tag": notification.item_id if notification else message.id,
-        "actions": _actions(notification.id) if notification else [],
+        "actions": _actions(notification) if notification else [],
     }
 
 
-def _actions(notification_id: str) -> list[dict[str, str]]:
+def _actions(notification: Notification) -> list[dict[str, str]]:
     return [
-        {"action": name, "title": title, "url": reverse(f"channels:{name}", args=[notification_id])}
+        {"action": name, "title": title, "url": reverse(f"channels:{name}", args=[notification.id])}
         for name, title in (("done", "Done"), ("snooze", "Snooze 10 min"))
+        if name == "done" or kind_named(notification.item_type).alerts.can_snooze
     ]
 
 

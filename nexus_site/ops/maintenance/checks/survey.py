@@ -12,6 +12,7 @@ from nexus_site.core.reference import Target
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.index import ends_of, link_writes
 from nexus_site.lib.errors import Refusal
+from nexus_site.reads.anchors import ANCHORS, anchor_in_force
 from nexus_site.store import Item, Key, Put, Query
 
 
@@ -49,6 +50,7 @@ class Survey:
         source = Target(type=entity.TYPE, id=entity.id)
         self.counts.update(kind.counted_as(entity))
         self.counts[AWAITED] += len(awaited_names(entity))
+        self.counts[ANCHORS] += bool(anchor_in_force(entity))
         guards = set(kind.repository.guards(entity))
         for guard in guards:
             self.claims[guard].append(source)

@@ -1,0 +1,1 @@
+"""Dates that keep their distance from an event, such as a task's that is due two days before."""
