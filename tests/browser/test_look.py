@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from calendar_app.dav.source import HEX
 from nexus_site.lib.fields import Color
+from tests.support.browser import sign_in
 from tests.support.gestures import drag, entry, expect_saved, visit, within
 from tests.support.server import wait_until
 
@@ -29,6 +30,26 @@ UNREADABLE = """() => [...document.querySelectorAll(".entry--block .entry__title
     || box.bottom > room.bottom + 1 || box.height < 11
     || (isCut && (box.width < 48 || getComputedStyle(title).textOverflow !== "ellipsis"));
 }).map((title) => title.textContent)"""
+# Gives the texts that an ancestor cuts off at the side with no ellipsis, or that leave their row.
+CUT_OFF = """() => {
+  const walker = document.createTreeWalker(document.querySelector(".sheet"), NodeFilter.SHOW_TEXT);
+  const range = document.createRange(), found = [];
+  while (walker.nextNode()) {
+    const text = walker.currentNode, words = text.data.trim();
+    if (!words || text.parentElement.closest(".visually-hidden")) continue;
+    range.selectNode(text);
+    const box = range.getBoundingClientRect();
+    for (let each = text.parentElement; each && box.width; each = each.parentElement) {
+      const { overflowX, textOverflow, contentVisibility } = getComputedStyle(each);
+      if (textOverflow === "ellipsis" || overflowX === "auto") break;
+      if (overflowX === "visible" && contentVisibility === "visible") continue;
+      const { right, bottom } = each.getBoundingClientRect();
+      if (box.left >= right || box.top >= bottom - 2) break;
+      if (box.right > right + 1) found.push(words);
+    }
+  }
+  return found;
+}"""
 COVERED = """() => {
   const toasts = document.getElementById("toasts"), over = toasts.getBoundingClientRect();
   const scope = document.querySelector("dialog[open]") ?? document;
@@ -158,6 +179,23 @@ def test_the_longest_headings_leave_the_calendars_toolbar_one_row(page):
             assert page.locator("h1").evaluate("(h1) => h1.scrollWidth <= h1.clientWidth"), url
 
 
+def test_no_page_of_the_sample_week_cuts_a_letter_or_wraps_its_toolbar(signed_out_page, server):
+    page, user = signed_out_page, server.add_user(with_sample=True)
+    user.api("PATCH", "preferences", {"uses24Hours": False})
+    sign_in(page, user.name)
+    kinds = ("spaces", "projects", "tasks", "notes", "events")
+    items = [f"/{kind}/{user.api('GET', kind)['items'][0]['id']}/" for kind in kinds]
+    faults = []
+    for url in ("/", WEEK, "/calendar/month/", "/today/", "/tasks/", "/reminders/", *items):
+        assert page.goto(url).ok
+        for width in WIDTHS:
+            resize(page, width)
+            faults += [(url, width, words) for words in page.evaluate(CUT_OFF)]
+            if page.locator(".toolbar").evaluate("(toolbar) => toolbar.offsetHeight") > 60:
+                faults.append((url, width, "the toolbar"))
+    assert faults == []
+
+
 def test_toasts_keep_off_the_main_buttons(page, page_user):
     page_user.api("POST", "tasks", {"title": "Write", "dueUtc": "2027-03-26"})
     due = (datetime.now(UTC) - timedelta(seconds=5)).isoformat()
@@ -171,6 +209,8 @@ def test_toasts_keep_off_the_main_buttons(page, page_user):
     ):
         assert page.goto(url).ok
         expect(page.locator(".toast--alert")).to_be_visible()
+        if "plan" in url:
+            expect(page.get_by_role("button", name="Accept plan")).to_be_visible()
         for width in (*WIDTHS, 800):
             resize(page, width)
             wait_until(lambda: not page.evaluate(COVERED), 10)
