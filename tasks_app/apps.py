@@ -11,6 +11,7 @@ class TasksConfig(AppConfig):
         from nexus_site.dav.collections import register_format, register_source
         from nexus_site.features.imports.components import register_component_importer
         from nexus_site.features.imports.importers import register_importer
+        from nexus_site.features.pins.pin import add_pinnable
         from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.offline import add_copies
         from nexus_site.web.pages import add_to_shell
@@ -29,16 +30,19 @@ class TasksConfig(AppConfig):
         from tasks_app.importers.trello import TrelloImporter
         from tasks_app.importers.wekan import WekanImporter
         from tasks_app.planning.tray_views import tray_with_page
-        from tasks_app.projects.kind import project_kind
+        from tasks_app.projects.kind import page_url, project_kind
         from tasks_app.reminders import panel_section
         from tasks_app.reminders.kind import reminder_kind
         from tasks_app.repositories.reminders import reminders
         from tasks_app.shared_pages import copies
+        from tasks_app.tasks.board.saved import filter_kind, filter_url
         from tasks_app.tasks.kind import task_kind
         from tasks_app.tasks.views import board as task_settings
         from tasks_app.today import BlockSource, ProjectSource, ReminderSource, TaskSource
 
-        kinds.register(task_kind, project_kind, block_kind, reminder_kind)
+        kinds.register(task_kind, project_kind, block_kind, reminder_kind, filter_kind)
+        add_pinnable(filter_kind, filter_url)
+        add_pinnable(project_kind, page_url)
         settings_pages.add(SubnavEntry("Working hours", "clock", "planning:working-hours", 15))
         task_settings.add_to_settings()
         add_space_section(shared_pages.IN_SPACE)

@@ -13,6 +13,7 @@ from tasks_app.models import ranks
 from tasks_app.models.block import MAX_BLOCKS_A_TASK, TimeBlock, id_prefix
 from tasks_app.models.project import Project
 from tasks_app.models.reminder import Reminder
+from tasks_app.models.saved_filter import MAX_SAVED_FILTERS, SavedFilter
 from tasks_app.models.task import Task
 from tasks_app.reminders.firings import Firing, last_firing, pass_over, record_firing
 from tasks_app.repositories.blocks import blocks
@@ -133,6 +134,24 @@ class ReminderExporter(Exporter[Reminder]):
             record_firing(work, saved, firing)
         pass_over(work, saved, work.now, stops_nags=True)
         return saved
+
+
+@exports(SavedFilter)
+class SavedFilterExporter(Exporter[SavedFilter]):
+    def row(self, export: Export, entity: SavedFilter) -> Row:
+        return {
+            "Name": entity.title,
+            "Only": [flag.label for flag in entity.flags],
+            "Priorities": [priority.code for priority in entity.priorities],
+            "Labels": entity.labels,
+            "Projects": [export.title_of(Project.TYPE, id_) for id_ in entity.project_ids],
+            "Spaces": [export.title_of(Space.TYPE, id_) for id_ in entity.space_ids],
+            "Created": entity.created_at,
+        }
+
+    def on_import(self, work: Work, entity: SavedFilter, extras: Extras) -> SavedFilter:
+        self.refuse_past(work, entity, MAX_SAVED_FILTERS)
+        return entity
 
 
 def _in_the_middle(rank: str) -> str:

@@ -18,12 +18,13 @@ from nexus_site.web.space_sections import ROWS_SHOWN, OverviewSection, SpaceSect
 from tasks_app.models.block import TimeBlock
 from tasks_app.models.project import Project
 from tasks_app.models.reminder import Reminder
+from tasks_app.models.saved_filter import SavedFilter
 from tasks_app.models.summary import ProgressTotals
 from tasks_app.models.task import Status, Task
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import tasks
 
-_ON_THE_BOARD = (Task.TYPE, TimeBlock.TYPE, Project.TYPE, Space.TYPE)
+_ON_THE_BOARD = (Task.TYPE, TimeBlock.TYPE, Project.TYPE, Space.TYPE, SavedFilter.TYPE)
 
 
 def _tasks(viewer: Viewer, space: Space) -> Mapping[str, Any]:

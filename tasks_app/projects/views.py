@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.containers.forms import FateForm
 from nexus_site.features.files.repository import FileFilter, files
+from nexus_site.features.pins.pin import pins
 from nexus_site.lib.errors import NotFound
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
@@ -38,6 +39,7 @@ def show_project(request: UserRequest, project_id: str) -> HttpResponse:
     limit = max(int(asked[:7]) if asked.isdecimal() else 0, ROWS_AT_ONCE)
     context = summary(viewer, project) | {
         "outline": ProjectOutline(viewer, project, limit),
+        "is_pinned": pins.holds(viewer, project.id),
         "more_rows": limit + ROWS_AT_ONCE,
     }
     return render_page(request, "projects/page.html", context)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tasks_app.tasks.views import board, panel, postponing, selection
+from tasks_app.tasks.views import board, panel, postponing, saved_filters, selection
 
 app_name = "tasks"
 
@@ -11,6 +11,10 @@ urlpatterns = [
     path("change/date/", selection.date_selected, name="date_selected"),
     path("change/place/", selection.file_selected, name="file_selected"),
     path("change/delete/", selection.delete_selected, name="delete_selected"),
+    path("filters/new/", saved_filters.new_filter, name="new_filter"),
+    path("filters/<slug:filter_id>/edit/", saved_filters.edit_filter, name="edit_filter"),
+    path("filters/<slug:filter_id>/update/", saved_filters.update_filter, name="update_filter"),
+    path("filters/<slug:filter_id>/delete/", saved_filters.delete_filter, name="delete_filter"),
     path("add/", board.add_card, name="add"),
     path("new/", panel.new_task, name="new"),
     path("settings/", board.edit_task_settings, name="settings"),

@@ -15,6 +15,7 @@ from nexus_site.features.files.actions import add_file
 from nexus_site.features.imports.actions import start_import
 from nexus_site.features.imports.importers import Upload
 from nexus_site.features.imports.waiting import hold_upload
+from nexus_site.features.pins.actions import pin_item
 from nexus_site.lib.moments import format_moment
 from tests.support.app import Api, run_worker
 from tests.support.files import picture
@@ -48,6 +49,8 @@ def fill(viewer, text=SECRET):
         "job_id": start_import(viewer, Upload(text, BytesIO(CALENDAR_FILE))).id,
     }
     values["space_id"] = create("spaces", facts=[{"label": text}])
+    values["filter_id"] = create("filters")
+    pin_item(Viewer.load(viewer.user_id), "SPACE", values["space_id"])
     values["fact_key"] = Fact(label=text).key
     values["project_id"] = create("projects", sections=[text], deadline=str(viewer.today))
     api.ok("PATCH", f"tasks/{values['task_id']}", {"projectId": values["project_id"]})

@@ -82,6 +82,7 @@ class Subjects:
             self.visitor.api(path, "DELETE", statuses=(200, 202, 204, 404))
 
     task_id = _made("tasks", lambda s: {"description": TEXT, "projectId": s.project_id})
+    filter_id = _made("filters")
     other_task_id = _made("tasks")
     note_id = _made("notes", lambda s: {"body": TEXT, "spaceId": s.space_id})
     single_id = _made("events", lambda s: {"startUtc": START, "endUtc": END})

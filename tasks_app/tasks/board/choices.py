@@ -6,10 +6,11 @@ from typing import NamedTuple, Self
 
 from nexus_site.lib.tags import tag_key, with_tags
 from nexus_site.reads.spaces import spaces
+from tasks_app.models.saved_filter import Flag
 from tasks_app.models.task import Priority
 from tasks_app.repositories.projects import projects
 from tasks_app.tasks.board.contents import Board
-from tasks_app.tasks.board.filters import PUT_AWAY, BoardUrl, Criterion, Flag
+from tasks_app.tasks.board.filters import PUT_AWAY, BoardUrl, Criterion
 from tasks_app.tasks.cards import label_color
 
 

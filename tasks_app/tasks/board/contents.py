@@ -8,12 +8,13 @@ from nexus_site.core.paging import Paging
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import local_date, week_start
 from nexus_site.lib.tags import merged_counts, tag_key
+from tasks_app.models.saved_filter import Flag
 from tasks_app.models.summary import Standing
 from tasks_app.models.task import Priority, Status, Task
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import PROJECT, Totals, tasks
 from tasks_app.tasks import dependencies
-from tasks_app.tasks.board.filters import Filter, Flag
+from tasks_app.tasks.board.filters import Filter
 from tasks_app.tasks.cards import Card
 
 

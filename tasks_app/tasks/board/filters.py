@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, fields, replace
 from datetime import tzinfo
-from enum import StrEnum
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, Self
@@ -15,6 +14,7 @@ from nexus_site.lib.tags import tag_key, tag_keys, without_tags
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.request import UserRequest
 from tasks_app.models.project import Project
+from tasks_app.models.saved_filter import Flag
 from tasks_app.models.task import Priority, Status, Task
 from tasks_app.repositories.projects import projects
 
@@ -28,21 +28,6 @@ SORT_KEYS: dict[str, Callable[[Task, tzinfo], Any]] = {
     "effort": lambda task, _: task.effort_minutes or None,
     "labels": lambda task, _: sorted(map(str.casefold, task.labels)) or None,
 }
-
-
-class Flag(StrEnum):
-    """Something that holds for an open task at this moment."""
-
-    INBOX = "inbox"
-    DUE_THIS_WEEK = "due-this-week"
-    OVERDUE = "overdue"
-    BLOCKED = "blocked"
-    SNOOZED = "snoozed"
-    SOMEDAY = "someday"
-
-    @property
-    def label(self) -> str:
-        return self.replace("-", " ").capitalize()
 
 
 PUT_AWAY = (Flag.SNOOZED, Flag.SOMEDAY)
@@ -135,6 +120,9 @@ class Order:
         by = text.removeprefix("-")
         return cls(by, by != text) if by in SORT_KEYS else cls()
 
+    def __str__(self) -> str:
+        return "" if self == Order() else f"{'-' * self.is_descending}{self.by}"
+
     def sort(self, tasks: Sequence[Task], zone: tzinfo) -> list[Task]:
         """Ties keep their order, and tasks without the value come last in both directions."""
         keyed = [(SORT_KEYS[self.by](task, zone), task) for task in tasks]
@@ -156,12 +144,15 @@ class BoardUrl:
     # The one that a phone shows. Naming Archived also unfolds it, and adds it to the list.
     column: Status
     order: Order
+    # The saved filter that the page was opened from, which it can be saved back to.
+    saved_id: str = ""
 
     @classmethod
     def of(cls, request: UserRequest) -> Self:
         query = request.GET
         column = Status.__members__.get(query.get("column", ""), Status.BACKLOG)
-        return cls(request.path, filter_in(request), column, Order.parse(query.get("sort", "")))
+        order, saved_id = Order.parse(query.get("sort", "")), query.get("saved", "")[:128]
+        return cls(request.path, filter_in(request), column, order, saved_id)
 
     def __str__(self) -> str:
         return self.path + self.query
@@ -172,7 +163,9 @@ class BoardUrl:
         if self.column is not Status.BACKLOG:
             parameters["column"] = [self.column]
         if self.order != Order():
-            parameters["sort"] = [f"{'-' * self.order.is_descending}{self.order.by}"]
+            parameters["sort"] = [str(self.order)]
+        if self.saved_id:
+            parameters["saved"] = [self.saved_id]
         query = urlencode(parameters, doseq=True)
         return query and f"?{query}"
 
@@ -186,7 +179,7 @@ class BoardUrl:
 
     @property
     def unfiltered(self) -> Self:
-        return self.but(filter=Filter())
+        return self.but(filter=Filter(), saved_id="")
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -14,13 +14,15 @@ from nexus_site.reads.spaces import spaces
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
+from tasks_app.models.saved_filter import Flag
 from tasks_app.models.task import Priority, Status, Task
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import Totals, tasks
 from tasks_app.tasks import actions
 from tasks_app.tasks.board.choices import Choices
 from tasks_app.tasks.board.contents import Board
-from tasks_app.tasks.board.filters import SORT_KEYS, BoardUrl, Flag, Order, filter_in
+from tasks_app.tasks.board.filters import SORT_KEYS, BoardUrl, Order, filter_in
+from tasks_app.tasks.board.saved import saved_context
 from tasks_app.tasks.cards import Card
 from tasks_app.tasks.forms import MoveTaskForm, TaskSettingsForm
 
@@ -107,7 +109,8 @@ def move_card(request: UserRequest, task_id: str) -> HttpResponse:
 
 def frame_context(board: Board, address: BoardUrl) -> dict[str, Any]:
     """The board and the list share this for their toolbar, chips and selection bar."""
-    return {
+    return saved_context(board.viewer, address) | {
+        "can_save": not board.project_id,
         "address": address,
         "usual_project": board.project_id or min(address.filter.project_ids, default=""),
         "choices": Choices.of(board, address),

@@ -1,0 +1,1 @@
+"""What the user keeps in the sidebar: projects, spaces and saved filters."""
