@@ -109,7 +109,7 @@ def test_move_cards_by_mouse_and_keyboard(page, page_user):
     expect(page.get_by_text("Cards are in order of priority")).to_be_visible()
     expect(page.locator("#panel")).to_be_hidden()
 
-    page.route("**/move/", lambda route: route.abort())
+    page.route("**/move/", lambda route: route.fulfill(status=500))
     drag(page, "a", page.locator("#column-IN_PROGRESS"))
     expect(page.get_by_text("back where it was")).to_be_visible()
     expect(column(page, "BACKLOG")).to_have_text(list("Ubac"))

@@ -128,3 +128,27 @@ def test_moves_and_ticks_wait_offline(page, page_user):
     page.evaluate("dispatchEvent(new Event('online'))")
     expect_stored(page_user, "dueUtc", Rent="2031-03-05", Paid="2031-03-04")
     expect_stored(page_user, "status", Rent="BACKLOG", Paid="BACKLOG")
+
+
+def test_a_card_and_a_checklist_wait_offline_and_z_takes_the_last_back(page, page_user):
+    task_id = add(page_user, "Pack", description="- [ ] Socks\n- [ ] Hat\n- [ ] Map")
+    page.goto(f"/tasks/{task_id}/", wait_until="networkidle")
+    for path in ("csrf-token", "move", "checklist"):
+        page.route(f"**/{path}/*", lambda route: route.abort())
+
+    page.locator(".task-card a").focus()
+    press(page, "Shift+ArrowRight")
+    for count, name in enumerate(("Socks", "Hat", "Map"), start=1):
+        expect(page.get_by_role("button", name=f"{count} waiting")).to_be_visible()
+        page.get_by_role("checkbox", name=name).click()
+    expect(page.get_by_role("button", name="4 waiting")).to_be_visible()
+    press(page, "z")
+    expect(page.get_by_role("button", name="3 waiting")).to_be_visible()
+    page.reload(wait_until="networkidle")
+    expect(page.locator("#cards-IN_PROGRESS .task-card[data-waiting]")).to_be_visible()
+    expect(page.locator(".task-description [aria-checked=true]")).to_have_count(2)
+
+    page.unroute_all()
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect_stored(page_user, "description", Pack="- [x] Socks\n- [x] Hat\n- [ ] Map")
+    expect_stored(page_user, "status", Pack="IN_PROGRESS")

@@ -1,4 +1,5 @@
 // Saves moves that the page already shows, one at a time and in order.
+import { isAway } from "../retrying.js";
 import { toast } from "../toasts.js";
 import { insert, listFor, restore, statusOf } from "./places.js";
 
@@ -38,10 +39,12 @@ export function showWaiting(card, { status, below_id: belowId }) {
   card.toggleAttribute("data-waiting", true);
 }
 
-async function send(source, { url, values }) {
+async function send(source, { card, url, values }) {
   let outcome;
+  Object.assign(source.dataset, { waitsAs: "Move", label: card.querySelector("a").textContent });
   source.addEventListener("htmx:afterRequest", ({ detail }) => (outcome = detail), { once: true });
   await htmx.ajax("POST", url, { source, values, swap: "none" }).catch(() => {});
+  if (outcome && isAway(outcome.xhr.status)) return true;
   // A refusal from the server brings a message of its own.
   if (outcome && !outcome.successful && !outcome.xhr.getResponseHeader("HX-Trigger")) {
     toast({ message: "The move could not be saved, so the card is back where it was.", isError: true });
