@@ -24,6 +24,9 @@ class FeaturesConfig(AppConfig):
         from nexus_site.features.links import views as links
         from nexus_site.features.links.saving import LinksHook
         from nexus_site.features.offline.views import copies
+        from nexus_site.features.pins.actions import pin_kind
+        from nexus_site.features.pins.pin import add_pinnable
+        from nexus_site.features.pins.views import PINS_SECTION
         from nexus_site.features.spaces import views
         from nexus_site.features.spaces.kind import space_kind
         from nexus_site.features.trash.purging import trash_kind
@@ -33,7 +36,7 @@ class FeaturesConfig(AppConfig):
         from nexus_site.web.offline import add_copies
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import PanelSection, add_panel_section
-        from nexus_site.web.sidebar import NavEntry, add_nav
+        from nexus_site.web.sidebar import NavEntry, add_nav, add_section
 
         for hook in (LinksHook(), SpacesHook(), TimelineHook(), AnchorsHook()):
             add_commit_hook(hook)
@@ -62,4 +65,7 @@ class FeaturesConfig(AppConfig):
         settings_pages.add(SubnavEntry("Export", "download", "export", 55))
         register_importer(ExportImporter())
         add_to_shell("undo/shell.html")
+        kinds.register(pin_kind)
+        add_pinnable(space_kind, views.address_of)
+        add_section(PINS_SECTION)
         add_copies(copies, order=10)

@@ -25,6 +25,7 @@ urlpatterns = [
     path("", include("nexus_site.features.offline.urls")),
     path("today/", include("nexus_site.features.today.urls")),
     path("spaces/", include("nexus_site.features.spaces.urls")),
+    path("pins/", include("nexus_site.features.pins.urls")),
     path("search/", show_results, name="search"),
     path("palette/", show_palette, name="palette"),
     path("poll/", polling.poll, name="poll"),

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from ninja import Query, Router
 from pydantic import Field, StrictBool, StrictInt
 
-from nexus_site.api.item_routes import add_item_routes
+from nexus_site.api.item_routes import add_item_routes, plain_router
 from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_version
 from nexus_site.api.responses import PageOf, created, listed, whole
 from nexus_site.core.entity import Value
@@ -19,11 +19,13 @@ from nexus_site.lib.markdown import checklist_items
 from tasks_app.models.task import Priority, Status, Task
 from tasks_app.repositories.tasks import PARENT, PROJECT, tasks
 from tasks_app.tasks import actions
+from tasks_app.tasks.board.saved import filter_kind
 from tasks_app.tasks.dependencies import blockers
 from tasks_app.tasks.kind import task_kind
 from tasks_app.tasks.ordering import file_task
 
 router = Router(tags=["tasks"], by_alias=True)
+router.add_router("", plain_router(filter_kind))
 
 
 class TaskBody(Body):

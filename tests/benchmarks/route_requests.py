@@ -151,6 +151,15 @@ def _undone(subjects):
     return {}
 
 
+def _pinnable(subjects):
+    return {"type": "SPACE", "id": subjects.small_space_id}
+
+
+def _pinned(subjects):
+    subjects.visitor.save("/pins/add/", _pinnable(subjects))
+    return _pinnable(subjects)
+
+
 def _hub(subjects):
     return dict.fromkeys(["note_id", "item_id", "entity_id"], subjects.standing.hub_id)
 
@@ -294,6 +303,8 @@ ASKS = {
     "POST tasks/change/date/": Ask(body=lambda s: {"ids": s.task_id, "when": "tomorrow"}),
     "POST tasks/change/place/": Ask(body=lambda s: {"ids": s.task_id, "project_id": ""}),
     "POST tasks/change/delete/": Ask(body=naming("ids", "task_id")),
+    "POST pins/add/": Ask(body=_pinnable),
+    **{f"POST pins/{action}/": Ask(body=_pinned) for action in ("remove", "up", "down")},
     "POST undo/": Ask(_postponed),
     "POST redo/": Ask(_undone),
     "POST tasks/change/": Ask(body=lambda s: {"ids": s.task_id, "priority": 1}),

@@ -11,10 +11,12 @@ from calendar_app.repositories import events
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.reference import Target
 from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.features.export.exporter import Export, all_exporters
 from nexus_site.features.export.item_import import ID
 from nexus_site.features.export.writing import write_zip
 from nexus_site.features.files.actions import add_file
+from nexus_site.features.pins.actions import pin_item
 from nexus_site.lib.ical.times import moment_text
 from nexus_site.lib.moments import format_moment
 from notes_app.note import Note
@@ -47,6 +49,8 @@ def fill(viewer):
     space = create("spaces", title="Home", facts=[{"label": "Door", "value": "80 cm"}, card])
     anchor = {"type": "EVENT", "id": series.id, "offsetMinutes": -60}
     project = create("projects", title="Move", spaceId=space, budget={"amount": "10.50"})
+    saved = create("filters", title="Moving", projectIds=[project], flags=["overdue"])
+    pin_item(Viewer.load(viewer.user_id), "FILTER", saved)
     first = create("tasks", title="=1+1", projectId=project, section="Soon", labels=["a"])
     later = create("tasks", title="Pack", parentId=first, anchor=anchor)
     api.ok("PATCH", f"tasks/{first}", {"dependsOn": [create("tasks", title="Boxes")]})

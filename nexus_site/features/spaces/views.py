@@ -15,6 +15,7 @@ from nexus_site.core.reference import Target
 from nexus_site.core.space import Fact, Space, SpaceMember
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.containers.forms import FateForm
+from nexus_site.features.pins.pin import pins
 from nexus_site.features.quick_add.actions import create_item, understand
 from nexus_site.features.spaces import actions
 from nexus_site.features.spaces.actions import move_to_space
@@ -53,6 +54,7 @@ def read_space(request: UserRequest, space_id: str) -> HttpResponse:
     context = {
         "space": space,
         "sections": space_sections(viewer, space),
+        "is_pinned": pins.holds(viewer, space.id),
         "fact_groups": facts_by_category(space),
         "activity": recent_activity(viewer, space),
     }
