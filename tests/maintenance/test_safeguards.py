@@ -16,10 +16,10 @@ from tests.maintenance.format_1 import FOLDER
 RESTORE = ("restore", FOLDER / "backup.zip", "--overwrite")
 KILLED_WRITER = """
 import os, pathlib, sys
-from nexus_site.ops.maintenance.backups import drafts
+from nexus_site.ops.maintenance.backups import atomic_files
 if sys.argv[2] == "named":
-    drafts._open_nameless = lambda folder: None
-with drafts.writing_whole(pathlib.Path(sys.argv[1])) as file:
+    atomic_files._open_nameless = lambda folder: None
+with atomic_files.writing_whole(pathlib.Path(sys.argv[1])) as file:
     file.write(bytes(2**20))
     os.kill(os.getpid(), 9)
 """
