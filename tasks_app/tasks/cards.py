@@ -101,14 +101,8 @@ class Card:
     @property
     def has_facts(self) -> bool:
         """With none, the card is its title alone."""
-        task = self.task
-        return bool(
-            self.priority_mark
-            or self.timing
-            or task.labels
-            or task.effort_minutes
-            or self.has_marks
-        )
+        own = self.task.labels or self.task.effort_minutes
+        return bool(self.priority_mark or self.timing or own or self.blocked_by or self.has_marks)
 
 
 @lru_cache(maxsize=1000)

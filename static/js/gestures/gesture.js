@@ -36,7 +36,9 @@ export class Gesture {
     const { view, entry, span } = this;
     if (!entry && mayDiscard(panel)) {
       const { newUrl } = document.querySelector("#main [data-new-url]").dataset;
-      await open("panel", `${newUrl}?${new URLSearchParams(written(span))}`);
+      // In a view of one space, the new event joins it.
+      const { space } = document.querySelector("#main [data-space]")?.dataset ?? {};
+      await open("panel", `${newUrl}?${new URLSearchParams({ ...written(span), ...(space && { space }) })}`);
     }
     this.cancel();
     if (entry && !isSame(span, spanOf(entry))) saveMove(view, entry, span);
