@@ -2,6 +2,7 @@
 
 import json
 from datetime import timedelta
+from random import Random
 
 import pytest
 import time_machine
@@ -113,3 +114,19 @@ def test_it_reaches_back_one_day(viewer, press):
 
     with time_machine.travel(viewer.now + timedelta(hours=25)):
         assert press() == "Nothing to undo"
+
+
+def test_any_run_of_edits_undos_and_redos_behaves_as_an_editor_does(viewer, press):
+    task, random = create_task(viewer, title="0"), Random(14)
+    past, future = ["0"], []
+    for step in range(1, 120):
+        move = random.choice(["edit", "undo", "undo", "redo", "redo"])
+        if move == "edit":
+            past, future = [*past, edit_task(viewer, task.id, title=str(step)).title], []
+        elif move == "undo" and len(past) > 1:
+            press()
+            future.append(past.pop())
+        elif move == "redo":
+            press("/redo/")
+            past += [future.pop()] if future else []
+        assert tasks.get(viewer, task.id).title == past[-1]

@@ -1,7 +1,9 @@
 """What Z and Shift+Z come to next. It is worked out from the log, so it outlasts a reload."""
 
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import islice
+from itertools import chain, islice
+from math import inf
 from typing import NamedTuple
 
 from nexus_site.core.log import Change, changes_after
@@ -20,12 +22,31 @@ class UndoStacks(NamedTuple):
     undone: list[int]
 
 
-def undo_stacks(viewer: Viewer) -> UndoStacks:
-    recent = list(islice(changes_after(viewer, viewer.now - REACH), MOST_CHANGES))
+def undo_ids_in_turn(viewer: Viewer, *, is_redo: bool) -> Iterator[int]:
+    """The latest first. It reads no further back than the one that it gives."""
+    log = islice(changes_after(viewer, viewer.now - REACH), MOST_CHANGES)
+    actions: list[Change] = []
+    given: set[int] = set()
+    # None stands for the end of the log, where what is still missing is out of reach.
+    for change in chain((each for each in log if _is_own_action(viewer, each)), [None]):
+        if change:
+            actions.append(change)
+            # An undo is told from a redo only once the action behind it has been read.
+            if change.undoes or any((each.undoes or inf) < change.revision for each in actions):
+                continue
+        done, undone = _replayed(actions)
+        yield from (each for each in reversed(undone if is_redo else done) if each not in given)
+        if is_redo:
+            # That action cleared whatever had been undone before it.
+            return
+        given.update(done)
+
+
+def _replayed(newest_first: Sequence[Change]) -> UndoStacks:
     done, undone = stacks = UndoStacks([], [])
     seen: set[int] = set()
-    for change in reversed(recent):
-        if change.undo_id in seen or not _is_own_action(viewer, change):
+    for change in reversed(newest_first):
+        if change.undo_id in seen:
             continue
         seen.add(change.undo_id)
         if change.undoes is None:

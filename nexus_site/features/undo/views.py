@@ -7,7 +7,7 @@ from django_htmx.http import trigger_client_event
 
 from nexus_site.core.log import changes_since
 from nexus_site.features.undo.actions import is_back_already, undo
-from nexus_site.features.undo.stack import undo_stacks
+from nexus_site.features.undo.stack import undo_ids_in_turn
 from nexus_site.features.undo.words import action_in_words
 from nexus_site.lib.errors import InvalidInput, NotAllowed, NotFound, VersionConflict
 from nexus_site.web.pages import saved
@@ -33,9 +33,9 @@ def undo_change(request: UserRequest, undo_id: int) -> HttpResponse:
 def step_back(request: UserRequest, *, is_redo: bool = False) -> HttpResponse:
     """Undo or redo the latest action, apart from those that the page says it has `passed` over."""
     viewer, passed = request.viewer, set(request.POST.get("passed", "").split())
-    stacks, newly_passed = undo_stacks(viewer), []
+    newly_passed = []
     verb, key = ("redo", "Shift+Z") if is_redo else ("undo", "Z")
-    for undo_id in reversed(stacks.undone if is_redo else stacks.done):
+    for undo_id in undo_ids_in_turn(viewer, is_redo=is_redo):
         if str(undo_id) in passed:
             continue
         words = action_in_words(viewer, undo_id, is_undo=is_redo)
