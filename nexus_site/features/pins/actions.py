@@ -1,15 +1,16 @@
 """Pinning, unpinning and putting pins in order."""
 
 from nexus_site.core.capabilities import PaletteCommand
-from nexus_site.core.kinds import Kind
+from nexus_site.core.items import create_item
+from nexus_site.core.kinds import Kind, kind_named
 from nexus_site.core.reference import Target
+from nexus_site.core.space import Space
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.export.exporter import Export, Exporter, Extras, exports
 from nexus_site.features.export.tables import Row
 from nexus_site.features.pins.pin import MAX_PINS, Pin, PinLink, find_pinnable, pins
-from nexus_site.features.spaces.actions import create_space
 from nexus_site.lib.errors import InvalidInput, NotFound
 
 
@@ -61,7 +62,7 @@ def _is_shown(viewer: Viewer, pin: Pin) -> bool:
 
 
 def _example(viewer: Viewer) -> Pin:
-    space = create_space(viewer, title="Pinned")
+    space = create_item(viewer, kind_named(Space.TYPE), title="Pinned")
     pin_item(viewer, space.TYPE, space.id)
     return next(pins.every(viewer))
 

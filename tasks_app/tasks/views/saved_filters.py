@@ -74,7 +74,7 @@ def _shown(request: UserRequest) -> dict[str, Any]:
 
 
 @use_case
-def _save(work: Work, filter_id: str | None, is_pinned: bool, **fields: Any) -> SavedFilter:
+def _save(work: Work, /, filter_id: str | None, is_pinned: bool, **fields: Any) -> SavedFilter:
     if filter_id:
         stored = edit_item(work, filter_kind, filter_id, None, **fields)
     else:
