@@ -45,8 +45,6 @@ class ExpiryTimeline(Timeline[E], Generic[E]):
 
 
 class ExpirySource(DaySource):
-    group = "reminders"
-
     def __init__(self, type_name: str) -> None:
         self.type = type_name
 
