@@ -13,7 +13,7 @@ run: setup
 
 setup: .venv/.runtime
 
-test: .venv/.tools
+test: .venv/.tools .venv/solver/.installed
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 fuzz: .venv/.tools
@@ -33,7 +33,7 @@ screenshots: .venv/.tools
 cost: .venv/.tools
 	@$(BIN)/python -m tests.cost $(SET)
 
-bench: .venv/.tools .venv/rivals/.installed
+bench: .venv/.tools .venv/rivals/.installed .venv/solver/.installed
 	@$(BIN)/python -m tests.benchmarks $(if $(ONLY),--only $(ONLY)) $(if $(SCALE),--scale $(SCALE)) $(if $(DATA),--data "$(DATA)")
 
 bench-reminders: .venv/.tools
@@ -48,9 +48,9 @@ bench-vault: .venv/.tools
 compare-caldav: .venv/.tools .venv/rivals/.installed
 	$(BIN)/python -m tests.benchmarks.caldav_features
 
-.venv/rivals/.installed: tests/benchmarks/requirements-rivals.txt | .venv/.runtime
-	@test -x .venv/rivals/bin/pip || $(PYTHON) -m venv .venv/rivals
-	@.venv/rivals/bin/python -m pip install --quiet --disable-pip-version-check -r $<
+.venv/%/.installed: tests/benchmarks/requirements-%.txt | .venv/.runtime
+	@test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
 .venv/.runtime: requirements.txt

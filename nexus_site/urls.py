@@ -24,6 +24,7 @@ api = build_api(
         "tasks_app.tasks.api.router",
         "tasks_app.projects.api.router",
         "tasks_app.blocks.api.router",
+        "tasks_app.planning.api.router",
         "tasks_app.reminders.api.router",
         "notes_app.api.router",
         "notes_app.files.api.router",

@@ -13,6 +13,7 @@ class TasksConfig(AppConfig):
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.features.pins.pin import add_pinnable
         from nexus_site.web.day_sources import add_day_source
+        from nexus_site.web.offers import add_offer_source
         from nexus_site.web.offline import add_copies
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import add_panel_section
@@ -29,6 +30,7 @@ class TasksConfig(AppConfig):
         from tasks_app.importers.todoist.importer import TodoistImporter
         from tasks_app.importers.trello import TrelloImporter
         from tasks_app.importers.wekan import WekanImporter
+        from tasks_app.planning.offers import offer_to_replan
         from tasks_app.planning.tray_views import tray_with_page
         from tasks_app.projects.kind import page_url, project_kind
         from tasks_app.reminders import panel_section
@@ -49,6 +51,7 @@ class TasksConfig(AppConfig):
         add_overview_section(shared_pages.IN_NO_SPACE)
         add_panel_section(SCHEDULED)
         add_tray(Tray("blocks/tray.html", "blocks/tray_button.html", tray_with_page))
+        add_offer_source(offer_to_replan)
         add_nav_prefixes("spaces:list", "/projects/")
         add_nav(NavEntry("Board", "square-kanban", "tasks:board", order=30, key="3"))
         add_nav(

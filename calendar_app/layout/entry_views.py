@@ -129,4 +129,6 @@ def _states(entry: Entry, is_overdue: bool) -> list[str]:
         states.append("tentative")
     if is_overdue and not entry.is_done:
         states.append("overdue")
+    if entry.mark:
+        states.append(entry.mark.value)
     return states

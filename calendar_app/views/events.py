@@ -82,7 +82,7 @@ def new_event(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             event = create_event(viewer, **form.event_fields)
-            return saved(request, "Event created", undo=True, panel=_url_of(event))
+            return saved(request, "Event created", undo=True, panel=_url_of(event), about=event)
     behind = week_url(local_date(start, viewer.zone))
     return render_panel(request, "calendar/event_form.html", {"form": form}, behind=behind)
 
@@ -114,7 +114,7 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
             edited = scopes.edit_in_scope(
                 viewer, series.id, recurrence_id, scope, event.version, **form.event_fields
             )
-            return saved(request, "Event saved", undo=True, panel=_url_of(edited))
+            return saved(request, "Event saved", undo=True, panel=_url_of(edited), about=edited)
     context = {"form": form, "scope_name": series.is_master and SCOPE_NAMES[scope]}
     return _panel(request, "calendar/event_form.html", subject, context)
 
@@ -145,7 +145,7 @@ def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             copy = scopes.duplicate_event(viewer, series.id, recurrence_id, **form.event_fields)
-            return saved(request, "Event duplicated", undo=True, panel=_url_of(copy))
+            return saved(request, "Event duplicated", undo=True, panel=_url_of(copy), about=copy)
     context = {"form": form, "scope_name": "New copy"}
     return _panel(request, "calendar/event_form.html", subject, context)
 
@@ -225,7 +225,7 @@ def move_event(request: UserRequest, event_id: str) -> HttpResponse:
     moved = edit_in_scope(
         viewer, series.id, recurrence_id, scope or EditScope.ALL, version, **times
     )
-    response = saved(request, f"Event {verb}d", undo=True)
+    response = saved(request, f"Event {verb}d", undo=True, about=moved)
     # With this, the page can move it again before it has been redrawn.
     return trigger_client_event(response, "nexus:moved", {"version": moved.version})
 

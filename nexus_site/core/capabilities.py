@@ -220,6 +220,8 @@ class Timeline(Generic[S]):
 
     # Whether the entries can be busy, so that working out free time must look at these items.
     books_time = False
+    # Whether an entry is marked as clashing when anything else takes up its time.
+    marks_clashes = False
 
     def switched_on(self, viewer: Viewer, entities: Sequence[S]) -> Sequence[S]:
         """Without those that the user has hidden, such as the events of an unticked calendar."""

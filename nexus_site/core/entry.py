@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
+from enum import StrEnum
 from heapq import heappop, heappush
 from typing import Any, ClassVar, NamedTuple
 
@@ -31,6 +32,14 @@ EntrySource = Entity | TimelineRow
 
 def entity_of(source: EntrySource) -> Entity:
     return source.entity if isinstance(source, TimelineRow) else source
+
+
+class Mark(StrEnum):
+    """What is wrong with time that was set aside. An entry has the first of these that is true."""
+
+    MISSED = "missed"
+    CLASHING = "clashing"
+    LATE = "late"
 
 
 # Not frozen, since that makes each of a page's hundreds five times as slow to build.
@@ -67,6 +76,7 @@ class Entry:
     remove_url: str = ""
     # The time of a repeat that comes next, if that is passed over with the rest of its day.
     first_skipped: Moment | None = None
+    mark: Mark | None = None
 
     @property
     def entity(self) -> Entity:

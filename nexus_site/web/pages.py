@@ -20,6 +20,8 @@ from django.utils.text import slugify
 from django_htmx.http import reswap, retarget, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
+from nexus_site.core.entity import Entity
+from nexus_site.web.offers import offer_for
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import PageRequest, UserRequest
 from nexus_site.web.sidebar import sidebar_for, stepping_parts
@@ -94,8 +96,14 @@ def saved(
     panel: str | None = None,
     close_panel: bool = False,
     page: str | None = None,
+    about: Entity | None = None,
 ) -> HttpResponse:
-    """Answer a write. Every open tab refreshes; this one may also go to a `panel` or a `page`."""
+    """Answer a write. Every open tab refreshes; this one may also go to a `panel` or a `page`.
+
+    `about` is what was saved, for other apps to make an offer about.
+    """
+    if offer := about and offer_for(request.viewer, about):
+        message = f"{message}. {offer.reason}"
     if not request.htmx:
         if message:
             messages.success(request, message)
@@ -104,7 +112,9 @@ def saved(
     if message:
         undo_id = request.viewer.undo_id if undo else None
         undo_url = reverse("undo", args=[undo_id]) if undo_id else None
-        trigger_client_event(response, "nexus:toast", {"message": message, "undo": undo_url})
+        button = {"offer": {"label": offer.label, "url": offer.url}} if offer else {}
+        toast = {"message": message, "undo": undo_url, **button}
+        trigger_client_event(response, "nexus:toast", toast)
     following = {"panel": panel, "closePanel": close_panel, "page": page}
     return trigger_client_event(response, "nexus:saved", following)
 

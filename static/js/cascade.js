@@ -9,7 +9,7 @@ function placeOf(entry) {
 
 /** It goes below the titles that are there, and under the entries that begin later. Positions are minutes. */
 export function cascadeInto(day, block, start, end) {
-  const others = [...day.querySelectorAll(".entry--block")].filter((entry) => entry !== block).map(placeOf);
+  const others = [...day.querySelectorAll(".entry--block:not([data-leaving])")].filter((entry) => entry !== block).map(placeOf);
   others.sort((a, b) => a.top - b.top);
   let top = start;
   for (const other of others) {

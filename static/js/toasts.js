@@ -4,14 +4,15 @@ export const toasts = document.getElementById("toasts");
 
 const SHOWN_MS = 8000;
 
-/** Shows a message in place of the last one. `undo` is a URL; `link` is {url, label}. One that `isLasting` is not replaced. */
-export function toast({ message, isError = false, undo, undoLabel = "Undo", link, isLasting = false }) {
+/** Shows a message in place of the last one. `undo` is a URL; `link` and `offer` are {url, label}. One that `isLasting` is not replaced. */
+export function toast({ message, isError = false, undo, undoLabel = "Undo", link, offer, isLasting = false }) {
   const element = document.getElementById("toast-template").content.firstElementChild.cloneNode(true);
   element.classList.toggle("toast--error", isError);
   element.classList.toggle("toast--message", !isLasting);
   element.querySelector(".toast__message").textContent = message;
 
   const [undoButton, anchor] = element.querySelectorAll(".button");
+  if (offer) undoButton.before(offerButton(undoButton.cloneNode(), offer));
   undoButton.textContent = undoLabel;
   if (undo) undoButton.addEventListener("click", () => runUndo(element, undo), { once: true });
   else undoButton.remove();
@@ -21,6 +22,15 @@ export function toast({ message, isError = false, undo, undoLabel = "Undo", link
   toasts.querySelector(".toast--message")?.remove();
   toasts.append(element);
   if (!link) removeLater(element);
+}
+
+function offerButton(button, { url, label }) {
+  button.textContent = label;
+  button.addEventListener("click", () => {
+    button.closest(".toast").remove();
+    htmx.ajax("POST", url, { source: toasts, swap: "none" }).catch(() => {});
+  });
+  return button;
 }
 
 async function runUndo(element, url) {

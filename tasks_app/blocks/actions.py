@@ -23,6 +23,8 @@ def create_block(work: Work, /, task_id: str = "", **fields: Any) -> TimeBlock:
         raise InvalidInput(f"“{task.title}” is finished. Reopen it to give it time.", "task_id")
     if len(blocks.of_task(work, task.id)) >= MAX_BLOCKS_A_TASK:
         raise InvalidInput(f"A task can have at most {MAX_BLOCKS_A_TASK} time blocks.", "task_id")
+    if task.is_someday and not block.is_done:
+        task = edit_task(work, task.id, is_someday=False)
     block = work.save(block)
     if block.is_done:
         _complete_if_all_done(work, task)

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.capabilities import Actions, Pill, Timeline, Trash
-from nexus_site.core.entry import Entry
+from nexus_site.core.entry import Entry, Mark
 from nexus_site.core.kinds import Kind
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
@@ -31,7 +31,7 @@ _LIKED_HOURS = (13, 10, 15, 16)
 
 
 class BlockTimeline(Timeline[TimeBlock]):
-    books_time = True
+    books_time = marks_clashes = True
 
     def entries(
         self, viewer: Viewer, entities: Sequence[TimeBlock], window: Window
@@ -40,7 +40,9 @@ class BlockTimeline(Timeline[TimeBlock]):
         owners, color_of = tasks_of(viewer, within), block_colors(viewer)
         for block in within:
             if (task := owners.get(block.task_id)) and not block.is_freed_by(task):
-                yield block_entry(block, task, color_of(task))
+                entry = block_entry(block, task, color_of(task))
+                entry.mark = _mark(viewer, block, task)
+                yield entry
 
 
 def _pill(viewer: Viewer, entity: TimeBlock) -> Pill:
@@ -77,6 +79,16 @@ def block_entry(block: TimeBlock, task: Task, color: Color) -> Entry:
         move_version=block.version,
         remove_url=reverse("blocks:remove", args=[block.id]),
     )
+
+
+def _mark(viewer: Viewer, block: TimeBlock, task: Task) -> Mark | None:
+    """Whether it clashes is for the agenda to say, which has the other entries."""
+    if block.is_done or not task.status.is_open:
+        return None
+    if block.end_utc <= viewer.now:
+        return Mark.MISSED
+    deadline = task.deadline(viewer.zone)
+    return Mark.LATE if deadline and deadline < block.end_utc else None
 
 
 def tasks_of(viewer: Viewer, shown: Sequence[TimeBlock]) -> dict[str, Task]:

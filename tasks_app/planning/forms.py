@@ -1,24 +1,44 @@
-from calendar import day_name
-from collections.abc import Iterator
-from datetime import time
-from itertools import pairwise
+"""A proposal's scope as it travels in an address or a form."""
+
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from nexus_site.core.preferences import MINUTES_A_DAY, NINE_TO_FIVE, WorkingHours, WorkingPeriod
-from nexus_site.core.viewer import Viewer
-from nexus_site.web.fields import DayField, Switch, TimeInput
-from nexus_site.web.forms import EditForm, Form
+from nexus_site.core.preferences import MINUTES_A_DAY
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.web.fields import DayField
+from nexus_site.web.forms import Form
+from tasks_app.planning.intervals import MINUTE, Interval
+from tasks_app.planning.plan import Placement
+from tasks_app.planning.situation import PlanScope
 
-# A working day's times, in the order in which they pass.
-_TIMES = {"from": "from", "pause": "break from", "resume": "break until", "until": "until"}
+MOST_EDITS = 200
+
+
+class ListField(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[Any]:
+        if len(value or ()) > MOST_EDITS:
+            raise forms.ValidationError("A proposal cannot hold this many changes.")
+        return list(value or ())
+
+
+class PinsField(ListField):
+    def to_python(self, value: Any) -> list[Placement]:
+        try:
+            return [_read_pin(text) for text in super().to_python(value)]
+        except (ValueError, OverflowError, OSError):
+            raise forms.ValidationError("This is not a block.") from None
 
 
 class ScopeForm(Form):
     week = DayField(required=False)
-    unfinished = forms.BooleanField(required=False)
+    untick = ListField(required=False)
+    tick = ListField(required=False)
+    pin = PinsField(required=False)
 
 
 class AcceptForm(ScopeForm):
@@ -27,56 +47,35 @@ class AcceptForm(ScopeForm):
     made_at = forms.DateTimeField()
 
 
-class WorkingHoursForm(EditForm):
-    def __init__(self, data: QueryDict | None, viewer: Viewer) -> None:
-        stored = viewer.preferences
-        initial = dict(pair for day in range(7) for pair in _initial(stored.working_hours, day))
-        super().__init__(data, initial=initial, version=viewer.user_version)
-        self._weekdays = [(stored.first_weekday + offset) % 7 for offset in range(7)]
-        for day in self._weekdays:
-            name = day_name[day]
-            self.fields[f"works_{day}"] = forms.BooleanField(
-                label=name, required=False, widget=Switch
-            )
-            for part, words in _TIMES.items():
-                label = f"{name} {words}"
-                self.fields[f"{part}_{day}"] = forms.TimeField(
-                    label=label, required=False, widget=TimeInput({"aria-label": label})
-                )
-
-    @property
-    def days(self) -> list[dict[str, forms.BoundField]]:
-        parts = ("works", *_TIMES)
-        return [{part: self[f"{part}_{day}"] for part in parts} for day in self._weekdays]
-
-    def clean(self) -> dict[str, Any]:
-        days = [day for day in self._weekdays if self.cleaned_data.get(f"works_{day}")]
-        periods = [period for day in days for period in self._periods(day)]
-        return self.cleaned_data | {"working_hours": periods}
-
-    def _periods(self, day: int) -> list[WorkingPeriod]:
-        start, pause, resume, end = (self.cleaned_data.get(f"{part}_{day}") for part in _TIMES)
-        times = [start, pause, resume, end] if pause or resume else [start, end]
-        if None in times:
-            self.add_error(f"works_{day}", "Give the day, and any break, a start and an end.")
-            return []
-        minutes = [each.hour * 60 + each.minute for each in times if each]
-        minutes[-1] = minutes[-1] or MINUTES_A_DAY
-        if any(earlier >= later for earlier, later in pairwise(minutes)):
-            self.add_error(f"works_{day}", "End the day after it starts, with any break inside it.")
-            return []
-        return [
-            WorkingPeriod(weekday=day, from_minute=first, until_minute=last)
-            for first, last in zip(minutes[::2], minutes[1::2], strict=True)
-        ]
+def read(form_class: type[ScopeForm], data: QueryDict) -> dict[str, Any]:
+    form = form_class(data)
+    if not form.is_valid():
+        raise InvalidInput("This is not a week that can be planned. Choose Plan my week again.")
+    return form.cleaned_data
 
 
-def _initial(hours: WorkingHours, day: int) -> Iterator[tuple[str, object]]:
-    """A day off holds the usual hours, ready for when it is switched on."""
-    periods = [period for period in hours if period.weekday == day]
-    yield f"works_{day}", bool(periods)
-    shown = periods or NINE_TO_FIVE[:1]
-    start, *pause, end = (edge for each in shown for edge in (each.from_minute, each.until_minute))
-    minutes = {"from": start, "until": end} | dict(zip(("pause", "resume"), pause, strict=False))
-    for part, minute in minutes.items():
-        yield f"{part}_{day}", time(*divmod(minute % MINUTES_A_DAY, 60))
+def scope_from(fields: dict[str, Any]) -> PlanScope:
+    unticked, ticked = frozenset(fields["untick"]), frozenset(fields["tick"])
+    return PlanScope(fields["week"], None, unticked, ticked, tuple(fields["pin"]))
+
+
+def scope_fields(scope: PlanScope) -> list[tuple[str, str]]:
+    return [
+        ("week", str(scope.first_day)),
+        *(("untick", task_id) for task_id in sorted(scope.unticked)),
+        *(("tick", task_id) for task_id in sorted(scope.ticked)),
+        *(("pin", pin_text(pin)) for pin in scope.pins),
+    ]
+
+
+def pin_text(pin: Placement) -> str:
+    """The task, the start in minutes since 1970, and the length. editing.js writes it too."""
+    return f"{pin.task_id}.{int(pin.span.start.timestamp()) // 60}.{pin.span.minutes}"
+
+
+def _read_pin(text: str) -> Placement:
+    task_id, minute, length = text.rsplit(".", 2)
+    if not 0 < int(length) <= MINUTES_A_DAY:
+        raise ValueError(length)
+    start = datetime.fromtimestamp(int(minute) * 60, UTC)
+    return Placement(Interval(start, start + int(length) * MINUTE), task_id)

@@ -1,37 +1,74 @@
-"""The working time that is still to come, and that nothing has taken."""
+"""The hours in which each task may be planned, and what is still free of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 
 from nexus_site.core.entry import Entry
 from nexus_site.core.preferences import WorkingHours
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window, resolve
+from nexus_site.reads.spaces import spaces
+from tasks_app.models.block import TimeBlock
+from tasks_app.models.task import Task
 from tasks_app.planning.intervals import MINUTE, Interval, joined, on_quarters, without
+from tasks_app.repositories.projects import projects
 
 
-def free_minutes(viewer: Viewer, window: Window, entries: Iterable[Entry]) -> int:
-    return sum(span.minutes for span in free_time(viewer, window, entries))
+class SpaceHours:
+    """Finds the space whose hours a task takes. Without any such space, it reads no project."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        # The working hours are under None.
+        self.hours: dict[str | None, WorkingHours] = {None: viewer.preferences.working_hours}
+        self.hours |= {space.id: space.hours for space in spaces.by_title(viewer) if space.hours}
+        self._projects = projects.by_id(viewer) if len(self.hours) > 1 else {}
+
+    def key_of(self, task: Task) -> str | None:
+        space_id = self._projects.get(task.project_id or "", task).space_id
+        return space_id if space_id in self.hours else None
+
+    def free(self, window: Window, taken: Iterable[Interval]) -> dict[str | None, list[Interval]]:
+        """In whole quarter hours, since that is what a plan can use."""
+        holes = joined(taken)
+        return {
+            key: on_quarters(without(working_time(hours, window), holes))
+            for key, hours in self.hours.items()
+        }
 
 
-def free_time(viewer: Viewer, window: Window, entries: Iterable[Entry]) -> list[Interval]:
-    """In whole quarter hours, since that is what a plan can use."""
-    busy = [
-        Interval(resolve(entry.start, window.zone), resolve(entry.end, window.zone))
-        for entry in entries
-        if entry.is_busy
-    ]
-    working = working_time(viewer.preferences.working_hours, window)
-    return on_quarters(without(working, [Interval(window.start, viewer.now), *busy]))
+def busy_time(
+    viewer: Viewer, entries: Iterable[Entry], *, with_buffers: bool = False
+) -> Iterator[Interval]:
+    """Only what has a time and is not a block gets a buffer."""
+    zone, buffer = viewer.zone, MINUTE * (viewer.preferences.buffer_minutes if with_buffers else 0)
+    for entry in entries:
+        if entry.is_busy:
+            start, end = resolve(entry.start, zone), resolve(entry.end, zone)
+            is_meeting = start < end and not (entry.is_all_day or is_block(entry))
+            yield Interval(start - buffer, end + buffer) if is_meeting else Interval(start, end)
+
+
+def is_block(entry: Entry) -> bool:
+    return entry.source.TYPE == TimeBlock.TYPE
 
 
 def working_time(hours: WorkingHours, window: Window) -> list[Interval]:
-    def instant(day: date, minute: int) -> datetime:
-        return resolve(datetime.combine(day, time.min) + minute * MINUTE, window.zone)
-
     return joined(
-        Interval(instant(day, period.from_minute), instant(day, period.until_minute))
+        Interval(_at(day, period.from_minute, window), _at(day, period.until_minute, window))
         for day in window.dates
         for period in hours
         if period.weekday == day.weekday()
     )
+
+
+def whole_days(window: Window) -> Sequence[Interval]:
+    return [Interval(_at(day, 0, window), _at(day, 24 * 60, window)) for day in window.dates]
+
+
+def minutes_within(spans: Iterable[Interval], outer: Interval) -> int:
+    parts = (Interval(max(start, outer.start), min(end, outer.end)) for start, end in spans)
+    return sum(part.minutes for part in parts if part.start < part.end)
+
+
+def _at(day: date, minute: int, window: Window) -> datetime:
+    return resolve(datetime.combine(day, time.min) + minute * MINUTE, window.zone)

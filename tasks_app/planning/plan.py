@@ -1,36 +1,56 @@
-"""What the planner is given, what it has placed so far, and what it answers."""
+"""What the planner is given, and what it answers."""
 
-from bisect import bisect_left
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
-from itertools import repeat
-from operator import attrgetter
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from tasks_app.planning.intervals import Interval, earliest_pieces, minutes_in
+from tasks_app.planning.intervals import Interval
 
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Need:
     """An open task, as the planner sees it."""
 
     task_id: str
-    # What is to be planned. With none, it only holds up what waits for it.
+    # What is to be planned, with its movable blocks. With none, it only holds up what waits for it.
     minutes: int
     priority: int
     not_before: datetime
     deadline: datetime | None = None
     # The open tasks that must be finished first. Each has a need of its own.
     waits_for: tuple[str, ...] = ()
-    # This runs from the first to the last of the blocks that it already has ahead.
+    # This runs from the first to the last of its blocks ahead that cannot move.
     booked: Interval | None = None
+    # Its other blocks ahead, which stay where they are if they can.
+    movable: tuple[Interval, ...] = ()
+    # The free time within its own hours, if it does not take the usual ones.
+    free: Sequence[Interval] | None = None
     # It has more work than this plan covers, so nothing can be planned to follow it.
     is_partial: bool = False
-    # How many more blocks it may have.
+    # How many blocks it may have, besides those that cannot move.
     most_pieces: int | None = None
+
+
+class DayCap(NamedTuple):
+    day: Interval
+    # What is left of the cap after the blocks that cannot move.
+    minutes: int
+
+
+class Problem(NamedTuple):
+    # Needs that are otherwise equal keep their order.
+    needs: Sequence[Need]
+    # The free time within the usual hours, up to the horizon. Movable blocks do not take from it.
+    free: Sequence[Interval]
+    # New blocks go only here. The time from its end to the horizon shows what must start now.
+    period: Interval
+    horizon: datetime
+    # One for each day up to the horizon, or none at all.
+    caps: Sequence[DayCap] = ()
 
 
 class Placement(NamedTuple):
@@ -50,8 +70,13 @@ class Reason(StrEnum):
     LATE_START = "LATE_START"
     LATE_DEPENDENCY = "LATE_DEPENDENCY"
     LATE_BLOCK = "LATE_BLOCK"
-    # A block that it already has comes before the end of a task that it waits for.
+    LATE_UNTICKED = "LATE_UNTICKED"
+    # A block that cannot move comes before the end of a task that it waits for.
     OUT_OF_ORDER = "OUT_OF_ORDER"
+
+    @property
+    def is_late(self) -> bool:
+        return self is Reason.OVERDUE or self.startswith("LATE")
 
 
 class Shortfall(NamedTuple):
@@ -63,50 +88,11 @@ class Shortfall(NamedTuple):
     blocker_id: str = ""
 
     @property
-    def is_unavoidable(self) -> bool:
+    def was_overdue(self) -> bool:
         return self.reason is Reason.OVERDUE
 
 
 class WeekPlan(NamedTuple):
+    # The movable blocks that stay, and the new ones.
     placements: list[Placement]
     shortfalls: list[Shortfall]
-
-
-@dataclass
-class PartialPlan:
-    now: datetime
-    free: list[Interval]
-    pieces: dict[str, list[Interval]] = field(default_factory=dict)
-    finishes: dict[str, datetime] = field(default_factory=dict)
-
-    def copy(self) -> Self:
-        return type(self)(self.now, list(self.free), dict(self.pieces), dict(self.finishes))
-
-    def finish_of(self, task_id: str) -> datetime:
-        return self.finishes.get(task_id, NEVER)
-
-    def place(self, need: Need, least: int) -> None:
-        """The work goes as early as it may, in pieces no shorter than `least`."""
-        awaited = map(self.finishes.get, need.waits_for, repeat(NEVER))
-        unblocked = max(awaited, default=None)
-        ready_at = max(need.not_before, unblocked or need.not_before)
-        pieces = earliest_pieces(need.minutes, self.free, ready_at, least)
-        self.pieces[need.task_id] = pieces = pieces[: need.most_pieces]
-        for piece in pieces:
-            self._take(piece)
-        if minutes_in(pieces) >= need.minutes and not need.is_partial:
-            ends = [span.end for span in (*pieces, need.booked) if span]
-            self.finishes[need.task_id] = max(self.now, unblocked or self.now, *ends)
-
-    def take_over(self, need: Need, other: "PartialPlan") -> None:
-        """Place it as another draft has, which has finished it. That is less work than `place`."""
-        self.pieces[need.task_id] = other.pieces[need.task_id]
-        self.finishes[need.task_id] = other.finishes[need.task_id]
-        for piece in self.pieces[need.task_id]:
-            self._take(piece)
-
-    def _take(self, piece: Interval) -> None:
-        index = bisect_left(self.free, piece.end, key=attrgetter("end"))
-        gap = self.free[index]
-        sides = Interval(gap.start, piece.start), Interval(piece.end, gap.end)
-        self.free[index : index + 1] = [side for side in sides if side.start < side.end]

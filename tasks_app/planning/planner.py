@@ -1,234 +1,254 @@
-"""Places tasks in free time. It reads no clock and no store, so the same input gives one plan.
+"""Places tasks in free time. It reads no clock and no store, so the same problem gives one plan.
 
-First it settles which due dates can be kept, and promises those. Then tasks take the earliest free
-time in order of urgency, except that none may go ahead if that would break a promise.
+1. It promises the due dates that can be kept, the higher priority first.
+2. It shares out the rest of the period by urgency.
+3. It leaves each movable block where it is, unless that would break a promise.
+4. It gives what is left the earliest blocks that break none.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from operator import ne
 
-from tasks_app.planning.intervals import COMFORTABLE, SHORTEST, Interval, minutes_in
-from tasks_app.planning.plan import NEVER, Need, PartialPlan, Placement, Reason, Shortfall, WeekPlan
+from tasks_app.planning.draft import Draft
+from tasks_app.planning.jobs import JobList, with_dependencies
+from tasks_app.planning.pieces import COMFORTABLE, SHORTEST, blocks_in, earliest_pieces
+from tasks_app.planning.plan import NEVER, Need, Problem, WeekPlan
+from tasks_app.planning.quarters import Quarters, before, runs
+from tasks_app.planning.shortfalls import Outcome, week_plan
 
+# Jobs, each with the quarter by which it is to end.
+Aims = Sequence[tuple[int, int]]
 
-class Promises(NamedTuple):
-    # The instant by which each task is to be finished.
-    aims: Mapping[str, datetime]
-    # What keeping them takes, the earliest first.
-    needs: list[Need]
-
-
-class _Due(NamedTuple):
-    """What the promises need by one instant, and the free time that this leaves before it."""
-
-    by: datetime
-    task_ids: set[str]
-    spare_minutes: int
+# What each stage may spend on starting again. A step is about one job placed.
+_STEPS_A_STAGE = 1200
+# After this many jobs have been hurried for promises that then failed, no more are.
+_MOST_VAIN_STEPS = 400
+_TRIES_FOR_ALL_DATES, _TRIES_FOR_ONE = 12, 3
 
 
-def make_plan(
-    needs: Sequence[Need], free: Sequence[Interval], period: Interval, horizon: datetime
-) -> WeekPlan:
-    """Plan a period. Needs that are otherwise equal keep their order.
-
-    `free` runs on to the horizon, with no span across the period's end. The time beyond the period
-    shows which later due dates need work now, and nothing is proposed in it.
-    """
-    planner = _Planner(needs, period)
-    empty = PartialPlan(period.start, list(free))
-    draft = planner.fill(empty, planner.promises(empty, horizon))
-    placements = [
-        Placement(piece, task_id)
-        for task_id, pieces in draft.pieces.items()
-        for piece in pieces
-        if piece.end <= period.end
-    ]
-    shortfalls = [each for need in needs for each in shortfalls_of(need, draft, period, horizon)]
-    return WeekPlan(sorted(placements), shortfalls)
+def make_plan(problem: Problem) -> WeekPlan:
+    planner = _Planner(problem)
+    planner.promise_dates()
+    order = planner.by_urgency()
+    planner.share_out(order)
+    planner.place(order)
+    return week_plan(problem, planner.list, planner.outcomes())
 
 
 class _Planner:
-    def __init__(self, needs: Sequence[Need], period: Interval) -> None:
-        self._period = period
-        by_priority = sorted(needs, key=lambda need: (need.priority, need.deadline or NEVER))
-        self._needs = {need.task_id: need for need in by_priority}
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.list = jobs = JobList(problem)
+        self.draft = Draft(jobs.jobs, jobs.grid.size, jobs.free, jobs.caps)
+        self.end = jobs.grid.floor(problem.period.end)
+        self._needs = [jobs.needs[task_id] for task_id in jobs.numbers]
+        self._has_dependencies = any(job.waits_for for job in jobs.jobs)
+        self._on_time: set[str] = set()
+        # Stretches that were searched in vain, with the most that could be had in each.
+        self._exhausted: dict[Quarters, int] = {}
+        self._spare, self._vain_steps = self.draft.spare, 0
+        self._kept: dict[int, list[Quarters]] = {}
+        self._shaped: set[int] = set()
 
-    def promises(self, empty: PartialPlan, horizon: datetime) -> Promises:
-        """Where not every date can be kept, the higher priority keeps its own."""
-        promises, aims = Promises({}, []), self._aims(horizon)
-        chains = self._chains(minutes_in(empty.free))
-        due: list[_Due] = []
-        kept = empty
-        for task_id in filter(chains.__contains__, aims):
-            for aim in aims[task_id]:
-                more_due = self._with_due(due, chains[task_id], aim, empty)
-                if more_due is None:
-                    continue
-                more = {**promises.aims, task_id: aim}
-                needs = list(self._with_dependencies(sorted(more, key=more.__getitem__)))
-                # A trial goes as the last good one did, as far as their needs are the same.
-                trial = empty.copy()
-                for need, former in zip(needs, promises.needs, strict=False):
-                    if need is not former:
-                        break
-                    trial.take_over(need, kept)
-                if _kept_in(trial, Promises(more, needs)):
-                    promises, due, kept = Promises(more, needs), more_due, trial
-                    break
-        return promises
+    def promise_dates(self) -> None:
+        dates, orders = dict(self._due_dates()), list(self._before_booked_blocks())
+        everything = [aim for aims in dates.values() for aim in aims]
+        for more in ([aim for aims in orders for aim in aims], []):
+            if self._promise_all(everything + more):
+                self._on_time = set(dates)
+                break
+        else:
+            self.draft.allowance.steps = _STEPS_A_STAGE
+            self._on_time = {task_id for task_id, aims in dates.items() if self._promise(aims)}
+        for aims in orders:
+            self._promise(aims)
 
-    def fill(self, draft: PartialPlan, promises: Promises) -> PartialPlan:
-        for need in self._by_urgency(promises):
-            while need.task_id not in draft.pieces:
-                if placed := self._try(need, draft, promises):
-                    draft = placed
-                else:
-                    draft = self._with_most_pressing(draft, promises)
-        return draft
+    def by_urgency(self) -> list[int]:
+        """What is going to be late goes first."""
+        needs, numbers = self.list.needs, self.list.numbers
+        task_ids = sorted(needs, key=lambda task_id: not self._is_late(needs[task_id]))
+        ordered = with_dependencies(task_ids, needs)
+        return [numbers[need.task_id] for need in ordered if need.task_id in numbers]
 
-    def _chains(self, free_minutes: int) -> dict[str, set[str]]:
-        """Each task with all the work that it waits for, unless that outgrows the free time."""
-        chains: dict[str, set[str]] = {}
-        for need in self._with_dependencies(self._needs):
-            if all(each in chains for each in need.waits_for):
-                own = {need.task_id} if need.minutes else set()
-                chain = own.union(*(chains[each] for each in need.waits_for))
-                if self._minutes_of(chain) <= free_minutes:
-                    chains[need.task_id] = chain
-        return chains
-
-    def _with_due(
-        self, due: Sequence[_Due], chain: set[str], aim: datetime, empty: PartialPlan
-    ) -> list[_Due] | None:
-        """Returns None with no trial if sums alone show that the chain cannot end by then."""
-        earlier = [each for each in due if each.by < aim]
-        later = list(due[len(earlier) :])
-        if not later or later[0].by > aim:
-            free = (Interval(gap.start, min(gap.end, aim)) for gap in empty.free if gap.start < aim)
-            before = earlier[-1].task_ids if earlier else set()
-            later.insert(0, _Due(aim, before, minutes_in(free) - self._minutes_of(before)))
-        for by, task_ids, spare in later:
-            if (left := spare - self._minutes_of(chain - task_ids)) < 0:
-                return None
-            earlier.append(_Due(by, task_ids | chain, left))
-        return earlier
-
-    def _minutes_of(self, task_ids: Iterable[str]) -> int:
-        return sum(self._needs[each].minutes for each in task_ids)
-
-    def _aims(self, horizon: datetime) -> dict[str, list[datetime]]:
-        """A task should end by its due date, and before the blocks of what waits for it."""
-        aims = defaultdict(set)
-        for need in self._needs.values():
-            aims[need.task_id].add(need.deadline or NEVER)
-            if need.booked:
-                for task_id in need.waits_for:
-                    aims[task_id].add(need.booked.start)
-        return {
-            task_id: sorted(
-                aim
-                for aim in aims[task_id]
-                if self._period.start < aim <= min(horizon, need.deadline or NEVER)
-            )
-            for task_id, need in self._needs.items()
-        }
-
-    def _by_urgency(self, promises: Promises) -> Iterator[Need]:
-        def is_late(task_id: str) -> bool:
-            deadline = self._needs[task_id].deadline or NEVER
-            return deadline <= self._period.end and task_id not in promises.aims
-
-        return self._with_dependencies(sorted(self._needs, key=lambda each: not is_late(each)))
-
-    def _try(self, need: Need, draft: PartialPlan, promises: Promises) -> PartialPlan | None:
-        """Short pieces are used only to keep a promise, or to finish within the period."""
-        for least in (COMFORTABLE, SHORTEST):
-            trial = draft.copy()
-            trial.place(need, least)
-            if least == COMFORTABLE and trial.finish_of(need.task_id) > self._period.end:
+    def share_out(self, order: Sequence[int]) -> None:
+        """A job that does not fit whole takes what it can, ahead of the less urgent ones."""
+        self.draft.allowance.steps, self._vain_steps = _STEPS_A_STAGE // 2, 0
+        for job in order:
+            draft, need = self.draft, self._needs[job]
+            ends = (self.list.grid.ceiling(span.end) for span in need.movable)
+            limit = max(self.end, *ends) if need.movable else self.end
+            if draft.quota[job] and (draft.limit[job] <= limit or need.movable):
                 continue
-            if not trial.pieces[need.task_id] or _kept_in(trial.copy(), promises):
-                return trial
-        return None
+            if not (draft.quota[job] or self._spare) or self._promise([(job, limit)]):
+                continue
+            if not draft.quota[job] and self._is_unblocked(job, limit):
+                self._promise_part(job, limit)
 
-    def _with_most_pressing(self, draft: PartialPlan, promises: Promises) -> PartialPlan:
-        """This is the first step that `_kept_in` took, so it always succeeds."""
-        placed = self._try(next(_pressing(promises, draft)), draft, promises)
-        assert placed
-        return placed
+    def place(self, order: Sequence[int]) -> None:
+        self.draft.allowance.steps = _STEPS_A_STAGE
+        order = [job for job in order if self.draft.quota[job]]
+        # A late job may take the place of a lower priority's blocks. No other moves one for haste.
+        for job in sorted(order, key=self._rank_for_keeping):
+            self._keep(job)
+            if self._is_late(self._needs[job]):
+                self._take_earliest(job)
+        pressing = iter(sorted(order, key=lambda job: (self.draft.limit[job], job)))
+        for job in order:
+            while job not in self._shaped and not self._take_earliest(job):
+                first = next(each for each in pressing if each not in self._shaped)
+                if first == job or not self._take_earliest(first):
+                    self._take_what_is_left(first)
 
-    def _with_dependencies(self, task_ids: Iterable[str]) -> Iterator[Need]:
-        """Each comes straight after what it waits for, which thereby inherits its urgency."""
-        opened: set[str] = set()
-        given: set[str] = set()
-        stack = list(task_ids)[::-1]
-        while stack:
-            need = self._needs[stack[-1]]
-            if need.task_id not in opened:
-                opened.add(need.task_id)
-                if not opened.issuperset(need.waits_for):
-                    stack += [each for each in reversed(need.waits_for) if each not in opened]
-            elif stack.pop() not in given:
-                given.add(need.task_id)
-                yield need
+    def outcomes(self) -> dict[str, Outcome]:
+        found = {}
+        for task_id, job in self.list.numbers.items():
+            if held := self.draft.held[job]:
+                kept = self._kept[job]
+                new = blocks_in((self.draft.fixed(job) ^ sum(kept)) & before(self.end))
+                found[task_id] = Outcome(sorted([*kept, *new]), held)
+        return found
 
+    def _due_dates(self) -> Iterator[tuple[str, Aims]]:
+        jobs, problem = self.list, self.problem
+        for task_id, need in jobs.needs.items():
+            deadline, gate = need.deadline or NEVER, jobs.ends.get(task_id)
+            if gate and problem.period.start < deadline <= problem.horizon:
+                limit = jobs.grid.floor(deadline)
+                is_booked_late = need.booked and need.booked.end > deadline
+                has_room = jobs.work_in(task_id) <= (jobs.free & before(limit)).bit_count()
+                if has_room and not is_booked_late:
+                    yield task_id, [(job, limit) for job in gate.jobs]
 
-def _kept_in(trial: PartialPlan, promises: Promises) -> bool:
-    """Places what the promises still need, and says whether that keeps them all."""
-    for need in _pressing(promises, trial):
-        trial.place(need, SHORTEST)
-        finish = trial.finish_of(need.task_id)
-        if finish == NEVER or finish > promises.aims.get(need.task_id, NEVER):
+    def _before_booked_blocks(self) -> Iterator[Aims]:
+        for task_id, need in self.list.needs.items():
+            if need.booked and (gate := self.list.starts.get(task_id)) and gate.jobs:
+                yield [(job, self.list.grid.floor(need.booked.start)) for job in gate.jobs]
+
+    def _promise_all(self, aims: Aims) -> bool:
+        trial = self.draft.copy()
+        trial.allowance.steps = _STEPS_A_STAGE
+        if trial.promise(aims) is None or sum(trial.quota) > trial.spare:
             return False
-    return all(trial.finish_of(task_id) <= aim for task_id, aim in promises.aims.items())
+        return self._adopt(trial, trial.start_again(_TRIES_FOR_ALL_DATES))
 
+    def _promise(self, aims: Aims) -> bool:
+        draft = self.draft
+        more = sum(draft.jobs[job].size - draft.quota[job] for job, _ in aims)
+        if more > self._spare or any(self._is_hopeless(*aim) for aim in aims):
+            return False
+        trial = draft.copy()
+        trial.exhausted = 0
+        touched = trial.promise(aims)
+        if touched is not None and sum(trial.quota) - sum(draft.quota) <= self._spare:
+            if self._adopt(trial, trial.mend(touched)):
+                return True
+            if len(touched) == 1 and not draft.quota[job := touched[0]]:
+                self._exhausted[trial.exhausted] = trial.held[job].bit_count()
+            if self._adopt(trial, self._starts_again(trial)):
+                return True
+        self._vain_steps += sum(map(ne, trial.limit, draft.limit)) if self._has_dependencies else 0
+        return False
 
-def _pressing(promises: Promises, draft: PartialPlan) -> Iterator[Need]:
-    """What the promises still need, the earliest first."""
-    return (need for need in promises.needs if need.task_id not in draft.pieces)
+    def _is_hopeless(self, job: int, limit: int) -> bool:
+        """Spares searches that have been made for other jobs, or that have cost too much."""
+        draft = self.draft
+        if self._vain_steps > _MOST_VAIN_STEPS and not self._is_unblocked(job, limit):
+            return True
+        if draft.quota[job] or (self._has_dependencies and draft.allowance.steps > 0):
+            return False
+        return self._is_exhausted(draft.jobs[job].allowed & before(limit), draft.jobs[job].size)
 
+    def _is_exhausted(self, window: Quarters, size: int) -> bool:
+        return any(size > most and not window & ~seen for seen, most in self._exhausted.items())
 
-def shortfalls_of(
-    need: Need, draft: PartialPlan, period: Interval, horizon: datetime
-) -> Iterator[Shortfall]:
-    task_id = need.task_id
-    blocker_id = max(need.waits_for, key=draft.finish_of, default="")
-    unblocked = draft.finish_of(blocker_id) if blocker_id else period.start
-    planned = [piece for piece in draft.pieces[task_id] if piece.end <= period.end]
-    if (left_out := need.minutes - minutes_in(planned)) > 0:
-        yield Shortfall(
-            task_id, _why_left_out(need, planned, unblocked, period), left_out, blocker_id
+    def _promise_part(self, job: int, limit: int) -> None:
+        window = self.draft.jobs[job].allowed & before(limit)
+        if self._is_exhausted(window, SHORTEST):
+            return
+        trial = self.draft.copy()
+        trial.quota[job], trial.limit[job] = trial.jobs[job].size, limit
+        trial.fill(job)
+        trial.quota[job] = trial.held[job].bit_count()
+        self._adopt(trial, trial.quota[job] >= SHORTEST)
+
+    def _is_unblocked(self, job: int, limit: int) -> bool:
+        """Whether all that it waits for is promised, and is over before the limit as things are."""
+        draft = self.draft
+        return all(
+            draft.quota[each] == draft.jobs[each].size and draft.held[each].bit_length() < limit
+            for each in draft.jobs[job].waits_for
         )
-    if need.deadline and _is_late(need, need.deadline, draft, horizon):
-        yield Shortfall(task_id, _why_late(need, need.deadline, unblocked, draft), 0, blocker_id)
-    if need.booked and blocker_id and need.booked.start < unblocked:
-        yield Shortfall(task_id, Reason.OUT_OF_ORDER, 0, blocker_id)
 
+    def _is_late(self, need: Need) -> bool:
+        is_due = (need.deadline or NEVER) <= self.problem.period.end
+        return is_due and need.task_id not in self._on_time
 
-def _why_left_out(
-    need: Need, planned: list[Interval], unblocked: datetime, period: Interval
-) -> Reason:
-    if need.not_before >= period.end:
-        return Reason.STARTS_LATER
-    if unblocked >= period.end:
-        return Reason.WAITS
-    return Reason.TOO_MANY_BLOCKS if len(planned) == need.most_pieces else Reason.NO_ROOM
+    def _rank_for_keeping(self, job: int) -> tuple[int, bool]:
+        return self._needs[job].priority, self._is_late(self._needs[job])
 
+    def _keep(self, job: int) -> None:
+        blocks = filter(None, map(self.list.exactly, self._needs[job].movable))
+        self._kept[job] = [block for block in blocks if self._fix(job, block, insists=True)]
 
-def _is_late(need: Need, deadline: datetime, draft: PartialPlan, horizon: datetime) -> bool:
-    pieces = draft.pieces[need.task_id]
-    if any(span and span.end > deadline for span in (*pieces, need.booked)):
+    def _take_earliest(self, job: int) -> bool:
+        """Returns False if the best blocks for the job would break a promise."""
+        draft = self.draft
+        if loose := draft.loose.get(job, 0):
+            room = [
+                left + (day & draft.unfixed & ~draft.free).bit_count()
+                for day, left in zip(draft.days, draft.room, strict=True)
+            ]
+            pieces = self._pieces(job, room)
+            is_needed_now = loose & before(self.end)
+            if not (self._fix(job, pieces) if pieces else not is_needed_now):
+                return False
+            if self.draft.loose.get(job, 0) & before(self.end):
+                return False
+        self._shaped.add(job)
         return True
-    return deadline <= horizon and minutes_in(pieces) < need.minutes
 
+    def _take_what_is_left(self, job: int) -> None:
+        """Gap by gap, for as long as the others can give way. Then what it holds already."""
+        for least in (COMFORTABLE, SHORTEST):
+            for gap in runs(self.draft.window(job) & self.draft.unfixed & before(self.end)):
+                self._take_from(job, gap, least)
+        draft = self.draft
+        is_needed = self._needs[job].task_id in self._on_time or draft.jobs[job].awaited_by
+        rest = draft.loose.get(job, 0) & before(self.end)
+        crumbs = 0 if is_needed else sum(run for run in runs(rest) if run.bit_count() < SHORTEST)
+        draft.release(job, crumbs)
+        draft.quota[job] -= crumbs.bit_count()
+        draft.settle(job, rest ^ crumbs)
+        self._shaped.add(job)
 
-def _why_late(need: Need, deadline: datetime, unblocked: datetime, draft: PartialPlan) -> Reason:
-    if deadline <= draft.now:
-        return Reason.OVERDUE
-    if need.booked and need.booked.end > deadline:
-        return Reason.LATE_BLOCK
-    if need.not_before >= deadline:
-        return Reason.LATE_START
-    return Reason.LATE_DEPENDENCY if unblocked >= deadline else Reason.LATE
+    def _take_from(self, job: int, gap: Quarters, least: int) -> None:
+        left = self.draft.loose.get(job, 0).bit_count()
+        piece = earliest_pieces(left, gap, least, (), ()) if left else 0
+        while piece and not self._fix(job, piece):
+            shorter = min(piece.bit_count() // 2, left - least)
+            piece = earliest_pieces(shorter, gap, least, (), ()) if shorter >= least else 0
+
+    def _pieces(self, job: int, room: Sequence[int]) -> Quarters:
+        """Short pieces are used only where long ones would not finish the job."""
+        draft = self.draft
+        size = draft.loose[job].bit_count()
+        free = draft.window(job) & draft.unfixed & before(self.end)
+        pieces = earliest_pieces(size, free, COMFORTABLE, draft.days, room)
+        if pieces.bit_count() < size:
+            pieces = earliest_pieces(size, free, SHORTEST, draft.days, room)
+        return pieces
+
+    def _fix(self, job: int, quarters: Quarters, *, insists: bool = False) -> bool:
+        trial = self.draft.copy()
+        if (touched := trial.fix(job, quarters)) is None:
+            return False
+        return self._adopt(trial, trial.mend(touched) or (insists and self._starts_again(trial)))
+
+    def _starts_again(self, trial: Draft) -> bool:
+        is_worthwhile = self._has_dependencies and trial.allowance.steps > 0
+        return is_worthwhile and trial.start_again(_TRIES_FOR_ONE)
+
+    def _adopt(self, trial: Draft, holds: bool) -> bool:
+        if holds:
+            self.draft, self._spare = trial, trial.spare
+        return holds

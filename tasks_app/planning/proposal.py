@@ -1,84 +1,118 @@
-"""A plan for one user's week. It is worked out on request, and never stored."""
+"""A plan for one user's week, as changes to their blocks. It is worked out, and never stored."""
 
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import date
+from functools import cached_property
 from hashlib import sha256
+from itertools import zip_longest
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import DAY, Window, format_moment, week_start
-from nexus_site.reads.agenda import entries_in
+from nexus_site.lib.moments import Window, format_moment, resolve, week_start
 from tasks_app.models.block import TimeBlock
-from tasks_app.models.task import Task
-from tasks_app.planning.free_time import free_time, working_time
-from tasks_app.planning.intervals import Interval, quarter_after
+from tasks_app.planning.free_time import SpaceHours, is_block, minutes_within, working_time
+from tasks_app.planning.intervals import Interval, joined, overlaps, quarter_after, without
 from tasks_app.planning.plan import Placement, Shortfall
 from tasks_app.planning.planner import make_plan
-from tasks_app.planning.workload import needs_of, open_tasks
-
-WEEK = 7 * DAY
+from tasks_app.planning.situation import WEEK, PlanScope, Situation, TaskBlocks
 
 
-class PlanScope(NamedTuple):
-    """The seven days to plan, and whether to plan more than the unfinished blocks."""
+class BlockChange(NamedTuple):
+    """A new block has no `block`, and one that goes has no `span`."""
 
-    first_day: date
-    only_unfinished: bool = False
+    task_id: str
+    block: TimeBlock | None
+    span: Interval | None
+    is_pinned: bool = False
 
 
-@dataclass(frozen=True)
 class Proposal:
-    scope: PlanScope
-    placements: list[Placement]
-    shortfalls: list[Shortfall]
-    # The unfinished blocks in the past that the placements stand in for.
-    replaced: list[TimeBlock]
-    free_minutes: int
-    tasks: dict[str, Task]
+    def __init__(self, viewer: Viewer, scope: PlanScope) -> None:
+        self.scope = scope
+        self.situation = Situation(viewer, scope)
+        self.tasks = self.situation.tasks
+        planned, self.shortfalls = make_plan(self.situation.problem)
+        # The movable blocks that stay, the new ones and the dragged ones.
+        self.placements = sorted([*planned, *self.situation.pins])
+        self.changes = list(self._changes())
 
     @property
-    def minutes(self) -> int:
-        return sum(placement.span.minutes for placement in self.placements)
+    def late(self) -> list[Shortfall]:
+        return [each for each in self.shortfalls if each.reason.is_late]
 
-    @property
+    @cached_property
     def digest(self) -> str:
-        """The same for two proposals that do the same and warn of the same."""
-        placed = [(task_id, *map(format_moment, span)) for span, task_id in self.placements]
-        content = placed, self.shortfalls, [block.id for block in self.replaced]
-        return sha256(repr(content).encode()).hexdigest()
+        """The same for two proposals that change the same and leave the same tasks late."""
+        changes = [
+            (task_id, block and (block.id, block.version), span and [*map(format_moment, span)])
+            for task_id, block, span, _ in self.changes
+        ]
+        content = sorted(map(repr, changes)), sorted(each.task_id for each in self.late)
+        return sha256(repr(content).encode()).hexdigest()[:32]
+
+    @property
+    def only_moves(self) -> bool:
+        """Whether every task would have just as much time as it has."""
+        gained: Counter[str] = Counter()
+        for task_id, block, span, _ in self.changes:
+            gained[task_id] += (span.minutes if span else 0) - (block.minutes if block else 0)
+        # A block that was placed by hand is rounded up to a quarter hour when it moves.
+        return all(0 <= minutes < 15 for minutes in gained.values())
+
+    @property
+    def clashing_pins(self) -> list[TimeBlock]:
+        """The blocks that lie under an event, and that only their pins keep there."""
+        situation = self.situation
+        return [
+            block
+            for task_id in situation.blocks
+            for block in situation.workload[task_id].blocks
+            if block.is_pinned and not block.is_done and block.end_utc > situation.viewer.now
+            if overlaps(Interval(*block.span), situation.busy)
+        ]
+
+    @property
+    def left_free(self) -> int:
+        problem = self.situation.problem
+        lists = {id(need.free): need.free or () for need in problem.needs}
+        free = (span for spans in (problem.free, *lists.values()) for span in spans)
+        taken = joined(placement.span for placement in self.placements)
+        return minutes_within(without(free, taken), problem.period)
+
+    def would_stand(self) -> list[Placement]:
+        """Every block that the week and the one after it would have."""
+        situation, zone = self.situation, self.situation.viewer.zone
+        gone = {change.block.id for change in self.changes if change.block}
+        gone |= {block.id for its in situation.blocks.values() for block in its.movable}
+        staying = [
+            Placement(Interval(resolve(entry.start, zone), resolve(entry.end, zone)), block.task_id)
+            for entry in filter(is_block, situation.entries)
+            if isinstance(block := entry.entity, TimeBlock) and block.id not in gone
+        ]
+        return sorted([*staying, *self.placements])
+
+    def _changes(self) -> Iterator[BlockChange]:
+        """A block that cannot stay is moved rather than replaced, so that it keeps its id."""
+        spans = defaultdict(list)
+        for span, task_id in self.placements:
+            spans[task_id].append(span)
+        pins = set(self.situation.pins)
+        for task_id in dict.fromkeys([*spans, *self.situation.blocks]):
+            its, new = self.situation.blocks.get(task_id) or TaskBlocks(), spans[task_id]
+            going = list(its.lost) if new else []
+            for block in its.movable:
+                if (old := Interval(*block.span)) in new and (old, task_id) not in pins:
+                    new.remove(old)
+                else:
+                    going.append(block)
+            for gone, placed in zip_longest(going, new):
+                yield BlockChange(task_id, gone, placed, (placed, task_id) in pins)
 
 
 def week_to_plan(viewer: Viewer, day: date) -> date:
-    """The first day of the day's week, or of the next to come if its working time is over."""
-    day = max(day, viewer.today)
-    first = week_start(day, viewer.preferences.first_weekday)
-    working = working_time(viewer.preferences.working_hours, Window(first, 7, viewer.zone))
-    return first + WEEK if working and working[-1].end <= quarter_after(viewer.now) else first
-
-
-def propose(viewer: Viewer, scope: PlanScope) -> Proposal:
-    week = Window(scope.first_day, 7, viewer.zone)
-    following = Window(scope.first_day + WEEK, 7, viewer.zone)
-    entries = entries_in(viewer, Window(scope.first_day, 14, viewer.zone), only_bookings=True)
-    free, free_later = (free_time(viewer, window, entries) for window in (week, following))
-    workload = open_tasks(viewer)
-    needs = needs_of(viewer, workload, only_unfinished=scope.only_unfinished)
-    period = Interval(max(week.start, viewer.now), week.end)
-    plan = make_plan(needs, free + free_later, period, following.end)
-    placed = {placement.task_id for placement in plan.placements}
-    concerned = {need.task_id for need in needs if need.minutes or not scope.only_unfinished}
-    return Proposal(
-        scope=scope,
-        placements=plan.placements,
-        shortfalls=[
-            each for each in plan.shortfalls if concerned & {each.task_id, each.blocker_id}
-        ],
-        replaced=[
-            block
-            for each in workload
-            if each.task.id in placed
-            for block in each.unfinished_by(viewer.now)
-        ],
-        free_minutes=sum(span.minutes for span in free),
-        tasks={each.task.id: each.task for each in workload},
-    )
+    """The first day of the day's week, or of the next to come if all its hours are over."""
+    first = week_start(max(day, viewer.today), viewer.preferences.first_weekday)
+    week, hours = Window(first, 7, viewer.zone), SpaceHours(viewer).hours.values()
+    ends = [span.end for each in hours for span in working_time(each, week)]
+    return first + WEEK if ends and max(ends) <= quarter_after(viewer.now) else first

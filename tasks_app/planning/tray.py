@@ -10,10 +10,11 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Window, week_start
 from nexus_site.reads.agenda import entries_in
 from nexus_site.web import formats
-from tasks_app.models.block import TimeBlock, block_length, unplanned_minutes
+from tasks_app.models.block import block_length, unplanned_minutes
 from tasks_app.models.task import Task
-from tasks_app.planning.free_time import free_minutes
-from tasks_app.planning.workload import open_tasks
+from tasks_app.planning.outlook import Outlook, outlook_for
+from tasks_app.planning.workload import OpenTask, is_chosen_by, open_tasks
+from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.cards import task_url
 
 PAGE = 30
@@ -37,26 +38,16 @@ class TrayCard(NamedTuple):
     is_blocked: bool
 
 
-class Hours(NamedTuple):
-    planned: int
-    free: int
-    # What the tasks that are due by the week's end still need.
-    needed: int
-
-    @property
-    def short(self) -> int:
-        return max(0, self.needed - self.free)
-
-
 @dataclass(frozen=True)
 class TrayContents:
     first_day: date
     is_over: bool
     count: int
     due: list[TrayCard]
+    chosen: list[TrayCard]
     later: list[TrayCard]
     # None if the week holds too much to be worked out.
-    hours: Hours | None
+    hours: Outlook | None
     # How many to ask for in order to see more, or 0 if all are shown.
     next_shown: int
 
@@ -64,27 +55,30 @@ class TrayContents:
 def tray_for(viewer: Viewer, day: date, shown: int = PAGE) -> TrayContents:
     first_day = week_start(day, viewer.preferences.first_weekday)
     week = Window(first_day, 7, viewer.zone)
+    workload, last_day = open_tasks(viewer), week.dates[-1]
     due: list[Waiting] = []
+    chosen: list[Waiting] = []
     later: list[Waiting] = []
-    for each in sorted(_waiting(viewer), key=lambda each: _urgency(viewer, each.task)):
+    for each in sorted(_waiting(viewer, workload), key=lambda each: _urgency(viewer, each.task)):
         deadline = each.task.deadline(viewer.zone)
-        (due if deadline and deadline <= week.end else later).append(each)
-    count = len(due) + len(later)
-    cards = [_card(viewer, each) for each in [*due, *later][:shown]]
+        is_due = deadline and deadline <= week.end
+        (due if is_due else chosen if is_chosen_by(each.task, last_day) else later).append(each)
+    count, later_from = len(due) + len(chosen) + len(later), len(due) + len(chosen)
+    cards = [_card(viewer, each) for each in [*due, *chosen, *later][:shown]]
     return TrayContents(
         first_day=first_day,
         is_over=week.end <= viewer.now,
         count=count,
         due=cards[: len(due)],
-        later=cards[len(due) :],
-        hours=_hours(viewer, week, due),
+        chosen=cards[len(due) : later_from],
+        later=cards[later_from:],
+        hours=_outlook(viewer, week, workload),
         next_shown=shown + PAGE if count > shown else 0,
     )
 
 
-def _waiting(viewer: Viewer) -> list[Waiting]:
-    workload = open_tasks(viewer)
-    open_ids = {each.task.id for each in workload}
+def _waiting(viewer: Viewer, workload: Sequence[OpenTask]) -> list[Waiting]:
+    open_ids = {task.id for task in tasks.open(viewer)}
     return [
         Waiting(task, minutes, is_blocked=not open_ids.isdisjoint(task.depends_on))
         for task, blocks in workload
@@ -106,15 +100,10 @@ def _card(viewer: Viewer, waiting: Waiting) -> TrayCard:
     return TrayCard(task, task_url(task), minutes, length, words, is_overdue, is_blocked)
 
 
-def _hours(viewer: Viewer, week: Window, due: Sequence[Waiting]) -> Hours | None:
+def _outlook(viewer: Viewer, week: Window, workload: Sequence[OpenTask]) -> Outlook | None:
     try:
         entries = entries_in(viewer, week, only_bookings=True)
     except InvalidInput:
         # The grid beside the tray says what is wrong.
         return None
-    planned = sum(
-        entry.entity.minutes
-        for entry in entries
-        if isinstance(entry.entity, TimeBlock) and entry.entity.start_utc >= week.start
-    )
-    return Hours(planned, free_minutes(viewer, week, entries), sum(each.minutes for each in due))
+    return outlook_for(viewer, week, workload, entries)

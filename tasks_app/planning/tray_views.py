@@ -8,14 +8,14 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.accounts.preferences import change_preferences
+from nexus_site.lib.moments import week_start
 from nexus_site.web.fields import DayField
 from nexus_site.web.forms import cleaned
 from nexus_site.web.pages import saved
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from tasks_app.planning.tray import PAGE, tray_for
-from tasks_app.planning.workload import open_tasks
-from tasks_app.tasks.actions import create_task
+from tasks_app.tasks.actions import create_task, edit_task
 
 _EFFORTS = (15, 30, 45, 60, 90, 120, 180, 240)
 
@@ -43,17 +43,30 @@ def tray_with_page(request: UserRequest, day: date) -> str:
 def _tray(request: UserRequest, day: date, shown: int) -> str:
     viewer = request.viewer
     tray = tray_for(viewer, day, shown or PAGE)
-    unfinished = sum(len(each.unfinished_by(viewer.now)) for each in open_tasks(viewer))
-    context = {"viewer": viewer, "tray": tray, "efforts": _EFFORTS, "unfinished": unfinished}
+    context = {"viewer": viewer, "tray": tray, "efforts": _EFFORTS}
     return render_html("blocks/tray_contents.html", context | {"shown": shown or PAGE}, request)
 
 
 @require_POST
 def add_to_tray(request: UserRequest) -> HttpResponse:
-    """Add a task with a `title` and perhaps an `effort`."""
+    """Add a task with a `title` and perhaps an `effort`, chosen for the week of `day`."""
     title, effort = request.POST.get("title", ""), request.POST.get("effort") or None
-    create_task(request.viewer, title=title, effort_minutes=effort)
+    create_task(request.viewer, title=title, effort_minutes=effort, chosen_week=_week(request))
     return saved(request, "Task added", undo=True)
+
+
+@require_POST
+def choose_task(request: UserRequest, task_id: str) -> HttpResponse:
+    """Choose a task for the week of `day`, or with no `day` for no week."""
+    task = edit_task(request.viewer, task_id, chosen_week=_week(request))
+    return saved(
+        request, "Chosen for the week" if task.chosen_week else "Left for later", undo=True
+    )
+
+
+def _week(request: UserRequest) -> date | None:
+    day = cleaned(TrayForm(request.POST))["day"]
+    return week_start(day, request.viewer.preferences.first_weekday) if day else None
 
 
 @require_POST

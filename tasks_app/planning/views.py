@@ -1,194 +1,162 @@
-"""The proposal beside the week, and the working hours in the settings."""
+"""The proposal beside the week: showing it, accepting it, and re-planning in one step."""
 
-from collections import defaultdict
+from collections import Counter
 from datetime import date
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.http import HttpResponse, QueryDict
-from django.template.defaultfilters import pluralize
+from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from nexus_site.accounts.preferences import change_preferences
-from nexus_site.accounts.subnav import settings_pages
-from nexus_site.accounts.views.access import require_form_method
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.moments import DAY, Moment, format_moment, is_day, local_date, resolve
-from nexus_site.web.formats import clock, duration, full_day, when
+from nexus_site.lib.moments import format_moment, local_date
+from nexus_site.web.formats import clock, when
 from nexus_site.web.pages import render_panel, saved
 from nexus_site.web.request import UserRequest
+from tasks_app.blocks.actions import edit_block
+from tasks_app.models.block import unplanned_minutes
 from tasks_app.models.task import Task
 from tasks_app.planning import actions
-from tasks_app.planning.forms import AcceptForm, ScopeForm, WorkingHoursForm
-from tasks_app.planning.plan import Placement, Reason, Shortfall
-from tasks_app.planning.proposal import WEEK, PlanScope, Proposal, propose, week_to_plan
+from tasks_app.planning.forms import AcceptForm, ScopeForm, pin_text, read, scope_fields, scope_from
+from tasks_app.planning.free_time import SpaceHours
+from tasks_app.planning.intervals import Interval, overlaps
+from tasks_app.planning.plan import NEVER, Placement
+from tasks_app.planning.proposal import BlockChange, Proposal, week_to_plan
+from tasks_app.planning.situation import WEEK, PlanScope
+from tasks_app.planning.wording import shortfall_groups, summary_of
 
-_SENTENCES = {
-    Reason.NO_ROOM: "No room for {minutes}.",
-    Reason.STARTS_LATER: "{start}.",
-    Reason.WAITS: "Waits for “{blocker}”, which this plan does not finish.",
-    Reason.TOO_MANY_BLOCKS: "{minutes} is left out, as it has all the blocks that a task can.",
-    Reason.OVERDUE: "Due {due}, before this plan begins.",
-    Reason.LATE: "Too little free time before it is due ({due}).",
-    Reason.LATE_START: "It cannot start before it is due ({due}).",
-    Reason.LATE_DEPENDENCY: "“{blocker}” is not finished before this is due ({due}).",
-    Reason.LATE_BLOCK: "One of its blocks ends after it is due ({due}).",
-    Reason.OUT_OF_ORDER: "It has a block before “{blocker}” is finished.",
-}
-_HEADINGS = {
-    "Will be late": {
-        Reason.OVERDUE,
-        Reason.LATE,
-        Reason.LATE_START,
-        Reason.LATE_DEPENDENCY,
-        Reason.LATE_BLOCK,
-    },
-    "Out of order": {Reason.OUT_OF_ORDER},
-    "Does not fit": {Reason.NO_ROOM, Reason.WAITS, Reason.TOO_MANY_BLOCKS},
-    "Starts later": {Reason.STARTS_LATER},
-}
+# How many tasks without time in the plan are offered for ticking.
+_MOST_OFFERED = 30
 
 
-class ProposalRow(NamedTuple):
+class BlockRow(NamedTuple):
     task: Task
     start: str
     end: str
     times: str
+    # Where it is now, if it is moving.
+    moved_from: str
+    # How the address names it, if the user has dragged it.
+    pin: str
+    is_clashing: bool
 
 
-class ShortfallRow(NamedTuple):
+class TaskRow(NamedTuple):
     task: Task
-    sentences: list[str]
+    minutes: int
+    is_ticked: bool
+    # Whether it is planned unless it is unticked.
+    is_default: bool
 
 
 @require_safe
 def show_proposal(request: UserRequest) -> HttpResponse:
-    viewer, asked = request.viewer, _read(ScopeForm, request.GET)
-    day = max(asked["week"] or viewer.today, viewer.today)
-    scope = PlanScope(day, True) if asked["unfinished"] else PlanScope(week_to_plan(viewer, day))
-    proposal = propose(viewer, scope)
+    viewer, asked = request.viewer, read(ScopeForm, request.GET)
+    scope = scope_from(asked | {"week": week_to_plan(viewer, asked["week"] or viewer.today)})
+    proposal = Proposal(viewer, scope)
     week_url = _week_url(proposal, viewer)
     context = {
         "proposal": proposal,
-        "last_day": scope.first_day + WEEK - DAY,
-        "days": rows_by_day(proposal, viewer),
-        "shortfalls": shortfall_rows(proposal, viewer),
-        "left_free": proposal.free_minutes - proposal.minutes,
+        "fields": scope_fields(scope),
+        "summary": summary_of(proposal),
+        "days": _rows_by_day(proposal, viewer),
+        "tasks": _task_rows(proposal),
+        "others": _other_rows(proposal, viewer),
+        "shortfalls": shortfall_groups(proposal, viewer),
+        "has_hours": any(SpaceHours(viewer).hours.values()),
         "is_fresh": "fresh" in request.GET,
+        "url": _proposal_url(scope),
         "week_url": week_url,
-        "following_url": _proposal_url(scope._replace(first_day=scope.first_day + WEEK)),
+        "following_url": _proposal_url(PlanScope(scope.first_day + WEEK)),
     }
     return render_panel(request, "planning/proposal.html", context, behind=week_url)
 
 
 @require_POST
 def accept_proposal(request: UserRequest) -> HttpResponse:
-    seen = _read(AcceptForm, request.POST)
-    scope = PlanScope(seen["week"], seen["unfinished"])
+    seen = read(AcceptForm, request.POST)
+    scope = scope_from(seen)
     try:
         proposal = actions.accept(request.viewer, scope, seen["digest"], seen["made_at"])
     except actions.Outdated:
-        return saved(request, panel=_proposal_url(scope, fresh="1"))
-    count = len(proposal.placements)
-    message = f"Planned {duration(proposal.minutes)} in {count} block{pluralize(count)}"
+        return saved(request, panel=f"{_proposal_url(scope)}&fresh=1")
+    message = f"Planned: {summary_of(proposal) or 'no block changed'}"
     return saved(request, message, undo=True, close_panel=True)
 
 
 @require_POST
-def replan_unfinished(request: UserRequest) -> HttpResponse:
-    """Move them at once if all of them fit, or else show what stands in the way."""
+def replan_from_now(request: UserRequest) -> HttpResponse:
+    """Move the blocks of `?week=` at once if nothing is lost by it, or else show the proposal."""
     viewer = request.viewer
-    proposal = propose(viewer, PlanScope(viewer.today, only_unfinished=True))
-    if not proposal.placements or not all(each.is_unavoidable for each in proposal.shortfalls):
-        return saved(request, panel=_proposal_url(proposal.scope))
-    try:
-        actions.accept(viewer, proposal.scope, proposal.digest, viewer.now)
-    except actions.Outdated:
-        return saved(request, panel=_proposal_url(proposal.scope))
-    first = when(proposal.placements[0].span.start, viewer)
-    return saved(request, f"Re-planned {duration(proposal.minutes)}. Next: {first}", undo=True)
+    scope = PlanScope(week_to_plan(viewer, read(ScopeForm, request.GET)["week"] or viewer.today))
+    if (proposal := actions.replan(viewer, scope)) is None:
+        return saved(request, panel=_proposal_url(scope))
+    return saved(request, f"Re-planned: {summary_of(proposal)}", undo=True)
 
 
-@require_form_method
-def edit_working_hours(request: UserRequest) -> HttpResponse:
-    viewer = request.viewer
-    form = WorkingHoursForm(request.POST or None, viewer)
-    if form.is_valid():
-        with form.catching_refusals():
-            hours = form.cleaned_data["working_hours"]
-            change_preferences(viewer, viewer.user_version, working_hours=hours)
-            return saved(request, "Working hours saved")
-    return settings_pages.render(request, "planning/working_hours.html", {"form": form})
+@require_POST
+def pin_block(request: UserRequest, block_id: str, is_pinned: bool) -> HttpResponse:
+    """Keep plans from moving a block, or let them."""
+    edit_block(request.viewer, block_id, is_pinned=is_pinned)
+    return saved(request, "Block pinned" if is_pinned else "Block unpinned", undo=True)
 
 
-def _read(form_class: type[ScopeForm], data: QueryDict) -> dict[str, Any]:
-    form = form_class(data)
-    if not form.is_valid():
-        raise InvalidInput("This is not a week that can be planned. Choose Plan my week again.")
-    return form.cleaned_data
-
-
-def _proposal_url(scope: PlanScope, **more: str) -> str:
-    query = {"week": str(scope.first_day)} | ({"unfinished": "1"} if scope.only_unfinished else {})
-    return f"{reverse('planning:proposal')}?{urlencode(query | more)}"
+def _proposal_url(scope: PlanScope) -> str:
+    return f"{reverse('planning:proposal')}?{urlencode(scope_fields(scope))}"
 
 
 def _week_url(proposal: Proposal, viewer: Viewer) -> str:
     """It opens at the first block, with every hour if the visible ones would hide working time."""
-    first = proposal.placements[0].span.start if proposal.placements else proposal.scope.first_day
+    starts = (change.span.start for change in proposal.changes if change.span)
+    first = min(starts, default=proposal.situation.period.start)
     url = reverse("calendar:week", args=[local_date(first, viewer.zone)])
     top, bottom = (hour * 60 for hour in viewer.preferences.visible_hours)
-    periods = viewer.preferences.working_hours
+    periods = (period for hours in SpaceHours(viewer).hours.values() for period in hours)
     is_cropped = any(each.from_minute < top or each.until_minute > bottom for each in periods)
     return f"{url}?hours=all" if is_cropped else url
 
 
-def rows_by_day(proposal: Proposal, viewer: Viewer) -> list[tuple[date, list[ProposalRow]]]:
-    def row(placement: Placement) -> ProposalRow:
-        start, end = placement.span
-        times = f"{clock(start, viewer)}–{clock(end, viewer)}"
-        task = proposal.tasks[placement.task_id]
-        return ProposalRow(task, format_moment(start), format_moment(end), times)
+def _rows_by_day(proposal: Proposal, viewer: Viewer) -> list[tuple[date, list[BlockRow]]]:
+    def row(span: Interval, change: BlockChange) -> BlockRow:
+        return BlockRow(
+            proposal.tasks[change.task_id],
+            format_moment(span.start),
+            format_moment(span.end),
+            f"{clock(span.start, viewer)}–{clock(span.end, viewer)}",
+            when(change.block.start_utc, viewer) if change.block else "",
+            pin_text(Placement(span, change.task_id)) if change.is_pinned else "",
+            change.is_pinned and overlaps(span, proposal.situation.busy),
+        )
 
-    days = groupby(proposal.placements, lambda each: local_date(each.span.start, viewer.zone))
-    return [(day, [row(each) for each in placements]) for day, placements in days]
-
-
-def shortfall_rows(proposal: Proposal, viewer: Viewer) -> dict[str, list[ShortfallRow]]:
-    """Each task once, under the heading of its gravest shortfall."""
-    by_task = defaultdict(list)
-    for shortfall in proposal.shortfalls:
-        by_task[shortfall.task_id].append(shortfall)
-    groups: dict[str, list[ShortfallRow]] = {heading: [] for heading in _HEADINGS}
-    for task_id in sorted(by_task, key=lambda each: proposal.tasks[each].priority):
-        reasons = {shortfall.reason for shortfall in by_task[task_id]}
-        heading = next(heading for heading, its in _HEADINGS.items() if reasons & its)
-        sentences = [_sentence(each, proposal, viewer) for each in by_task[task_id]]
-        groups[heading].append(ShortfallRow(proposal.tasks[task_id], sentences))
-    return {heading: group for heading, group in groups.items() if group}
+    placed = [(change.span, change) for change in proposal.changes if change.span]
+    placed.sort(key=lambda each: each[0])
+    days = groupby(placed, lambda each: local_date(each[0].start, viewer.zone))
+    return [(day, [row(*each) for each in changes]) for day, changes in days]
 
 
-def _sentence(shortfall: Shortfall, proposal: Proposal, viewer: Viewer) -> str:
-    task, blocker = proposal.tasks[shortfall.task_id], proposal.tasks.get(shortfall.blocker_id)
-    sentence = _SENTENCES[shortfall.reason]
-    return sentence.format(
-        minutes=duration(shortfall.minutes),
-        blocker=blocker.title if blocker else "",
-        due=_due(task.due_utc, viewer) if task.due_utc and "{due}" in sentence else "",
-        start=_held_until(task, viewer) if "{start}" in sentence else "",
-    )
+def _task_rows(proposal: Proposal) -> list[TaskRow]:
+    """Those with time in the plan, and those that the user has ticked or unticked."""
+    scope, minutes = proposal.scope, Counter[str]()
+    for span, task_id in proposal.placements:
+        minutes[task_id] += span.minutes
+    shown = (minutes.keys() | scope.ticked | scope.unticked) & proposal.situation.workload.keys()
+    return [
+        TaskRow(task, minutes[task.id], task.id not in scope.unticked, task.id not in scope.ticked)
+        for task in sorted(map(proposal.tasks.__getitem__, shown), key=lambda t: (t.priority, t.id))
+    ]
 
 
-def _due(due: Moment, viewer: Viewer) -> str:
-    day = full_day(due, viewer)
-    return day if is_day(due) else f"{day} at {clock(due, viewer)}"
-
-
-def _held_until(task: Task, viewer: Viewer) -> str:
-    holds = {"Starts on": task.start_utc, "Snoozed until": task.snoozed_until}
-    instants = [(resolve(until, viewer.zone), words) for words, until in holds.items() if until]
-    until, words = max(instants, default=(viewer.now, ""))
-    return f"{words} {full_day(until, viewer)}"
+def _other_rows(proposal: Proposal, viewer: Viewer) -> list[TaskRow]:
+    """The tasks that are neither due nor chosen, and have no block to move."""
+    situation, scope = proposal.situation, proposal.scope
+    listed = situation.wanted | scope.unticked | {each.task_id for each in proposal.placements}
+    others = [
+        TaskRow(task, minutes, is_ticked=False, is_default=False)
+        for task, blocks in situation.workload.values()
+        if task.id not in listed and not task.is_snoozed(scope.last_day)
+        if (minutes := unplanned_minutes(task, blocks))
+    ]
+    others.sort(key=lambda row: (row.task.priority, row.task.deadline(viewer.zone) or NEVER))
+    return others[:_MOST_OFFERED]

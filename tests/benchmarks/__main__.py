@@ -10,7 +10,17 @@ from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import footprint, importing, lists, load, painting, routes, searching, weeks
+from tests.benchmarks import (
+    footprint,
+    importing,
+    lists,
+    load,
+    painting,
+    planning,
+    routes,
+    searching,
+    weeks,
+)
 from tests.benchmarks.figures import Row, table
 from tests.benchmarks.filling import BUSY, Sizes, fill
 from tests.benchmarks.installation import Installation
@@ -22,6 +32,7 @@ SECTIONS = {
     "pages": lists.pages,
     "api": lists.api,
     "routes": routes.routes,
+    "planner": planning.planning,
     "search": searching.search,
     "paint": painting.painting,
     "load": load.load,
@@ -40,7 +51,7 @@ def section_names(text):
 
 
 def accounts_for(sections, sizes):
-    names = [BUSY] if sections != ["routes"] else []
+    names = [BUSY] if set(sections) - {"routes", "planner"} else []
     names += sizes.crowd if "load" in sections else ()
     if "history" in sections and "imports" not in sections:
         names += sizes.histories

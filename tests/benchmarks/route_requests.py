@@ -315,6 +315,11 @@ ASKS = {
     "POST plan/accept/": Ask(body=_proposal, bound=WIDE_BOUND),
     "POST settings/working-hours/": _edit("/settings/working-hours/", **_NINE_TO_FIVE),
     "POST plan/unfinished/": _WIDE,
+    "POST settings/working-hours/<slug:space_id>/": Ask(
+        naming("space_id", "small_space_id"), body=given(**_NINE_TO_FIVE)
+    ),
+    f"POST {API}plans": _WIDE,
+    f"POST {API}plans/<plan_id>/accept": _WIDE,
     "POST blocks/new/": Ask(body=lambda s: _TIMES | {"task": s.task_id}),
     "POST blocks/new/<slug:task_id>/": fields(**_WHEN, minutes=30),
     "POST blocks/<slug:block_id>/move/": fields(**_TIMES),

@@ -97,6 +97,10 @@ class Subjects:
     item_id = entity_id = property(lambda self: self.note_id)
 
     @cached_property
+    def plan_id(self):
+        return self.after("plans", data={}).json["id"]
+
+    @cached_property
     def feed_url(self):
         return self.standing.web_server.serve(f"/{unique()}.ics", ics("fed").encode())
 

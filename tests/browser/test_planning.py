@@ -4,10 +4,12 @@ from datetime import date, timedelta
 
 from playwright.sync_api import expect
 
+CHOSEN = {"chosenWeek": str(date.today())}
+
 
 def test_a_plan_is_seen_discarded_accepted_and_undone(page, page_user):
-    page_user.api("POST", "tasks", {"title": "Write the report", "effortMinutes": 180})
-    page_user.api("POST", "tasks", {"title": "Next year", "startUtc": "2999-01-01"})
+    page_user.api("POST", "tasks", {"title": "Write the report", "effortMinutes": 180} | CHOSEN)
+    page_user.api("POST", "tasks", {"title": "Next year", "startUtc": "2999-01-01"} | CHOSEN)
     page.goto(f"/calendar/week/{date.today() + timedelta(days=14)}/")
     proposed = page.locator("#time-grid .entry--proposed")
     stored = page.locator("#time-grid [data-entry]", has_text="Write the report")

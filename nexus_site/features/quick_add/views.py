@@ -28,6 +28,7 @@ def quick_add(request: UserRequest) -> HttpResponse:
         request,
         f"{kind.type.capitalize()} created",
         undo=True,
+        about=entity,
         # As from a search, a series opens at its next occurrence.
         panel=kind.found(viewer, entity, SearchPeriod()).reference.url,
         page=kind.page_behind(viewer, entity),

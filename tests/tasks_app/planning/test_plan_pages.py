@@ -5,17 +5,15 @@ import pytest
 import time_machine
 
 from nexus_site.features.undo.actions import undo
-from nexus_site.lib.moments import Window
-from nexus_site.reads.agenda import agenda_of
-from nexus_site.reads.timeline import rows_near
 from tasks_app.blocks.actions import create_block
-from tasks_app.planning.free_time import free_minutes
+from tasks_app.planning.tray import tray_for
 from tasks_app.repositories.blocks import blocks
 from tasks_app.tasks.actions import create_task
 from tests.support.users import signed_in
 
 # Monday, 08:50 in Berlin. The clocks go forward on the Sunday.
 NOW = datetime(2027, 3, 22, 7, 50, tzinfo=UTC)
+MONDAY = date(2027, 3, 22)
 NINE, HOUR = NOW + timedelta(minutes=10), timedelta(hours=1)
 MEETING = {"title": "Meeting", "startUtc": "2027-03-22T08:00:00Z", "endUtc": "2027-03-22T09:00:00Z"}
 
@@ -45,12 +43,11 @@ def stored(viewer):
 
 def free(viewer):
     viewer.refresh()
-    week = Window(date(2027, 3, 22), 7, viewer.zone)
-    return free_minutes(
-        viewer,
-        week,
-        agenda_of(viewer, rows_near(viewer, week), week, with_hidden=True).entries,
-    )
+    return tray_for(viewer, MONDAY).hours.free
+
+
+def chosen(viewer, **fields):
+    return create_task(viewer, chosen_week=MONDAY, **fields)
 
 
 @pytest.mark.parametrize(
@@ -102,8 +99,8 @@ def test_accepting_stores_what_was_shown_once_under_one_undo(client, viewer, api
     all_day = [{"weekday": day, "fromMinute": 0, "untilMinute": 1440} for day in range(7)]
     api.ok("PATCH", "preferences", {"workingHours": all_day})
     viewer.refresh()
-    create_task(viewer, title="First", effort_minutes=60 * 60)
-    create_task(viewer, title="Second", effort_minutes=60 * 60)
+    chosen(viewer, title="First", effort_minutes=60 * 60)
+    chosen(viewer, title="Second", effort_minutes=60 * 60)
     proposal, form = show(client)
     assert (len(proposal.placements), stored(viewer)) == (60, [])
     first_commit = viewer.revision.number + 1
@@ -115,7 +112,7 @@ def test_accepting_stores_what_was_shown_once_under_one_undo(client, viewer, api
 
 
 def test_an_outdated_proposal_gives_way_to_a_fresh_one(client, viewer, api):
-    create_task(viewer, title="Write")
+    chosen(viewer, title="Write")
     _, form = show(client)
     api.ok("POST", "events", MEETING)
     response = client.post("/plan/accept/", form, follow=True)
@@ -126,7 +123,7 @@ def test_an_outdated_proposal_gives_way_to_a_fresh_one(client, viewer, api):
 
 @pytest.mark.parametrize(("minutes", "blocks_stored"), [(12, 1), (40, 0)])
 def test_there_is_a_quarter_of_an_hour_to_decide(client, viewer, clock, minutes, blocks_stored):
-    create_task(viewer, title="Write")
+    chosen(viewer, title="Write")
     _, form = show(client)
     clock.shift(timedelta(minutes=minutes))
     client.post("/plan/accept/", form)
@@ -135,7 +132,7 @@ def test_there_is_a_quarter_of_an_hour_to_decide(client, viewer, clock, minutes,
 
 def test_a_proposal_counts_blocks_and_respects_snoozes_and_dependencies(client, viewer):
     base = create_task(viewer, title="Base", effort_minutes=120, snoozed_until=date(2027, 3, 23))
-    top = create_task(viewer, title="Top", priority=1, depends_on=[base.id])
+    top = chosen(viewer, title="Top", priority=1, depends_on=[base.id])
     start = NINE + 24 * HOUR
     create_block(viewer, base.id, start_utc=start, end_utc=start + HOUR)
     assert show(client)[0].placements == [
@@ -145,8 +142,8 @@ def test_a_proposal_counts_blocks_and_respects_snoozes_and_dependencies(client, 
 
 
 def test_what_does_not_fit_is_named_with_its_reason(client, viewer):
-    huge = create_task(viewer, title="<b>{huge}", effort_minutes=100 * 60)
-    create_task(viewer, title="After", depends_on=[huge.id])
+    huge = chosen(viewer, title="<b>{huge}", effort_minutes=100 * 60)
+    chosen(viewer, title="After", depends_on=[huge.id])
     page = client.get("/plan/").text
     assert "No room for 60 h." in page
     assert "Waits for “&lt;b&gt;{huge}”" in page
@@ -178,7 +175,7 @@ def test_at_the_weekend_the_next_week_is_planned(viewer, clock):
 
 @pytest.mark.parametrize("week", ["x", "0001-01-01", "1000-01-01", "9000-12-31", "9999-12-31"])
 def test_no_week_breaks_the_page(client, viewer, week):
-    create_task(viewer, title="Write")
+    chosen(viewer, title="Write")
     form = {"week": week, "digest": "x", "made_at": "0001-01-01T00:00+14:00"}
     assert client.get(f"/plan/?week={week}").status_code < 500
     assert client.post("/plan/accept/", form).status_code < 500

@@ -1,16 +1,15 @@
 import random
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
-from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from nexus_site.core.preferences import Preferences, WorkingPeriod
+from nexus_site.core.preferences import WorkingPeriod
 from nexus_site.lib.moments import Window
-from tasks_app.planning.free_time import free_time
-from tasks_app.planning.intervals import MINUTE, QUARTER, Interval
-from tasks_app.planning.plan import Need, Reason, Shortfall
+from tasks_app.planning.free_time import working_time
+from tasks_app.planning.intervals import MINUTE, QUARTER, Interval, joined, on_quarters, without
+from tasks_app.planning.plan import DayCap, Need, Problem, Reason, Shortfall
 from tasks_app.planning.planner import make_plan
 from tests.support.effort import calls_made_by
 
@@ -30,8 +29,9 @@ def need(name, minutes=60, priority=3, not_before=MONDAY, **fields):
     return Need(name, minutes, priority, not_before, **fields)
 
 
-def plan(needs, *free):
-    return make_plan(needs, free, Interval(MONDAY, at(7, 0)), at(14, 0))
+def plan(needs, *free, cap=None):
+    caps = [DayCap(hours(day, 0, 24), cap) for day in range(14) if cap]
+    return make_plan(Problem(needs, free, Interval(MONDAY, at(7, 0)), at(14, 0), caps))
 
 
 def order(made):
@@ -154,11 +154,9 @@ def random_week(seed):
 
 
 def planned(week, now, working, busy, needs):
-    viewer = SimpleNamespace(now=now, preferences=Preferences(working_hours=working))
-    entries = [SimpleNamespace(start=start, end=end, is_busy=True) for start, end in busy]
-    following = Window(week.first + timedelta(days=7), 7, week.zone)
-    free = free_time(viewer, week, entries) + free_time(viewer, following, entries)
-    return make_plan(needs, free, Interval(now, week.end), following.end)
+    both = Window(week.first, 14, week.zone)
+    free = on_quarters(without(working_time(working, both), joined(busy)))
+    return make_plan(Problem(needs, free, Interval(now, week.end), both.end))
 
 
 def is_working(instant, working, zone):
@@ -185,6 +183,7 @@ def check_tasks(made, week, needs):
     pieces = {n.task_id: [s for s, id_ in made.placements if id_ == n.task_id] for n in needs}
     left = {n.task_id: n.minutes - sum(s.minutes for s in pieces[n.task_id]) for n in needs}
     ends = {n.task_id: [s.end for s in (*pieces[n.task_id], n.booked) if s] for n in needs}
+    awaited = {other for each in needs for other in each.waits_for}
     for each in needs:
         name = each.task_id
         said = [shortfall for shortfall in made.shortfalls if shortfall.task_id == name]
@@ -193,7 +192,7 @@ def check_tasks(made, week, needs):
         assert sum(shortfall.minutes for shortfall in said) == max(0, left[name])
         for piece in pieces[name]:
             assert piece.start >= each.not_before
-            assert piece.minutes >= min(30, each.minutes)
+            assert piece.minutes >= min(30, each.minutes) or each.deadline or name in awaited
             assert all(left[other] <= 0 for other in each.waits_for)
             assert all(end <= piece.start for other in each.waits_for for end in ends[other])
         if each.booked and any(e > each.booked.start for o in each.waits_for for e in ends[o]):

@@ -1,0 +1,43 @@
+"""The offer to re-plan, when an event has landed on blocks."""
+
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from nexus_site.core.entity import Entity
+from nexus_site.core.entry import Mark
+from nexus_site.core.kinds import kind_of
+from nexus_site.core.viewer import Viewer
+from nexus_site.lib.errors import Refusal
+from nexus_site.lib.moments import Window, local_date, resolve, week_start
+from nexus_site.reads.agenda import entries_in
+from nexus_site.web.offers import Offer
+from tasks_app.models.block import TimeBlock
+from tasks_app.planning.free_time import busy_time, is_block
+from tasks_app.planning.intervals import Interval, joined, overlaps
+
+
+def offer_to_replan(viewer: Viewer, entity: Entity) -> Offer | None:
+    """It looks at the event's week and the next, or at this week and the next if that is later."""
+    kind, zone = kind_of(entity), viewer.zone
+    if not (kind.timeline and kind.timeline.books_time and viewer.revision.count(TimeBlock.TYPE)):
+        return None
+    target = kind.as_target(entity)
+    try:
+        at = kind.reference(viewer, entity).at or viewer.now
+        first = week_start(
+            max(local_date(at, zone), viewer.today), viewer.preferences.first_weekday
+        )
+        entries = entries_in(viewer, Window(first, 14, zone), only_bookings=True)
+    except Refusal:
+        # The event is saved, and that is what the toast must say.
+        return None
+    taken = joined(busy_time(viewer, (entry for entry in entries if entry.id == target.id)))
+    spans = (
+        Interval(resolve(entry.start, zone), resolve(entry.end, zone))
+        for entry in entries
+        if is_block(entry) and entry.mark in (Mark.CLASHING, Mark.MISSED)
+    )
+    if not (covered := [span for span in spans if overlaps(span, taken)]):
+        return None
+    url = reverse("planning:replan", query={"week": local_date(covered[0].start, zone)})
+    return Offer(f"It covers {len(covered)} block{pluralize(len(covered))}.", "Re-plan", url)

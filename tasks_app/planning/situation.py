@@ -1,0 +1,214 @@
+"""Reads a user's tasks, blocks and calendars as a problem for the planner."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import NamedTuple
+
+from nexus_site.core.viewer import Viewer
+from nexus_site.lib.moments import DAY, Window, resolve
+from nexus_site.reads.agenda import entries_in
+from tasks_app.models.block import MAX_BLOCKS_A_TASK, TimeBlock
+from tasks_app.models.task import Task
+from tasks_app.planning.free_time import (
+    SpaceHours,
+    busy_time,
+    is_block,
+    minutes_within,
+    whole_days,
+)
+from tasks_app.planning.intervals import Interval, joined, minutes_in, overlaps
+from tasks_app.planning.plan import NEVER, DayCap, Need, Placement, Problem
+from tasks_app.planning.workload import OpenTask, is_chosen_by, open_tasks, someday_tasks
+
+WEEK = 7 * DAY
+
+
+class PlanScope(NamedTuple):
+    """The week to plan, and what the user has changed in its proposal."""
+
+    first_day: date
+    # With none, the plan begins now, or with the week if that is later.
+    start: datetime | None = None
+    unticked: frozenset[str] = frozenset()
+    # Tasks to plan although they are neither due nor chosen.
+    ticked: frozenset[str] = frozenset()
+    # Proposed blocks that the user has dragged.
+    pins: tuple[Placement, ...] = ()
+
+    @property
+    def last_day(self) -> date:
+        return self.first_day + WEEK - DAY
+
+
+@dataclass
+class TaskBlocks:
+    """A task's blocks that are not done, by what the plan may do with them."""
+
+    standing: list[Interval] = field(default_factory=list)
+    # These are ahead and not pinned, and go unless the plan keeps them.
+    movable: list[TimeBlock] = field(default_factory=list)
+    # These are of no use where they are, and go once the plan has other time for the task.
+    lost: list[TimeBlock] = field(default_factory=list)
+
+
+class Situation:
+    def __init__(self, viewer: Viewer, scope: PlanScope) -> None:
+        self.viewer, self.scope = viewer, scope
+        self.week = Window(scope.first_day, 7, viewer.zone)
+        self.window = Window(scope.first_day, 14, viewer.zone)
+        start = max(self.week.start, viewer.now, scope.start or viewer.now)
+        self.period = Interval(start, self.week.end)
+        self.entries = entries_in(viewer, self.window, only_bookings=True)
+        self._meetings = [entry for entry in self.entries if not is_block(entry)]
+        self.busy = joined(busy_time(viewer, self._meetings))
+        self.workload = {each.task.id: each for each in open_tasks(viewer)}
+        self.tasks = {task.id: task for task in someday_tasks(viewer)}
+        self.tasks |= {task_id: each.task for task_id, each in self.workload.items()}
+        self.pins = list(self._usable_pins())
+        self.blocks = self._sorted_blocks()
+        self._awaited: dict[tuple[str, ...], tuple[str, ...]] = {}
+        # The tasks that get all the time that they need, unless they are unticked.
+        self.wanted = self._wanted()
+        self.problem = self._problem()
+
+    def is_due(self, task: Task) -> bool:
+        return (task.deadline(self.viewer.zone) or NEVER) <= self.window.end
+
+    def _usable_pins(self) -> Iterator[Placement]:
+        room = {id_: MAX_BLOCKS_A_TASK - len(each.blocks) for id_, each in self.workload.items()}
+        for pin in dict.fromkeys(self.scope.pins):
+            is_ahead = self.period.start < pin.span.end and pin.span.start < self.window.end
+            if is_ahead and room.get(pin.task_id, 0) > 0 and pin.task_id not in self.scope.unticked:
+                room[pin.task_id] -= 1
+                yield pin
+
+    def _sorted_blocks(self) -> dict[str, TaskBlocks]:
+        found: defaultdict[str, TaskBlocks] = defaultdict(TaskBlocks)
+        for task, its_blocks in self.workload.values():
+            for block in its_blocks:
+                if not block.is_done:
+                    self._sort(block, task, found[task.id])
+        for span, task_id in self.pins:
+            found[task_id].standing.append(span)
+        return dict(found)
+
+    def _sort(self, block: TimeBlock, task: Task, into: TaskBlocks) -> None:
+        span = Interval(*block.span)
+        # A pin holds a time, so it is spent once that time has passed.
+        if span.end <= self.viewer.now:
+            into.lost.append(block)
+        elif block.is_pinned:
+            into.standing.append(span)
+        elif self.period.start <= span.start and span.end <= self.window.end:
+            into.movable.append(block)
+        elif overlaps(span, self.busy) or (self.is_due(task) and self.window.end < span.end):
+            into.lost.append(block)
+        else:
+            into.standing.append(span)
+
+    def _wanted(self) -> set[str]:
+        """What is due, chosen or ticked, and whatever that or a block in sight waits for."""
+        scope, last_day = self.scope, self.scope.last_day
+        wanted = {
+            task_id
+            for task_id, each in self.workload.items()
+            if self.is_due(each.task)
+            or is_chosen_by(each.task, last_day)
+            or task_id in scope.ticked
+        }
+        waiting = list(
+            (wanted | set(filter(self._has_blocks_in_sight, self.blocks))) - scope.unticked
+        )
+        while waiting:
+            task_id = waiting.pop()
+            if task_id in self.workload and task_id not in scope.unticked:
+                is_new = self.tasks[task_id].depends_on not in self._awaited
+                awaited = self._waits_for(self.tasks[task_id])
+                if is_new and not wanted.issuperset(awaited):
+                    waiting += (new := set(awaited) - wanted)
+                    wanted |= new
+        return wanted
+
+    def _has_blocks_in_sight(self, task_id: str) -> bool:
+        its = self.blocks[task_id]
+        return bool(its.movable or its.lost) or min(its.standing).start < self.window.end
+
+    def _waits_for(self, task: Task) -> tuple[str, ...]:
+        if (found := self._awaited.get(task.depends_on)) is None:
+            found = tuple(filter(self.tasks.__contains__, task.depends_on))
+            self._awaited[task.depends_on] = found
+        return found
+
+    def _problem(self) -> Problem:
+        viewer, window, hours = self.viewer, self.window, SpaceHours(self.viewer)
+        booked = [span for its in self.blocks.values() for span in its.standing]
+        meetings = busy_time(viewer, self._meetings, with_buffers=True)
+        free = hours.free(window, [Interval(window.start, self.period.start), *meetings, *booked])
+        needs = [
+            self._need(each, free[key] if (key := hours.key_of(each.task)) else None)
+            for task_id, each in self.workload.items()
+            if task_id in self.wanted
+            or (task_id in self.blocks and self._has_blocks_in_sight(task_id))
+        ]
+        needs += (
+            Need(task_id, 0, self.tasks[task_id].priority, self.period.start, is_partial=True)
+            for task_id in sorted(self.wanted - self.workload.keys())
+        )
+        return Problem(needs, free[None], self.period, window.end, list(self._caps(booked)))
+
+    def _need(self, open_task: OpenTask, free: Sequence[Interval] | None) -> Need:
+        task, zone = open_task.task, self.viewer.zone
+        its = self.blocks.get(task.id) or TaskBlocks()
+        is_unticked = task.id in self.scope.unticked
+        unplanned, minutes = self._minutes_of(open_task, its)
+        if task.id not in self.wanted:
+            # A block of a task that is neither due nor chosen asks only for its own time again.
+            minutes = max(0, minutes - unplanned)
+        starts = filter(None, (task.start_utc, task.snoozed_until))
+        done = sum(block.is_done for block in open_task.blocks)
+        return Need(
+            task_id=task.id,
+            minutes=0 if is_unticked else minutes,
+            priority=task.priority,
+            not_before=max([self.period.start, *(resolve(start, zone) for start in starts)]),
+            deadline=task.deadline(zone),
+            waits_for=() if is_unticked else self._waits_for(task),
+            booked=_outline(its.standing),
+            movable=tuple(Interval(*block.span) for block in its.movable),
+            free=free,
+            is_partial=minutes > 0 if is_unticked else unplanned > 0 and task.id not in self.wanted,
+            most_pieces=max(0, MAX_BLOCKS_A_TASK - done - len(its.standing)),
+        )
+
+    def _minutes_of(self, open_task: OpenTask, its: TaskBlocks) -> tuple[int, int]:
+        """What no block covers, and that with the blocks that may move."""
+        task = open_task.task
+        done = sum(block.minutes for block in open_task.blocks if block.is_done)
+        left = task.minutes_needed - done - minutes_in(its.standing)
+        loose = sum(block.minutes for block in (*its.movable, *its.lost))
+        # With no estimate, or one that is used up, the blocks are the better measure.
+        minutes = (
+            left if task.effort_minutes and left > 0 else max(left, loose - self._dragged(task))
+        )
+        return max(0, left - loose), max(0, minutes)
+
+    def _dragged(self, task: Task) -> int:
+        return sum(span.minutes for span, task_id in self.pins if task_id == task.id)
+
+    def _caps(self, booked: Sequence[Interval]) -> Iterator[DayCap]:
+        if (cap := self.viewer.preferences.daily_cap_minutes) is None:
+            return
+        zone = self.viewer.zone
+        done = [
+            Interval(resolve(entry.start, zone), resolve(entry.end, zone))
+            for entry in self.entries
+            if is_block(entry) and entry.is_done
+        ]
+        for day in whole_days(self.window):
+            yield DayCap(day, cap - minutes_within([*booked, *done], day))
+
+
+def _outline(spans: Sequence[Interval]) -> Interval | None:
+    return Interval(min(spans).start, max(span.end for span in spans)) if spans else None
