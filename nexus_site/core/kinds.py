@@ -164,6 +164,11 @@ def row_in(item: Item) -> EntrySource:
     return _by_stored_type[item["entityType"]].repository.timeline_row(item)
 
 
+def books_time(item: Item) -> bool:
+    timeline = _by_stored_type[item["entityType"]].timeline
+    return timeline is not None and timeline.books_time
+
+
 def entity_in(item: Item) -> Entity:
     entity: Entity = _by_stored_type[item["entityType"]].repository.decode(item)
     return entity

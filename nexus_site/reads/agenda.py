@@ -96,7 +96,7 @@ def _mark_clashes(entries: Iterable[Entry], types: Container[str], window: Windo
 
 def entries_in(viewer: Viewer, window: Window, *, only_bookings: bool = False) -> list[Entry]:
     """For working out free time, so it refuses where a view would leave out something busy."""
-    near = rows_near(viewer, window)
+    near = rows_near(viewer, window, only_bookings=only_bookings)
     entries, left_out = agenda_of(viewer, near, window, only_bookings=only_bookings)
     if left_out.busy:
         raise InvalidInput(

@@ -11,7 +11,7 @@ from nexus_site.core.cache import ViewerCache
 from nexus_site.core.edit import CommitHook, Edit
 from nexus_site.core.entity import Entity
 from nexus_site.core.entry import EntrySource, entity_of
-from nexus_site.core.kinds import row_in
+from nexus_site.core.kinds import books_time, row_in
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Moment, Window, wall_clock
 from nexus_site.reads.index_reads import read_range
@@ -46,12 +46,15 @@ def entities_near(viewer: Viewer, window: Window) -> list[Entity]:
     return list(map(entity_of, rows_near(viewer, window)))
 
 
-def rows_near(viewer: Viewer, window: Window) -> list[EntrySource]:
-    """Everything that may fall in a window. Each kind then decides what does."""
-    return viewer.consistently(lambda: _rows_near(viewer, window))
+def rows_near(viewer: Viewer, window: Window, *, only_bookings: bool = False) -> list[EntrySource]:
+    """Everything that may fall in a window. Each kind then decides what does.
+
+    `only_bookings` spares decoding the short items of kinds that never take up time.
+    """
+    return viewer.consistently(lambda: _rows_near(viewer, window, only_bookings))
 
 
-def _rows_near(viewer: Viewer, window: Window) -> list[EntrySource]:
+def _rows_near(viewer: Viewer, window: Window, only_bookings: bool) -> list[EntrySource]:
     # Instants are filed in UTC and floating times by the wall clock, so the range covers both.
     low = min(_filed_at(window.start), _filed_at(window.first)) - DAY
     high = max(_filed_at(window.end), _filed_at(window.first + DAY * window.days))
@@ -60,6 +63,7 @@ def _rows_near(viewer: Viewer, window: Window) -> list[EntrySource]:
         row_in(item)
         for year in range(low.year, high.year + 1)
         for item in read_range(viewer, Query(f"{viewer.partition}#{year}", first, last, _INDEX))
+        if not only_bookings or books_time(item)
     ]
     return short + _spans_ending_from(viewer, low.year)
 

@@ -37,7 +37,7 @@ def replan(work: Work, scope: PlanScope) -> Proposal | None:
     proposal = Proposal(work.committed, scope)
     moved = {change.task_id for change in proposal.changes}
     is_late = any(each.task_id in moved and not each.was_overdue for each in proposal.late)
-    if is_late or proposal.clashing_pins or not (moved and proposal.only_moves):
+    if is_late or proposal.pins_in_the_way or not (moved and proposal.only_moves):
         return None
     _store(work, proposal)
     return proposal

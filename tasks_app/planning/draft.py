@@ -73,10 +73,15 @@ class Draft:
 
     @property
     def spare(self) -> int:
+        return self.spare_in(self.free)
+
+    def spare_in(self, quarters: Quarters) -> int:
+        """How many of them are free, as far as the caps allow."""
+        free = self.free & quarters
         if not self.days:
-            return self.free.bit_count()
+            return free.bit_count()
         rooms = zip(self.days, self.room, strict=True)
-        return sum(min(room, (self.free & day).bit_count()) for day, room in rooms)
+        return sum(min(room, (free & day).bit_count()) for day, room in rooms)
 
     def window(self, job: int) -> Quarters:
         """Where it may be, given where the jobs that it waits for are now."""

@@ -53,7 +53,9 @@ def outlook_for(
     now, hours = viewer.now, SpaceHours(viewer)
     blocks = [entry for entry in entries if is_block(entry)]
     clashing = {entry.id for entry in blocks if entry.mark is Mark.CLASHING}
-    taken = [Interval(week.start, now), *busy_time(viewer, entries, with_buffers=True)]
+    # A clashing block counts as still to be placed, so its own time counts as free.
+    staying = (entry for entry in entries if entry.id not in clashing)
+    taken = [Interval(week.start, now), *busy_time(viewer, staying, with_buffers=True)]
     free = hours.free(week, taken)
     dues = list(_due_in(week, workload))
     needs = [(due, minutes) for due in dues if (minutes := _needed(due, clashing, now))]

@@ -39,7 +39,7 @@ class _Planner:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.list = jobs = JobList(problem)
-        self.draft = Draft(jobs.jobs, jobs.grid.size, jobs.free, jobs.caps)
+        self.draft = self._blank = Draft(jobs.jobs, jobs.grid.size, jobs.free, jobs.caps)
         self.end = jobs.grid.floor(problem.period.end)
         self._needs = [jobs.needs[task_id] for task_id in jobs.numbers]
         self._has_dependencies = any(job.waits_for for job in jobs.jobs)
@@ -73,16 +73,19 @@ class _Planner:
     def share_out(self, order: Sequence[int]) -> None:
         """A job that does not fit whole takes what it can, ahead of the less urgent ones."""
         self.draft.allowance.steps, self._vain_steps = _STEPS_A_STAGE // 2, 0
+        capacity = self._blank.spare_in(before(self.end))
+        room = capacity - self._promised_in_period()
         for job in order:
-            draft, need = self.draft, self._needs[job]
-            ends = (self.list.grid.ceiling(span.end) for span in need.movable)
-            limit = max(self.end, *ends) if need.movable else self.end
-            if draft.quota[job] and (draft.limit[job] <= limit or need.movable):
+            draft, blocks = self.draft, self._needs[job].movable
+            limit = max([self.end, *(self.list.grid.ceiling(span.end) for span in blocks)])
+            if draft.quota[job] and draft.limit[job] <= limit:
                 continue
-            if not (draft.quota[job] or self._spare) or self._promise([(job, limit)]):
-                continue
-            if not draft.quota[job] and self._is_unblocked(job, limit):
+            may_fit = limit > self.end or draft.jobs[job].size <= room
+            is_whole = may_fit and self._promise([(job, limit)])
+            if not (is_whole or draft.quota[job]) and (room > 0 or limit > self.end):
                 self._promise_part(job, limit)
+            if self.draft is not draft:
+                room = capacity - self._promised_in_period()
 
     def place(self, order: Sequence[int]) -> None:
         self.draft.allowance.steps = _STEPS_A_STAGE
@@ -163,13 +166,17 @@ class _Planner:
 
     def _promise_part(self, job: int, limit: int) -> None:
         window = self.draft.jobs[job].allowed & before(limit)
-        if self._is_exhausted(window, SHORTEST):
+        if not self._is_unblocked(job, limit) or self._is_exhausted(window, SHORTEST):
             return
         trial = self.draft.copy()
         trial.quota[job], trial.limit[job] = trial.jobs[job].size, limit
         trial.fill(job)
         trial.quota[job] = trial.held[job].bit_count()
         self._adopt(trial, trial.quota[job] >= SHORTEST)
+
+    def _promised_in_period(self) -> int:
+        draft = self.draft
+        return sum(draft.quota[job] for job in draft.loose if draft.limit[job] <= self.end)
 
     def _is_unblocked(self, job: int, limit: int) -> bool:
         """Whether all that it waits for is promised, and is over before the limit as things are."""
@@ -209,17 +216,25 @@ class _Planner:
 
     def _take_what_is_left(self, job: int) -> None:
         """Gap by gap, for as long as the others can give way. Then what it holds already."""
+        is_needed = self._needs[job].task_id in self._on_time or self.draft.jobs[job].awaited_by
         for least in (COMFORTABLE, SHORTEST):
-            for gap in runs(self.draft.window(job) & self.draft.unfixed & before(self.end)):
+            for gap in self._gaps(job):
                 self._take_from(job, gap, least)
+        # A gap of one quarter is of no use to longer blocks, so a crumb goes there first.
+        for gap in self._gaps(job) if is_needed else ():
+            loose = self.draft.loose.get(job, 0)
+            if gap.bit_count() == 1 and any(run.bit_count() == 1 for run in runs(loose)):
+                self._fix(job, gap)
         draft = self.draft
-        is_needed = self._needs[job].task_id in self._on_time or draft.jobs[job].awaited_by
         rest = draft.loose.get(job, 0) & before(self.end)
         crumbs = 0 if is_needed else sum(run for run in runs(rest) if run.bit_count() < SHORTEST)
         draft.release(job, crumbs)
         draft.quota[job] -= crumbs.bit_count()
         draft.settle(job, rest ^ crumbs)
         self._shaped.add(job)
+
+    def _gaps(self, job: int) -> Iterator[Quarters]:
+        return runs(self.draft.window(job) & self.draft.unfixed & before(self.end))
 
     def _take_from(self, job: int, gap: Quarters, least: int) -> None:
         left = self.draft.loose.get(job, 0).bit_count()

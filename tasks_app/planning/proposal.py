@@ -13,7 +13,7 @@ from nexus_site.lib.moments import Window, format_moment, resolve, week_start
 from tasks_app.models.block import TimeBlock
 from tasks_app.planning.free_time import SpaceHours, is_block, minutes_within, working_time
 from tasks_app.planning.intervals import Interval, joined, overlaps, quarter_after, without
-from tasks_app.planning.plan import Placement, Shortfall
+from tasks_app.planning.plan import NEVER, Placement, Shortfall
 from tasks_app.planning.planner import make_plan
 from tasks_app.planning.situation import WEEK, PlanScope, Situation, TaskBlocks
 
@@ -61,16 +61,19 @@ class Proposal:
         return all(0 <= minutes < 15 for minutes in gained.values())
 
     @property
-    def clashing_pins(self) -> list[TimeBlock]:
-        """The blocks that lie under an event, and that only their pins keep there."""
+    def pins_in_the_way(self) -> list[TimeBlock]:
+        """The blocks that only their pins keep under an event, or after a date still to come."""
         situation = self.situation
-        return [
-            block
-            for task_id in situation.blocks
-            for block in situation.workload[task_id].blocks
-            if block.is_pinned and not block.is_done and block.end_utc > situation.viewer.now
-            if overlaps(Interval(*block.span), situation.busy)
-        ]
+        now, zone, found = situation.viewer.now, situation.viewer.zone, []
+        for task, blocks in map(situation.workload.__getitem__, situation.blocks):
+            deadline = task.deadline(zone) or NEVER
+            found += [
+                block
+                for block in blocks
+                if block.is_pinned and not block.is_done and block.end_utc > now
+                if now < deadline < block.end_utc or overlaps(Interval(*block.span), situation.busy)
+            ]
+        return found
 
     @property
     def left_free(self) -> int:

@@ -160,27 +160,27 @@ class Situation:
 
     def _need(self, open_task: OpenTask, free: Sequence[Interval] | None) -> Need:
         task, zone = open_task.task, self.viewer.zone
-        its = self.blocks.get(task.id) or TaskBlocks()
-        is_unticked = task.id in self.scope.unticked
-        unplanned, minutes = self._minutes_of(open_task, its)
-        if task.id not in self.wanted:
-            # A block of a task that is neither due nor chosen asks only for its own time again.
-            minutes = max(0, minutes - unplanned)
-        starts = filter(None, (task.start_utc, task.snoozed_until))
+        need = Need(task.id, task.minutes_needed, task.priority, self.period.start, free=free)
+        need.deadline, need.most_pieces = task.deadline(zone), MAX_BLOCKS_A_TASK
+        for start in filter(None, (task.start_utc, task.snoozed_until)):
+            need.not_before = max(need.not_before, resolve(start, zone))
+        if open_task.blocks or task.id in self.blocks:
+            self._count_blocks(need, open_task, self.blocks.get(task.id) or TaskBlocks())
+        if task.id in self.scope.unticked:
+            need.minutes, need.is_partial = 0, need.minutes > 0
+        else:
+            need.waits_for = self._waits_for(task)
+        return need
+
+    def _count_blocks(self, need: Need, open_task: OpenTask, its: TaskBlocks) -> None:
+        unplanned, need.minutes = self._minutes_of(open_task, its)
+        if need.task_id not in self.wanted:
+            # A task that is neither due nor chosen asks only for the time of its blocks again.
+            need.minutes, need.is_partial = max(0, need.minutes - unplanned), unplanned > 0
+        need.booked = _outline(its.standing)
+        need.movable = tuple(Interval(*block.span) for block in its.movable)
         done = sum(block.is_done for block in open_task.blocks)
-        return Need(
-            task_id=task.id,
-            minutes=0 if is_unticked else minutes,
-            priority=task.priority,
-            not_before=max([self.period.start, *(resolve(start, zone) for start in starts)]),
-            deadline=task.deadline(zone),
-            waits_for=() if is_unticked else self._waits_for(task),
-            booked=_outline(its.standing),
-            movable=tuple(Interval(*block.span) for block in its.movable),
-            free=free,
-            is_partial=minutes > 0 if is_unticked else unplanned > 0 and task.id not in self.wanted,
-            most_pieces=max(0, MAX_BLOCKS_A_TASK - done - len(its.standing)),
-        )
+        need.most_pieces = max(0, MAX_BLOCKS_A_TASK - done - len(its.standing))
 
     def _minutes_of(self, open_task: OpenTask, its: TaskBlocks) -> tuple[int, int]:
         """What no block covers, and that with the blocks that may move."""

@@ -28,3 +28,66 @@ def test_a_plan_is_seen_discarded_accepted_and_undone(page, page_user):
     expect(proposed).to_have_count(0)
     page.get_by_role("button", name="Undo").click()
     expect(stored).to_have_count(0)
+
+
+def planned_week(page, page_user, *titles):
+    """Opens a week a fortnight away, in which these tasks of an hour each are due."""
+    monday = date.today() + timedelta(days=14 - date.today().weekday())
+    for title in titles:
+        due = str(monday + timedelta(days=4))
+        page_user.api("POST", "tasks", {"title": title, "effortMinutes": 60, "dueUtc": due})
+    page.goto(f"/calendar/week/{monday}/")
+    page.get_by_role("link", name="Plan my week").click()
+    return monday
+
+
+def test_a_proposal_flows_around_ticks_keys_and_drags(page, page_user):
+    planned_week(page, page_user, "First", "Second", "Third")
+    proposed = page.locator("#time-grid .entry--proposed")
+
+    def times_of(title):
+        return proposed.filter(has_text=title).locator(".entry__when")
+
+    expect(times_of("Third")).to_have_text("11:00–12:00")
+    page.get_by_role("checkbox", name="Plan First").click()
+    expect(times_of("Third")).to_have_text("10:00–11:00")
+
+    proposed.filter(has_text="Second").focus()
+    for key in ("Space", "ArrowRight", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(times_of("Third")).to_have_text("09:00–10:00")
+    expect(proposed.filter(has_text="Second")).to_be_focused()
+
+    box = proposed.filter(has_text="Second").bounding_box()
+    page.mouse.move(x := box["x"] + 20, y := box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(x, y + 2 * (box["height"] + 2), steps=4)
+    page.mouse.up()
+    expect(times_of("Second")).to_have_text("11:15–12:15")
+
+    page.reload()
+    expect(times_of("Second")).to_have_text("11:15–12:15")
+    page.keyboard.press("a")
+    expect(proposed).to_have_count(0)
+    stored = page_user.api("GET", "blocks")["items"]
+    assert [(each["title"], each["isPinned"]) for each in stored] == [
+        ("Second", True),
+        ("Third", False),
+    ]
+
+
+def test_an_event_that_is_dragged_onto_a_block_offers_to_replan(page, page_user):
+    monday = planned_week(page, page_user, "Report")
+    page.get_by_role("button", name="Accept plan").click()
+    block = page.locator("#time-grid .entry--time-block")
+    expect(block).to_have_count(1)
+    times = {"startUtc": f"{monday}T08:00:00", "endUtc": f"{monday}T09:00:00"}
+    page_user.api("POST", "events", {"title": "Incident"} | times)
+    page.reload()
+
+    page.locator("#time-grid .entry--event").focus()
+    for key in ("Space", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(block).to_contain_text("clashing")
+    page.locator("#toasts").get_by_role("button", name="Re-plan").click()
+    expect(block.locator(".entry__when")).to_have_text("09:15–10:15")

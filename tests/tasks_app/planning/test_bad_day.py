@@ -149,7 +149,7 @@ def test_what_the_user_placed_or_dragged_is_pinned_and_stays(api, client):
     assert api.ok("PATCH", path, times(0, 11, 12))["isPinned"]
     event(api, 0, 9, 12)
     assert spans(planned(api)["blocks"]) == [(at(0, 9), at(0, 10)), (at(0, 11), at(0, 12))]
-    assert "Pinned under an event" in client.post("/plan/unfinished/", follow=True).text
+    assert "Pinned late or under an event" in client.post("/plan/unfinished/", follow=True).text
     client.post(f"/blocks/{mine['id']}/unpin/")
     assert spans(planned(api)["blocks"], mine["taskId"]) == [(at(0, 12), at(0, 13))]
 

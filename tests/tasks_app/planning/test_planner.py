@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -12,6 +13,7 @@ from tasks_app.planning.intervals import MINUTE, QUARTER, Interval, joined, on_q
 from tasks_app.planning.plan import DayCap, Need, Problem, Reason, Shortfall
 from tasks_app.planning.planner import make_plan
 from tests.support.effort import calls_made_by
+from tests.support.many_needs import SHAPES, many_needs
 
 MONDAY = datetime(2027, 3, 1, tzinfo=UTC)
 LATENESS = {Reason.OVERDUE, *(reason for reason in Reason if reason.startswith("LATE"))}
@@ -153,10 +155,14 @@ def random_week(seed):
     return week, now, working, busy, needs
 
 
-def planned(week, now, working, busy, needs):
+def problem_of(week, now, working, busy, needs):
     both = Window(week.first, 14, week.zone)
     free = on_quarters(without(working_time(working, both), joined(busy)))
-    return make_plan(Problem(needs, free, Interval(now, week.end), both.end))
+    return Problem(needs, free, Interval(now, week.end), both.end)
+
+
+def planned(*case):
+    return make_plan(problem_of(*case))
 
 
 def is_working(instant, working, zone):
@@ -213,6 +219,46 @@ def test_a_plan_breaks_no_rule_without_saying_so(seeds):
         assert planned(*case) == made
         placed += len(made.placements)
     assert placed > 300
+
+
+def with_its_blocks(problem, made):
+    needs = [
+        replace(each, movable=tuple(span for span, id_ in made.placements if id_ == each.task_id))
+        for each in problem.needs
+    ]
+    return problem._replace(needs=needs)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("count", [30, 100, 300])
+def test_planning_again_changes_nothing(shape, count):
+    made = make_plan(problem := many_needs(count, shape))
+    assert make_plan(with_its_blocks(problem, made)).placements == made.placements
+
+
+def test_planning_a_random_week_again_changes_nothing():
+    for seed in range(200):
+        made = make_plan(problem := problem_of(*random_week(seed)))
+        assert make_plan(with_its_blocks(problem, made)).placements == made.placements, seed
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_work_grows_in_line_with_the_tasks(shape):
+    problems = many_needs(500, shape), many_needs(2000, shape)
+    some, many = (calls_made_by(lambda each=each: make_plan(each)) for each in problems)
+    assert many <= 4 * some
+
+
+def test_a_due_date_takes_single_quarters_if_nothing_else_keeps_it():
+    gaps = [hours(0, hour, hour + 0.25) for hour in range(9, 17)]
+    made = plan([need("a", 30, deadline=at(1, 0))], *gaps, hours(1, 9, 17))
+    assert ([each.span for each in made.placements], made.shortfalls) == (gaps[:2], [])
+
+
+def test_a_task_with_more_hours_leaves_a_capped_day_to_one_with_fewer():
+    narrow = need("narrow", 60, 5, deadline=at(3, 0), free=[hours(0, 18, 19)])
+    made = plan([need("wide", 60, 1), narrow], hours(0, 9, 17), hours(1, 9, 17), cap=60)
+    assert (order(made), made.shortfalls) == (["narrow", "wide"], [])
 
 
 def test_layers_that_cannot_fit_cost_little_more_than_reading_them():
