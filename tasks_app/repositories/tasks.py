@@ -10,7 +10,7 @@ from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
 from nexus_site.dav.original_format import guards_for
-from nexus_site.lib.moments import Window
+from nexus_site.lib.moments import DAY, Window
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.lists import Where
 from nexus_site.reads.followed_lists import FollowedList
@@ -110,10 +110,14 @@ class TaskRepository(Repository[Task]):
         """Archived ones too. They are filed by the date in UTC, which outlasts a change of zone."""
         return [
             task
-            for filed in {day.start.date().isoformat(), day.end.date().isoformat()}
+            for filed in _dates_in_utc(day)
             for task in catalogue.page(viewer, Task, {"completed": filed}, _UNPAGED).items
             if task.completed_at and day.start <= task.completed_at < day.end
         ]
+
+    def reviewed_in(self, viewer: Viewer, week: Window) -> list[Task]:
+        """Those on which the review of this week has decided."""
+        return catalogue.every(viewer, Task, {"reviewed": week.first.isoformat()})
 
     def in_project(self, viewer: Viewer, project_id: str) -> list[Task]:
         """In any status, by their ranks in the project."""
@@ -168,6 +172,11 @@ def place_in_project(task: Task) -> tuple[str, str]:
 def count_names(status: Status) -> tuple[str, str]:
     """What the revision calls a column's number of tasks, and its effort."""
     return f"TASK#{status}", f"TASK#{status}#EFFORT"
+
+
+def _dates_in_utc(window: Window) -> list[str]:
+    first, last = window.start.date(), window.end.date()
+    return [(first + DAY * offset).isoformat() for offset in range((last - first).days + 1)]
 
 
 def _partition(viewer: Viewer, status: Status) -> str:

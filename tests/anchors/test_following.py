@@ -240,3 +240,44 @@ def test_another_event_pays_no_read(api, table):
     without = calls(10)
     anchored(api, flight)
     assert calls(11) == without
+
+
+def test_it_follows_a_feed(api, web_server):
+    url = web_server.serve("/a.ics", flight_at("20270310T090000Z").encode())
+    calendar = api.ok("POST", "calendars", {"feedUrl": url})["id"]
+    run_worker()
+    task = anchored(api, api.ok("GET", "events")["items"][0]["id"])
+    web_server.serve("/a.ics", flight_at("20270320T090000Z").encode())
+    api.ok("POST", f"calendars/{calendar}/refresh")
+    run_worker()
+    assert date_of(api, task) == "2027-03-18T09:00:00Z"
+
+
+def test_undoing_an_import_takes_it_back(api, viewer):
+    import_file(viewer, flight_at("20270310T090000Z").encode())
+    task = anchored(api, api.ok("GET", "events")["items"][0]["id"])
+    job = import_file(viewer, flight_at("20270320T090000Z").encode())
+    api.ok("POST", f"imports/{job.id}/undo")
+    run_worker()
+    assert date_of(api, task) == "2027-03-08T09:00:00Z"
+
+
+def test_a_phone_moves_a_whole_series(api, dav):
+    def mondays(start):
+        return ics("weekly", f"DTSTART:{start}", "DURATION:PT1H", "RRULE:FREQ=WEEKLY")
+
+    dav.make_calendar("trips/")
+    dav.put("trips/a.ics", mondays("20270301T090000Z"))
+    task = anchored(api, api.ok("GET", "events")["items"][0]["id"], 0, recurrenceId=THIRD)
+    dav.put("trips/a.ics", mondays("20270302T140000Z"))
+    assert date_of(api, task) == "2027-03-16T14:00:00Z"
+
+
+def test_a_deleted_occurrence_leads_again_once_it_is_restored(api):
+    series = event(api, **MONDAYS)
+    task = anchored(api, series, 0, recurrenceId=THIRD)
+    api.ok("DELETE", f"events/{series}/instances/{THIRD}")
+    move(api, series, "2027-03-01T12:00:00Z")
+    assert date_of(api, task) == THIRD
+    api.ok("POST", f"trash/{api.ok('GET', 'trash')['items'][0]['id']}/restore")
+    assert date_of(api, task) == "2027-03-15T12:00:00Z"
