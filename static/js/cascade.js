@@ -16,7 +16,7 @@ export function cascadeInto(day, block, start, end) {
     if (Math.abs(other.top - top) < LINE_MINUTES) top = other.top + LINE_MINUTES;
   }
   const bottom = Math.max(end, top + LINE_MINUTES);
-  const beneath = others.filter((other) => other.top < top && top < other.bottom);
+  const beneath = others.filter((other) => other.top < top && top < other.bottom && !other.entry.matches(".entry--reminder"));
   const next = others.find((other) => other.top > top);
   const depth = Math.max(-1, ...beneath.map((other) => other.depth)) + 1;
   const covered = Math.max(bottom - (next?.top ?? bottom), 0);
@@ -24,8 +24,8 @@ export function cascadeInto(day, block, start, end) {
   block.classList.add("entry--inserted");
   const above = others.findLast((other) => other.top < top);
   if (above) {
+    above.entry.after(block);
     const { dataset } = above.entry;
     dataset.vars = `${dataset.vars.replace(/;--ceded:\d+/, "")};--ceded:${Math.max(above.bottom - top, 0)}`;
-  }
-  day.insertBefore(block, next?.entry ?? null);
+  } else day.insertBefore(block, next?.entry ?? null);
 }

@@ -39,14 +39,17 @@ CUT_OFF = """() => {
     if (!words || text.parentElement.closest(".visually-hidden")) continue;
     range.selectNode(text);
     const box = range.getBoundingClientRect();
+    let isCut = false, isExcused = false;
     for (let each = text.parentElement; each && box.width; each = each.parentElement) {
       const { overflowX, textOverflow, contentVisibility } = getComputedStyle(each);
       if (textOverflow === "ellipsis" || overflowX === "auto") break;
       if (overflowX === "visible" && contentVisibility === "visible") continue;
       const { right, bottom } = each.getBoundingClientRect();
-      if (box.left >= right || box.top >= bottom - 2) break;
-      if (box.right > right + 1) found.push(words);
+      // What has wrapped wholly out of sight is not cut.
+      isExcused ||= box.left >= right || box.top >= bottom - 2;
+      isCut ||= box.right > right + 1;
     }
+    if (isCut && !isExcused) found.push(words);
   }
   return found;
 }"""
@@ -114,7 +117,7 @@ def test_every_title_of_a_crowded_week_can_be_read(page, page_user, uses_24_hour
         page.goto(url)
         for width in WIDTHS:
             resize(page, width)
-            assert page.evaluate(UNREADABLE) == [], (url, width)
+            assert page.evaluate(UNREADABLE) + page.evaluate(CUT_OFF) == [], (url, width)
     page.goto(WEEK)
     hours = entry(page, "Conference").locator(".entry__when")
     expect(hours).to_have_text(
@@ -147,6 +150,25 @@ def test_a_block_that_a_script_adds_covers_no_title(page, page_user):
     }""")
     expect(page.locator(".entry--block")).to_have_count(3)
     assert page.evaluate(UNREADABLE) == []
+
+
+def test_proposed_blocks_and_reminders_leave_each_others_titles_whole(page, page_user):
+    page_user.api("PATCH", "preferences", {"uses24Hours": False})
+    for title in ("Write report", "Book flights"):
+        page_user.api(
+            "POST", "tasks", {"title": title, "dueUtc": "2027-03-22", "effortMinutes": 75}
+        )
+    for at in ("09:00", "10:40"):
+        page_user.api(
+            "POST", "reminders", {"title": "Pills", "triggerUtc": f"2027-03-22T{at}+01:00"}
+        )
+    page.goto("/plan/?week=2027-03-22")
+    expect(page.locator(".entry--proposed")).to_have_count(2)
+    for width in WIDTHS:
+        resize(page, width)
+        assert page.evaluate(UNREADABLE) + page.evaluate(CUT_OFF) == [], width
+    titles = page.locator(".plan__row:has(time) .plan__title").all()
+    assert len({title.bounding_box()["x"] for title in titles}) == 1
 
 
 def test_todays_rows_line_up_under_a_header_of_one_row(page, page_user, uses_24_hours):

@@ -44,7 +44,10 @@ function drawRow(row, template) {
     block.dataset.row = row.id;
     block.toggleAttribute("data-pinned", "pin" in row.dataset);
     block.title = block.querySelector(".entry__title").textContent = title;
-    block.querySelector(".entry__when").textContent = times;
+    // A narrow block leaves out the end, as a stored one does.
+    const [from, until] = times.split(/(?=–)/);
+    const time = block.querySelector(".entry__when").appendChild(document.createElement("time"));
+    time.append(from, Object.assign(document.createElement("span"), { textContent: until }));
     block.ariaLabel = `Proposed: ${title}, ${times}. Space picks it up.`;
     cascadeInto(day, block, positionOf(day, start), positionOf(day, end - 1) + 1);
   }
