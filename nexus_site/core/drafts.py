@@ -1,7 +1,7 @@
 """An item that is yet to be made, in terms that every kind understands. See `PlainEnglish`."""
 
 from dataclasses import dataclass
-from datetime import timedelta, tzinfo
+from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
 from nexus_site.core.reference import Target
@@ -36,6 +36,15 @@ class Draft:
     space_id: str | None = None
     # One of the kind's `destinations`, such as a task's project.
     destination: "Destination | None" = None
+    is_someday: bool = False
+    # The zones in which the times were said, if those are not the user's.
+    tzid: str | None = None
+    end_tzid: str | None = None
+    # The days that a series leaves out.
+    skipped_days: tuple[date, ...] = ()
+    # Minutes before the start. None leaves it to the user's default.
+    alarms: frozenset[int] | None = None
+    place: str = ""
 
     def ending(self, zone: tzinfo) -> Moment | None:
         """Minutes are elapsed time, whatever the clocks do meanwhile."""

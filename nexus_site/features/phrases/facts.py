@@ -1,34 +1,22 @@
-"""What words can say about an item, and the wordings that say it."""
+"""What words can say about an item, and how sure it is that they say it."""
 
-import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, tzinfo
-from enum import Enum, auto
+from datetime import date, datetime, time
+from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
-from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import local_date
+from nexus_site.features.phrases.words import Cursor
 from nexus_site.lib.recurrence import Rule
-from nexus_site.lib.spellings import DateOrder
 
 
-class Present(NamedTuple):
-    """When and where the words are said."""
+class Clock(NamedTuple):
+    """A time of day as it was said."""
 
-    now: datetime
-    zone: tzinfo
-    first_weekday: int = 0
-    date_order: DateOrder | None = None
-
-    @classmethod
-    def of(cls, viewer: Viewer, now: datetime | None = None) -> "Present":
-        chosen = viewer.preferences
-        return cls(now or viewer.now, viewer.zone, chosen.first_weekday, chosen.date_order)
-
-    @property
-    def today(self) -> date:
-        return local_date(self.now, self.zone)
+    # Two, the morning's first, if the words leave the half of the day open.
+    meanings: tuple[time, ...]
+    tzid: str | None = None
+    # The word "midnight", which ends a day, where 00:00 begins one.
+    is_midnight: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,24 +27,36 @@ class Facts:
     day: date | None = None
     # The day was named as a weekday, so it can move on a week if its time has passed.
     is_weekday: bool | None = None
+    start_day: date | None = None
     last_day: date | None = None
-    at: time | None = None
-    # No am or pm was given, so a part of the day can settle it.
-    is_guessed: bool | None = None
-    ends_at: time | None = None
+    # Still in words, since "until Friday" counts from the start.
+    until: str | None = None
+    is_someday: bool | None = None
+    is_due: bool | None = None
+    is_end_of_day: bool | None = None
+    at: Clock | None = None
+    ends_at: Clock | None = None
+    tzid: str | None = None
     part_of_day: time | None = None
     instant: datetime | None = None
+    # The "2 hours before" of a time that follows. After it is negative.
+    minutes_before: int | None = None
     is_all_day: bool | None = None
-    is_due: bool | None = None
     minutes: int | None = None
     days: int | None = None
     rule: Rule | None = None
+    # What a run of days means if it has a time: "Mon-Fri 9am".
+    timed_rule: Rule | None = None
     from_completion: bool | None = None
-    # Still in words, since "until Friday" counts from the start of the series.
-    until: str | None = None
     count: int | None = None
+    except_weekdays: frozenset[int] | None = None
+    except_months: frozenset[int] | None = None
+    except_days: tuple[date, ...] | None = None
     priority: int | None = None
     tag: str | None = None
+    alarms: frozenset[int] | None = None
+    place: str | None = None
+    link: str | None = None
 
     @property
     def said(self) -> dict[str, Any]:
@@ -64,6 +64,23 @@ class Facts:
 
     def __or__(self, other: "Facts") -> "Facts":
         return replace(self, **other.said)
+
+
+class Topic(StrEnum):
+    """What a run of words is about, as the Create row's chips divide it."""
+
+    DAY = auto()
+    START = auto()
+    TIME = auto()
+    LENGTH = auto()
+    REPEAT = auto()
+    PRIORITY = auto()
+    TAG = auto()
+    ALARM = auto()
+    PLACE = auto()
+    LINK = auto()
+    SPACE = auto()
+    DESTINATION = auto()
 
 
 class Needs(Enum):
@@ -74,33 +91,31 @@ class Needs(Enum):
     NO_QUALIFIER = auto()
     # That, and no noun after them, as in "Sun cream".
     PAUSE = auto()
-    # Understood words just before them: "Friday night", but not "Film night".
+    # That, and a day or a repeat beside them: "Friday 8", but not "Buy 8".
+    DAY_BESIDE = auto()
+    # Words about when just before them: "Friday night", but not "Film night".
     LEAD = auto()
+    # Words about when just after them: "2 hours before 6pm".
+    SEQUEL = auto()
+    # They describe the title and stay in it, and count only for an event that says no better:
+    # "Weekly sync", "Christmas Eve dinner".
+    EVENT = auto()
 
 
-# ASCII, since other alphabets' digits and case rules would match words that no table here has.
-FLAGS = re.IGNORECASE | re.ASCII
-Reader = Callable[[re.Match[str], Present], Facts | None]
+class Candidate(NamedTuple):
+    """One thing that the words up to `end` may say."""
+
+    end: Cursor
+    facts: Facts
+    needs: Needs = Needs.NOTHING
+    doubt: str = ""
 
 
-class Wording(NamedTuple):
-    pattern: re.Pattern[str]
-    # It gives None, or raises ValueError, when the words mean nothing after all: "31 February".
-    read: Reader
-    needs: Needs
-
-
-def wording(pattern: str, read: Reader, needs: Needs = Needs.NOTHING) -> Wording:
-    """A space in the pattern is any run of them, and a match ends where a word does."""
-    spaced = pattern.replace(" ", r"\s+")
-    return Wording(re.compile(rf"(?:{spaced})(?=[,.;!?]*(?:\s|$))", FLAGS), read, needs)
-
-
-_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-_NUMBERS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_NUMBER_WORDS.split(), 1)}
-NUMBER = rf"(?:[1-9]\d{{0,2}}|{'|'.join(_NUMBERS)})"
-THROUGH = r"(?:\s*[-\u2013\u2014]\s*| (?:to|until|till|through) )"
-
-
-def number(word: str) -> int:
-    return _NUMBERS.get(word.lower()) or int(word)
+class Clause(NamedTuple):
+    start: int
+    end: int
+    facts: Facts
+    doubt: str = ""
+    stays_in_title: bool = False
+    # No noun follows it, as one does in "Monday meeting".
+    stands_alone: bool = True

@@ -1,27 +1,46 @@
-"""The words that name a type, a priority or a tag."""
+"""The words that name a type, a priority, a tag, a link or Someday."""
 
-import re
+from collections.abc import Iterator
 
-from nexus_site.features.phrases.facts import Facts, Present, wording
+from nexus_site.features.phrases.facts import Candidate, Facts, Needs
+from nexus_site.features.phrases.words import Cursor
 from nexus_site.lib.fields import MAX_TAG_LENGTH
 
-
-def _type(found: re.Match[str], _: Present) -> Facts:
-    name = found["type"].upper()
-    return Facts(type_name={"TODO": "TASK", "REMIND": "REMINDER"}.get(name, name))
-
-
-def _tag(found: re.Match[str], _: Present) -> Facts | None:
-    """One with no letter is a number, as in "Fix issue #12"."""
-    return Facts(tag=found["tag"]) if any(map(str.isalpha, found["tag"])) else None
+LINK = (
+    r"(?:https?://|(?:[a-z0-9-]{1,63}\.){1,4}(?:com|us|org|net|io|si|me)/)[^\s\x00]*[^\s\x00,.;!?)]"
+)
+_TYPES = {"todo": "TASK", "to-do": "TASK", "to do": "TASK"}
+_PRIORITIES = {"top": 1, "highest": 1, "high": 2, "medium": 3, "normal": 3, "low": 4, "lowest": 5}
+_LEVEL = f"({'|'.join(_PRIORITIES)})"
 
 
-# These count only as the first words.
-OPENINGS = [
-    wording("(?P<type>event|task|todo|reminder|note):", _type),
-    wording("(?P<type>remind) me", _type),
-]
-WORDINGS = [
-    wording("p(?P<level>[1-5])", lambda found, _: Facts(priority=int(found["level"]))),
-    wording(rf"#(?P<tag>[^\s\x00#,.;!?]{{1,{MAX_TAG_LENGTH}}})", _tag),
-]
+def openings(start: Cursor) -> Iterator[Candidate]:
+    """These count only as the first words."""
+    if end := start.take("(event|task|to-?do|to do|reminder|note):"):
+        yield Candidate(end, Facts(type_name=_TYPES.get(end[1], end[1].upper())))
+    if end := start.take(
+        "(?:please |pls )?remind me|(?:set |add )?(?:a )?reminder(?= (?:to|for) )"
+    ):
+        yield Candidate(end, Facts(type_name="REMINDER"))
+    if end := start.take("(?-i:TODO|todo)"):
+        yield Candidate(end, Facts(type_name="TASK"))
+    if end := start.take("(?:maybe )?some ?day(?:/maybe)?:?"):
+        yield Candidate(end, Facts(is_someday=True))
+
+
+def marks(start: Cursor) -> Iterator[Candidate]:
+    if end := start.take("(?:p|!|priority:? )([1-5])"):
+        yield Candidate(end, Facts(priority=int(end[1])), Needs.NOTHING)
+    if end := start.take(f"{_LEVEL}(?:-| )priority|priority:? {_LEVEL}"):
+        yield Candidate(end, Facts(priority=_PRIORITIES[end[1] or end[2]]), Needs.PAUSE)
+    if end := start.take(rf"#[^\s\x00#,.;!?]{{1,{MAX_TAG_LENGTH}}}"):
+        tag = end.since(start)[1:]
+        # One with no letter is a number, as in "Fix issue #12".
+        if any(map(str.isalpha, tag)):
+            yield Candidate(end, Facts(tag=tag))
+    if end := start.take("(?:maybe )?some ?day(?:/maybe)?|eventually"):
+        yield Candidate(end, Facts(is_someday=True), Needs.PAUSE)
+    begun = start.skip("on|at|via|link:?|join:?")
+    if end := begun.take(LINK):
+        link = end.since(begun)
+        yield Candidate(end, Facts(link=link if "://" in link else f"https://{link}"))

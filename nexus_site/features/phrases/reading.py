@@ -1,185 +1,199 @@
-"""Decides what type of item a phrase is, which of its words that type holds, and the title."""
+"""Reads a phrase: its type, its title, what its other words say, and what is in doubt."""
 
 import re
-from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import reduce
-from operator import or_
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from nexus_site.core.drafts import Draft
-from nexus_site.features.phrases.facts import Facts, Present
-from nexus_site.features.phrases.scanning import Clause, clauses_in
-from nexus_site.features.phrases.scheduling import (
-    end_of,
-    next_hour,
-    rule_of,
-    start_of,
-    with_series_bounds,
-)
+from nexus_site.features.phrases.choosing import held, likely_type, merged, paired
+from nexus_site.features.phrases.doubts import TAKEN, doubts_about
+from nexus_site.features.phrases.drafting import DRAFTERS
+from nexus_site.features.phrases.facts import Clause, Facts, Topic
+from nexus_site.features.phrases.places import place_in
+from nexus_site.features.phrases.scanning import Scan, scan
+from nexus_site.features.phrases.words import DASH, Present
 from nexus_site.lib.errors import TooLarge
 from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
-from nexus_site.lib.recurrence.month_ends import with_month_ends
 
 Span = tuple[int, int]
 
-_WHEN = {"day", "is_weekday", "at", "is_guessed", "part_of_day", "instant", "is_due"}
-_ENDINGS = {"until", "count", "days"}
-_SCHEDULE = {*_WHEN, *_ENDINGS, "rule"}
-_HOLDS = {
-    "EVENT": {*_SCHEDULE, "last_day", "ends_at", "is_all_day", "minutes", "tag"},
-    "TASK": {*_SCHEDULE, "last_day", "from_completion", "minutes", "priority", "tag"},
-    "REMINDER": _SCHEDULE,
-    "NOTE": {"tag"},
-}
-TYPE_NAMES = tuple(_HOLDS)
-# Only one clause may speak for each of these.
-_RIVALS = (
-    {"day", "instant"},
-    {"at", "instant", "is_all_day"},
-    {"part_of_day", "instant", "is_all_day"},
-    {"minutes", "ends_at", "is_all_day"},
-    {"last_day", "days"},
-    {"rule"},
-    {"priority"},
-    _ENDINGS,
+_LINKING_WORD = re.compile(r"[\s,:]*(to|about|that|of|for)\s+(?=\S)", re.IGNORECASE)
+# What only joined the title to words that were taken from it.
+_JOINT = re.compile(
+    rf"(?<!\S)(?:{DASH}|is|@)(?=\s+\x01[\s\x01,.]*$)|(?<=\x01\s){DASH}(?=\s)|(?<=\x01):"
+    r"|\((?=[\x01\s,]+\))|(?<=\x01)\)(?=[\s\x01]*$)"
 )
-_SINGLE_EVENT_RIVALS = ({"minutes", "last_day", "days"}, {"ends_at", "days"})
-_MAKES_A_TASK = {"is_due", "priority", "from_completion"}
-_MAKES_AN_EVENT = {"at", "part_of_day", "instant", "is_all_day", "last_day"}
-_LINKING_WORD = re.compile(r"[\s,]*(to|about|that)\s+(?=\S)", re.IGNORECASE)
+_TOPICS = {
+    Topic.REPEAT: {"rule", "count", "from_completion"}
+    | {"except_weekdays", "except_months", "except_days"},
+    Topic.TIME: {"at", "ends_at", "tzid", "instant", "is_all_day", "minutes_before"},
+    Topic.DAY: {"day", "until", "days", "is_someday", "is_end_of_day", "is_due"},
+    Topic.START: {"start_day"},
+    Topic.LENGTH: {"minutes"},
+    Topic.PRIORITY: {"priority"},
+    Topic.TAG: {"tag"},
+    Topic.ALARM: {"alarms"},
+    Topic.PLACE: {"place"},
+    Topic.LINK: {"link"},
+}
+_NOT_WHEN = {"tag", "priority", "type_name"}
+_MOST_DOUBTS = 3
+
+
+class Part(NamedTuple):
+    """A run of words that was understood."""
+
+    start: int
+    end: int
+    # None for words such as "remind me".
+    topic: Topic | None = None
 
 
 @dataclass(frozen=True)
 class Reading:
     type_name: str
     draft: Draft
-    # The parts of the text that were understood, in order. The rest is the title.
-    spans: tuple[Span, ...]
+    # In order. The rest of the text is the title.
+    parts: tuple[Part, ...]
     # Whether they say more than tags, which a search could hold as well.
     is_confident: bool
+    # Sentences about what was left over, contradicts itself or could mean something else.
+    doubts: tuple[str, ...] = ()
+    # The words gave no time, so it is the usual one for a lunch or a morning.
+    is_time_assumed: bool = False
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return tuple((part.start, part.end) for part in self.parts)
 
 
 def read_phrase(text: str, present: Present, type_name: str | None = None) -> Reading:
     """Read the text as one of `TYPE_NAMES`, or else as the type that it sounds like."""
-    clauses = _clauses(text, present)
-    type_name = type_name or _likely_type(_merged(clauses))
-    kept = _held(clauses, type_name)
-    spans = _spans(text, kept)
+    scanned = _scan(text, present)
+    clauses = paired(scanned.clauses, scanned.masked)
+    gist = _title(text, _parts(text, clauses, scanned))
+    type_name = type_name or likely_type(clauses, gist)
+    kept, beaten = held(clauses, type_name, gist)
+    if type_name == "EVENT":
+        kept, scanned = _with_place(text, kept, clauses, scanned)
+    parts = _parts(text, kept, scanned)
     # "Tomorrow" alone can only be a title.
-    if not _title(text, spans):
-        kept, spans = [], ()
+    if not _title(text, parts):
+        return _only_a_title(text, present, type_name)
+    title, facts = _title(text, parts), merged(kept)
     tags = frozenset(clause.facts.tag for clause in kept if clause.facts.tag)
-    draft = _DRAFTERS[type_name](Draft(_title(text, spans), tags=tags), _merged(kept), present)
-    return Reading(type_name, draft, spans, any(not clause.facts.tag for clause in kept))
+    draft, timing = DRAFTERS[type_name](Draft(title, tags=tags), facts, present)
+    doubts = [*(each.doubt for each in kept), *timing.doubts]
+    if type_name != "NOTE":
+        doubts += _doubts(scanned, kept, beaten, type_name)
+    return Reading(
+        type_name,
+        draft,
+        parts,
+        is_confident=any(not (clause.facts.tag or clause.facts.link) for clause in kept),
+        doubts=tuple(dict.fromkeys(filter(None, doubts)))[:_MOST_DOUBTS],
+        is_time_assumed=timing.is_assumed,
+    )
+
+
+def _only_a_title(text: str, present: Present, type_name: str) -> Reading:
+    draft, _ = DRAFTERS[type_name](Draft(_title(text, ())), Facts(), present)
+    doubts = ("There is no title, so these words were taken for one.",) if draft.title else ()
+    return Reading(type_name, draft, (), False, doubts if type_name != "NOTE" else (), True)
+
+
+def read_when(text: str, present: Present) -> tuple[Draft, Facts] | None:
+    """An untitled task, and what was said, from words that only say when."""
+    scanned = _scan(text, present)
+    kept, _ = held(paired(scanned.clauses, scanned.masked), "TASK", "")
+    facts = merged(kept)
+    if _title(text, _parts(text, kept, scanned)) or facts.said.keys() & _NOT_WHEN:
+        return None
+    draft, _ = DRAFTERS["TASK"](Draft(""), facts, present)
+    return (draft, facts) if draft.due else None
 
 
 def read_due(text: str, present: Present) -> Draft | None:
     """An untitled task from words that only say when: "every fri at 5pm". None if any do not."""
-    kept = _held(_clauses(text, present), "TASK")
-    facts = _merged(kept)
-    if _title(text, _spans(text, kept)) or facts.said.keys() & {"tag", "priority", "type_name"}:
-        return None
-    draft = _task(Draft(""), facts, present)
-    return draft if draft.due else None
+    found = read_when(text, present)
+    return found[0] if found else None
 
 
-def _clauses(text: str, present: Present) -> list[Clause]:
+def _scan(text: str, present: Present) -> Scan:
     if len(text) > MAX_TITLE_LENGTH:
         raise TooLarge(f"Use at most {MAX_TITLE_LENGTH} characters. This has {len(text):,}.")
-    return clauses_in(text, present)
+    return scan(text, present)
 
 
-def _merged(clauses: list[Clause]) -> Facts:
-    return with_series_bounds(reduce(or_, (clause.facts for clause in clauses), Facts()))
+def _blotted(text: str, clauses: Iterable[Clause | Part], blot: str) -> str:
+    letters = list(text)
+    for clause in clauses:
+        letters[clause.start : clause.end] = blot * (clause.end - clause.start)
+    return "".join(letters)
 
 
-def _likely_type(facts: Facts) -> str:
-    is_event = facts.said.keys() & _MAKES_AN_EVENT or (facts.day and facts.days and not facts.rule)
-    is_task = facts.said.keys() & _MAKES_A_TASK or not is_event
-    return facts.type_name or ("TASK" if is_task else "EVENT")
+def _with_place(
+    text: str, kept: list[Clause], clauses: list[Clause], scanned: Scan
+) -> tuple[list[Clause], Scan]:
+    taken = (each for each in clauses if not each.stays_in_title)
+    found = place_in(_blotted(scanned.masked, taken, "\0"))
+    if found is None:
+        return kept, scanned
+    if text[found.start] == "\\":
+        return kept, scanned._replace(escapes=[*scanned.escapes, found.start])
+    # The scanner's copy has plain apostrophes.
+    place = text[found.end - len(found.facts.place or "") : found.end]
+    apart = [each for each in kept if not found.start <= each.start < found.end]
+    every = [*apart, found._replace(facts=Facts(place=place))]
+    return sorted(every, key=lambda each: each.start), scanned
 
 
-def _held(clauses: list[Clause], type_name: str) -> list[Clause]:
-    """Of two that clash the later wins, as in "Move Monday meeting tomorrow"."""
-    holds = _HOLDS[type_name] | {"type_name"}
-    rivals = list(_RIVALS)
-    if not any(each.facts.rule and each.facts.said.keys() <= holds for each in clauses):
-        holds -= _ENDINGS
-        if type_name == "EVENT":
-            holds.add("days")
-            rivals += _SINGLE_EVENT_RIVALS
-    kept: list[Clause] = []
-    taken: set[str] = set()
-    for clause in reversed(clauses):
-        said = set(clause.facts.said)
-        if said <= holds and not any(said & group and taken & group for group in rivals):
-            kept.insert(0, clause)
-            taken |= said
-    return kept
+def _doubts(scanned: Scan, kept: list[Clause], beaten: list[Clause], type_name: str) -> list[str]:
+    text = scanned.masked
+    clashing = [each for each in beaten if each.stands_alone and not each.stays_in_title]
+    doubts = [
+        f"“{text[each.start : each.end]}” clashes with other words, and was left in the title."
+        for each in clashing
+    ]
+    unheld = (each for each in scanned.clauses if each.facts.alarms or each.facts.ends_at)
+    starts = {each.start for each in (*kept, *beaten)}
+    ignored = [each for each in unheld if each.start not in starts]
+    doubts += [
+        f"Only an event can have “{text[each.start : each.end]}”, so it was left in the title."
+        for each in ignored
+    ]
+    rest = _blotted(_blotted(text, kept, TAKEN), [*beaten, *ignored], "\0")
+    return [*doubts, *doubts_about(rest, kept, type_name)]
 
 
-def _spans(text: str, kept: list[Clause]) -> tuple[Span, ...]:
-    """With the "to" of "remind me tomorrow to call", wherever the title would begin with it."""
-    spans = [(clause.start, clause.end) for clause in kept]
-    if kept and text[slice(*spans[0])].lower().endswith(" me"):
-        for index, (_, end) in enumerate(spans, 1):
-            if _title(text[:end], tuple(spans[:index])):
-                break
-            if word := _LINKING_WORD.match(text, end):
-                return (*spans[:index], word.span(1), *spans[index:])
-    return tuple(spans)
+def _topic(facts: Facts, is_series: bool) -> Topic | None:
+    said = facts.said.keys()
+    if is_series and said and said <= {"until", "days"}:
+        return Topic.REPEAT
+    found = next((topic for topic, names in _TOPICS.items() if said & names), None)
+    return found or (Topic.TIME if facts.part_of_day else None)
 
 
-def _title(text: str, spans: tuple[Span, ...]) -> str:
+def _parts(text: str, kept: list[Clause], scanned: Scan) -> tuple[Part, ...]:
+    is_series = any(each.facts.rule for each in kept)
+    taken = [each for each in kept if not each.stays_in_title]
+    parts = [Part(each.start, each.end, _topic(each.facts, is_series)) for each in taken]
+    rest = _blotted(scanned.masked, parts, TAKEN)
+    joints = [Part(*joint.span()) for joint in _JOINT.finditer(rest)]
+    # The "to" of "remind me tomorrow to call" goes too, wherever the title would begin with it.
+    if taken and taken[0].facts.type_name == "REMINDER" and ":" not in text[: taken[0].end]:
+        opening = len(rest) - len(rest.lstrip(f"{TAKEN} ,"))
+        if word := _LINKING_WORD.match(rest, opening):
+            joints.append(Part(*word.span(1)))
+    escapes = [Part(at, at + 1) for at in scanned.escapes]
+    return tuple(sorted([*parts, *joints, *escapes], key=lambda part: part.start))
+
+
+def _title(text: str, parts: tuple[Part, ...]) -> str:
     """What is left, without the commas and stops that belonged to what was taken."""
-    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    edges = [0, *(edge for part in parts for edge in part[:2]), len(text)]
     first, *rest = (text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     pieces = [first, *(piece.lstrip(",.;") for piece in rest)]
     title = " ".join(plain_text(" ".join(" ".join(pieces).split())).split())
-    return title.strip(" ,;") if spans else title
-
-
-def _event(draft: Draft, facts: Facts, present: Present) -> Draft:
-    start = start_of(facts, present, needs_time=bool(facts.minutes)) or next_hour(present)
-    if isinstance(start, datetime):
-        start = start.replace(second=0)
-    end = end_of(facts, start, present)
-    if end and isinstance(start, datetime) and not isinstance(end, datetime):
-        end = datetime.combine(end, datetime.min.time())
-    rule = rule_of(facts, start, present, is_zoned=True)
-    return replace(draft, start=start, end=end, minutes=facts.minutes, rule=rule)
-
-
-def _task(draft: Draft, facts: Facts, present: Present) -> Draft:
-    if facts.last_day:
-        draft, facts = replace(draft, start=facts.day), replace(facts, day=facts.last_day)
-    facts = _keeping_month_ends(facts, present)
-    due = start_of(facts, present)
-    return replace(
-        draft,
-        due=due,
-        minutes=facts.minutes,
-        priority=facts.priority,
-        rule=rule_of(facts, due, present, is_zoned=False) if due else None,
-        repeats_from_completion=bool(facts.from_completion),
-    )
-
-
-def _reminder(draft: Draft, facts: Facts, present: Present) -> Draft:
-    facts = _keeping_month_ends(facts, present)
-    start = start_of(facts, present, needs_time=True) or next_hour(present)
-    return replace(draft, start=start, rule=rule_of(facts, start, present, is_zoned=True))
-
-
-def _keeping_month_ends(facts: Facts, present: Present) -> Facts:
-    """So that "every 31st" starts on 28 February, if that comes first."""
-    return replace(
-        facts, rule=facts.rule and with_month_ends(facts.rule, facts.day or present.today)
-    )
-
-
-def _note(draft: Draft, _facts: Facts, _present: Present) -> Draft:
-    return draft
-
-
-_DRAFTERS = {"EVENT": _event, "TASK": _task, "REMINDER": _reminder, "NOTE": _note}
+    return title.strip(" ,;") if parts else title

@@ -1,114 +1,167 @@
-"""Times of day, ranges of them, and lengths of time."""
+"""Times of day, ranges of them, and where a range that began earlier ends."""
 
-import re
-from datetime import time, timedelta
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import time
+from typing import NamedTuple
 
-from nexus_site.features.phrases.days import DUE
-from nexus_site.features.phrases.facts import (
-    NUMBER,
-    THROUGH,
-    Facts,
-    Needs,
-    Present,
-    number,
-    wording,
-)
+from nexus_site.features.phrases.day_clauses import DUE
+from nexus_site.features.phrases.days import day_at
+from nexus_site.features.phrases.facts import Candidate, Clock, Facts, Needs
+from nexus_site.features.phrases.repeats import PART_OF_DAY, PARTS_OF_DAY
+from nexus_site.features.phrases.words import DASH, SPELLED, THROUGH, Cursor, number
+from nexus_site.features.phrases.zones import zone_at
 
 NOON = 12
-PARTS_OF_DAY = {"morning": time(9), "afternoon": time(14), "evening": time(18), "night": time(20)}
-PART_OF_DAY = f"(?P<part>{'|'.join(PARTS_OF_DAY)})"
-# "At 3" is in the afternoon, and "at 7" in the morning.
-_EARLIEST_GUESS = 7
-_NAMED = {"noon": "12pm", "midday": "12pm", "midnight": "12am"}
-
-_SURE = rf"(?:\d\d?(?:[:.]\d\d)?\s*[ap]\.?m\.?|\d\d?:\d\d|{'|'.join(_NAMED)})"
-_ANY = rf"(?:{_SURE}|\d\d?(?:\.\d\d)?(?: o'?clock)?)"
-_MINUTES = r"\s*min(?:ute)?s?"
-_HOURS = r"\d{1,3}(?:\.\d\d?)?\s*(?:h|hrs?|hours?)"
-_LENGTH = rf"{_HOURS}(?:\s*\d\d?(?:m|{_MINUTES})|\d\d)?|\d{{1,4}}{_MINUTES}"
-_SPOKEN_LENGTH = rf"{_LENGTH}|\d{{1,4}}m|half an hour|{NUMBER} (?:hour|minute)s?"
+_HALF = r"([ap])\.?m\.?"
+_HOUR = rf"(\d\d?|{SPELLED}|noon|midnight)"
+_AT = "(?:(?:start(?:s|ing) )?at|@)(?: about| around)?|around|~"
+# Up to this many, "6h30" is a length.
+_LONGEST_EFFORT_HOURS = 6
 
 
-def _meanings(words: str) -> list[time]:
-    """One time, or two with the likelier first when the words leave the half of the day open."""
-    words = _NAMED.get(words.lower(), words.lower())
-    hour, minute, *_ = (*map(int, re.findall(r"\d+", words)), 0)
-    if "m" in words:
-        if not 1 <= hour <= NOON:
+class Time(NamedTuple):
+    clock: Clock
+    end: Cursor
+    needs: Needs
+    doubt: str = ""
+
+
+def _clock(hour: int, minute: int, half: str = "", *, is_literal: bool = False) -> Clock:
+    if half:
+        if not 1 <= hour <= NOON and not (half == "p" and NOON < hour < 24):
             raise ValueError("There is no such hour.")
-        return [time(hour % NOON + NOON * ("p" in words), minute)]
-    if hour > NOON or words.startswith("0"):
-        return [time(hour, minute)]
-    both = [time(hour % NOON, minute), time(hour % NOON + NOON, minute)]
-    return both if both[0].hour >= _EARLIEST_GUESS else both[::-1]
+        return Clock((time(hour % NOON + NOON * (half == "p"), minute),))
+    if (hour, minute) == (24, 0):
+        return Clock((time.min,), is_midnight=True)
+    if is_literal or not 1 <= hour <= NOON:
+        return Clock((time(hour, minute),))
+    return Clock((time(hour % NOON, minute), time(hour % NOON + NOON, minute)))
 
 
-def _time(found: re.Match[str], _: Present) -> Facts:
-    at, *others = _meanings(found["at"])
-    return Facts(at=at, is_guessed=bool(others), is_due=bool(found["due"]) or None)
+def _in_figures(start: Cursor) -> Time | None:
+    if end := start.take(rf"(\d\d?)(?:[:.]?(\d\d))?(?::00)?(?: ?{_HALF}|((?-i:[ap])))(?:-?ish)?"):
+        needs = Needs.NOTHING if end[3] else Needs.PAUSE
+        return Time(_clock(int(end[1]), int(end[2] or 0), end[3] or end[4]), end, needs)
+    if end := start.take(r"(\d\d?):(\d\d)(?::00)?(?: ?(?:h|hrs))?(?:-?ish)?"):
+        # An odd minute is as often a verse or a score: "John 3:16".
+        needs = Needs.DAY_BESIDE if int(end[2]) % 5 and len(end[1]) == 1 else Needs.NO_QUALIFIER
+        return Time(_clock(int(end[1]), int(end[2]), is_literal=end[1][0] == "0"), end, needs)
+    if end := start.take(r"(\d\d?)h(\d\d)?|(\d\d)(\d\d)(?: ?(h|hrs|hours))?"):
+        hour, minute = int(end[1] or end[3]), int(end[2] or end[4] or 0)
+        is_sure = end[5] or (end[2] and hour > _LONGEST_EFFORT_HOURS)
+        needs = Needs.PAUSE if is_sure else Needs.DAY_BESIDE
+        is_length = end[1] and not is_sure and hour <= NOON
+        clock = _clock(hour, minute, is_literal=not end[3].startswith("1"))
+        return Time(clock, end, Needs.SEQUEL if is_length else needs)
+    if end := start.take(r"(\d\d?)(?:\.?(\d\d))?( ?o'? ?clock|-?ish)?"):
+        clock = _clock(int(end[1]), int(end[2] or 0), is_literal=end[1][0] == "0")
+        return Time(clock, end, Needs.PAUSE if end[3] else Needs.DAY_BESIDE)
+    return None
 
 
-def _range(found: re.Match[str], _: Present) -> Facts | None:
-    """Of all that it can mean, the shortest: "11-1pm" starts in the morning."""
-    starts, ends = _meanings(found["at"]), _meanings(found["end"])
-    pairs = [(start, end) for start in starts for end in ends if start != end]
-    at, ends_at = min(pairs, key=lambda pair: _minutes_between(*pair))
-    return Facts(at=at, ends_at=ends_at, is_guessed=len(starts) == len(ends) > 1)
+def _in_words(start: Cursor) -> Time | None:
+    if end := start.take("(?:12(?::00)? ?)?(?:noon(?:ish)?|mid-?day|(midnight))|(lunch ?time)"):
+        clock = Clock((time.min if end[1] else time(NOON),), is_midnight=bool(end[1]))
+        return Time(clock, end, Needs.DAY_BESIDE if end[2] else Needs.PAUSE)
+    # In figures, "5 to 6" is a range, and so is "five to six".
+    amount = r"(half|(?:a )?quarter|twenty(?:(?:-| )five)?|ten|five|(?:5|10|20|25)(?= past))"
+    if end := start.take(f"{amount}(?:-| )(?:(past|after|to|till?)(?:-| ))?{_HOUR}(?: ?{_HALF})?"):
+        is_before = end[2].startswith("t")
+        if (end[2] or end[1] == "half") and not (is_before and end[1] in {"five", "half"}):
+            minutes = 30 if end[1] == "half" else 15 if "quarter" in end[1] else number(end[1])
+            half = end[4] or {"noon": "p", "midnight": "a"}.get(end[3], "")
+            said = _clock(NOON if end[3] in {"noon", "midnight"} else number(end[3]), 0, half)
+            shift = -minutes if is_before else minutes
+            moved = (divmod((at.hour * 60 + shift) % (24 * 60), 60) for at in said.meanings)
+            return Time(Clock(tuple(sorted(time(*each) for each in moved))), end, Needs.PAUSE)
+    minute = f"(?:(?:-| )(?:oh )?({SPELLED})(?! (?:min|hour)))?"
+    if end := start.take(f"({SPELLED}){minute}( o'? ?clock|-?ish)?(?: ?{_HALF})?"):
+        clock = _clock(number(end[1]), number(end[2]) if end[2] else 0, end[4])
+        needs = Needs.NOTHING if end[4] else Needs.PAUSE if end[3] else Needs.DAY_BESIDE
+        return Time(clock, end, needs)
+    return None
 
 
-def _minutes_between(start: time, end: time) -> int:
-    return ((end.hour - start.hour) * 60 + end.minute - start.minute) % (24 * 60)
+def time_at(start: Cursor) -> Time | None:
+    """With the part of the day and the zone that follow it."""
+    found = None
+    with suppress(ValueError):
+        found = _in_words(start) or _in_figures(start)
+    if found is None:
+        return None
+    found = found._replace(end=found.end.skip("sharp"))
+    if len(found.clock.meanings) > 1 and (end := found.end.take(f"(?:in the|at) {PART_OF_DAY}")):
+        early, late = found.clock.meanings
+        is_early = end[1] == "morning" or (end[1] == "night" and early.hour < 5)
+        found = Time(Clock((early if is_early else late,)), end, Needs.NOTHING)
+    if zone := zone_at(found.end):
+        clock = found.clock._replace(tzid=zone.tzid or None)
+        needs = found.needs if zone.doubt else Needs.NO_QUALIFIER
+        return Time(clock, zone.end, needs, zone.doubt)
+    return found
 
 
-def _minutes_in(words: str) -> int:
-    words = words.lower()
-    if words.startswith("half"):
-        return 30
-    amounts = [float(each) for each in re.findall(r"[\d.]+", words)] or [number(words.split()[0])]
-    minutes = round(amounts[0] * (60 if re.search(r"[\d\s]h", words) else 1) + sum(amounts[1:]))
-    if not minutes:
-        raise ValueError("This takes no time.")
-    return minutes
+def times(start: Cursor) -> Iterator[Candidate]:
+    due = start.take(DUE)
+    lead = due or start.take(f"{_AT}|from|(between)")
+    first = time_at(lead or start)
+    if first is None:
+        return
+    is_between = bool(lead and not due and lead[1])
+    needs = first.needs
+    if lead:
+        needs = Needs.NOTHING if needs is Needs.NO_QUALIFIER else needs
+        needs = needs if needs is Needs.NOTHING else Needs.PAUSE
+        # "Increase by 2" is no deadline, and "from 3" no start.
+        if first.needs is Needs.DAY_BESIDE and lead[0] == "from":
+            needs = Needs.DAY_BESIDE
+    facts = Facts(at=first.clock, is_due=bool(due) or None)
+    if not is_between and needs is not Needs.SEQUEL:
+        yield Candidate(first.end, facts, needs, first.doubt)
+    if link := first.end.take(f"and|&|{DASH}" if is_between else THROUGH):
+        for ending in _endings(link):
+            both = {needs, ending.needs}
+            if ending.needs in {Needs.NOTHING, Needs.NO_QUALIFIER}:
+                sure = Needs.NOTHING
+            else:
+                is_bare = not lead and both <= {Needs.DAY_BESIDE, Needs.SEQUEL}
+                sure = Needs.DAY_BESIDE if is_bare else Needs.PAUSE
+            if ending.facts.ends_at:
+                yield Candidate(ending.end, facts | ending.facts, sure, first.doubt or ending.doubt)
 
 
-def _length(found: re.Match[str], _: Present) -> Facts:
-    return Facts(minutes=_minutes_in(found["length"]))
+def _endings(start: Cursor) -> Iterator[Candidate]:
+    """A time, a day, or a day and a time."""
+    if last := time_at(start):
+        yield Candidate(last.end, Facts(ends_at=last.clock), last.needs, last.doubt)
+    if day := day_at(start, start.present.today):
+        facts = Facts(until=day.end.since(start))
+        yield Candidate(day.end, facts, Needs.PAUSE, day.doubt)
+        if last := time_at(day.end.skip(f",? ?(?:{_AT})|,")):
+            doubt = day.doubt or last.doubt
+            yield Candidate(last.end, facts | Facts(ends_at=last.clock), Needs.PAUSE, doubt)
 
 
-def _days(found: re.Match[str], _: Present) -> Facts:
-    return Facts(days=number(found["amount"]) * (7 if found["weeks"] else 1))
+def endings(start: Cursor) -> Iterator[Candidate]:
+    if link := start.take(f"(?:(until|'?till?|through|thru)|{THROUGH}|end(?:s|ing)(?: on| at)?)"):
+        for ending in _endings(link):
+            yield ending._replace(needs=Needs.PAUSE if link[1] else Needs.LEAD)
 
 
-def _from_now(found: re.Match[str], present: Present) -> Facts:
-    instant = present.now + timedelta(minutes=_minutes_in(found["length"]))
-    return Facts(instant=instant.replace(microsecond=0), is_due=bool(found["due"]) or None)
-
-
-def _part(found: re.Match[str], _: Present) -> Facts:
-    return Facts(part_of_day=PARTS_OF_DAY[found["part"].lower()])
-
-
-def _part_of_today(found: re.Match[str], present: Present) -> Facts:
-    today = Facts(day=present.today, is_due=bool(found["due"]) or None)
-    return today | _part(found, present)
-
-
-_AT = rf"(?:{DUE} |at |@\s*)"
-
-WORDINGS = [
-    wording(f"{_AT}?(?P<at>{_SURE})", _time),
-    wording(f"{_AT}(?P<at>{_ANY})", _time, Needs.PAUSE),
-    wording(f"(?:from |at )?(?P<at>{_ANY}){THROUGH}(?P<end>{_SURE})", _range),
-    wording(f"(?:from |at )?(?P<at>{_SURE}){THROUGH}(?P<end>{_ANY})", _range, Needs.PAUSE),
-    wording(f"(?:from|at) (?P<at>{_ANY}){THROUGH}(?P<end>{_ANY})", _range, Needs.PAUSE),
-    wording(f"(?P<at>{_ANY}){THROUGH}(?P<end>{_ANY})", _range, Needs.LEAD),
-    wording(f"for (?P<length>{_SPOKEN_LENGTH})", _length),
-    # Three digits and an "m" are more often metres.
-    wording(rf"(?P<length>{_LENGTH}|\d\d?m)", _length, Needs.PAUSE),
-    wording(f"for (?P<amount>{NUMBER}) (?:day|(?P<weeks>week))s?", _days),
-    wording(f"(?:{DUE} )?in (?P<length>{_SPOKEN_LENGTH})", _from_now),
-    wording(f"(?:{DUE} )?(?:this |to(?=night)){PART_OF_DAY}", _part_of_today),
-    wording(f"(?:in the|at) {PART_OF_DAY}", _part, Needs.PAUSE),
-    wording(PART_OF_DAY, _part, Needs.LEAD),
-    wording("all(?: |-)day", lambda *_: Facts(is_all_day=True), Needs.PAUSE),
-]
+def parts_of_days(start: Cursor) -> Iterator[Candidate]:
+    due = start.take(DUE)
+    if end := (due or start).take(f"(?:later )?(?:this {PART_OF_DAY}|(?:to|2)(?:night|nite))"):
+        part = PARTS_OF_DAY[end[1] or "night"]
+        facts = Facts(day=start.present.today, part_of_day=part, is_due=bool(due) or None)
+        yield Candidate(end, facts, Needs.NO_QUALIFIER)
+    if end := start.take(f"(?:in the|at) {PART_OF_DAY}"):
+        yield Candidate(end, Facts(part_of_day=PARTS_OF_DAY[end[1]]), Needs.PAUSE)
+    if end := start.take(f"{PART_OF_DAY}s?|(am|morn|first thing)|(pm|arvo)|eve"):
+        name = end[1] or ("morning" if end[2] else "afternoon" if end[3] else "evening")
+        needs = Needs.DAY_BESIDE if end[2] == "first thing" else Needs.LEAD
+        yield Candidate(end, Facts(part_of_day=PARTS_OF_DAY[name]), needs)
+    if end := start.take("all(?: |-)?day"):
+        yield Candidate(end, Facts(is_all_day=True), Needs.PAUSE)
+    if (zone := zone_at(start)) and not zone.doubt:
+        yield Candidate(zone.end, Facts(tzid=zone.tzid), Needs.LEAD)

@@ -1,0 +1,110 @@
+"""Lengths of time: how long something takes, how soon it is, and how early its alarm."""
+
+import re
+from collections.abc import Iterator
+from datetime import timedelta
+
+from nexus_site.features.phrases.day_clauses import DUE
+from nexus_site.features.phrases.facts import Candidate, Facts, Needs
+from nexus_site.features.phrases.words import AND, NUMBER, SPELLED, Cursor, number
+
+_A_DAY = 24 * 60
+_HOURS = "(?:hours?|hrs?|h)"
+_MINUTES = "(?:minutes?|mins?|m)"
+_AMOUNT = rf"(\d{{1,4}}(?:\.\d\d?)?|{NUMBER})"
+_DAYS = {"d": 1, "n": 1, "w": 7, "f": 14}
+_ALARM = "(?:alerts?|alarms?|reminders?|notifications?|warning)"
+_EARLY = "(?:before(?:hand)?|earlier|early|ahead|prior|in advance)"
+_MOST_ALARMS = 5
+_EARLIEST_ALARM = 366 * _A_DAY
+
+
+def _amount(words: str) -> float:
+    return float(words) if words[0].isdigit() else number(words)
+
+
+def length_at(start: Cursor) -> tuple[int, Cursor] | None:
+    """In minutes, from words that count in hours and minutes."""
+    if end := start.take("(?:a )?half(?: an |-| )hour|1/2 (?:an )?(?:hour|hr)"):
+        return 30, end
+    if end := start.take("(?:a |(three) )?quarters? (?:of an )?hour"):
+        return 45 if end[1] else 15, end
+    half = "(?: and a half| 1/2| ?\u00bd)"
+    if end := start.take(f"({NUMBER})(?:{half} {_HOURS}| {_HOURS}{half})"):
+        return number(end[1]) * 60 + 30, end
+    rest = rf"(?:,? ?(?:and )?(\d\d?|{SPELLED}) ?{_MINUTES}|(?<=h)(\d\d))?"
+    if end := start.take(f"{_AMOUNT}(?:-| ?){_HOURS}{rest}"):
+        minutes = round(_amount(end[1]) * 60) + (
+            number(end[2] or end[3]) if end[2] or end[3] else 0
+        )
+    elif end := start.take(f"{_AMOUNT}(?:-| ?){_MINUTES}"):
+        minutes = round(_amount(end[1]))
+    else:
+        return None
+    return (minutes, end) if minutes else None
+
+
+def lengths(start: Cursor) -> Iterator[Candidate]:
+    lead = start.take(
+        "(?:for|takes?|lasting|lasts|duration:?|effort:?|est(?:imated?)?[.:]?)"
+        "(?: about| around| ~)?|~"
+    )
+    if found := length_at(lead or start):
+        minutes, end = found
+        words = end.since(start).lower()
+        if way := end.take("(before)|after"):
+            before = minutes if way[1] else -minutes
+            yield Candidate(way, Facts(minutes_before=before), Needs.SEQUEL)
+        elif lead:
+            yield Candidate(end, Facts(minutes=minutes))
+        elif end.take("(?=(?:call|meeting|chat|session|sync|walk|run|break|workout|interview)\\b)"):
+            yield Candidate(end, Facts(minutes=minutes), Needs.NO_QUALIFIER)
+        # Three digits and an "m" are more often metres.
+        elif not re.fullmatch(r"\d{3,}m|[\d.]+\.\d+m", words):
+            yield Candidate(end.skip("long"), Facts(minutes=minutes), Needs.PAUSE)
+    if end := start.take(f"for (?:the next )?({NUMBER}) (day|night|week|fortnight|month|year)s?"):
+        count = number(end[1])
+        if end[2] in {"month", "year"}:
+            yield Candidate(end, Facts(until=f"for {count} {end[2]}s"))
+        else:
+            # Three nights touch four days.
+            yield Candidate(end, Facts(days=count * _DAYS[end[2][0]] + (end[2] == "night")))
+
+
+def from_now(start: Cursor) -> Iterator[Candidate]:
+    due = start.take(DUE)
+    lead = (due or start).take(r"(?:in|within)(?: about)?|\+")
+    if found := length_at(lead or due or start):
+        minutes, end = found
+        closed = end.take("from now|'?s? ?time")
+        if (closed or lead) and not end.take(f"{_EARLY}|after"):
+            instant = (start.present.now + timedelta(minutes=minutes)).replace(microsecond=0)
+            yield Candidate(closed or end, Facts(instant=instant, is_due=bool(due) or None))
+
+
+def _lead_time(start: Cursor) -> tuple[int, Cursor] | None:
+    if end := start.take(f"(?:({NUMBER})(?:-| ?)|the )(d|days?|w|wks?|weeks?)"):
+        return number(end[1]) * _DAYS[end[2][0]] * _A_DAY, end
+    if end := start.take("at (?:the )?(?:start|time)(?: of (?:the )?event)?|on time"):
+        return 0, end
+    return length_at(start)
+
+
+def alarms(start: Cursor) -> Iterator[Candidate]:
+    begun = start.skip("(?:and )?(?:with|set|add)(?: an?)?|and")
+    if end := begun.take(f"(?:no|without(?: an?)?) {_ALARM}"):
+        yield Candidate(end, Facts(alarms=frozenset()), Needs.PAUSE)
+    elif lead := begun.take(
+        f"{_ALARM}:?(?: of| at(?= \\d+ ?[mh]))?|(?:remind|alert|notify|ping|warn)(?: me)?"
+    ):
+        minutes: set[int] = set()
+        while len(minutes) < _MOST_ALARMS and (found := _lead_time(lead)):
+            if found[0] > _EARLIEST_ALARM or found[0] in minutes:
+                return
+            minutes.add(found[0])
+            end = found[1].skip(_EARLY)
+            yield Candidate(end, Facts(alarms=frozenset(minutes)), Needs.PAUSE)
+            lead = end.skip(AND)
+    elif (found := _lead_time(begun)) and found[0] <= _EARLIEST_ALARM:
+        if end := found[1].take(f"(?:{_EARLY} )?{_ALARM}"):
+            yield Candidate(end, Facts(alarms=frozenset({found[0]})), Needs.PAUSE)
