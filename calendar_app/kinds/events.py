@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from itertools import islice
 from typing import Any
 
@@ -56,9 +56,13 @@ from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.moments import (
     Moment,
     format_moment,
+    is_day,
     local_date,
+    resolve,
+    wall_clock,
 )
 from nexus_site.lib.recurrence.budget import limited_work
+from nexus_site.lib.zones import zone_named
 from nexus_site.web import formats
 from nexus_site.web.reversing import url_of
 
@@ -160,16 +164,36 @@ def _restored(work: Work, entity: Event) -> Event:
 
 
 def _create_from(work: Work, draft: Draft) -> Event:
+    alarms = {} if draft.alarms is None else {"reminder_minutes": draft.alarms}
     return create_event(
         work,
         title=draft.title,
         description=draft.text,
         start_utc=draft.start,
         end_utc=draft.ending(work.zone),
-        start_tzid=work.preferences.default_tzid,
+        start_tzid=draft.tzid or work.preferences.default_tzid,
+        end_tzid=draft.end_tzid,
         rrule=draft.rule,
+        exdates=_skipped_starts(work, draft),
         tags=draft.tags,
+        location=draft.place,
+        calendar_id=draft.destination.id if draft.destination else None,
+        **alarms,
     )
+
+
+def _skipped_starts(viewer: Viewer, draft: Draft) -> list[Moment]:
+    """In the form of the start, as phones expect of an EXDATE."""
+    if draft.start is None or is_day(draft.start):
+        return list(draft.skipped_days)
+    zone = zone_named(draft.tzid) if draft.tzid else viewer.zone
+    at = wall_clock(draft.start, zone).time()
+    return [resolve(datetime.combine(day, at), zone) for day in draft.skipped_days]
+
+
+def _destinations(viewer: Viewer) -> list[Destination]:
+    writable = (each for each in calendars.short_list(viewer) if each.takes_events)
+    return [Destination(each.name, each.color, each.id, "/") for each in writable]
 
 
 def _default_destination(viewer: Viewer) -> Destination | None:
@@ -255,5 +279,5 @@ event_kind: Kind[Event] = Kind(
     space_lender=SpaceLender(
         Event.TYPE, lambda event: event.master_id if event.is_attached else None
     ),
-    plain_english=PlainEnglish(_create_from, _default_destination),
+    plain_english=PlainEnglish(_create_from, _default_destination, _destinations),
 )

@@ -59,6 +59,8 @@ class Destination(NamedTuple):
     name: str
     color: Color
     id: str = ""
+    # What comes before its name in a phrase.
+    mark: str = "+"
 
 
 def fixed(moment: Moment | None, zone: tzinfo) -> Moment | None:

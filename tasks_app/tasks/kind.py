@@ -150,6 +150,7 @@ def _create_from(work: Work, draft: Draft) -> Task:
         rrule=draft.rule,
         repeats_from_completion=draft.repeats_from_completion,
         priority=draft.priority or Priority.NORMAL,
+        is_someday=draft.is_someday,
         labels=draft.tags,
         links=draft.links,
         origin=draft.origin,

@@ -5,10 +5,18 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from nexus_site.features.phrases import TYPE_NAMES, Present, read_due, read_phrase
+from nexus_site.features.phrases import (
+    TYPE_NAMES,
+    Present,
+    read_day_and_time,
+    read_due,
+    read_phrase,
+)
+from nexus_site.features.phrases.words import Cursor
 from nexus_site.lib.errors import TooLarge
 from nexus_site.lib.moments import resolve, wall_clock
 from nexus_site.lib.recurrence import Rule
+from nexus_site.lib.spellings import DateOrder
 
 BERLIN = ZoneInfo("Europe/Berlin")
 PRESENT = Present(datetime(2026, 5, 13, 9, 40, tzinfo=UTC), BERLIN)
@@ -119,3 +127,49 @@ def test_no_text_raises_and_no_word_is_lost():
 
 def letters(text):
     return [character for character in text if not character.isspace() and character not in ",.;"]
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "at"),
+    [
+        ("tom", "2026-05-14", None),
+        ("Fr", "2026-05-15", None),
+        ("fri 3pm", "2026-05-15", "15:00"),
+        ("Fri 15 May 2026", "2026-05-15", None),
+        ("15:30", None, "15:30"),
+        ("1530", None, "15:30"),
+        ("3.6", "2026-06-03", None),
+        ("3/6 9am", "2026-06-03", "09:00"),
+        ("20", "2026-05-20", None),
+        ("+3d", "2026-05-16", None),
+        ("yesterday", "2026-05-12", None),
+        ("last mon", "2026-05-11", None),
+        ("fri 3pm UTC", "2026-05-15", "17:00"),
+    ],
+)
+def test_a_field_reads_a_day_or_a_time_alone(text, day, at):
+    found = read_day_and_time(text, PRESENT._replace(date_order=DateOrder.DMY))
+    assert (found.day and str(found.day), found.at and f"{found.at:%H:%M}") == (day, at)
+
+
+@pytest.mark.parametrize("text", ["", "lunch", "31 feb", "every day", "Mon 15 May", "25:00"])
+def test_a_field_refuses_what_is_no_one_day(text):
+    assert read_day_and_time(text, PRESENT) is None
+
+
+def test_a_backslash_keeps_words_in_the_title():
+    draft = read_phrase(r"Watch \next Friday \at Home tomorrow 3pm", PRESENT).draft
+    assert (draft.title, summary(draft)) == ("Watch next Friday at Home", "start=05-14T15:00")
+    assert read_phrase(r"Open \\server", PRESENT).draft.title == r"Open \\server"
+
+
+@pytest.mark.parametrize(
+    "words", ["mon ", "2 days before ", "every 1st and ", "alert 1h ", "9 to "]
+)
+def test_the_work_grows_in_line_with_the_text(words, monkeypatch):
+    take, steps = Cursor.take, []
+    monkeypatch.setattr(Cursor, "take", lambda *given: steps.append(1) or take(*given))
+    read_phrase((words * 200)[:250], PRESENT)
+    half = len(steps)
+    read_phrase((words * 200)[:500], PRESENT)
+    assert len(steps) - half < 2.3 * half

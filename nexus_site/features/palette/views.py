@@ -13,6 +13,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.palette.commands import commands_for
 from nexus_site.features.phrases import TYPE_NAMES
 from nexus_site.features.quick_add import QuickAddPreview, preview
+from nexus_site.features.quick_add.edits import choices_for, completions
 from nexus_site.reads.search import MAX_QUERY_LENGTH, Hit, Results, SearchQuery, recent, search
 from nexus_site.reads.search.excerpts import marked
 from nexus_site.web.request import UserRequest
@@ -22,7 +23,9 @@ _SIMILAR_HITS = 6
 # Shorter words are mostly "to", "the" and "for", which make no two titles alike.
 _TELLING_LENGTH = 4
 _NO_CHOICES: dict[str, Any] = {
+    "chip": "",
     "commands": (),
+    "edits": (),
     "groups": (),
     "notice": "",
     "offers_all": False,
@@ -34,7 +37,7 @@ _NO_CHOICES: dict[str, Any] = {
 
 @require_safe
 def show_palette(request: UserRequest) -> HttpResponse:
-    """Answer `q`. `type` is what Tab has chosen to create."""
+    """Answer `q`. `type` is what Tab has chosen to create, and `chip` the one that is open."""
     text = request.GET.get("q", "")
     if not request.htmx:
         return redirect(f"{reverse('search')}?{urlencode({'q': text})}")
@@ -50,7 +53,23 @@ def _choices(request: UserRequest, text: str) -> dict[str, Any]:
     if text.lstrip().startswith(">"):
         commands = commands_for(request, text.lstrip()[1:])
         return {"commands": commands, "notice": "" if commands else "No command has that name."}
-    return _searching(request, text, request.GET.get("type") or None)
+    viewer, type_name = request.viewer, request.GET.get("type") or None
+    chip = request.GET.get("chip", "")
+    if chip and (draft := preview(viewer, text, type_name)):
+        edits = choices_for(viewer, text, draft.reading, chip)
+        return _creating(text, draft) | {"chip": chip, "edits": edits}
+    found = _searching(request, text, type_name)
+    caret = len(text) - len(request.GET.get("after", ""))
+    return found | {"edits": completions(viewer, text, caret, type_name)}
+
+
+def _creating(text: str, draft: QuickAddPreview) -> dict[str, Any]:
+    return {
+        "preview": draft,
+        "creates_first": True,
+        "next_type": _type_after(draft.type_name),
+        "understood": marked(text, draft.spans),
+    }
 
 
 def _searching(request: UserRequest, text: str, type_name: str | None) -> dict[str, Any]:

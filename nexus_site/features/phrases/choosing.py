@@ -10,7 +10,7 @@ from nexus_site.lib.moments import DAY
 
 _WHEN = {
     *("day", "is_weekday", "start_day", "is_due", "is_end_of_day", "at", "tzid", "part_of_day"),
-    *("instant", "minutes_before", "timed_rule", "rule"),
+    *("instant", "minutes_before", "timed_rule", "period_days", "rule"),
 }
 _OF_A_SERIES = {"count", "except_weekdays", "except_months", "except_days"}
 _SCHEDULE = {*_WHEN, *_OF_A_SERIES, "until", "days"} - {"except_days"}
@@ -71,7 +71,7 @@ def likely_type(clauses: list[Clause], title: str) -> str:
     is_dated = said & {"day", "start_day", "rule", "until"} or any(
         each.stays_in_title and each.facts.day and vocabulary.meal_time(title) for each in clauses
     )
-    is_event = vocabulary.is_occasion(title) or facts.alarms or facts.last_day
+    is_event = vocabulary.is_occasion(title) or facts.alarms
     return "EVENT" if is_dated and is_event and not vocabulary.is_action(title) else "TASK"
 
 

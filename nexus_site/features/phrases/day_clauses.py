@@ -45,7 +45,12 @@ def single_days(start: Cursor) -> Iterator[Candidate]:
                 # "Presents for Christmas" says what they are for.
                 needs = Needs.EVENT if lead[0] == "for" else Needs.PAUSE
             is_due = lead is due or found.is_deadline
-            facts = Facts(day=found.day, is_weekday=found.is_weekday, is_due=is_due or None)
+            facts = Facts(
+                day=found.day,
+                is_weekday=found.is_weekday,
+                is_due=is_due or None,
+                period_days=found.period_days,
+            )
             yield Candidate(found.end, facts, needs, found.doubt)
 
 
@@ -59,8 +64,9 @@ def day_ranges(start: Cursor) -> Iterator[Candidate]:
     link = first.end.take(through) if first else None
     if first and link and (last := day_at(link, first.day + DAY * first.is_weekday)):
         yield _range(first, last)
-    elif first and (end := first.end.take("and|&")) and (last := day_at(end, first.day)):
-        if last.day == first.day + DAY:
+    elif first and (end := first.end.take("and|&")):
+        last = day_at(end, first.day)
+        if last and last.day == first.day + DAY:
             yield _range(first, last)
 
 

@@ -58,6 +58,7 @@ class Day(NamedTuple):
     is_weekday: bool = False
     is_deadline: bool = False
     has_just_passed: bool = False
+    period_days: int | None = None
     doubt: str = ""
 
 
@@ -218,9 +219,8 @@ def _weekday(start: Cursor, since: date) -> Day | None:
     return None
 
 
-def _near_day(start: Cursor, since: date) -> Day | None:
-    present = start.present
-    today = present.today
+def _near_day(start: Cursor, _: date) -> Day | None:
+    today = start.present.today
     if end := start.take("(?:later )?today|2day|tdy"):
         return Day(today, end)
     if end := start.take("tomm?orr?ow|tmrw?|tmw|tomoz|2morrow|2moro"):
@@ -230,20 +230,27 @@ def _near_day(start: Cursor, since: date) -> Day | None:
         return Day(today if end[1] else today + DAY, end, Needs.PAUSE)
     if end := start.take("yesterday"):
         return Day(today - DAY, end, Needs.PAUSE)
-    if end := start.take(f"(?:(?:over|at) )?(?:this|the|({_NEXT})) (?:weekend|wknd)"):
-        saturday = coming(today - DAY, SATURDAY) + 7 * DAY * bool(end[1])
-        return Day(max(since, saturday), end)
-    if end := start.take("(?:the )?week after next"):
-        return Day(_week(present, 2), end)
-    if end := start.take(f"{_NEXT} (?:week|wk)"):
-        return Day(_week(present, 1), end)
     if end := start.take(f"{_NEXT} {WORKING_DAY}"):
         return Day(working_days_after(today, 1), end)
+    return None
+
+
+def _near_period(start: Cursor, since: date) -> Day | None:
+    present = start.present
+    today = present.today
+    if end := start.take(f"(?:(?:over|at) )?(?:this|the|({_NEXT})) (?:weekend|wknd)"):
+        saturday = coming(today - DAY, SATURDAY) + 7 * DAY * bool(end[1])
+        return Day(max(since, saturday), end, period_days=2 if since <= saturday else None)
+    if end := start.take("(?:the )?week after next"):
+        return Day(_week(present, 2), end, period_days=7)
+    if end := start.take(f"{_NEXT} (?:week|wk)"):
+        return Day(_week(present, 1), end, period_days=7)
     if end := start.take(f"{_NEXT} (?:month|quarter|year)"):
-        return _in_period(start, since, lambda first, _: first)
+        found = _in_period(start, since, lambda first, _: first)
+        return found and found._replace(period_days=30)
     if end := start.take("this (?:week|month)"):
         found = _in_period(start, since, lambda _, last: last)
-        return found and found._replace(needs=Needs.PAUSE)
+        return found and found._replace(needs=Needs.PAUSE, period_days=7)
     return None
 
 
@@ -356,6 +363,7 @@ _PLAIN_FORMS = (
     _with_weekday,
     _weekday,
     _near_day,
+    _near_period,
     _part_of_period,
     holiday_at,
     _from_today,

@@ -39,13 +39,15 @@ _SIGNS = {
     rf"|20\d\d|new year|holidays|term)(?: 20\d\d)?{_STOP}"
     rf"|(?:some ?time|at some point|soon|later|asap|tb[cd]|early|late|or so|dawn|dusk|sunset"
     rf"|sunrise|(?:mother|father)'?s day){_STOP}|sometime": _VAGUE,
-    rf"(?:twice|thrice|{_SOME} ?(?:times|x)) (?:(?:an?|per|each|every) {_UNIT}|daily|weekly|monthly)"
+    rf"(?:twice|thrice|{_SOME} ?(?:times|x)) (?:(?:an?|per|each|every) {_UNIT}|daily"
+    r"|weekly|monthly)"
     rf"|(?:every|each) (?:other |{_SOME} )?(?:{_UNIT}|{WEEKDAY}|{MONTH}|{_SEASON}|\d\w*|so often)"
     rf"|(?<=\x01\s)(?:except|excluding|but not|apart from|skip(?:ping)?)(?:{_REST})?"
     r"|(?:except|excluding|twice|most)(?= ?\x01)|(?:after|from) completion": _REPEAT,
     rf"{MONTH} \d\d?{SUFFIX}?|\d\d?{SUFFIX}? (?:of )?{MONTH}|\d{{1,4}}[/-]\d\d?[/-]\d{{2,4}}"
     rf"|\d\d?\.\d\d?\.\d{{4}}|(?!24/7)\d\d?/\d\d?{_STOP}|(?:on|by|due|the) \d\d?{SUFFIX}{_STOP}"
-    rf"|(?:on|by|due) \d\d?[./-]\d\d?|(?:last|next|this) (?:{WEEKDAY}|week(?:end)?|month|year){_STOP}"
+    rf"|(?:on|by|due) \d\d?[./-]\d\d?"
+    rf"|(?:last|next|this) (?:{WEEKDAY}|week(?:end)?|month|year){_STOP}"
     rf"|(?:{FULL_WEEKDAY}s?|tomorrow|today|tonight|{WEEKDAY}){_STOP}|due{_STOP}"
     rf"|(?:end|start|middle) of (?:the )?(?:{_UNIT}|term|sprint|semester|{_SEASON}){_STOP}": _DATE,
     rf"\d+(?:[:.]\d+)? ?[ap]\.?m|\d\d:\d\d|(?:at|until|till) \d{{1,4}}(?:[:.]\d+)?{_STOP}"
@@ -67,9 +69,11 @@ _GOVERNED = re.compile(
 )
 _ZONE = re.compile(r"\s*\(?((?-i:[A-Z]{1,4}T)|(?:UTC|GMT)\S+|(?:\w+\s){1,2}time)\b(?!')", FLAGS)
 _HEDGE = re.compile(
-    r"\b(?:or|not|after|early|late|maybe|probably)\s+(?=\x01)|(?<=\x01)\s+or\b", FLAGS
+    r"\b(?:or|not|after|early|late|maybe|probably|move\s.{1,60}\sto)\s+(?=\x01)|(?<=\x01)\s+or\b",
+    FLAGS,
 )
 _CALENDAR = re.compile(r"(?<!\S)/[^\W\d][\w-]*(?!\S)")
+_REAL_WORDS = {"night", "sundae", "sundry", "sunray", "frida", "member", "remember", "ember"}
 _OFTEN_MISSPELLED = (
     *("tomorrow", "tonight", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"),
     *("sunday", "january", "february", "september", "october", "november", "december"),
@@ -88,10 +92,10 @@ def doubts_about(rest: str, clauses: list[Clause], type_name: str) -> Iterator[s
                 yield sentence.format(found[0].strip())
             rest = rest[: found.start()] + "\0" * len(found[0]) + rest[found.end() :]
     if hedge := _HEDGE.search(rest):
-        yield f"“{hedge[0].strip()}” was left out of the day and time."
+        yield f"“{hedge[0].split()[-1]}” was left out of the day and time."
     if type_name == "EVENT" and (calendar := _CALENDAR.search(rest)):
         yield f"No calendar is called “{calendar[0][1:]}”."
     for word in re.findall(r"\b[a-z]{5,10}\b", rest, FLAGS):
         close = get_close_matches(word.lower(), _OFTEN_MISSPELLED, 1, 0.82)
-        if close and close[0] not in word.lower() and word.lower() not in {"sundae", "sundry"}:
+        if close and close[0] not in word.lower() and word.lower() not in _REAL_WORDS:
             yield f"“{word}” may be “{close[0].capitalize()}”, but was not read as a day."

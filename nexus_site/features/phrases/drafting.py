@@ -27,8 +27,12 @@ def _event(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]
     is_one_day = not facts.said.keys() & {"last_day", "days", "is_all_day", "part_of_day", "at"}
     if is_one_day and (facts.day or facts.rule):
         facts = replace(facts, part_of_day=vocabulary.meal_time(draft.title))
+    if is_one_day and facts.period_days == 2 and not facts.part_of_day:
+        facts = replace(facts, days=2, period_days=None)
     timing = Timing(facts, f"{draft.title} {facts.place or ''}", present)
     start = timing.start(needs_time=bool(facts.minutes))
+    if facts.period_days and facts.day and not (facts.rule or facts.days):
+        timing.doubts.append(f"No day was named, so this is on {spoken(facts.day)}.")
     if start is None:
         start, timing.is_assumed = next_hour(present), True
     if isinstance(start, datetime):

@@ -27,6 +27,8 @@ class Facts:
     day: date | None = None
     # The day was named as a weekday, so it can move on a week if its time has passed.
     is_weekday: bool | None = None
+    # The day only stands for a weekend, a week or a month, of this many days.
+    period_days: int | None = None
     start_day: date | None = None
     last_day: date | None = None
     # Still in words, since "until Friday" counts from the start.

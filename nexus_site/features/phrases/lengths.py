@@ -51,7 +51,7 @@ def lengths(start: Cursor) -> Iterator[Candidate]:
     )
     if found := length_at(lead or start):
         minutes, end = found
-        words = end.since(start).lower()
+        words = end.since(start)
         if way := end.take("(before)|after"):
             before = minutes if way[1] else -minutes
             yield Candidate(way, Facts(minutes_before=before), Needs.SEQUEL)
@@ -59,8 +59,8 @@ def lengths(start: Cursor) -> Iterator[Candidate]:
             yield Candidate(end, Facts(minutes=minutes))
         elif end.take("(?=(?:call|meeting|chat|session|sync|walk|run|break|workout|interview)\\b)"):
             yield Candidate(end, Facts(minutes=minutes), Needs.NO_QUALIFIER)
-        # Three digits and an "m" are more often metres.
-        elif not re.fullmatch(r"\d{3,}m|[\d.]+\.\d+m", words):
+        # Three digits and an "m" are more often metres, and "60 Minutes" is a name.
+        elif not re.fullmatch(r"\d{3,}m|[\d.]+\.\d+m|\w+ (?:Hours?|Minutes)", words):
             yield Candidate(end.skip("long"), Facts(minutes=minutes), Needs.PAUSE)
     if end := start.take(f"for (?:the next )?({NUMBER}) (day|night|week|fortnight|month|year)s?"):
         count = number(end[1])
@@ -106,5 +106,6 @@ def alarms(start: Cursor) -> Iterator[Candidate]:
             yield Candidate(end, Facts(alarms=frozenset(minutes)), Needs.PAUSE)
             lead = end.skip(AND)
     elif (found := _lead_time(begun)) and found[0] <= _EARLIEST_ALARM:
-        if end := found[1].take(f"(?:{_EARLY} )?{_ALARM}"):
+        end = found[1].take(f"(?:{_EARLY} )?{_ALARM}")
+        if end:
             yield Candidate(end, Facts(alarms=frozenset({found[0]})), Needs.PAUSE)

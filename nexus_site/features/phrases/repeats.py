@@ -115,7 +115,8 @@ def _monthly_at(start: Cursor) -> tuple[Rule, Cursor] | None:
         if 0 not in nths and max(nths) <= 5:
             return replace(monthly, weekdays=frozenset(Weekday(day, nth) for nth in nths)), end
     elif end := start.take(f"({_NTH}) {WORKING_DAY}"):
-        if 0 < abs(nth := number(end[1])) <= 20:
+        nth = number(end[1])
+        if 0 < abs(nth) <= 20:
             weekdays = weekly_on(WORKING_DAYS).weekdays
             return replace(monthly, weekdays=weekdays, positions=frozenset({nth})), end
     elif end := start.take("end(?= of (?:the|each|every) month)|month(?:-| )end"):
@@ -144,8 +145,9 @@ def _narrowed(rule: Rule, end: Cursor) -> Iterator[tuple[Rule, Cursor]]:
         for days, after in _weekdays_at(on):
             if rule.frequency is Frequency.WEEKLY or len(days) > 1:
                 yield replace(weekly_on(days), interval=rule.interval), after
-    elif rule.frequency is Frequency.MONTHLY and (found := _monthly_at(on)):
-        if not found[1].take(f"(?:of )?{MONTH}"):
+    elif rule.frequency is Frequency.MONTHLY:
+        found = _monthly_at(on)
+        if found and not found[1].take(f"(?:of )?{MONTH}"):
             yield replace(found[0], interval=rule.interval), found[1]
 
 
@@ -166,12 +168,12 @@ def _after_every(start: Cursor) -> Iterator[tuple[Facts, Cursor]]:
             months = frozenset({month_number(end[1])})
             yield Facts(rule=replace(monthly[0], frequency=Frequency.YEARLY, months=months)), end
     if start.take(f"(?:{ORDINAL}|\\d\\d?) (?:of )?{MONTH}|{MONTH} ?\\d\\d?\\w*|\\d\\d?/\\d\\d?"):
-        if found := day_at(start, start.present.today):
+        found = day_at(start, start.present.today)
+        if found:
             yield Facts(rule=_UNITS["year"], day=found.day), found.end
 
 
-def _without_every(start: Cursor) -> Iterator[Candidate]:
-    begun = start.skip("on|at|repeat(?:s|ing)?")
+def _adverbs(begun: Cursor) -> Iterator[Candidate]:
     if adverb := begun.take(f"({any_of(_ADVERBS)})|once (?:an?|per|every) {_UNIT}"):
         doubt = "“Bimonthly” was taken for every two months." if "bimo" in adverb[0] else ""
         part = PARTS_OF_DAY["night"] if adverb[1] == "nightly" else None
@@ -179,6 +181,9 @@ def _without_every(start: Cursor) -> Iterator[Candidate]:
         yield Candidate(adverb, Facts(rule=said), Needs.EVENT, doubt)
         for rule, end in _narrowed(said, adverb):
             yield Candidate(end, Facts(rule=rule, part_of_day=part), Needs.PAUSE, doubt)
+
+
+def _listed_weekdays(begun: Cursor) -> Iterator[Candidate]:
     other = begun.take("alternate|alternating")
     for days, end in _weekdays_at(other or begun):
         words = end.since(begun).lower()
@@ -196,6 +201,9 @@ def _without_every(start: Cursor) -> Iterator[Candidate]:
         elif len(days) > 1 and not re.fullmatch(rf"\w+\.? ?{THROUGH} ?\w{{3,}}|.*week\w+", words):
             needs = Needs.DAY_BESIDE if re.fullmatch(r"\w\w|wtf", words) else Needs.PAUSE
             yield Candidate(end, Facts(rule=rule), needs)
+
+
+def _of_every_month(begun: Cursor) -> Iterator[Candidate]:
     if monthly := _monthly_at(begun):
         every = monthly[1].take("(?:of |in )?(?:each|every)")
         period = _period_at(every) if every else None
@@ -203,9 +211,13 @@ def _without_every(start: Cursor) -> Iterator[Candidate]:
             period = _UNITS["month"], end
         if period and period[0].frequency is Frequency.MONTHLY:
             yield Candidate(period[1], Facts(rule=replace(monthly[0], interval=period[0].interval)))
-        elif len(monthly[0].weekdays | monthly[0].month_days) == 2:
-            if end := monthly[1].take("of the month"):
-                yield Candidate(end, Facts(rule=monthly[0]))
+        elif (end := monthly[1].take("of the month")) and _is_routine(monthly[0]):
+            yield Candidate(end, Facts(rule=monthly[0]))
+
+
+def _is_routine(rule: Rule) -> bool:
+    """Before "of the month", "the first Monday" is a series, and "the 5th" is one day."""
+    return len(rule.month_days) > 1 or bool(rule.weekdays and not rule.positions)
 
 
 def repeats(start: Cursor) -> Iterator[Candidate]:
@@ -213,7 +225,9 @@ def repeats(start: Cursor) -> Iterator[Candidate]:
         marked = Facts(from_completion=bool(every[1] or every[2]) or None)
         marked |= Facts(is_due=every.since(start).lower().startswith("due") or None)
         yield from (Candidate(end, facts | marked) for facts, end in _after_every(every))
-    yield from _without_every(start)
+    begun = start.skip("on|at|repeat(?:s|ing)?")
+    for read in (_adverbs, _listed_weekdays, _of_every_month):
+        yield from read(begun)
     if end := start.take(f"{_DONE}|when done"):
         yield Candidate(end, Facts(from_completion=True), Needs.LEAD)
     period = _period_at(start.skip("repeat(?:s|ing)?|again"))
@@ -223,7 +237,8 @@ def repeats(start: Cursor) -> Iterator[Candidate]:
         f"(?:for )?({NUMBER}) (?:times|sessions|occurrences|lessons|classes)|x(\\d\\d?)|(\\d\\d?)x"
     )
     if (end := start.take(counted)) and not end.take("an?|per"):
-        if (count := number(end[1] or end[2] or end[3])) > 1:
+        count = number(end[1] or end[2] or end[3])
+        if count > 1:
             yield Candidate(end, Facts(count=count))
 
 

@@ -11,8 +11,8 @@ from nexus_site.features.phrases.words import DASH, FLAGS, Cursor, Present
 _READERS = (
     marks.marks,
     day_clauses.day_ranges,
-    day_clauses.single_days,
     repeats.repeats,
+    day_clauses.single_days,
     repeats.exceptions,
     lengths.alarms,
     lengths.from_now,
@@ -40,7 +40,7 @@ _LABEL = re.compile(
 )
 # A person called Tom, in a hurry.
 _ADDRESSED = re.compile(
-    r"\b(?:call|ring|text|e-?mail|ask|tell|meet|see|with|to|and|pay)\s+$", FLAGS
+    r"\b(?:call|ring|text|e-?mail|ask|tell|meet|see|with|w/?|to|and|pay)\s+$", FLAGS
 )
 _PAUSE = re.compile(
     rf"[,.;:!?)]|\s*$|\s+(?:(?:with|w/|to|at|in|on|for|about|re|that|via|or|and|if|when|unless"
@@ -49,6 +49,9 @@ _PAUSE = re.compile(
 )
 _GAP = re.compile(rf"(?:[\s,;()]|{DASH}\s)*")
 _NAME = re.compile(r"\s+(?:(?:Night|Morning)\s+)?(?:Live|Lights|Fever|Times|Football|Club|Show)\b")
+_CHANGE = re.compile(
+    r"\s*(?:(?:in|de)crease|reduce|raise|lower|cut|multiply|divide|extend)\b", FLAGS
+)
 _LOOK_BACK = 16
 _DAYS = {"day", "rule", "start_day", "except_weekdays", "is_end_of_day"}
 _WHEN = {*_DAYS, "at", "until", "part_of_day", "days", "count"}
@@ -92,8 +95,8 @@ class _Scanner:
         self.said |= clause.facts.said.keys()
 
     def _read(self, start: Cursor) -> list[Candidate]:
-        readers = (marks.openings, *_READERS) if start.at == self.first else _READERS
-        every = (candidate for read in readers for candidate in read(start))
+        every = list(marks.openings(start)) if start.at == self.first else []
+        every = every or [candidate for read in _READERS for candidate in read(start)]
         whole = [each for each in every if _WORD_END.match(self.text, each.end.at)]
         return sorted(whole, key=lambda each: (-each.end.at, each.needs is Needs.EVENT))
 
@@ -124,18 +127,23 @@ class _Scanner:
                 return False
             return is_led and (self._pauses_after(candidate) or self._opens_the_text())
         if needs is Needs.DAY_BESIDE:
-            if facts.rule:
-                return self._is_followed(end, {"at"})
-            if "at" in self.said or self._is_followed(end, {"at"}, is_sure=True):
-                return False
-            if self._is_led(start, {*_DAYS, "part_of_day"}):
-                return self._pauses_after(candidate)
-            # "Buy 2 tomorrow" is a number of things, and "2-4 tomorrow" is a time.
-            return not words.isalnum() and self._is_followed(end, _DAYS)
+            return self._has_day_beside(start, candidate)
         # "Sat with Gran" is a sentence, and only "Sat" alone is a day.
         if start == self.first and words.isalpha() and self.text[end:].strip():
             return self._is_followed(end, _WHEN) or self.text[end] in ",:"
         return self._pauses_after(candidate) or (is_led and self._opens_the_text())
+
+    def _has_day_beside(self, start: int, candidate: Candidate) -> bool:
+        facts, end = candidate.facts, candidate.end.at
+        words = self.text[start:end]
+        if facts.rule:
+            return self._is_followed(end, {"at"})
+        if "at" in self.said or self._is_followed(end, {"at"}, is_sure=True):
+            return False
+        if self._is_led(start, {*_DAYS, "part_of_day"}):
+            return self._pauses_after(candidate)
+        # "Buy 2 tomorrow" is a number of things, and "2-4 tomorrow" is a time.
+        return not words.isalnum() and self._is_followed(end, _DAYS)
 
     def _opens_the_text(self) -> bool:
         """In "Friday night drinks" the title comes last."""
@@ -143,6 +151,8 @@ class _Scanner:
 
     def _is_qualified(self, start: int, words: str) -> bool:
         before = self.text[max(0, start - _LOOK_BACK) : start]
+        if re.fullmatch(r"by \d+", words) and _CHANGE.match(self.text):
+            return True
         if words[0].isdigit() and _LABEL.search(before):
             return True
         return bool(QUALIFIER.search(before) or (words == "tom" and _ADDRESSED.search(before)))

@@ -203,7 +203,11 @@ class Timing:
 
 def _with_series_bounds(facts: Facts) -> Facts:
     """A range of days that is too long to repeat says when the series starts and stops."""
-    if facts.timed_rule and (facts.at or facts.rule) and not facts.is_due:
+    if (
+        facts.timed_rule
+        and not facts.is_due
+        and (facts.at if not facts.rule else facts.rule == Rule(Frequency.WEEKLY))
+    ):
         return replace(facts, rule=facts.timed_rule, day=None, last_day=None)
     rule, first, last = facts.rule, facts.day, facts.last_day
     if not (rule and first and last) or facts.until or facts.count:

@@ -15,7 +15,7 @@ from nexus_site.features.phrases.zones import zone_at
 NOON = 12
 _HALF = r"([ap])\.?m\.?"
 _HOUR = rf"(\d\d?|{SPELLED}|noon|midnight)"
-_AT = "(?:(?:start(?:s|ing) )?at|@)(?: about| around)?|around|~"
+_AT = "(?:(?:start(?:s|ing) )?at|@)(?: about| around)?|around"
 # Up to this many, "6h30" is a length.
 _LONGEST_EFFORT_HOURS = 6
 

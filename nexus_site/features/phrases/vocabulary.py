@@ -25,11 +25,13 @@ _VERB = _words(
     " reschedule move confirm check(?!_(?:up|in)) get find make write draft read review(?!_with)"
     " update fix clean wash pack bring pick_up collect choose decide research look sort set_up"
     " reserve invite thank wrap bake cook do start follow_up sign remind think create add share"
-    " edit study revise practi[sc]e learn grab(?!_(?:lunch|coffee|dinner|drink)) print notes agenda",
+    " edit study revise practi[sc]e learn grab(?!_(?:lunch|coffee|dinner|drink)) notes"
+    " agenda",
     _FIRST,
 )
 _OCCASION = _words(
-    "meeting mtg meet meetup appointment appt lunch dinner breakfast brunch supper coffee_with drinks"
+    "meeting mtg meet meetup appointment appt lunch dinner breakfast brunch supper drinks"
+    " coffee_with"
     " party birthday bday b-day anniversary wedding funeral conference summit workshop seminar"
     " webinar interview concert gig festival holiday vacation trip flight offsite retreat"
     " dentist doctor checkup check-up haircut physio vet exam game match tournament recital"

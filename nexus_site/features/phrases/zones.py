@@ -63,7 +63,7 @@ _OTHER_PLACES = {
     "Europe/Warsaw": "poland",
     "Africa/Johannesburg": "south africa,cape town",
     "Asia/Jerusalem": "israel",
-    "Asia/Kolkata": "india,indian,delhi,new delhi,mumbai,bangalore,bengaluru,pune,chennai,hyderabad",
+    "Asia/Kolkata": "india,indian,delhi,new delhi,mumbai,bangalore,bengaluru,pune,chennai",
     "Asia/Shanghai": "china,beijing,shenzhen",
     "Asia/Tokyo": "japan,osaka",
     "Asia/Seoul": "korea",

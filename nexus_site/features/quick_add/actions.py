@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from nexus_site.core.drafts import Destination
 from nexus_site.core.entity import Entity
-from nexus_site.core.kinds import all_kinds, kind_named
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.phrases import TYPE_NAMES, Present, Reading, read_phrase
+from nexus_site.features.phrases import TYPE_NAMES, Part, Present, Reading, Topic, read_phrase
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.reads.destinations import destinations_of
 from nexus_site.reads.spaces import space_mentioned
 
 
@@ -22,41 +23,38 @@ class Named(NamedTuple):
     destination: Destination
     span: tuple[int, int]
 
-    def blanked_in(self, text: str) -> str:
-        """The rest of the text stays where it was."""
-        start, end = self.span
-        return text[:start] + " " * (end - start) + text[end:]
-
 
 def understand(viewer: Viewer, text: str, type_name: str | None, now: datetime) -> Reading:
     type_name = type_name.upper() if type_name else None
     if type_name not in (None, *TYPE_NAMES):
         raise InvalidInput("Choose an event, a task, a reminder or a note.")
-    named = destination_mentioned(viewer, text, type_name)
-    if named is None:
-        return _read(viewer, text, type_name, now)
-    reading = _read(viewer, named.blanked_in(text), named.type_name, now)
-    # A task in a project counts in that project's space.
-    draft = replace(reading.draft, destination=named.destination, space_id=None)
-    spans = tuple(sorted((*reading.spans, named.span)))
-    return replace(reading, draft=draft, spans=spans, is_confident=True)
-
-
-def _read(viewer: Viewer, text: str, type_name: str | None, now: datetime) -> Reading:
-    present = Present(now, viewer.zone, viewer.preferences.first_weekday)
-    naming = space_mentioned(viewer, text)
-    reading = read_phrase(naming.blanked_in(text) if naming else text, present, type_name)
+    parts = []
+    if named := _destination_mentioned(viewer, text, type_name):
+        parts.append(Part(*named.span, Topic.DESTINATION))
+        text, type_name = _blanked(text, named.span), named.type_name
+    if naming := space_mentioned(viewer, text):
+        parts.append(Part(*naming.span, Topic.SPACE))
+        text = _blanked(text, naming.span)
+    reading = read_phrase(text, Present.of(viewer, now), type_name)
     if not reading.draft.title:
         raise InvalidInput("Type what you want to add.")
-    if naming:
-        spans = tuple(sorted((*reading.spans, naming.span)))
-        return replace(
-            reading,
-            draft=replace(reading.draft, space_id=naming.space.id),
-            spans=spans,
-            is_confident=True,
-        )
-    return reading
+    # A task in a project counts in that project's space.
+    is_lent = named and kind_named(named.type_name).space_lender
+    draft = replace(
+        reading.draft,
+        destination=named.destination if named else None,
+        space_id=naming.space.id if naming and not is_lent else None,
+    )
+    every = tuple(sorted((*reading.parts, *parts), key=lambda part: part.start))
+    return replace(
+        reading, draft=draft, parts=every, is_confident=reading.is_confident or bool(parts)
+    )
+
+
+def _blanked(text: str, span: tuple[int, int]) -> str:
+    """The rest of the text stays where it was."""
+    start, end = span
+    return text[:start] + " " * (end - start) + text[end:]
 
 
 @use_case
@@ -70,12 +68,11 @@ def create_item(work: Work, reading: Reading, space_id: str | None = None) -> En
     return entity
 
 
-def destination_mentioned(viewer: Viewer, text: str, type_name: str | None) -> Named | None:
+def _destination_mentioned(viewer: Viewer, text: str, type_name: str | None) -> Named | None:
     """Among the destinations of that type of item, or of any."""
-    for kind in all_kinds() if "+" in text else ():
-        offer = kind.plain_english and kind.plain_english.destinations
-        if offer and type_name in (None, kind.type) and (found := _find(offer(viewer), text)):
-            return Named(kind.type, *found)
+    for name in TYPE_NAMES if re.search(r"(?<!\S)[+/]\S", text) else ():
+        if type_name in (None, name) and (found := _find(destinations_of(viewer, name), text)):
+            return Named(name, *found)
     return None
 
 
@@ -83,11 +80,13 @@ def _find(among: Iterable[Destination], text: str) -> tuple[Destination, tuple[i
     """The longest whole title wins, or else a word that begins only one title."""
     offered = sorted(among, key=lambda each: -len(each.name))
     for each in offered:
-        if found := re.search(rf"(?<!\S)\+{re.escape(each.name)}(?!\S)", text, re.IGNORECASE):
+        whole = re.escape(each.mark + each.name)
+        if found := re.search(rf"(?<!\S){whole}(?=[,.;]?(?!\S))", text, re.IGNORECASE):
             return each, found.span()
     # A letter comes first, so that "+1" and a phone number stay text.
-    for found in re.finditer(r"(?<!\S)\+([^\W\d]\S+)", text):
-        begun = [each for each in offered if each.name.casefold().startswith(found[1].casefold())]
+    for found in re.finditer(r"(?<!\S)[+/][^\W\d]\S+", text):
+        typed = found[0].casefold()
+        begun = [each for each in offered if (each.mark + each.name).casefold().startswith(typed)]
         if len(begun) == 1:
             return begun[0], found.span()
     return None

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from nexus_site.core.drafts import Draft, fixed
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.phrases import Reading, Topic
 from nexus_site.features.quick_add.actions import understand
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Moment, Window, is_day, local_date, resolve, wall_clock
 from nexus_site.lib.recurrence import Rule, Schedule, describe
+from nexus_site.lib.zones import zone_named
 from nexus_site.reads.agenda import agenda_of
 from nexus_site.reads.spaces import spaces
 from nexus_site.reads.timeline import rows_near
@@ -26,6 +28,8 @@ _DASH = "\N{EN DASH}"
 
 
 class Chip(NamedTuple):
+    # A `Topic`, or "type". It names the choices that the chip opens.
+    topic: str
     label: str
     icon: str = ""
     # A colour draws a dot in place of the icon.
@@ -45,9 +49,14 @@ class QuickAddPreview:
     is_confident: bool
     chips: tuple[Chip, ...]
     warning: str
-    # A timed event that overlaps nothing.
+    # An event that overlaps nothing, at a time that is no guess.
     is_clear: bool
     read_at: datetime
+    reading: Reading
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        return self.reading.doubts
 
 
 def preview(viewer: Viewer, text: str, type_name: str | None = None) -> QuickAddPreview | None:
@@ -67,7 +76,9 @@ def preview(viewer: Viewer, text: str, type_name: str | None = None) -> QuickAdd
         is_confident=reading.is_confident and not _SEARCH_FILTER.search(text),
         chips=tuple(chips_for(viewer, reading.type_name, draft)),
         warning=warning,
-        is_clear=isinstance(draft.end, datetime) and not warning,
+        is_clear=isinstance(draft.end, datetime)
+        and not (warning or reading.doubts or reading.is_time_assumed),
+        reading=reading,
         read_at=viewer.now,
     )
 
@@ -113,24 +124,52 @@ def _overlapping(viewer: Viewer, start: Moment, end: Moment) -> list[str]:
 
 def chips_for(viewer: Viewer, type_name: str, draft: Draft) -> Iterator[Chip]:
     kind = kind_named(type_name)
-    yield Chip(kind.label, kind.icon, is_understood=False)
-    if draft.start:
-        yield from _period(viewer, draft.start, draft.end, "Starts " if draft.due else "")
+    yield Chip("type", kind.label, kind.icon, is_understood=False)
+    yield from _when(viewer, type_name, draft)
+    yield from _details(draft)
+    if type_name == "TASK" and not draft.priority:
+        yield Chip(Topic.PRIORITY, "Priority", "flag", is_understood=False)
+    if draft.space_id and (space := spaces.find(viewer, draft.space_id)):
+        yield Chip(Topic.SPACE, space.title, space.icon)
+    if draft.destination:
+        yield Chip(Topic.DESTINATION, draft.destination.name, color=draft.destination.color)
+    elif kind.plain_english and (usual := kind.plain_english.default_destination(viewer)):
+        yield Chip(Topic.DESTINATION, usual.name, color=usual.color, is_understood=False)
+
+
+def _when(viewer: Viewer, type_name: str, draft: Draft) -> Iterator[Chip]:
+    if draft.start and type_name == "TASK":
+        yield Chip(Topic.START, f"Starts {_day(viewer, draft.start)}", "calendar-days")
+    elif draft.start:
+        yield from _period(viewer, draft.start, draft.end, "")
     if draft.due:
         yield from _period(viewer, draft.due, None, "Due ")
+    elif type_name == "TASK":
+        label = "Someday" if draft.is_someday else "Date"
+        yield Chip(Topic.DAY, label, "calendar-days", is_understood=draft.is_someday)
     if draft.rule and (first := draft.due or draft.start):
-        yield Chip(_repeat(viewer, draft, Rule.parse(draft.rule), first), "repeat")
+        yield Chip(Topic.REPEAT, _repeat(viewer, draft, Rule.parse(draft.rule), first), "repeat")
+
+
+def _details(draft: Draft) -> Iterator[Chip]:
     if draft.priority:
-        yield Chip(f"P{draft.priority}", "flag")
-    yield from (Chip(tag, "tag") for tag in sorted(draft.tags))
+        yield Chip(Topic.PRIORITY, f"P{draft.priority}", "flag")
+    if draft.tags:
+        yield Chip(Topic.TAG, ", ".join(sorted(draft.tags)), "tag")
     if draft.minutes and not draft.end:
-        yield Chip(formats.duration(draft.minutes), "timer")
-    if draft.space_id and (space := spaces.find(viewer, draft.space_id)):
-        yield Chip(space.title, space.icon)
-    if draft.destination:
-        yield Chip(draft.destination.name, color=draft.destination.color)
-    elif kind.plain_english and (destination := kind.plain_english.default_destination(viewer)):
-        yield Chip(destination.name, color=destination.color, is_understood=False)
+        yield Chip(Topic.LENGTH, formats.duration(draft.minutes), "timer")
+    if draft.place:
+        is_link = "://" in draft.place
+        yield Chip(
+            Topic.LINK if is_link else Topic.PLACE, draft.place, "link" if is_link else "map-pin"
+        )
+    if draft.place and draft.text:
+        yield Chip(Topic.LINK, draft.text, "link")
+    if draft.alarms is not None:
+        each = [
+            f"{formats.lead_time(n)} before" if n else "At the start" for n in sorted(draft.alarms)
+        ]
+        yield Chip(Topic.ALARM, ", ".join(each) or "No alarm", "bell")
 
 
 def _period(viewer: Viewer, start: Moment, end: Moment | None, lead: str) -> Iterator[Chip]:
@@ -138,13 +177,13 @@ def _period(viewer: Viewer, start: Moment, end: Moment | None, lead: str) -> Ite
     last = end - DAY if end and is_day(end) else end
     if last and wall_clock(last, viewer.zone) - wall_clock(start, viewer.zone) >= DAY:
         days = f"{formats.full_day(start, viewer)} {_DASH} {formats.full_day(last, viewer)}"
-    yield Chip(lead + days, "calendar-days")
+    yield Chip(Topic.DAY, lead + days, "calendar-days")
     if not is_day(start):
         # These are instants, so that a time which the clocks skip is shown as it will be.
         times = (resolve(moment, viewer.zone) for moment in (start, end) if moment)
-        yield Chip(_DASH.join(formats.clock(each, viewer) for each in times), "clock")
+        yield Chip(Topic.TIME, _DASH.join(formats.clock(each, viewer) for each in times), "clock")
     elif end:
-        yield Chip("All day", "clock")
+        yield Chip(Topic.TIME, "All day", "clock")
 
 
 def _day(viewer: Viewer, moment: Moment) -> str:
@@ -154,5 +193,10 @@ def _day(viewer: Viewer, moment: Moment) -> str:
 
 
 def _repeat(viewer: Viewer, draft: Draft, rule: Rule, first: Moment) -> str:
-    local = first if is_day(first) else resolve(first, viewer.zone).astimezone(viewer.zone)
-    return describe(rule, local) + (", from completion" if draft.repeats_from_completion else "")
+    zone = zone_named(draft.tzid) if draft.tzid else viewer.zone
+    words = describe(rule, first if is_day(first) else resolve(first, zone).astimezone(zone))
+    if draft.skipped_days:
+        words += (
+            f", except {', '.join(formats.full_day(day, viewer) for day in draft.skipped_days)}"
+        )
+    return words + (", from completion" if draft.repeats_from_completion else "")

@@ -17,7 +17,7 @@ export function select(chosen) {
   for (const option of options()) option.ariaSelected = String(option === chosen);
   if (chosen) input.setAttribute("aria-activedescendant", chosen.id);
   else input.removeAttribute("aria-activedescendant");
-  palette.querySelector("[data-verb]").textContent = chosen?.dataset.create ? "Create" : "Open";
+  palette.querySelector("[data-verb]").textContent = chosen?.dataset.create ? "Create" : chosen?.dataset.text ? "Choose" : "Open";
 }
 
 export function move(step) {
@@ -39,7 +39,8 @@ function draw(rows, message) {
   list.scrollTop = 0;
   input.ariaExpanded = String(!list.hidden);
   palette.querySelector("[data-change-type]").hidden = !createOption();
-  select(options()[0]);
+  palette.querySelector("[data-chip-keys]").hidden = !list.querySelector("[data-chip]");
+  select(list.querySelector("[data-text]") ?? options()[0]);
 }
 
 export function show(html) {

@@ -11,6 +11,8 @@ const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
 const NEW_FORM = /\/(task|event|reminder)s\/new\/(?!.*[?&]end=)/;
 
 let type = "";
+// The topic of the Create row's chip whose choices are on show.
+let chip = "";
 let request = new AbortController();
 // Resolves to whether the choices on show answer the latest request.
 let loading = Promise.resolve(false);
@@ -24,8 +26,9 @@ let wasAway = false;
 async function fetchChoices(signal, pause) {
   await new Promise((resolve) => setTimeout(resolve, pause));
   let status = 0;
+  const query = new URLSearchParams({ q: input.value, type, chip, after: input.value.slice(input.selectionEnd) });
   try {
-    const response = await fetch(`${palette.dataset.url}?${new URLSearchParams({ q: input.value, type })}`, {
+    const response = await fetch(`${palette.dataset.url}?${query}`, {
       headers: { "HX-Request": "true" },
       signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
     });
@@ -65,6 +68,7 @@ function whenLoaded(act) {
 
 function edited(pause) {
   edition += 1;
+  chip = "";
   if (!input.value) type = "";
   followInput();
   load(pause);
@@ -82,6 +86,26 @@ function openPalette(ending = "") {
   edited();
 }
 
+function openChip(topic) {
+  chip = topic;
+  load();
+}
+
+/** Past either end, the choices close. */
+function stepToChip(step) {
+  const topics = [...list.querySelectorAll("[data-chip]")].map(({ dataset }) => dataset.chip);
+  if (topics.length) openChip(topics[topics.indexOf(chip) + step] ?? "");
+}
+
+/** A chip's choice or a suggestion rewrites the text, so the text always says everything. */
+function applyEdit({ dataset }) {
+  input.value = dataset.text;
+  type = dataset.type || type;
+  const caret = dataset.text.length - dataset.after.length;
+  input.setSelectionRange(caret - dataset.selected.length, caret);
+  edited();
+}
+
 function changeType() {
   type = createOption()?.dataset.nextType ?? "";
   load();
@@ -92,6 +116,8 @@ async function create(option) {
   isCreating = true;
   const { dataset } = option;
   const values = { text: input.value, type: dataset.type, read_at: option.querySelector('[name="read_at"]')?.value ?? "" };
+  // On a phone the new item's panel would cover the page. A note is made to be written in.
+  if (matchMedia("(width < 720px)").matches && dataset.type !== "NOTE") values.stays = "true";
   // With no answer it is queued. requests.js tells of any other failure, and the text stays.
   await htmx.ajax("POST", dataset.create, { source: input.form, values, swap: "none" }).catch(() => {});
   isCreating = false;
@@ -133,8 +159,12 @@ input.addEventListener("input", () => edited(PAUSE_MS));
 input.addEventListener("keydown", (event) => {
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const mayCreate = /^\s*[^\s>]/.test(input.value);
+  const isAtEnd = input.selectionStart === input.value.length && !event.shiftKey;
+  const sideways = { ArrowRight: (chip || (isAtEnd && mayCreate && !event.repeat)) && 1, ArrowLeft: chip && -1 }[event.key];
   if (step) whenLoaded(() => move(step));
-  else if (event.key === "Tab" && !event.shiftKey && mayCreate) whenLoaded(changeType);
+  else if (sideways) whenLoaded(() => stepToChip(sideways));
+  else if (event.key === "Escape" && chip) openChip("");
+  else if (event.key === "Tab" && !event.shiftKey && mayCreate) whenLoaded(() => (selected()?.dataset.text ? applyEdit(selected()) : changeType()));
   else return;
   event.preventDefault();
 });
@@ -158,6 +188,8 @@ palette.addEventListener("mousedown", (event) => {
 
 palette.addEventListener("click", ({ target }) => {
   if (target === palette || target.closest('.palette__close, a[role="option"]')) palette.close();
+  else if (target.closest("[data-text]")) applyEdit(target.closest("[data-text]"));
+  else if (target.closest("[data-chip]")) openChip(target.closest("[data-chip]:not([data-is-open])")?.dataset.chip ?? "");
   else if (target.closest("[data-create]")) whenLoaded(() => createOption() && create(createOption()));
   else if (target.closest("[data-change-type]")) whenLoaded(changeType);
   else if (target.closest("[data-commands]")) {
