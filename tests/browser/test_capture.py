@@ -1,0 +1,98 @@
+from playwright.sync_api import expect
+
+
+def palette(page, text):
+    page.keyboard.press("Control+k")
+    box = page.get_by_role("combobox", name="Search or add")
+    box.fill(text)
+    return box
+
+
+def only(user, kind):
+    [item] = user.api("GET", "tasks?status=BACKLOG" if kind == "task" else "events")["items"]
+    return item
+
+
+def test_a_doubt_turns_the_row_amber_and_a_chip_settles_it(page, page_user):
+    page_user.api("POST", "calendars", {"name": "Personal"})
+    family = page_user.api("POST", "calendars", {"name": "Family"})["id"]
+    box = palette(page, "Call Jo tomorrow at 7")
+    row = page.locator("#palette [data-create]")
+    expect(row.locator("[data-doubtful]")).to_contain_text("7:00 was taken for am")
+    expect(row).not_to_contain_text("No conflicts")
+
+    row.locator('[data-chip="time"]').click()
+    page.get_by_role("option", name="19:00", exact=True).click()
+    expect(row).to_contain_text("No conflicts")
+
+    box.press_sequentially("/fa")
+    expect(page.get_by_role("option", name="Family", exact=True)).to_be_visible()
+    box.press("Enter")
+    expect(box).to_have_value("Call Jo tomorrow at 7pm /Family ")
+    box.press("Enter")
+    expect(page.get_by_text("Event created")).to_be_visible()
+    assert only(page_user, "event")["calendarId"] == family
+
+
+def test_chips_work_by_keyboard(page, page_user):
+    box = palette(page, "Watch Friday")
+    for key in ("ArrowRight", "ArrowRight"):
+        box.press(key)
+    expect(page.get_by_role("group", name="Change the day")).to_be_visible()
+    box.press("Escape")
+    expect(page.get_by_role("group", name="Change the day")).to_be_hidden()
+    page.locator('[data-chip="day"]').click()
+    page.get_by_role("option", name="Keep the words in the title").click()
+    box.press("Enter")
+    expect(page.get_by_text("Task created")).to_be_visible()
+    task = only(page_user, "task")
+    assert (task["title"], task["dueUtc"]) == ("Watch Friday", None)
+
+
+def test_a_new_tasks_title_fills_its_form_and_can_be_kept(page, page_user, server):
+    page.goto(f"{server.url}/tasks/new/")
+    title, reading = page.locator("#panel [name=title]"), page.locator(".title-reading")
+    page.wait_for_load_state("networkidle")
+    title.fill("Pay rent 2031-03-03 p1")
+    expect(reading).to_contain_text("P1")
+    title.blur()
+    expect(title).to_have_value("Pay rent")
+    page.get_by_role("button", name="Keep as title").click()
+    expect(title).to_have_value("Pay rent 2031-03-03 p1")
+    expect(page.locator("[name=due_date]")).to_have_value("")
+
+    title.fill("")
+    title.fill("Pay rent 2031-03-03 every 3 months p2")
+    expect(reading).to_contain_text("P2")
+    title.press("Enter")
+    expect(page.get_by_text("Task created")).to_be_visible()
+    task = only(page_user, "task")
+    assert (task["title"], task["dueUtc"], task["priority"]) == ("Pay rent", "2031-03-03", 2)
+    assert task["rrule"] == "FREQ=MONTHLY;INTERVAL=3"
+
+
+def test_a_new_events_title_fills_its_form(page, page_user, server):
+    page.goto(f"{server.url}/events/new/")
+    page.wait_for_load_state("networkidle")
+    title = page.locator("#panel [name=title]")
+    title.fill("Lunch 2031-03-03 1-2:30pm UTC at Luigi's alert 20 min")
+    expect(page.locator(".title-reading")).to_contain_text("Luigi's")
+    title.press("Enter")
+    expect(page.get_by_text("Event created")).to_be_visible()
+    event = only(page_user, "event")
+    assert (event["startUtc"], event["endUtc"]) == ("2031-03-03T13:00:00Z", "2031-03-03T14:30:00Z")
+    assert (event["title"], event["location"], event["reminderMinutes"]) == (
+        "Lunch",
+        "Luigi's",
+        [20],
+    )
+
+
+def test_on_a_phone_the_tab_bar_adds_and_leaves_no_panel(page, page_user):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.get_by_role("button", name="Add in plain English").click()
+    page.keyboard.type("Buy milk tomorrow")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Task created")).to_be_visible()
+    expect(page.locator("#panel")).to_be_hidden()
+    assert only(page_user, "task")["title"] == "Buy milk"
