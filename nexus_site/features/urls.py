@@ -9,6 +9,7 @@ from nexus_site.features.links import views as links
 from nexus_site.features.notifications import views as notification_views
 from nexus_site.features.palette.views import show_palette
 from nexus_site.features.polling import views as polling
+from nexus_site.features.quick_add.titles import read_title
 from nexus_site.features.quick_add.views import quick_add
 from nexus_site.features.search.views import show_results
 from nexus_site.features.trash import views as trash
@@ -38,6 +39,7 @@ urlpatterns = [
     path("redo/", undo.step_back, {"is_redo": True}, name="redo-latest"),
     path("undo/<int:undo_id>/", undo.undo_change, name="undo"),
     path("quick-add/", quick_add, name="quick-add"),
+    path("quick-add/title/", read_title, name="read-title"),
     path("history/<slug:type_name>/<slug:entity_id>/", history.whole_history, name="history"),
     path(
         "history/<slug:type_name>/<slug:entity_id>/<int:revision>/",

@@ -162,6 +162,8 @@ OWN_LISTS = [
     "notifications/seen/",
     "repeat/",
     "quick-add/",
+    "quick-add/title/",
+    "api/v1/users/<userId>/phrases",
     "import/",
     "export/",
     "api/v1/users/<userId>/exports",

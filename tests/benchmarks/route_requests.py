@@ -341,6 +341,8 @@ ASKS = {
     "POST notes/take/": Ask(query=lambda s: {"type": "EVENT", "id": s.single_id}),
     "POST awaited-note/": Ask(query=lambda s: {"title": unique()}),
     "POST unlink/<slug:item_type>/<slug:item_id>/": Ask(query=_picked_link),
+    "GET quick-add/title/": Ask(query=given(text="Lunch Friday 1pm at Luigi's", type="EVENT")),
+    f"POST {API}phrases": fields(text="Lunch every Friday 1pm CET at Luigi's alert 15 min"),
     "POST quick-add/": fields(text=f"Read [[{HUB}]] tomorrow at 9"),
     "POST files/upload/": Ask(file=_PICTURE),
     f"POST {API}files": Ask(file=_PICTURE),

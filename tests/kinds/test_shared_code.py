@@ -19,6 +19,7 @@ ALLOWED = {
     "nexus_site/urls.py": "It includes their routes.",
     "nexus_site/ops/maintenance/": "A migration knows the items that were stored.",
     "nexus_site/lib/ical/alarms.py": "SNOOZE is also a word of iCalendar.",
+    "nexus_site/features/quick_add/": "Its chips offer those words for each type of item.",
     "nexus_site/features/phrases/": "Plain English has words for each type of item.",
     "nexus_site/features/imports/sources/adoption.py": "It finds the projects of format 1.",
     "nexus_site/reads/search/index.py": "Search has a `project:` filter.",

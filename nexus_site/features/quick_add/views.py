@@ -24,6 +24,9 @@ def quick_add(request: UserRequest) -> HttpResponse:
     reading = understand(viewer, sent.get("text", ""), sent.get("type"), _read_at(request))
     entity = create_item(viewer, reading)
     kind = kind_of(entity)
+    # On a phone its panel would cover the page. Only a note is made to be written in at once.
+    if sent.get("is_phone") and reading.type_name != "NOTE":
+        return saved(request, f"{kind.type.capitalize()} created", undo=True, about=entity)
     return saved(
         request,
         f"{kind.type.capitalize()} created",

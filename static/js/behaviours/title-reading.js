@@ -1,5 +1,7 @@
 // Shows what the title of a new item says, and moves that into the form's fields on leaving the title.
 // Only what has been shown is moved, and "Keep as title" puts everything back.
+import { isoOf } from "../dates/values.js";
+
 const PAUSE_MS = 80;
 
 export default function titleReading(shown, signal) {
@@ -52,8 +54,7 @@ export default function titleReading(shown, signal) {
 
   function putLength(minutes) {
     const { start_date: day, start_time: time, end_date: endDay, end_time: endTime } = form.elements;
-    const iso = (field) => field.dataset.iso ?? field.value;
-    const end = new Date(Date.parse(`${iso(day)}T${iso(time)}Z`) + minutes * 60_000).toJSON();
+    const end = new Date(Date.parse(`${isoOf(day)}T${isoOf(time)}Z`) + minutes * 60_000).toJSON();
     if (!end) return;
     put(endDay, end.slice(0, 10));
     put(endTime, end.slice(11, 16));
@@ -67,7 +68,7 @@ export default function titleReading(shown, signal) {
     const names = [...Object.keys(values), ...(form.elements.end_date ? ["end_date", "end_time"] : [])];
     const fields = names.map((name) => form.elements[name]).filter(Boolean);
     undoing = fields.map((field) => {
-      const was = field.type === "checkbox" ? field.checked : (field.dataset?.iso ?? field.value);
+      const was = field.type === "checkbox" ? field.checked : field.value;
       return () => put(field, was);
     });
     for (const [name, value] of Object.entries(values)) if (form.elements[name]) put(form.elements[name], value);

@@ -116,8 +116,7 @@ async function create(option) {
   isCreating = true;
   const { dataset } = option;
   const values = { text: input.value, type: dataset.type, read_at: option.querySelector('[name="read_at"]')?.value ?? "" };
-  // On a phone the new item's panel would cover the page. A note is made to be written in.
-  if (matchMedia("(width < 720px)").matches && dataset.type !== "NOTE") values.stays = "true";
+  if (matchMedia("(width < 720px)").matches) values.is_phone = "true";
   // With no answer it is queued. requests.js tells of any other failure, and the text stays.
   await htmx.ajax("POST", dataset.create, { source: input.form, values, swap: "none" }).catch(() => {});
   isCreating = false;
