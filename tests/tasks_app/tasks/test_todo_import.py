@@ -62,7 +62,7 @@ def test_the_report_offers_undo_only_when_something_changed(viewer):
     reports = [client.get(reverse("import-report", args=[job.id])).text for job in (first, again)]
     address = reverse("undo-import", args=[first.id])
     assert address in reports[0]
-    assert "/undo/" not in reports[1]
+    assert reverse("undo-import", args=[again.id]) not in reports[1]
     client.post(address)
     run_worker()
     assert titles(viewer) == []
