@@ -170,6 +170,15 @@ def test_a_date_or_work_on_it_ends_someday(viewer, change):
     assert not edit_task(viewer, task.id, **change).is_someday
 
 
+def test_giving_it_time_ends_someday(viewer):
+    task = create_task(viewer, title="Cello", is_someday=True)
+    times = {"startUtc": "2027-03-26T15:00:00Z", "endUtc": "2027-03-26T15:15:00Z"}
+
+    Api(viewer).ok("POST", "blocks", {"taskId": task.id, **times})
+
+    assert not Api(viewer).ok("GET", f"tasks/{task.id}")["isSomeday"]
+
+
 def test_someday_outlasts_an_edit_on_a_phone(viewer):
     dav = Dav(viewer)
     dav.put("tasks/cello.ics", ics("cello", "SUMMARY:Cello", component="VTODO"))
