@@ -6,6 +6,8 @@ from nexus_site.api.root import build_api
 from nexus_site.ops.monitoring.views import healthz, scrape
 from nexus_site.web.plain_pages import plain_urls
 from nexus_site.web.repeat.field import redraw_editor
+from nexus_site.web.typed_dates import read_typed
+from nexus_site.web.zone_suggestions import suggest_zones
 
 api = build_api(
     authenticate="nexus_site.accounts.api.authenticate",
@@ -50,6 +52,8 @@ urlpatterns = [
     path("files/", include("notes_app.files.urls")),
     *plain_urls(),
     path("metrics", scrape, name="metrics"),
+    path("dates/", read_typed, name="read-date"),
+    path("zones/", suggest_zones, name="suggest-zones"),
     path("repeat/", redraw_editor, name="repeat-editor"),
     path("", include("nexus_site.accounts.urls")),
     path("admin/", include("nexus_site.ops.admin.urls")),

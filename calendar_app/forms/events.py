@@ -27,13 +27,13 @@ from nexus_site.lib.moments import (
 )
 from nexus_site.lib.zones import zone_named
 from nexus_site.web.fields import (
+    ClockField,
     ColorField,
     DayField,
     MarkdownInput,
     Segmented,
     Switch,
     TagsField,
-    TimeInput,
     TitleInput,
     ZoneField,
 )
@@ -59,9 +59,9 @@ class EventForm(Form):
         label="Busy all day", required=False, widget=Switch(), help_text="No task is planned on it."
     )
     start_date = DayField(label="Starts")
-    start_time = forms.TimeField(label="Start time", required=False, widget=TimeInput())
+    start_time = ClockField(label="Start time", required=False)
     end_date = DayField(label="Ends")
-    end_time = forms.TimeField(label="End time", required=False, widget=TimeInput())
+    end_time = ClockField(label="End time", required=False)
     zone = ZoneField(label="Time zone", blank="Floating: the same clock time everywhere")
     end_zone = ZoneField(label="Time zone at the end", blank="The same as at the start")
     rrule = RepeatField(StartFields("start_date", "start_time", "zone", "is_all_day"))

@@ -14,7 +14,7 @@ from nexus_site.accounts.user import MAX_NAME_LENGTH, User
 from nexus_site.core.actor import Scope
 from nexus_site.core.preferences import MINUTES_A_DAY, Preferences, Theme
 from nexus_site.lib.errors import RateLimited
-from nexus_site.web.fields import Segmented, Switch, ZoneSelect
+from nexus_site.web.fields import Segmented, Switch, ZoneField
 from nexus_site.web.formats import duration, lead_time
 from nexus_site.web.forms import EditForm, Form
 
@@ -86,17 +86,12 @@ class CurrentPasswordForm(Form):
             raise forms.ValidationError("This is not your current password.")
 
 
-def zone_field(**options: Any) -> forms.CharField:
-    """The list offers places. Any other IANA name passes too, since a browser may report one."""
-    return forms.CharField(label="Time zone", widget=ZoneSelect(), **options)
-
-
 class WelcomeForm(NewPasswordForm):
     """What every new user is asked."""
 
     field_for: ClassVar = {"name": "username", "default_tzid": "zone"}
 
-    zone = zone_field(initial="UTC", required=False, empty_value="UTC")
+    zone = ZoneField(label="Time zone", initial="UTC", required=False, empty_value="UTC")
     wants_sample = forms.BooleanField(
         label="Start with a sample week", required=False, widget=Switch
     )
@@ -118,7 +113,7 @@ class JoinForm(WelcomeForm):
 
 
 class PreferencesForm(EditForm):
-    default_tzid = zone_field()
+    default_tzid = ZoneField(label="Time zone")
     first_weekday = forms.TypedChoiceField(
         label="First day of the week", choices=list(enumerate(calendar.day_name)), coerce=int
     )

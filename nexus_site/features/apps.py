@@ -24,6 +24,7 @@ class FeaturesConfig(AppConfig):
         from nexus_site.features.links import views as links
         from nexus_site.features.links.saving import LinksHook
         from nexus_site.features.offline.views import copies
+        from nexus_site.features.phrases import Present, read_day_and_time
         from nexus_site.features.pins.actions import pin_kind
         from nexus_site.features.pins.pin import add_pinnable
         from nexus_site.features.pins.views import PINS_SECTION
@@ -37,6 +38,7 @@ class FeaturesConfig(AppConfig):
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import PanelSection, add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav, add_section
+        from nexus_site.web.typed_dates import use_words_reader
 
         for hook in (LinksHook(), SpacesHook(), TimelineHook(), AnchorsHook()):
             add_commit_hook(hook)
@@ -63,6 +65,7 @@ class FeaturesConfig(AppConfig):
         settings_pages.add(SubnavEntry("Offline", "archive", "offline:settings", 17))
         settings_pages.add(SubnavEntry("Import", "file-up", "import", 50))
         settings_pages.add(SubnavEntry("Export", "download", "export", 55))
+        use_words_reader(lambda text, viewer, is_time: read_day_and_time(text, Present.of(viewer)))
         register_importer(ExportImporter())
         add_to_shell("undo/shell.html")
         kinds.register(pin_kind)

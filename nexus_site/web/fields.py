@@ -1,36 +1,94 @@
 """Form fields and widgets that more than one page uses."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
-from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
-from django.forms.utils import flatatt
 from django.urls import reverse_lazy
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from nexus_site.core.linkable import Mention
+from nexus_site.core.preferences import Preferences
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
-from nexus_site.lib.moments import normalised
-from nexus_site.lib.zones import zone_names
+from nexus_site.lib.moments import normalised, utc_now
+from nexus_site.lib.zone_search import zones_meant
+from nexus_site.web import typed_dates
+from nexus_site.web.current_viewer import current_viewer
 from nexus_site.web.rendering import render_html
+from nexus_site.web.reversing import url_of
+from nexus_site.web.typed_dates import Part
 
 
-class DateInput(forms.DateInput):
-    input_type = "date"
+class WordsInput(forms.widgets.DateTimeBaseInput):
+    """A box that shows a date or a time as the user writes it, and reads words such as "fri 3pm".
+
+    Forms see only ISO values. The boxes `x_date` (or `x_day`) and `x_time` are partners: words in
+    one can give the other its value.
+    """
+
+    part: Part
+    # What `part`, in the box's name, gives way to in its partner's.
+    partner_words: ClassVar[Mapping[str, tuple[str, ...]]]
+
+    def partners(self, name: str) -> list[str]:
+        return [
+            name.removesuffix(own) + other
+            for own, others in self.partner_words.items()
+            if name.endswith(own)
+            for other in others
+        ]
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        viewer, text = current_viewer(), str(data.get(name) or "").strip()
+        said = typed_dates.read(text, self.part, viewer)
+        if not text or typed_dates.exact(text, self.part):
+            other: Part = "time" if self.part == "date" else "date"
+            for partner in self.partners(name):
+                said = said | typed_dates.read(str(data.get(partner) or "").strip(), other, viewer)
+        elif said and viewer:
+            said = {"date": viewer.today} | said
+        value = said.get(self.part)
+        return typed_dates.as_iso(value) if value else data.get(name)
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        viewer = current_viewer()
+        preferences = viewer.preferences if viewer else Preferences()
+        control = {
+            "autocomplete": "off",
+            "spellcheck": "false",
+            "data-behaviour": "date-input",
+            "data-part": self.part,
+            "data-partners": " ".join(self.partners(name)),
+            "data-url": url_of("read-date"),
+            "data-today": (viewer.today if viewer else utc_now().date()).isoformat(),
+            "data-order": preferences.date_order.value,
+            "data-clock": "24" if preferences.uses_24_hours else "12",
+            "data-first-weekday": str(preferences.first_weekday),
+        }
+        context = super().get_context(name, value, control | (attrs or {}))
+        if shown := typed_dates.exact(context["widget"]["value"] or "", self.part):
+            context["widget"]["value"] = typed_dates.written(shown, preferences)
+        return context
+
+
+class DateInput(WordsInput):
+    part = "date"
+    partner_words: ClassVar = {"date": ("time",), "day": ("time",)}
 
     def __init__(self, attrs: dict[str, Any] | None = None) -> None:
-        super().__init__(attrs, format="%Y-%m-%d")
+        super().__init__({"placeholder": "Tomorrow, fri…", **(attrs or {})}, format="%Y-%m-%d")
 
 
 class DayField(forms.DateField):
     """A date within the years that can be stored."""
 
     widget = DateInput
+    # The widget has read any other form, in the user's own order.
+    input_formats = ("%Y-%m-%d",)
+    default_error_messages = {"invalid": typed_dates.UNREADABLE["date"]}  # noqa: RUF012
 
     def validate(self, value: date | None) -> None:
         super().validate(value)
@@ -41,11 +99,17 @@ class DayField(forms.DateField):
             raise forms.ValidationError(str(error)) from None
 
 
-class TimeInput(forms.TimeInput):
-    input_type = "time"
+class TimeInput(WordsInput):
+    part = "time"
+    partner_words: ClassVar = {"time": ("date", "day")}
 
     def __init__(self, attrs: dict[str, Any] | None = None) -> None:
         super().__init__(attrs, format="%H:%M")
+
+
+class ClockField(forms.TimeField):
+    widget = TimeInput
+    default_error_messages = {"invalid": typed_dates.UNREADABLE["time"]}  # noqa: RUF012
 
 
 class TitleInput(forms.TextInput):
@@ -78,48 +142,46 @@ class Switch(forms.CheckboxInput):
         super().__init__({"class": "switch", "role": "switch", **(attrs or {})})
 
 
-class ZoneSelect(forms.Select):
-    """The places of `zone_names`, written once: a template takes 10 ms over so many options."""
+class ZoneInput(forms.TextInput):
+    """A box that shows a zone's name, and takes a city. Forms see the name."""
 
     def __init__(self, blank: str = "") -> None:
-        super().__init__()
-        self.blank = blank
-        # A zone that the list may lack, from a file or the API, which must survive saving.
+        attrs = {
+            "placeholder": blank or "Type a city",
+            "autocomplete": "off",
+            "spellcheck": "false",
+            "data-behaviour": "zone-input",
+            "data-part": "zone",
+            "data-blank": blank,
+            "data-url": reverse_lazy("suggest-zones"),
+        }
+        super().__init__(attrs)
+        # A zone from a file or the API, which must survive saving whatever it is called.
         self.stored: str | None = None
 
-    def offers(self, name: str) -> bool:
-        return name == self.stored or name in zone_names()
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = format_html('<option value="">{}</option>', self.blank) if self.blank else ""
-        options += _zone_options()
-        if self.stored and self.stored not in zone_names():
-            options += _zone_option(self.stored)
-        chosen = format_html('<option value="{}"', value or "")
-        options = options.replace(chosen, f"{chosen} selected", 1)
-        attributes = flatatt(self.build_attrs(self.attrs, attrs))
-        return format_html('<select name="{}"{}>{}</select>', name, attributes, SafeString(options))
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        text = data.get(name)
+        meant = zones_meant(text) if text and text != self.stored else []
+        return meant[0].zone if len(meant) == 1 else text
 
 
-@cache
-def _zone_options() -> str:
-    return "".join(map(_zone_option, zone_names()))
-
-
-def _zone_option(name: str) -> str:
-    return format_html('<option value="{}">{}</option>', name, name.replace("_", " "))
-
-
-class ZoneField(forms.TypedChoiceField):
+class ZoneField(forms.CharField):
     """`blank` names the choice of none."""
 
-    widget: ZoneSelect
+    widget: ZoneInput
 
-    def __init__(self, *, blank: str, **kwargs: Any) -> None:
-        super().__init__(widget=ZoneSelect(blank), required=False, **kwargs)
+    def __init__(self, *, blank: str = "", **kwargs: Any) -> None:
+        super().__init__(widget=ZoneInput(blank), strip=False, **{"required": not blank, **kwargs})
 
-    def valid_value(self, value: str) -> bool:
-        return self.widget.offers(value)
+    def validate(self, value: str | None) -> None:
+        super().validate(value)
+        if not value or value == self.widget.stored:
+            return
+        meant = [each.zone for each in zones_meant(value)]
+        if len(meant) > 1:
+            raise forms.ValidationError(f"Say which zone, such as {' or '.join(meant[:3])}.")
+        if not meant:
+            raise forms.ValidationError("Nexus knows no such time zone. Try a large city in it.")
 
 
 class Segmented(forms.RadioSelect):

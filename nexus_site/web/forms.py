@@ -2,17 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from datetime import date
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any, ClassVar, NamedTuple
 
 from django import forms
 from django.http import QueryDict
-from django.utils.formats import date_format
 
+from nexus_site.core.preferences import Preferences
 from nexus_site.lib.errors import InvalidInput, VersionConflict
-from nexus_site.web.fields import MarkdownInput
+from nexus_site.web import typed_dates
+from nexus_site.web.current_viewer import current_viewer
+from nexus_site.web.fields import MarkdownInput, WordsInput, ZoneInput
 
 
 class Form(forms.Form):
@@ -47,6 +48,9 @@ class EditForm(Form):
     The page carries the version that it was opened at and a digest of each value. If the stored
     version has moved on, a field that only the other side changed takes their value, one that both
     changed offers a choice, and the form is invalid until the user has seen that and saved again.
+
+    A field that is edited in place posts `only`, the names of the fields that it shows. The rest
+    keep what is stored, so a change elsewhere to one of them is no conflict.
     """
 
     def __init__(
@@ -54,6 +58,7 @@ class EditForm(Form):
     ) -> None:
         super().__init__(None if data is None else data.copy(), initial=dict(initial), **kw)
         self.version = version
+        self.only: list[str] = self.data.get("only", "").split()
         self.differences: list[Difference] = []
         for field in self.fields.values():
             if isinstance(field.widget, MarkdownInput):
@@ -75,6 +80,10 @@ class EditForm(Form):
     def full_clean(self) -> None:
         # Merged here and not in __init__, since a subclass may adjust its fields after that.
         if self.is_bound:
+            self._read_words()
+            if self.only:
+                for name in self.fields.keys() - self.only:
+                    self._take_theirs(name)
             is_stale = self.data.get("version") != str(self.version)
             for name in self.fields:
                 if self.data.get(f"keep-{name}") == "theirs":
@@ -84,6 +93,13 @@ class EditForm(Form):
         super().full_clean()
         if self.differences:
             self.add_error(None, "This was changed elsewhere while you were editing.")
+
+    def _read_words(self) -> None:
+        """Values are compared as ISO dates and names of zones, however they were typed."""
+        assert isinstance(self.data, QueryDict)
+        typed = (each for each in self if isinstance(each.field.widget, WordsInput | ZoneInput))
+        for name, value in [(each.html_name, each.data) for each in typed]:
+            self.data[name] = value or ""
 
     def _merge(self, opened: list[str]) -> Iterator[Difference]:
         for name in self.fields:
@@ -115,6 +131,11 @@ class Composed(forms.BoundField, ABC):
     Posting that text under the field's own name must give it back, whatever the others hold.
     """
 
+    @property
+    def follows(self) -> list[str]:
+        """The other fields whose values its script reads."""
+        return []
+
     @abstractmethod
     def in_words(self, posted: str) -> str: ...
 
@@ -139,9 +160,10 @@ def in_words(bound: forms.BoundField, posted: list[str]) -> str:
         return bound.in_words(posted[0])
     if isinstance(field.widget, forms.CheckboxInput):
         return "Yes" if posted else "No"
-    if isinstance(field, forms.DateField):
-        with suppress(ValueError, IndexError):
-            return date_format(date.fromisoformat(posted[0]), "D j M Y")
+    if isinstance(field.widget, WordsInput) and posted:
+        viewer = current_viewer()
+        if value := typed_dates.exact(posted[0], field.widget.part):
+            return typed_dates.written(value, viewer.preferences if viewer else Preferences())
     labels = {str(value): str(label) for value, label in getattr(field.widget, "choices", ())}
     return ", ".join(labels.get(value, value) for value in posted)
 

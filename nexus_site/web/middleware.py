@@ -15,6 +15,7 @@ from nexus_site.core.connection import is_outage
 from nexus_site.core.revision import Position
 from nexus_site.core.viewer import RequestKey
 from nexus_site.lib import errors
+from nexus_site.web.current_viewer import current_request
 from nexus_site.web.error_pages import problem, unavailable
 from nexus_site.web.pages import saved
 from nexus_site.web.request import PageRequest, UserRequest
@@ -45,6 +46,13 @@ class HeadersMiddleware(MiddlewareMixin):
 
 class PagesMiddleware(MiddlewareMixin):
     """Goes last, after htmx's middleware and whatever signs the user in."""
+
+    def __call__(self, request: HttpRequest) -> Any:
+        before = current_request.set(request)
+        try:
+            return super().__call__(request)
+        finally:
+            current_request.reset(before)
 
     def process_view(
         self, request: UserRequest, view: Callable[..., HttpResponse], args: Any, kwargs: Any

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime, time, timedelta
 from typing import Any, ClassVar, NamedTuple
 
-from django import forms
 from django.http import HttpResponse
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import DAY, resolve, wall_clock
-from nexus_site.web.fields import DayField, TimeInput
+from nexus_site.web.fields import ClockField, DayField
 from nexus_site.web.formats import duration
 from nexus_site.web.forms import Form
 from nexus_site.web.pages import render_dialog
@@ -27,7 +26,7 @@ class WhenForm(Form):
     field_for: ClassVar[Mapping[str, str]] = {"trigger_utc": "date", "until": "time"}
 
     date = DayField()
-    time = forms.TimeField(widget=TimeInput())
+    time = ClockField()
 
     @staticmethod
     def showing(wall_time: datetime) -> dict[str, Any]:

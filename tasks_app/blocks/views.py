@@ -12,7 +12,7 @@ from django_htmx.http import trigger_client_event
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve
 from nexus_site.web import formats
-from nexus_site.web.fields import DateInput, DayField, TimeInput
+from nexus_site.web.fields import ClockField, DateInput, DayField
 from nexus_site.web.forms import Form, cleaned
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
@@ -38,7 +38,7 @@ class ScheduleForm(Form):
     """It opens at the next quarter of an hour."""
 
     day = DayField(widget=DateInput({"autofocus": True}))
-    time = forms.TimeField(widget=TimeInput)
+    time = ClockField()
     minutes = forms.IntegerField(min_value=1, max_value=_MINUTES_A_DAY)
 
     def __init__(self, data: QueryDict | None, viewer: Viewer, minutes: int) -> None:

@@ -11,13 +11,12 @@ from django.http import QueryDict
 from nexus_site.lib.moments import Moment, is_day, wall_clock
 from nexus_site.web import formats
 from nexus_site.web.fields import (
-    DateInput,
+    ClockField,
     DayField,
     MarkdownInput,
     Segmented,
     Switch,
     TagsField,
-    TimeInput,
     TitleInput,
 )
 from nexus_site.web.forms import EditForm, Form
@@ -82,10 +81,10 @@ class TaskForm(Form):
     )
     status = StatusField(initial=Status.BACKLOG)
     effort_minutes = EffortField()
-    due_date = forms.DateField(required=False, widget=DateInput())
-    due_time = forms.TimeField(required=False, widget=TimeInput())
-    start_date = forms.DateField(required=False, widget=DateInput())
-    start_time = forms.TimeField(required=False, widget=TimeInput())
+    due_date = DayField(required=False)
+    due_time = ClockField(required=False)
+    start_date = DayField(required=False)
+    start_time = ClockField(required=False)
     rrule = RepeatField(_REPEATS_FROM, keeps_month_ends=True)
     repeats_from_completion = forms.BooleanField(
         label="Count from the day it is completed", required=False, widget=Switch()

@@ -22,7 +22,7 @@ from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.reads.catalogue import fold_title
 from nexus_site.reads.search import suggest
 from nexus_site.web import formats
-from nexus_site.web.fields import DayField
+from nexus_site.web.fields import DateInput, DayField
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import address_about, item_named_in
@@ -63,6 +63,7 @@ def pick_link(request: UserRequest) -> HttpResponse:
     if "is_final" not in request.POST and (found := _occurrences(viewer, chosen, viewer.today)):
         url = address_about("pick-occurrence", chosen.target)
         asked = context | {"series": chosen, "found": found, "occurrences_url": url}
+        asked["day_box"] = DateInput().render("day", viewer.today)
         return render_dialog(request, "links/picker_series.html", asked, behind="/")
     add_link(viewer, source.target, chosen.target)
     return saved(request, f"Linked to “{chosen.title}”", undo=True)
@@ -72,7 +73,7 @@ def pick_link(request: UserRequest) -> HttpResponse:
 def list_occurrences(request: UserRequest) -> HttpResponse:
     """List a series' occurrences from a day on, or from today while the day is half typed."""
     try:
-        day = DayField().clean(request.GET.get("day"))
+        day = DayField().clean(DateInput().value_from_datadict(request.GET, {}, "day"))
     except forms.ValidationError:
         day = request.viewer.today
     found = _occurrences(request.viewer, item_named_in(request.viewer, request.GET), day)

@@ -21,6 +21,7 @@ from nexus_site.lib.moments import DAY, Moment, is_day, normalised, wall_clock
 from nexus_site.lib.recurrence import Frequency, Rule, Schedule, describe
 from nexus_site.lib.recurrence.month_ends import with_month_ends, without_month_ends
 from nexus_site.lib.recurrence.shifting import days_astray, shifted
+from nexus_site.web.current_viewer import current_viewer
 from nexus_site.web.fields import DayField
 from nexus_site.web.rendering import render_html
 from nexus_site.web.repeat.pattern import (
@@ -33,6 +34,7 @@ from nexus_site.web.repeat.pattern import (
     RepeatChoices,
     presets,
 )
+from nexus_site.web.typed_dates import UNREADABLE
 
 CUSTOM = "custom"
 PREVIEWED = 5
@@ -126,11 +128,16 @@ class Controls(forms.Form):
             interval=self._needed(
                 "interval", f"Repeat every 1 to {MAX_INTERVAL} {UNITS[frequency]}."
             ),
-            until=self._needed("until", "Choose the last date.") if ending == "until" else None,
+            until=self._last_date() if ending == "until" else None,
             count=self._needed("count", f"Repeat 1 to {MAX_COUNT:,} times.")
             if ending == "count"
             else None,
         )
+
+    def _last_date(self) -> Any:
+        is_unreadable = self.has_error("until", "invalid")
+        problem = UNREADABLE["date"] if is_unreadable else "Choose the last date."
+        return self._needed("until", problem)
 
     def _day(self) -> DayOfMonth:
         day = DayOfMonth(*(self._needed(name, "Choose a day.") for name in DayOfMonth._fields))
@@ -203,6 +210,7 @@ class Editor:
         drawn = Controls.showing(pattern or RepeatChoices.weekly(self.start), self.name)
         context |= self._preview(rule) | {
             "editor": self,
+            "viewer": current_viewer(),
             "drawn_for": self.day.isoformat(),
             "options": self._options(),
             "choice": self._choice(pattern),

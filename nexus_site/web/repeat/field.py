@@ -19,6 +19,7 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import Moment, normalised, utc_now
 from nexus_site.lib.recurrence import Rule
 from nexus_site.lib.zones import zone_named
+from nexus_site.web.fields import ClockField, DayField
 from nexus_site.web.forms import Composed
 from nexus_site.web.repeat.editor import LOOKED_AT, Editor, Place
 from nexus_site.web.request import UserRequest
@@ -96,6 +97,10 @@ class _BoundRepeat(Composed):
     def data(self) -> str:
         return self.editor().rule_text
 
+    @property
+    def follows(self) -> list[str]:
+        return [name for name in self.field.start if name in self.form.fields]
+
     def editor(self) -> Editor:
         field, form, stored = self.field, self.form, self.initial or ""
         start = field.start.start_in(form, field.today or utc_now().date(), field.series_day)
@@ -131,14 +136,14 @@ class _BoundRepeat(Composed):
 
 
 class _RedrawForm(forms.Form):
-    day = forms.DateField()
-    time = forms.TimeField()
+    day = DayField()
+    time = ClockField()
     zone = forms.CharField()
     is_all_day = forms.BooleanField()
-    other_day = forms.DateField()
-    other_time = forms.TimeField()
+    other_day = DayField()
+    other_time = ClockField()
     moves_series = forms.BooleanField()
-    series_day = forms.DateField()
+    series_day = DayField()
 
 
 def _value(form: forms.BaseForm, name: str) -> Any:

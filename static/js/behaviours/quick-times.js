@@ -1,4 +1,6 @@
 // Buttons that fill in their form's date and time. The one that matches is marked.
+import { enter, isoOf } from "../dates/values.js";
+
 const FIELDS = ["date", "time"];
 
 export default function quickTimes(group, signal) {
@@ -6,17 +8,14 @@ export default function quickTimes(group, signal) {
 
   function markChosen() {
     for (const button of group.children) {
-      const isChosen = FIELDS.every((name) => form.elements[name].value === button.dataset[name]);
+      const isChosen = FIELDS.every((name) => isoOf(form.elements[name]) === button.dataset[name]);
       button.ariaCurrent = isChosen ? "true" : null;
     }
   }
 
   group.addEventListener("click", ({ target }) => {
     if (!target.dataset.date) return;
-    for (const name of FIELDS) {
-      form.elements[name].value = target.dataset[name];
-      form.elements[name].dispatchEvent(new Event("input", { bubbles: true }));
-    }
+    for (const name of FIELDS) enter(form.elements[name], target.dataset[name]);
   }, { signal });
   form.addEventListener("input", markChosen, { signal });
   markChosen();

@@ -1,5 +1,6 @@
 // Asks the server to redraw the repeat editor when one of its controls or the start changes.
 // Saving does not wait for this: the server reads the same inputs again.
+import { isoOf } from "../dates/values.js";
 
 export default function repeat(editor, signal) {
   const form = editor.closest("form");
@@ -31,8 +32,9 @@ export default function repeat(editor, signal) {
 
   form.addEventListener("input", ({ target }) => {
     const isOwn = editor.contains(target);
-    // A date that is half typed is empty too, and must not take the rule along.
-    const hasDay = form.elements[startFields.day].value || (startFields.other_day && !target.validity?.badInput);
+    // A date that is half typed must not take the rule along.
+    const day = form.elements[startFields.day];
+    const hasDay = day.value ? isoOf(day) : startFields.other_day;
     const isStart = target.name && Object.values(startFields).includes(target.name) && hasDay;
     // Controls are never redrawn under the user's hand. A failure only leaves the preview behind.
     if (isOwn || isStart) redraw(isOwn && choice.value === "custom").catch(() => {});
