@@ -71,6 +71,7 @@ def test_values_that_only_the_api_offers_stay_chosen_on_the_page(as_owner, api):
     unusual = {"defaultTzid": "Etc/GMT+3", "defaultEventMinutes": 35, "defaultAlarmMinutes": 7}
     api.ok("PATCH", "preferences", unusual)
     page = as_owner.get("/settings/").text
+    assert f'name="default_tzid" value="{unusual.pop("defaultTzid")}"' in page
     assert all(f'<option value="{value}" selected>' in page for value in unusual.values())
 
 

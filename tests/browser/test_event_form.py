@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.dates import expect_date, fill_date
+
 WEEK = "/calendar/week/2027-03-22/"
 
 
@@ -23,7 +25,7 @@ def test_a_custom_series_is_edited_and_deleted_in_each_scope(page):
     page.goto("/events/new/?start=2027-03-31T08:00Z")
     panel.get_by_label("Repeat").select_option("Every month on the last Wednesday")
     expect(dates).to_contain_text("Wed 28 Apr")
-    panel.get_by_label("Starts").fill("2027-03-22")
+    fill_date(panel.get_by_label("Starts"), "2027-03-22")
     expect(dates).to_contain_text("Mon 26 Apr")
     panel.get_by_label("Repeat").select_option("Custom…")
     panel.get_by_label("Which day").select_option("last")
@@ -70,7 +72,7 @@ def test_a_cancelled_duplicate_leaves_nothing_and_all_day_stops_at_midnight(page
     panel.get_by_role("link", name="Duplicate").click()
     for is_on, last_day in [(True, "22"), (False, "23"), (True, "22")]:
         panel.get_by_label("All day").set_checked(is_on)
-        expect(panel.get_by_label("Ends")).to_have_value(f"2027-03-{last_day}")
+        expect_date(panel.get_by_label("Ends"), f"2027-03-{last_day}")
     page.once("dialog", lambda dialog: dialog.accept())
     panel.get_by_role("link", name="Cancel").click()
     expect(panel.locator(".properties")).to_be_visible()

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.dates import expect_date
 from tests.support.gestures import Finger, at, drag, entry, expect_saved, hold, press, visit, within
 from tests.support.server import wait_until
 
@@ -21,7 +22,7 @@ def cell(page, day):
 
 def expect_form_then_close(page, values):
     for label, value in values.items():
-        expect(page.locator("#panel").get_by_label(label, exact=True)).to_have_value(value)
+        expect_date(page.locator("#panel").get_by_label(label, exact=True), value)
     page.locator("#panel [data-close]").first.click()
 
 

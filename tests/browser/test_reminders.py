@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE
+from tests.support.dates import expect_date, fill_date
 from tests.support.server import wait_until
 
 
@@ -34,7 +35,7 @@ def test_a_reminder_is_set_snoozed_completed_and_brought_back(page):
     page.get_by_role("link", name="Set a reminder").click()
     panel.get_by_label("Title").fill("Water plants")
     panel.get_by_role("button", name="Tomorrow morning").click()
-    expect(panel.get_by_label("Time", exact=True)).to_have_value("09:00")
+    expect_date(panel.get_by_label("Time", exact=True), "09:00")
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("region", name="Tomorrow")).to_contain_text("Water plants")
 
@@ -43,7 +44,7 @@ def test_a_reminder_is_set_snoozed_completed_and_brought_back(page):
     expect(panel).to_contain_text("Upcoming")
     panel.get_by_role("button", name="Snooze").click()
     panel.get_by_role("link", name="Choose a time").click()
-    page.locator("#dialog").get_by_label("Date").fill("2099-05-13")
+    fill_date(page.locator("#dialog").get_by_label("Date"), "2099-05-13")
     page.keyboard.press("Enter")
     expect(page.get_by_role("region", name="Later")).to_contain_text("13 May 2099")
     expect(panel).to_contain_text("Snoozed")

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.dates import fill_date
+
 
 def test_dates_are_previewed_only_for_a_task_on_a_schedule(page, page_user):
     fields = {"title": "Water the plants", "dueUtc": "2027-03-22", "rrule": "FREQ=WEEKLY"}
@@ -17,13 +19,13 @@ def test_the_choices_follow_the_start_until_there_is_a_due_date(page):
     page.goto("/tasks/new/")
     weekly = page.locator("[name=rrule] [value=weekly]")
 
-    page.locator("[name=start_date]").fill("2037-03-25")
+    fill_date(page.locator("[name=start_date]"), "2037-03-25")
     expect(weekly).to_have_text("Every week on Wednesday")
-    page.locator("[name=due_date]").fill("2037-03-31")
+    fill_date(page.locator("[name=due_date]"), "2037-03-31")
     expect(weekly).to_have_text("Every week on Tuesday")
     page.locator("[name=rrule]").select_option(label="Every month on the 31st, or the last day")
     expect(page.get_by_role("list", name="Next dates")).to_contain_text("Thu 30 Apr")
-    page.locator("[name=due_date]").fill("")
+    fill_date(page.locator("[name=due_date]"), "")
     expect(weekly).to_have_text("Every week on Wednesday")
 
 
@@ -33,7 +35,7 @@ def test_a_new_date_moves_the_series_only_with_the_switch(page, page_user):
     dates = page.get_by_role("list", name="Next dates")
     switch = page.get_by_label("Move the later repeats too")
 
-    page.locator("[name=due_date]").fill("2037-03-25")
+    fill_date(page.locator("[name=due_date]"), "2037-03-25")
     switch.check()
     expect(dates).to_contain_text("Wed 1 Apr")
     switch.uncheck()

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.dates import expect_date
+
 
 def test_keys_change_the_view_and_a_cropped_grid_still_knows_its_times(page, page_user):
     hours = {"visibleFromHour": 8, "visibleUntilHour": 18}
@@ -13,7 +15,7 @@ def test_keys_change_the_view_and_a_cropped_grid_still_knows_its_times(page, pag
 
     body = page.locator(".time-grid__body").bounding_box()
     page.mouse.click(body["x"] + 300, body["y"] + 10)
-    expect(page.locator('#panel [name="start_time"]')).to_have_value("08:00")
+    expect_date(page.locator('#panel [name="start_time"]'), "08:00")
     page.get_by_role("link", name="1 earlier").click()
     expect(page.locator(".entry--block", has_text="Run")).to_be_in_viewport()
 

@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 
 from playwright.sync_api import expect
 
+from tests.support.dates import expect_date, fill_date
+
 WEEK = "/calendar/week/2027-03-22/"
 BERLIN = ZoneInfo("Europe/Berlin")
 HOUR = 58
@@ -24,9 +26,9 @@ def test_create_on_a_slot_change_one_occurrence_delete_all_and_undo(page):
     page.locator('.time-grid__day[data-day="2027-03-28"]').click(
         position={"x": 40, "y": 9.7 * HOUR}
     )
-    expect(panel.get_by_label("Start time")).to_have_value("09:30")
-    panel.get_by_label("Starts").fill("2027-03-26")
-    expect(panel.get_by_label("Ends")).to_have_value("2027-03-26")
+    expect_date(panel.get_by_label("Start time"), "09:30")
+    fill_date(panel.get_by_label("Starts"), "2027-03-26")
+    expect_date(panel.get_by_label("Ends"), "2027-03-26")
     panel.get_by_label("Title").fill("Swim")
     panel.get_by_label("Repeat").select_option("Every day")
     page.keyboard.press("Control+Enter")
@@ -37,7 +39,7 @@ def test_create_on_a_slot_change_one_occurrence_delete_all_and_undo(page):
     page.keyboard.press("e")
     panel.get_by_role("link", name="Edit this occurrence").click()
     panel.get_by_label("Title").fill("Sauna")
-    panel.get_by_label("Start time").fill("11:00")
+    fill_date(panel.get_by_label("Start time"), "11:00")
     panel.get_by_role("button", name="Save").click()
     expect(blocks(page, "Sauna")).to_have_attribute("title", "Sauna, 11:00–12:00")
     expect(blocks(page, "Swim")).to_have_count(2)

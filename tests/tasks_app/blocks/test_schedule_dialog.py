@@ -34,7 +34,7 @@ def test_it_offers_the_next_quarter_hour_and_the_effort_that_is_left(viewer, tas
     schedule(viewer, task)
     with time_machine.travel(datetime(2027, 3, 1, 22, 50, tzinfo=UTC), tick=False):
         page = signed_in(viewer).get(f"/blocks/new/{task.id}/", headers=HTMX).text
-    for value in ("2027-03-02", "00:00", "30"):
+    for value in ("Tue 2 Mar 2027", "00:00", "30"):
         assert f'value="{value}"' in page
 
 
