@@ -25,6 +25,7 @@ UNREADABLE = {
     "time": "Nexus cannot read this as a time. Try “9:30” or “3pm”.",
 }
 
+_MAX_LENGTH = 100
 _MONTHS = list(month_abbr)
 # The weekday is skipped, so that changing the number beside it is enough.
 _WRITTEN_DATES = [
@@ -66,11 +67,12 @@ def exact(text: str, part: Part) -> date | time | None:
 
 def read(text: str, part: Part, viewer: Viewer | None) -> dict[str, date | time]:
     """The parts that the text in a box for `part` says. Empty if it cannot be read."""
-    # Midnight is a true value, as every time is.
     if value := exact(text, part):
         return {part: value}
+    if not viewer or not 0 < len(text) <= _MAX_LENGTH:
+        return {}
     # An ISO value that does not exist, such as 30 February, must not become a guess.
-    if not (text and viewer) or _ISO_DATE.fullmatch(text) or _ISO_TIME.fullmatch(text):
+    if _ISO_DATE.fullmatch(text) or _ISO_TIME.fullmatch(text):
         return {}
     if part == "time" and viewer.preferences.uses_24_hours and (digits := _DIGITS.fullmatch(text)):
         # On this clock 3:30 is at night, where a phrase would be taken for the afternoon.

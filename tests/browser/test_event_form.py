@@ -71,7 +71,7 @@ def test_a_cancelled_duplicate_leaves_nothing_and_all_day_stops_at_midnight(page
 
     panel.get_by_role("link", name="Duplicate").click()
     for is_on, last_day in [(True, "22"), (False, "23"), (True, "22")]:
-        panel.get_by_label("All day").set_checked(is_on)
+        panel.get_by_label("All day", exact=True).set_checked(is_on)
         expect_date(panel.get_by_label("Ends"), f"2027-03-{last_day}")
     page.once("dialog", lambda dialog: dialog.accept())
     panel.get_by_role("link", name="Cancel").click()
@@ -79,7 +79,7 @@ def test_a_cancelled_duplicate_leaves_nothing_and_all_day_stops_at_midnight(page
     assert len(page_user.api("GET", "events")["items"]) == 1
 
     panel.get_by_role("link", name="Duplicate").click()
-    panel.get_by_label("All day").check()
+    panel.get_by_label("All day", exact=True).check()
     panel.get_by_label("Private").check()
     panel.get_by_role("button", name="Save").click()
     expect(panel.locator(".properties")).to_contain_text("Private")

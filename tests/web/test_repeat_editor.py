@@ -116,7 +116,7 @@ def test_a_rule_that_is_left_alone_keeps_its_text(rule):
 
 
 def test_a_last_date_is_the_last_on_which_the_rule_can_still_occur():
-    assert posted("FREQ=WEEKLY;UNTIL=20270601T065959Z")["rrule-until"] == "2027-05-31"
+    assert posted("FREQ=WEEKLY;UNTIL=20270601T065959Z")["rrule-until"] == "Mon 31 May 2027"
 
 
 def test_a_rule_without_controls_is_described_and_previewed():
