@@ -16,6 +16,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.kinds.events import event_kind
         from calendar_app.shared_pages import EventSource, copies, lost_addresses
         from calendar_app.views.calendars import add_to_settings
+        from calendar_app.views.menu import event_menu
         from calendar_app.views.sidebar import add_to_sidebar
         from nexus_site.accounts import lost_secrets
         from nexus_site.core import kinds
@@ -23,6 +24,7 @@ class CalendarConfig(AppConfig):
         from nexus_site.dav.collections import register_format, register_source
         from nexus_site.features.imports.importers import register_importer
         from nexus_site.web.day_sources import add_day_source
+        from nexus_site.web.item_menus import add_item_menu
         from nexus_site.web.offline import add_copies
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.space_sections import add_space_section
@@ -40,4 +42,5 @@ class CalendarConfig(AppConfig):
         add_day_source(EventSource())
         add_space_section(shared_pages.SECTION)
         add_to_shell("calendar/file_drop.html")
+        add_item_menu("calendar:event", event_menu)
         add_copies(copies, order=20)

@@ -28,7 +28,7 @@ from nexus_site.lib.markdown import render_markdown
 from nexus_site.lib.moments import Moment
 from nexus_site.lib.tags import tag_key
 from nexus_site.web import formats
-from nexus_site.web.panel_sections import sections_for
+from nexus_site.web.panel_sections import sections_for, with_empty_folded
 from nexus_site.web.rendering import SPRITE, icon, render_html
 from nexus_site.web.reversing import url_of
 
@@ -174,8 +174,15 @@ def querystring(context: Context, **changes: object) -> str:
 
 
 @pass_context
-def panel_sections(context: Context, entity: Entity, recurrence_id: Moment | None = None) -> Markup:
-    return Markup().join(sections_for(context["viewer"], entity, recurrence_id))
+def panel_sections(
+    context: Context,
+    entity: Entity,
+    recurrence_id: Moment | None = None,
+    caller: Callable[[], str] = str,
+) -> SafeString:
+    """The body of a `call` block holds the panel's own sections, which come first."""
+    shared = sections_for(context["viewer"], entity, recurrence_id)
+    return with_empty_folded("".join([caller(), *shared]))
 
 
 @pass_context

@@ -1,5 +1,6 @@
 """Lets any app add a section to the panel of any item. Apps add theirs in `AppConfig.ready`."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -32,6 +33,11 @@ class PanelSection:
     types: Collection[str] = ()
 
 
+_SECTION_START = re.compile(r"(?=<section\b)")
+_DECLARED = re.compile(r'<section\b[^>]*\bdata-empty="(true|false)"')
+# Text, or an entry of a list, which may be only a picture.
+_CONTENT = re.compile(r">\s*[^<\s]|<li\b")
+
 _sections: dict[str, PanelSection] = {}
 
 
@@ -47,3 +53,19 @@ def sections_for(viewer: Viewer, entity: Entity, recurrence_id: Moment | None) -
         if not section.types or entity.TYPE in section.types
         if (context := section.context(viewer, item)) is not None
     ]
+
+
+def with_empty_folded(sections: str) -> SafeString:
+    """The markup of some sections, with the empty ones first, as one row of their buttons."""
+    each = _SECTION_START.split(sections)
+    empty = "".join(filter(_is_empty, each))
+    row = f'<div class="panel-adders">{empty}</div>' if empty else ""
+    return SafeString(row + "".join(section for section in each if not _is_empty(section)))
+
+
+def _is_empty(section: str) -> bool:
+    """It has nothing below its header, unless `data-empty` says otherwise."""
+    if declared := _DECLARED.match(section):
+        return declared[1] == "true"
+    _, header_end, rest = section.partition("</header>")
+    return bool(header_end) and not _CONTENT.search(header_end + rest)

@@ -22,6 +22,7 @@ from nexus_site.lib.fields import Color
 from nexus_site.reads import catalogue
 from nexus_site.web.fields import ColorField, DayField, MarkdownInput, Switch, TagsField, TitleInput
 from nexus_site.web.forms import EditForm, Form
+from nexus_site.web.item_menus import ItemMenu, add_item_menu, deleting, opening
 from nexus_site.web.pages import render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
@@ -42,7 +43,9 @@ def plain_urls() -> list[URLResolver]:
         path("<slug:item_id>/edit/", edit_item, name="edit"),
         path("<slug:item_id>/delete/", delete_item, name="delete"),
     ]
-    plain = (kind for kind in all_kinds() if kind.is_plain)
+    plain = [kind for kind in all_kinds() if kind.is_plain]
+    for kind in plain:
+        add_item_menu(kind.route, _menu)
     return [path(f"{it.slug}/", include((patterns, it.slug)), {"kind": it}) for it in plain]
 
 
@@ -61,7 +64,7 @@ def list_items(request: UserRequest, kind: Kind[Any]) -> HttpResponse:
 def read_item(request: UserRequest, kind: Kind[Any], item_id: str) -> HttpResponse:
     item = kind.repository.get(request.viewer, item_id)
     properties = [
-        (label_of(name, field), as_text(getattr(item, name)))
+        (name, label_of(name, field), as_text(getattr(item, name)))
         for name, field in own_fields(kind.model).items()
         if name not in ("title", *kind.markdown_fields) and _form_field(kind, name, field)
     ]
@@ -99,6 +102,14 @@ def edit_item(request: UserRequest, kind: Kind[Any], item_id: str) -> HttpRespon
 def delete_item(request: UserRequest, kind: Kind[Any], item_id: str) -> HttpResponse:
     items.delete_item(request.viewer, kind, item_id)
     return saved(request, f"{kind.label} deleted", undo=True, close_panel=True)
+
+
+def _menu(request: UserRequest, kind: Kind[Any], item_id: str) -> ItemMenu:
+    item = kind.repository.get(request.viewer, item_id)
+    read, edit, delete = (
+        reverse(f"{kind.slug}:{name}", args=[item.id]) for name in ("read", "edit", "delete")
+    )
+    return ItemMenu(item.title, [opening(read, edit), [deleting(delete)]])
 
 
 def _panel(request: UserRequest, template: str, kind: Kind[Any], **context: Any) -> HttpResponse:

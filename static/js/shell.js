@@ -1,5 +1,6 @@
 // What signed-in pages add to app.js.
 import "./navigation.js";
+import "./on-demand.js";
 import "./palette/palette.js";
 import "./polling.js";
 import "./refresh.js";
