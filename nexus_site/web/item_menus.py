@@ -1,4 +1,4 @@
-"""Context menus. A list carries no markup for them: `/menu/` and an item's address gives its menu."""
+"""Context menus. A list has no markup for them: `/menu/` and an item's address gives its menu."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
