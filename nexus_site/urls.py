@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from nexus_site.api.root import build_api
 from nexus_site.ops.monitoring.views import healthz, scrape
+from nexus_site.web.item_menus import show_menu
 from nexus_site.web.plain_pages import plain_urls
 from nexus_site.web.repeat.field import redraw_editor
 from nexus_site.web.typed_dates import read_typed
@@ -52,6 +53,7 @@ urlpatterns = [
     path("files/", include("notes_app.files.urls")),
     *plain_urls(),
     path("metrics", scrape, name="metrics"),
+    path("menu/<path:address>", show_menu, name="item-menu"),
     path("dates/", read_typed, name="read-date"),
     path("zones/", suggest_zones, name="suggest-zones"),
     path("repeat/", redraw_editor, name="repeat-editor"),

@@ -24,6 +24,7 @@ class NotesConfig(AppConfig):
         from notes_app.importers.vault.importer import VaultImporter
         from notes_app.kind import note_kind
         from notes_app.link_views import MEETING_NOTES
+        from notes_app.menus import add_menus
         from notes_app.shared_pages import NoteSource, copies
 
         kinds.register(note_kind)
@@ -40,4 +41,5 @@ class NotesConfig(AppConfig):
         register_importer(MailImporter())
         add_space_section(shared_pages.SECTION)
         add_to_shell("notes/shell.html")
+        add_menus()
         add_copies(copies, order=50)

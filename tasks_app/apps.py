@@ -30,6 +30,7 @@ class TasksConfig(AppConfig):
         from tasks_app.importers.todoist.importer import TodoistImporter
         from tasks_app.importers.trello import TrelloImporter
         from tasks_app.importers.wekan import WekanImporter
+        from tasks_app.menus import add_menus
         from tasks_app.planning.offers import offer_to_replan
         from tasks_app.planning.tray_views import tray_with_page
         from tasks_app.projects.kind import page_url, project_kind
@@ -81,4 +82,5 @@ class TasksConfig(AppConfig):
         for space_section in shared_pages.SECTIONS:
             add_space_section(space_section)
         add_to_shell("tasks/shell.html")
+        add_menus()
         add_copies(copies, order=30)

@@ -115,7 +115,16 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
                 viewer, series.id, recurrence_id, scope, event.version, **form.event_fields
             )
             return saved(request, "Event saved", undo=True, panel=_url_of(edited), about=edited)
-    context = {"form": form, "scope_name": series.is_master and SCOPE_NAMES[scope]}
+    context: dict[str, object] = {
+        "form": form,
+        "scope_name": series.is_master and SCOPE_NAMES[scope],
+    }
+    if "end_date" in request.GET.get("only", ""):
+        context["behaviour"] = "event-times"
+    if subject.is_one_of_many:
+        # Editing in place asks on saving. Only a field of the whole series comes with a scope.
+        scopes_on_offer = list(SCOPE_NAMES)[1:] if "scope" in request.GET else SCOPE_NAMES
+        context["scope_choices"] = {each.value: SCOPE_NAMES[each] for each in scopes_on_offer}
     return _panel(request, "calendar/event_form.html", subject, context)
 
 
@@ -154,7 +163,7 @@ def _scope(request: UserRequest, subject: RequestedEvent) -> EditScope:
     if not subject.is_one_of_many:
         return EditScope.ALL
     try:
-        return EditScope(request.GET.get("scope", EditScope.THIS))
+        return EditScope(request.POST.get("scope") or request.GET.get("scope", EditScope.THIS))
     except ValueError:
         raise NotFound("This address does not say which occurrences it means.") from None
 

@@ -21,6 +21,7 @@ from django_htmx.http import reswap, retarget, trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from nexus_site.core.entity import Entity
+from nexus_site.web.in_place import in_place_form
 from nexus_site.web.offers import offer_for
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import PageRequest, UserRequest
@@ -78,6 +79,8 @@ def render_panel(
     request: UserRequest, template: str, context: Context, *, behind: str
 ) -> HttpResponse:
     """Render a template that extends panel.html. A full load shows it beside the page `behind`."""
+    if fields := in_place_form(request, context):
+        return HttpResponse(fields, status=_status(request, context))
     return _render_overlay(request, "panel", template, context, behind)
 
 

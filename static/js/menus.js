@@ -11,7 +11,7 @@ function place(menu) {
 }
 
 document.addEventListener("beforetoggle", ({ target, newState }) => {
-  if (newState === "open" && target.matches('.menu:not([role="listbox"])')) requestAnimationFrame(() => place(target));
+  if (newState === "open" && target.matches('.menu:not([role="listbox"], .item-menu)')) requestAnimationFrame(() => place(target));
 }, { capture: true });
 
 document.addEventListener("click", ({ target }) => {

@@ -65,7 +65,7 @@ def test_the_scope_is_chosen_on_saving(viewer, api, scope, hours):
     times = {"startUtc": "2037-03-02T09:00:00Z", "endUtc": "2037-03-02T12:00:00Z"}
     event = api.ok("POST", "events", {"title": "Sync", "rrule": "FREQ=DAILY;COUNT=3"} | times)
     client, url = signed_in(viewer), f"/events/{event['id']}/edit/?occurrence=2037-03-03T09:00:00Z"
-    form = opened(client, url, WHEN) | {"start_time": "11:00", "scope": scope}
+    form = opened(client, url, WHEN) | {"start_time": "12:00", "scope": scope}
     assert client.post(url, form, headers=HTMX).status_code == 204
     found = api.ok("GET", "occurrences?from=2037-03-01&to=2037-03-09")["items"]
     assert [int(each["startUtc"][11:13]) for each in found] == hours
