@@ -137,6 +137,7 @@ def _places() -> list[tuple[str, ZoneMatch]]:
     places += [
         ZoneMatch(name, zone) for zone, names in _OTHER_NAMES.items() for name in names.split(", ")
     ]
+    places.sort(key=lambda match: match.zone not in _OTHER_NAMES)
     # A former name, or a country, counts only where nothing above goes by it.
     taken = {_folded(match.place) for match in places}
     others = [ZoneMatch(_city_of(zone), zone) for zone in zone_names()]

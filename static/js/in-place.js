@@ -46,6 +46,8 @@ class InPlaceEditor {
     this.#listen();
     const field = slot.querySelector(FIRST_FIELD) ?? slot.querySelector(".in-place__fields :is(input, button)");
     field.dataset.opens = "";
+    // A phone's keyboard would cover the month.
+    if (field.dataset.part && matchMedia("(pointer: coarse)").matches) field.inputMode = "none";
     field.focus();
     if (field.matches('input[type="text"], input[type="number"]')) field.select();
     // A box whose script is there already opens its choices on a click.
