@@ -42,9 +42,9 @@ def block_menu(request: UserRequest, block_id: str) -> ItemMenu:
     else:
         own = [MenuAction("Tick the block", "check", url_of("blocks:tick", block.id))]
         if block.is_pinned:
-            own.append(MenuAction("Unpin", "pin-off", url_of("blocks:unpin", block.id), "p"))
+            own.append(MenuAction("Unpin", "pin-off", url_of("planning:unpin", block.id), "p"))
         else:
-            own.append(MenuAction("Pin", "pin", url_of("blocks:pin", block.id), "p"))
+            own.append(MenuAction("Pin", "pin", url_of("planning:pin", block.id), "p"))
     task_url = url_of("tasks:read", task.id)
     groups = [
         [MenuAction("Open the task", "arrow-right", task_url, opens="panel")],

@@ -17,6 +17,9 @@ export async function showMenu(item, link, point) {
   const menu = await load(`/menu${pathname}${search}`, own.signal);
   if (!menu || own.signal.aborted) return;
 
+  // For an item with no menu of its own, only its link knows in which region it opens.
+  const first = menu.querySelector("[data-open]");
+  if (first?.getAttribute("href") === link.getAttribute("href")) first.dataset.open = link.dataset.open;
   document.getElementById(menu.id)?.remove();
   document.body.append(menu);
   htmx.process(menu);

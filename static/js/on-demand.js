@@ -1,6 +1,6 @@
 // Notices what asks for editing in place or for an item's menu, and only then loads their scripts.
 const ITEM = "[data-entry], .card, .row, tr, .reference";
-const ITEM_LINK = 'a[data-open="panel"], a[href^="/projects/"]';
+const ITEM_LINK = 'a[data-open="panel"], a.stretched[data-open=""]';
 // A long press lifts these.
 const DRAGGED = "[data-move-url], .tray-card";
 const LONG_PRESS_MS = 500;

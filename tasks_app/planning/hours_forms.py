@@ -11,7 +11,7 @@ from django.http import QueryDict
 
 from nexus_site.core.preferences import MINUTES_A_DAY, NINE_TO_FIVE, WorkingHours, WorkingPeriod
 from nexus_site.core.viewer import Viewer
-from nexus_site.web.fields import Switch, TimeInput
+from nexus_site.web.fields import ClockField, Switch, TimeInput
 from nexus_site.web.formats import duration
 from nexus_site.web.forms import EditForm
 
@@ -36,7 +36,7 @@ class HoursForm(EditForm):
             )
             for part, words in _TIMES.items():
                 label = f"{name} {words}"
-                self.fields[f"{part}_{day}"] = forms.TimeField(
+                self.fields[f"{part}_{day}"] = ClockField(
                     label=label, required=False, widget=TimeInput({"aria-label": label})
                 )
 

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, sign_in, watched_page
+from tests.support.dates import fill_date
 from tests.support.server import wait_until
 
 
@@ -75,7 +76,7 @@ def test_add_edit_tick_delete_and_undo(page):
     page.keyboard.press("e")
     panel.get_by_label("P1").check()
     panel.get_by_label("Effort").fill("1.5 h")
-    panel.get_by_label("Due date").fill("2020-01-01")
+    fill_date(panel.get_by_label("Due date"), "2020-01-01")
     panel.get_by_label("Description").fill("The **night** train")
     page.keyboard.press("Control+Enter")
     expect(panel.locator(".prose strong")).to_have_text("night")
