@@ -78,6 +78,7 @@ def fill(viewer, text=SECRET):
         "recurrence_id": now,
         "day": viewer.today,
         "kind": "task",
+        "address": f"tasks/{values['task_id']}/",
         "movable_id": values["task_id"],
         "choice": "tomorrow",
         "item_type": "NOTE",

@@ -68,6 +68,10 @@ class Subjects:
         self.project_id, self.space_id = standing.project_id, standing.space_id
         self.calendar_id = standing.calendar_id
 
+    @property
+    def address(self):
+        return f"tasks/{self.task_id}/"
+
     def make(self, collection, **fields):
         made = self.visitor.api(collection, "POST", {"title": unique(), "name": unique()} | fields)
         self._paths.append(f"{collection}/{made.json['id']}")

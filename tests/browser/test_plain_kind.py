@@ -25,7 +25,7 @@ def test_a_plain_item_is_made_edited_deleted_and_brought_back(browser, tmp_path)
         panel.get_by_role("link", name="Edit", exact=True).click()
         panel.get_by_label("Servings").fill("6")
         panel.get_by_role("button", name="Save").click()
-        expect(panel.locator(".properties").first).to_contain_text("Servings6")
+        expect(panel.locator(".properties").first).to_contain_text("Servings 6")
 
         panel.get_by_role("button", name="Delete", exact=True).click()
         expect(row).to_have_count(0)

@@ -44,8 +44,8 @@ def test_a_reminder_is_set_snoozed_completed_and_brought_back(page):
     expect(panel).to_contain_text("Upcoming")
     panel.get_by_role("button", name="Snooze").click()
     panel.get_by_role("link", name="Choose a time").click()
-    fill_date(page.locator("#dialog").get_by_label("Date"), "2099-05-13")
-    page.keyboard.press("Enter")
+    fill_date(day := page.locator("#dialog").get_by_label("Date"), "2099-05-13")
+    day.press("Enter")
     expect(page.get_by_role("region", name="Later")).to_contain_text("13 May 2099")
     expect(panel).to_contain_text("Snoozed")
 

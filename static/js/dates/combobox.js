@@ -179,6 +179,7 @@ export class Combobox {
   #key(event) {
     const { key } = event;
     if (event.ctrlKey || event.metaKey) return;
+    if (key === "Tab" && this.active) return this.take(this.active.choice);
     if (key === "Enter" && (this.active || !this.isSettled)) {
       this.#accept();
     } else if (key === "Escape" && this.isOpen) {
