@@ -10,6 +10,7 @@ PUBLIC = [
     "password/forgotten/",
     "password/choose/<secret>/",
     "healthz",
+    "zones/",
     "metrics",
     ".well-known/caldav",
     ".well-known/caldav/",
@@ -161,6 +162,7 @@ OWN_LISTS = [
     "notifications/",
     "notifications/seen/",
     "repeat/",
+    "dates/",
     "quick-add/",
     "quick-add/title/",
     "api/v1/users/<userId>/phrases",
@@ -172,6 +174,7 @@ OWN_LISTS = [
 
 # The owner of the item that the address names.
 OWN_ITEMS = [
+    "menu/<path:address>",
     "api/v1/users/<userId>/spaces/<space_id>",
     "spaces/choose/<slug:item_type>/<slug:item_id>/",
     "spaces/<slug:space_id>/",

@@ -217,6 +217,12 @@ def _report(root, content, path="{s.collection}", bound=BOUND):
 _LISTING = xml("D:propfind", _ETAGS)
 
 ASKS = {
+    "GET menu/<path:address>": [
+        Ask(),
+        Ask(lambda s: {"address": f"events/{s.single_id}/"}, label="event"),
+    ],
+    "GET dates/": Ask(query=given(date="fri 3pm")),
+    "GET zones/": Ask(query=given(q="san")),
     "GET notes/<slug:note_id>/": [_THE_HUB, _LONG_NOTE],
     "GET notes/<slug:note_id>/edit/": [_THE_HUB, _LONG_NOTE],
     f"GET {API}backlinks/<item_type>/<item_id>": _THE_HUB,
