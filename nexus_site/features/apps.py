@@ -65,7 +65,11 @@ class FeaturesConfig(AppConfig):
         settings_pages.add(SubnavEntry("Offline", "archive", "offline:settings", 17))
         settings_pages.add(SubnavEntry("Import", "file-up", "import", 50))
         settings_pages.add(SubnavEntry("Export", "download", "export", 55))
-        use_words_reader(lambda text, viewer, is_time: read_day_and_time(text, Present.of(viewer)))
+        use_words_reader(
+            lambda text, viewer, is_time: read_day_and_time(
+                text, Present.of(viewer), prefers_time=is_time
+            )
+        )
         register_importer(ExportImporter())
         add_to_shell("undo/shell.html")
         kinds.register(pin_kind)

@@ -25,7 +25,7 @@ def on_a_wednesday():
 
 @pytest.fixture
 def task(viewer):
-    change_preferences(viewer, default_tzid="Europe/Berlin")
+    change_preferences(viewer, default_tzid="Europe/Berlin", date_order="DMY")
     viewer.refresh()
     return create_task(viewer, title="Write", due_utc=DUE)
 
@@ -70,6 +70,9 @@ def test_whatever_is_written_reads_back(preferences):
     ("typed", "due"),
     [
         ({"due_date": "tomorrow"}, "2027-01-07T15:00"),
+        ({"due_date": "tom"}, "2027-01-07T15:00"),
+        ({"due_date": "12/2"}, "2027-02-12T15:00"),
+        ({"due_time": "3pm"}, "2027-02-01T14:00"),
         ({"due_date": "fri 3pm"}, "2027-01-08T14:00"),
         ({"due_time": "fri 3pm"}, "2027-01-08T14:00"),
         ({"due_time": "3:30"}, "2027-02-01T02:30"),
