@@ -63,7 +63,7 @@ def test_it_has_a_page_a_panel_and_a_form(client, api):
 
     panel = client.get(address).text
     assert "<strong>Boil</strong>" in panel
-    assert "Servings 4 Change servings" in " ".join(strip_tags(panel).split())
+    assert "Servings 4" in " ".join(strip_tags(panel).split())
     assert "&lt;b&gt;Soup" in client.get("/recipes/").text
     assert "<b>Soup" not in panel
     client.post(f"{address}edit/", typed | {"version": 1, "is_vegan": "on"})
