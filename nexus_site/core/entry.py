@@ -34,7 +34,7 @@ def entity_of(source: EntrySource) -> Entity:
     return source.entity if isinstance(source, TimelineRow) else source
 
 
-class Mark(StrEnum):
+class EntryMark(StrEnum):
     """What is wrong with time that was set aside. An entry has the first of these that is true."""
 
     MISSED = "missed"
@@ -76,7 +76,7 @@ class Entry:
     remove_url: str = ""
     # The time of a repeat that comes next, if that is passed over with the rest of its day.
     first_skipped: Moment | None = None
-    mark: Mark | None = None
+    mark: EntryMark | None = None
 
     @property
     def entity(self) -> Entity:

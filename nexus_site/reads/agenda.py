@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from nexus_site.core import entry as view_limit
-from nexus_site.core.entry import Entry, EntrySource, LeftOut, Mark, Repeat
+from nexus_site.core.entry import Entry, EntryMark, EntrySource, LeftOut, Repeat
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
@@ -88,8 +88,8 @@ def _mark_clashes(entries: Iterable[Entry], types: Container[str], window: Windo
     for start, end, entry in sorted(busy, key=itemgetter(0)):
         if longest and start < min(end, longest[0]):
             for each in (entry, longest[1]):
-                if each.source.TYPE in types and each.mark is not Mark.MISSED:
-                    each.mark = Mark.CLASHING
+                if each.source.TYPE in types and each.mark is not EntryMark.MISSED:
+                    each.mark = EntryMark.CLASHING
         if longest is None or end > longest[0]:
             longest = end, entry
 

@@ -7,7 +7,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.viewer import Viewer
 
 
-class Offer(NamedTuple):
+class ToastOffer(NamedTuple):
     # A sentence that follows the toast's message.
     reason: str
     label: str
@@ -15,7 +15,7 @@ class Offer(NamedTuple):
     url: str
 
 
-OfferSource = Callable[[Viewer, Entity], Offer | None]
+OfferSource = Callable[[Viewer, Entity], ToastOffer | None]
 
 _sources: dict[OfferSource, None] = {}
 
@@ -25,5 +25,5 @@ def add_offer_source(source: OfferSource) -> None:
     _sources[source] = None
 
 
-def offer_for(viewer: Viewer, entity: Entity) -> Offer | None:
+def offer_for(viewer: Viewer, entity: Entity) -> ToastOffer | None:
     return next(filter(None, (source(viewer, entity) for source in _sources)), None)

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.capabilities import Actions, Pill, Timeline, Trash
-from nexus_site.core.entry import Entry, Mark
+from nexus_site.core.entry import Entry, EntryMark
 from nexus_site.core.kinds import Kind
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
@@ -81,14 +81,14 @@ def block_entry(block: TimeBlock, task: Task, color: Color) -> Entry:
     )
 
 
-def _mark(viewer: Viewer, block: TimeBlock, task: Task) -> Mark | None:
+def _mark(viewer: Viewer, block: TimeBlock, task: Task) -> EntryMark | None:
     """Whether it clashes is for the agenda to say, which has the other entries."""
     if block.is_done or not task.status.is_open:
         return None
     if block.end_utc <= viewer.now:
-        return Mark.MISSED
+        return EntryMark.MISSED
     deadline = task.deadline(viewer.zone)
-    return Mark.LATE if deadline and deadline < block.end_utc else None
+    return EntryMark.LATE if deadline and deadline < block.end_utc else None
 
 
 def tasks_of(viewer: Viewer, shown: Sequence[TimeBlock]) -> dict[str, Task]:

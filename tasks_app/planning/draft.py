@@ -18,7 +18,7 @@ from tasks_app.planning.quarters import Quarters, before, earliest, latest, star
 
 
 @dataclass(slots=True)
-class Job:
+class PlanJob:
     """A need in quarter hours. Jobs go by their places in a list, each after what it waits for."""
 
     size: int
@@ -29,7 +29,7 @@ class Job:
 
 
 @dataclass
-class Allowance:
+class StepAllowance:
     """How many more steps may go into starting again. It keeps the time linear, with no clock."""
 
     steps: int = 0
@@ -43,11 +43,15 @@ class _Step(NamedTuple):
     takes: Quarters
 
 
-class Draft:
+class PlanDraft:
     def __init__(
-        self, jobs: Sequence[Job], size: int, free: Quarters, caps: Sequence[tuple[Quarters, int]]
+        self,
+        jobs: Sequence[PlanJob],
+        size: int,
+        free: Quarters,
+        caps: Sequence[tuple[Quarters, int]],
     ) -> None:
-        self.jobs, self.allowance = jobs, Allowance()
+        self.jobs, self.allowance = jobs, StepAllowance()
         self.days = [day for day, _ in caps]
         # What each capped day can still take.
         self.room = [room for _, room in caps]

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from tasks_app.planning.draft import Job
+from tasks_app.planning.draft import PlanJob
 from tasks_app.planning.intervals import Interval
 from tasks_app.planning.pieces import LONGEST
 from tasks_app.planning.plan import NEVER, Need, Problem
@@ -43,7 +43,7 @@ class JobList:
         self._free = {key: grid.within(spans) for key, spans in lists.items()}
         self._usual = problem.free
         self.free = reduce(or_, self._free.values())
-        self.jobs: list[Job] = []
+        self.jobs: list[PlanJob] = []
         self.numbers: dict[str, int] = {}
         # What each task waits for, if that can be done. And the same with the task's own work.
         self.starts: dict[str, Gate] = {}
@@ -82,7 +82,7 @@ class JobList:
             start = max(gate.opens_at, grid.ceiling(need.not_before))
             free = self._free[id(self._usual if need.free is None else need.free or ())]
             self.numbers[task_id] = number = len(self.jobs)
-            self.jobs.append(Job(most, free >> start << start, gate.jobs))
+            self.jobs.append(PlanJob(most, free >> start << start, gate.jobs))
             for earlier in gate.jobs:
                 self.jobs[earlier].awaited_by.append(number)
         if need.is_partial or most < size or self.work_in(task_id) > self.free.bit_count():

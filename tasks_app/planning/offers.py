@@ -4,19 +4,19 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.entry import Mark
+from nexus_site.core.entry import EntryMark
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import Refusal
 from nexus_site.lib.moments import Window, local_date, resolve, week_start
 from nexus_site.reads.agenda import entries_in
-from nexus_site.web.offers import Offer
+from nexus_site.web.offers import ToastOffer
 from tasks_app.models.block import TimeBlock
 from tasks_app.planning.free_time import busy_time, is_block
 from tasks_app.planning.intervals import Interval, joined, overlaps
 
 
-def offer_to_replan(viewer: Viewer, entity: Entity) -> Offer | None:
+def offer_to_replan(viewer: Viewer, entity: Entity) -> ToastOffer | None:
     """It looks at the event's week and the next, or at this week and the next if that is later."""
     kind, zone = kind_of(entity), viewer.zone
     if not (kind.timeline and kind.timeline.books_time and viewer.revision.count(TimeBlock.TYPE)):
@@ -35,9 +35,9 @@ def offer_to_replan(viewer: Viewer, entity: Entity) -> Offer | None:
     spans = (
         Interval(resolve(entry.start, zone), resolve(entry.end, zone))
         for entry in entries
-        if is_block(entry) and entry.mark in (Mark.CLASHING, Mark.MISSED)
+        if is_block(entry) and entry.mark in (EntryMark.CLASHING, EntryMark.MISSED)
     )
     if not (covered := [span for span in spans if overlaps(span, taken)]):
         return None
     url = reverse("planning:replan", query={"week": local_date(covered[0].start, zone)})
-    return Offer(f"It covers {len(covered)} block{pluralize(len(covered))}.", "Re-plan", url)
+    return ToastOffer(f"It covers {len(covered)} block{pluralize(len(covered))}.", "Re-plan", url)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from nexus_site.core.entry import Entry, Mark
+from nexus_site.core.entry import Entry, EntryMark
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window, resolve
 from tasks_app.models.block import TimeBlock, unplanned_minutes
@@ -52,7 +52,7 @@ def outlook_for(
 ) -> Outlook:
     now, hours = viewer.now, SpaceHours(viewer)
     blocks = [entry for entry in entries if is_block(entry)]
-    clashing = {entry.id for entry in blocks if entry.mark is Mark.CLASHING}
+    clashing = {entry.id for entry in blocks if entry.mark is EntryMark.CLASHING}
     # A clashing block counts as still to be placed, so its own time counts as free.
     staying = (entry for entry in entries if entry.id not in clashing)
     taken = [Interval(week.start, now), *busy_time(viewer, staying, with_buffers=True)]

@@ -9,12 +9,12 @@
 from collections.abc import Iterator, Sequence
 from operator import ne
 
-from tasks_app.planning.draft import Draft
+from tasks_app.planning.draft import PlanDraft
 from tasks_app.planning.jobs import JobList, with_dependencies
 from tasks_app.planning.pieces import COMFORTABLE, SHORTEST, blocks_in, earliest_pieces
 from tasks_app.planning.plan import NEVER, Need, Problem, WeekPlan
 from tasks_app.planning.quarters import Quarters, before, runs
-from tasks_app.planning.shortfalls import Outcome, week_plan
+from tasks_app.planning.shortfalls import JobOutcome, week_plan
 
 # Jobs, each with the quarter by which it is to end.
 Aims = Sequence[tuple[int, int]]
@@ -39,7 +39,7 @@ class _Planner:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.list = jobs = JobList(problem)
-        self.draft = self._blank = Draft(jobs.jobs, jobs.grid.size, jobs.free, jobs.caps)
+        self.draft = self._blank = PlanDraft(jobs.jobs, jobs.grid.size, jobs.free, jobs.caps)
         self.end = jobs.grid.floor(problem.period.end)
         self._needs = [jobs.needs[task_id] for task_id in jobs.numbers]
         self._has_dependencies = any(job.waits_for for job in jobs.jobs)
@@ -102,13 +102,13 @@ class _Planner:
                 if first == job or not self._take_earliest(first):
                     self._take_what_is_left(first)
 
-    def outcomes(self) -> dict[str, Outcome]:
+    def outcomes(self) -> dict[str, JobOutcome]:
         found = {}
         for task_id, job in self.list.numbers.items():
             if held := self.draft.held[job]:
                 kept = self._kept[job]
                 new = blocks_in((self.draft.fixed(job) ^ sum(kept)) & before(self.end))
-                found[task_id] = Outcome(sorted([*kept, *new]), held)
+                found[task_id] = JobOutcome(sorted([*kept, *new]), held)
         return found
 
     def _due_dates(self) -> Iterator[tuple[str, Aims]]:
@@ -259,11 +259,11 @@ class _Planner:
             return False
         return self._adopt(trial, trial.mend(touched) or (insists and self._starts_again(trial)))
 
-    def _starts_again(self, trial: Draft) -> bool:
+    def _starts_again(self, trial: PlanDraft) -> bool:
         is_worthwhile = self._has_dependencies and trial.allowance.steps > 0
         return is_worthwhile and trial.start_again(_TRIES_FOR_ONE)
 
-    def _adopt(self, trial: Draft, holds: bool) -> bool:
+    def _adopt(self, trial: PlanDraft, holds: bool) -> bool:
         if holds:
             self.draft, self._spare = trial, trial.spare
         return holds

@@ -10,7 +10,7 @@ from tasks_app.planning.plan import NEVER, Need, Placement, Problem, Reason, Sho
 from tasks_app.planning.quarters import QUARTER_MINUTES, Quarters
 
 
-class Outcome(NamedTuple):
+class JobOutcome(NamedTuple):
     blocks: list[Quarters]
     # The blocks, and the time after the period that it counts on.
     held: Quarters
@@ -26,7 +26,7 @@ class _Result(NamedTuple):
     blocker_id: str
 
 
-def week_plan(problem: Problem, jobs: JobList, outcomes: Mapping[str, Outcome]) -> WeekPlan:
+def week_plan(problem: Problem, jobs: JobList, outcomes: Mapping[str, JobOutcome]) -> WeekPlan:
     grid, start = jobs.grid, problem.period.start
     plan = WeekPlan([], [])
     finishes = dict.fromkeys(jobs.needs, NEVER)
@@ -36,7 +36,7 @@ def week_plan(problem: Problem, jobs: JobList, outcomes: Mapping[str, Outcome]) 
             blocker_id = blockers[need.waits_for] = max(need.waits_for, key=finishes.__getitem__)
         unblocked = finishes[blocker_id] if blocker_id else start
         # What it waits for can have run into the limit on a task's blocks.
-        blocks, held = (unblocked < NEVER and outcomes.get(need.task_id)) or Outcome([], 0)
+        blocks, held = (unblocked < NEVER and outcomes.get(need.task_id)) or JobOutcome([], 0)
         if len(blocks) > len(allowed := blocks[: need.most_pieces]):
             blocks, held = allowed, sum(allowed)
         end = grid.instant(held.bit_length()) if held else start

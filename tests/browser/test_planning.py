@@ -61,12 +61,13 @@ def test_a_proposal_flows_around_ticks_keys_and_drags(page, page_user):
     box = proposed.filter(has_text="Second").bounding_box()
     page.mouse.move(x := box["x"] + 20, y := box["y"] + 20)
     page.mouse.down()
-    page.mouse.move(x, y + 2 * (box["height"] + 2), steps=4)
+    page.mouse.move(x + box["width"] + 10, y, steps=4)
     page.mouse.up()
-    expect(times_of("Second")).to_have_text("11:15–12:15")
+    on_wednesday = page.locator(".time-grid__day").nth(2).locator(".entry--proposed")
+    expect(on_wednesday).to_contain_text("Second")
 
     page.reload()
-    expect(times_of("Second")).to_have_text("11:15–12:15")
+    expect(on_wednesday).to_contain_text("Second")
     page.keyboard.press("a")
     expect(proposed).to_have_count(0)
     stored = page_user.api("GET", "blocks")["items"]

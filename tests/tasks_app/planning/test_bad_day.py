@@ -10,6 +10,7 @@ import time_machine
 
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.moments import format_moment
+from tasks_app.models.block import TimeBlock
 from tasks_app.planning.forms import pin_text
 from tasks_app.planning.intervals import Interval
 from tasks_app.planning.plan import Placement
@@ -297,3 +298,29 @@ def test_the_rest_flows_around_an_edited_proposal(api, client):
 def test_no_pin_breaks_the_page(api, client, pin):
     query = urlencode({"pin": pin.format(task(api, "Write", 1, due=4)), "untick": "gone"})
     assert client.get(f"/plan/?{query}").status_code < 500
+
+
+def test_a_block_from_format_1_is_pinned():
+    assert TimeBlock.from_json({"taskId": "a"} | times(0, 9, 10)).is_pinned
+
+
+def test_the_next_task_of_a_repeat_is_not_chosen(api):
+    first = task(api, "Water", 1, due=0, rrule="FREQ=MONTHLY", chosenWeek=str(MONDAY))
+    following = api.ok("PATCH", f"tasks/{first}", {"status": "COMPLETED"})["nextTaskId"]
+    assert api.ok("GET", f"tasks/{following}")["chosenWeek"] is None
+
+
+def test_a_block_takes_its_task_out_of_someday(api):
+    someday = task(api, "Sail", 1, isSomeday=True)
+    block(api, someday, 1, 9, 10)
+    assert not api.ok("GET", f"tasks/{someday}")["isSomeday"]
+
+
+def test_the_settings_keep_a_buffer_and_a_cap(api, client):
+    url, api_only = "/settings/working-hours/", {"bufferMinutes": 10, "dailyCapMinutes": 250}
+    api.ok("PATCH", "preferences", api_only)
+    for posted, kept in ((("10", "250"), (10, 250)), (("", ""), (0, None))):
+        fields = dict(zip(("buffer_minutes", "daily_cap_minutes"), posted, strict=True))
+        client.post(url, fields | {"version": client.get(url).context["form"].version})
+        preferences = api.ok("GET", "preferences")
+        assert (preferences["bufferMinutes"], preferences["dailyCapMinutes"]) == kept
