@@ -24,7 +24,7 @@ def quality(verdicts):
     kept = [each for each in possible if each.keeps_all]
     tight = sum(each.fill >= TIGHT for each in possible)
     yield Row(
-        f"Every due date kept, of the {len(verdicts)} weeks where CP-SAT keeps them",
+        f"Every due date kept whenever CP-SAT can, in {len(verdicts)} weeks",
         f"{len(kept)} of {len(possible)} ({tight} are at least {TIGHT:.0%} full)",
         "98%",
         len(kept) >= 0.98 * len(possible),
