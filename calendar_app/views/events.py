@@ -68,7 +68,10 @@ def read_event(request: UserRequest, event_id: str) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def new_event(request: UserRequest) -> HttpResponse:
-    """Create an event, from `?start=` to `?end=` (exclusive), or else at the next whole hour."""
+    """Create an event, from `?start=` to `?end=` (exclusive), or else at the next whole hour.
+
+    It joins any `?space=`, so that the view which is filtered by that one shows it.
+    """
     viewer, choices = request.viewer, _writable_calendars(request.viewer)
     start = moment_in(request, "start") or _next_hour(viewer)
     alarm, default = viewer.preferences.default_alarm_minutes, default_among(viewer, choices)
@@ -81,7 +84,9 @@ def new_event(request: UserRequest) -> HttpResponse:
     form = EventForm(request.POST or None, viewer, choices, initial=initial)
     if form.is_valid():
         with form.catching_refusals():
-            event = create_event(viewer, **form.event_fields)
+            event = create_event(
+                viewer, **form.event_fields, space_id=request.GET.get("space") or None
+            )
             return saved(request, "Event created", undo=True, panel=_url_of(event), about=event)
     behind = week_url(local_date(start, viewer.zone))
     return render_panel(request, "calendar/event_form.html", {"form": form}, behind=behind)

@@ -1,6 +1,7 @@
 """The week, the month and the year, narrowed to one space."""
 
 import re
+from html import unescape
 
 import pytest
 
@@ -60,3 +61,15 @@ def test_a_space_that_is_not_theirs_filters_nothing(stranger, home):
 
     assert "Stop filtering" not in text
     assert "Plumber" not in text
+
+
+def test_an_event_that_is_made_in_the_view_joins_its_space(viewer, api, home):
+    client, url = signed_in(viewer), f"/calendar/week/{DAY}/?space={home}"
+    new_url = unescape(re.search(r'href="(/events/new/[^"]*)"', client.get(url).text)[1])
+    times = {"start_date": DAY, "end_date": DAY, "start_time": "15:00", "end_time": "16:00"}
+    calendar_id = api.ok("GET", "calendars")["items"][0]["id"]
+    rest = {"calendar_id": calendar_id, "status": "CONFIRMED", "is_transparent": "False"}
+
+    client.post(new_url, {"title": "Sweep", **times, **rest})
+
+    assert "Sweep" in titles(client.get(url).text)
