@@ -1,20 +1,24 @@
 """What a user can do with notes. Pages, the API and importers all come through here."""
 
+from dataclasses import replace
 from typing import Any
 
 from nexus_site.core.kinds import entity_in
 from nexus_site.core.linkable import Mention
 from nexus_site.core.log import is_autosaving, priors_of
+from nexus_site.core.reference import Target
 from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.features.history.difference import is_large_deletion
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.markdown import with_tick
+from nexus_site.lib.markdown import checklist_items, with_tick
+from nexus_site.lib.markdown.checklists import item_with_key
 from nexus_site.lib.markdown.links import opening_of
-from notes_app import task_lines
+from notes_app import carried_actions, task_lines
 from notes_app.merging import Typed, changes_to
 from notes_app.note import Note
+from notes_app.occasions import NO_OCCASION, Occasion, tied_to
 from notes_app.repository import notes
 
 
@@ -38,16 +42,35 @@ def _alone_on_its_date(work: Work, note: Note) -> Note:
 
 
 @use_case
-def save_draft(work: Work, typed: Typed, *, is_new: bool, copied_from: str = "") -> Note:
+def create_for(work: Work, occasion: Occasion, typed: Note, offered: str) -> Note:
+    """For a form that was sent whole. `offered` is the text that it opened with."""
+    if occasion.note_taken(work):
+        raise InvalidInput("This note has been started elsewhere. Copy your text into that one.")
+    return _save_new(work, tied_to(work, occasion, typed, offered))
+
+
+@use_case
+def save_draft(
+    work: Work,
+    typed: Typed,
+    *,
+    is_new: bool,
+    copied_from: str = "",
+    occasion: Occasion = NO_OCCASION,
+) -> Note:
     """A new note brings its own id, so it is made once however often it is sent.
 
     Links that are new in the text mean what they did in the note that it was `copied_from`.
+    If its `occasion` has got a note meanwhile, the draft is an edit of that one.
     """
     copied = _last_mentions(work, copied_from) if copied_from else ()
     if is_new and notes.find(work, typed.note.id) is None:
         if not (typed.note.title or typed.note.body.strip()):
             raise InvalidInput("Write a title or some text.")
-        return work.save(typed.note.changed(mentions=copied), is_autosave=True)
+        if (taken := occasion.note_taken(work)) is None:
+            new, offered = typed.note.changed(mentions=copied), typed.was.get("body", "")
+            return _save_new(work, tied_to(work, occasion, new, offered), is_autosave=True)
+        typed = replace(typed, note=typed.note.changed(id=taken.id))
     stored = notes.get(work, typed.note.id)
     note = stored.changed(**changes_to(stored, typed))
     if note.body != stored.body:
@@ -79,8 +102,22 @@ def tick_item(work: Work, note_id: str, key: str, is_done: bool, within: int | N
 
 @use_case
 def make_task(work: Work, note_id: str, key: str) -> Note:
-    body = task_lines.with_new_task(work, notes.get(work, note_id), key)
-    return edit_note(work, note_id, body=body)
+    """Where other meetings' notes hold the line, it becomes the same task in all of them."""
+    note = notes.get(work, note_id)
+    body, item = task_lines.with_new_task(work, note, key), item_with_key(note.body, key)
+    label = next(each.label for each in checklist_items(body) if each.line == item.line)
+    for other in carried_actions.sharing(work, note, item.label):
+        work.save(carried_actions.reworded(other, item.label, label))
+    carried = carried_actions.retied(note, item.label, label)
+    return edit_note(work, note_id, body=body, carried=carried)
+
+
+def follow_task(work: Work, origin: Note, task: Target, is_done: bool) -> None:
+    """Ticks the task's lines in the note that it was made from, and in those it was carried to."""
+    carriers = notes.ids_carrying_from(work, origin.id) if origin.event else []
+    for note in filter(None, (notes.find(work, id_) for id_ in (origin.id, *carriers))):
+        if (body := task_lines.with_task_ticked(note, task, is_done)) != note.body:
+            _share_ticks(work, note, work.save(note.changed(body=body)))
 
 
 @use_case
@@ -89,8 +126,32 @@ def delete_note(work: Work, note_id: str, version: int | None = None) -> None:
     discard(work, note, note.heading)
 
 
-def _save_changed(work: Work, before: Note, note: Note, *, is_autosave: bool = False) -> Note:
+def _save_new(work: Work, note: Note, *, is_autosave: bool = False) -> Note:
+    """The first thing done in a meeting's note may be to tick an action from last time."""
     saved = work.save(note, is_autosave=is_autosave)
+    if not saved.carried:
+        return saved
+    as_opened = carried_actions.with_ticks(saved.body, {it.label: False for it in saved.carried})
+    return _with_ticks_passed_on(work, saved.changed(body=as_opened), saved)
+
+
+def _save_changed(work: Work, before: Note, note: Note, *, is_autosave: bool = False) -> Note:
+    return _with_ticks_passed_on(work, before, work.save(note, is_autosave=is_autosave))
+
+
+def _with_ticks_passed_on(work: Work, before: Note, saved: Note) -> Note:
+    _share_ticks(work, before, saved)
     task_lines.tick_tasks(work, before, saved)
     # A task ticks every line that it is on, which can change the note once more.
-    return notes.get(work, note.id)
+    return notes.get(work, saved.id)
+
+
+def _share_ticks(work: Work, before: Note, after: Note) -> None:
+    """Turns each box in the other meetings' notes that hold its line, and then their tasks."""
+    turned = []
+    for label, is_done in carried_actions.turned_boxes(before, after).items():
+        for other in carried_actions.sharing(work, after, label):
+            if (body := carried_actions.with_ticks(other.body, {label: is_done})) != other.body:
+                turned.append((other, work.save(other.changed(body=body))))
+    for was, now in turned:
+        task_lines.tick_tasks(work, was, now)

@@ -21,6 +21,7 @@ from notes_app import actions
 from notes_app.forms import AutosaveForm
 from notes_app.merging import ChangedElsewhere, NoteMerge, base_after_saving, base_of, texts_of
 from notes_app.note import Note
+from notes_app.occasions import Occasion
 from notes_app.repository import notes
 
 
@@ -57,15 +58,21 @@ def preview(request: UserRequest) -> HttpResponse:
 def _save(request: UserRequest, form: AutosaveForm) -> HttpResponse:
     typed, sent = form.typed(), form.cleaned_data
     try:
-        actions.save_draft(
-            request.viewer, typed, is_new=sent["is_new"], copied_from=sent["copied_from"]
+        note = actions.save_draft(
+            request.viewer,
+            typed,
+            is_new=sent["is_new"],
+            copied_from=sent["copied_from"],
+            occasion=Occasion.of_query(sent["occasion"]),
         )
     except ChangedElsewhere as dispute:
         # A choice counts only for the text that the user was shown.
         is_chosen = sent["keep"] and sent["seen"] == dispute.base
         return _merge(request, dispute, Keep(sent["keep"]) if is_chosen else None)
-    edit_url = reverse("notes:edit", args=[typed.note.id])
-    return _outcome("saved", HTTPStatus.OK, base=base_after_saving(typed.note), editUrl=edit_url)
+    edit_url = reverse("notes:edit", args=[note.id])
+    return _outcome(
+        "saved", HTTPStatus.OK, id=note.id, base=base_after_saving(typed.note), editUrl=edit_url
+    )
 
 
 def _merge(request: UserRequest, dispute: ChangedElsewhere, keep: Keep | None) -> HttpResponse:

@@ -28,12 +28,14 @@ class NoteForm(_NoteFields):
         if not (self.errors or self.cleaned_data["title"] or self.cleaned_data["body"].strip()):
             self.add_error("body", "Write a title or some text.")
 
-
-class EditNoteForm(NoteForm, EditForm):
     def start_in_text(self) -> None:
         """For a note whose title was written for the user."""
         self.fields["title"].widget.attrs["autofocus"] = False
         self.fields["body"].widget.attrs["autofocus"] = True
+
+
+class EditNoteForm(NoteForm, EditForm):
+    pass
 
 
 class AutosaveForm(_NoteFields):
@@ -42,6 +44,8 @@ class AutosaveForm(_NoteFields):
     is_new = forms.BooleanField(required=False)
     # The note that some of the text came from.
     copied_from = forms.RegexField(_ID, required=False)
+    # The journal or the event that a new note is for, as `Occasion.query` gives it.
+    occasion = forms.CharField(required=False, max_length=400)
     was_body = forms.CharField(required=False, strip=False)
     was_tags = TagsField()
     # The answer to a conflict, and the base that came with the question.

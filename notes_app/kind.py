@@ -23,17 +23,15 @@ from nexus_site.core.history_words import (
     value_words,
 )
 from nexus_site.core.kinds import Kind
-from nexus_site.core.reference import Target
 from nexus_site.core.targets import reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.original_format import facets_for
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import format_moment
-from notes_app.actions import create_note, delete_note, edit_note
+from notes_app.actions import create_note, delete_note, edit_note, follow_task
 from notes_app.note import Note
 from notes_app.repository import counted_facet, notes
-from notes_app.task_lines import with_task_ticked
 
 _LAUNCH_PLAN = """\
 The new site goes live **next Tuesday**. One page, one message. \
@@ -68,11 +66,6 @@ def _pill(viewer: Viewer, entity: Note) -> Pill:
     return Pill("Archived note" if entity.is_archived else "", title=entity.heading)
 
 
-def _follow_tick(work: Work, entity: Note, ticked: Target, is_done: bool) -> None:
-    if (body := with_task_ticked(entity, ticked, is_done)) != entity.body:
-        work.save(entity.changed(body=body))
-
-
 def _list_position(entity: Note) -> str:
     return f"{entity.is_pinned:d}#{format_moment(entity.updated_at)}"
 
@@ -91,6 +84,7 @@ def _facets(entity: Note) -> Iterator[tuple[str, str]]:
         yield "journal", entity.journal_date.isoformat()
     if entity.event:
         yield "event", entity.event.id
+    yield from {("carries", each.source_id) for each in entity.carried}
     yield from facets_for(entity)
 
 
@@ -142,7 +136,7 @@ note_kind = Kind(
     actions=Actions(create_note, edit_note, delete_note),
     links=Links(
         about=lambda viewer, item: notes.taken_at(viewer, item.id),
-        follow_tick=_follow_tick,
+        follow_tick=follow_task,
         fills_missing_titles=True,
     ),
     lists=Lists(_list_position, _facets),

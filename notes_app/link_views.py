@@ -9,26 +9,22 @@ from django.views.decorators.http import require_POST
 
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.errors import InvalidInput
 from nexus_site.web.pages import saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
-from nexus_site.web.reversing import address_about, item_named_in
+from nexus_site.web.reversing import address_about
 from notes_app import actions, meeting_notes, task_lines
+from notes_app.meeting_notes import EVENT
 from notes_app.note import Note
-
-EVENT = "EVENT"
+from notes_app.occasions import Occasion
 
 
 @require_POST
 def take_notes(request: UserRequest) -> HttpResponse:
     """Open the note of the event that the address names, ready to type in."""
-    event = item_named_in(request.viewer, request.GET)
-    if event.type != EVENT:
-        raise InvalidInput("Notes can be taken only at an event.")
-    note = meeting_notes.take_notes(request.viewer, event)
-    return saved(request, panel=reverse("notes:edit", args=[note.id]))
+    event = meeting_notes.event_named_in(request.viewer, request.GET)
+    return saved(request, panel=Occasion(event=event.target).editor_url(request.viewer))
 
 
 @require_POST
@@ -55,6 +51,7 @@ def _section_context(viewer: Viewer, item: PanelItem) -> dict[str, Any]:
         "own": own and kind_of(own).reference(viewer, own),
     }
     if event.recurrence_id:
+        context["template_url"] = address_about("notes:series-template", event.target)
         context["of_series"] = meeting_notes.series_notes(viewer, event)
         if last := meeting_notes.last_before(viewer, taken, event):
             context["last"] = kind_of(last.note).reference(viewer, last.note)

@@ -3,19 +3,21 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from django.http import QueryDict
+
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Reference
 from nexus_site.core.targets import references_to
-from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
-from nexus_site.core.work import Work
 from nexus_site.features.links.reading import lineage_of, links_from, links_to
-from nexus_site.lib.fields import MAX_TITLE_LENGTH
-from nexus_site.lib.moments import local_date, resolve
-from notes_app.actions import create_note
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import resolve
+from nexus_site.web.reversing import item_named_in
 from notes_app.note import Note
 from notes_app.repository import notes
+
+EVENT = "EVENT"
 
 
 class Taken(NamedTuple):
@@ -24,21 +26,21 @@ class Taken(NamedTuple):
     event: Reference
 
 
-@use_case
-def take_notes(work: Work, event: Reference) -> Note:
-    """The note that the event has, or a new one. Of two at once, the later reruns and finds it."""
-    series = kind_named(event.type).repository.get(work, event.id)
-    if note := own_note(taken_at(work, series), event):
-        return note
-    day = local_date(event.at, work.zone) if event.at else None
-    dated = f", {day.day} {day:%b %Y}" if day else ""
-    return create_note(
-        work,
-        title=event.title[: MAX_TITLE_LENGTH - len(dated)] + dated,
-        color=event.color,
-        event=event.target,
-        links=[event.target],
-    )
+def event_named_in(viewer: Viewer, query: QueryDict) -> Reference:
+    event = item_named_in(viewer, query)
+    if event.type != EVENT:
+        raise InvalidInput("Notes can be taken only at an event.")
+    return event
+
+
+def taken_in_series(viewer: Viewer, event: Reference) -> list[Taken]:
+    return taken_at(viewer, kind_named(event.type).repository.get(viewer, event.id))
+
+
+def last_note(viewer: Viewer, event: Reference) -> Note | None:
+    taken = taken_in_series(viewer, event) if event.recurrence_id else []
+    last = last_before(viewer, taken, event)
+    return last.note if last else None
 
 
 def taken_at(viewer: Viewer, series: Entity) -> list[Taken]:

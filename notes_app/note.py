@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 
 from pydantic import AfterValidator
 
+from nexus_site.core.entity import Value
 from nexus_site.core.reference import Target
 from nexus_site.core.space import SpaceMember
 from nexus_site.features.ical_originals.original import Original
@@ -23,6 +24,14 @@ class NoteStatus(StrEnum):
     ARCHIVED = "ARCHIVED"
 
 
+class CarriedAction(Value):
+    """A checklist line that came from the note of an earlier meeting."""
+
+    # The note in which it was first written.
+    source_id: str
+    label: str
+
+
 class Note(SpaceMember):
     TYPE: ClassVar[str] = "NOTE"
 
@@ -36,6 +45,7 @@ class Note(SpaceMember):
     status: NoteStatus = NoteStatus.ACTIVE
     # The event or occurrence at which "Take notes" started it.
     event: Target | None = None
+    carried: tuple[CarriedAction, ...] = ()
     # The VJOURNAL that a client sent for it.
     ical: Original | None = None
 

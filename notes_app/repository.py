@@ -54,6 +54,10 @@ class NoteRepository(Repository[Note]):
         found = self.find_many(viewer, catalogue.ids(viewer, Note, {"event": event_id}))
         return [found[note_id] for note_id in sorted(found)]
 
+    def ids_carrying_from(self, viewer: Viewer, source_id: str) -> list[str]:
+        """The notes that hold an action which was first written in that one."""
+        return list(catalogue.ids(viewer, Note, {"carries": source_id}))
+
     def tag_counts(self, viewer: Viewer, status: NoteStatus) -> dict[str, int]:
         counts = catalogue.facet_counts(viewer, Note, counted_facet("tag", status))
         return merged_counts(counts)

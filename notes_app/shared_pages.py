@@ -12,9 +12,7 @@ from nexus_site.core.entry import Entry
 from nexus_site.core.log import changes_during
 from nexus_site.core.paging import Paging
 from nexus_site.core.space import Space
-from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
-from nexus_site.core.work import Work
 from nexus_site.lib.moments import Window
 from nexus_site.reads import catalogue
 from nexus_site.web.day_sources import DayCard, DayLine, DaySource
@@ -22,9 +20,9 @@ from nexus_site.web.offline import Copy
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.space_sections import ROWS_SHOWN, SpaceSection
-from notes_app.actions import create_note
 from notes_app.cards import cards
 from notes_app.note import Note
+from notes_app.occasions import Occasion
 from notes_app.repository import NoteFilter, notes
 
 _LONGEST_ADDRESS = 150
@@ -62,15 +60,7 @@ def _pinned(viewer: Viewer) -> Note | None:
 
 @require_POST
 def open_journal(request: UserRequest, day: date) -> HttpResponse:
-    note = start_journal(request.viewer, day)
-    return saved(request, panel=reverse("notes:edit", args=[note.id]))
-
-
-@use_case
-def start_journal(work: Work, day: date) -> Note:
-    """The date's note, which is made if there is none."""
-    title = f"Journal, {day:%A} {day.day} {day:%B %Y}"
-    return notes.journal_for(work, day) or create_note(work, title=title, journal_date=day)
+    return saved(request, panel=Occasion(journal=day).editor_url(request.viewer))
 
 
 def _context(viewer: Viewer, space: Space) -> Mapping[str, Any]:

@@ -51,6 +51,12 @@ def with_new_task(work: Work, note: Note, key: str) -> str:
     return with_label(note.body, item, link_text(kind.reference(work, task)))
 
 
+def leading_tasks(note: Note) -> dict[str, Target]:
+    """By label, the task that each line begins with."""
+    items = (item for item in checklist_items(note.body) if item.label.startswith("[["))
+    return {item.label: task for task, item in reversed(list(_tasks_on(note, items)))}
+
+
 def with_task_ticked(note: Note, task: Target, is_done: bool) -> str:
     lines = [line for target, line in _task_lines(note) if target == task]
     return with_boxes(note.body, lines, is_done)
@@ -66,9 +72,11 @@ def tick_tasks(work: Work, before: Note, after: Note) -> None:
     were = {(task, line.is_done) for task, line in _task_lines(before)}
     now = [(task, line.is_done) for task, line in _task_lines(after)]
     linked = {mention.target for mention in before.mentions}
+    # A task heeds only the note that it was made from, for which a carried line speaks.
+    holders = [after, *(Note(id=id_) for id_ in {each.source_id for each in after.carried})]
     for task, is_done in dict(box for box in now if box not in were).items():
-        if is_done or task in linked:
-            pass_on_tick(work, after, task, is_done)
+        for holder in holders if is_done or task in linked else ():
+            pass_on_tick(work, holder, task, is_done)
 
 
 def with_ticks_kept(stored: Note, merged: str, was: str, typed: str) -> str:

@@ -2,6 +2,7 @@ from django.urls import path
 
 from nexus_site.web import converters  # noqa: F401 (registers "day")
 from notes_app import editor_views, link_views, shared_pages, views
+from notes_app import template_views as templates
 from notes_app.cards import EXCERPT_LENGTH
 
 app_name = "notes"
@@ -16,6 +17,16 @@ urlpatterns = [
     path("share/", editor_views.receive, name="share"),
     path("shared/", editor_views.confirm, name="shared"),
     path("take/", link_views.take_notes, name="take"),
+    path("templates/", templates.list_templates, name="templates"),
+    path("templates/new/", templates.new_template, name="new-template"),
+    path("templates/series/", templates.choose_for_series, name="series-template"),
+    path("templates/<slug:note_template_id>/", templates.edit_template, name="template"),
+    path("templates/<slug:note_template_id>/fill/", templates.fill_template, name="fill-template"),
+    path(
+        "templates/<slug:note_template_id>/delete/",
+        templates.delete_template,
+        name="delete-template",
+    ),
     path("<slug:note_id>/", views.read_note, name="read"),
     path("<slug:note_id>/edit/", views.edit_note, name="edit"),
     path("<slug:note_id>/tick/", views.tick_item, name="tick"),

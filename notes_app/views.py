@@ -1,6 +1,7 @@
 """The notes pages: a grid of cards, and one note in the panel beside it."""
 
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -18,6 +19,8 @@ from notes_app.forms import EditNoteForm, NoteForm, NoteListForm
 from notes_app.link_views import task_buttons
 from notes_app.merging import base_of
 from notes_app.note import Note, NoteStatus
+from notes_app.note_templates.template import note_templates
+from notes_app.occasions import Occasion, starting_note
 from notes_app.repository import NoteFilter, notes
 
 
@@ -60,15 +63,26 @@ def read_note(request: UserRequest, note_id: str) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def new_note(request: UserRequest) -> HttpResponse:
-    """Write a note, which starts with the tag and colour that the list is filtered by."""
-    initial = {"tags": request.GET.get("tag"), "color": request.GET.get("color", Note().color)}
-    form = NoteForm(request.POST or None, initial=initial)
+    """Write a note. The address can name a template, an occasion, and the list's tag and colour."""
+    viewer, asked = request.viewer, request.GET
+    occasion = Occasion.of_query(asked.urlencode())
+    if request.method == "GET" and (taken := occasion.note_taken(viewer)):
+        return redirect("notes:edit", taken.id)
+    template = note_templates.get(viewer, asked["template"]) if asked.get("template") else None
+    start = starting_note(viewer, occasion, template)
+    filters = {"tags": asked.get("tag", start.tags), "color": asked.get("color", start.color)}
+    form = NoteForm(request.POST or None, initial=dict(start) | filters)
     if form.is_valid():
         with form.catching_refusals():
-            note = actions.create_note(request.viewer, **form.cleaned_data)
+            typed = Note.checked(**form.cleaned_data)
+            if (typed.title, typed.body) == (start.title, start.body):
+                return saved(request, page=reverse("notes:list"))
+            note = actions.create_for(viewer, occasion, typed, start.body)
             return saved(request, "Note created", undo=True, panel=_address(note))
-    context = {"form": form, "note_id": new_id(), "base": base_of(Note())}
-    return render_panel(request, "notes/form.html", context, behind=reverse("notes:list"))
+    if start.title:
+        form.start_in_text()
+    context = {"form": form, "note_id": new_id(), "base": base_of(start), "occasion": occasion}
+    return _editor(request, context, behind=reverse("notes:list"))
 
 
 @require_http_methods(["GET", "POST"])
@@ -83,7 +97,8 @@ def edit_note(request: UserRequest, note_id: str) -> HttpResponse:
     if note.event or note.journal_date:
         form.start_in_text()
     context = {"note": note, "form": form, "note_id": note.id, "base": base_of(note)}
-    return render_panel(request, "notes/form.html", context, behind=_list_holding(note))
+    context["occasion"] = Occasion.of_note(note)
+    return _editor(request, context, behind=_list_holding(note))
 
 
 @require_POST
@@ -129,6 +144,11 @@ def delete_note(request: UserRequest, note_id: str) -> HttpResponse:
     """Delete a note. Undo takes the place of a question."""
     actions.delete_note(request.viewer, note_id)
     return saved(request, "Note deleted", undo=True, close_panel=True)
+
+
+def _editor(request: UserRequest, context: Context, behind: str) -> HttpResponse:
+    templates = {"templates": note_templates.by_name(request.viewer)}
+    return render_panel(request, "notes/form.html", {**context, **templates}, behind=behind)
 
 
 def _rows(request: UserRequest, wanted: NoteFilter, *, as_list: bool) -> Context:

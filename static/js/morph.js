@@ -20,6 +20,7 @@ const isLeftOut = (next) => next.hasAttribute?.("data-left-out");
 
 const callbacks = {
   beforeNodeMorphed: (node, next) => !(isUnchanged(node, next) || isLeftOut(next) || isKept(node)),
+  beforeNodeRemoved: (node) => !node.hasAttribute?.("data-made-here"),
   beforeAttributeUpdated(name, element) {
     if (name === "style") return false; // vars.js owns it
     if (name === "open") return !element.matches("details");
@@ -45,6 +46,8 @@ htmx.defineExtension("morph", {
   handleSwap(style, target, fragment) {
     if (style !== "morph") return false;
     const around = target.id === "panel" ? ancestorsOfFocusIn(target) : [];
+    // htmx would take the focus from the field that the user is in, and give it to the first.
+    if (around.length) fragment.querySelector("[autofocus]")?.removeAttribute("autofocus");
     Idiomorph.morph(target, [...fragment.childNodes], { morphStyle: "innerHTML", callbacks });
     if (document.activeElement === document.body) focusNearest(around);
     return [...target.children];

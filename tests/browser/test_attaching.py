@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in, watched_page
+from tests.support.editor import editor_in, source_of
 from tests.support.files import pdf, picture
 from tests.support.server import wait_until
 
@@ -34,14 +35,15 @@ def give(target, kind, name, content):
 
 def test_files_are_pasted_into_a_note_then_dropped_and_picked_onto_it(page):
     page.goto("/notes/new/", wait_until="networkidle")
-    text = page.get_by_label("Text", exact=True)
+    text = editor_in(page)
     text.fill("Before\nAfter")
-    text.evaluate("(field) => field.setSelectionRange(6, 6)")
+    text.press("ControlOrMeta+Home")
+    text.press("End")
 
     give(text, "paste", "plan.png", picture())
     expect(page.get_by_text("Attached “plan.png”")).to_be_visible()
-    assert text.input_value().startswith("Before\n![plan.png](/files/")
-    assert text.input_value().endswith("/content)\nAfter")
+    assert source_of(text).input_value().startswith("Before\n![plan.png](/files/")
+    assert source_of(text).input_value().endswith("/content)\nAfter")
     page.get_by_role("button", name="Done").click()
     expect(page.locator("#panel .prose img")).to_have_js_property("naturalWidth", 30)
 

@@ -14,6 +14,7 @@ from tests.cost.inputs import Inputs
 from tests.cost.meter import Meter
 from tests.cost.tab import Tab
 from tests.support.browser import sign_in, watched_page
+from tests.support.editor import editor_in
 from tests.support.flaky_link import FlakyLink
 from tests.support.users import new_viewer
 
@@ -100,7 +101,7 @@ def real_actions(page):
 
     def note():
         page.keyboard.press("n")
-        panel.get_by_label("Text").fill("Go")
+        editor_in(panel).fill("Go")
         expect(page.locator("[data-status]")).to_have_text("Saved")
         page.keyboard.press("Control+Enter")
 

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.editor import editor_in
+
 MOST_TABS = 40
 
 
@@ -45,7 +47,7 @@ def test_from_a_new_meeting_to_a_task_that_is_deleted_and_brought_back(page, pag
     expect(page).to_have_url(re.compile("occurrence="))
     occurrence = page.url
     keys.press("o")
-    expect(panel.get_by_role("textbox", name="Text")).to_be_focused()
+    expect(editor_in(panel)).to_be_focused()
     keys.type("- [ ] Book the room")
     keys.press("ControlOrMeta+Enter")
 

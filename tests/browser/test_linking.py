@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.editor import editor_in
+
 
 def test_taking_notes_linking_and_making_a_task_of_a_line(page, page_user):
     calendar = page_user.api("POST", "calendars", {"name": "Work"})
@@ -12,7 +14,7 @@ def test_taking_notes_linking_and_making_a_task_of_a_line(page, page_user):
     panel, keys = page.locator("#panel"), page.keyboard
 
     keys.press("o")
-    expect(panel.get_by_role("textbox", name="Text")).to_be_focused()
+    expect(editor_in(panel)).to_be_focused()
     keys.type("See [[bud")
     options = page.get_by_role("listbox", name="Link to").get_by_role("option")
     expect(options).to_contain_text(["Budget", "A note to write later"])

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, sign_in
+from tests.support.editor import editor_in, source_of
 
 DRAFTS = "Object.keys(localStorage).filter((key) => key.startsWith('nexus.draft'))"
 
@@ -28,7 +29,7 @@ def test_write_pin_colour_archive_delete_and_undo(page, panel):
     expect(panel.get_by_label("Title")).to_be_focused()
     page.keyboard.type("Plan")
     panel.get_by_role("button", name="Preview").click()
-    panel.get_by_label("Text").fill("a **bold** plan <img src=x>\n\n- [ ] Pack")
+    editor_in(panel).fill("a **bold** plan <img src=x>\n\n- [ ] Pack")
     page.keyboard.type("\nLeave")
     expect(panel.locator("#note-preview li")).to_have_text(["Pack", "Leave"])
     page.keyboard.press("Control+Enter")
@@ -93,10 +94,10 @@ def test_two_tabs_edit_one_note_and_neither_loses(page, panel, page_user):
     other = page.context.new_page()
     other.goto(page.url)
     other.get_by_label("Title").fill("Renamed")
-    other.get_by_label("Text").fill("theirs")
+    editor_in(other).fill("theirs")
     expect(card(page, "Renamed")).to_be_visible()
-    text = panel.get_by_label("Text")
-    expect(text).to_have_value("first")
+    text = editor_in(panel)
+    expect(source_of(text)).to_have_value("first")
 
     text.fill("mine")
     expect(panel.locator(".conflict__text:visible")).to_have_text(["mine", "theirs"])
@@ -122,7 +123,7 @@ def test_a_draft_survives_a_lost_reply_a_closed_tab_and_a_lost_sign_in(page, pag
     context = page.context
     page.goto("/notes/new/")
     page.route("**/notes/autosave/", lose_the_reply)
-    page.get_by_label("Text").fill("Precious")
+    editor_in(page).fill("Precious")
     expect(page.locator("[data-status]")).to_have_text("Offline: kept on this device")
     context.set_offline(True)
     page.unroute("**/notes/autosave/")
@@ -148,14 +149,14 @@ def test_a_draft_survives_a_lost_reply_a_closed_tab_and_a_lost_sign_in(page, pag
     # A poll that noticed first would lead to the sign-in page.
     page.route("**/poll/?*", lambda route: route.abort())
     page.get_by_role("link", name="Edit", exact=True).click()
-    expect(page.get_by_label("Text")).to_be_visible()
+    expect(editor_in(page)).to_be_visible()
     context.clear_cookies(name="sessionid")
-    page.get_by_label("Text").fill("x" * 210_000)
+    editor_in(page).fill("x" * 210_000)
     expect(page.locator("[data-status]")).to_have_text("Signed out: kept on this device")
     sign_in(page, page_user.name)
     page.reload()
     expect(page.get_by_text("over the limit of 200 KB")).to_be_visible()
-    assert len(page.get_by_label("Text").input_value()) == 210_000
+    assert len(source_of(editor_in(page)).input_value()) == 210_000
 
     page.once("dialog", lambda question: question.dismiss())
     page.get_by_label("Sign out").click()
@@ -186,7 +187,7 @@ def test_a_note_that_is_finished_before_its_editor_has_loaded_is_saved_once(page
 
     with page.expect_request("**/note-editor.js"):
         page.keyboard.press("e")
-    page.get_by_role("textbox", name="Text").fill("Boots")
+    editor_in(page).fill("Boots")
     page.keyboard.press("ControlOrMeta+Enter")
     waiting[0].continue_()
 
@@ -198,13 +199,13 @@ def test_a_note_that_is_finished_before_its_editor_has_loaded_is_saved_once(page
 def test_two_tabs_merge_and_a_clash_doubles_only_its_line(page, panel, page_user):
     note = page_user.api("POST", "notes", {"title": "Trip", "body": "Top\n\nWhen\n\nEnd"})
     page.goto(f"/notes/{note['id']}/edit/")
-    text, status = panel.get_by_label("Text"), panel.locator("[data-status]")
+    text, status = editor_in(panel), panel.locator("[data-status]")
     page_user.api("PATCH", f"notes/{note['id']}", {"body": "Top 🧳 list\n\nWhen\n\nEnd"})
     text.fill("Top\n\nWhen\n\nEnd of it")
     page.keyboard.press("ArrowLeft")
     expect(status).to_have_text("Saved")
     page.keyboard.type("^")
-    expect(text).to_have_value("Top 🧳 list\n\nWhen\n\nEnd of i^t")
+    expect(source_of(text)).to_have_value("Top 🧳 list\n\nWhen\n\nEnd of i^t")
 
     page_user.api("PATCH", f"notes/{note['id']}", {"body": "Top\n\nMonday\n\nEnd of it"})
     text.fill("Top 🧳 list\n\nFriday\n\nEnd")
@@ -224,7 +225,7 @@ def test_a_link_to_a_renamed_note_is_copied_and_the_new_holder_can_be_chosen(pag
     source = page_user.api("POST", "notes", {"title": "Source", "body": "See [[Old]]"})
     page_user.api("PATCH", f"notes/{target['id']}", {"title": "New"})
     other, _ = (page_user.api("POST", "notes", {"title": title}) for title in ("Other", "Old"))
-    text, status = page.get_by_role("textbox", name="Text"), page.locator("[data-status]")
+    text, status = editor_in(page), page.locator("[data-status]")
 
     page.goto(f"/notes/{source['id']}/edit/")
     text.fill("See [[Old]] and [[Ol")
@@ -232,7 +233,9 @@ def test_a_link_to_a_renamed_note_is_copied_and_the_new_holder_can_be_chosen(pag
     expect(status).to_have_text("Saved")
     assert linked(source) == ["New", "Old"]
 
-    text.evaluate("field => field.setSelectionRange(0, 11)")
+    text.press("ControlOrMeta+Home")
+    for _ in range(5):
+        text.press("Shift+ArrowRight")
     page.keyboard.press("ControlOrMeta+c")
     page.goto(f"/notes/{other['id']}/edit/")
     text.fill("Pasted: ")

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in, watched_page
+from tests.support.editor import editor_in
 from tests.support.server import wait_until
 
 HAS_EVERY_COPY = """async () => {
@@ -38,7 +39,7 @@ def test_read_the_week_capture_a_task_and_find_it_once(browser, server, page_use
         page.keyboard.press("Escape")
         page.get_by_role("link", name="Notes").click()
         page.get_by_role("link", name="New note").click()
-        page.get_by_label("Text").fill("An idea")
+        editor_in(page).fill("An idea")
         page.get_by_role("button", name="2 waiting").click()
         assert page_user.api("GET", "tasks")["items"] == []
 

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
+from tests.support.editor import editor_in
 
 
 def titles(user, collection):
@@ -43,7 +44,7 @@ def test_a_tick_a_note_and_a_refusal_outlast_a_lost_reply_and_another_user(page,
     expect(page.locator("[data-waiting]")).to_have_css("opacity", "1")
 
     page.goto(f"/notes/{note['id']}/edit/")
-    page.get_by_label("Text").fill("mine")
+    editor_in(page).fill("mine")
     expect(page.get_by_role("button", name="4 waiting")).to_be_visible()
     page.goto(f"/notes/{note['id']}/")
     expect(page.locator(".note .prose:visible")).to_have_text("mine")

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, sign_in, watched_page
+from tests.support.editor import editor_in, source_of
 from tests.support.flaky_link import FlakyLink
 from tests.support.server import wait_until
 from tests.support.users import PASSWORD
@@ -200,7 +201,7 @@ def test_copies_that_an_earlier_release_kept_unasked_go_when_the_worker_does(bro
 
 def test_what_was_just_saved_outlasts_the_signal(phone, link, page_user):
     note = page_user.api("POST", "notes", {"title": "Packing", "body": "Passport"})
-    main, text = phone.locator("#main"), phone.get_by_label("Text")
+    main, text = phone.locator("#main"), editor_in(phone)
     phone.goto(f"/notes/{note['id']}/")
     wait_until_kept(phone)
 
@@ -232,7 +233,7 @@ def test_what_was_just_saved_outlasts_the_signal(phone, link, page_user):
     phone.goto(f"/notes/{note['id']}/")
     expect(phone.locator(".note .prose:visible")).to_have_text("Passport, tickets 🎫")
     phone.get_by_role("link", name="Edit", exact=True).click()
-    expect(text).to_have_value("Passport, tickets 🎫")
+    expect(source_of(text)).to_have_value("Passport, tickets 🎫")
     text.fill("Passport, two tickets 🎫")
     expect(phone.locator("[data-status]")).to_have_text("Offline: kept on this device")
     link.state = "up"

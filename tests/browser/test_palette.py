@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.editor import editor_in, source_of
+
 
 def test_create_find_and_navigate_without_waiting(page, page_user):
     page_user.api("POST", "notes", {"title": "Recent decoy"})
@@ -39,7 +41,7 @@ def test_create_find_and_navigate_without_waiting(page, page_user):
 def test_the_keys_of_an_input_method_are_left_to_it(page, page_user):
     note = page_user.api("POST", "notes", {"title": "List", "body": "- 牛乳"})
     page.goto(f"/notes/{note['id']}/edit/")
-    text, devtools = page.get_by_label("Text"), page.context.new_cdp_session(page)
+    text, devtools = editor_in(page), page.context.new_cdp_session(page)
     text.press("Control+End")
     text.press_sequentially("!")
     expect(page.locator("#panel")).to_contain_text("Saved")
@@ -48,6 +50,6 @@ def test_the_keys_of_an_input_method_are_left_to_it(page, page_user):
     for key in ("Enter", "Escape"):
         press = {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": 229}
         devtools.send("Input.dispatchKeyEvent", press)
-    expect(text).to_have_value("- 牛乳!")
+    expect(source_of(text)).to_have_value("- 牛乳!")
     text.press("Enter")
-    expect(text).to_have_value("- 牛乳!\n- ")
+    expect(source_of(text)).to_have_value("- 牛乳!\n- ")

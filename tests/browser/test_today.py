@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.editor import editor_in
+
 
 def test_overdue_tasks_are_cleared_by_keyboard_and_a_journal_is_started(page, page_user):
     for title, due in (("Fix form", "2020-01-01"), ("Send invoice", "2020-01-02")):
@@ -24,5 +26,6 @@ def test_overdue_tasks_are_cleared_by_keyboard_and_a_journal_is_started(page, pa
     page.keyboard.press("ArrowLeft")
     expect(page.get_by_role("heading", name="Yesterday")).to_be_visible()
     page.get_by_role("button", name="Start this day").click()
+    expect(editor_in(page)).to_be_focused()
+    page.keyboard.type("Rain")
     expect(page.locator("#journal")).to_contain_text("Journal, ")
-    expect(page.locator("#panel textarea")).to_be_focused()

@@ -22,7 +22,6 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import parse_moment
 from nexus_site.store import Query
 from notes_app.actions import create_note
-from notes_app.meeting_notes import take_notes
 from notes_app.repository import notes
 from tasks_app.reminders.actions import create_reminder
 from tasks_app.repositories.reminders import reminders
@@ -41,7 +40,8 @@ def reference(viewer, index):
 def links_at(viewer, index):
     """A function that says where a meeting note, a link in a text and a reminder now lead."""
     shown = reference(viewer, index)
-    note, text = take_notes(viewer, shown), create_note(viewer, body=link_text(shown))
+    note = create_note(viewer, title="Minutes", event=shown.target, links=[shown.target])
+    text = create_note(viewer, body=link_text(shown))
     at = "2037-01-01T09:00:00Z"
     reminder = create_reminder(viewer, title="Agenda", trigger_utc=at, about=shown.target)
 

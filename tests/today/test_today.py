@@ -139,7 +139,9 @@ def test_a_past_day_shows_what_happened_even_if_edited_since(client, api, add, c
 
 def test_a_date_has_one_journal_note_until_it_is_deleted(client, api):
     for _ in range(2):
-        client.post("/notes/journal/2027-03-23/")
+        client.post(
+            "/notes/new/?journal=2027-03-23", {"title": "Tuesday", "body": "Rain", "color": "gray"}
+        )
     (note,) = api.ok("GET", "notes")["items"]
     assert note["journalDate"] == "2027-03-23"
     assert note["title"] in client.get("/today/2027-03-23/").text

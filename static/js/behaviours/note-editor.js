@@ -1,5 +1,6 @@
 // Saves a note as it is typed. It writes to the fields only to restore a draft or take in a merge.
 import { forgetDrafts } from "../drafts.js";
+import { fill } from "../editor/field.js";
 import { leavePanel, syncAddress } from "../navigation.js";
 import { followCopiedLinks } from "../notes/copying.js";
 import { Draft } from "../notes/draft.js";
@@ -8,7 +9,8 @@ import { takeIn } from "../notes/merging.js";
 import { hold, leftBehind, release } from "../notes/outbox.js";
 import { livePreview } from "../notes/preview.js";
 import { showStatus } from "../notes/status.js";
-import { continueList } from "../notes/typing.js";
+import { offerTemplates } from "../notes/templates.js";
+import { editorTools } from "../notes/tools.js";
 import { open, urls } from "../regions.js";
 
 // Each save is a transaction and a refresh. Until it is sent, the draft is safe on this device.
@@ -31,7 +33,9 @@ class Editor {
     const isNew = "isNew" in form.dataset;
     if (isNew) form.dataset.noteId = freshId(form.dataset.noteId);
     const was = { body: form.elements.body.defaultValue, tags: form.elements.tags.defaultValue };
-    this.use(Draft.of({ id: form.dataset.noteId, base: form.dataset.base, was, isNew }));
+    this.use(Draft.of({ id: form.dataset.noteId, base: form.dataset.base, was, isNew, occasion: isNew ? form.dataset.occasion : "" }));
+    // A form that comes back with an error holds what the user wrote.
+    if (!form.querySelector(".errorlist")) for (const name of ["title", "body"]) this.draft.offer(name, form.elements[name].defaultValue);
     this.show();
   }
 
@@ -64,7 +68,7 @@ class Editor {
   }
 
   fill(values) {
-    for (const [name, value] of Object.entries(values)) this.form.elements[name].value = value;
+    for (const [name, value] of Object.entries(values)) fill(this.form.elements[name], value);
     this.redrawPreview();
   }
 
@@ -127,9 +131,10 @@ export default function noteEditor(form, signal) {
 
   insertFiles(editor);
   followCopiedLinks(editor);
+  offerTemplates(editor);
+  editorTools(form, signal);
   on(form, "input", () => editor.typed());
   on(form, "nexus:restore", () => editor.restore(form.dataset.restores));
-  on(form, "keydown", continueList);
   on(form, "compositionstart", () => (editor.isComposing = true));
   on(form, "compositionend", () => {
     editor.isComposing = false;
@@ -155,8 +160,6 @@ export default function noteEditor(form, signal) {
   }
   signal.addEventListener("abort", () => release(editor.draft));
 
-  const { body } = form.elements;
-  if (body.autofocus && !isTouched(body)) body.setSelectionRange(body.value.length, body.value.length);
   // Typing can begin before this script has loaded.
   if ([...form.querySelectorAll("input[name], textarea")].some(isTouched)) editor.typed();
   editor.restore(form.dataset.restores || form.dataset.noteId);

@@ -5,11 +5,12 @@ const LAST_COPY = "nexus.copied";
 const lengthOf = (text) => text.replaceAll("\r\n", "\n").length;
 
 export function followCopiedLinks(editor) {
-  const { body } = editor.form.elements;
-  const on = (type, listener) => body.addEventListener(type, listener, { signal: editor.signal });
+  const { form } = editor;
+  const on = (type, listener) => form.addEventListener(type, listener, { signal: editor.signal });
 
-  function remember() {
-    const text = body.value.slice(body.selectionStart, body.selectionEnd);
+  function remember({ clipboardData }) {
+    // The editor has filled the clipboard by now. A textarea leaves that to the browser.
+    const text = clipboardData.getData("text/plain") || String(getSelection());
     if (text.includes("[[")) localStorage.setItem(LAST_COPY, `${editor.draft.state.id} ${lengthOf(text)}`);
   }
 

@@ -17,8 +17,10 @@ export class Draft extends EventTarget {
   answer = {};
   isStored = true;
   #sending = null;
+  // What a template or the occasion has put in each field.
+  #offered = { title: new Set(), body: new Set() };
 
-  /** `state` is {key, id, isNew, base, was, values, isUnsent, unanswered, choice, isWaiting, refusal, copies, copiedFrom}. */
+  /** `state` is {key, id, isNew, base, was, values, isUnsent, unanswered, choice, isWaiting, refusal, copies, copiedFrom, occasion}. */
   constructor(state) {
     super();
     this.state = state;
@@ -33,9 +35,19 @@ export class Draft extends EventTarget {
     return NEEDS_USER.includes(this.status);
   }
 
+  /** Marks a text as not the user's own, and returns it. */
+  offer(name, text) {
+    this.#offered[name].add(text);
+    return text;
+  }
+
+  isUntyped(name, text) {
+    return !text.trim() || (this.state.isNew && this.#offered[name].has(text));
+  }
+
   change(values) {
     const { isNew, unanswered } = this.state;
-    const isBlank = !(values.title.trim() || values.body.trim());
+    const isBlank = this.isUntyped("title", values.title) && this.isUntyped("body", values.body);
     this.#update({ values, isUnsent: !(isNew && isBlank && !unanswered) });
     if (!this.state.isUnsent) this.#report("");
     else if (["", "saved", "refused"].includes(this.status)) this.#report("saving");
@@ -54,7 +66,7 @@ export class Draft extends EventTarget {
   saveAsCopy() {
     const { key, id, values, copies = 0 } = this.state;
     const title = `${[...values.title.trim()].slice(0, TITLE_ROOM).join("") || nameOf(this.state)} (offline copy)`;
-    const copy = { id: `${id.slice(0, 28)}-${key.split(".").at(-1)}-${copies}`, base: "", isNew: true, copiedFrom: id };
+    const copy = { id: `${id.slice(0, 28)}-${key.split(".").at(-1)}-${copies}`, base: "", isNew: true, copiedFrom: id, occasion: "" };
     return this.choose({ ...copy, copies: copies + 1, values: { ...values, title } });
   }
 
@@ -103,7 +115,8 @@ export class Draft extends EventTarget {
   #accept(answer, sent) {
     const hasMore = this.#hasMoreThan(sent);
     const isSaved = answer.outcome === "saved";
-    const saved = { base: answer.base, was: sent, isNew: false, choice: null, isUnsent: hasMore };
+    // Another tab may have made the note of this occasion first.
+    const saved = { id: answer.id, occasion: "", base: answer.base, was: sent, isNew: false, choice: null, isUnsent: hasMore };
     if (!hasMore) saved.copiedFrom = "";
     const isRefused = answer.outcome === "refused";
     this.#update({ unanswered: null, isWaiting: isRefused, refusal: answer.message, ...(isSaved && saved) });
@@ -125,8 +138,8 @@ export class Draft extends EventTarget {
   }
 }
 
-async function post({ id, isNew, base, was = {}, choice, copiedFrom = "" }, values) {
-  const body = new URLSearchParams({ ...values, ...choice, user, id, base, is_new: isNew, copied_from: copiedFrom });
+async function post({ id, isNew, base, was = {}, choice, copiedFrom = "", occasion = "" }, values) {
+  const body = new URLSearchParams({ ...values, ...choice, user, id, base, occasion, is_new: isNew, copied_from: copiedFrom });
   for (const name of ["body", "tags"]) if (was[name] !== values[name]) body.set(`was_${name}`, was[name] ?? "");
   try {
     const response = await fetch("/notes/autosave/", {

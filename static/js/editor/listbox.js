@@ -1,22 +1,20 @@
 // The list that floats at the caret. Focus stays in the field, which names the active option.
-import { boxAt } from "./caret.js";
-
 const MARGIN = 8;
 
 export class Listbox {
+  #view;
   #field;
   #list = document.createElement("ul");
   #status = document.createElement("p");
 
-  constructor(field, onChoose) {
-    this.#field = field;
-    Object.assign(this.#list, { id: `${field.id}-suggestions`, className: "menu suggestions", role: "listbox", popover: "manual", ariaLabel: "Link to" });
+  constructor(view, id, onChoose) {
+    this.#view = view;
+    this.#field = view.contentDOM;
+    Object.assign(this.#list, { id, className: "menu suggestions", role: "listbox", popover: "manual", ariaLabel: "Link to" });
     Object.assign(this.#status, { className: "visually-hidden", role: "status" });
     // Otherwise the field would lose focus, and a phone its keyboard.
     this.#list.addEventListener("mousedown", (event) => event.preventDefault());
     this.#list.addEventListener("click", ({ target }) => onChoose(target.closest('[role="option"]')));
-    // Outside the regions, where a morph would remove them, yet never inert behind a dialog.
-    (field.closest("dialog") ?? document.body).append(this.#list, this.#status);
   }
 
   get isOpen() {
@@ -32,6 +30,8 @@ export class Listbox {
     const options = [...this.#list.children];
     if (!options.length) return this.hide();
     options.forEach((option, number) => (option.id = `${this.#list.id}-${number}`));
+    // Outside the regions, where a morph would remove them, yet never inert behind a dialog.
+    if (!this.#list.isConnected) (this.#field.closest("dialog") ?? document.body).append(this.#list, this.#status);
     this.#list.togglePopover(true);
     this.#field.setAttribute("aria-controls", this.#list.id);
     this.#status.textContent = options.length === 1 ? "1 suggestion" : `${options.length} suggestions`;
@@ -59,7 +59,8 @@ export class Listbox {
   /** Below the character at `index`, or above it where a phone's keyboard leaves more room there. */
   place(index) {
     const { style } = this.#list;
-    const caret = boxAt(this.#field, index);
+    const caret = this.#view.coordsAtPos(index);
+    if (!caret) return;
     const above = caret.top - visualViewport.offsetTop - MARGIN;
     const below = visualViewport.offsetTop + visualViewport.height - caret.bottom - MARGIN;
     const isBelow = below >= Math.min(this.#list.scrollHeight, above);
