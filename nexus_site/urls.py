@@ -30,6 +30,7 @@ api = build_api(
         "tasks_app.planning.api.router",
         "tasks_app.reminders.api.router",
         "notes_app.api.router",
+        "notes_app.note_templates.api.router",
         "notes_app.files.api.router",
     ],
 )

@@ -25,9 +25,10 @@ class NotesConfig(AppConfig):
         from notes_app.kind import note_kind
         from notes_app.link_views import MEETING_NOTES
         from notes_app.menus import add_menus
+        from notes_app.note_templates.kind import template_kind
         from notes_app.shared_pages import NoteSource, copies
 
-        kinds.register(note_kind)
+        kinds.register(note_kind, template_kind)
         add_panel_section(MEETING_NOTES)
         add_panel_section(attachments.IN_PANEL)
         add_space_section(attachments.IN_SPACE)

@@ -6,6 +6,7 @@ from nexus_site.features.history import views as history
 from nexus_site.features.imports import views as imports
 from nexus_site.features.links import picker as linking
 from nexus_site.features.links import views as links
+from nexus_site.features.links.editor import link_targets
 from nexus_site.features.notifications import views as notification_views
 from nexus_site.features.palette.views import show_palette
 from nexus_site.features.polling import views as polling
@@ -51,6 +52,7 @@ urlpatterns = [
     path("trash/<slug:trash_id>/restore/", trash.restore, name="restore-from-trash"),
     path("trash/<slug:trash_id>/delete/", trash.delete_for_good, name="delete-for-good"),
     path("links/suggest/", linking.suggest_links, name="suggest-links"),
+    path("links/targets/", link_targets, name="link-targets"),
     path("links/pick/", linking.pick_link, name="pick-link"),
     path("links/occurrences/", linking.list_occurrences, name="pick-occurrence"),
     path("links/from/", links.list_backlinks, name="backlinks"),

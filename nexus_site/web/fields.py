@@ -121,19 +121,20 @@ class TitleInput(forms.TextInput):
 
 
 class MarkdownInput(forms.Textarea):
-    """Typing `[[` in it suggests items to link to."""
+    """A script puts the Markdown editor in its place."""
 
     def __init__(self, attrs: dict[str, Any]) -> None:
-        suggesting = {
-            "data-behaviour": "link-suggestions",
+        editing = {
+            "data-behaviour": "markdown-editor",
             "data-suggestions-url": reverse_lazy("suggest-links"),
-            "aria-autocomplete": "list",
+            "data-targets-url": reverse_lazy("link-targets"),
+            "data-files-url": reverse_lazy("files:upload"),
         }
-        super().__init__(suggesting | attrs)
+        super().__init__(editing | attrs)
 
     def know_links(self, mentions: Iterable[Mention]) -> None:
-        """Lets a suggestion avoid a title that means another item in this text."""
-        if bound := [(each.name, each.target.id) for each in mentions if each.target]:
+        """Tells the editor which item each title means in this text, whoever has it now."""
+        if bound := [(it.name, it.target.model_dump(mode="json")) for it in mentions if it.target]:
             self.attrs["data-links"] = json.dumps(bound)
 
 

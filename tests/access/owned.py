@@ -45,6 +45,7 @@ def fill(viewer, text=SECRET):
         "task_id": create("tasks", dueUtc=now),
         "reminder_id": create("reminders", triggerUtc=earlier),
         "note_id": create("notes"),
+        "note_template_id": create("note-templates"),
         "upload_id": hold_upload(viewer, Upload(text, BytesIO(CALENDAR_TABLE))).id,
         "job_id": start_import(viewer, Upload(text, BytesIO(CALENDAR_FILE))).id,
     }

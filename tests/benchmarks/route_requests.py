@@ -343,6 +343,12 @@ ASKS = {
     "POST notes/<slug:note_id>/tick/": _TICK,
     "POST notes/<slug:note_id>/card/tick/": _TICK,
     "POST notes/<slug:note_id>/task/": _TICK,
+    "POST links/targets/": fields(link=HUB),
+    "GET notes/templates/series/": Ask(query=lambda s: {"type": "EVENT", "id": s.event_id}),
+    "POST notes/templates/series/": Ask(
+        query=lambda s: {"type": "EVENT", "id": s.event_id},
+        body=naming("template", "note_template_id"),
+    ),
     "POST notes/autosave/": Ask(body=_draft),
     "POST notes/take/": Ask(query=lambda s: {"type": "EVENT", "id": s.single_id}),
     "POST awaited-note/": Ask(query=lambda s: {"title": unique()}),

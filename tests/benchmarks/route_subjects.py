@@ -88,6 +88,7 @@ class Subjects:
     task_id = _made("tasks", lambda s: {"description": TEXT, "projectId": s.project_id})
     filter_id = _made("filters")
     other_task_id = _made("tasks")
+    note_template_id = _made("note-templates", lambda s: {"body": TEXT})
     note_id = _made("notes", lambda s: {"body": TEXT, "spaceId": s.space_id})
     single_id = _made("events", lambda s: {"startUtc": START, "endUtc": END})
     event_id = _made("events", lambda s: {"startUtc": START, "endUtc": END, "rrule": "FREQ=DAILY"})

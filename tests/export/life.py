@@ -58,6 +58,7 @@ def fill(viewer):
     past = format_moment(viewer.now - timedelta(hours=1))
     create("reminders", title="Rang", triggerUtc=past, about={"type": "TASK", "id": first})
     create("notes", title="Plan", body="[[Renamed later]]", journalDate="2027-03-22")
+    create("note-templates", title="Daily", body="# {{date}}", tags=["log"], isForJournals=True)
     renamed = create("notes", title="Renamed later")
     api.ok("PATCH", f"notes/{renamed}", {"title": "plan"})
     viewer.refresh()

@@ -141,9 +141,7 @@ def test_a_carried_action_is_one_task_and_one_tick_everywhere(viewer, api, serie
     assert not any(ticks())
 
 
-def test_a_plain_action_stays_tied_past_a_deleted_note_and_through_undo(
-    viewer, api, series
-):
+def test_a_plain_action_stays_tied_past_a_deleted_note_and_through_undo(viewer, api, series):
     first = write(viewer, series, "01", "- [ ] Call")
     between, last = (write(viewer, series, day) for day in ("08", "15"))
     api.ok("DELETE", f"notes/{between}")
