@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The tests start many processes, each of which would otherwise compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run setup test fuzz lint screenshots cost bench bench-reminders bench-caldav bench-vault compare-caldav
+.PHONY: run setup test fuzz lint screenshots codemirror cost bench bench-reminders bench-caldav bench-vault compare-caldav
 
 run: setup
 	@$(BIN)/python manage.py serve --bind $(BIND)
@@ -29,6 +29,9 @@ lint: .venv/.tools
 
 screenshots: .venv/.tools
 	$(BIN)/python -m tests.screenshots docs/images
+
+codemirror:
+	cd vendoring/codemirror && npm ci && node build.mjs
 
 cost: .venv/.tools
 	@$(BIN)/python -m tests.cost $(SET)
