@@ -13,9 +13,10 @@ class NotesConfig(AppConfig):
         from nexus_site.web.offline import add_copies
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import add_panel_section
+        from nexus_site.web.review_sections import add_review_section
         from nexus_site.web.sidebar import NavEntry, add_nav
         from nexus_site.web.space_sections import add_space_section
-        from notes_app import exporter, shared_pages  # noqa: F401 (registers exporters)
+        from notes_app import exporter, review_note, shared_pages  # noqa: F401 (registers exporters)
         from notes_app.dav import JournalFormat
         from notes_app.files import attachments
         from notes_app.importers.journal_entries import JournalSteps
@@ -35,6 +36,7 @@ class NotesConfig(AppConfig):
         pages = ("/notes/", "/files/")
         add_nav(NavEntry("Notes", "file-text", "notes:list", order=50, key="5", prefixes=pages))
         add_day_source(NoteSource())
+        add_review_section(review_note.SECTION)
         register_format(JournalFormat())
         register_component_importer(JournalFormat.component, JournalSteps())
         register_importer(KeepImporter())

@@ -85,6 +85,8 @@ def _facets(entity: Note) -> Iterator[tuple[str, str]]:
     if entity.event:
         yield "event", entity.event.id
     yield from {("carries", each.source_id) for each in entity.carried}
+    if entity.review:
+        yield "review", entity.review.monday.isoformat()
     yield from facets_for(entity)
 
 

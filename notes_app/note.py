@@ -32,6 +32,13 @@ class CarriedAction(Value):
     label: str
 
 
+class WeekSummary(Value):
+    """The week that a note reviews, and the lines that the review last wrote into it."""
+
+    monday: Annotated[date, AfterValidator(normalised)]
+    lines: tuple[str, ...] = ()
+
+
 class Note(SpaceMember):
     TYPE: ClassVar[str] = "NOTE"
 
@@ -46,6 +53,7 @@ class Note(SpaceMember):
     # The event or occurrence at which "Take notes" started it.
     event: Target | None = None
     carried: tuple[CarriedAction, ...] = ()
+    review: WeekSummary | None = None
     # The VJOURNAL that a client sent for it.
     ical: Original | None = None
 

@@ -24,6 +24,7 @@ from notes_app.cards import cards
 from notes_app.note import Note
 from notes_app.occasions import Occasion
 from notes_app.repository import NoteFilter, notes
+from notes_app.review_note import invitation
 
 _LONGEST_ADDRESS = 150
 
@@ -51,6 +52,8 @@ class NoteSource(DaySource):
         journal = notes.journal_to_show(viewer, day) if has_notes else None
         drawn = cards(viewer, [journal])[0] if journal else ""
         yield DayCard("notes/journal.html", {"day": day, "drawn": drawn}, is_in_list=True)
+        if day == viewer.today and (card := invitation(viewer)):
+            yield card
 
 
 def _pinned(viewer: Viewer) -> Note | None:

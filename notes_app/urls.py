@@ -4,12 +4,14 @@ from nexus_site.web import converters  # noqa: F401 (registers "day")
 from notes_app import editor_views, link_views, shared_pages, views
 from notes_app import template_views as templates
 from notes_app.cards import EXCERPT_LENGTH
+from notes_app.review_note import finish_review
 
 app_name = "notes"
 
 urlpatterns = [
     path("", views.list_notes, name="list"),
     path("archive/", views.list_notes, {"is_archive": True}, name="archive"),
+    path("review/<day:day>/", finish_review, name="review"),
     path("journal/<day:day>/", shared_pages.open_journal, name="journal"),
     path("new/", views.new_note, name="new"),
     path("autosave/", editor_views.autosave, name="autosave"),

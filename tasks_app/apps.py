@@ -17,6 +17,7 @@ class TasksConfig(AppConfig):
         from nexus_site.web.offline import add_copies
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import add_panel_section
+        from nexus_site.web.review_sections import add_review_section
         from nexus_site.web.sidebar import NavEntry, add_nav, add_nav_prefixes
         from nexus_site.web.space_sections import add_overview_section, add_space_section
         from nexus_site.web.tray import Tray, add_tray
@@ -37,6 +38,7 @@ class TasksConfig(AppConfig):
         from tasks_app.reminders import panel_section
         from tasks_app.reminders.kind import reminder_kind
         from tasks_app.repositories.reminders import reminders
+        from tasks_app.review import views as review
         from tasks_app.shared_pages import copies
         from tasks_app.tasks.board.saved import filter_kind, filter_url
         from tasks_app.tasks.kind import task_kind
@@ -51,6 +53,7 @@ class TasksConfig(AppConfig):
         add_space_section(shared_pages.IN_SPACE)
         add_overview_section(shared_pages.IN_NO_SPACE)
         add_panel_section(SCHEDULED)
+        add_review_section(review.SECTION)
         add_tray(Tray("blocks/tray.html", "blocks/tray_button.html", tray_with_page))
         add_offer_source(offer_to_replan)
         add_nav_prefixes("spaces:list", "/projects/")

@@ -12,6 +12,7 @@ from nexus_site.features.palette.views import show_palette
 from nexus_site.features.polling import views as polling
 from nexus_site.features.quick_add.titles import read_title
 from nexus_site.features.quick_add.views import quick_add
+from nexus_site.features.review.views import show_review
 from nexus_site.features.search.views import show_results
 from nexus_site.features.trash import views as trash
 from nexus_site.features.undo import views as undo
@@ -28,6 +29,8 @@ urlpatterns = [
     path("today/", include("nexus_site.features.today.urls")),
     path("spaces/", include("nexus_site.features.spaces.urls")),
     path("pins/", include("nexus_site.features.pins.urls")),
+    path("review/", show_review, name="review"),
+    path("review/<day:day>/", show_review, name="review-of"),
     path("search/", show_results, name="search"),
     path("palette/", show_palette, name="palette"),
     path("poll/", polling.poll, name="poll"),

@@ -227,6 +227,9 @@ ASKS = {
     "GET notes/<slug:note_id>/edit/": [_THE_HUB, _LONG_NOTE],
     f"GET {API}backlinks/<item_type>/<item_id>": _THE_HUB,
     "GET links/from/": Ask(query=lambda s: {"type": "NOTE", "id": s.standing.hub_id}),
+    "POST tasks/review/<day:day>/<slug:task_id>/": Ask(
+        ids=lambda s: {"task_id": s.make("tasks", dueUtc=str(WEEK))}, body=given(verdict="KEPT")
+    ),
     "GET anchors/choose/": Ask(query=_the_task),
     "POST anchors/choose/": Ask(query=_the_task, body=_anchoring),
     "POST anchors/remove/": Ask(query=_the_task),

@@ -14,7 +14,7 @@ PAGES = """
     /settings/tokens/ /settings/notifications/ /settings/calendar/ /settings/working-hours/
     /settings/devices/ /settings/offline/ /projects/{project}/ /projects/{project}/board/
     /import/ /tasks/settings/ /admin/ /admin/sign-up/ /admin/worker/ /admin/log/
-    /files/ /spaces/ /spaces/{space}/ /today/?space={space} /notes/?space={space}
+    /review/ /files/ /spaces/ /spaces/{space}/ /today/?space={space} /notes/?space={space}
 """
 OVERLAYS = """
     /events/{event}/ /events/{event}/edit/ /tasks/{task}/ /tasks/{task}/edit/ /tasks/{task}/snooze/

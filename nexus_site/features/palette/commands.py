@@ -23,6 +23,7 @@ from nexus_site.web.sidebar import nav_entries
 
 # The palette lists these among the kinds' own, after the sidebar's pages.
 _COMMANDS = (
+    can.PaletteCommand("Weekly review", "list-checks", "review", 25),
     can.PaletteCommand("Notifications", "bell-ring", "notifications", 30),
     can.PaletteCommand("Settings", "settings", "settings", 40),
     can.PaletteCommand("Import", "file-up", "import", 90),

@@ -1,0 +1,1 @@
+"""The weekly review: one page, to which each app adds its sections."""

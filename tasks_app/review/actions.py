@@ -1,0 +1,64 @@
+"""Keeping, postponing or dropping a task that a week has left over."""
+
+from datetime import date, timedelta
+from math import ceil
+
+from nexus_site.core.use_case import use_case
+from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.moments import Window, local_date, resolve
+from tasks_app.models.task import ReviewDecision, ReviewVerdict, Status, Task
+from tasks_app.repositories.blocks import blocks
+from tasks_app.repositories.tasks import tasks
+from tasks_app.review.report import leftover, week_after
+from tasks_app.tasks import repeats
+from tasks_app.tasks.actions import edit_task
+from tasks_app.tasks.postponing import move_to_day, set_someday
+
+_WEEK = timedelta(weeks=1)
+
+
+@use_case
+def decide(work: Work, week: Window, task_id: str, verdict: ReviewVerdict) -> Task:
+    """The same verdict twice changes nothing, and another one takes the place of the first."""
+    task = tasks.get(work, task_id)
+    in_week = [it for it in blocks.of_task(work, task_id) if week.start <= it.start_utc < week.end]
+    if (left := leftover(work, week, task, in_week)) is None:
+        raise InvalidInput(f"“{task.title}” is no longer left over from this week.")
+    if left.decision and left.decision.verdict is verdict:
+        return task
+    task = edit_task(
+        work,
+        task_id,
+        review=ReviewDecision(week=week.first, verdict=verdict, had_slipped=left.has_slipped),
+        status=task.status if task.status.is_open else Status.BACKLOG,
+        chosen_week=week_after(work, week) if verdict is ReviewVerdict.KEPT else None,
+        is_someday=False,
+        snoozed_until=None,
+    )
+    match verdict:
+        case ReviewVerdict.POSTPONED:
+            return _postponed(work, task, week_after(work, week) + _WEEK)
+        case ReviewVerdict.SOMEDAY:
+            return set_someday(work, task_id)
+        case ReviewVerdict.DROPPED:
+            return _dropped(work, task)
+    return task
+
+
+def _postponed(work: Work, task: Task, until: date) -> Task:
+    """It sleeps until then. An earlier date goes to the same weekday of that week."""
+    if task.due_utc and (due := local_date(task.due_utc, work.zone)) < until:
+        move_to_day(work, task.id, due + _WEEK * ceil((until - due) / _WEEK))
+    for block in blocks.of_task(work, task.id):
+        if not block.is_done and work.now <= block.start_utc < resolve(until, work.zone):
+            work.delete(block)
+    return edit_task(work, task.id, snoozed_until=until, chosen_week=until)
+
+
+def _dropped(work: Work, task: Task) -> Task:
+    """Archiving a repeating task would end its series, so that one skips to its next time."""
+    if (following := repeats.successor(work, task)) is None:
+        return edit_task(work, task.id, status=Status.ARCHIVED)
+    timing = ("start_utc", "due_utc", "rrule", "skipped_time", "slot")
+    return work.save(task.changed(**{name: getattr(following, name) for name in timing}))
