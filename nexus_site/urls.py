@@ -44,6 +44,7 @@ urlpatterns = [
     path("api/v1/", include(api)),
     path("", include("nexus_site.dav.urls")),
     path("", include("calendar_app.urls")),
+    path("tasks/review/", include("tasks_app.review.urls")),
     path("tasks/", include("tasks_app.tasks.urls")),
     path("projects/", include("tasks_app.projects.urls")),
     path("", include("tasks_app.planning.urls")),

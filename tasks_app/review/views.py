@@ -20,6 +20,7 @@ from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.review_sections import NextStep, ReviewSection, week_to_review
 from tasks_app.models.task import ReviewVerdict, Task
+from tasks_app.repositories.tasks import tasks
 from tasks_app.review.actions import decide
 from tasks_app.review.report import Leftover, SpaceTally, WeekReport, report_on, week_after
 from tasks_app.tasks.cards import task_url
@@ -56,8 +57,9 @@ class _VerdictForm(forms.Form):
 @require_POST
 def decide_leftover(request: UserRequest, day: date, task_id: str) -> HttpResponse:
     """Keep, postpone or drop a task in the review of the week that holds the day."""
-    viewer, verdict = request.viewer, cleaned(_VerdictForm(request.POST))["verdict"]
-    task = decide(viewer, week_to_review(viewer, day), task_id, verdict)
+    viewer, task = request.viewer, tasks.get(request.viewer, task_id)
+    verdict = cleaned(_VerdictForm(request.POST))["verdict"]
+    task = decide(viewer, week_to_review(viewer, day), task.id, verdict)
     return saved(request, f"{_outcome(viewer, task, verdict)}: {task.title}", undo=True)
 
 
@@ -88,7 +90,7 @@ def _context(viewer: Viewer, week: Window) -> dict[str, Any]:
     undecided = [index for index, each in enumerate(report.leftovers) if not each.decision]
     end = undecided[_UNDECIDED_SHOWN] if len(undecided) > _UNDECIDED_SHOWN else None
     shown = report.leftovers[:end]
-    any_url = reverse("tasks:review", args=[week.first, "ID"])
+    any_url = reverse("decide-leftover", args=[week.first, "ID"])
     return {
         "report": report,
         "done": [(task, task_url(task)) for task in report.done[-_MOST_LISTED:]],

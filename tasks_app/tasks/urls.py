@@ -1,12 +1,10 @@
 from django.urls import path
 
-from tasks_app.review.views import decide_leftover
 from tasks_app.tasks.views import board, panel, postponing, saved_filters, selection
 
 app_name = "tasks"
 
 urlpatterns = [
-    path("review/<day:day>/<slug:task_id>/", decide_leftover, name="review"),
     path("", board.show_board, name="board"),
     path("list/", board.show_list, name="list"),
     path("change/", selection.change_selected, name="change"),
