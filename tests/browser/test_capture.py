@@ -71,3 +71,31 @@ def test_a_new_tasks_title_fills_its_form_and_can_be_kept(page, page_user):
     task = only(page_user, "task")
     assert (task["title"], task["dueUtc"], task["priority"]) == ("Pay rent", "2031-03-03", 2)
     assert task["rrule"] == "FREQ=MONTHLY;INTERVAL=3"
+
+
+def test_a_new_events_title_fills_its_form(page, page_user):
+    page.goto("/events/new/")
+    page.wait_for_load_state("networkidle")
+    title = page.locator("#panel [name=title]")
+    title.fill("Lunch 2031-03-03 1-2:30pm UTC at Luigi's alert 20 min")
+    expect(page.locator(".title-reading")).to_contain_text("Luigi's")
+    title.press("Enter")
+    expect(page.get_by_text("Event created")).to_be_visible()
+    event = only(page_user, "event")
+    assert (event["startUtc"], event["endUtc"]) == ("2031-03-03T13:00:00Z", "2031-03-03T14:30:00Z")
+    assert (event["title"], event["location"], event["reminderMinutes"]) == (
+        "Lunch",
+        "Luigi's",
+        [20],
+    )
+
+
+def test_on_a_phone_the_tab_bar_adds_and_leaves_no_panel(page, page_user):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto("/notes/")
+    page.get_by_role("button", name="Add in plain English").click()
+    page.keyboard.type("Buy milk tomorrow")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Task created")).to_be_visible()
+    expect(page.locator("#panel")).to_be_hidden()
+    assert only(page_user, "task")["title"] == "Buy milk"
