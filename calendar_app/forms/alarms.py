@@ -1,5 +1,6 @@
 """An event's alarms: a row for each, which the user can add to and remove from."""
 
+import re
 from collections.abc import Iterable
 from datetime import time, timedelta
 from typing import Any, NamedTuple
@@ -73,6 +74,10 @@ class AlarmsField(forms.TypedMultipleChoiceField):
         super().__init__(
             label="Alarms", required=False, coerce=int, choices=widget.choices, widget=widget
         )
+
+    def valid_value(self, value: str) -> bool:
+        """A title in plain English can ask for any number of minutes."""
+        return super().valid_value(value) or bool(re.fullmatch("[0-9]{1,6}", value))
 
     def prepare_value(self, value: Iterable[int | str] | None) -> list[int | str]:
         return list(value or ())

@@ -13,7 +13,9 @@ from nexus_site.api.responses import as_json
 from nexus_site.core.entity import Value
 from nexus_site.core.preferences import Preferences, Theme, WorkingHours
 from nexus_site.core.viewer import Viewer
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.spellings import DateOrder
+from nexus_site.reads.destinations import calendar_names
 
 router = Router(tags=["account"], by_alias=True)
 
@@ -81,6 +83,9 @@ def read_preferences(request: ApiRequest) -> HttpResponse:
 
 @router.patch("preferences", response=StoredPreferences)
 def edit_preferences(request: ApiRequest, body: PreferencesBody) -> HttpResponse:
+    calendar_id = body.default_calendar_id
+    if calendar_id is not None and calendar_id not in calendar_names(request.viewer):
+        raise InvalidInput("Choose one of your calendars that takes events.", "default_calendar_id")
     return _answer(change_preferences(request.viewer, expected_version(request), **body.given))
 
 

@@ -1,7 +1,7 @@
 """The forms that sign a user in or up, and those of the settings pages."""
 
 import calendar
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar
 
 from django import forms
@@ -21,6 +21,7 @@ from nexus_site.web.forms import EditForm, Form
 _EVENT_MINUTES = (15, 25, 30, 45, 50, 60, 90, 120)
 _ALARM_MINUTES = (0, 5, 10, 15, 30, 60, 120, MINUTES_A_DAY)
 
+_DATE_ORDERS = [("DMY", "Day first (31/12)"), ("MDY", "Month first (12/31)")]
 _AS_TYPED = {"autocapitalize": "none", "spellcheck": "false"}
 
 
@@ -92,6 +93,10 @@ class WelcomeForm(NewPasswordForm):
     field_for: ClassVar = {"name": "username", "default_tzid": "zone"}
 
     zone = ZoneField(label="Time zone", initial="UTC", required=False, empty_value="UTC")
+    # A script fills these in from the browser's language.
+    uses_24_hours = forms.NullBooleanField(widget=forms.HiddenInput)
+    date_order = forms.ChoiceField(choices=_DATE_ORDERS, required=False, widget=forms.HiddenInput)
+    first_weekday = forms.IntegerField(required=False, widget=forms.HiddenInput)
     wants_sample = forms.BooleanField(
         label="Start with a sample week", required=False, widget=Switch
     )
@@ -101,7 +106,10 @@ class WelcomeForm(NewPasswordForm):
         self.fields["password"].label = "Password"
 
     def preferences(self) -> Preferences:
-        return Preferences.checked(default_tzid=self.cleaned_data["zone"])
+        data = self.cleaned_data
+        names = ("uses_24_hours", "date_order", "first_weekday")
+        known = {name: data[name] for name in names if data[name] not in (None, "")}
+        return Preferences.checked(default_tzid=data["zone"], **known)
 
 
 class JoinForm(WelcomeForm):
@@ -123,15 +131,20 @@ class PreferencesForm(EditForm):
         coerce=lambda posted: posted == "True",
         widget=Segmented,
     )
+    date_order = forms.ChoiceField(choices=_DATE_ORDERS, required=False, widget=Segmented)
     theme = forms.ChoiceField(
         choices=[(theme.value, theme.capitalize()) for theme in Theme], widget=Segmented
     )
+    default_calendar_id = forms.TypedChoiceField(label="Calendar", required=False, empty_value=None)
     default_event_minutes = forms.IntegerField(label="Length")
     default_alarm_minutes = forms.IntegerField(label="Alarm", required=False)
 
-    def __init__(self, data: QueryDict | None, user: User) -> None:
+    def __init__(self, data: QueryDict | None, user: User, calendars: Mapping[str, str]) -> None:
         stored = user.preferences
         super().__init__(data, initial=dict(stored), version=user.version)
+        calendar_field = self.fields["default_calendar_id"]
+        assert isinstance(calendar_field, forms.ChoiceField)
+        calendar_field.choices = [("", "The first one on show"), *calendars.items()]
         self.fields["default_event_minutes"].widget = minutes_widget(
             _EVENT_MINUTES, stored.default_event_minutes, duration
         )
@@ -139,6 +152,9 @@ class PreferencesForm(EditForm):
             _ALARM_MINUTES, stored.default_alarm_minutes, _before_start, blank="None"
         )
         self.fields["default_tzid"].widget.stored = stored.default_tzid
+
+    def clean_date_order(self) -> str:
+        return str(self.cleaned_data["date_order"] or self.initial["date_order"])
 
 
 def email_field(label: str = "E-mail address") -> forms.EmailField:

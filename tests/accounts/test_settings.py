@@ -163,3 +163,16 @@ def test_no_two_settings_pages_share_a_place_in_the_menu(viewer):
     """Those that did would be in another order in each process."""
     orders = [each.order for each in signed_in(viewer).get("/settings/").context["subjects"]]
     assert orders == sorted(set(orders))
+
+
+def test_new_events_go_to_the_chosen_calendar_until_it_is_deleted(as_owner, api):
+    first, work = (api.ok("POST", "calendars", {"name": name})["id"] for name in ("Home", "Work"))
+    typed = AS_OPENED | {"default_calendar_id": work, "date_order": "MDY"}
+    as_owner.post("/settings/", typed | form_state(as_owner.get("/settings/")))
+    assert api.ok("GET", "preferences")["dateOrder"] == "MDY"
+    assert api.ok("POST", "events", {"startUtc": "2031-03-03"})["calendarId"] == work
+
+    api.send("DELETE", f"calendars/{work}")
+
+    assert api.ok("POST", "events", {"startUtc": "2031-03-03"})["calendarId"] == first
+    assert api.send("PATCH", "preferences", {"defaultCalendarId": work}).status_code == 400

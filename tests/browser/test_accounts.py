@@ -10,7 +10,7 @@ from tests.support.users import PASSWORD
 def test_the_printed_link_makes_the_first_admin_once(browser, tmp_path):
     with Server(tmp_path) as server:
         link = re.search(r"http\S+/setup/\S+", server.log.read_text())[0]
-        with watched_page(browser, server, timezone_id="America/Lima") as page:
+        with watched_page(browser, server, timezone_id="America/Lima", locale="en-US") as page:
             page.goto(link)
             expect(page.get_by_label("Time zone")).to_have_value("America/Lima")
             page.get_by_label("User name").fill("admin")
@@ -30,6 +30,8 @@ def test_the_printed_link_makes_the_first_admin_once(browser, tmp_path):
             "GET", "bootstrap"
         )
         assert started["preferences"]["defaultTzid"] == "America/Lima"
+        formats = [started["preferences"][n] for n in ("uses24Hours", "dateOrder", "firstWeekday")]
+        assert formats == [False, "MDY", 6]
         assert started["counts"]["EVENT"] > 0
         server.stop()
         server.start()

@@ -14,6 +14,7 @@ from nexus_site.accounts.models import Principal
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subnav import settings_pages
 from nexus_site.accounts.views.access import require_form_method, user_of
+from nexus_site.reads.destinations import calendar_names
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 
@@ -22,7 +23,7 @@ from nexus_site.web.request import UserRequest
 def preferences(request: UserRequest) -> HttpResponse:
     """Change the time zone, the look and the defaults for new events."""
     user = user_of(request)
-    form = PreferencesForm(request.POST or None, user)
+    form = PreferencesForm(request.POST or None, user, calendar_names(request.viewer))
     if form.is_valid():
         with form.catching_refusals():
             change_preferences(request.viewer, user.version, **form.changes)
