@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.quick_add import preview
+from nexus_site.features.quick_add.edits import choices_for, completions
 from tests.support.users import signed_in
 
 NOW = datetime(2026, 5, 13, 9, 40, tzinfo=UTC)
@@ -145,3 +146,50 @@ def test_markup_in_a_phrase_stays_text(viewer):
     html = render_to_string("quick_add/row.html", context)
     assert "&lt;script&gt;" in html
     assert "&lt;img&gt;" in html
+
+
+@pytest.mark.parametrize(
+    ("text", "chip", "label", "becomes"),
+    [
+        ("Review Friday 2-3:30pm", "time", "09:00", "Review | Fri 15 May | 09:00\u201310:30"),
+        ("Review Friday 2pm", "day", "Monday", "Review | Mon 18 May | 14:00\u201315:00"),
+        ("Review tonight", "day", "Friday", "Review | Fri 15 May | 20:00\u201321:00"),
+        ("Review in 20 minutes", "day", "Friday", "Review | Fri 15 May | 12:00\u201313:00"),
+        ("Review 3pm", "time", "09:00", "Review | Today, Wed 13 May | 09:00\u201310:00"),
+        ("Review Friday 2pm", "time", "All day", "Review | Fri 15 May | All day"),
+        ("Pay by Friday 5pm p1", "day", "Remove", "Pay | P1"),
+        ("Pay p1 Friday", "priority", "P4", "Pay | Due Fri 15 May | P4"),
+        ("Pay", "day", "Someday", "Pay | Someday"),
+        ("Pay p1", "priority", "Keep the words in the title", "Pay p1"),
+    ],
+)
+def test_a_chips_choice_changes_only_its_own_detail(viewer, text, chip, label, becomes):
+    edits = choices_for(Viewer.load(viewer.user_id), text, shown(viewer, text).reading, chip)
+    [edit] = [each for each in edits if each.label == label]
+    after = shown(viewer, edit.text, edit.type_name)
+    labels = [each.label for each in after.chips if each.is_understood]
+    assert (" | ".join([after.title, *labels]), after.doubts) == (becomes, ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "texts"),
+    [
+        ("Go @si", ["Go @Side work "]),
+        ("Go +ki", ["Go +Kitchen "]),
+        ("Go #ad", ["Go #admin "]),
+        ("Go /", ["Go /Family "]),
+        *((whole, []) for whole in ("Go #admin", "Go a@si", "Go +1")),
+    ],
+)
+def test_a_mark_suggests_until_its_name_is_whole(api, viewer, typed, texts):
+    api.ok("POST", "spaces", {"title": "Side work"})
+    api.ok("POST", "projects", {"title": "Kitchen"})
+    api.ok("POST", "tasks", {"title": "File", "labels": ["admin"]})
+    api.ok("POST", "calendars", {"name": "Family"})
+    edits = completions(Viewer.load(viewer.user_id), typed, len(typed), None)
+    assert [each.text for each in edits] == texts
+
+
+@pytest.mark.parametrize("text", ["Call tomorrow at 7", "Lunch tomorrow", "Call 3pm if it rains"])
+def test_a_guess_is_never_called_free_of_conflicts(viewer, text):
+    assert not shown(viewer, text).is_clear

@@ -26,6 +26,7 @@ DUE = (
 _STARTING = "(?:start(?:s|ing)?|begin(?:s|ning)):?(?: on| from)?|(?:as of|from)"
 _END_OF_DAY = "eod|cob|eob|cop|(?:the )?(?:end|close) of (?:the )?(?:day|business|play)"
 _NTH = rf"(?:the )?(\d\d?){SUFFIX}?"
+_THEN_AN_END = rf",? ?(?:due|every|(?:at )?(?:noon|[\d:.]+ ?(?:[ap]m)?) ?{THROUGH})"
 _LONG_RANGE = 300 * DAY
 
 
@@ -35,7 +36,9 @@ def single_days(start: Cursor) -> Iterator[Candidate]:
     if end := (due or start).take(_END_OF_DAY):
         yield Candidate(end, Facts(is_due=True, is_end_of_day=True), Needs.PAUSE)
     if (starting := start.take(_STARTING)) and (found := day_at(starting, today)):
-        needs = Needs.LEAD if starting[0] == "from" else Needs.PAUSE
+        # "Notes from Monday" has no start, unless a repeat leads to it or an end follows.
+        is_open = starting[0] == "from" and not found.end.take(_THEN_AN_END)
+        needs = Needs.LEAD if is_open else Needs.PAUSE
         yield Candidate(found.end, Facts(start_day=found.day), needs, found.doubt)
     leads = [start, due or start.take("on|for|at(?= (?:the )?(?:end|start|beginning))")]
     for lead in leads:

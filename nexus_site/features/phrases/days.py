@@ -209,8 +209,10 @@ def _weekday(start: Cursor, since: date) -> Day | None:
         return Day(coming(max(since, _week(present, 1)), weekday_number(end[1])), end)
     for pattern in (f"({WEEKDAY}) in {_AMOUNT}", f"in {_AMOUNT},? on ({WEEKDAY})"):
         if end := start.take(pattern):
-            name, *amount = (end[n] for n in ((4, 1, 2, 3) if pattern[0] == "i" else (1, 2, 3, 4)))
-            week = week_start(_moved(present.today, *amount), present.first_weekday)
+            name, amount, unit, letter = (
+                end[n] for n in ((4, 1, 2, 3) if pattern[0] == "i" else (1, 2, 3, 4))
+            )
+            week = week_start(_moved(present.today, amount, unit, letter), present.first_weekday)
             return Day(coming(week, weekday_number(name)), end)
     if end := start.take(f"(this coming |this |(?:the )?coming )?({WEEKDAY})"):
         is_sure = end[1] or re.fullmatch(FULL_WEEKDAY, end[2])
@@ -337,6 +339,9 @@ def _from_today(start: Cursor, _: date) -> Day | None:
 
 def _counted(start: Cursor, since: date) -> Day | None:
     """A day that is counted from another: "3 days before 1 May", "Tuesday week"."""
+    # In capitals it is the name of a film or a book.
+    if start.take("(?-i:(?:The )?Day (?:After|Before))"):
+        return None
     ways = r"(before|prior to|ahead of|after|from|(?<=week\s)on)"
     if way := start.take(f"(?:in )?(?:the )?(?:{_AMOUNT}|(day|week|month)|({WEEKDAY})) {ways}"):
         anchor = _longest(_PLAIN_FORMS, way, since)

@@ -38,7 +38,7 @@ _SIGNS = {
     rf"|(?:next|this|in|in the|by|by the|until|during|early|late) (?:{_SEASON}|{MONTH}|q[1-4]"
     rf"|20\d\d|new year|holidays|term)(?: 20\d\d)?{_STOP}"
     rf"|(?:some ?time|at some point|soon|later|asap|tb[cd]|early|late|or so|dawn|dusk|sunset"
-    rf"|sunrise|(?:mother|father)'?s day){_STOP}|sometime": _VAGUE,
+    rf"|sunrise|on payday|(?:mother|father)'?s day){_STOP}|sometime": _VAGUE,
     rf"(?:twice|thrice|{_SOME} ?(?:times|x)) (?:(?:an?|per|each|every) {_UNIT}|daily"
     r"|weekly|monthly)"
     rf"|(?:every|each) (?:other |{_SOME} )?(?:{_UNIT}|{WEEKDAY}|{MONTH}|{_SEASON}|\d\w*|so often)"

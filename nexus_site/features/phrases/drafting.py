@@ -90,7 +90,10 @@ def _reminder(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timi
         facts = replace(facts, day=facts.day or present.today, part_of_day=_END_OF_WORK)
     timing = Timing(facts, draft.title, present)
     timing.facts = _keeping_month_ends(timing.facts, present)
-    start = timing.start(needs_time=True) or next_hour(present)
+    start = timing.start(needs_time=True)
+    if start is None:
+        start = next_hour(present)
+        timing.doubts.append("No time was read, so this is at the next whole hour.")
     return replace(draft, start=start, rule=timing.rule(start, is_zoned=True)), timing
 
 

@@ -45,6 +45,7 @@ def length_at(start: Cursor) -> tuple[int, Cursor] | None:
 
 
 def lengths(start: Cursor) -> Iterator[Candidate]:
+    end: Cursor | None
     lead = start.take(
         "(?:for|takes?|lasting|lasts|duration:?|effort:?|est(?:imated?)?[.:]?)"
         "(?: about| around| ~)?|~"

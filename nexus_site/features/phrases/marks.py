@@ -40,7 +40,7 @@ def marks(start: Cursor) -> Iterator[Candidate]:
             yield Candidate(end, Facts(tag=tag))
     if end := start.take("(?:maybe )?some ?day(?:/maybe)?|eventually"):
         yield Candidate(end, Facts(is_someday=True), Needs.PAUSE)
-    begun = start.skip("on|at|via|link:?|join:?")
+    begun = start.skip("on|at|via|link:?|join:?|(?:zoom|teams|meet|webex)(?: link)?:")
     if end := begun.take(LINK):
         link = end.since(begun)
         yield Candidate(end, Facts(link=link if "://" in link else f"https://{link}"))

@@ -152,6 +152,7 @@ def _narrowed(rule: Rule, end: Cursor) -> Iterator[tuple[Rule, Cursor]]:
 
 
 def _after_every(start: Cursor) -> Iterator[tuple[Facts, Cursor]]:
+    end: Cursor | None
     if period := _period_at(start):
         yield from ((Facts(rule=rule), end) for rule, end in _narrowed(*period))
     other = start.take("other|alternate")
@@ -224,7 +225,10 @@ def repeats(start: Cursor) -> Iterator[Candidate]:
     if every := start.skip("due").take(_EVERY):
         marked = Facts(from_completion=bool(every[1] or every[2]) or None)
         marked |= Facts(is_due=every.since(start).lower().startswith("due") or None)
-        yield from (Candidate(end, facts | marked) for facts, end in _after_every(every))
+        is_open = every.take(f"second {WEEKDAY}(?! (?:of|in) )")
+        doubt = "This is once a month. For every two weeks, say “every other”." if is_open else ""
+        for facts, end in _after_every(every):
+            yield Candidate(end, facts | marked, doubt=doubt)
     begun = start.skip("on|at|repeat(?:s|ing)?")
     for read in (_adverbs, _listed_weekdays, _of_every_month):
         yield from read(begun)

@@ -28,7 +28,7 @@ _WORD_START = re.compile(r"(?<!\S)[(\\]?(?=(\S))|(?<=[a-z],)(?=(\w))", FLAGS)
 _WORD_END = re.compile(r"[,.;:!?)]*(?:\s|$)|,[a-z]", FLAGS)
 QUALIFIER = re.compile(
     r"\b(?:the|an?|my|our|his|her|their|last|of|about|since|from|re|black|good|cyber|easter|palm"
-    r"|every|each|than|usa)\s+$",
+    r"|every|each|than|usa|(?-i:Day\sAfter|Day\sBefore))\s+$",
     FLAGS,
 )
 # What follows one of these is its number: "Room 4a", "chapters 3-5".

@@ -1,5 +1,7 @@
 // Shows what the title of a new item says, and moves that into the form's fields on leaving the title.
 // Only what has been shown is moved, and "Keep as title" puts everything back.
+import { isoOf } from "../dates/values.js";
+
 const PAUSE_MS = 80;
 
 export default function titleReading(shown, signal) {
@@ -52,7 +54,7 @@ export default function titleReading(shown, signal) {
 
   function putLength(minutes) {
     const { start_date: day, start_time: time, end_date: endDay, end_time: endTime } = form.elements;
-    const end = new Date(Date.parse(`${day.value}T${time.value}Z`) + minutes * 60_000).toJSON();
+    const end = new Date(Date.parse(`${isoOf(day)}T${isoOf(time)}Z`) + minutes * 60_000).toJSON();
     if (!end) return;
     put(endDay, end.slice(0, 10));
     put(endTime, end.slice(11, 16));
