@@ -13,6 +13,7 @@ def test_the_printed_link_makes_the_first_admin_once(browser, tmp_path):
         with watched_page(browser, server, timezone_id="America/Lima", locale="en-US") as page:
             page.goto(link)
             expect(page.get_by_label("Time zone")).to_have_value("America/Lima")
+            expect(page.locator("[name=date_order]")).to_have_value("MDY")
             page.get_by_label("User name").fill("admin")
             page.get_by_label("Password").fill(PASSWORD)
             page.get_by_label("The same again").fill(PASSWORD)

@@ -153,7 +153,7 @@ def test_markup_in_a_phrase_stays_text(viewer):
     [
         ("Review Friday 2-3:30pm", "time", "09:00", "Review | Fri 15 May | 09:00\u201310:30"),
         ("Review Friday 2pm", "day", "Monday", "Review | Mon 18 May | 14:00\u201315:00"),
-        ("Review tonight", "day", "Friday", "Review | Fri 15 May | 20:00\u201321:00"),
+        ("Gig tonight", "day", "Friday", "Gig | Fri 15 May | 20:00\u201321:00"),
         ("Review in 20 minutes", "day", "Friday", "Review | Fri 15 May | 12:00\u201313:00"),
         ("Review 3pm", "time", "09:00", "Review | Today, Wed 13 May | 09:00\u201310:00"),
         ("Review Friday 2pm", "time", "All day", "Review | Fri 15 May | All day"),
