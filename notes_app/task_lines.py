@@ -4,11 +4,14 @@ Such a line links to its task, and the task names the note as its origin. The ti
 wherever the line moves, and whatever the task is renamed to.
 """
 
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from django.utils.text import Truncator
 
-from nexus_site.core.items import create_item
+from nexus_site.core.drafts import Draft
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Target
 from nexus_site.core.targets import references_to
@@ -16,6 +19,8 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.links.syntax import link_text
 from nexus_site.features.links.ticks import label_words, links_in_label, pass_on_tick
+from nexus_site.features.phrases import Reading
+from nexus_site.features.quick_add.actions import create_item, understand
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.markdown import ChecklistItem, checklist_items
@@ -45,7 +50,9 @@ def with_new_task(work: Work, note: Note, key: str) -> str:
     origin, kind = Target(type=note.TYPE, id=note.id), kind_named(TASK)
     # A title is plain and short, so the description keeps whatever else the line had.
     text = "" if title == item.label else item.label
-    task = create_item(work, kind, title=title, description=text, links=(origin,), origin=origin)
+    reading = _reading_of(work, title, item.label)
+    draft = replace(reading.draft, text=text, links=(origin,), origin=origin)
+    task = create_item(work, replace(reading, draft=draft))
     if "[[" in text:
         work.save(task.changed(mentions=note.mentions))
     return with_label(note.body, item, link_text(kind.reference(work, task)))
@@ -55,6 +62,16 @@ def leading_tasks(note: Note) -> dict[str, Target]:
     """By label, the task that each line begins with."""
     items = (item for item in checklist_items(note.body) if item.label.startswith("[["))
     return {item.label: task for task, item in reversed(list(_tasks_on(note, items)))}
+
+
+def _reading_of(viewer: Viewer, title: str, label: str) -> Reading:
+    """No row shows a doubt here, so words that are in doubt, or in a link, all stay the title."""
+    with suppress(InvalidInput):
+        reading = understand(viewer, title, TASK, viewer.now)
+        unlinked = re.sub(r"\[[^\[\]]*\]|`[^`]*`", "", label)
+        if not reading.doubts and all(title[slice(*span)] in unlinked for span in reading.spans):
+            return reading
+    return Reading(TASK, Draft(title), (), is_confident=False)
 
 
 def with_task_ticked(note: Note, task: Target, is_done: bool) -> str:
