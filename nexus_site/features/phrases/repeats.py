@@ -222,6 +222,7 @@ def _is_routine(rule: Rule) -> bool:
 
 
 def repeats(start: Cursor) -> Iterator[Candidate]:
+    end: Cursor | None
     if every := start.skip("due").take(_EVERY):
         marked = Facts(from_completion=bool(every[1] or every[2]) or None)
         marked |= Facts(is_due=every.since(start).lower().startswith("due") or None)
