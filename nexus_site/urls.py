@@ -20,6 +20,7 @@ api = build_api(
         "nexus_site.features.imports.api.router",
         "nexus_site.features.export.api.router",
         "nexus_site.features.links.api.router",
+        "nexus_site.features.quick_add.api.router",
         "nexus_site.features.search.api.router",
         "nexus_site.features.spaces.api.router",
         "calendar_app.api.calendars.router",

@@ -16,14 +16,12 @@ from nexus_site.core.notifications import (
     mark_all_seen,
     notifications,
 )
-from nexus_site.features.quick_add.api import router as phrases_router
 from nexus_site.lib.fields import AnyMoment
 from nexus_site.reads.agenda import agenda_of, by_day
 from nexus_site.reads.spaces import entries_of_space
 from nexus_site.reads.timeline import rows_near
 
 router = Router(tags=["workspace"])
-router.add_router("", phrases_router)
 
 
 class UntilBody(Body):
