@@ -6,8 +6,11 @@ import { main, panel, urls } from "./regions.js";
 const FIRST_FIELD = '.in-place__fields :is(input:not([type="hidden"], [type="checkbox"], [type="radio"]), textarea, select, :checked)';
 
 let current;
+// The editor whose save has been answered, until the page shows it.
+let saved;
 
 export async function edit(link) {
+  if (saved?.form?.isConnected) return saved.openNext(link.dataset.edit);
   const slot = link.closest("[data-editable]");
   // While a form is open nothing is refreshed, so two of them would show stale values.
   if (current?.slot.isConnected || !mayDiscard(panel)) return;
@@ -52,6 +55,10 @@ class InPlaceEditor {
     if (field.matches('input[type="text"], input[type="number"]')) field.select();
     // A box whose script is there already opens its choices on a click.
     if (field.matches('[role="combobox"]')) field.click();
+  }
+
+  openNext(fields) {
+    this.#next = () => this.#linkFor(fields)?.click();
   }
 
   #listen() {
@@ -152,6 +159,7 @@ class InPlaceEditor {
     const shown = new AbortController();
     const finish = () => {
       shown.abort();
+      if (saved === this) saved = null;
       // The refresh has failed if the form is still there.
       if (form.isConnected) this.#remove();
       if (this.#next) this.#next();
@@ -161,6 +169,7 @@ class InPlaceEditor {
     const failures = ["htmx:sendError", "htmx:timeout", "htmx:responseError"];
     for (const failure of failures) document.addEventListener(failure, finish, { signal: shown.signal });
     form.inert = true;
+    saved = this;
     this.#end();
   }
 

@@ -1,5 +1,8 @@
 """Editing in a panel, and context menus."""
 
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 from playwright.sync_api import expect
 
 from tests.support.axe import serious_findings
@@ -85,3 +88,62 @@ def test_a_long_press_opens_the_menu_and_not_the_item(browser, server, page_user
         page.get_by_role("menuitem", name="Archive").tap()
         expect(page.locator(".note-card")).to_have_count(0)
         expect(page.locator("#panel")).to_be_empty()
+
+
+def test_an_events_time_repeat_and_calendar_are_edited_in_place(page, page_user):
+    times = {"startUtc": "2037-03-02T09:00:00Z", "endUtc": "2037-03-02T10:00:00Z"}
+    event = page_user.api("POST", "events", {"title": "Sync"} | times)
+    page_user.api("POST", "calendars", {"name": "Family"})
+    page.goto(f"/events/{event['id']}/")
+    values, form = page.locator("#panel .properties"), page.locator(".in-place")
+
+    page.keyboard.press("u")
+    form.get_by_role("combobox", name="Starts").fill("4 March 2037 3pm")
+    page.keyboard.press("Enter")
+    expect(values).to_contain_text("Wed 4 Mar 2037, 15:00–16:00")
+
+    values.get_by_text("Never").click()
+    form.get_by_label("Repeat", exact=True).select_option("weekly")
+    expect(form).to_contain_text("Wed 11 Mar")
+    form.get_by_role("button", name="Save").click()
+    expect(values).to_contain_text("on Wednesday")
+
+    values.get_by_role("link", name="Change the calendar").click()
+    form.get_by_label("Calendar").select_option(label="Family")
+    expect(form.get_by_role("group").get_by_role("button")).to_have_text(
+        ["This and the following", "All occurrences", "Cancel"]
+    )
+    form.get_by_role("button", name="All occurrences").click()
+    expect(page.locator(".panel__crumbs")).to_contain_text("Family")
+
+
+def test_a_conflict_is_settled_in_place_and_a_folded_section_unfolds(page, page_user):
+    task = page_user.api("POST", "tasks", {"title": "Write"})
+    page.goto(f"/tasks/{task['id']}/")
+    panel, form = page.locator("#panel"), page.locator(".in-place")
+    page.keyboard.press("F2")
+    form.get_by_label("Title").fill("Mine")
+    page_user.api("PATCH", f"tasks/{task['id']}", {"title": "Theirs"})
+    page.keyboard.press("Enter")
+    expect(form.locator(".conflict")).to_contain_text("Theirs")
+    form.get_by_role("button", name="Cancel").focus()
+    page.keyboard.press("Tab")
+    expect(panel.get_by_role("heading", name="Mine")).to_be_visible()
+
+    panel.locator(".panel-adders").get_by_text("Add subtask").click()
+    page.keyboard.type("One\n")
+    expect(panel.get_by_role("link", name="One")).to_be_visible()
+    page.keyboard.type("Two\n")
+    expect(panel.get_by_role("link", name="Two")).to_be_visible()
+    expect(panel.locator(".panel-adders")).not_to_contain_text("subtask")
+
+
+def test_a_task_has_its_menu_wherever_it_shows(page, page_user):
+    today = datetime.now(ZoneInfo("Europe/Berlin")).date()
+    task = page_user.api("POST", "tasks", {"title": "Write", "dueUtc": str(today)})
+    for url in ("/", "/calendar/month/", "/today/", "/tasks/list/", "/tasks/"):
+        page.goto(url)
+        page.locator(f"#main a[href*='{task['id']}']:visible").first.click(button="right")
+        expect(page.get_by_role("menuitem", name="Someday")).to_be_visible()
+    page.keyboard.press(".")
+    expect(page.locator("#toasts")).to_contain_text("is due tomorrow")
