@@ -110,6 +110,7 @@ def test_an_events_time_repeat_and_calendar_are_edited_in_place(page, page_user)
 
     values.get_by_role("link", name="Change the calendar").click()
     form.get_by_label("Calendar").select_option(label="Family")
+    form.get_by_role("button", name="Save").click()
     expect(form.get_by_role("group").get_by_role("button")).to_have_text(
         ["This and the following", "All occurrences", "Cancel"]
     )

@@ -231,8 +231,11 @@ export class Combobox {
     const below = visualViewport.offsetTop + visualViewport.height - box.bottom - MARGIN;
     style.removeProperty("--room");
     const isBelow = below >= Math.min(popup.offsetHeight + 4, above);
-    style.setProperty("--room", `${(isBelow ? below : above) - 4}px`);
-    style.top = `${isBelow ? box.bottom + 4 : box.top - 4 - popup.offsetHeight}px`;
+    // While nothing is being typed, a whole month matters more than the box that it covers.
+    const covers = this.input.inputMode === "none" && popup.offsetHeight + 4 > Math.max(above, below);
+    style.setProperty("--room", `${covers ? above + box.height + below : (isBelow ? below : above) - 4}px`);
+    const top = isBelow ? box.bottom + 4 : box.top - 4 - popup.offsetHeight;
+    style.top = `${covers ? box.bottom + below - popup.offsetHeight : top}px`;
     style.left = `${Math.max(MARGIN, Math.min(box.left, innerWidth - popup.offsetWidth - MARGIN))}px`;
   }
 }
