@@ -32,7 +32,7 @@ api = build_api(
         "tasks_app.reminders.api.router",
         "notes_app.api.router",
         "notes_app.note_templates.api.router",
-        "notes_app.files.api.router",
+        "nexus_site.features.files.api.router",
     ],
 )
 
@@ -52,8 +52,8 @@ urlpatterns = [
     path("blocks/", include("tasks_app.blocks.urls")),
     path("reminders/", include("tasks_app.reminders.urls")),
     path("notes/", include("notes_app.urls")),
-    path("files/", include("notes_app.files.downloads")),
-    path("files/", include("notes_app.files.urls")),
+    path("files/", include("nexus_site.features.files.downloads")),
+    path("files/", include("nexus_site.features.files.urls")),
     *plain_urls(),
     path("metrics", scrape, name="metrics"),
     path("menu/<path:address>", show_menu, name="item-menu"),

@@ -18,7 +18,6 @@ class NotesConfig(AppConfig):
         from nexus_site.web.space_sections import add_space_section
         from notes_app import exporter, review_note, shared_pages  # noqa: F401 (registers exporters)
         from notes_app.dav import JournalFormat
-        from notes_app.files import attachments
         from notes_app.importers.journal_entries import JournalSteps
         from notes_app.importers.keep import KeepImporter
         from notes_app.importers.mail.importer import MailImporter
@@ -31,8 +30,6 @@ class NotesConfig(AppConfig):
 
         kinds.register(note_kind, template_kind)
         add_panel_section(MEETING_NOTES)
-        add_panel_section(attachments.IN_PANEL)
-        add_space_section(attachments.IN_SPACE)
         pages = ("/notes/", "/files/")
         add_nav(NavEntry("Notes", "file-text", "notes:list", order=50, key="5", prefixes=pages))
         add_day_source(NoteSource())

@@ -54,7 +54,9 @@ class Api(NinjaAPI):
 
     def get_openapi_operation_id(self, operation: Operation) -> str:
         """Generated clients name their methods by these, so they stay as they were published."""
-        return super().get_openapi_operation_id(operation).replace("_features_", "_workspace_")
+        by_module = super().get_openapi_operation_id(operation)
+        published = by_module.replace("nexus_site_features_files_", "notes_app_files_")
+        return published.replace("_features_", "_workspace_")
 
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         return self._schema

@@ -174,7 +174,7 @@ class Container:
 
     # The type of those that share its entry in the trash. Any others get entries of their own.
     part_type: str | None = None
-    # The field in which such a part names it, if an import makes one for the parts of a file.
+    # The field in which such a part names it. Imports and the `project:` filter look for these.
     part_field: str = ""
     # Whether the user can keep those parts when deleting it.
     can_leave_parts: bool = False

@@ -15,6 +15,7 @@ class FeaturesConfig(AppConfig):
         from nexus_site.features.export import actions as exporting  # noqa: F401 (its job)
         from nexus_site.features.export import core_kinds  # noqa: F401 (registers itself)
         from nexus_site.features.export.importer import ExportImporter
+        from nexus_site.features.files import attachments
         from nexus_site.features.files.kind import file_kind
         from nexus_site.features.files.repository import holding_kind
         from nexus_site.features.history.views import section_context
@@ -38,6 +39,7 @@ class FeaturesConfig(AppConfig):
         from nexus_site.web.pages import add_to_shell
         from nexus_site.web.panel_sections import PanelSection, add_panel_section
         from nexus_site.web.sidebar import NavEntry, add_nav, add_section
+        from nexus_site.web.space_sections import add_space_section
         from nexus_site.web.typed_dates import use_words_reader
 
         for hook in (LinksHook(), SpacesHook(), TimelineHook(), AnchorsHook()):
@@ -62,6 +64,8 @@ class FeaturesConfig(AppConfig):
             add_day_source(ExpirySource(kind.type))
         for section in (*links.SECTIONS, *anchors.SECTIONS):
             add_panel_section(section)
+        add_panel_section(attachments.IN_PANEL)
+        add_space_section(attachments.IN_SPACE)
         settings_pages.add(SubnavEntry("Offline", "archive", "offline:settings", 17))
         settings_pages.add(SubnavEntry("Import", "file-up", "import", 50))
         settings_pages.add(SubnavEntry("Export", "download", "export", 55))

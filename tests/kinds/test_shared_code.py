@@ -21,10 +21,8 @@ ALLOWED = {
     "nexus_site/lib/ical/alarms.py": "SNOOZE is also a word of iCalendar.",
     "nexus_site/features/quick_add/": "Its chips offer those words for each type of item.",
     "nexus_site/features/phrases/": "Plain English has words for each type of item.",
-    "nexus_site/features/imports/sources/adoption.py": "It finds the projects of format 1.",
-    "nexus_site/reads/search/index.py": "Search has a `project:` filter.",
+    "nexus_site/api/root.py": "Published operation ids hold the names of modules.",
     "nexus_site/dav/addresses.py": "CalDAV has its own /calendars/.",
-    "templates/files/": "The notes app draws these pages.",
 }
 
 

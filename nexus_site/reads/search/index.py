@@ -6,7 +6,7 @@ from datetime import UTC, date
 from sqlite3 import Connection
 
 from nexus_site.core.entity import Entity
-from nexus_site.core.kinds import kind_named
+from nexus_site.core.kinds import all_kinds, kind_named
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import resolve
 from nexus_site.reads.catalogue.folding import fold_title
@@ -23,7 +23,10 @@ _HAS_TAGS = (
 )
 _IN_SPACE = f"t.row IN ({ROWS_IN_SPACE.format('SELECT :space')})"
 # A project's tasks and files are filed under it, as a space's items are under the space.
-_PROJECTS_NAMED = "SELECT item FROM texts WHERE type = 'PROJECT' AND :project IN (title, item)"
+_PROJECTS_NAMED = (
+    "SELECT item FROM texts WHERE type IN (SELECT value FROM json_each(:holders))"
+    " AND :project IN (title, item)"
+)
 _IN_PROJECT = f"t.row IN ({ROWS_IN_SPACE.format(_PROJECTS_NAMED)})"
 
 
@@ -119,8 +122,10 @@ def _values(viewer: Viewer, query: SearchQuery) -> dict[str, object]:
     match = (" OR " if query.is_loose else " AND ").join(phrases)
     in_title = f"title: ({match})"
     space = space_titled(viewer, query.space) if query.space else None
+    holders = [kind.type for kind in all_kinds() if kind.container and kind.container.part_field]
     return {
         "space": space.id if space else None,
+        "holders": json.dumps(holders),
         "project": fold_title(query.project),
         "match": in_title if query.is_titles_only or query.is_loose else match,
         "in_title": f"title: ({' AND '.join(phrases)})",

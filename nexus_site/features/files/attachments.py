@@ -17,6 +17,7 @@ from nexus_site.core.reference import Reference
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.files import actions
 from nexus_site.features.files.file import File
+from nexus_site.features.files.forms import name_of
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.search import index
@@ -26,7 +27,6 @@ from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import address_about, item_named_in
 from nexus_site.web.space_sections import SpaceSection
-from notes_app.files.forms import name_of
 
 PICKER_ROWS = 20
 

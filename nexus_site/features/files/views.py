@@ -14,13 +14,13 @@ from nexus_site.core.targets import references_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.files import actions
 from nexus_site.features.files.file import File
+from nexus_site.features.files.forms import CATEGORIES, SOURCES, EditFileForm, FileListForm
 from nexus_site.features.files.quota import usage_of
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.features.files.texts import text_of
 from nexus_site.web.pages import render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import Extent, is_lengthening, render_rows
-from notes_app.files.forms import CATEGORIES, SOURCES, EditFileForm, FileListForm
 
 _PREVIEW_LENGTH = 2000
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from notes_app.files import attachments, views
+from nexus_site.features.files import attachments, views
 
 app_name = "files"
 

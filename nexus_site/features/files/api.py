@@ -14,14 +14,14 @@ from nexus_site.api.responses import PageOf, as_json, created, listed
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.reference import Target
 from nexus_site.features.files import actions
+from nexus_site.features.files.downloads import content_response, thumbnail_response
 from nexus_site.features.files.file import File, FileSource
+from nexus_site.features.files.forms import name_of
 from nexus_site.features.files.kind import file_kind
 from nexus_site.features.files.quota import usage_of
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import DEFAULT_NOTICE_DAYS, NoticeDays
-from notes_app.files.downloads import content_response, thumbnail_response
-from notes_app.files.forms import name_of
 
 router = Router(tags=["files"], by_alias=True)
 

@@ -1,1 +1,0 @@
-"""Files on pages and in the API. The entity and its storage are in `nexus_site.features.files`."""
