@@ -19,7 +19,7 @@ PAGES = """
 OVERLAYS = """
     /events/{event}/ /events/{event}/edit/ /tasks/{task}/ /tasks/{task}/edit/ /tasks/{task}/snooze/
     /blocks/new/{task}/ /reminders/{reminder}/ /reminders/{reminder}/edit/ /notes/{note}/
-    /files/{file}/ /files/{file}/edit/
+    /files/{file}/ /files/{file}/edit/ /notes/templates/new/
     /notes/{note}/edit/ /calendars/new/ /calendars/subscribe/ /plan/
     /spaces/{space}/edit/ /spaces/{space}/facts/new/ /spaces/{space}/delete/
     /projects/{project}/details/ /projects/{project}/edit/ /projects/{project}/delete/
@@ -74,7 +74,9 @@ def faults_in(page, within):
 def test_every_page_fits_a_phone_and_takes_a_finger(phone, page_user):
     ids = add_long_items(page_user)
     phone.goto("/")
-    expect(phone.locator("#tabbar > *")).to_have_text(["Week", "Today", "Board", "Notes", "More"])
+    expect(phone.locator("#tabbar > .tabbar__tab")).to_have_text(
+        ["Week", "Today", "Board", "Notes", "More"]
+    )
     found = faults_in(phone, "#tabbar")
     phone.get_by_role("button", name="Search or add").tap()
     phone.get_by_role("combobox", name="Search or add").fill("Donau")
