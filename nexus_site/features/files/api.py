@@ -40,7 +40,7 @@ class UploadFields(Body):
     expires_on: datetime.date | None = None
     notice_days: int = DEFAULT_NOTICE_DAYS
     source: FileSource = FileSource.UPLOAD
-    attached_to: Annotated[str, Field(description='JSON: [{"type": "NOTE", "id": "…"}]')] = "[]"
+    attached_to: Annotated[str, Field(description='JSON: [{"type": "…", "id": "…"}]')] = "[]"
     space_id: Annotated[str, Field(max_length=128)] = ""
 
     @property
@@ -49,7 +49,7 @@ class UploadFields(Body):
         try:
             return _TARGETS.validate_json(self.attached_to) + space
         except ValidationError:
-            message = 'Use JSON such as [{"type": "NOTE", "id": "…"}].'
+            message = 'Use JSON such as [{"type": "…", "id": "…"}].'
             raise InvalidInput(message, "attached_to") from None
 
 
