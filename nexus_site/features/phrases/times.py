@@ -137,7 +137,7 @@ def _endings(start: Cursor) -> Iterator[Candidate]:
         yield Candidate(last.end, Facts(ends_at=last.clock), last.needs, last.doubt)
     if day := day_at(start, start.present.today):
         facts = Facts(until=day.end.since(start))
-        yield Candidate(day.end, facts, Needs.PAUSE, day.doubt)
+        yield Candidate(day.end, facts, day.needs, day.doubt)
         if last := time_at(day.end.skip(f",? ?(?:{_AT})|,")):
             doubt = day.doubt or last.doubt
             yield Candidate(last.end, facts | Facts(ends_at=last.clock), Needs.PAUSE, doubt)
@@ -146,7 +146,9 @@ def _endings(start: Cursor) -> Iterator[Candidate]:
 def endings(start: Cursor) -> Iterator[Candidate]:
     if link := start.take(f"(?:(until|'?till?|through|thru)|{THROUGH}|end(?:s|ing)(?: on| at)?)"):
         for ending in _endings(link):
-            yield ending._replace(needs=Needs.PAUSE if link[1] else Needs.LEAD)
+            is_sure = ending.needs in {Needs.NOTHING, Needs.NO_QUALIFIER}
+            needs = Needs.NOTHING if is_sure else Needs.PAUSE
+            yield ending._replace(needs=needs if link[1] else Needs.LEAD)
 
 
 def parts_of_days(start: Cursor) -> Iterator[Candidate]:
