@@ -5,7 +5,7 @@ from typing import Any
 
 from nexus_site.core.kinds import entity_in
 from nexus_site.core.linkable import Mention
-from nexus_site.core.log import is_autosaving, priors_of
+from nexus_site.core.log import autosave_run, priors_of
 from nexus_site.core.reference import Target
 from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
@@ -82,7 +82,7 @@ def _may_join_run(work: Work, typed: Typed, stored: Note, note: Note) -> bool:
     """A run keeps no version from its middle, so it ends with its editor, and before a loss."""
     if is_large_deletion(stored.body, note.body) or is_large_deletion(stored.title, note.title):
         return False
-    return typed.follows_own_save or not is_autosaving(work, stored.id)
+    return typed.follows_own_save or autosave_run(work, stored.id) is None
 
 
 def _last_mentions(work: Work, note_id: str) -> tuple[Mention, ...]:

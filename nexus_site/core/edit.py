@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import Kind
-from nexus_site.core.log import Action, ChangedItem, is_autosaving, prior_item
+from nexus_site.core.log import Action, ChangedItem, autosave_run, prior_item
 from nexus_site.core.reference import Target
 from nexus_site.core.repository import E
 from nexus_site.core.timers import Timer
@@ -46,6 +46,13 @@ class Edit:
         if self.stored_item and is_in(Index.RECURRENCE, item):
             item[CHANGED_IN] = self.viewer.revision.number + 1
         return item
+
+    @cached_property
+    def joined_run(self) -> int | None:
+        """The revision that began the run of autosaves which this edit carries on."""
+        if not (self.is_autosave and self.stored_item):
+            return None
+        return autosave_run(self.viewer, self.stored_item["id"])
 
     @cached_property
     def writes(self) -> list[Write]:
@@ -109,7 +116,7 @@ class Edit:
     def _prior(self) -> Iterator[Write]:
         if not (self.stored_item and self.kind.keeps_history):
             return
-        if not (self.is_autosave and is_autosaving(self.viewer, self.stored_item["id"])):
+        if self.joined_run is None:
             revision = self.viewer.revision.number + 1
             yield Put(prior_item(self.viewer, self.stored_item, revision, self.is_autosave))
 

@@ -237,12 +237,12 @@ def replaced_at(prior: Item) -> datetime:
     return datetime.fromtimestamp(int(prior["ttl"]), UTC) - PRIOR_LIFETIME
 
 
-def is_autosaving(viewer: Viewer, entity_id: str) -> bool:
-    """Whether the item's last changes were autosaves, the first of them only minutes ago."""
+def autosave_run(viewer: Viewer, entity_id: str) -> int | None:
+    """The revision that began the item's run of autosaves, while another can still join it."""
     prior = next(priors_of(viewer, entity_id, limit=1), None)
     if prior is None or not prior.get("isAutosave"):
-        return False
-    return viewer.now - replaced_at(prior) < AUTOSAVES_JOIN_FOR
+        return None
+    return revision_of(prior) if viewer.now - replaced_at(prior) < AUTOSAVES_JOIN_FOR else None
 
 
 def prior_item(viewer: Viewer, replaced: Item, revision: int, is_autosave: bool) -> Item:

@@ -83,7 +83,7 @@ class Work(Viewer):
     ) -> E:
         """Returns the entity as it will be stored, with its new version.
 
-        Autosaves of one item within five minutes keep one earlier version between them.
+        Autosaves of one item within five minutes are one action, with one earlier version.
         With `keeps_time`, a new entity keeps the `updated_at` that it had where it came from.
         """
         if is_autosave:
@@ -123,7 +123,10 @@ class Work(Viewer):
     @property
     def coming_undo_id(self) -> int:
         """What will take this work back, once it has committed."""
-        return (self.is_sharing_undo and self.undo_id) or self.revision.number + 1
+        if self.is_sharing_undo and self.undo_id:
+            return self.undo_id
+        runs = filter(None, (edit.joined_run for edit in self._edits.values()))
+        return next(runs, self.revision.number + 1)
 
     @property
     def edits(self) -> list[Edit]:

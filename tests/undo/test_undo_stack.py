@@ -8,7 +8,9 @@ import pytest
 import time_machine
 
 from nexus_site.core.use_case import use_case
-from notes_app.actions import create_note
+from nexus_site.lib.markdown import checklist_items
+from notes_app.actions import create_note, edit_note, make_task
+from notes_app.merging import base_of
 from notes_app.repository import notes
 from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.actions import change_many, create_task, delete_task, edit_task
@@ -28,6 +30,7 @@ def press(viewer):
         press.toast = told["nexus:toast"]
         return press.toast["message"]
 
+    press.passed = passed
     return press
 
 
@@ -99,14 +102,56 @@ def test_a_run_of_autosaves_is_one_step(viewer, press):
     note = create_note(viewer, title="Plan", body="Before")
     create_task(viewer, title="Rent")
     for body in ("A", "Af", "After"):
-        typed = notes.get(viewer, note.id).changed(body=body)
-        use_case(lambda work, typed=typed: work.save(typed, is_autosave=True))(viewer)
+        autosave(viewer, note.id, body)
 
     press()
     assert notes.get(viewer, note.id).body == "Before"
     assert press() == "Undone: added “Rent”"
     press("/redo/"), press("/redo/")
     assert notes.get(viewer, note.id).body == "After"
+
+
+def autosave(viewer, note_id, body):
+    typed = notes.get(viewer, note_id).changed(body=body)
+    use_case(lambda work: work.save(typed, is_autosave=True))(viewer)
+
+
+@pytest.mark.parametrize("in_new_tabs", [False, True])
+def test_it_goes_on_past_a_run_of_autosaves(viewer, press, in_new_tabs):
+    note = create_note(viewer, title="Plan", body="One")
+    edit_note(viewer, note.id, body="Two")
+    autosave(viewer, note.id, "T")
+    create_task(viewer, title="Rent")
+    for body in ("Th", "Three"):
+        autosave(viewer, note.id, body)
+
+    def after(path):
+        if in_new_tabs:
+            press.passed.clear()
+        press(path)
+        return [each.body for each in notes.every(viewer)], len(state(viewer))
+
+    states = [([], 0), (["One"], 0), (["Two"], 0), (["Two"], 1), (["Three"], 1)]
+    for _ in range(2):
+        assert [after("/undo/") for _ in range(4)] == states[-2::-1]
+        assert [after("/redo/") for _ in range(4)] == states[1:]
+
+
+def test_a_tick_in_the_middle_of_a_run_goes_back_with_it(viewer, press):
+    note = create_note(viewer, title="Plan", body="- [ ] Rent")
+    note = make_task(viewer, note.id, checklist_items(note.body)[0].key)
+    ticked = note.body.replace("[ ]", "[x]")
+    sent = {"user": viewer.user_id, "id": note.id, "title": "Plan", "color": note.color}
+    base = base_of(note)
+    for body in (f"{note.body}\nA", f"{ticked}\nA", f"{ticked}\nAb"):
+        answer = signed_in(viewer).post("/notes/autosave/", sent | {"base": base, "body": body})
+        base = answer.json()["base"]
+    assert next(tasks.every(viewer)).is_done
+
+    press()
+
+    assert notes.get(viewer, note.id).body == note.body
+    assert not next(tasks.every(viewer)).is_done
 
 
 def test_it_reaches_back_one_day(viewer, press):

@@ -5,7 +5,6 @@ from collections.abc import Sequence, Set
 from nexus_site.core.entity import Entity
 from nexus_site.core.kinds import entity_in, kind_named, kind_of
 from nexus_site.core.linkable import Linkable
-from nexus_site.core.log import priors_of, revision_of
 from nexus_site.core.trash_entry import TrashEntry, discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
@@ -19,10 +18,8 @@ from nexus_site.features.trash.undo_steps import (
     read_ahead,
 )
 from nexus_site.lib.errors import InvalidInput, NotFound
-from nexus_site.store import Item
 
 _CHANGED_SINCE = "This cannot be undone, because it has been changed since."
-_STAMPS = {"version", "updated_at"}
 
 
 @use_case
@@ -41,18 +38,6 @@ def undo(work: Work, undo_id: int) -> None:
     steps.reverse()
     for step in sorted(steps, key=_turn):
         take_back_step(work, step, undone_ids, to_trash=step.last.id in trashed_ids)
-
-
-def is_back_already(viewer: Viewer, undo_id: int) -> bool:
-    """Whether all is as it was before the action, as when an autosave went back with its run."""
-
-    def is_back(step: Step) -> bool:
-        current = kind_named(step.last.type).repository.find(viewer, step.last.id)
-        if current is None or (earlier := _earlier(viewer, step)) is None:
-            return False
-        return _STAMPS.issuperset(current.fields_differing_from(earlier))
-
-    return all(map(is_back, own_steps_of(viewer, undo_id)))
 
 
 def take_back_step(work: Work, step: Step, undone_ids: Set[str], *, to_trash: bool = False) -> None:
@@ -121,14 +106,7 @@ def _earlier(viewer: Viewer, step: Step) -> Entity | None:
     if step.was_created:
         return None
     key = step.prior_key(viewer)
-    prior = viewer.fetch([key]).get(key) or _before_autosaves(viewer, step)
+    prior = viewer.fetch([key]).get(key)
     if prior is None:
         raise InvalidInput("This cannot be undone, because its earlier version is no longer kept.")
     return entity_in(prior["item"])
-
-
-def _before_autosaves(viewer: Viewer, step: Step) -> Item | None:
-    """An autosave that kept no earlier version goes back with the run that it belongs to."""
-    priors = priors_of(viewer, step.last.id)
-    prior = next((each for each in priors if revision_of(each) < step.first_revision), None)
-    return prior if prior and prior.get("isAutosave") else None

@@ -44,13 +44,10 @@ def undo_ids_in_turn(viewer: Viewer, *, is_redo: bool) -> Iterator[int]:
 
 def _replayed(newest_first: Sequence[Change]) -> UndoStacks:
     done, undone = stacks = UndoStacks([], [])
-    seen: set[int] = set()
     for change in reversed(newest_first):
-        if change.undo_id in seen:
-            continue
-        seen.add(change.undo_id)
         if change.undoes is None:
-            done.append(change.undo_id)
+            # An action of several commits, such as a run of autosaves, is as late as its last.
+            done[:] = [*(each for each in done if each != change.undo_id), change.undo_id]
             undone.clear()
         elif change.undoes in done:
             done.remove(change.undoes)

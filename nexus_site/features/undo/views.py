@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from nexus_site.core.log import changes_since
-from nexus_site.features.undo.actions import is_back_already, undo
+from nexus_site.features.undo.actions import undo
 from nexus_site.features.undo.stack import undo_ids_in_turn
 from nexus_site.features.undo.words import action_in_words
 from nexus_site.lib.errors import InvalidInput, NotAllowed, NotFound, VersionConflict
@@ -40,8 +40,7 @@ def step_back(request: UserRequest, *, is_redo: bool = False) -> HttpResponse:
             continue
         words = action_in_words(viewer, undo_id, is_undo=is_redo)
         try:
-            if not is_back_already(viewer, undo_id):
-                undo(viewer, undo_id)
+            undo(viewer, undo_id)
         except (InvalidInput, NotAllowed, NotFound, VersionConflict) as refusal:
             reason = refusal.message.removeprefix("This cannot be undone, because ")
             message = (
