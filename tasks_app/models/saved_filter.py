@@ -10,8 +10,10 @@ from nexus_site.lib.fields import Tags, Title
 from tasks_app.models.task import Priority
 
 MAX_SAVED_FILTERS = 50
+# Of projects, and of spaces.
+MAX_PLACES = 100
 
-_Ids = Annotated[tuple[Annotated[str, Field(max_length=128)], ...], Field(max_length=100)]
+_Ids = Annotated[tuple[Annotated[str, Field(max_length=128)], ...], Field(max_length=MAX_PLACES)]
 
 
 class Flag(StrEnum):

@@ -1,5 +1,6 @@
 """What the board and its list are filtered and sorted by, and the query string that says so."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, fields, replace
 from datetime import tzinfo
@@ -9,16 +10,18 @@ from typing import Any, Self
 from urllib.parse import urlencode
 
 from nexus_site.core.space import Space
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import MAX_TAG_LENGTH, MAX_TAGS
 from nexus_site.lib.tags import tag_key, tag_keys, without_tags
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.request import UserRequest
 from tasks_app.models.project import Project
-from tasks_app.models.saved_filter import Flag
+from tasks_app.models.saved_filter import MAX_PLACES, Flag
 from tasks_app.models.task import Priority, Status, Task
 from tasks_app.repositories.projects import projects
 
 _STATUSES = list(Status)
+_ID = re.compile(r"[\w-]{1,128}", re.ASCII)
 # In the order of the list's columns. None stands for a task that has no such value.
 SORT_KEYS: dict[str, Callable[[Task, tzinfo], Any]] = {
     "title": lambda task, _: task.title.casefold(),
@@ -83,6 +86,14 @@ class Filter:
         if self.space_ids:
             tasks = [task for task in tasks if space_of(task) in self.space_ids]
         return tasks
+
+    def without_lost_places(self, viewer: Viewer) -> Self:
+        """With only the projects and spaces that the account has."""
+        return replace(
+            self,
+            project_ids=self.project_ids.intersection(projects.by_id(viewer)),
+            space_ids=self.space_ids.intersection(each.id for each in spaces.by_title(viewer)),
+        )
 
     def toggling(self, choice: Criterion) -> Self:
         if isinstance(choice, Project):
@@ -186,14 +197,17 @@ class BoardUrl:
 
 
 def filter_in(request: UserRequest) -> Filter:
-    """Projects and spaces count only if they are the account's."""
-    query, viewer = request.GET, request.viewer
-    space_ids = {space.id for space in spaces.by_title(viewer)}
+    """An unknown project or space stays in it, or deleting one would let every task through."""
+    query = request.GET
     labels = [label for label in query.getlist("label") if 0 < len(label) <= MAX_TAG_LENGTH]
     return Filter(
         frozenset(flag for flag in Flag if flag in query.getlist("is")),
         frozenset(each for each in Priority if str(each) in query.getlist("priority")),
         frozenset(labels[:MAX_TAGS]),
-        frozenset(projects.by_id(viewer).keys() & query.getlist("project")),
-        frozenset(space_ids.intersection(query.getlist("space"))),
+        _ids_among(query.getlist("project")),
+        _ids_among(query.getlist("space")),
     )
+
+
+def _ids_among(values: Sequence[str]) -> frozenset[str]:
+    return frozenset(filter(_ID.fullmatch, values[:MAX_PLACES]))

@@ -8,11 +8,9 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.reads.spaces import spaces
 from nexus_site.web.reversing import url_of
 from tasks_app.models.saved_filter import MAX_SAVED_FILTERS, SavedFilter
 from tasks_app.models.task import Status
-from tasks_app.repositories.projects import projects
 from tasks_app.repositories.saved_filters import saved_filters
 from tasks_app.tasks.board.filters import BoardUrl, Filter, Order
 
@@ -55,14 +53,8 @@ def saved_context(viewer: Viewer, address: BoardUrl) -> dict[str, Any]:
         "saved_links": [(each, filter_url(each)) for each in every],
         "saved": saved,
         "has_unsaved_changes": saved and address_of(saved) != address.but(column=Status.BACKLOG),
-        "has_lost_a_place": saved and _has_lost_a_place(viewer, saved),
         "is_list": address.path == url_of("tasks:list"),
     }
-
-
-def _has_lost_a_place(viewer: Viewer, saved: SavedFilter) -> bool:
-    known = projects.by_id(viewer).keys() | {space.id for space in spaces.by_title(viewer)}
-    return not known.issuperset(saved.project_ids + saved.space_ids)
 
 
 filter_kind = Kind(saved_filters, icon="list-filter", actions=Actions(create=create_filter))

@@ -71,7 +71,6 @@ def render_board(
             "is_empty": not any(column.totals.tasks for column in columns),
             "usual_priority": min(address.filter.priorities, default=Priority.NORMAL),
             "usual_label": min(address.filter.labels, default=""),
-            "usual_space": min(address.filter.space_ids, default=""),
         }
     )
     return render_page(request, template, context)
@@ -109,10 +108,13 @@ def move_card(request: UserRequest, task_id: str) -> HttpResponse:
 
 def frame_context(board: Board, address: BoardUrl) -> dict[str, Any]:
     """The board and the list share this for their toolbar, chips and selection bar."""
+    present = address.filter.without_lost_places(board.viewer)
     return saved_context(board.viewer, address) | {
         "can_save": not board.project_id,
         "address": address,
-        "usual_project": board.project_id or min(address.filter.project_ids, default=""),
+        "usual_project": board.project_id or min(present.project_ids, default=""),
+        "usual_space": min(present.space_ids, default=""),
+        "without_lost_places": present != address.filter and address.but(filter=present),
         "choices": Choices.of(board, address),
         "open_count": board.count_open(),
         "project_choices": projects.on_offer(board.viewer),

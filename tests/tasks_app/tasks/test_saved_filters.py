@@ -91,6 +91,29 @@ def test_a_filter_says_that_its_project_has_gone(client, api):
     assert "has been deleted" in client.get(url).text
 
 
+@pytest.mark.parametrize("place", ["project", "space"])
+def test_a_filter_shows_no_more_once_its_place_has_gone(client, api, place):
+    place_id = api.ok("POST", f"{place}s", {"title": "Move"})["id"]
+    api.ok("POST", "tasks", {"title": "Pack", f"{place}Id": place_id})
+    api.ok("POST", "tasks", {"title": "Rent"})
+    url, _ = save(client, f"{place}={place_id}")
+
+    api.ok("DELETE", f"{place}s/{place_id}")
+    run_worker()
+
+    page = client.get(url).text
+    assert "Rent" not in titles(client, url)
+    assert "Save changes" not in page
+    assert f'name="{place}_id" value="{place_id}"' not in page
+    without = unescape(re.search(r'href="([^"]*)"[^>]*>Take it out', page)[1])
+    assert "Rent" in titles(client, without)
+    assert "Save changes" in client.get(without).text
+
+    api.ok("POST", f"trash/{api.ok('GET', 'trash')['items'][0]['id']}/restore")
+    run_worker()
+    assert titles(client, url) == ["Pack"]
+
+
 def test_pins_keep_their_order_and_the_cached_week_follows_their_items(client, api):
     ids = {}
     for type_name, title in (("PROJECT", "Move"), ("SPACE", "Home"), ("SPACE", "Work")):
