@@ -48,3 +48,15 @@ def test_editing_keeps_the_value_unless_another_is_typed(api, viewer):
     assert edit(is_masked="on") == ("Vault", "zq4711", True)
     assert edit(is_masked="on", value="0815") == ("Vault", "0815", True)
     assert edit() == ("Vault", "0815", False)
+
+
+def test_history_hides_it_after_another_fact_has_taken_its_label(api):
+    made = api.ok("POST", "spaces", {"title": "Home", "facts": [{"label": "Safe", "value": "zq1"}]})
+    path, history = f"spaces/{made['id']}", f"history/space/{made['id']}"
+    api.ok("PATCH", path, {"facts": [{"label": "Safe", "value": PIN["value"]}]})
+    assert PIN["value"] in api.send("GET", history).text
+
+    facts = [PIN | {"label": "Code"}, {"label": "Safe", "value": "In the cellar"}]
+    api.ok("PATCH", path, {"facts": facts})
+
+    assert "zq" not in api.send("GET", history).text

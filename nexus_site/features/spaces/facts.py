@@ -41,10 +41,11 @@ def _change_words(viewer: Viewer, space_id: str, old: Fact, new: Fact) -> Iterat
 
 
 def _is_on_show(viewer: Viewer, space_id: str, fact: Fact) -> bool:
-    """Masking hides earlier values too. A fact that is gone may have been renamed and masked."""
+    """Masking hides earlier values too. Facts have no ids, so any masked one may be this one."""
     current = (space for space in spaces.by_title(viewer) if space.id == space_id)
-    namesakes = [each for space in current for each in space.facts if each.name == fact.name]
-    return bool(namesakes) and not any(each.is_masked for each in namesakes)
+    facts = [each for space in current for each in space.facts]
+    is_there = any(each.name == fact.name for each in facts)
+    return is_there and not any(each.is_masked for each in facts)
 
 
 def _expiry(fact: Fact) -> Expiring | None:
