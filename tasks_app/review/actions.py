@@ -2,7 +2,9 @@
 
 from datetime import date, timedelta
 from math import ceil
+from typing import Any
 
+from nexus_site.core.log import priors_of
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
@@ -16,6 +18,7 @@ from tasks_app.tasks.actions import edit_task
 from tasks_app.tasks.postponing import move_to_day, set_someday
 
 _WEEK = timedelta(weeks=1)
+_TIMING = ("start_utc", "due_utc", "anchor", "rrule", "skipped_time", "slot")
 
 
 @use_case
@@ -27,6 +30,8 @@ def decide(work: Work, week: Window, task_id: str, verdict: ReviewVerdict) -> Ta
         raise InvalidInput(f"“{task.title}” is no longer left over from this week.")
     if left.decision and left.decision.verdict is verdict:
         return task
+    if left.decision:
+        work.save(task.changed(**_timing_before_verdict(work, task)))
     task = edit_task(
         work,
         task_id,
@@ -46,6 +51,21 @@ def decide(work: Work, week: Window, task_id: str, verdict: ReviewVerdict) -> Ta
     return task
 
 
+def _timing_before_verdict(work: Work, task: Task) -> dict[str, Any]:
+    """A date that the user has given it since then stands."""
+    for prior in priors_of(work, task.id):
+        earlier = tasks.decode(prior["item"])
+        if earlier.review != task.review:
+            return _timing(earlier)
+        if _timing(earlier) != _timing(task):
+            break
+    return {}
+
+
+def _timing(task: Task) -> dict[str, Any]:
+    return {name: getattr(task, name) for name in _TIMING}
+
+
 def _postponed(work: Work, task: Task, until: date) -> Task:
     """It sleeps until then. An earlier date goes to the same weekday of that week."""
     if task.due_utc and (due := local_date(task.due_utc, work.zone)) < until:
@@ -60,5 +80,4 @@ def _dropped(work: Work, task: Task) -> Task:
     """Archiving a repeating task would end its series, so that one skips to its next time."""
     if (following := repeats.successor(work, task)) is None:
         return edit_task(work, task.id, status=Status.ARCHIVED)
-    timing = ("start_utc", "due_utc", "rrule", "skipped_time", "slot")
-    return work.save(task.changed(**{name: getattr(following, name) for name in timing}))
+    return work.save(task.changed(**_timing(following)))

@@ -108,6 +108,32 @@ def test_a_dropped_task_can_be_kept_after_all_and_comes_up_next_week(api, browse
     assert "1 to decide" in browser.get("/review/").text
 
 
+@pytest.mark.parametrize("rrule", [None, "FREQ=WEEKLY;COUNT=5"])
+@pytest.mark.parametrize("first", ["POSTPONED", "SOMEDAY", "DROPPED"])
+def test_a_second_verdict_starts_from_the_dates_that_the_task_had(api, browser, first, rrule):
+    dates = {"startUtc": "2027-03-01", "dueUtc": "2027-03-03", "rrule": rrule}
+    late = task(api, "Late", **dates)
+    for _ in range(2):
+        decide(browser, late, first)
+        api.ok("PATCH", f"tasks/{late}", {"priority": 1})
+        decide(browser, late, "KEPT")
+        assert dates.items() <= api.ok("GET", f"tasks/{late}").items()
+
+
+def test_a_second_verdict_brings_back_an_anchor_but_leaves_a_date_set_by_hand(api, browser):
+    flight = api.ok("POST", "events", {"title": "Flight", "startUtc": "2027-03-06"})["id"]
+    pack = task(api, "Pack", anchor={"type": "EVENT", "id": flight, "offsetMinutes": 0})
+    decide(browser, pack, "SOMEDAY")
+    decide(browser, pack, "KEPT")
+    api.ok("PATCH", f"events/{flight}", {"startUtc": "2027-03-07"})
+    assert api.ok("GET", f"tasks/{pack}")["dueUtc"] == "2027-03-07"
+
+    decide(browser, pack, "POSTPONED")
+    api.ok("PATCH", f"tasks/{pack}", {"dueUtc": "2027-04-01"})
+    decide(browser, pack, "KEPT")
+    assert api.ok("GET", f"tasks/{pack}")["dueUtc"] == "2027-04-01"
+
+
 def test_dropping_a_repeat_skips_it_and_keeps_the_series(api, browser):
     bins = task(api, "Bins", dueUtc="2027-03-02", rrule="FREQ=WEEKLY")
     decide(browser, bins, "DROPPED")
