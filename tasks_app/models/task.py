@@ -1,5 +1,6 @@
 """A task: something to do, which moves across the board until it is done."""
 
+from collections.abc import Mapping
 from datetime import date, datetime, tzinfo
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -17,7 +18,7 @@ from nexus_site.lib.markdown import ChecklistProgress, checklist_progress
 from nexus_site.lib.moments import DAY, Moment, is_day, normalised, resolve
 from nexus_site.lib.recurrence import RuleText
 from tasks_app.models import ranks
-from tasks_app.models.project import SectionName
+from tasks_app.models.project import Project, SectionName
 
 MAX_EFFORT_MINUTES = 1000 * 60
 DEFAULT_EFFORT_MINUTES = 30
@@ -177,8 +178,18 @@ class Task(SpaceMember):
     def is_snoozed(self, today: date) -> bool:
         return self.snoozed_until is not None and today < self.snoozed_until
 
+    def is_chosen_by(self, last_day: date) -> bool:
+        """A task that was chosen for an earlier week stays chosen until it is done."""
+        return self.chosen_week is not None and self.chosen_week <= last_day
+
+    def space_id_given(self, projects: Mapping[str, Project]) -> str | None:
+        """A task in a project counts in that project's space."""
+        return projects.get(self.project_id or "", self).space_id
+
     def is_taken_up_since(self, before: Self) -> bool:
-        """Whether it has been started or given a date, which ends Someday."""
+        """Whether it has been started, or given a date or an anchor, which ends Someday."""
+        if self.anchor and dict(self.anchor) != dict(before.anchor or ()):
+            return True
         dates = ("due_utc", "start_utc", "snoozed_until")
         is_dated = any(getattr(self, name) not in (None, getattr(before, name)) for name in dates)
         return is_dated or (self.status is Status.IN_PROGRESS and before.status is not self.status)

@@ -1,7 +1,7 @@
 """The hours in which each task may be planned, and what is still free of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 
 from nexus_site.core.entry import Entry
 from nexus_site.core.preferences import WorkingHours
@@ -24,7 +24,7 @@ class SpaceHours:
         self._projects = projects.by_id(viewer) if len(self.hours) > 1 else {}
 
     def key_of(self, task: Task) -> str | None:
-        space_id = self._projects.get(task.project_id or "", task).space_id
+        space_id = task.space_id_given(self._projects)
         return space_id if space_id in self.hours else None
 
     def free(self, window: Window, taken: Iterable[Interval]) -> dict[str | None, list[Interval]]:
@@ -43,9 +43,13 @@ def busy_time(
     zone, buffer = viewer.zone, MINUTE * (viewer.preferences.buffer_minutes if with_buffers else 0)
     for entry in entries:
         if entry.is_busy:
-            start, end = resolve(entry.start, zone), resolve(entry.end, zone)
+            start, end = span_of(entry, zone)
             is_meeting = start < end and not (entry.is_all_day or is_block(entry))
             yield Interval(start - buffer, end + buffer) if is_meeting else Interval(start, end)
+
+
+def span_of(entry: Entry, zone: tzinfo) -> Interval:
+    return Interval(resolve(entry.start, zone), resolve(entry.end, zone))
 
 
 def is_block(entry: Entry) -> bool:

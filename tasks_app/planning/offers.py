@@ -8,12 +8,12 @@ from nexus_site.core.entry import EntryMark
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import Refusal
-from nexus_site.lib.moments import Window, local_date, resolve, week_start
+from nexus_site.lib.moments import Window, local_date, week_start
 from nexus_site.reads.agenda import entries_in
 from nexus_site.web.offers import ToastOffer
 from tasks_app.models.block import TimeBlock
-from tasks_app.planning.free_time import busy_time, is_block
-from tasks_app.planning.intervals import Interval, joined, overlaps
+from tasks_app.planning.free_time import busy_time, is_block, span_of
+from tasks_app.planning.intervals import joined, overlaps
 
 
 def offer_to_replan(viewer: Viewer, entity: Entity) -> ToastOffer | None:
@@ -33,7 +33,7 @@ def offer_to_replan(viewer: Viewer, entity: Entity) -> ToastOffer | None:
         return None
     taken = joined(busy_time(viewer, (entry for entry in entries if entry.id == target.id)))
     spans = (
-        Interval(resolve(entry.start, zone), resolve(entry.end, zone))
+        span_of(entry, zone)
         for entry in entries
         if is_block(entry) and entry.mark in (EntryMark.CLASHING, EntryMark.MISSED)
     )

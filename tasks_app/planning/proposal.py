@@ -9,9 +9,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import Window, format_moment, resolve, week_start
+from nexus_site.lib.moments import Window, format_moment, week_start
 from tasks_app.models.block import TimeBlock
-from tasks_app.planning.free_time import SpaceHours, is_block, minutes_within, working_time
+from tasks_app.planning.free_time import SpaceHours, is_block, minutes_within, span_of, working_time
 from tasks_app.planning.intervals import Interval, joined, overlaps, quarter_after, without
 from tasks_app.planning.plan import NEVER, Placement, Shortfall
 from tasks_app.planning.planner import make_plan
@@ -89,7 +89,7 @@ class Proposal:
         gone = {change.block.id for change in self.changes if change.block}
         gone |= {block.id for its in situation.blocks.values() for block in its.movable}
         staying = [
-            Placement(Interval(resolve(entry.start, zone), resolve(entry.end, zone)), block.task_id)
+            Placement(span_of(entry, zone), block.task_id)
             for entry in filter(is_block, situation.entries)
             if isinstance(block := entry.entity, TimeBlock) and block.id not in gone
         ]

@@ -16,11 +16,12 @@ from tasks_app.planning.free_time import (
     busy_time,
     is_block,
     minutes_within,
+    span_of,
     whole_days,
 )
 from tasks_app.planning.intervals import Interval, joined, minutes_in, overlaps
 from tasks_app.planning.plan import NEVER, DayCap, Need, Placement, Problem
-from tasks_app.planning.workload import OpenTask, is_chosen_by, open_tasks, someday_tasks
+from tasks_app.planning.workload import OpenTask, open_tasks, someday_tasks
 
 WEEK = 7 * DAY
 
@@ -114,9 +115,7 @@ class Situation:
         wanted = {
             task_id
             for task_id, each in self.workload.items()
-            if self.is_due(each.task)
-            or is_chosen_by(each.task, last_day)
-            or task_id in scope.ticked
+            if self.is_due(each.task) or each.task.is_chosen_by(last_day) or task_id in scope.ticked
         }
         waiting = list(
             (wanted | set(filter(self._has_blocks_in_sight, self.blocks))) - scope.unticked
@@ -201,11 +200,7 @@ class Situation:
         if (cap := self.viewer.preferences.daily_cap_minutes) is None:
             return
         zone = self.viewer.zone
-        done = [
-            Interval(resolve(entry.start, zone), resolve(entry.end, zone))
-            for entry in self.entries
-            if is_block(entry) and entry.is_done
-        ]
+        done = [span_of(entry, zone) for entry in self.entries if is_block(entry) and entry.is_done]
         for day in whole_days(self.window):
             yield DayCap(day, cap - minutes_within([*booked, *done], day))
 

@@ -13,7 +13,7 @@ from nexus_site.web import formats
 from tasks_app.models.block import block_length, unplanned_minutes
 from tasks_app.models.task import Task
 from tasks_app.planning.outlook import Outlook, outlook_for
-from tasks_app.planning.workload import OpenTask, is_chosen_by, open_tasks
+from tasks_app.planning.workload import OpenTask, open_tasks
 from tasks_app.repositories.tasks import tasks
 from tasks_app.tasks.cards import task_url
 
@@ -62,7 +62,7 @@ def tray_for(viewer: Viewer, day: date, shown: int = PAGE) -> TrayContents:
     for each in sorted(_waiting(viewer, workload), key=lambda each: _urgency(viewer, each.task)):
         deadline = each.task.deadline(viewer.zone)
         is_due = deadline and deadline <= week.end
-        (due if is_due else chosen if is_chosen_by(each.task, last_day) else later).append(each)
+        (due if is_due else chosen if each.task.is_chosen_by(last_day) else later).append(each)
     count, later_from = len(due) + len(chosen) + len(later), len(due) + len(chosen)
     cards = [_card(viewer, each) for each in [*due, *chosen, *later][:shown]]
     return TrayContents(

@@ -1,6 +1,6 @@
 """The open tasks and their blocks."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from nexus_site.core.cache import ViewerCache
@@ -27,11 +27,6 @@ def open_tasks(viewer: Viewer) -> list[OpenTask]:
     """Without Someday. What is in progress comes first, then the board's order."""
     marks = viewer.revision.mark(Task.TYPE), viewer.revision.mark(TimeBlock.TYPE)
     return _open.get(viewer, marks, lambda: _read_open(viewer))
-
-
-def is_chosen_by(task: Task, last_day: date) -> bool:
-    """A task that was chosen for an earlier week stays chosen until it is done."""
-    return task.chosen_week is not None and task.chosen_week <= last_day
 
 
 def someday_tasks(viewer: Viewer) -> list[Task]:

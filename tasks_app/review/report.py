@@ -82,8 +82,7 @@ def leftover(
         return Leftover(task, task.review.had_slipped, block, task.review)
     last = week.dates[-1]
     is_due = task.due_utc is not None and local_date(task.due_utc, viewer.zone) <= last
-    is_chosen = task.chosen_week is not None and task.chosen_week <= last
-    if not (is_due or is_chosen or block) or not task.status.is_open:
+    if not (is_due or task.is_chosen_by(last) or block) or not task.status.is_open:
         return None
     if task.is_someday or task.is_snoozed(max(last, viewer.today)):
         return None
@@ -106,7 +105,7 @@ def _tallies(
     elsewhere = SpaceTally("No space" if tallies else "All tasks", Color.SLATE)
     known = projects.by_id(viewer)
     for task, blocks in timed:
-        tally = tallies.get(known.get(task.project_id or "", task).space_id or "", elsewhere)
+        tally = tallies.get(task.space_id_given(known) or "", elsewhere)
         is_done = task.completed_at is not None and task.completed_at < week.end
         # Time that finishing early set free was neither needed nor spent.
         used = [it for it in blocks if not (is_done and it.is_freed_by(task))]

@@ -16,7 +16,6 @@ def _moved_task(work: Work, task: Task, due: Moment) -> Task:
         due_utc=due,
         start_utc=repeats.delayed(task.start_utc, _start_delay(task, due, work.zone), work.zone),
         snoozed_until=None if task.is_snoozed(local_date(due, work.zone)) else task.snoozed_until,
-        is_someday=task.is_someday and bool(task.rrule),
     )
     try:
         moved.check_dates(work.zone)

@@ -281,3 +281,14 @@ def test_a_deleted_occurrence_leads_again_once_it_is_restored(api):
     assert date_of(api, task) == THIRD
     api.ok("POST", f"trash/{api.ok('GET', 'trash')['items'][0]['id']}/restore")
     assert date_of(api, task) == "2027-03-15T12:00:00Z"
+
+
+def test_a_new_anchor_ends_someday_and_a_moving_event_does_not(api):
+    flight = event(api)
+    made = api.ok("POST", "tasks", {"title": "Pack", "isSomeday": True, "anchor": anchor(flight)})
+    task = f"tasks/{made['id']}"
+    move(api, flight, "2027-03-20T09:00:00Z")
+    assert api.ok("GET", task)["isSomeday"]
+    assert api.ok("PATCH", task, {"anchor": anchor(flight)})["isSomeday"]
+
+    assert not api.ok("PATCH", task, {"anchor": anchor(flight, -DAY)})["isSomeday"]

@@ -121,7 +121,7 @@ class Board:
         return [t for t in found if t.project_id == self.project_id] if self.project_id else found
 
     def _space_id(self, task: Task) -> str | None:
-        return self._projects.get(task.project_id or "", task).space_id
+        return task.space_id_given(self._projects)
 
     def _passing(self, wanted: Filter) -> list[Task]:
         if wanted not in self._sifted:
