@@ -7,7 +7,11 @@ from random import Random
 import pytest
 import time_machine
 
+from calendar_app.actions.events import delete_occurrence
 from nexus_site.core.use_case import use_case
+from nexus_site.features.containers.contents import Fate
+from nexus_site.features.spaces.actions import delete_space
+from nexus_site.features.trash.restoring import restore
 from nexus_site.lib.markdown import checklist_items
 from notes_app.actions import create_note, edit_note, make_task
 from notes_app.merging import base_of
@@ -152,6 +156,44 @@ def test_a_tick_in_the_middle_of_a_run_goes_back_with_it(viewer, press):
 
     assert notes.get(viewer, note.id).body == note.body
     assert not next(tasks.every(viewer)).is_done
+
+
+def deleting_a_task(viewer, api):
+    task = create_task(viewer, title="Rent")
+    return lambda: delete_task(viewer, task.id)
+
+
+def deleting_a_space(viewer, api):
+    space = api.ok("POST", "spaces", {"title": "Rent"})["id"]
+    api.ok("POST", "tasks", {"title": "Pay", "spaceId": space})
+    return lambda: delete_space(viewer.refreshed(), space, None, contents=Fate.TRASH)
+
+
+def deleting_an_occurrence(viewer, api):
+    daily = {"title": "Rent", "startUtc": str(viewer.today), "rrule": "FREQ=DAILY"}
+    series = api.ok("POST", "events", daily)["id"]
+    day = viewer.today + timedelta(1)
+    return lambda: delete_occurrence(viewer.refreshed(), series, day, None)
+
+
+@pytest.mark.parametrize("prepare", [deleting_a_task, deleting_a_space, deleting_an_occurrence])
+def test_it_goes_on_past_a_restore_from_the_trash(viewer, api, press, prepare):
+    def seen():
+        series = [each["exdates"] for each in api.ok("GET", "events")["items"]]
+        return state(viewer), len(api.ok("GET", "spaces")["items"]), series
+
+    delete = prepare(viewer, api)
+    whole = seen()
+    delete()
+    deleted = seen()
+    entry = next(each for each in api.ok("GET", "trash")["items"] if each["title"] == "Rent")
+    restore(viewer.refreshed(), entry["id"])
+    press(), press("/redo/")
+
+    press()
+    assert seen() == deleted != whole
+    assert press().startswith("Undone")
+    assert (seen(), api.ok("GET", "trash")["items"]) == (whole, [])
 
 
 def test_it_reaches_back_one_day(viewer, press):

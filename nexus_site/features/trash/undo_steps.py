@@ -1,5 +1,6 @@
 """What one action did to each entity, read from the change log. Undo and the trash build on it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -57,15 +58,23 @@ def steps_of(viewer: Viewer, undo_id: int, since: int) -> list[Step]:
     if not 0 < since <= viewer.revision.number:
         return []
     is_own = True
+    # The action's trash entries that are gone, by the undo id of the restore that took them.
+    restored: defaultdict[int | None, list[tuple[str, str]]] = defaultdict(list)
     for change in changes_since(viewer, since - 1):
-        if change.undo_id == undo_id:
+        if is_part := change.undo_id == undo_id:
             is_own &= change.is_own(viewer)
+        # Undoing a restore makes new entries, which take the place of the action's own.
+        for key in (replaced := restored.pop(change.undoes, [])):
+            del steps[key]
         for item in change.items:
-            if step := steps.get((item.type, item.id)):
-                steps[item.type, item.id] = step.followed_by(change, item, undo_id)
-            elif change.undo_id == undo_id and can_be_undone(item):
+            key, is_entry = (item.type, item.id), item.type == TrashEntry.TYPE
+            if step := steps.get(key):
+                steps[key] = step.followed_by(change, item, undo_id)
+                if is_entry and item.action is Action.DELETED:
+                    restored[change.undo_id].append(key)
+            elif (is_part or (replaced and is_entry)) and can_be_undone(item):
                 was_created, fields = item.action is Action.CREATED, frozenset(item.fields)
-                steps[item.type, item.id] = Step(change.revision, was_created, item, fields=fields)
+                steps[key] = Step(change.revision, was_created, item, fields=fields)
     return [step if is_own else replace(step, is_own=False) for step in steps.values()]
 
 
