@@ -75,7 +75,7 @@ def new_note(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             typed = Note.checked(**form.cleaned_data)
-            if (typed.title, typed.body) == (start.title, start.body):
+            if (typed.title, typed.body, typed.tags) == (start.title, start.body, start.tags):
                 return saved(request, page=reverse("notes:list"))
             note = actions.create_for(viewer, occasion, typed, start.body)
             return saved(request, "Note created", undo=True, panel=_address(note))

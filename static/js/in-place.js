@@ -94,6 +94,8 @@ class InPlaceEditor {
   #key(event) {
     if (event.key !== "Escape" || event.defaultPrevented) return;
     event.preventDefault();
+    // A long text is too much to lose to a key that also closes lists.
+    if (this.form.querySelector("textarea") && this.#isChanged && !mayDiscard(this.slot)) return;
     this.#cancel();
     this.link.focus();
   }

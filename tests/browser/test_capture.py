@@ -1,4 +1,8 @@
+import re
+
 from playwright.sync_api import expect
+
+from tests.support.editor import editor_in, source_of
 
 
 def palette(page, text):
@@ -99,3 +103,32 @@ def test_on_a_phone_the_tab_bar_adds_and_leaves_no_panel(page, page_user):
     expect(page.get_by_text("Task created")).to_be_visible()
     expect(page.locator("#panel")).to_be_hidden()
     assert only(page_user, "task")["title"] == "Buy milk"
+
+
+def test_a_title_is_read_however_soon_it_is_saved_and_adds_to_what_was_typed(page, page_user):
+    page.goto("/tasks/new/")
+    page.wait_for_load_state("networkidle")
+    page.locator("#panel [name=labels]").fill("home")
+    held = []
+    page.route(re.compile(r"\?type=TASK&text="), lambda route: held.append(route))
+    title = page.locator("#panel [name=title]")
+    with page.expect_request(re.compile("&text=Pay")):
+        title.fill("Pay rent 2031-03-03 #money")
+    title.press("Enter")
+    held[0].continue_()
+    expect(page.get_by_text("Task created")).to_be_visible()
+    task = only(page_user, "task")
+    assert (task["title"], task["dueUtc"]) == ("Pay rent", "2031-03-03")
+    assert sorted(task["labels"]) == ["home", "money"]
+
+
+def test_a_link_in_a_title_joins_the_description_in_its_editor(page, page_user):
+    page.goto("/events/new/")
+    description = editor_in(page, "Description")
+    description.fill("Agenda")
+    title = page.locator("#panel [name=title]")
+    title.fill("Call 2031-03-03 1pm at Luigi's https://zoom.us/j/123")
+    title.blur()
+    expect(title).to_have_value("Call")
+    expect(description).to_contain_text("zoom.us")
+    expect(source_of(description)).to_have_value("Agenda\n\nhttps://zoom.us/j/123")

@@ -227,3 +227,13 @@ def test_a_phone_has_buttons_for_the_keys(phone):
     phone.get_by_role("button", name="Indent", exact=True).tap()
     text.get_by_role("checkbox").first.tap()
     expect(source_of(text)).to_have_value("- [x] Milk\n  - [ ] Oat")
+
+
+def test_a_journal_is_kept_for_its_tags(page, page_user):
+    page.goto("/notes/new/?journal=2027-03-23")
+    expect(editor_in(page)).to_be_focused()
+    page.get_by_label("Tags").fill("rainy")
+    page.get_by_role("button", name="Done").click()
+    expect(page.locator("#panel .note")).to_be_visible()
+    [note] = page_user.api("GET", "notes")["items"]
+    assert (note["journalDate"], note["tags"]) == ("2027-03-23", ["rainy"])

@@ -46,6 +46,10 @@ def test_a_tasks_fields_are_edited_where_they_stand(page, page_user):
     panel.get_by_text("Add a description").click()
     expect(form.locator(".cm-content, textarea").first).to_be_focused()
     page.keyboard.type("Some words")
+    asked = []
+    page.once("dialog", lambda question: (asked.append(question.message), question.dismiss()))
+    page.keyboard.press("Escape")
+    assert asked == ["Discard what you have typed?"]
     panel.locator(".panel__crumbs").click()
     expect(panel.locator(".prose")).to_have_text("Some words")
     stored = page_user.api("GET", f"tasks/{task['id']}")

@@ -79,3 +79,10 @@ def test_placeholders_cannot_multiply_a_text_past_its_limit():
 @pytest.mark.parametrize("query", ["journal=x", "journal=0001-01-01", "type=EVENT", "template=no"])
 def test_an_odd_address_is_refused(client, query):
     assert 400 <= client.get(f"/notes/new/?{query}").status_code < 500
+
+
+@pytest.mark.parametrize(("tags", "kept"), [("", []), ("rainy", [["rainy"]])])
+def test_without_scripts_an_untouched_journal_is_kept_only_for_its_tags(client, api, tags, kept):
+    values = {"title": "Journal, Tuesday 23 March 2027", "tags": tags, "color": "yellow"}
+    assert client.post("/notes/new/?journal=2027-03-23", values).status_code in {302, 303}
+    assert [note["tags"] for note in api.ok("GET", "notes")["items"]] == kept

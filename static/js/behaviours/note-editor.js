@@ -35,7 +35,8 @@ class Editor {
     const was = { body: form.elements.body.defaultValue, tags: form.elements.tags.defaultValue };
     this.use(Draft.of({ id: form.dataset.noteId, base: form.dataset.base, was, isNew, occasion: isNew ? form.dataset.occasion : "" }));
     // A form that comes back with an error holds what the user wrote.
-    if (!form.querySelector(".errorlist")) for (const name of ["title", "body"]) this.draft.offer(name, form.elements[name].defaultValue);
+    const offered = form.querySelector(".errorlist") ? [] : ["title", "body", "tags"];
+    for (const name of offered) this.draft.offer(name, form.elements[name].defaultValue);
     this.show();
   }
 

@@ -1,8 +1,14 @@
 // Shows what the title of a new item says, and moves that into the form's fields on leaving the title.
-// Only what has been shown is moved, and "Keep as title" puts everything back.
+// "Keep as title" puts everything back.
 import { isoOf } from "../dates/values.js";
+import { fill } from "../editor/field.js";
 
 const PAUSE_MS = 80;
+const PATIENCE_MS = 5000;
+// These keep what they hold, and gain what the title says.
+const JOINERS = { description: "\n\n", tags: ", ", labels: ", " };
+
+const joined = (field, value) => (field.name in JOINERS && field.value.trim() ? field.value + JOINERS[field.name] + value : value);
 
 export default function titleReading(shown, signal) {
   const form = shown.closest("form");
@@ -12,18 +18,42 @@ export default function titleReading(shown, signal) {
   let readText = null;
   let undoing = [];
   let isOff = false;
+  // The reading that is on its way.
+  let pending = null;
 
   async function read() {
-    request.abort();
-    request = new AbortController();
-    const { signal: own } = request;
+    const own = AbortSignal.any([request.signal, AbortSignal.timeout(PATIENCE_MS)]);
     const text = title.value;
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     const answer = await fetch(`${shown.dataset.url}&${new URLSearchParams({ text })}`, { signal: own, redirect: "error" });
     shown.innerHTML = answer.ok ? await answer.text() : "";
     readText = text;
     undoing = [];
+    if (document.activeElement !== title) apply();
   }
+
+  function stopReading() {
+    request.abort();
+    request = new AbortController();
+    pending = null;
+  }
+
+  function startReading() {
+    stopReading();
+    // Offline, the title stays a title.
+    const reading = (pending = read().catch(() => {}).then(() => pending === reading && (pending = null)));
+  }
+
+  // What is saved must not depend on how soon Enter follows the last letter. A new doubt is shown first.
+  async function holdSubmit(event) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    const [text, hadDoubt] = [title.value, hasDoubt()];
+    await pending;
+    if (!signal.aborted && title.value === text && (hadDoubt || !hasDoubt())) form.requestSubmit(event.submitter);
+  }
+
+  const hasDoubt = () => Boolean(shown.querySelector(".quick-add__doubt"));
 
   function put(field, value) {
     if (field.type === "checkbox") field.checked = value;
@@ -31,7 +61,7 @@ export default function titleReading(shown, signal) {
       if (field.options && value && ![...field.options].some((option) => option.value === value)) {
         field.add(new Option(value, value));
       }
-      field.value = value;
+      fill(field, value);
     }
     const changed = field instanceof RadioNodeList ? [...field].find(({ checked }) => checked) : field;
     for (const type of ["input", "change"]) changed?.dispatchEvent(new Event(type, { bubbles: true }));
@@ -71,7 +101,10 @@ export default function titleReading(shown, signal) {
       const was = field.type === "checkbox" ? field.checked : field.value;
       return () => put(field, was);
     });
-    for (const [name, value] of Object.entries(values)) if (form.elements[name]) put(form.elements[name], value);
+    for (const [name, value] of Object.entries(values)) {
+      const field = form.elements[name];
+      if (field) put(field, joined(field, value));
+    }
     if (minutes) putLength(minutes);
     if (alarms) {
       const were = [...form.querySelectorAll(".alarms select")].map(({ value }) => value);
@@ -83,16 +116,26 @@ export default function titleReading(shown, signal) {
   title.addEventListener("input", ({ isTrusted }) => {
     if (!isTrusted) return;
     if (!title.value) isOff = false;
-    if (!isOff) read().catch(() => {});
+    if (!isOff) startReading();
+  }, { signal });
+  // A late reading must not overwrite a field that the user has gone on to fill.
+  form.addEventListener("input", ({ isTrusted, target }) => {
+    if (!isTrusted || target === title || !pending) return;
+    stopReading();
+    shown.replaceChildren();
   }, { signal });
   title.addEventListener("blur", () => document.hasFocus() && apply(), { signal });
   // Captured, so that the fields are filled before htmx gathers them.
-  document.addEventListener("submit", ({ target }) => target === form && apply(), { signal, capture: true });
+  document.addEventListener("submit", (event) => {
+    if (event.target !== form) return;
+    if (pending) holdSubmit(event);
+    else apply();
+  }, { signal, capture: true });
 
   shown.addEventListener("click", ({ target }) => {
     if (!target.closest("button")) return;
     isOff = true;
-    request.abort();
+    stopReading();
     for (const undo of undoing.splice(0)) undo();
     shown.replaceChildren();
     title.focus();

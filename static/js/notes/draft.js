@@ -18,7 +18,7 @@ export class Draft extends EventTarget {
   isStored = true;
   #sending = null;
   // What a template or the occasion has put in each field.
-  #offered = { title: new Set(), body: new Set() };
+  #offered = { title: new Set(), body: new Set(), tags: new Set() };
 
   /** `state` is {key, id, isNew, base, was, values, isUnsent, unanswered, choice, isWaiting, refusal, copies, copiedFrom, occasion}. */
   constructor(state) {
@@ -47,7 +47,9 @@ export class Draft extends EventTarget {
 
   change(values) {
     const { isNew, unanswered } = this.state;
-    const isBlank = this.isUntyped("title", values.title) && this.isUntyped("body", values.body);
+    // Tags alone make no note, but they do keep one that has a journal's title or a template's text.
+    const hasText = (values.title + values.body).trim();
+    const isBlank = !hasText || Object.keys(this.#offered).every((name) => this.isUntyped(name, values[name]));
     this.#update({ values, isUnsent: !(isNew && isBlank && !unanswered) });
     if (!this.state.isUnsent) this.#report("");
     else if (["", "saved", "refused"].includes(this.status)) this.#report("saving");

@@ -21,7 +21,8 @@ export function offerTemplates(editor) {
     if (!note || signal.aborted) return;
     if (isUntyped(title)) fill(title, editor.draft.offer("title", note.title));
     const allTags = [tags.value, note.tags].flatMap((list) => list.split(",")).map((tag) => tag.trim());
-    fill(tags, [...new Set(allTags)].filter(Boolean).join(", "));
+    const tagText = [...new Set(allTags)].filter(Boolean).join(", ");
+    fill(tags, isUntyped(tags) ? editor.draft.offer("tags", tagText) : tagText);
     if (isUntyped(body)) {
       const [insert, end] = [editor.draft.offer("body", note.body), note.body.length];
       change(body, [{ from: 0, to: body.value.length, insert }], { anchor: end, head: end }, { isTyped: true });
