@@ -1,9 +1,12 @@
 // An item's context menu. The server draws it from the item's own address, when it is asked for.
+// While the server is away, a <template data-offline-menu="/tasks/ID/"> of the shell offers what can wait.
 import { showBusy } from "./requests.js";
 import { panel } from "./regions.js";
+import { isAway } from "./retrying.js";
 import { toast } from "./toasts.js";
 
 const MARGIN = 8;
+const PATIENCE_MS = 4000;
 
 let listening;
 
@@ -14,7 +17,7 @@ export async function showMenu(item, link, point) {
   // A time block links to its task, and has a menu of its own.
   const { pathname, search } = new URL((item.matches("[data-timed]") && item.dataset.moveUrl) || link.href, location);
   if (point?.pointerType === "touch") swallowLift();
-  const menu = await load(`/menu${pathname}${search}`, own.signal);
+  const menu = await load(`/menu${pathname}${search}`, link, own.signal);
   if (!menu || own.signal.aborted) return;
 
   // For an item with no menu of its own, only its link knows in which region it opens.
@@ -48,16 +51,35 @@ export async function showMenu(item, link, point) {
   menu.addEventListener("nexus:saved", ({ detail }) => (detail.closePanel = false));
 }
 
-async function load(url, signal) {
+async function load(url, link, signal) {
   const done = showBusy();
+  const offline = offlineMenu(link);
+  const patience = offline ? [AbortSignal.timeout(PATIENCE_MS)] : [];
   try {
-    const answer = await fetch(url, { signal, redirect: "error" });
+    const answer = await fetch(url, { signal: AbortSignal.any([signal, ...patience]), redirect: "error" });
     if (answer.ok) return new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("item-menu");
+    if (offline && isAway(answer.status)) return offline;
     toast({ message: answer.status === 404 ? "This is no longer there." : "The menu did not load. Try again.", isError: true });
   } catch {
+    if (offline) return offline;
     if (!signal.aborted) toast({ message: "Nexus cannot be reached. Try again.", isError: true });
   } finally {
     done();
+  }
+}
+
+function offlineMenu(link) {
+  for (const { dataset, content } of document.querySelectorAll("template[data-offline-menu]")) {
+    const id = link.pathname.match(`^${dataset.offlineMenu.replace("ID", "([\\w-]+)")}$`)?.[1];
+    if (!id) continue;
+    const menu = document.importNode(content.firstElementChild, true);
+    const title = (link.querySelector(".entry__title") ?? link).textContent.trim();
+    menu.ariaLabel = title;
+    for (const button of menu.querySelectorAll("[hx-post]")) {
+      button.setAttribute("hx-post", button.getAttribute("hx-post").replace("ID", id));
+      button.dataset.label = title;
+    }
+    return menu;
   }
 }
 

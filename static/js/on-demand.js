@@ -29,6 +29,9 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) openMenu(event);
 });
 
+// Once the signal has gone, it may be too late to fetch the script.
+addEventListener("touchstart", () => import("./item-menu.js").catch(() => {}), { once: true, passive: true });
+
 // iOS has no event for a long press.
 document.addEventListener("pointerdown", (down) => {
   if (down.pointerType !== "touch") return;

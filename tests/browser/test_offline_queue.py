@@ -1,11 +1,15 @@
 """Changes that wait in the browser, through everything that can go wrong on their way."""
 
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from tests.support.browser import sign_in
 from tests.support.editor import editor_in
+
+LOADED = """(names) => names.every((name) =>
+  performance.getEntriesByType("resource").some((each) => each.name.endsWith(name)))"""
 
 
 def titles(user, collection):
@@ -89,3 +93,58 @@ def test_a_tick_a_note_and_a_refusal_outlast_a_lost_reply_and_another_user(page,
     expect(other).to_have_url("/login/")
     sign_in(other, page_user.name)
     expect(page.get_by_role("button", name="1 not saved")).to_be_hidden()
+
+
+def press(page, locator, drag_by=0):
+    """A long press, and then a drag downwards."""
+    box, finger = locator.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] * 0.6, box["y"] + 15
+
+    def touch(kind, *points):
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": list(points)})
+
+    touch("touchStart", {"x": x, "y": y})
+    page.locator(".is-lifted, [role=menu]").first.wait_for(state="attached")
+    for step in range(1, 5) if drag_by else ():
+        touch("touchMove", {"x": x, "y": y + drag_by * step / 4})
+    touch("touchEnd")
+
+
+@contextmanager
+def offline_on(page, path, waiting):
+    page.goto(path)
+    page.wait_for_load_state("networkidle")
+    page.touchscreen.tap(2, 2)
+    page.wait_for_function(LOADED, arg=["item-menu.js", "queue-marks.js"])
+    page.context.set_offline(True)
+    yield
+    expect(page.get_by_role("button", name=f"{waiting} waiting")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.get_by_role("button", name=re.compile(r"\d waiting"))).to_be_hidden()
+
+
+def test_a_phone_postpones_a_task_and_finishes_a_reminder_offline(phone, page_user):
+    task = page_user.api("POST", "tasks", {"title": "Pay <b>", "dueUtc": "2037-03-03"})
+    page_user.api("POST", "reminders", {"title": "Pills", "triggerUtc": "2037-03-03T09:00:00Z"})
+    with offline_on(phone, "/today/2037-03-03/", waiting=2):
+        press(phone, phone.locator(".row", has_text="Pay <b>"))
+        phone.get_by_role("menuitem", name="Postpone a day").tap()
+        done = phone.get_by_role("button", name="Complete Pills")
+        done.tap()
+        expect(done).to_have_css("outline-style", "dashed")
+    assert page_user.api("GET", f"tasks/{task['id']}")["dueUtc"] == "2037-03-04"
+    expect(done).to_be_hidden()
+
+
+def test_a_phone_moves_an_event_and_ticks_a_notes_lines_offline(phone, page_user):
+    times = {"startUtc": "2037-03-03T09:00:00Z", "endUtc": "2037-03-03T10:00:00Z"}
+    event = page_user.api("POST", "events", {"title": "Brunch"} | times)
+    note = page_user.api("POST", "notes", {"title": "Bag", "body": "- [ ] Map\n- [ ] Hat"})
+    with offline_on(phone, "/calendar/day/2037-03-03/", waiting=1):
+        press(phone, phone.locator("[data-entry]", has_text="Brunch"), drag_by=100)
+    assert page_user.api("GET", f"events/{event['id']}")["startUtc"] > times["endUtc"]
+
+    with offline_on(phone, f"/notes/{note['id']}/", waiting=2):
+        for name in ("Map", "Hat"):
+            phone.locator("#panel").get_by_role("checkbox", name=name).tap()
+    assert page_user.api("GET", f"notes/{note['id']}")["body"] == "- [x] Map\n- [x] Hat"

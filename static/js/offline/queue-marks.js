@@ -11,11 +11,13 @@ export function markWaiting() {
 }
 
 function markTicks() {
-  for (const box of document.querySelectorAll('[role="checkbox"][hx-post]')) {
+  for (const box of document.querySelectorAll(':is([role="checkbox"], [data-row-key])[hx-post]')) {
     const isWaiting = Boolean(waitingTickOf(box));
     if (isWaiting === box.hasAttribute("data-waiting")) continue;
     box.toggleAttribute("data-waiting", isWaiting);
-    Object.assign(box, { ariaChecked: String(box.ariaChecked !== "true"), title: isWaiting ? WORDS : "" });
+    box.title = isWaiting ? WORDS : "";
+    // A reminder is finished with a plain button.
+    if (box.ariaChecked) box.ariaChecked = String(box.ariaChecked !== "true");
   }
 }
 
