@@ -7,6 +7,7 @@ import time_machine
 from django.template.loader import render_to_string
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.phrases import Present, read_phrase
 from nexus_site.features.quick_add import preview
 from nexus_site.features.quick_add.edits import choices_for, completions
 from tests.support.users import signed_in
@@ -193,3 +194,30 @@ def test_a_mark_suggests_until_its_name_is_whole(api, viewer, typed, texts):
 @pytest.mark.parametrize("text", ["Call tomorrow at 7", "Lunch tomorrow", "Call 3pm if it rains"])
 def test_a_guess_is_never_called_free_of_conflicts(viewer, text):
     assert not shown(viewer, text).is_clear
+
+
+@pytest.mark.parametrize(
+    ("text", "uses_24_hours", "hour", "is_in_doubt"),
+    [
+        ("remind me every day at 7:30 Pills", True, 7, False),
+        ("Flight Friday 6:40", True, 6, False),
+        ("Flight Friday 6:40", False, 6, True),
+        ("Call Jo tomorrow at 7", True, 7, True),
+        ("Dinner Friday 7:30", True, 19, False),
+        ("Meeting tomorrow 20 min", True, 9, True),
+        ("Lunch tomorrow 45 min", True, 12, False),
+    ],
+)
+def test_only_a_time_that_was_guessed_is_in_doubt(text, uses_24_hours, hour, is_in_doubt):
+    reading = read_phrase(text, Present(NOW, UTC, uses_24_hours=uses_24_hours))
+    assert (reading.draft.start.hour, bool(reading.doubts)) == (hour, is_in_doubt)
+
+
+def test_the_reader_knows_the_users_clock(viewer):
+    assert viewer.preferences.uses_24_hours
+    assert not read_phrase("Flight Friday 6:40", Present.of(viewer)).doubts
+
+
+@pytest.mark.parametrize("title", ["Interview feedback", "Meeting minutes", "Vet bill"])
+def test_an_occasions_paperwork_is_a_task(title):
+    assert read_phrase(f"{title} tomorrow 20 min", Present(NOW, UTC)).type_name == "TASK"

@@ -31,6 +31,8 @@ def _event(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]
         facts = replace(facts, days=2, period_days=None)
     timing = Timing(facts, f"{draft.title} {facts.place or ''}", present)
     start = timing.start(needs_time=bool(facts.minutes))
+    if timing.is_assumed and not facts.part_of_day:
+        timing.doubts.append("It has a length but no time. Add one, or make it a task.")
     if facts.period_days and facts.day and not (facts.rule or facts.days):
         timing.doubts.append(f"No day was named, so this is on {spoken(facts.day)}.")
     if start is None:

@@ -17,6 +17,8 @@ class Clock(NamedTuple):
     tzid: str | None = None
     # The word "midnight", which ends a day, where 00:00 begins one.
     is_midnight: bool = False
+    # Written as a clock shows it, such as 7:30.
+    is_digital: bool = False
 
 
 @dataclass(frozen=True)

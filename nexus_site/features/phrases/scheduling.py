@@ -103,6 +103,8 @@ class Timing:
                 if facts.day or early.hour < 9 or not is_sure:
                     return late
                 is_sure = False
+        # Someone who reads a 24-hour clock would have written 19:30.
+        is_sure = is_sure or (self.present.uses_24_hours and facts.at.is_digital and not is_late)
         # "8-5" runs through noon, and so starts in the morning.
         if not is_sure and not (ends and ends[0] < early):
             shown = f"{early.hour}:{early.minute:02}"

@@ -46,7 +46,8 @@ def _in_figures(start: Cursor) -> Time | None:
     if end := start.take(r"(\d\d?):(\d\d)(?::00)?(?: ?(?:h|hrs))?(?:-?ish)?"):
         # An odd minute is as often a verse or a score: "John 3:16".
         needs = Needs.DAY_BESIDE if int(end[2]) % 5 and len(end[1]) == 1 else Needs.NO_QUALIFIER
-        return Time(_clock(int(end[1]), int(end[2]), is_literal=end[1][0] == "0"), end, needs)
+        clock = _clock(int(end[1]), int(end[2]), is_literal=end[1][0] == "0")
+        return Time(clock._replace(is_digital=True), end, needs)
     if end := start.take(r"(\d\d?)h(\d\d)?|(\d\d)(\d\d)(?: ?(h|hrs|hours))?"):
         hour, minute = int(end[1] or end[3]), int(end[2] or end[4] or 0)
         is_sure = end[5] or (end[2] and hour > _LONGEST_EFFORT_HOURS)

@@ -39,7 +39,11 @@ _OCCASION = _words(
     " call_with sync stand_up 1:1 one-on-one day_off pto ooo out_of_office annual_leave wfh away"
     " visit(?:ing)? sleepover fair parade hackathon class lesson lecture theat(?:re|er) cinema"
 )
-_THING = _words("gift present card ticket note slide agenda prep invite invitation list plan idea")
+_THING = _words(
+    "gift present card ticket note slide agenda prep invite invitation list plan idea feedback"
+    " minutes summary report write_up follow_up budget bill invoice receipt expense form question"
+    " photo speech outline booking"
+)
 _EVENING = _words(
     "dinner supper drink beer wine cocktail pub bar party movie film cinema concert gig show"
     " theat(?:re|er) opera ballet quiz trivia karaoke night nightly evening tonight bed bedtime"

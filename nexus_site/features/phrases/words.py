@@ -25,11 +25,13 @@ class Present(NamedTuple):
     first_weekday: int = 0
     # Without one, a date such as 5/6 is not read.
     date_order: DateOrder | None = None
+    uses_24_hours: bool = False
 
     @classmethod
     def of(cls, viewer: Viewer, now: datetime | None = None) -> "Present":
         chosen = viewer.preferences
-        return cls(now or viewer.now, viewer.zone, chosen.first_weekday, chosen.date_order)
+        formats = chosen.first_weekday, chosen.date_order, chosen.uses_24_hours
+        return cls(now or viewer.now, viewer.zone, *formats)
 
     @property
     def today(self) -> date:
