@@ -86,7 +86,8 @@ def _mark(viewer: Viewer, block: TimeBlock, task: Task) -> EntryMark | None:
     if block.is_done or not task.status.is_open:
         return None
     if block.end_utc <= viewer.now:
-        return EntryMark.MISSED
+        # Putting the task off has answered for it, and no plan could give the time again.
+        return None if task.is_someday or task.is_snoozed(viewer.today) else EntryMark.MISSED
     deadline = task.deadline(viewer.zone)
     return EntryMark.LATE if deadline and deadline < block.end_utc else None
 

@@ -71,7 +71,11 @@ def outlook_for(
         shortage=_first_shortage(needs, free, hours, Interval(max(week.start, now), week.end)),
         overdue=[due.dated for due in dues if due.by <= now and due.dated is due.open_task.task],
         late=list(late.values()),
-        missed_blocks=sum(len(each.missed_by(now)) for each in workload if each.blocks),
+        missed_blocks=sum(
+            len(each.missed_by(now))
+            for each in workload
+            if each.blocks and not each.task.is_snoozed(viewer.today)
+        ),
         clashing_blocks=len(clashing),
     )
 

@@ -1,13 +1,13 @@
 """Reads a user's tasks, blocks and calendars as a problem for the planner."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
-from nexus_site.lib.moments import DAY, Window, resolve
+from nexus_site.lib.moments import DAY, Window, local_date, resolve
 from nexus_site.reads.agenda import entries_in
 from tasks_app.models.block import MAX_BLOCKS_A_TASK, TimeBlock
 from tasks_app.models.task import Task
@@ -19,11 +19,13 @@ from tasks_app.planning.free_time import (
     span_of,
     whole_days,
 )
-from tasks_app.planning.intervals import Interval, joined, minutes_in, overlaps
+from tasks_app.planning.intervals import MINUTE, Interval, joined, minutes_in, overlaps
 from tasks_app.planning.plan import NEVER, DayCap, Need, Placement, Problem
 from tasks_app.planning.workload import OpenTask, open_tasks, someday_tasks
 
 WEEK = 7 * DAY
+# A repeating task that takes longer is work towards a date, and may start early.
+_LONGEST_CHORE_MINUTES = 60
 
 
 class PlanScope(NamedTuple):
@@ -72,6 +74,7 @@ class Situation:
         self._awaited: dict[tuple[str, ...], tuple[str, ...]] = {}
         # The tasks that get all the time that they need, unless they are unticked.
         self.wanted = self._wanted()
+        self.implied_starts: dict[str, datetime] = {}
         self.problem = self._problem()
 
     def is_due(self, task: Task) -> bool:
@@ -146,7 +149,7 @@ class Situation:
         meetings = busy_time(viewer, self._meetings, with_buffers=True)
         free = hours.free(window, [Interval(window.start, self.period.start), *meetings, *booked])
         needs = [
-            self._need(each, free[key] if (key := hours.key_of(each.task)) else None)
+            self._need(each, free, hours.key_of(each.task))
             for task_id, each in self.workload.items()
             if task_id in self.wanted
             or (task_id in self.blocks and self._has_blocks_in_sight(task_id))
@@ -157,11 +160,16 @@ class Situation:
         )
         return Problem(needs, free[None], self.period, window.end, list(self._caps(booked)))
 
-    def _need(self, open_task: OpenTask, free: Sequence[Interval] | None) -> Need:
+    def _need(
+        self, open_task: OpenTask, free: Mapping[str | None, list[Interval]], key: str | None
+    ) -> Need:
         task, zone = open_task.task, self.viewer.zone
-        need = Need(task.id, task.minutes_needed, task.priority, self.period.start, free=free)
+        own = free[key] if key else None
+        need = Need(task.id, task.minutes_needed, task.priority, self.period.start, free=own)
         need.deadline, need.most_pieces = task.deadline(zone), MAX_BLOCKS_A_TASK
-        for start in filter(None, (task.start_utc, task.snoozed_until)):
+        if implied := self._implied_start(task, free[key]):
+            self.implied_starts[task.id] = implied
+        for start in filter(None, (task.start_utc, task.snoozed_until, implied)):
             need.not_before = max(need.not_before, resolve(start, zone))
         if open_task.blocks or task.id in self.blocks:
             self._count_blocks(need, open_task, self.blocks.get(task.id) or TaskBlocks())
@@ -170,6 +178,22 @@ class Situation:
         else:
             need.waits_for = self._waits_for(task)
         return need
+
+    def _implied_start(self, task: Task, free: Sequence[Interval]) -> datetime | None:
+        """A follow-up waits for its event, and a chore for its day or the last one with room."""
+        if task.start_utc or not task.due_utc or not (task.anchor or task.rrule):
+            return None
+        zone = self.viewer.zone
+        if task.anchor and task.anchor.offset_minutes > 0:
+            return resolve(task.due_utc, zone) - MINUTE * task.anchor.offset_minutes
+        is_chore = task.rrule and task.minutes_needed <= _LONGEST_CHORE_MINUTES
+        if not is_chore or task.chosen_week or not self.is_due(task):
+            return None
+        deadline = task.deadline(zone) or NEVER
+        for start, end in reversed(free):
+            if start + MINUTE * task.minutes_needed <= min(end, deadline):
+                return resolve(local_date(start, zone), zone)
+        return None
 
     def _count_blocks(self, need: Need, open_task: OpenTask, its: TaskBlocks) -> None:
         unplanned, need.minutes = self._minutes_of(open_task, its)

@@ -91,7 +91,7 @@ def sentence_for(shortfall: Shortfall, proposal: Proposal, viewer: Viewer) -> st
         minutes=duration(shortfall.minutes),
         blocker=blocker.title if blocker else "",
         due=_due(task.due_utc, viewer) if task.due_utc and "{due}" in sentence else "",
-        start=_held_until(task, viewer) if "{start}" in sentence else "",
+        start=_held_until(task, proposal, viewer) if "{start}" in sentence else "",
     )
 
 
@@ -100,8 +100,12 @@ def _due(due: Moment, viewer: Viewer) -> str:
     return day if is_day(due) else f"{day} at {clock(due, viewer)}"
 
 
-def _held_until(task: Task, viewer: Viewer) -> str:
-    holds = {"Starts on": task.start_utc, "Snoozed until": task.snoozed_until}
+def _held_until(task: Task, proposal: Proposal, viewer: Viewer) -> str:
+    holds = {
+        "Starts on": task.start_utc,
+        "Snoozed until": task.snoozed_until,
+        "Not before": proposal.situation.implied_starts.get(task.id),
+    }
     instants = [(resolve(until, viewer.zone), words) for words, until in holds.items() if until]
     until, words = max(instants, default=(viewer.now, ""))
     return f"{words} {full_day(until, viewer)}"

@@ -324,3 +324,47 @@ def test_the_settings_keep_a_buffer_and_a_cap(api, client):
         client.post(url, fields | {"version": client.get(url).context["form"].version})
         preferences = api.ok("GET", "preferences")
         assert (preferences["bufferMinutes"], preferences["dailyCapMinutes"]) == kept
+
+
+@pytest.mark.parametrize(
+    ("hours", "due", "fields", "day"),
+    [
+        (0.5, 2, {}, 2),
+        (0.5, 6, {}, 4),
+        (0.5, at(3, 8), {}, 2),
+        (0.5, -3, {}, 0),
+        (3, 2, {}, 0),
+        (0.5, 2, {"startUtc": "2027-03-16"}, 1),
+        (0.5, 2, {"chosenWeek": "2027-03-15"}, 0),
+    ],
+)
+def test_a_chore_is_planned_on_its_day_or_the_last_with_room(api, hours, due, fields, day):
+    task(api, "Bins", hours, due=due, rrule="FREQ=WEEKLY", **fields)
+    assert spans(planned(api)["blocks"])[0][0] == at(day, 9)
+
+
+def test_next_weeks_chore_gets_no_time_this_week(api, client):
+    task(api, "Bins", 0.5, due=9, rrule="FREQ=WEEKLY")
+    plan = planned(api)
+    assert (plan["blocks"], plan["late"]) == ([], [])
+    assert "Not before Wed 24 Mar" in client.get("/plan/", headers=HTMX).text
+
+
+def test_a_follow_up_is_planned_after_its_event(api):
+    anchor = {"type": "EVENT", "id": event(api, 2, 10, 12)["id"]}
+    after = task(api, "Minutes", 1, anchor=anchor | {"offsetMinutes": 24 * 60})
+    before = task(api, "Slides", 1, anchor=anchor | {"offsetMinutes": -24 * 60})
+    blocks = planned(api)["blocks"]
+    assert spans(blocks, after) == [(at(2, 12), at(2, 13))]
+    assert spans(blocks, before) == [(at(0, 9), at(0, 10))]
+
+
+@pytest.mark.parametrize("put_off", [{"snoozedUntil": "2027-03-29"}, {"isSomeday": True}])
+def test_a_task_that_was_put_off_has_no_missed_blocks(api, client, clock, put_off):
+    task_id = task(api, "Taxes", 1)
+    block(api, task_id, 0, 9, 10)
+    clock.move_to(instant(0, 11))
+    assert marks(client) == ["missed"]
+    api.ok("PATCH", f"tasks/{task_id}", put_off)
+    assert marks(client) == []
+    assert "missed" not in tray(client)
