@@ -164,3 +164,12 @@ def test_moving_an_occurrence_asks_how_much_of_the_series_moves(page, page_user)
         page.get_by_role("dialog").get_by_role("button", name=answer).click()
         expect(page.locator(".slot")).to_have_count(0)
         expect(swims).to_contain_text([f"{start:02}:00–" for start in expected])
+
+
+def test_dragging_straight_to_another_day_keeps_an_odd_time(page, page_user):
+    add(page_user, "Flight", "2027-03-23T09:40:00Z")
+    visit(page, SPRING)
+
+    drag(page, at(page, "03-23", 11.1), at(page, "03-28", 11.15))
+
+    expect_saved(page, "Flight", "03-28T08:40:00Z", "03-28T09:40:00Z")

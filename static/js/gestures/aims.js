@@ -1,5 +1,5 @@
 // Each aim takes the place where a drag began, and gives the span that it means at any later point.
-import { positionOf } from "../time-axis.js";
+import { instantAt, positionOf } from "../time-axis.js";
 import { clamp, columnsIn, dayCellsIn, dayOfCell, isColumn, minutesIn, placeAt, snappedInstant } from "./cells.js";
 import { STEP_MINUTES, STEP_MS, shifted, startingAt, wholeDays, withEdge, withEdgeShifted } from "./spans.js";
 
@@ -28,6 +28,11 @@ export function moving(view, from, span) {
     }
     const beganTheDayBefore = isColumn(from.cell) && span.start < Date.parse(from.cell.dataset.start);
     const top = clamp(to.position - heldAt, beganTheDayBefore ? -Infinity : 0, minutesIn(to.cell) - STEP_MINUTES);
+    // A flight at 06:40 that is only taken to another day must not be rounded to 06:45.
+    const isLevel = isColumn(from.cell) && Math.abs(to.position - from.position) < STEP_MINUTES / 2;
+    if (isLevel && !beganTheDayBefore) {
+      return startingAt(span, instantAt(to.cell, positionOf(from.cell, span.start)).getTime());
+    }
     return startingAt(span, snappedInstant(to.cell, top));
   };
 }
