@@ -25,7 +25,7 @@ from tasks_app.blocks.kind import tasks_of
 from tasks_app.models.block import TimeBlock
 from tasks_app.models.project import Project
 from tasks_app.models.reminder import Reminder
-from tasks_app.models.task import Task
+from tasks_app.models.task import Priority, Task
 from tasks_app.projects.kind import deadline_entry
 from tasks_app.reminders.kind import reminder_entry
 from tasks_app.reminders.pausing import not_paused
@@ -121,7 +121,7 @@ def task_line(task: Task, entry: Entry, *, is_blocked: bool = False) -> DayLine:
         label=label,
         label_color=label_color(label) if label else "",
         priority=task.priority.code,
-        priority_color=task.priority.color,
+        priority_color="" if task.priority is Priority.NORMAL else task.priority.color,
         effort_minutes=task.effort_minutes,
         checklist=task.checklist,
         is_blocked=is_blocked,

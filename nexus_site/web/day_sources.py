@@ -27,6 +27,7 @@ class DayLine:
     label: str = ""
     label_color: str = ""
     priority: str = ""
+    # Left empty by the usual priority, which orders rows but goes without saying.
     priority_color: str = ""
     effort_minutes: int | None = None
     checklist: ChecklistProgress | None = None

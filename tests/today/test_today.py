@@ -166,3 +166,28 @@ def test_markup_in_a_title_stays_text(client, add):
 def test_a_phone_has_tabs_for_week_today_board_and_notes(client):
     tabs = client.get("/today/").context["sidebar"]["tabs"]
     assert [tab.entry.label for tab in tabs] == ["Week", "Today", "Board", "Notes"]
+
+
+def test_a_row_names_any_priority_but_the_usual_one(client, add):
+    add("tasks", "Usual", dueUtc="2027-03-24", effortMinutes=45)
+    add("tasks", "Low", dueUtc="2027-03-24", priority=4)
+    add("tasks", "Urgent", dueUtc="2027-03-24", priority=1)
+
+    page = client.get("/today/").text
+
+    assert [code in page for code in (">P1<", ">P3<", ">P4<")] == [True, False, True]
+    assert '<span class="badge">45 min' in page
+    assert shown(client)["Today"] == ["Urgent", "Usual", "Low"]
+
+
+def test_a_block_in_trouble_says_so_and_is_not_folded_away(api, client, add):
+    task_id = add("tasks", "Write", dueUtc=at("15:00"), effortMinutes=600)
+    add("events", "Incident", startUtc=at("12:00"), endUtc=at("13:00"))
+    for hour in ("09", "12", "14", "16"):
+        times = {"startUtc": at(f"{hour}:00"), "endUtc": at(f"{hour}:30")}
+        api.ok("POST", "blocks", {"taskId": task_id} | times)
+
+    (today,) = client.get("/today/").context["sections"]
+
+    marks = [row.lateness for row in today.rows if row.line.owner]
+    assert (marks, today.behind_count) == (["Missed", "Clashing", "", "Late"], 0)

@@ -52,7 +52,8 @@ class TodayRow:
     @property
     def is_behind(self) -> bool:
         """Over, and asking nothing more of the user."""
-        return self.has_ended and (self.entry.is_done or not self.line.is_deadline)
+        is_waiting = self.line.is_deadline or self.entry.mark is not None
+        return self.has_ended and (self.entry.is_done or not is_waiting)
 
     @property
     def time(self) -> str:
@@ -69,6 +70,8 @@ class TodayRow:
         if self.is_overdue:
             days = (self.day - local_date(self.start, self.viewer.zone)).days
             return f"{days:,} {'day' if days == 1 else 'days'} overdue"
+        if self.entry.mark:
+            return self.entry.mark.value.capitalize()
         return "Overdue" if self.has_ended and not self.is_behind else ""
 
     @cached_property
