@@ -12,7 +12,9 @@ from django.urls import reverse
 from pydantic import AfterValidator
 
 from nexus_site.core.entity import Value
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Reference, Target
+from nexus_site.core.space import SpaceMember
 from nexus_site.core.targets import reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
@@ -98,7 +100,9 @@ def tied_to(viewer: Viewer, occasion: Occasion, note: Note, offered: str) -> Not
     event = reference_to(viewer, occasion.event)
     if event is None:
         return note.changed(journal_date=occasion.journal)
-    note = note.changed(event=event.target, links=[event.target])
+    series = kind_named(event.type).repository.get(viewer, event.id)
+    space_id = note.space_id or (series.space_id if isinstance(series, SpaceMember) else None)
+    note = note.changed(event=event.target, links=[event.target], space_id=space_id)
     if last := meeting_notes.last_note(viewer, event):
         template = _own_template(viewer, occasion, event)
         return carried_actions.tied_to_last(note, last, offered, template.body if template else "")

@@ -52,7 +52,7 @@ def with_new_task(work: Work, note: Note, key: str) -> str:
     text = "" if title == item.label else item.label
     reading = _reading_of(work, title, item.label)
     draft = replace(reading.draft, text=text, links=(origin,), origin=origin)
-    task = create_item(work, replace(reading, draft=draft))
+    task = create_item(work, replace(reading, draft=draft), note.space_id)
     if "[[" in text:
         work.save(task.changed(mentions=note.mentions))
     return with_label(note.body, item, link_text(kind.reference(work, task)))

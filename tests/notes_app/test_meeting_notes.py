@@ -169,3 +169,9 @@ def test_text_is_kept_if_its_event_is_deleted_before_it_is_saved(viewer, api, se
     editor = opened(viewer, series, "08")
     api.ok("DELETE", f"events/{series}")
     assert bodies(api, editor.save("Precious")["id"]) == ["Precious"]
+
+
+def test_a_meetings_note_is_in_the_meetings_space(viewer, api, series):
+    work = api.ok("POST", "spaces", {"title": "Work"})["id"]
+    api.ok("PATCH", f"events/{series}", {"spaceId": work})
+    assert api.ok("GET", f"notes/{write(viewer, series, 22, 'Agreed')}")["spaceId"] == work
