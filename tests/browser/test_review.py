@@ -59,3 +59,22 @@ def test_a_masked_fact_is_shown_and_hidden_again(page, page_user):
     expect(page.get_by_role("definition")).to_contain_text("zq4711")
     page.get_by_role("button", name="Hide Safe").click()
     expect(page.get_by_role("definition")).not_to_contain_text("zq4711")
+
+
+def test_a_leftover_that_was_done_after_all_is_completed_by_key(page, page_user):
+    due = str(date.today() - timedelta(days=20))
+    for title in ("One", "Two", "Three"):
+        page_user.api("POST", "tasks", {"title": title, "dueUtc": due})
+    page.goto("/review/", wait_until="networkidle")
+    titles = page.locator(".leftover a")
+
+    page.keyboard.press("x")
+    expect(titles).to_have_text(["Two", "Three"])
+    expect(titles.first).to_be_focused()
+    assert len(page_user.api("GET", "tasks?status=COMPLETED")["items"]) == 1
+
+    page.keyboard.press("z")
+    expect(titles).to_have_text(["One", "Two", "Three"])
+    for key in "kkk":
+        page.keyboard.press(key)
+    expect(page.locator("#leftovers")).to_contain_text("All decided")

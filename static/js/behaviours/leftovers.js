@@ -19,7 +19,7 @@ export default function leftovers(section, signal) {
     const { choice, step } = target.dataset;
     if (choice) current()?.querySelector(`[value="${choice}"]`).click();
     else if (step) focus(rows()[Math.max(0, rows().indexOf(current()) + Number(step))]);
-    else if (target.closest('[name="verdict"]')) moveOn(target.closest(".leftover"));
+    else if (target.closest(".leftover__choices button")) moveOn(target.closest(".leftover"));
   }, { signal });
 
   section.addEventListener("htmx:afterRequest", ({ target, detail }) => {
@@ -34,5 +34,10 @@ export default function leftovers(section, signal) {
     }
   });
   verdicts.observe(section, { subtree: true, attributeFilter: ["data-verdict"], attributeOldValue: true });
-  signal.addEventListener("abort", () => verdicts.disconnect());
+  // A completed task leaves the list, and waits again if Undo brings it back.
+  const departures = new MutationObserver(() => {
+    for (const id of sent) if (!document.getElementById(id)) sent.delete(id);
+  });
+  departures.observe(section, { subtree: true, childList: true });
+  signal.addEventListener("abort", () => [verdicts, departures].forEach((each) => each.disconnect()));
 }
