@@ -16,15 +16,13 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import ResourceFormat, registered_formats
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.fields import Color
+from nexus_site.lib.fields import least_used_color
 from nexus_site.reads import catalogue
 from nexus_site.store import Delete
 
 MAX_CALENDARS = 500
 _DELETE_JOB = "delete-calendar"
 _EVENTS_A_STEP = 40
-# The order in which new calendars take colours, so that neighbours differ clearly.
-_COLORS = (Color.BLUE, Color.GREEN, Color.VIOLET, Color.ORANGE, Color.CYAN, Color.RED, Color.AMBER)
 
 
 @use_case
@@ -32,7 +30,7 @@ def create_calendar(work: Work, /, **fields: Any) -> Calendar:
     used = [calendar.color for calendar in calendars.every(work)]
     if len(used) >= MAX_CALENDARS:
         raise InvalidInput(f"You can have {MAX_CALENDARS} calendars at most.")
-    defaults = {"color": min(_COLORS, key=used.count), "alarms_muted": "feed_url" in fields}
+    defaults = {"color": least_used_color(used), "alarms_muted": "feed_url" in fields}
     return work.save(Calendar.checked(**{"blocks_time": True} | defaults | fields))
 
 

@@ -41,6 +41,14 @@ class Color(StrEnum):
     VIOLET = "violet"
 
 
+# The order in which new items take colours, so that neighbours differ clearly.
+_IN_TURN = (Color.BLUE, Color.GREEN, Color.VIOLET, Color.ORANGE, Color.CYAN, Color.RED, Color.AMBER)
+
+
+def least_used_color(used: list[Color]) -> Color:
+    return min(_IN_TURN, key=used.count)
+
+
 def plain_text(text: str) -> str:
     """Text with one kind of line end, and nothing that XML or iCalendar cannot carry."""
     if text.isprintable():

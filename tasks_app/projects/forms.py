@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 from django import forms
 
 from nexus_site.core.space import Space
-from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
 from nexus_site.web.fields import (
     ColorField,
@@ -47,7 +46,7 @@ class ProjectForm(Form):
         widget=forms.TextInput({"placeholder": "EUR", "autocapitalize": "characters"}),
     )
     icon = IconField(initial=Icon.FLAG.value)
-    color = ColorField(initial=Color.BLUE.value)
+    color = ColorField()
     description = forms.CharField(
         required=False,
         strip=False,

@@ -12,6 +12,7 @@ from nexus_site.features.containers.forms import FateForm
 from nexus_site.features.files.repository import FileFilter, files
 from nexus_site.features.pins.pin import pins
 from nexus_site.lib.errors import NotFound
+from nexus_site.lib.fields import Color, least_used_color
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
@@ -75,8 +76,12 @@ def read_details(request: UserRequest, project_id: str) -> HttpResponse:
 def new_project(request: UserRequest) -> HttpResponse:
     """Start a project, in the `space` that it was begun from."""
     viewer = request.viewer
-    form = ProjectForm(request.POST or None, initial={"space_id": request.GET.get("space")})
-    form.offer_spaces(spaces.by_title(viewer))
+    known = spaces.by_title(viewer)
+    used = [it.color for it in known] + [it.color for it in projects.short_list(viewer)]
+    # Time blocks that are in no project or space are blue.
+    initial = {"space_id": request.GET.get("space"), "color": least_used_color([Color.BLUE, *used])}
+    form = ProjectForm(request.POST or None, initial=initial)
+    form.offer_spaces(known)
     if form.is_valid():
         with form.catching_refusals():
             project = actions.create_project(viewer, **form.project_fields(form.fields))

@@ -115,3 +115,12 @@ def test_moving_what_is_overdue_leaves_other_spaces_alone(viewer, api, client, h
 
     dues = [api.ok("GET", f"tasks/{id_}")["dueUtc"] for id_ in ids]
     assert dues == [viewer.today.isoformat(), "2020-01-01"]
+
+
+def test_each_new_space_or_project_is_offered_a_colour_of_its_own(api, client):
+    offered = []
+    for path in ("spaces", "spaces", "projects", "projects"):
+        offered.append(client.get(f"/{path}/new/").context["form"]["color"].value())
+        api.ok("POST", path, {"title": f"Area {len(offered)}", "color": offered[-1]})
+
+    assert offered == ["green", "violet", "orange", "cyan"]

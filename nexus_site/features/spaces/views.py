@@ -25,6 +25,7 @@ from nexus_site.features.spaces.overview import (
     facts_by_category,
     recent_activity,
 )
+from nexus_site.lib.fields import Color, least_used_color
 from nexus_site.reads.spaces import lender_of, spaces
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
@@ -71,7 +72,10 @@ def show_details(request: UserRequest, space_id: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def new_space(request: UserRequest) -> HttpResponse:
     """Make a space, and go to it."""
-    form = SpaceForm(request.POST or None, initial=dict(Space.model_construct(title="")))
+    # Time blocks that are in no space are blue.
+    color = least_used_color([Color.BLUE, *(it.color for it in spaces.by_title(request.viewer))])
+    blank = Space.model_construct(title="", color=color)
+    form = SpaceForm(request.POST or None, initial=dict(blank))
     if form.is_valid():
         with form.catching_refusals():
             space = actions.create_space(request.viewer, **form.cleaned_data)
