@@ -1,6 +1,6 @@
 """The forms of an event, and the translation between its moments and their dates and zones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any, ClassVar, cast
 
@@ -180,6 +180,12 @@ class EditEventForm(EventForm, EditForm):
             first = ruled if is_split else series.wall_start.date()
             onwards = in_scope.onwards if in_scope else series.rule_schedule().onwards(slot)
             repeat.show_occurrence(ruled, initial["start_date"], first, onwards)
+
+    def needed_beside(self, names: Collection[str]) -> list[str]:
+        """The panel gives the user's own time, and the form that of the event's zone."""
+        if "start_time" not in names or not self.shows_zones:
+            return []
+        return ["zone", "end_zone"] if self["end_zone"].value() else ["zone"]
 
     @property
     def event_fields(self) -> dict[str, Any]:

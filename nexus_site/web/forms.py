@@ -1,7 +1,7 @@
 """The bases of every form: refusals beside their fields, and edits that survive a conflict."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from hashlib import sha256
 from typing import Any, ClassVar, NamedTuple
@@ -76,6 +76,10 @@ class EditForm(Form):
     @property
     def opened(self) -> str:
         return " ".join(f"{name}:{digest(self._stored(name))}" for name in self.fields)
+
+    def needed_beside(self, names: Collection[str]) -> list[str]:
+        """The fields without which these would be misread, when they are edited in place."""
+        return []
 
     def full_clean(self) -> None:
         # Merged here and not in __init__, since a subclass may adjust its fields after that.

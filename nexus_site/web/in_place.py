@@ -15,7 +15,8 @@ def in_place_form(request: UserRequest, context: Mapping[str, Any]) -> SafeStrin
     form, only = context.get("form"), (request.POST or request.GET).get("only", "").split()
     if not (only and request.htmx and isinstance(form, EditForm)):
         return None
-    names = dict.fromkeys(name for name in (*only, *form.errors) if name in form.fields)
+    wanted = (*only, *form.needed_beside(only), *form.errors)
+    names = dict.fromkeys(name for name in wanted if name in form.fields)
     if not names:
         return None
     shown = [form[name] for name in names]

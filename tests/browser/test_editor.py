@@ -237,3 +237,18 @@ def test_a_journal_is_kept_for_its_tags(page, page_user):
     expect(page.locator("#panel .note")).to_be_visible()
     [note] = page_user.api("GET", "notes")["items"]
     assert (note["journalDate"], note["tags"]) == ("2027-03-23", ["rainy"])
+
+
+def test_a_picture_that_is_still_uploading_on_leaving_goes_into_the_note(page, page_user):
+    page.goto("/notes/new/?journal=2027-03-23")
+    held = []
+    page.route("**/files/upload/**", lambda route: held.append(route))
+    with page.expect_request("**/files/upload/**"):
+        give(editor_in(page), "paste", "map.png", picture())
+    page.get_by_role("button", name="Done").click()
+    expect(editor_in(page)).to_be_hidden()
+    with page.expect_response(re.compile("/files/pick/")):
+        held[0].continue_()
+    [note], [file] = (page_user.api("GET", kind)["items"] for kind in ("notes", "files"))
+    assert (note["journalDate"], file["id"] in note["body"]) == ("2027-03-23", True)
+    assert [each["id"] for each in file["attachedTo"]] == [note["id"]]

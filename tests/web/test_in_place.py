@@ -71,6 +71,21 @@ def test_the_scope_is_chosen_on_saving(viewer, api, scope, hours):
     assert [int(each["startUtc"][11:13]) for each in found] == hours
 
 
+@pytest.mark.parametrize(
+    ("zone", "shown"), [("Europe/Berlin", None), ("America/New_York", "America/New_York")]
+)
+def test_a_time_in_another_zone_is_edited_beside_that_zone(viewer, api, zone, shown):
+    times = {"startUtc": "2037-03-02T15:00:00Z", "endUtc": "2037-03-02T16:00:00Z"}
+    event = api.ok("POST", "events", {"title": "Call", "startTzid": zone} | times)
+    client, url = signed_in(viewer), f"/events/{event['id']}/edit/"
+    form = opened(client, url, WHEN)
+    assert form.get("zone") == shown
+    assert "zone" not in opened(client, url, "title")
+    assert client.post(url, form | {"end_time": "17:30"}, headers=HTMX).status_code == 204
+    after = api.ok("GET", f"events/{event['id']}")
+    assert (after["startUtc"], after["startTzid"]) == (times["startUtc"], zone)
+
+
 def test_sections_with_nothing_below_their_header_fold_into_a_row():
     def section(body="", attributes=""):
         return f"<section{attributes}><header><h3>Name</h3></header>{body}</section>"
