@@ -13,7 +13,7 @@ from nexus_site.core.linkable import Mention
 from nexus_site.core.preferences import Preferences
 from nexus_site.lib.fields import Color
 from nexus_site.lib.icons import Icon
-from nexus_site.lib.moments import normalised, utc_now
+from nexus_site.lib.moments import normalised
 from nexus_site.lib.zone_search import zones_meant
 from nexus_site.web import typed_dates
 from nexus_site.web.current_viewer import current_viewer
@@ -63,7 +63,7 @@ class WordsInput(forms.widgets.DateTimeBaseInput):
             "data-part": self.part,
             "data-partners": " ".join(self.partners(name)),
             "data-url": url_of("read-date"),
-            "data-today": (viewer.today if viewer else utc_now().date()).isoformat(),
+            "data-user-zone": preferences.default_tzid,
             "data-order": preferences.date_order.value,
             "data-clock": "24" if preferences.uses_24_hours else "12",
             "data-first-weekday": str(preferences.first_weekday),

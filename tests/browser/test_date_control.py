@@ -49,3 +49,14 @@ def test_a_thumb_picks_without_the_keyboard(browser, server, page_user):
         page.get_by_role("button", name="Next month").tap()
         page.locator('[data-day="2037-04-15"]').tap()
         expect_date(starts, "2037-04-15")
+
+
+def test_today_moves_on_while_a_form_is_open(page):
+    page.goto(NEW_EVENT)
+    starts = page.locator("#panel").get_by_role("combobox", name="Starts")
+    expect(starts).to_be_visible()
+    # Half past midnight in Berlin.
+    page.clock.set_fixed_time("2037-03-10T23:30:00Z")
+    starts.click()
+    page.get_by_role("option", name="Tomorrow").click()
+    expect_date(starts, "2037-03-12")

@@ -148,3 +148,21 @@ def test_a_phone_moves_an_event_and_ticks_a_notes_lines_offline(phone, page_user
         for name in ("Map", "Hat"):
             phone.locator("#panel").get_by_role("checkbox", name=name).tap()
     assert page_user.api("GET", f"notes/{note['id']}")["body"] == "- [x] Map\n- [x] Hat"
+
+
+def test_a_block_is_ticked_and_a_projects_row_is_moved_offline(phone, page_user):
+    project = page_user.api("POST", "projects", {"title": "Kitchen"})
+    for title in ("Measure", "Paint"):
+        task = page_user.api("POST", "tasks", {"title": title, "projectId": project["id"]})
+    times = {"startUtc": "2037-03-03T09:00:00Z", "endUtc": "2037-03-03T10:00:00Z"}
+    block = page_user.api("POST", "blocks", {"taskId": task["id"]} | times)
+    rows = phone.locator(".step .row__title")
+    with offline_on(phone, f"/projects/{project['id']}/", waiting=1):
+        before = rows.all_inner_texts()
+        rows.first.press("Shift+ArrowDown")
+    phone.reload()
+    expect(rows).to_have_text(before[::-1])
+
+    with offline_on(phone, "/calendar/day/2037-03-03/", waiting=1):
+        phone.locator("[data-timed]").get_by_role("checkbox").tap()
+    assert page_user.api("GET", f"blocks/{block['id']}")["isDone"]

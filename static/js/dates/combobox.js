@@ -1,12 +1,8 @@
 // What the date, time and zone boxes share: a popup of options, while the focus stays in the box.
+import { element } from "../elements.js";
+
 const MARGIN = 8;
 const TYPING_PAUSE_MS = 80;
-
-export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 /** Choosing it hands `value` to the box. */
 export function option(value, label, detail = "") {

@@ -1,6 +1,6 @@
 // A date or a time: typed in words that the server reads, or picked from presets, a month or the half hours.
 import { Combobox, fetchJson, listbox, option } from "./combobox.js";
-import { addDays, addMonths, month, weekdayOf } from "./month.js";
+import { addDays, addMonths, month, todayIn, weekdayOf } from "./month.js";
 import { enter, isoOf, pad, show, written } from "./values.js";
 
 const DAY_STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -7, ArrowDown: 7 };
@@ -18,6 +18,11 @@ class WordsBox extends Combobox {
     return !this.input.value.trim() || Boolean(isoOf(this.input));
   }
 
+  /** A form can stay open past midnight. */
+  get today() {
+    return todayIn(this.input.dataset.userZone);
+  }
+
   get partner() {
     return this.input.dataset.partners.split(" ").map((name) => this.input.form?.elements[name]).find((each) => each?.dataset?.part);
   }
@@ -29,11 +34,11 @@ class WordsBox extends Combobox {
   }
 
   async lookUp(text) {
-    const { part, url, today } = this.input.dataset;
+    const { part, url } = this.input.dataset;
     const { problem, ...meant } = await fetchJson(url, { [part]: text });
     if (problem) return { options: [], problem };
     // A time alone leaves the day as it was.
-    if (part === "date") meant.date ??= this.last || today;
+    if (part === "date") meant.date ??= this.last || this.today;
     const parts = this.partner ? [meant.date, meant.time] : [meant[part]];
     return { meant, options: [option(meant, parts.filter(Boolean).map((iso) => written(iso, this.input)).join(", "))] };
   }
@@ -49,9 +54,9 @@ class WordsBox extends Combobox {
 }
 
 export class DateBox extends WordsBox {
-  browse(shown = isoOf(this.input) || this.input.dataset.today) {
-    const { input } = this;
-    const { today, firstWeekday } = input.dataset;
+  browse(shown = isoOf(this.input) || this.today) {
+    const { input, today } = this;
+    const { firstWeekday } = input.dataset;
     const next = (weekday) => addDays(today, ((weekday - weekdayOf(today) + 6) % 7) + 1);
     const weekend = weekdayOf(today) < SATURDAY ? "This weekend" : "Next weekend";
     const presets = { Today: today, Tomorrow: addDays(today, 1), [weekend]: next(SATURDAY), "Next week": next(firstWeekday === "6" ? 0 : firstWeekday) };
@@ -63,7 +68,7 @@ export class DateBox extends WordsBox {
   move(key) {
     const { day } = this.active?.dataset ?? {};
     const presets = [...this.popup.querySelectorAll(".picker__presets > *")];
-    const start = isoOf(this.input) || this.input.dataset.today;
+    const start = isoOf(this.input) || this.today;
     if (!presets.length) return super.move(key);
     if (key in MONTH_STEPS) this.#goTo(addMonths(day ?? start, MONTH_STEPS[key]));
     else if (day && key in DAY_STEPS) this.#goTo(addDays(day, DAY_STEPS[key]));

@@ -1,10 +1,16 @@
 // The small month of a date box. Days are ISO dates, reckoned in UTC so that no clock change counts.
-import { element, listbox, option } from "./combobox.js";
+import { element } from "../elements.js";
+import { listbox, option } from "./combobox.js";
 
 const DAY_MS = 86_400_000;
 const named = (iso, parts, locale = "en-GB") => new Date(iso).toLocaleDateString(locale, { timeZone: "UTC", ...parts });
 
 export const addDays = (iso, days) => new Date(Date.parse(iso) + days * DAY_MS).toJSON().slice(0, 10);
+
+export function todayIn(timeZone) {
+  const parts = new Intl.DateTimeFormat("en", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" }).formatToParts();
+  return ["year", "month", "day"].map((name) => parts.find(({ type }) => type === name).value).join("-");
+}
 
 /** Monday is 0. */
 export const weekdayOf = (iso) => (new Date(iso).getUTCDay() + 6) % 7;
@@ -19,7 +25,8 @@ export function addMonths(iso, months) {
 }
 
 /** The month that holds `shown`. `turnTo(day)` is called to see another. */
-export function month(shown, chosen, { today, firstWeekday, order }, turnTo) {
+export function month(shown, chosen, { userZone, firstWeekday, order }, turnTo) {
+  const today = todayIn(userZone);
   const first = `${shown.slice(0, 8)}01`;
   const start = addDays(first, -((weekdayOf(first) - firstWeekday + 7) % 7));
   const days = Array.from({ length: 42 }, (_, index) => addDays(start, index));

@@ -1,5 +1,6 @@
 // Links to items as pills. The server says where each leads; until it has, a pill shows the words as written.
 import { StateEffect, StateField, ViewPlugin, WidgetType } from "../../vendor/codemirror-6/codemirror.min.js";
+import { element } from "../elements.js";
 import { csrfToken } from "../requests.js";
 import { partsOf } from "./syntax.js";
 
@@ -71,8 +72,8 @@ export class Pill extends WidgetType {
   toDOM(view) {
     const { link, target } = this;
     const { title, shown } = partsOf(link);
-    const pill = Object.assign(document.createElement(target ? "a" : "span"), { className: "pill md-pill" });
-    const words = Object.assign(document.createElement("span"), { className: "truncate", textContent: shown || target?.title || title });
+    const pill = element(target ? "a" : "span", { className: "pill md-pill" });
+    const words = element("span", { className: "truncate", textContent: shown || target?.title || title });
     pill.append(icon(target?.icon ?? "link-2"), words);
     pill.classList.toggle("md-pill--missing", target === null);
     if (target) {

@@ -1,5 +1,6 @@
 // A table is drawn as one while the cursor is elsewhere. Only a state field may replace several lines.
 import { Decoration, EditorView, StateEffect, StateField, WidgetType, keymap, syntaxTree } from "../../vendor/codemirror-6/codemirror.min.js";
+import { element } from "../elements.js";
 import { Pill, targets } from "./pills.js";
 import { INLINE_TAGS } from "./syntax.js";
 
@@ -16,16 +17,14 @@ function contentOf(view, node) {
   if (node.name.endsWith("Mark") && node.name !== "LinkMark") return [];
   if (node.name === "Link" && node.getChild("URL")) {
     const [opening, closing] = node.getChildren("LinkMark");
-    return [Object.assign(document.createElement("span"), { className: "md-link", textContent: text(opening.to, closing.from) })];
+    return [element("span", { className: "md-link", textContent: text(opening.to, closing.from) })];
   }
   const parts = [];
   let at = node.from;
   for (let child = node.firstChild; child; at = child.to, child = child.nextSibling) parts.push(text(at, child.from), ...contentOf(view, child));
   parts.push(text(at, node.to));
   if (!(node.name in INLINE_TAGS)) return parts;
-  const element = document.createElement(INLINE_TAGS[node.name]);
-  element.append(...parts);
-  return [element];
+  return [element(INLINE_TAGS[node.name], {}, ...parts)];
 }
 
 /** An empty cell has no node, so the bar after it stands for it. */
@@ -49,18 +48,18 @@ class Table extends WidgetType {
 
   toDOM(view) {
     const { node } = this;
-    const holder = Object.assign(document.createElement("div"), { className: "md-grid" });
-    const table = holder.appendChild(document.createElement("table"));
+    const holder = element("div", { className: "md-grid" });
+    const table = holder.appendChild(element("table"));
     const rule = node.getChild("TableDelimiter");
     const aligns = view.state.sliceDoc(rule.from, rule.to).match(/:?-+:?/g) ?? [];
     for (const row of [node.firstChild, ...node.getChildren("TableRow")]) {
       const line = table.insertRow();
       cellsOf(row).forEach((cell, column) => {
-        const element = line.appendChild(document.createElement(row.name === "TableHeader" ? "th" : "td"));
+        const box = line.appendChild(element(row.name === "TableHeader" ? "th" : "td"));
         const isEmpty = cell.name !== "TableCell";
-        element.dataset.offset = (isEmpty ? cell.from : cell.to) - node.from;
-        if (aligns[column]?.endsWith(":")) element.style.textAlign = aligns[column].startsWith(":") ? "center" : "right";
-        if (!isEmpty) element.append(...contentOf(view, cell));
+        box.dataset.offset = (isEmpty ? cell.from : cell.to) - node.from;
+        if (aligns[column]?.endsWith(":")) box.style.textAlign = aligns[column].startsWith(":") ? "center" : "right";
+        if (!isEmpty) box.append(...contentOf(view, cell));
       });
     }
     holder.addEventListener("mousedown", (event) => {

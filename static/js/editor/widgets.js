@@ -1,7 +1,6 @@
 // What is drawn in the place of a list's marks, a picture's Markdown and a rule.
 import { WidgetType } from "../../vendor/codemirror-6/codemirror.min.js";
-
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+import { element } from "../elements.js";
 
 /** An empty element that the stylesheet draws. */
 export class Shape extends WidgetType {

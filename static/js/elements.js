@@ -1,0 +1,6 @@
+/** A child that is a string stays text. */
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
