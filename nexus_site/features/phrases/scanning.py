@@ -35,7 +35,8 @@ QUALIFIER = re.compile(
 _LABEL = re.compile(
     r"\b(?:room|rm|flat|apt|unit|suite|gate|seat|row|floor|level|platform|terminal|bus|route|size"
     r"|chapters?|ch|pages?|pp?|sections?|parts?|steps?|questions?|exercises?|verses?|episodes?"
-    r"|season|version|v|no|number|grade|year|week|sprint|round|phase|score|ratio|ages?)\.?\s+$",
+    r"|season|version|v|no|number|grade|year|week|sprint|round|phase|score|ratio|ages?"
+    r"|release|build)\.?\s+$",
     FLAGS,
 )
 # A person called Tom, in a hurry.

@@ -57,7 +57,10 @@ def _in_figures(start: Cursor) -> Time | None:
         return Time(clock, end, Needs.SEQUEL if is_length else needs)
     if end := start.take(r"(\d\d?)(?:\.?(\d\d))?( ?o'? ?clock|-?ish)?"):
         clock = _clock(int(end[1]), int(end[2] or 0), is_literal=end[1][0] == "0")
-        return Time(clock, end, Needs.PAUSE if end[3] else Needs.DAY_BESIDE)
+        # "4.10" is as often a version or a price.
+        is_odd = "." in end[0] and int(end[2]) % 15 and not end[3]
+        doubt = f"“{end[0]}” was taken for a time." if is_odd else ""
+        return Time(clock, end, Needs.PAUSE if end[3] else Needs.DAY_BESIDE, doubt)
     return None
 
 
@@ -97,7 +100,8 @@ def time_at(start: Cursor) -> Time | None:
         is_early = end[1] == "morning" or (end[1] == "night" and early.hour < 5)
         found = Time(Clock((early if is_early else late,)), end, Needs.NOTHING)
     if zone := zone_at(found.end):
-        clock = found.clock._replace(tzid=zone.tzid or None)
+        # The user's own zone is kept too, or a start would take the zone of its end.
+        clock = found.clock._replace(tzid=zone.tzid or str(start.present.zone))
         needs = found.needs if zone.doubt else Needs.NO_QUALIFIER
         return Time(clock, zone.end, needs, zone.doubt)
     return found
@@ -112,6 +116,7 @@ def times(start: Cursor) -> Iterator[Candidate]:
     is_between = bool(lead and not due and lead[1])
     needs = first.needs
     if lead:
+        first = first if first.clock.tzid else first._replace(doubt="")
         needs = Needs.NOTHING if needs is Needs.NO_QUALIFIER else needs
         needs = needs if needs is Needs.NOTHING else Needs.PAUSE
         # "Increase by 2" is no deadline, and "from 3" no start.
