@@ -90,7 +90,7 @@ def test_boards_narrow_to_a_project_or_its_space(viewer, api, client, project, i
     own = f"/projects/{project.id}/board/"
     for url in (own, f"/tasks/?project={project.id}", f"/tasks/?space={space.id}"):
         assert cards(client, url) == sorted(ids)
-    assert "loose" in cards(client, "/tasks/?project=gone")
+    assert cards(client, "/tasks/?project=gone") == []
     for url in ("/tasks/", "/tasks/list/", f"/spaces/{space.id}/", own):
         html = client.get(url).text
         assert "Kitchen &lt;b&gt;" in html
