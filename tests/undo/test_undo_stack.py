@@ -1,13 +1,13 @@
 """Z and Shift+Z."""
 
 import json
-from datetime import timedelta
+from datetime import date, timedelta
 from random import Random
 
 import pytest
 import time_machine
 
-from calendar_app.actions.events import delete_occurrence
+from calendar_app.actions.events import delete_occurrence, edit_event
 from nexus_site.core.use_case import use_case
 from nexus_site.features.containers.contents import Fate
 from nexus_site.features.spaces.actions import delete_space
@@ -217,3 +217,13 @@ def test_any_run_of_edits_undos_and_redos_behaves_as_an_editor_does(viewer, pres
             press("/redo/")
             past += [future.pop()] if future else []
         assert tasks.get(viewer, task.id).title == past[-1]
+
+
+def test_a_move_is_named_for_its_event_and_not_for_what_is_anchored_to_it(viewer, api, press):
+    flight = api.ok("POST", "events", {"title": "Flight", "startUtc": "2040-03-22"})["id"]
+    api.ok("POST", "tasks", {"title": "Pack", "anchor": {"type": "EVENT", "id": flight}})
+    viewer.refresh()
+    edit_event(viewer, flight, None, start_utc=date(2040, 3, 21), end_utc=date(2040, 3, 22))
+
+    for path in ("/undo/", "/redo/") * 2:
+        assert "“Flight”" in press(path)

@@ -18,7 +18,8 @@ def action_in_words(viewer: Viewer, undo_id: int, *, is_undo: bool = False) -> s
     steps = [s for s in steps_of(viewer, undo_id, undo_id) if s.last.type != TrashEntry.TYPE]
     if not steps:
         return "a change"
-    main = min(steps, key=_prominence)
+    # An undo takes its steps in reverse, so what the user acted on comes last in it.
+    main = min(reversed(steps) if is_undo else steps, key=_prominence)
     kind = kind_named(main.last.type)
     alike = [s for s in steps if (s.last.type, _verb(s)) == (kind.type, _verb(main))]
     verb = _verb(main, is_undo)
