@@ -173,3 +173,19 @@ def test_dragging_straight_to_another_day_keeps_an_odd_time(page, page_user):
     drag(page, at(page, "03-23", 11.1), at(page, "03-28", 11.15))
 
     expect_saved(page, "Flight", "03-28T08:40:00Z", "03-28T09:40:00Z")
+
+
+def test_an_event_that_the_mouse_drops_on_another_does_not_hide_it(page, page_user):
+    add(page_user, "Flight", "2027-03-23T08:00:00Z", endUtc="2027-03-23T11:00:00Z")
+    add(page_user, "Stand-up", "2027-03-24T09:00:00Z")
+    visit(page, SPRING)
+    entry(page, "Flight").click()
+    expect(page.locator("#panel")).to_contain_text("Flight")
+    press(page, "Escape")
+    expect(page.locator("#panel")).to_be_empty()
+
+    drag(page, at(page, "03-23", 9.5), at(page, "03-24", 9.5))
+
+    expect_saved(page, "Flight", "03-24T08:00:00Z", "03-24T11:00:00Z")
+    page.wait_for_load_state("networkidle")
+    entry(page, "Stand-up").click(trial=True, timeout=3000)

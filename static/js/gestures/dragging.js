@@ -28,6 +28,8 @@ export function enableDragging(view, signal) {
 }
 
 function begin(view, entry, from, edge, down) {
+  // A focused entry is raised, and would hide whatever it is dropped on.
+  if (entry?.contains(document.activeElement)) document.activeElement.blur();
   const gesture = new Gesture(view, entry);
   const aim = entry ? (edge ? resizing : moving)(view, from, spanOf(entry), edge) : creating(view, from);
   const show = (point) => gesture.show(aim(point));
