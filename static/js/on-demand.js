@@ -1,9 +1,13 @@
 // Notices what asks for editing in place or for an item's menu, and only then loads their scripts.
+import { toast } from "./toasts.js";
+
 const ITEM = "[data-entry], .card, .row, tr, .reference";
 const ITEM_LINK = 'a[data-open="panel"], a.stretched[data-open=""]';
 // A long press lifts these.
 const DRAGGED = "[data-move-url], .tray-card";
 const LONG_PRESS_MS = 500;
+
+const notLoaded = () => toast({ message: "Nexus cannot be reached. Try again.", isError: true });
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-editable]:not([data-editing])")?.querySelector("[data-edit]");
@@ -11,7 +15,7 @@ document.addEventListener("click", (event) => {
   const isSelecting = !control && !getSelection().isCollapsed;
   if (!link || (control ?? link) !== link || isSelecting || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  import("./in-place.js").then(({ edit }) => edit(link));
+  import("./in-place.js").then(({ edit }) => edit(link), notLoaded);
 });
 
 function openMenu(event, point) {
@@ -19,7 +23,7 @@ function openMenu(event, point) {
   const link = item && (item.matches(ITEM_LINK) ? item : item.querySelector(".stretched") ?? item.querySelector(ITEM_LINK));
   if (!link?.matches(ITEM_LINK) || event.defaultPrevented || (event.pointerType === "touch" && item.closest(DRAGGED))) return;
   event.preventDefault();
-  import("./item-menu.js").then(({ showMenu }) => showMenu(item, link, point));
+  import("./item-menu.js").then(({ showMenu }) => showMenu(item, link, point), notLoaded);
 }
 
 // With Shift, the browser's own menu comes.
