@@ -14,7 +14,7 @@ from nexus_site.features.phrases.days import (
     of_any_month,
     spoken,
 )
-from nexus_site.features.phrases.facts import Candidate, Facts, Needs
+from nexus_site.features.phrases.facts import Facts, Needs, PossibleClause
 from nexus_site.features.phrases.repeats import weekly_on
 from nexus_site.features.phrases.words import SUFFIX, THROUGH, Cursor
 from nexus_site.lib.moments import DAY
@@ -30,16 +30,16 @@ _THEN_AN_END = rf",? ?(?:due|every|(?:at )?(?:noon|[\d:.]+ ?(?:[ap]m)?) ?{THROUG
 _LONG_RANGE = 300 * DAY
 
 
-def single_days(start: Cursor) -> Iterator[Candidate]:
+def single_days(start: Cursor) -> Iterator[PossibleClause]:
     today = start.present.today
     due = start.take(DUE)
     if end := (due or start).take(_END_OF_DAY):
-        yield Candidate(end, Facts(is_due=True, is_end_of_day=True), Needs.PAUSE)
+        yield PossibleClause(end, Facts(is_due=True, is_end_of_day=True), Needs.PAUSE)
     if (starting := start.take(_STARTING)) and (found := day_at(starting, today)):
         # "Notes from Monday" has no start, unless a repeat leads to it or an end follows.
         is_open = starting[0] == "from" and not found.end.take(_THEN_AN_END)
         needs = Needs.LEAD if is_open else Needs.PAUSE
-        yield Candidate(found.end, Facts(start_day=found.day), needs, found.doubt)
+        yield PossibleClause(found.end, Facts(start_day=found.day), needs, found.doubt)
     leads = [start, due or start.take("on|for|at(?= (?:the )?(?:end|start|beginning))")]
     for lead in leads:
         if lead and (found := day_at(lead, today)):
@@ -54,10 +54,10 @@ def single_days(start: Cursor) -> Iterator[Candidate]:
                 is_due=is_due or None,
                 period_days=found.period_days,
             )
-            yield Candidate(found.end, facts, needs, found.doubt)
+            yield PossibleClause(found.end, facts, needs, found.doubt)
 
 
-def day_ranges(start: Cursor) -> Iterator[Candidate]:
+def day_ranges(start: Cursor) -> Iterator[PossibleClause]:
     lead = start.take("from|on|(between)")
     through = "and" if lead and lead[1] else THROUGH
     begun = lead or start
@@ -73,7 +73,7 @@ def day_ranges(start: Cursor) -> Iterator[Candidate]:
             yield _range(first, last)
 
 
-def _range(first: Day, last: Day) -> Candidate:
+def _range(first: Day, last: Day) -> PossibleClause:
     doubt, today = first.doubt or last.doubt, last.end.present.today
     opening, closing = first.day, last.day
     if first.has_just_passed:
@@ -83,20 +83,22 @@ def _range(first: Day, last: Day) -> Candidate:
                 opening, closing = (day.replace(year=day.year - 1) for day in (opening, closing))
                 doubt = ""
     if closing <= opening:
-        return Candidate(last.end, Facts(day=opening), doubt=_backwards(opening, closing))
+        return PossibleClause(last.end, Facts(day=opening), doubt=_backwards(opening, closing))
     if closing - opening > _LONG_RANGE and closing.year == opening.year + 1:
         doubt = doubt or f"This would last until {spoken(closing)} of the next year."
     weekdays = {(opening + DAY * n).weekday() for n in range(min((closing - opening).days + 1, 7))}
     is_routine = first.is_weekday and last.is_weekday and len(weekdays) >= len(WORKING_DAYS) - 1
     rule = weekly_on(weekdays) if is_routine else None
-    return Candidate(last.end, Facts(day=opening, last_day=closing, timed_rule=rule), doubt=doubt)
+    return PossibleClause(
+        last.end, Facts(day=opening, last_day=closing, timed_rule=rule), doubt=doubt
+    )
 
 
 def _backwards(first: date, last: date) -> str:
     return f"It would end on {spoken(last)}, which is not after {spoken(first)}."
 
 
-def _within_a_month(start: Cursor, through: str) -> Iterator[Candidate]:
+def _within_a_month(start: Cursor, through: str) -> Iterator[PossibleClause]:
     """The end settles the year, so that a range which is under way stays in this one."""
     today = start.present.today
     days = rf"{_NTH} ?(?:{through}|(and|&)) ?(?:{WEEKDAY} )?{_NTH}{NO_UNIT}"
@@ -109,15 +111,15 @@ def _within_a_month(start: Cursor, through: str) -> Iterator[Candidate]:
         opening = of_any_month(today, int(end[1]))
         if not end[2]:
             closing = of_any_month(opening + DAY, int(end[3]))
-            yield Candidate(end, Facts(day=opening, last_day=closing), Needs.PAUSE)
+            yield PossibleClause(end, Facts(day=opening, last_day=closing), Needs.PAUSE)
         return
     else:
         return
     closing = dated(today, int(last), month_number(month), year)
     opening = closing.replace(day=int(first))
     if pair and closing - opening != DAY:
-        yield Candidate(end, Facts(day=opening), doubt=f"{spoken(closing)} is left out.")
+        yield PossibleClause(end, Facts(day=opening), doubt=f"{spoken(closing)} is left out.")
     elif opening < closing:
-        yield Candidate(end, Facts(day=opening, last_day=closing))
+        yield PossibleClause(end, Facts(day=opening, last_day=closing))
     else:
-        yield Candidate(end, Facts(day=opening), doubt=_backwards(opening, closing))
+        yield PossibleClause(end, Facts(day=opening), doubt=_backwards(opening, closing))

@@ -7,7 +7,7 @@ from nexus_site.core.drafts import Draft
 from nexus_site.features.phrases import vocabulary
 from nexus_site.features.phrases.days import spoken
 from nexus_site.features.phrases.facts import Facts
-from nexus_site.features.phrases.scheduling import Timing, next_hour
+from nexus_site.features.phrases.scheduling import PhraseTiming, next_hour
 from nexus_site.features.phrases.words import Present
 from nexus_site.lib.moments import DAY, local_date
 from nexus_site.lib.recurrence.month_ends import with_month_ends
@@ -22,14 +22,14 @@ def _from_its_start(facts: Facts) -> Facts:
     return facts
 
 
-def _event(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]:
+def _event(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, PhraseTiming]:
     facts = _from_its_start(facts)
     is_one_day = not facts.said.keys() & {"last_day", "days", "is_all_day", "part_of_day", "at"}
     if is_one_day and (facts.day or facts.rule):
         facts = replace(facts, part_of_day=vocabulary.meal_time(draft.title))
     if is_one_day and facts.period_days == 2 and not facts.part_of_day:
         facts = replace(facts, days=2, period_days=None)
-    timing = Timing(facts, f"{draft.title} {facts.place or ''}", present)
+    timing = PhraseTiming(facts, f"{draft.title} {facts.place or ''}", present)
     start = timing.start(needs_time=bool(facts.minutes))
     if timing.is_assumed and not facts.part_of_day:
         timing.doubts.append("It has a length but no time. Add one, or make it a task.")
@@ -57,10 +57,10 @@ def _event(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]
     ), timing
 
 
-def _task(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]:
+def _task(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, PhraseTiming]:
     if facts.rule or facts.at:
         facts = _from_its_start(facts)
-    timing = Timing(facts, draft.title, present)
+    timing = PhraseTiming(facts, draft.title, present)
     facts = timing.facts
     start = facts.start_day
     if facts.until and not facts.rule:
@@ -86,11 +86,11 @@ def _task(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]:
     ), timing
 
 
-def _reminder(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]:
+def _reminder(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, PhraseTiming]:
     facts = _from_its_start(facts)
     if facts.is_end_of_day and not facts.at:
         facts = replace(facts, day=facts.day or present.today, part_of_day=_END_OF_WORK)
-    timing = Timing(facts, draft.title, present)
+    timing = PhraseTiming(facts, draft.title, present)
     timing.facts = _keeping_month_ends(timing.facts, present)
     start = timing.start(needs_time=True)
     if start is None:
@@ -106,8 +106,8 @@ def _keeping_month_ends(facts: Facts, present: Present) -> Facts:
     )
 
 
-def _note(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, Timing]:
-    return draft, Timing(facts, "", present)
+def _note(draft: Draft, facts: Facts, present: Present) -> tuple[Draft, PhraseTiming]:
+    return draft, PhraseTiming(facts, "", present)
 
 
 DRAFTERS = {"EVENT": _event, "TASK": _task, "REMINDER": _reminder, "NOTE": _note}

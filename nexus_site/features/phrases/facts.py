@@ -9,7 +9,7 @@ from nexus_site.features.phrases.words import Cursor
 from nexus_site.lib.recurrence import Rule
 
 
-class Clock(NamedTuple):
+class SpokenClock(NamedTuple):
     """A time of day as it was said."""
 
     # Two, the morning's first, if the words leave the half of the day open.
@@ -38,8 +38,8 @@ class Facts:
     is_someday: bool | None = None
     is_due: bool | None = None
     is_end_of_day: bool | None = None
-    at: Clock | None = None
-    ends_at: Clock | None = None
+    at: SpokenClock | None = None
+    ends_at: SpokenClock | None = None
     tzid: str | None = None
     part_of_day: time | None = None
     instant: datetime | None = None
@@ -106,7 +106,7 @@ class Needs(Enum):
     EVENT = auto()
 
 
-class Candidate(NamedTuple):
+class PossibleClause(NamedTuple):
     """One thing that the words up to `end` may say."""
 
     end: Cursor

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from nexus_site.features.phrases.day_clauses import DUE
-from nexus_site.features.phrases.facts import Candidate, Facts, Needs
+from nexus_site.features.phrases.facts import Facts, Needs, PossibleClause
 from nexus_site.features.phrases.words import AND, NUMBER, SPELLED, Cursor, number
 
 _A_DAY = 24 * 60
@@ -44,7 +44,7 @@ def length_at(start: Cursor) -> tuple[int, Cursor] | None:
     return (minutes, end) if minutes else None
 
 
-def lengths(start: Cursor) -> Iterator[Candidate]:
+def lengths(start: Cursor) -> Iterator[PossibleClause]:
     end: Cursor | None
     lead = start.take(
         "(?:for|takes?|lasting|lasts|duration:?|effort:?|est(?:imated?)?[.:]?)"
@@ -55,24 +55,24 @@ def lengths(start: Cursor) -> Iterator[Candidate]:
         words = end.since(start)
         if way := end.take("(before)|after"):
             before = minutes if way[1] else -minutes
-            yield Candidate(way, Facts(minutes_before=before), Needs.SEQUEL)
+            yield PossibleClause(way, Facts(minutes_before=before), Needs.SEQUEL)
         elif lead:
-            yield Candidate(end, Facts(minutes=minutes))
+            yield PossibleClause(end, Facts(minutes=minutes))
         elif end.take("(?=(?:call|meeting|chat|session|sync|walk|run|break|workout|interview)\\b)"):
-            yield Candidate(end, Facts(minutes=minutes), Needs.NO_QUALIFIER)
+            yield PossibleClause(end, Facts(minutes=minutes), Needs.NO_QUALIFIER)
         # Three digits and an "m" are more often metres, and "60 Minutes" is a name.
         elif not re.fullmatch(r"\d{3,}m|[\d.]+\.\d+m|\w+ (?:Hours?|Minutes)", words):
-            yield Candidate(end.skip("long"), Facts(minutes=minutes), Needs.PAUSE)
+            yield PossibleClause(end.skip("long"), Facts(minutes=minutes), Needs.PAUSE)
     if end := start.take(f"for (?:the next )?({NUMBER}) (day|night|week|fortnight|month|year)s?"):
         count = number(end[1])
         if end[2] in {"month", "year"}:
-            yield Candidate(end, Facts(until=f"for {count} {end[2]}s"))
+            yield PossibleClause(end, Facts(until=f"for {count} {end[2]}s"))
         else:
             # Three nights touch four days.
-            yield Candidate(end, Facts(days=count * _DAYS[end[2][0]] + (end[2] == "night")))
+            yield PossibleClause(end, Facts(days=count * _DAYS[end[2][0]] + (end[2] == "night")))
 
 
-def from_now(start: Cursor) -> Iterator[Candidate]:
+def from_now(start: Cursor) -> Iterator[PossibleClause]:
     due = start.take(DUE)
     lead = (due or start).take(r"(?:in|within)(?: about)?|\+")
     if found := length_at(lead or due or start):
@@ -80,7 +80,7 @@ def from_now(start: Cursor) -> Iterator[Candidate]:
         closed = end.take("from now|'?s? ?time")
         if (closed or lead) and not end.take(f"{_EARLY}|after"):
             instant = (start.present.now + timedelta(minutes=minutes)).replace(microsecond=0)
-            yield Candidate(closed or end, Facts(instant=instant, is_due=bool(due) or None))
+            yield PossibleClause(closed or end, Facts(instant=instant, is_due=bool(due) or None))
 
 
 def _lead_time(start: Cursor) -> tuple[int, Cursor] | None:
@@ -91,10 +91,10 @@ def _lead_time(start: Cursor) -> tuple[int, Cursor] | None:
     return length_at(start)
 
 
-def alarms(start: Cursor) -> Iterator[Candidate]:
+def alarms(start: Cursor) -> Iterator[PossibleClause]:
     begun = start.skip("(?:and )?(?:with|set|add)(?: an?)?|and")
     if end := begun.take(f"(?:no|without(?: an?)?) {_ALARM}"):
-        yield Candidate(end, Facts(alarms=frozenset()), Needs.PAUSE)
+        yield PossibleClause(end, Facts(alarms=frozenset()), Needs.PAUSE)
     elif lead := begun.take(
         f"{_ALARM}:?(?: of| at(?= \\d+ ?[mh]))?|(?:remind|alert|notify|ping|warn)(?: me)?"
     ):
@@ -104,9 +104,9 @@ def alarms(start: Cursor) -> Iterator[Candidate]:
                 return
             minutes.add(found[0])
             end = found[1].skip(_EARLY)
-            yield Candidate(end, Facts(alarms=frozenset(minutes)), Needs.PAUSE)
+            yield PossibleClause(end, Facts(alarms=frozenset(minutes)), Needs.PAUSE)
             lead = end.skip(AND)
     elif (found := _lead_time(begun)) and found[0] <= _EARLIEST_ALARM:
         end = found[1].take(f"(?:{_EARLY} )?{_ALARM}")
         if end:
-            yield Candidate(end, Facts(alarms=frozenset({found[0]})), Needs.PAUSE)
+            yield PossibleClause(end, Facts(alarms=frozenset({found[0]})), Needs.PAUSE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nexus_site.features.phrases.facts import Candidate, Facts, Needs
+from nexus_site.features.phrases.facts import Facts, Needs, PossibleClause
 from nexus_site.features.phrases.words import Cursor
 from nexus_site.lib.fields import MAX_TAG_LENGTH
 
@@ -14,33 +14,33 @@ _PRIORITIES = {"top": 1, "highest": 1, "high": 2, "medium": 3, "normal": 3, "low
 _LEVEL = f"({'|'.join(_PRIORITIES)})"
 
 
-def openings(start: Cursor) -> Iterator[Candidate]:
+def openings(start: Cursor) -> Iterator[PossibleClause]:
     """These count only as the first words."""
     if end := start.take("(event|task|to-?do|to do|reminder|note):"):
-        yield Candidate(end, Facts(type_name=_TYPES.get(end[1], end[1].upper())))
+        yield PossibleClause(end, Facts(type_name=_TYPES.get(end[1], end[1].upper())))
     if end := start.take(
         "(?:please |pls )?remind me|(?:set |add )?(?:a )?reminder(?= (?:to|for) )"
     ):
-        yield Candidate(end, Facts(type_name="REMINDER"))
+        yield PossibleClause(end, Facts(type_name="REMINDER"))
     if end := start.take("(?-i:TODO|todo)"):
-        yield Candidate(end, Facts(type_name="TASK"))
+        yield PossibleClause(end, Facts(type_name="TASK"))
     if end := start.take("(?:maybe )?some ?day(?:/maybe)?:?"):
-        yield Candidate(end, Facts(is_someday=True))
+        yield PossibleClause(end, Facts(is_someday=True))
 
 
-def marks(start: Cursor) -> Iterator[Candidate]:
+def marks(start: Cursor) -> Iterator[PossibleClause]:
     if end := start.take("(?:p|!|priority:? )([1-5])"):
-        yield Candidate(end, Facts(priority=int(end[1])), Needs.NOTHING)
+        yield PossibleClause(end, Facts(priority=int(end[1])), Needs.NOTHING)
     if end := start.take(f"{_LEVEL}(?:-| )priority|priority:? {_LEVEL}"):
-        yield Candidate(end, Facts(priority=_PRIORITIES[end[1] or end[2]]), Needs.PAUSE)
+        yield PossibleClause(end, Facts(priority=_PRIORITIES[end[1] or end[2]]), Needs.PAUSE)
     if end := start.take(rf"#[^\s\x00#,.;!?]{{1,{MAX_TAG_LENGTH}}}"):
         tag = end.since(start)[1:]
         # One with no letter is a number, as in "Fix issue #12".
         if any(map(str.isalpha, tag)):
-            yield Candidate(end, Facts(tag=tag))
+            yield PossibleClause(end, Facts(tag=tag))
     if end := start.take("(?:maybe )?some ?day(?:/maybe)?|eventually"):
-        yield Candidate(end, Facts(is_someday=True), Needs.PAUSE)
+        yield PossibleClause(end, Facts(is_someday=True), Needs.PAUSE)
     begun = start.skip("on|at|via|link:?|join:?|(?:zoom|teams|meet|webex)(?: link)?:")
     if end := begun.take(LINK):
         link = end.since(begun)
-        yield Candidate(end, Facts(link=link if "://" in link else f"https://{link}"))
+        yield PossibleClause(end, Facts(link=link if "://" in link else f"https://{link}"))

@@ -16,7 +16,7 @@ from nexus_site.features.phrases.calendar_words import (
     weekday_number,
 )
 from nexus_site.features.phrases.days import day_at
-from nexus_site.features.phrases.facts import Candidate, Facts, Needs
+from nexus_site.features.phrases.facts import Facts, Needs, PossibleClause
 from nexus_site.features.phrases.words import (
     AND,
     NUMBER,
@@ -174,17 +174,17 @@ def _after_every(start: Cursor) -> Iterator[tuple[Facts, Cursor]]:
             yield Facts(rule=_UNITS["year"], day=found.day), found.end
 
 
-def _adverbs(begun: Cursor) -> Iterator[Candidate]:
+def _adverbs(begun: Cursor) -> Iterator[PossibleClause]:
     if adverb := begun.take(f"({any_of(_ADVERBS)})|once (?:an?|per|every) {_UNIT}"):
         doubt = "“Bimonthly” was taken for every two months." if "bimo" in adverb[0] else ""
         part = PARTS_OF_DAY["night"] if adverb[1] == "nightly" else None
         said = _ADVERBS[adverb[1]] if adverb[1] else _UNITS[adverb[2]]
-        yield Candidate(adverb, Facts(rule=said), Needs.EVENT, doubt)
+        yield PossibleClause(adverb, Facts(rule=said), Needs.EVENT, doubt)
         for rule, end in _narrowed(said, adverb):
-            yield Candidate(end, Facts(rule=rule, part_of_day=part), Needs.PAUSE, doubt)
+            yield PossibleClause(end, Facts(rule=rule, part_of_day=part), Needs.PAUSE, doubt)
 
 
-def _listed_weekdays(begun: Cursor) -> Iterator[Candidate]:
+def _listed_weekdays(begun: Cursor) -> Iterator[PossibleClause]:
     other = begun.take("alternate|alternating")
     for days, end in _weekdays_at(other or begun):
         words = end.since(begun).lower()
@@ -194,26 +194,30 @@ def _listed_weekdays(begun: Cursor) -> Iterator[Candidate]:
         if again := end.take("(bi-?weekly|fortnightly)|weekly"):
             period = _UNITS["fortnight" if again[1] else "week"], again
         if period and period[0].frequency is Frequency.WEEKLY:
-            yield Candidate(period[1], Facts(rule=replace(rule, interval=period[0].interval)))
+            yield PossibleClause(period[1], Facts(rule=replace(rule, interval=period[0].interval)))
         elif other or re.search(f"(?:{FULL_WEEKDAY}|day|end|night)s$", words):
-            yield Candidate(end, Facts(rule=rule), Needs.PAUSE)
+            yield PossibleClause(end, Facts(rule=rule), Needs.PAUSE)
         elif part := end.take(f"{PART_OF_DAY}s"):
-            yield Candidate(part, Facts(rule=rule, part_of_day=PARTS_OF_DAY[part[1]]), Needs.PAUSE)
+            yield PossibleClause(
+                part, Facts(rule=rule, part_of_day=PARTS_OF_DAY[part[1]]), Needs.PAUSE
+            )
         elif len(days) > 1 and not re.fullmatch(rf"\w+\.? ?{THROUGH} ?\w{{3,}}|.*week\w+", words):
             needs = Needs.DAY_BESIDE if re.fullmatch(r"\w\w|wtf", words) else Needs.PAUSE
-            yield Candidate(end, Facts(rule=rule), needs)
+            yield PossibleClause(end, Facts(rule=rule), needs)
 
 
-def _of_every_month(begun: Cursor) -> Iterator[Candidate]:
+def _of_every_month(begun: Cursor) -> Iterator[PossibleClause]:
     if monthly := _monthly_at(begun):
         every = monthly[1].take("(?:of |in )?(?:each|every)")
         period = _period_at(every) if every else None
         if end := monthly[1].take("monthly"):
             period = _UNITS["month"], end
         if period and period[0].frequency is Frequency.MONTHLY:
-            yield Candidate(period[1], Facts(rule=replace(monthly[0], interval=period[0].interval)))
+            yield PossibleClause(
+                period[1], Facts(rule=replace(monthly[0], interval=period[0].interval))
+            )
         elif (end := monthly[1].take("of the month")) and _is_routine(monthly[0]):
-            yield Candidate(end, Facts(rule=monthly[0]))
+            yield PossibleClause(end, Facts(rule=monthly[0]))
 
 
 def _is_routine(rule: Rule) -> bool:
@@ -221,7 +225,7 @@ def _is_routine(rule: Rule) -> bool:
     return len(rule.month_days) > 1 or bool(rule.weekdays and not rule.positions)
 
 
-def repeats(start: Cursor) -> Iterator[Candidate]:
+def repeats(start: Cursor) -> Iterator[PossibleClause]:
     end: Cursor | None
     if every := start.skip("due").take(_EVERY):
         marked = Facts(from_completion=bool(every[1] or every[2]) or None)
@@ -229,25 +233,25 @@ def repeats(start: Cursor) -> Iterator[Candidate]:
         is_open = every.take(f"second {WEEKDAY}(?! (?:of|in) )")
         doubt = "This is once a month. For every two weeks, say “every other”." if is_open else ""
         for facts, end in _after_every(every):
-            yield Candidate(end, facts | marked, doubt=doubt)
+            yield PossibleClause(end, facts | marked, doubt=doubt)
     begun = start.skip("on|at|repeat(?:s|ing)?")
     for read in (_adverbs, _listed_weekdays, _of_every_month):
         yield from read(begun)
     if end := start.take(f"{_DONE}|when done"):
-        yield Candidate(end, Facts(from_completion=True), Needs.LEAD)
+        yield PossibleClause(end, Facts(from_completion=True), Needs.LEAD)
     period = _period_at(start.skip("repeat(?:s|ing)?|again"))
     if period and (end := period[1].take(_DONE)):
-        yield Candidate(end, Facts(rule=period[0], from_completion=True))
+        yield PossibleClause(end, Facts(rule=period[0], from_completion=True))
     counted = (
         f"(?:for )?({NUMBER}) (?:times|sessions|occurrences|lessons|classes)|x(\\d\\d?)|(\\d\\d?)x"
     )
     if (end := start.take(counted)) and not end.take("an?|per"):
         count = number(end[1] or end[2] or end[3])
         if count > 1:
-            yield Candidate(end, Facts(count=count))
+            yield PossibleClause(end, Facts(count=count))
 
 
-def exceptions(start: Cursor) -> Iterator[Candidate]:
+def exceptions(start: Cursor) -> Iterator[PossibleClause]:
     lead = start.take(
         r"(?:except|excluding|excl\.?|but not|but|not|apart from|other than|skip(?:ping)?)"
         "(?: for| on| in)?"
@@ -255,7 +259,7 @@ def exceptions(start: Cursor) -> Iterator[Candidate]:
     if lead is None:
         return
     for weekdays, end in _weekdays_at(lead):
-        yield Candidate(end, Facts(except_weekdays=weekdays), Needs.PAUSE)
+        yield PossibleClause(end, Facts(except_weekdays=weekdays), Needs.PAUSE)
     months: frozenset[int] = frozenset()
     days: tuple[date, ...] = ()
     for _ in range(_LONGEST_LIST):
@@ -274,7 +278,7 @@ def exceptions(start: Cursor) -> Iterator[Candidate]:
         else:
             return
         facts = Facts(except_months=months or None, except_days=days or None)
-        yield Candidate(end, facts, Needs.PAUSE)
+        yield PossibleClause(end, facts, Needs.PAUSE)
         if (following := end.take(AND)) is None:
             return
         lead = following

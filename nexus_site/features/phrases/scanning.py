@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from nexus_site.features.phrases import day_clauses, lengths, marks, repeats, times
-from nexus_site.features.phrases.facts import Candidate, Clause, Facts, Needs
+from nexus_site.features.phrases.facts import Clause, Facts, Needs, PossibleClause
 from nexus_site.features.phrases.words import DASH, FLAGS, Cursor, Present
 
 # Of two readings of the same words, the earlier reader's holds.
@@ -95,7 +95,7 @@ class _Scanner:
         self.found.append(clause)
         self.said |= clause.facts.said.keys()
 
-    def _read(self, start: Cursor) -> list[Candidate]:
+    def _read(self, start: Cursor) -> list[PossibleClause]:
         every = list(marks.openings(start)) if start.at == self.first else []
         every = every or [candidate for read in _READERS for candidate in read(start)]
         whole = [each for each in every if _WORD_END.match(self.text, each.end.at)]
@@ -108,7 +108,7 @@ class _Scanner:
                 return Clause(start, each.end.at, each.facts, each.doubt, stays, alone)
         return None
 
-    def _is_sound(self, start: int, candidate: Candidate) -> bool:
+    def _is_sound(self, start: int, candidate: PossibleClause) -> bool:
         facts, needs, end = candidate.facts, candidate.needs, candidate.end.at
         words = self.text[start:end]
         # An end needs a start of the same sort.
@@ -134,7 +134,7 @@ class _Scanner:
             return self._is_followed(end, _WHEN) or self.text[end] in ",:"
         return self._pauses_after(candidate) or (is_led and self._opens_the_text())
 
-    def _has_day_beside(self, start: int, candidate: Candidate) -> bool:
+    def _has_day_beside(self, start: int, candidate: PossibleClause) -> bool:
         facts, end = candidate.facts, candidate.end.at
         words = self.text[start:end]
         if facts.rule:
@@ -163,7 +163,7 @@ class _Scanner:
         is_about = by & previous.facts.said.keys() and not previous.stays_in_title
         return bool(is_about and _GAP.fullmatch(self.text, previous.end, start))
 
-    def _following(self, end: int) -> list[Candidate]:
+    def _following(self, end: int) -> list[PossibleClause]:
         gap = _GAP.match(self.text, end)
         return self.candidates.get(gap.end() if gap else end, [])
 
@@ -173,7 +173,7 @@ class _Scanner:
             by & each.facts.said.keys() and each.needs not in weak for each in self._following(end)
         )
 
-    def _pauses_after(self, candidate: Candidate) -> bool:
+    def _pauses_after(self, candidate: PossibleClause) -> bool:
         end = candidate.end.at
         return _PAUSE.match(self.text, end) is not None or any(
             each.needs not in {Needs.DAY_BESIDE, Needs.EVENT, Needs.LEAD}

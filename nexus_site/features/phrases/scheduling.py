@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from nexus_site.features.phrases import vocabulary
 from nexus_site.features.phrases.calendar_words import EVERY_DAY, months_after
 from nexus_site.features.phrases.days import read_day, spoken
-from nexus_site.features.phrases.facts import Clock, Facts
+from nexus_site.features.phrases.facts import Facts, SpokenClock
 from nexus_site.features.phrases.repeats import PARTS_OF_DAY, weekly_on
 from nexus_site.features.phrases.times import NOON
 from nexus_site.features.phrases.words import Cursor, Present, number
@@ -21,7 +21,7 @@ _LAST_MINUTE = time(23, 59)
 _LONGEST_SITTING = 16 * _HOUR
 
 
-class Timing:
+class PhraseTiming:
     """When one phrase happens. It notes each guess that it makes on the way."""
 
     def __init__(self, facts: Facts, title: str, present: Present) -> None:
@@ -172,7 +172,7 @@ class Timing:
             return start + DAY * facts.days
         return (last or first) + DAY if last or is_day(start) else None
 
-    def _timed_end(self, start: datetime, day: date, clock: Clock) -> datetime:
+    def _timed_end(self, start: datetime, day: date, clock: SpokenClock) -> datetime:
         zone, meanings = self._zone(self.end_tzid), clock.meanings
         is_same_day = day == local_date(start, self.zone)
         if not is_same_day and len(meanings) > 1:

@@ -25,7 +25,7 @@ _MINUTE = timedelta(minutes=1)
 _DEPENDENTS = {Topic.DAY: {Topic.TIME, Topic.REPEAT}}
 
 
-class Edit(NamedTuple):
+class PhraseEdit(NamedTuple):
     label: str
     text: str
     icon: str = ""
@@ -44,7 +44,7 @@ class _Choice(NamedTuple):
     color: str = ""
 
 
-def completions(viewer: Viewer, text: str, caret: int, type_name: str | None) -> list[Edit]:
+def completions(viewer: Viewer, text: str, caret: int, type_name: str | None) -> list[PhraseEdit]:
     """For the @space, +project, #tag or /calendar that ends at the caret, unless it is whole."""
     typed = _BEING_TYPED.search(text[:caret])
     if typed is None or text[caret : caret + 1].strip():
@@ -55,7 +55,9 @@ def completions(viewer: Viewer, text: str, caret: int, type_name: str | None) ->
         return []
     fitting = [each for each in offered if f" {begun}" in f" {each.label.casefold()}"]
     return [
-        Edit(each.label, f"{text[: typed.start()]}{each.words} {after}", *each[2:], after=after)
+        PhraseEdit(
+            each.label, f"{text[: typed.start()]}{each.words} {after}", *each[2:], after=after
+        )
         for each in fitting[:_MOST_SUGGESTIONS]
     ]
 
@@ -76,10 +78,10 @@ def _named_with(viewer: Viewer, mark: str, type_name: str | None) -> Iterator[_C
                 yield _Choice(each.name, mark + each.name, color=each.color)
 
 
-def choices_for(viewer: Viewer, text: str, reading: Reading, chip: str) -> list[Edit]:
+def choices_for(viewer: Viewer, text: str, reading: Reading, chip: str) -> list[PhraseEdit]:
     if chip not in set(Topic):
         kinds = map(kind_named, TYPE_NAMES)
-        return [Edit(kind.label, text, kind.icon, type_name=kind.type) for kind in kinds]
+        return [PhraseEdit(kind.label, text, kind.icon, type_name=kind.type) for kind in kinds]
     topic, type_name = Topic(chip), reading.type_name
     said = [part for part in reading.parts if part.topic is topic]
     rest = _without(text, said)
@@ -88,18 +90,18 @@ def choices_for(viewer: Viewer, text: str, reading: Reading, chip: str) -> list[
     if topic is Topic.DAY:
         rest = _keeping_time(viewer, rest, reading)
     edits = [
-        Edit(each.label, f"{rest} {each.words} ", each.icon, each.color, type_name)
+        PhraseEdit(each.label, f"{rest} {each.words} ", each.icon, each.color, type_name)
         for each in list(_choices(viewer, reading, topic))[:_MOST_CHOICES]
     ]
     if said:
         first, after = said[0], text[said[0].end :]
         words = text[first.start : first.end]
-        edits.append(Edit("Type another", text, "pencil", "", type_name, after, words))
+        edits.append(PhraseEdit("Type another", text, "pencil", "", type_name, after, words))
         gone = {topic, *_DEPENDENTS.get(topic, ())} if type_name == "TASK" else {topic}
         kept = _without(text, [part for part in reading.parts if part.topic in gone])
-        edits.append(Edit("Remove", f"{kept} ", "x", type_name=type_name))
+        edits.append(PhraseEdit("Remove", f"{kept} ", "x", type_name=type_name))
     if said and topic not in {Topic.SPACE, Topic.DESTINATION}:
-        edits.append(Edit("Keep the words in the title", _escaped(text, said), "file-text"))
+        edits.append(PhraseEdit("Keep the words in the title", _escaped(text, said), "file-text"))
     return edits
 
 
