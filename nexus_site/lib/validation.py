@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
-from pydantic.alias_generators import to_snake
+from pydantic.alias_generators import to_camel, to_snake
 from pydantic_core.core_schema import ErrorType
 
 from nexus_site.lib.errors import InvalidInput, TooLarge
@@ -81,6 +81,9 @@ def _subject(location: Sequence[str | int]) -> str:
 
 def _spoken(name: str) -> str:
     name = to_snake(name).removesuffix("_utc")
+    # The name of a switch reads as a sentence, which no "The" can stand before.
+    if name.startswith(("is_", "has_", "uses_", "shows_", "blocks_", "repeats_", "moves_")):
+        return f"switch “{to_camel(name)}”"
     return _SPOKEN.get(name) or name.replace("_minutes", " in minutes").replace("_", " ")
 
 

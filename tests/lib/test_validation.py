@@ -24,6 +24,7 @@ from tests.support.users import signed_in
         ("notes", {"tags": list(map(str, range(51)))}, "The tags can have at most 50 entries."),
         ("notes", {"spaceId": "a" * 129}, "The space id can have at most 128 characters."),
         ("notes", {"journalDate": "x"}, "The journal date must be a date, like 2027-03-22."),
+        ("tasks", {"title": "A", "isSomeday": 7}, "The switch “isSomeday” must be true or false."),
         ("notes", [], "The input must be an object with named fields."),
     ],
 )
