@@ -78,3 +78,7 @@ def test_a_leftover_that_was_done_after_all_is_completed_by_key(page, page_user)
     for key in "kkk":
         page.keyboard.press(key)
     expect(page.locator("#leftovers")).to_contain_text("All decided")
+
+    page.set_viewport_size({"width": 360, "height": 740})
+    box = page.get_by_role("button", name="Drop", exact=True).first.bounding_box()
+    assert box["x"] + box["width"] <= 360
