@@ -35,7 +35,8 @@ def new_server(request, tmp_path):
 
 
 def test_a_new_user_reaches_their_own_calendar_and_keeps_it(browser, new_server):
-    with watched_page(browser, new_server) as page:
+    # A new account takes its clock from the browser.
+    with watched_page(browser, new_server, locale="en-GB") as page:
         set_up(page, new_server, with_sample=False)
         page.get_by_role("link", name="Import").first.click()
         file = {"name": "club.ics", "mimeType": "text/calendar", "buffer": CALENDAR}
