@@ -189,3 +189,12 @@ def test_an_app_adds_a_section_to_the_page_and_the_note(api, browser, monkeypatc
     )
     assert "Review your week" in browser.get("/review/").text
     assert "## Habits\n- 5" in finish(browser, api)[1]["body"]
+
+
+def test_the_planned_total_follows_a_moved_block_and_says_so(api, viewer, browser):
+    task(api, "Report", "02", "03")
+    assert report(viewer).tallies[0].planned_minutes == 120
+    moved = {"startUtc": "2027-03-08T09:00:00Z", "endUtc": "2027-03-08T10:00:00Z"}
+    api.ok("PATCH", f"blocks/{api.ok('GET', 'blocks')['items'][0]['id']}", moved)
+    assert report(viewer).tallies[0].planned_minutes == 60
+    assert "as the plan stands now" in signed_in(viewer).get("/review/2027-03-01/").text
