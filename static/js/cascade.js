@@ -1,10 +1,15 @@
 // Adds a block that the server has not laid out to a day's column, in the manner of layout/cascade.py.
 const LINE_MINUTES = 15;
+const FULL_LINE_MINUTES = 26;
 
 function placeOf(entry) {
   const vars = Object.fromEntries(entry.dataset.vars.split(";").map((pair) => pair.split(":")));
   const top = Number(vars["--top"]);
-  return { entry, top, bottom: top + Number(vars["--length"]), depth: Number(vars["--depth"] ?? 0) };
+  const length = Number(vars["--length"]);
+  // A short entry is drawn a full line long, which is past its end. Only a movable one says when that is.
+  const minutes = (Date.parse(entry.dataset.end) - Date.parse(entry.dataset.start)) / 60_000 || LINE_MINUTES;
+  const end = top + (length <= FULL_LINE_MINUTES ? Math.min(length, minutes) : length);
+  return { entry, top, end, bottom: top + length, depth: Number(vars["--depth"] ?? 0) };
 }
 
 /** It goes below the titles that are there, and under the entries that begin later. Positions are minutes. */
@@ -16,7 +21,7 @@ export function cascadeInto(day, block, start, end) {
     if (Math.abs(other.top - top) < LINE_MINUTES) top = other.top + LINE_MINUTES;
   }
   const bottom = Math.max(end, top + LINE_MINUTES);
-  const beneath = others.filter((other) => other.top < top && top < other.bottom && !other.entry.matches(".entry--reminder"));
+  const beneath = others.filter((other) => other.top < top && top < other.end && !other.entry.matches(".entry--reminder"));
   const next = others.find((other) => other.top > top);
   const depth = Math.max(-1, ...beneath.map((other) => other.depth)) + 1;
   const covered = Math.max(bottom - (next?.top ?? bottom), 0);

@@ -92,3 +92,44 @@ def test_an_event_that_is_dragged_onto_a_block_offers_to_replan(page, page_user)
     expect(block).to_contain_text("clashing")
     page.locator("#toasts").get_by_role("button", name="Re-plan").click()
     expect(block.locator(".entry__when")).to_have_text("09:15–10:15")
+
+
+def test_a_block_after_a_short_event_is_not_set_in_and_p3_is_as_on_the_board(page, page_user):
+    monday = date.today() + timedelta(days=14 - date.today().weekday())
+    times = {"startUtc": f"{monday}T09:00:00", "endUtc": f"{monday}T09:15:00"}
+    page_user.api("POST", "events", {"title": "Stand-up"} | times)
+    planned_week(page, page_user, "Report")
+    proposed = page.locator("#time-grid .entry--proposed")
+    expect(proposed).to_contain_text("09:15")
+    assert "--depth:0;" in proposed.get_attribute("data-vars")
+
+    bar = "card => getComputedStyle(card, '::before').backgroundColor"
+    in_tray = page.locator(".tray-card").evaluate(bar)
+    page.goto("/tasks/")
+    assert page.locator(".task-card").evaluate(bar) == in_tray
+
+
+def test_a_days_hours_are_copied_to_the_other_days(page, page_user):
+    def copy_evening(form):
+        form.get_by_label("Monday until", exact=True).fill("21:00")
+        form.get_by_label("Monday from", exact=True).fill("18:00")
+        page.keyboard.press("Tab")
+        form.get_by_role("button", name="Copy to the other days: Monday").click()
+        expect(form.get_by_label("Friday from", exact=True)).to_have_value("18:00")
+        with page.expect_response(lambda response: response.request.method == "POST"):
+            form.get_by_role("button", name="Save").click()
+
+    def evenings(hours):
+        return [e["weekday"] for e in hours if (e["fromMinute"], e["untilMinute"]) == (1080, 1260)]
+
+    space = page_user.api("POST", "spaces", {"title": "Home"})["id"]
+    page.goto("/settings/working-hours/")
+    page.locator(".space-hours").get_by_role("link").click()
+    dialog = page.get_by_role("dialog")
+    dialog.locator("[name=works_0]").check()
+    copy_evening(dialog)
+    assert evenings(page_user.api("GET", f"spaces/{space}")["hours"]) == list(range(7))
+
+    page.goto("/settings/working-hours/")
+    copy_evening(page.locator("form:has(.working-day)"))
+    assert evenings(page_user.api("GET", "preferences")["workingHours"]) == list(range(5))
