@@ -10,8 +10,8 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window, resolve
 from tasks_app.models.block import TimeBlock, unplanned_minutes
 from tasks_app.models.task import Task
-from tasks_app.planning.free_time import SpaceHours, busy_time, is_block, minutes_within
-from tasks_app.planning.intervals import Interval, joined, minutes_in
+from tasks_app.planning.free_time import SpaceHours, busy_time, is_block, minutes_within, span_of
+from tasks_app.planning.intervals import Interval, joined, minutes_in, without
 from tasks_app.planning.workload import OpenTask
 
 
@@ -57,6 +57,8 @@ def outlook_for(
     staying = (entry for entry in entries if entry.id not in clashing)
     taken = [Interval(week.start, now), *busy_time(viewer, staying, with_buffers=True)]
     free = hours.free(week, taken)
+    # The total is what no block takes, as a proposal's is.
+    under_blocks = joined(span_of(entry, viewer.zone) for entry in blocks if entry.id in clashing)
     dues = list(_due_in(week, workload))
     needs = [(due, minutes) for due in dues if (minutes := _needed(due, clashing, now))]
     late = {due.dated.id: due.dated for due in dues if now < due.by and _ends_late(due, viewer)}
@@ -66,7 +68,7 @@ def outlook_for(
             for entry in blocks
             if isinstance(block := entry.entity, TimeBlock) and block.start_utc >= week.start
         ),
-        free=minutes_in(joined(span for spans in free.values() for span in spans)),
+        free=minutes_in(without((span for spans in free.values() for span in spans), under_blocks)),
         needed=sum(minutes for _, minutes in needs),
         shortage=_first_shortage(needs, free, hours, Interval(max(week.start, now), week.end)),
         overdue=[due.dated for due in dues if due.by <= now and due.dated is due.open_task.task],

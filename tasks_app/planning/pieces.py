@@ -9,6 +9,8 @@ from tasks_app.planning.quarters import Quarters, between, runs, start_of
 # In quarter hours: the longest block, and the least that a split leaves on either side, by choice
 # and when time is short. A single quarter is used only to keep a promise.
 LONGEST, COMFORTABLE, SHORTEST = 8, 4, 2
+# Work up to this long is split only for the sake of a due date.
+LONGEST_WHOLE = 4
 
 
 def earliest_pieces(

@@ -33,6 +33,8 @@ class Need:
     is_partial: bool = False
     # How many blocks it may have, besides those that cannot move.
     most_pieces: int | None = None
+    # It waits for this, unless starting earlier keeps a due date.
+    preferred_start: datetime | None = None
 
 
 class DayCap(NamedTuple):

@@ -4,16 +4,25 @@
 2. It shares out the rest of the period by urgency.
 3. It leaves each movable block where it is, unless that would break a promise.
 4. It gives what is left the earliest blocks that break none.
+5. If that has split a short task, it goes back to step 2 and gives that task one block first.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
 from operator import ne
 
 from tasks_app.planning.draft import PlanDraft
 from tasks_app.planning.jobs import JobList, with_dependencies
-from tasks_app.planning.pieces import COMFORTABLE, SHORTEST, blocks_in, earliest_pieces
+from tasks_app.planning.pieces import (
+    COMFORTABLE,
+    LONGEST_WHOLE,
+    SHORTEST,
+    blocks_in,
+    earliest_pieces,
+)
 from tasks_app.planning.plan import NEVER, Need, Problem, WeekPlan
-from tasks_app.planning.quarters import Quarters, before, runs
+from tasks_app.planning.quarters import Quarters, before, earliest, latest, runs
 from tasks_app.planning.shortfalls import JobOutcome, week_plan
 
 # Jobs, each with the quarter by which it is to end.
@@ -24,15 +33,61 @@ _STEPS_A_STAGE = 1200
 # After this many jobs have been hurried for promises that then failed, no more are.
 _MOST_VAIN_STEPS = 400
 _TRIES_FOR_ALL_DATES, _TRIES_FOR_ONE = 12, 3
+_MOST_TRIES_FOR_WHOLE = 100
+# If a date is lost, preferred starts give way by so many days: the late tasks' own, then all.
+_CONCESSIONS = ((1, False), (3, False), (3, True), (14, True))
 
 
 def make_plan(problem: Problem) -> WeekPlan:
+    preferring = {
+        need.task_id
+        for need in problem.needs
+        if need.preferred_start and need.preferred_start > need.not_before
+    }
+    if not preferring:
+        return _plan(problem)
+    best = _plan(_with_preferred_starts(problem, set(), 0))
+    late = _late_in(best, problem)
+    own = preferring & late.keys()
+    for days, is_for_all in _CONCESSIONS:
+        if late and (hurried := preferring if is_for_all else own):
+            other = _plan(_with_preferred_starts(problem, hurried, days))
+            if _harm(still_late := _late_in(other, problem)) < _harm(late):
+                best, late = other, still_late
+    return best
+
+
+def _with_preferred_starts(problem: Problem, hurried: set[str], days: int) -> Problem:
+    def held_back(need: Need) -> Need:
+        if not need.preferred_start:
+            return need
+        start = need.preferred_start - timedelta(days=days if need.task_id in hurried else 0)
+        return replace(need, not_before=max(need.not_before, start))
+
+    return problem._replace(needs=[held_back(need) for need in problem.needs])
+
+
+def _late_in(plan: WeekPlan, problem: Problem) -> dict[str, int]:
+    """The priorities of the tasks that lose a date which is still to come."""
+    late = {s.task_id for s in plan.shortfalls if s.reason.is_late and not s.was_overdue}
+    return {need.task_id: need.priority for need in problem.needs if need.task_id in late}
+
+
+def _harm(late: dict[str, int]) -> list[int]:
+    """Compares by the highest priority that is late, then by the next."""
+    return [-priority for priority in sorted(late.values())]
+
+
+def _plan(problem: Problem) -> WeekPlan:
     planner = _Planner(problem)
     planner.promise_dates()
-    order = planner.by_urgency()
-    planner.share_out(order)
-    planner.place(order)
-    return week_plan(problem, planner.list, planner.outcomes())
+    order, promised = planner.by_urgency(), planner.draft
+    outcomes = planner.arrange(promised, order, set())
+    if split := planner.split_jobs():
+        other = planner.arrange(promised, order, split)
+        if len(planner.split_jobs()) < len(split):
+            outcomes = other
+    return week_plan(problem, planner.list, outcomes)
 
 
 class _Planner:
@@ -49,6 +104,7 @@ class _Planner:
         self._spare, self._vain_steps = self.draft.spare, 0
         self._kept: dict[int, list[Quarters]] = {}
         self._shaped: set[int] = set()
+        self._tries_for_whole = _MOST_TRIES_FOR_WHOLE
 
     def promise_dates(self) -> None:
         dates, orders = dict(self._due_dates()), list(self._before_booked_blocks())
@@ -70,7 +126,30 @@ class _Planner:
         ordered = with_dependencies(task_ids, needs)
         return [numbers[need.task_id] for need in ordered if need.task_id in numbers]
 
-    def share_out(self, order: Sequence[int]) -> None:
+    def arrange(
+        self, promised: PlanDraft, order: Sequence[int], whole: set[int]
+    ) -> dict[str, JobOutcome]:
+        """Goes on from the promised dates. The jobs in `whole` get one block if they can."""
+        exhausted = self._exhausted.copy()
+        self._adopt(promised.copy(), holds=True)
+        self._kept, self._shaped = {}, set()
+        self.share_out(order, whole)
+        self.place(order)
+        self._exhausted = exhausted
+        return self.outcomes()
+
+    def split_jobs(self) -> set[int]:
+        """The short ones that have a new block with only a part of their work."""
+        draft = self.draft
+        return {
+            job
+            for job, kept in self._kept.items()
+            if (size := draft.jobs[job].size) <= LONGEST_WHOLE
+            and (draft.fixed(job) ^ sum(kept)) & before(self.end)
+            and next(runs(draft.held[job])).bit_count() < size
+        }
+
+    def share_out(self, order: Sequence[int], whole: set[int]) -> None:
         """A job that does not fit whole takes what it can, ahead of the less urgent ones."""
         self.draft.allowance.steps, self._vain_steps = _STEPS_A_STAGE // 2, 0
         capacity = self._blank.spare_in(before(self.end))
@@ -78,6 +157,9 @@ class _Planner:
         for job in order:
             draft, blocks = self.draft, self._needs[job].movable
             limit = max([self.end, *(self.list.grid.ceiling(span.end) for span in blocks)])
+            # Part of a late task is still better than none of it.
+            if job in whole and (self._fix_whole(job) or not self._is_late(self._needs[job])):
+                continue
             if draft.quota[job] and draft.limit[job] <= limit:
                 continue
             may_fit = limit > self.end or draft.jobs[job].size <= room
@@ -173,6 +255,25 @@ class _Planner:
         trial.fill(job)
         trial.quota[job] = trial.held[job].bit_count()
         self._adopt(trial, trial.quota[job] >= SHORTEST)
+
+    def _fix_whole(self, job: int) -> bool:
+        """Tries both ends of each gap. A date that is promised may be kept after the period."""
+        draft, size = self.draft, self.draft.jobs[job].size
+        if self._tries_for_whole > 0 and (draft.quota[job] or self._promise([(job, self.end)])):
+            usable = draft.jobs[job].allowed & draft.unfixed & before(self.draft.limit[job])
+            now = usable & before(self.end)
+            # Time that no other task's block has comes first, so that few blocks move.
+            others = (need for other, need in enumerate(self._needs) if other != job)
+            taken = self.list.grid.within(span for need in others for span in need.movable)
+            places = dict.fromkeys((now & ~taken, now, usable ^ now))
+            gaps = (gap for place in places for gap in runs(place) if gap.bit_count() >= size)
+            for gap in gaps:
+                for block in dict.fromkeys((earliest(gap, size), latest(gap, size))):
+                    self._tries_for_whole -= 1
+                    if self._tries_for_whole >= 0 and self._fix(job, block):
+                        return True
+        self._adopt(draft, holds=True)
+        return False
 
     def _promised_in_period(self) -> int:
         draft = self.draft

@@ -76,12 +76,22 @@ class Proposal:
         return found
 
     @property
+    def clashing_drags(self) -> int:
+        """How many of the blocks that the user has dragged overlap an event or a pinned block."""
+        situation = self.situation
+        standing = [span for its in situation.blocks.values() for span in its.standing]
+        # A dragged block is among the standing ones, so it always meets itself.
+        return sum(
+            overlaps(span, situation.busy)
+            or sum(span.start < end and start < span.end for start, end in standing) > 1
+            for span, _ in situation.pins
+        )
+
+    @property
     def left_free(self) -> int:
-        problem = self.situation.problem
-        lists = {id(need.free): need.free or () for need in problem.needs}
-        free = (span for spans in (problem.free, *lists.values()) for span in spans)
+        free = (span for spans in self.situation.free.values() for span in spans)
         taken = joined(placement.span for placement in self.placements)
-        return minutes_within(without(free, taken), problem.period)
+        return minutes_within(without(free, taken), self.situation.period)
 
     def would_stand(self) -> list[Placement]:
         """Every block that the week and the one after it would have."""

@@ -20,7 +20,9 @@ from tasks_app.planning.free_time import (
     whole_days,
 )
 from tasks_app.planning.intervals import MINUTE, Interval, joined, minutes_in, overlaps
+from tasks_app.planning.pieces import LONGEST_WHOLE
 from tasks_app.planning.plan import NEVER, DayCap, Need, Placement, Problem
+from tasks_app.planning.quarters import QUARTER_MINUTES
 from tasks_app.planning.workload import OpenTask, open_tasks, someday_tasks
 
 WEEK = 7 * DAY
@@ -75,6 +77,7 @@ class Situation:
         # The tasks that get all the time that they need, unless they are unticked.
         self.wanted = self._wanted()
         self.implied_starts: dict[str, datetime] = {}
+        self.free: dict[str | None, list[Interval]] = {}
         self.problem = self._problem()
 
     def is_due(self, task: Task) -> bool:
@@ -148,6 +151,7 @@ class Situation:
         booked = [span for its in self.blocks.values() for span in its.standing]
         meetings = busy_time(viewer, self._meetings, with_buffers=True)
         free = hours.free(window, [Interval(window.start, self.period.start), *meetings, *booked])
+        self.free = free
         needs = [
             self._need(each, free, hours.key_of(each.task))
             for task_id, each in self.workload.items()
@@ -177,7 +181,25 @@ class Situation:
             need.minutes, need.is_partial = 0, need.minutes > 0
         else:
             need.waits_for = self._waits_for(task)
+        if self._leads_up_to_event(task) and (day := self._last_day_to_start(need, free[key])):
+            need.preferred_start = self.implied_starts[task.id] = day
         return need
+
+    def _leads_up_to_event(self, task: Task) -> bool:
+        """A start of its own, or a week that the user chose, says better when to do it."""
+        if not task.anchor or task.anchor.offset_minutes > 0 or task.start_utc:
+            return False
+        return self.is_due(task) and not (task.chosen_week or task.id in self.scope.ticked)
+
+    def _last_day_to_start(self, need: Need, free: Sequence[Interval]) -> datetime | None:
+        """A short task needs one gap that holds it whole."""
+        zone, found = self.viewer.zone, 0
+        for start, end in reversed(free):
+            minutes = max(0, Interval(start, min(end, need.deadline or NEVER)).minutes)
+            found = minutes if need.minutes <= LONGEST_WHOLE * QUARTER_MINUTES else found + minutes
+            if found >= need.minutes > 0:
+                return resolve(local_date(start, zone), zone)
+        return None
 
     def _implied_start(self, task: Task, free: Sequence[Interval]) -> datetime | None:
         """A follow-up waits for its event, and a chore for its day or the last one with room."""

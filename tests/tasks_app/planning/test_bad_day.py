@@ -356,7 +356,7 @@ def test_a_follow_up_is_planned_after_its_event(api):
     before = task(api, "Slides", 1, anchor=anchor | {"offsetMinutes": -24 * 60})
     blocks = planned(api)["blocks"]
     assert spans(blocks, after) == [(at(2, 12), at(2, 13))]
-    assert spans(blocks, before) == [(at(0, 9), at(0, 10))]
+    assert spans(blocks, before) == [(at(1, 9), at(1, 10))]
 
 
 @pytest.mark.parametrize("put_off", [{"snoozedUntil": "2027-03-29"}, {"isSomeday": True}])
@@ -368,3 +368,37 @@ def test_a_task_that_was_put_off_has_no_missed_blocks(api, client, clock, put_of
     api.ok("PATCH", f"tasks/{task_id}", put_off)
     assert marks(client) == []
     assert "missed" not in tray(client)
+
+
+def test_a_block_dragged_under_an_event_does_not_fit_and_the_tray_agrees_on_free_time(api, client):
+    report = task(api, "Report", 2, due=4)
+    event(api, 1, 10, 10.5)
+    pin = pin_text(Placement(Interval(instant(1, 10), instant(1, 12)), report))
+    page = client.get(f"/plan/?{urlencode({'pin': pin})}", headers=HTMX).text
+    assert "Everything fits" not in page
+    assert "1 block that you moved clashes" in page
+    assert "38 h stays free" in page
+    client.post("/plan/accept/", dict(re.findall(r'hidden" name="(\w+)" value="([^"]*)"', page)))
+    assert "38 h free" in tray(client)
+
+
+def before_flight(api, day, hours=1):
+    anchor = {"type": "EVENT", "id": event(api, day, 15, 17)["id"], "offsetMinutes": -24 * 60}
+    return task(api, "Pack suitcase", hours, anchor=anchor)
+
+
+@pytest.mark.parametrize(
+    ("day", "hours", "starts"), [(4, 1, [at(3, 9)]), (4, 7, [at(2, 9)]), (10, 1, [])]
+)
+def test_a_task_before_an_event_is_planned_close_to_its_date(api, day, hours, starts):
+    before_flight(api, day, hours)
+    plan = planned(api)
+    assert ([start for start, _ in spans(plan["blocks"])[:1]], plan["late"]) == (starts, [])
+
+
+def test_a_task_before_an_event_goes_earlier_to_keep_a_date(api):
+    pack = before_flight(api, 4)
+    task(api, "Audit", 6, due=at(3, 15), startUtc="2027-03-18", priority=1)
+    plan = planned(api)
+    assert (spans(plan["blocks"], pack), plan["late"]) == ([(at(2, 9), at(2, 10))], [])
+    assert spans(planned(api)["blocks"]) == spans(plan["blocks"])

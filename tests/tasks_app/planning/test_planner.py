@@ -273,3 +273,23 @@ def test_layers_that_cannot_fit_cost_little_more_than_reading_them():
         return calls_made_by(lambda: plan(needs, *(hours(day, 9, 17) for day in range(5))))
 
     assert (calls(20) - calls(4)) / (16 * 50) < 500
+
+
+SCRAPS = hours(0, 9, 9.25), hours(0, 16, 16.5)
+
+
+def lengths_of(made, name):
+    return [span.minutes for span, task_id in made.placements if task_id == name]
+
+
+def test_a_short_task_gets_the_one_gap_that_holds_it_whole():
+    needs = [need("top", 60, 1), need("short", 45, deadline=at(1, 0))]
+    made = plan(needs, SCRAPS[0], hours(0, 11, 12), SCRAPS[1], hours(1, 9, 17))
+    assert (lengths_of(made, "short"), made.shortfalls) == ([45], [])
+
+
+@pytest.mark.parametrize(("due", "lengths"), [(at(9, 0), []), (None, []), (at(1, 0), [15, 30])])
+def test_a_short_task_is_split_only_to_keep_its_date(due, lengths):
+    made = plan([need("short", 45, deadline=due)], *SCRAPS, hours(7, 9, 17))
+    assert lengths_of(made, "short") == lengths
+    assert not any(each.reason.is_late for each in made.shortfalls)
