@@ -47,7 +47,7 @@ KITCHEN_TASKS = [
 def take_screenshots(folder):
     with TemporaryDirectory() as data, Server(data) as server, sync_playwright() as playwright:
         browser = launch(playwright)
-        with watched_page(browser, server) as page:
+        with watched_page(browser, server, locale="en-GB") as page:
             set_up(page, server, with_sample=True)
             for name, (path, item) in PAGES.items():
                 save(picture_of(page, path, item), folder / f"{name}.png")

@@ -208,7 +208,7 @@ def test_what_was_just_saved_outlasts_the_signal(phone, link, page_user):
     def add(words):
         phone.keyboard.press("ControlOrMeta+k")
         phone.keyboard.type(f"{words}\n")
-        expect(phone.locator("#panel")).to_contain_text(words.removesuffix(" today"))
+        expect(phone.locator(".toast", has_text=words.removesuffix(" today"))).to_be_visible()
 
     add("Buy stamps today")
     wait_until(lambda: "Buy stamps" in phone.evaluate(KEPT_TEXT))

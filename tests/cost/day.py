@@ -92,8 +92,10 @@ class Day:
         start = self._in(hours=1 if has_alarm else 24 * (number + 1))
         end = start + timedelta(hours=1)
         form = self.tab.open_panel("Form", "/events/new/")
+        title = "Review of the launch plan"
+        self.tab.get(PAGES, "Title, read", f"/quick-add/title/?type=EVENT&text={title}")
         fields = {
-            "title": "Review of the launch plan",
+            "title": title,
             "start_date": start.date(),
             "start_time": f"{start:%H:%M}",
             "end_date": end.date(),

@@ -54,7 +54,7 @@ def test_an_item_sent_back_with_odd_fields_is_saved_or_refused(viewer, api, chan
     times = [name for name in item if name.endswith(("Utc", "Until", "Date", "deadline", "date"))]
     statuses = set()
 
-    for _ in range(15 * FACTOR):
+    for _ in range(40 * FACTOR):
         changes = {name: damaged_json(chance, item[name]) for name in chance.sample([*item], 2)}
         if times and chance.random() < 0.4:
             changes = {name: chance.choice(MOMENTS) for name in chance.choices(times, k=2)}

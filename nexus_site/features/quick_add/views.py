@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.http import HttpResponse
+from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from nexus_site.core.capabilities import SearchPeriod
@@ -15,6 +16,7 @@ from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 
 _PREVIEW_LIFETIME = timedelta(minutes=10)
+_TITLE_IN_TOAST = 40
 
 
 @require_POST
@@ -26,7 +28,8 @@ def quick_add(request: UserRequest) -> HttpResponse:
     kind = kind_of(entity)
     # On a phone its panel would cover the page. Only a note is made to be written in at once.
     if sent.get("is_phone") and reading.type_name != "NOTE":
-        return saved(request, f"{kind.type.capitalize()} created", undo=True, about=entity)
+        title = Truncator(reading.draft.title).chars(_TITLE_IN_TOAST)
+        return saved(request, f"{kind.type.capitalize()} created: {title}", undo=True, about=entity)
     return saved(
         request,
         f"{kind.type.capitalize()} created",

@@ -3,7 +3,8 @@
 import { isoOf } from "../dates/values.js";
 import { fill } from "../editor/field.js";
 
-const PAUSE_MS = 80;
+// Longer than the gap between two letters, since each reading is a request.
+const PAUSE_MS = 350;
 const PATIENCE_MS = 5000;
 // These keep what they hold, and gain what the title says.
 const JOINERS = { description: "\n\n", tags: ", ", labels: ", " };
@@ -20,11 +21,12 @@ export default function titleReading(shown, signal) {
   let isOff = false;
   // The reading that is on its way.
   let pending = null;
+  let endPause = () => {};
 
   async function read() {
     const own = AbortSignal.any([request.signal, AbortSignal.timeout(PATIENCE_MS)]);
     const text = title.value;
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    await new Promise((resolve) => setTimeout((endPause = resolve), PAUSE_MS));
     const answer = await fetch(`${shown.dataset.url}&${new URLSearchParams({ text })}`, { signal: own, redirect: "error" });
     shown.innerHTML = answer.ok ? await answer.text() : "";
     readText = text;
@@ -49,6 +51,7 @@ export default function titleReading(shown, signal) {
     event.preventDefault();
     event.stopImmediatePropagation();
     const [text, hadDoubt] = [title.value, hasDoubt()];
+    endPause();
     await pending;
     if (!signal.aborted && title.value === text && (hadDoubt || !hasDoubt())) form.requestSubmit(event.submitter);
   }
@@ -124,7 +127,10 @@ export default function titleReading(shown, signal) {
     stopReading();
     shown.replaceChildren();
   }, { signal });
-  title.addEventListener("blur", () => document.hasFocus() && apply(), { signal });
+  title.addEventListener("blur", () => {
+    endPause();
+    if (document.hasFocus()) apply();
+  }, { signal });
   // Captured, so that the fields are filled before htmx gathers them.
   document.addEventListener("submit", (event) => {
     if (event.target !== form) return;
