@@ -1,7 +1,8 @@
-"""The few fields of a task that its project needs, which are far quicker to read than all."""
+"""The few fields of a task that a project or a review needs, which are quick to read."""
 
 import json
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import NamedTuple, Self
 
 from pydantic import TypeAdapter
@@ -33,6 +34,17 @@ class TaskSummary(NamedTuple):
     effort_minutes: int | None
 
 
+class Completion(NamedTuple):
+    """What a completed task adds to its week's review. These sort by time."""
+
+    completed_at: datetime
+    id: str
+    project_id: str | None
+    space_id: str | None
+    effort_minutes: int | None
+
+
+_COMPLETIONS = TypeAdapter(list[Completion])
 _STANDINGS, _SUMMARIES = TypeAdapter(list[Standing]), TypeAdapter(list[TaskSummary])
 
 
@@ -45,6 +57,20 @@ def project_facets(task: Task, project_id: str) -> Iterator[tuple[str, str]]:
     place = task.project_rank or "", task.id, task.section, task.parent_id
     yield STANDING, json.dumps(Standing(project_id, *state))
     yield summary_facet(project_id), json.dumps(TaskSummary(*place, *state))
+
+
+def completion_facet(day_in_utc: str) -> str:
+    return f"completion#{day_in_utc}"
+
+
+def completion_facets(task: Task, at: datetime) -> Iterator[tuple[str, str]]:
+    day, completion = at.date().isoformat(), (task.id, task.project_id, task.space_id)
+    yield "completed", day
+    yield completion_facet(day), json.dumps([at.isoformat(), *completion, task.effort_minutes])
+
+
+def completions_in(values: Iterable[str]) -> list[Completion]:
+    return _COMPLETIONS.validate_json(f"[{','.join(values)}]")
 
 
 def standings_in(values: Iterable[str]) -> list[Standing]:

@@ -19,8 +19,11 @@ from nexus_site.reads.timeline import span_keys, timeline_keys
 from nexus_site.store import Index, Item, Query
 from tasks_app.models.summary import (
     STANDING,
+    Completion,
     Standing,
     TaskSummary,
+    completion_facet,
+    completions_in,
     standings_in,
     summaries_in,
     summary_facet,
@@ -114,6 +117,14 @@ class TaskRepository(Repository[Task]):
             for task in catalogue.page(viewer, Task, {"completed": filed}, _UNPAGED).items
             if task.completed_at and day.start <= task.completed_at < day.end
         ]
+
+    def completions_in(self, viewer: Viewer, week: Window) -> list[Completion]:
+        """As `completed_in`, in order of time, without reading the tasks."""
+        facets = map(completion_facet, _dates_in_utc(week))
+        values = (each for facet in facets for each in catalogue.facet_counts(viewer, Task, facet))
+        return sorted(
+            it for it in completions_in(values) if week.start <= it.completed_at < week.end
+        )
 
     def reviewed_in(self, viewer: Viewer, week: Window) -> list[Task]:
         """Those on which the review of this week has decided."""

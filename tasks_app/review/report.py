@@ -9,13 +9,17 @@ from typing import NamedTuple
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import DAY, Window, local_date, week_start
+from nexus_site.reads import catalogue
 from nexus_site.reads.spaces import spaces
 from nexus_site.reads.timeline import rows_near
 from tasks_app.blocks.kind import tasks_of
 from tasks_app.models.block import TimeBlock
+from tasks_app.models.summary import Completion
 from tasks_app.models.task import ReviewDecision, Task
 from tasks_app.repositories.projects import projects
 from tasks_app.repositories.tasks import tasks
+
+MOST_LISTED = 100
 
 
 class Leftover(NamedTuple):
@@ -37,7 +41,9 @@ class SpaceTally:
 
 
 class WeekReport(NamedTuple):
+    # The latest of those that were completed, oldest first.
     done: list[Task]
+    done_count: int
     leftovers: list[Leftover]
     tallies: list[SpaceTally]
 
@@ -58,7 +64,10 @@ def report_on(viewer: Viewer, week: Window) -> WeekReport:
     by_task: defaultdict[str, list[TimeBlock]] = defaultdict(list)
     for block in sorted(in_week, key=lambda block: block.start_utc):
         by_task[block.task_id].append(block)
-    done = sorted(tasks.completed_in(viewer, week), key=lambda task: task.completed_at or week.end)
+    completions = tasks.completions_in(viewer, week)
+    latest = [each.id for each in completions[-MOST_LISTED:]]
+    read = catalogue.among(viewer, Task, latest)
+    done = [read[task_id] for task_id in latest if task_id in read]
     candidates = {task.id: task for task in (*tasks.reviewed_in(viewer, week), *tasks.open(viewer))}
     found = (leftover(viewer, week, it, by_task.get(it.id, ())) for it in candidates.values())
     # The order does not depend on a decision, so no row moves while the user goes down the list.
@@ -68,7 +77,8 @@ def report_on(viewer: Viewer, week: Window) -> WeekReport:
     involved = {task.id: task for task in (*done, *(each.task for each in leftovers))}
     involved |= tasks_of(viewer, [block for block in in_week if block.task_id not in involved])
     timed = [(task, by_task.get(task.id, [])) for task in involved.values()]
-    return WeekReport(done, leftovers, _tallies(viewer, week, timed))
+    unread = [each for each in completions if each.id not in involved]
+    return WeekReport(done, len(completions), leftovers, _tallies(viewer, week, timed, unread))
 
 
 def leftover(
@@ -98,12 +108,21 @@ def week_after(viewer: Viewer, week: Window) -> date:
 
 
 def _tallies(
-    viewer: Viewer, week: Window, timed: Sequence[tuple[Task, Sequence[TimeBlock]]]
+    viewer: Viewer,
+    week: Window,
+    timed: Sequence[tuple[Task, Sequence[TimeBlock]]],
+    unread: Sequence[Completion],
 ) -> list[SpaceTally]:
     """A task counts with its blocks of the week or, having none, with its estimate."""
     tallies = {it.id: SpaceTally(it.title, it.color) for it in spaces.by_title(viewer)}
     elsewhere = SpaceTally("No space" if tallies else "All tasks", Color.SLATE)
     known = projects.by_id(viewer)
+    for each in unread:
+        tally = tallies.get(known.get(each.project_id or "", each).space_id or "", elsewhere)
+        tally.planned_tasks += 1
+        tally.done_tasks += 1
+        tally.planned_minutes += each.effort_minutes or 0
+        tally.done_minutes += each.effort_minutes or 0
     for task, blocks in timed:
         tally = tallies.get(task.space_id_given(known) or "", elsewhere)
         is_done = task.completed_at is not None and task.completed_at < week.end

@@ -22,12 +22,18 @@ from nexus_site.web.review_sections import NextStep, ReviewSection, week_to_revi
 from tasks_app.models.task import ReviewVerdict, Task
 from tasks_app.repositories.tasks import tasks
 from tasks_app.review.actions import decide
-from tasks_app.review.report import Leftover, SpaceTally, WeekReport, report_on, week_after
+from tasks_app.review.report import (
+    MOST_LISTED,
+    Leftover,
+    SpaceTally,
+    WeekReport,
+    report_on,
+    week_after,
+)
 from tasks_app.tasks.cards import task_url
 
 # The page goes on to further leftovers as these are decided.
 _UNDECIDED_SHOWN = 40
-_MOST_LISTED = 100
 _LONGEST_LINE = 200
 
 
@@ -93,7 +99,7 @@ def _context(viewer: Viewer, week: Window) -> dict[str, Any]:
     any_url = reverse("decide-leftover", args=[week.first, "ID"])
     return {
         "report": report,
-        "done": [(task, task_url(task)) for task in report.done[-_MOST_LISTED:]],
+        "done": [(task, task_url(task)) for task in report.done],
         "rows": [
             (it, _detail(viewer, it), task_url(it.task), any_url.replace("ID", it.task.id))
             for it in shown
@@ -112,7 +118,7 @@ def _in_words(viewer: Viewer, context: Mapping[str, Any]) -> Iterator[str]:
             f"{left.task.title} ({outcome[0].lower()}{outcome[1:]})" if outcome else left.task.title
         )
 
-    yield from _listed("Done", [task.title for task in report.done])
+    yield from _listed("Done", [task.title for task in report.done], report.done_count)
     yield from _listed("Slipped", [line(it) for it in report.leftovers if it.has_slipped])
     yield from _listed("Still open", [line(it) for it in report.leftovers if not it.has_slipped])
     yield from _listed("Planned against done", list(map(_tally_words, report.tallies)))
@@ -124,14 +130,14 @@ def _tally_words(tally: SpaceTally) -> str:
     return f"{words}, {done} of {planned}" if tally.planned_minutes else words
 
 
-def _listed(heading: str, texts: Sequence[str]) -> Iterator[str]:
+def _listed(heading: str, texts: Sequence[str], total: int = 0) -> Iterator[str]:
     if texts:
         yield f"## {heading}"
         yield from (
-            f"- {literal(truncatechars(text, _LONGEST_LINE))}" for text in texts[:_MOST_LISTED]
+            f"- {literal(truncatechars(text, _LONGEST_LINE))}" for text in texts[:MOST_LISTED]
         )
-    if rest := texts[_MOST_LISTED:]:
-        yield f"- and {len(rest):,} more"
+    if (rest := (total or len(texts)) - MOST_LISTED) > 0:
+        yield f"- and {rest:,} more"
 
 
 def _planning(viewer: Viewer, week: Window) -> NextStep:

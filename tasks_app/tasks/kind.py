@@ -43,7 +43,7 @@ from nexus_site.reads.anchors import anchor_facets
 from nexus_site.web import formats
 from nexus_site.web.reversing import item_url
 from tasks_app.models.project import Project
-from tasks_app.models.summary import project_facets
+from tasks_app.models.summary import completion_facets, project_facets
 from tasks_app.models.task import Priority, Status, Task
 from tasks_app.repositories.blocks import blocks
 from tasks_app.repositories.projects import projects
@@ -113,7 +113,7 @@ def _facets(entity: Task) -> Iterator[tuple[str, str]]:
     yield "status", entity.status
     yield "priority", entity.priority.code
     if entity.completed_at:
-        yield "completed", entity.completed_at.date().isoformat()
+        yield from completion_facets(entity, entity.completed_at)
     yield from (("label", label) for label in entity.labels)
     yield from ((DEPENDS_ON, task_id) for task_id in entity.depends_on)
     if entity.rrule and entity.status.is_open:

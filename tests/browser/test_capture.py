@@ -123,8 +123,11 @@ def test_a_title_is_read_however_soon_it_is_saved_and_adds_to_what_was_typed(pag
 
 
 def test_a_link_in_a_title_joins_the_description_in_its_editor(page, page_user):
-    page.goto("/events/new/")
+    page.goto("/events/new/", wait_until="networkidle")
     description = editor_in(page, "Description")
+    expect(description).to_have_count(0)
+    page.get_by_label("Description").focus()
+    expect(description).to_be_focused()
     description.fill("Agenda")
     title = page.locator("#panel [name=title]")
     title.fill("Call 2031-03-03 1pm at Luigi's https://zoom.us/j/123")

@@ -76,6 +76,22 @@ def test_what_was_done_what_slipped_and_the_time_by_space(api, viewer, clock):
     assert tallies == [("Work", 1, 2, 60, 120), ("No space", 1, 4, 15, 45)]
 
 
+def test_tasks_past_those_that_are_listed_still_count(api, viewer, browser, monkeypatch):
+    for module in ("report", "views"):
+        monkeypatch.setattr(f"tasks_app.review.{module}.MOST_LISTED", 1)
+    work = api.ok("POST", "spaces", {"title": "Work"})["id"]
+    project = api.ok("POST", "projects", {"title": "Launch", "spaceId": work})["id"]
+    for place in ({"projectId": project}, {"spaceId": work}, {}):
+        task(api, "Call", status="COMPLETED", effortMinutes=15, **place)
+
+    found = report(viewer)
+
+    assert (len(found.done), found.done_count) == (1, 3)
+    tallies = [(it.title, it.done_tasks, it.done_minutes) for it in found.tallies]
+    assert tallies == [("Work", 2, 30), ("No space", 1, 15)]
+    assert "- and 2 more" in finish(browser, api)[1]["body"]
+
+
 @pytest.mark.parametrize(
     ("verdict", "wanted"),
     [
