@@ -1,5 +1,5 @@
 // An item's context menu. The server draws it from the item's own address, when it is asked for.
-// While the server is away, a <template data-offline-menu="/tasks/ID/"> of the shell offers what can wait.
+// While the server is away, a <template data-offline-menu="PATH"> of the shell offers what can wait.
 import { showBusy } from "./requests.js";
 import { panel } from "./regions.js";
 import { isAway } from "./retrying.js";
