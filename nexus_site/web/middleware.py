@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import Any, cast
 
 from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
@@ -89,7 +90,11 @@ class PagesMiddleware(MiddlewareMixin):
             return response
         if request.htmx.trigger in {"refresh-main", "refresh-panel"}:
             return problem(request, 401, "You are signed out.")
-        return HttpResponseClientRedirect(response["Location"])
+        if request.htmx.target in {None, "main", "panel", "dialog"}:
+            return HttpResponseClientRedirect(response["Location"])
+        # A part such as the tray is no page to come back to.
+        page = request.htmx.current_url_abs_path or "/"
+        return HttpResponseClientRedirect(redirect_to_login(page)["Location"])
 
 
 def _request_key(request: HttpRequest) -> RequestKey:

@@ -89,6 +89,8 @@ def test_htmx_is_never_handed_the_sign_in_page(table, client):
     write = client.post("/settings/", {"theme": "dark"}, headers=HTMX)
     assert (write.status_code, write["HX-Reswap"]) == (401, "none")
     assert client.get("/settings/", headers=HTMX)["HX-Redirect"] == "/login/?next=/settings/"
+    part = HTMX | {"HX-Target": "tray-contents", "HX-Current-URL": "http://testserver/today/"}
+    assert client.get("/blocks/tray/", headers=part)["HX-Redirect"] == "/login/?next=/today/"
 
 
 def test_an_unreachable_table_is_a_503_and_signs_nobody_out(table, as_owner):

@@ -136,6 +136,7 @@ def test_a_conflict_is_settled_in_place_and_a_folded_section_unfolds(page, page_
     expect(panel.get_by_role("heading", name="Mine")).to_be_visible()
 
     panel.locator(".panel-adders").get_by_text("Add subtask").click()
+    expect(panel.get_by_role("textbox", name="Add subtask")).to_be_focused()
     page.keyboard.type("One\n")
     expect(panel.get_by_role("link", name="One")).to_be_visible()
     page.keyboard.type("Two\n")
