@@ -70,6 +70,9 @@ INSTALLED_APPS = [
     "calendar_app",
     "tasks_app",
     "notes_app",
+    "habits_app",
+    "lists_app",
+    "mail_app",
     # Last, since its commit hook follows whatever the others' have moved.
     "nexus_site.features.comments",
 ]

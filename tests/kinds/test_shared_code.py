@@ -11,9 +11,12 @@ from tasks_app.projects.actions import create_project
 from tests.support.users import signed_in
 
 ROOT = Path(__file__).parents[2]
-APPS = ("calendar_app", "tasks_app", "notes_app")
+APPS = ("calendar_app", "tasks_app", "notes_app", "habits_app", "lists_app", "mail_app")
 # These are the apps' URL namespaces, and also their folders of templates and scripts.
-FOLDERS = ("calendar", "tasks", "projects", "blocks", "reminders", "planning", "focus", "notes")
+FOLDERS = (
+    *("calendar", "tasks", "projects", "blocks", "reminders", "planning", "focus", "notes"),
+    *("habits", "lists", "mail"),
+)
 ALLOWED = {
     "nexus_site/settings.py": "It installs the apps.",
     "nexus_site/urls.py": "It includes their routes.",

@@ -1,0 +1,1 @@
+"""Habits: check-ins, streaks, and challenges with stakes in points."""

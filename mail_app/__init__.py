@@ -1,0 +1,1 @@
+"""Mailing lists: discussions, patch series and their review."""
