@@ -15,7 +15,7 @@ from typing import cast
 
 from nexus_site.features.files.file import tidy_name
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.fields import plain_text
+from nexus_site.lib.mail_text import header_text, part_text, unwrapped
 from nexus_site.lib.text_files import UTF_8, Decoder, detect_encoding, plain_bytes
 
 MAX_PARTS = 500
@@ -26,18 +26,6 @@ _KNOWN = re.compile(rb"^(from|to|subject|date|message-id|mime-version|received):
 _MAILBOX_ENTRY = re.compile(rb"^From \S+ .*\d\d:\d\d.*\n[!-9;-~]+:", re.M)
 _BINARY = re.compile(rb"^content-transfer-encoding: *binary", re.I | re.M)
 _CONTENT_TYPE = re.compile(rb"^content-type:", re.I | re.M)
-# Mailers name a charset and then use its superset. None says nothing that can be relied on.
-_CHARSETS = {
-    "us-ascii": None,
-    "utf-8": None,
-    "utf8": None,
-    "gb2312": "gb18030",
-    "ks_c_5601-1987": "cp949",
-    "euc-kr": "cp949",
-    "shift_jis": "cp932",
-    "windows-874": "cp874",
-    "iso-8859-8-i": "iso-8859-8",
-}
 
 
 @dataclass(frozen=True)
@@ -104,9 +92,7 @@ def _headers(message: EmailMessage, decoder: Decoder) -> dict[str, str]:
     headers: dict[str, str] = {}
     for name, raw in message.raw_items():
         if name.lower() in ("from", "to", "cc", "subject", "date", "message-id"):
-            line = decoder.text(raw[:MAX_HEADER_LENGTH].encode(errors="surrogateescape"))
-            decoded = policy.default.header_factory("subject", " ".join(line.split()))
-            headers.setdefault(name.lower(), " ".join(plain_text(str(decoded)).split()))
+            headers.setdefault(name.lower(), header_text(raw[:MAX_HEADER_LENGTH], decoder))
     return headers
 
 
@@ -119,7 +105,7 @@ def _parts(
         return
     if not part.is_multipart():
         problems.append("The parts of this e-mail could not be told apart, so it is shown as sent.")
-        yield Text(_decoded(part, decoder), is_html=False)
+        yield Text(part_text(part, decoder), is_html=False)
         return
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
         problems.append("This e-mail is cut off, so its last part may be incomplete.")
@@ -152,7 +138,7 @@ def _best_of(versions: list[list[Text | MailAttachment]]) -> list[Text | MailAtt
 def _leaf(part: EmailMessage, decoder: Decoder) -> Text | MailAttachment:
     content_type, name = part.get_content_type(), part.get_filename() or ""
     if content_type in ("text/plain", "text/html") and not (name or part.is_attachment()):
-        return Text(_unwrapped(part, _decoded(part, decoder)), content_type == "text/html")
+        return Text(unwrapped(part, part_text(part, decoder)), content_type == "text/html")
     if part.is_multipart():
         inner = cast(list[EmailMessage], part.get_payload())
         # Folding headers afresh would fail on the damaged ones.
@@ -169,22 +155,3 @@ def _leaf(part: EmailMessage, decoder: Decoder) -> Text | MailAttachment:
     content_id = str(part.get("Content-ID", "")).strip("<> ")
     is_inline = part.get_content_disposition() == "inline"
     return MailAttachment(tidy_name(name), content, content_id, is_inline)
-
-
-def _decoded(part: EmailMessage, decoder: Decoder) -> str:
-    data, named = cast(bytes, part.get_payload(decode=True)), part.get_content_charset("us-ascii")
-    if named == "iso-8859-1":
-        # Mailers say this of UTF-8 too.
-        return plain_text(Decoder("cp1252").text(data))
-    if charset := _CHARSETS.get(named, named):
-        with suppress(LookupError, ValueError):
-            return plain_text(data.decode(charset, "replace"))
-    return plain_text(decoder.text(data))
-
-
-def _unwrapped(part: EmailMessage, text: str) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next, unless it starts a signature."""
-    if str(part.get_param("format", "")).lower() != "flowed":
-        return text
-    joint = "" if str(part.get_param("delsp", "")).lower() == "yes" else " "
-    return re.sub(r"(?m)(?<!^--) \n(?=[^>\n])", joint, re.sub(r"(?m)^ ", "", text))

@@ -1,0 +1,306 @@
+"""Reads one message of a mailing list from its bytes, however damaged they are."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email import errors
+from email.message import Message
+from email.parser import BytesParser
+from email.utils import parsedate_to_datetime
+from hashlib import sha256
+from typing import NamedTuple, cast
+
+from nexus_site.lib.html_text import mail_text_of_html
+from nexus_site.lib.mail_text import (
+    decoded_words,
+    has_known_charset,
+    header_text,
+    is_flowed,
+    part_text,
+    undecoded_header,
+    unwrapped,
+)
+from nexus_site.lib.text_files import Decoder
+
+MAX_HEADER_LENGTH = 32_000
+MAX_SUBJECT_LENGTH = 500
+MAX_ID_LENGTH = 500
+MAX_NAME_LENGTH = 200
+MAX_REFERENCES = 100
+MAX_RECIPIENTS = 300
+MAX_PARTS = 200
+MADE_UP_ID_DOMAIN = "no-id.invalid"
+
+_YEARS = range(1971, 2200)
+_ID = re.compile(r"<([^<>]+)>")
+# A comma inside quotes, brackets or a comment does not end an address.
+_MAILBOX = re.compile(r'(?:"(?:[^"\\]|\\.){0,200}"|<[^<>]*>|\([^()]*\)|[^,;])+')
+_BRACKETED = re.compile(r"<([^<>]*)>[^<>]*$")
+_COMMENTED = re.compile(r"([^()]*)\((.*)\)")
+_HAS_DIFF = re.compile(r"^(?:diff -|Index: |--- \S.*\n\+\+\+ \S)", re.M)
+_CONTENT_TYPE = re.compile(rb"^content-type:", re.I | re.M)
+_PATCH_TYPES = ("text/x-patch", "text/x-diff", "application/x-patch", "application/x-diff")
+_PATCH_NAMES = (".patch", ".diff")
+_DEFECTS = {
+    errors.MissingHeaderBodySeparatorDefect: "A header line is broken.",
+    errors.FirstHeaderLineIsContinuationDefect: "A header line is broken.",
+    errors.InvalidHeaderDefect: "A header line is broken.",
+    errors.CloseBoundaryNotFoundDefect: "It is cut off, so its last part may be incomplete.",
+    errors.StartBoundaryNotFoundDefect: "Its parts could not be told apart.",
+    errors.NoBoundaryInMultipartDefect: "Its parts could not be told apart.",
+    errors.InvalidBase64CharactersDefect: "Its base64 is damaged.",
+    errors.InvalidBase64LengthDefect: "Its base64 is damaged.",
+}
+
+
+class Address(NamedTuple):
+    name: str
+    # In lower case. It is empty if the header had none.
+    email: str
+
+    def __str__(self) -> str:
+        return f"{self.name} <{self.email}>" if self.name and self.email else "".join(self)
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedMessage:
+    # Without its angle brackets. A message that has none gets one made from its bytes.
+    message_id: str
+    # Its ancestors, oldest first, with no repeats and without itself. The last is its parent.
+    references: tuple[str, ...]
+    sender: Address
+    to: tuple[Address, ...]
+    cc: tuple[Address, ...]
+    reply_to: tuple[Address, ...]
+    # In UTC. It is None only if no header and no envelope line has a date.
+    date: datetime | None
+    subject: str
+    # Plain text with `\n` for line ends, followed by any attached patches.
+    body: str
+    # The names of the attachments that are not in the body.
+    attachments: tuple[str, ...]
+    # What was broken, in whole sentences.
+    problems: tuple[str, ...]
+
+
+def parse_message(data: bytes) -> ParsedMessage:
+    """Never raises. The bytes may begin with an mbox's "From " line."""
+    problems: list[str] = []
+    decoder = Decoder()
+    message = parse_mime(data, problems)
+    headers: dict[str, str] = {}
+    for name, value in message.raw_items():
+        if (key := name.lower()) in ("to", "cc") and key in headers:
+            value = f"{headers.pop(key)}, {value}"
+        headers.setdefault(key, value[:MAX_HEADER_LENGTH])
+
+    def addresses(name: str) -> tuple[Address, ...]:
+        return parse_addresses(undecoded_header(headers.get(name, ""), decoder))
+
+    own_id = _own_id(undecoded_header(headers.get("message-id", ""), decoder), data, problems)
+    subject = header_text(headers.get("subject", "")[: MAX_SUBJECT_LENGTH * 8], decoder)
+    sender = _sender(undecoded_header(headers.get("from", ""), decoder), addresses("reply-to"))
+    if "@" not in sender.email:
+        problems.append("Its sender has no address.")
+    if decoder.used or "\ufffd" in subject + sender.name:
+        problems.append("A header's charset is wrong or missing, so it was guessed.")
+    body, attachments = _body(message, problems)
+    return ParsedMessage(
+        message_id=own_id,
+        references=_references(headers, own_id, decoder),
+        sender=sender,
+        to=addresses("to"),
+        cc=addresses("cc"),
+        reply_to=addresses("reply-to"),
+        date=_date(headers, message, problems),
+        subject=subject[:MAX_SUBJECT_LENGTH],
+        body=body,
+        attachments=attachments,
+        problems=tuple(dict.fromkeys(problems)),
+    )
+
+
+def parse_mime(data: bytes, problems: list[str]) -> Message:
+    """The parser's `compat32` policy leaves headers unparsed, which is several times faster."""
+    data = data.lstrip()
+    if data.partition(b"\n")[0].endswith(b"\r"):
+        data = data.replace(b"\r\n", b"\n")
+    # The parser's time grows with the parts times their depth.
+    if b"boundary" not in data.lower() or len(_CONTENT_TYPE.findall(data)) <= MAX_PARTS:
+        with suppress(RecursionError, ValueError, LookupError, TypeError):
+            return BytesParser().parsebytes(data)
+    problems.append("Its parts could not be told apart.")
+    return BytesParser().parsebytes(data, headersonly=True)
+
+
+def parse_addresses(header: str) -> tuple[Address, ...]:
+    """`email.utils.getaddresses` takes longer over a kernel patch's Cc than all the rest."""
+    found = (parse_address(each) for each in _MAILBOX.findall(header)[:MAX_RECIPIENTS])
+    return tuple(each for each in found if "@" in each.email)
+
+
+def parse_address(text: str) -> Address:
+    """Reads `Name <a@b>`, `a@b (Name)`, and the `a at b (Name)` of Mailman's archives."""
+    text = text.strip()[: MAX_NAME_LENGTH * 5]
+    if found := _BRACKETED.search(text):
+        name, email = text[: found.start()].strip(), found[1]
+    elif found := _COMMENTED.match(text):
+        email, name = found[1], found[2]
+    elif "@" in text or " at " in text:
+        name, email = "", text.rpartition(":")[2]
+    else:
+        name, email = text, ""
+    if name.startswith('"') and name.endswith('"'):
+        name = re.sub(r"\\(.)", r"\1", name[1:-1])
+    email = decoded_words(email if "@" in email else email.replace(" at ", "@"))
+    return Address(
+        decoded_words(name)[:MAX_NAME_LENGTH], email.replace(" ", "").lower()[:MAX_NAME_LENGTH]
+    )
+
+
+def _sender(header: str, reply_to: tuple[Address, ...]) -> Address:
+    """To pass DMARC, a list sends as "Ann via List" and moves her address to Reply-To."""
+    several = parse_addresses(header) if header.count("@") > 1 else ()
+    sender = several[0] if several else parse_address(header)
+    if not sender.email and "=?" in header:
+        # Some mailers encode the address along with the name.
+        sender = parse_address(decoded_words(header))
+    name, via, _ = sender.name.rpartition(" via ")
+    name = name.strip("'\" ")
+    if via and reply_to:
+        named = [each for each in reply_to if each.name == name]
+        others = [each for each in reply_to if each.email != sender.email]
+        return Address(name, (named or others or [sender])[0].email)
+    return sender
+
+
+def _own_id(header: str, data: bytes, problems: list[str]) -> str:
+    if found := _ids(header) or _ids(f"<{header.strip('<> ')}>"):
+        return found[0]
+    problems.append("It has no Message-ID.")
+    # The envelope line and the line ends differ from one export to the next.
+    content = data.lstrip().replace(b"\r\n", b"\n").rstrip()
+    content = content.partition(b"\n")[2] if content.startswith(b"From ") else content
+    return f"{sha256(content).hexdigest()[:32]}@{MADE_UP_ID_DOMAIN}"
+
+
+def _ids(header: str) -> list[str]:
+    """Mailers fold a long id in the middle. One that is too long for a key is digested."""
+    ids = ("".join(filter(str.isprintable, each.split())) for each in _ID.findall(header))
+    return [
+        each
+        if len(each.encode()) <= MAX_ID_LENGTH
+        else f"{sha256(each.encode()).hexdigest()[:32]}@{MADE_UP_ID_DOMAIN}"
+        for each in ids
+        if each
+    ]
+
+
+def _references(headers: dict[str, str], own_id: str, decoder: Decoder) -> tuple[str, ...]:
+    ancestors = _ids(undecoded_header(headers.get("references", ""), decoder))
+    in_reply_to = undecoded_header(headers.get("in-reply-to", ""), decoder)
+    parents = _ids(in_reply_to) or ([] if " " in in_reply_to else _ids(f"<{in_reply_to}>"))
+    # Old mailers put the parent's author in In-Reply-To too, so References is believed first.
+    if parents and not (ancestors and ancestors[-1] in parents):
+        parent = parents[-1 if in_reply_to.lower().startswith("message from") else 0]
+        ancestors = [*(each for each in ancestors if each != parent), parent]
+    unique = [each for each in dict.fromkeys(ancestors[::-1]) if each != own_id][::-1]
+    return tuple(unique[:1] + unique[1:][1 - MAX_REFERENCES :])
+
+
+def _date(headers: dict[str, str], message: Message, problems: list[str]) -> datetime | None:
+    if date := _instant(headers.get("date", "")):
+        return date
+    problems.append("Its date is broken." if "date" in headers else "It has no date.")
+    envelope = (message.get_unixfrom() or "").split(maxsplit=2)[2:]
+    received = headers.get("received", "").rpartition(";")[2]
+    return _instant(received) or _instant("".join(envelope))
+
+
+def _instant(text: str) -> datetime | None:
+    with suppress(ValueError, OverflowError, IndexError, TypeError):
+        parsed = parsedate_to_datetime(text[:200])
+        instant = parsed.replace(tzinfo=parsed.tzinfo or UTC).astimezone(UTC)
+        return instant if instant.year in _YEARS else None
+    return None
+
+
+def _body(message: Message, problems: list[str]) -> tuple[str, tuple[str, ...]]:
+    decoder = Decoder()
+    texts: list[str] = []
+    attachments: list[str] = []
+    try:
+        for part in shown_parts(message):
+            if is_text(part):
+                texts.append(_text(part, decoder, problems))
+            else:
+                name = header_text(part.get_filename() or part.get_content_type(), decoder)
+                attachments.append(name[:MAX_NAME_LENGTH])
+        for part in message.walk():
+            problems += (_DEFECTS[kind] for kind in map(type, part.defects) if kind in _DEFECTS)
+    except (RecursionError, ValueError, LookupError, TypeError):
+        # The standard library trips over some malformed parameters.
+        problems.append("Its parts could not be told apart.")
+        texts = texts or [_as_sent(message)]
+    if decoder.used:
+        problems.append("Its charset is wrong or missing, so it was guessed.")
+    ended = (text if text.endswith("\n") else f"{text}\n" for text in texts if text.strip())
+    return "\n".join(ended), tuple(attachments[:MAX_PARTS])
+
+
+def _as_sent(message: Message) -> str:
+    plain = Message()
+    plain.set_payload(b"" if message.is_multipart() else message.get_payload(decode=True))
+    return part_text(plain, Decoder())
+
+
+def shown_parts(part: Message) -> Iterator[Message]:
+    """The leaves that a reader sees: of alternatives the plain one, and no signature."""
+    if not part.is_multipart():
+        yield part
+        return
+    children = cast(list[Message], part.get_payload())
+    subtype = part.get_content_subtype()
+    if subtype == "alternative":
+        versions = [list(shown_parts(child)) for child in children]
+        plain = [each for each in versions if any(map(_is_filled_plain_text, each))]
+        best = (plain or versions[-1:] or [[]])[0]
+        yield from best
+        # Apple Mail puts attachments inside the HTML version.
+        yield from (it for each in versions if each is not best for it in each if it.get_filename())
+    else:
+        for child in children[: 1 if subtype == "signed" else None]:
+            yield from shown_parts(child)
+
+
+def _is_filled_plain_text(part: Message) -> bool:
+    return part.get_content_type() == "text/plain" and bool(str(part.get_payload()).strip())
+
+
+def is_text(part: Message) -> bool:
+    """Whether the part belongs in the body: the message's own words, or an attached patch."""
+    content_type, name = part.get_content_type(), (part.get_filename() or "").lower()
+    if content_type in _PATCH_TYPES or name.endswith(_PATCH_NAMES):
+        return True
+    if name or part.get_content_disposition() == "attachment":
+        content = cast(bytes, part.get_payload(decode=True))
+        return content_type != "text/html" and b"\0" not in content and has_diff(content)
+    return content_type.startswith(("text/plain", "text/html", "multipart/"))
+
+
+def has_diff(content: bytes) -> bool:
+    return bool(_HAS_DIFF.search(content.decode("latin-1")))
+
+
+def _text(part: Message, decoder: Decoder, problems: list[str]) -> str:
+    if not has_known_charset(part):
+        problems.append("Its charset is unknown, so it was guessed.")
+    text = part_text(part, decoder)
+    if part.get_content_type() == "text/html":
+        return mail_text_of_html(text)
+    # Joining a diff's lines would ruin it, since an empty line of context is one space.
+    if is_flowed(part) and _HAS_DIFF.search(text):
+        return re.sub(r"(?m)^ (?=[ >]|From )", "", text)
+    return unwrapped(part, text)
