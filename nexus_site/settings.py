@@ -73,6 +73,8 @@ INSTALLED_APPS = [
     "habits_app",
     "lists_app",
     "mail_app",
+    # After the apps, for the same reason as comments.
+    "nexus_site.features.community",
     # Last, since its commit hook follows whatever the others' have moved.
     "nexus_site.features.comments",
 ]

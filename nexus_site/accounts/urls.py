@@ -4,6 +4,7 @@ from nexus_site.accounts.views import settings, sign_in, tokens
 
 _settings = [
     path("", settings.preferences, name="settings"),
+    path("apps/", settings.apps, name="settings-apps"),
     path("email/", settings.email, name="settings-email"),
     path("password/", settings.password, name="settings-password"),
     path("devices/", tokens.list_devices, name="settings-devices"),

@@ -16,6 +16,7 @@ from nexus_site.core.revision import SIGN_IN_STAMP
 from nexus_site.store import (
     MAX_TRANSACTION_BYTES,
     MAX_TRANSACTION_ITEMS,
+    Add,
     Check,
     ConditionFailed,
     Contended,
@@ -61,7 +62,8 @@ def stage(
     for write in writes:
         check_writes([write])
     _check_conditions(table, writes)
-    effects = [each for each in writes if not isinstance(each, Check)]
+    assert not any(isinstance(each, Add) for each in writes), "A step holds only puts and deletions"
+    effects = [each for each in writes if isinstance(each, Put | Delete)]
     steps = [
         Put(_step_item(partition_key, intent_id, number, some))
         for number, some in enumerate(_in_steps([*effects, Delete(Key.of(timer))]))

@@ -35,6 +35,8 @@ class Kind(Generic[E]):
     icon: str = "file-text"
     # The route of an item's panel. A `Linkable` that has none gets the plain pages and API routes.
     route: str = ""
+    # The optional app that it belongs to. Making a first item switches that on.
+    app: str = ""
     # A main kind has a chip in search even with no items, and a column on the admin page.
     is_main: bool = False
     # Whether earlier values are kept, which is what lets a change be undone.

@@ -104,6 +104,13 @@ def _usual_order(given: dict[str, Any]) -> DateOrder:
     return DateOrder.MDY if _UNITED_STATES.match(given.get("default_tzid", "")) else DateOrder.DMY
 
 
+_AppNames = Annotated[
+    tuple[Annotated[str, Field(pattern=r"^[a-z]{1,20}$")], ...],
+    Field(max_length=20),
+    AfterValidator(lambda names: (*sorted({*names}),)),
+]
+
+
 class Preferences(Value):
     default_tzid: ZoneName = "UTC"
     # As in `date.weekday()`: 0 is Monday.
@@ -135,6 +142,9 @@ class Preferences(Value):
     muted_topics: Annotated[
         tuple[NoticeTopic, ...], AfterValidator(lambda it: (*sorted({*it}),))
     ] = ()
+    # The optional apps. One that is in neither is switched on by its first use.
+    apps_on: _AppNames = ()
+    apps_off: _AppNames = ()
     # A digest of the model server that the user has agreed to. No export or import carries it.
     model_consent: str = Field(default="", max_length=64)
 
@@ -144,6 +154,10 @@ class Preferences(Value):
         if hour <= checked.data.get("visible_from_hour", 0):
             raise ValueError("The visible hours must end after they start.")
         return hour
+
+    def uses_app(self, name: str) -> bool:
+        """The empty name stands for the apps that everyone has."""
+        return not name or name in self.apps_on
 
     @property
     def visible_hours(self) -> tuple[int, int]:

@@ -23,6 +23,10 @@ E = TypeVar("E", bound=Entity)
 _ID = re.compile(r"[0-9A-Za-z_-]{1,128}")
 
 
+def is_possible_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
+
+
 class Repository(Generic[E]):
     """Reads take a `Viewer`, or the `Work` of a use case. Writes go through that `Work`.
 
@@ -100,7 +104,7 @@ class Repository(Generic[E]):
         return dict(zip(first, as_own(viewer, list(map(self.decode, first.values()))), strict=True))
 
     def possible_keys(self, viewer: Viewer, entity_id: str) -> list[Key]:
-        if not _ID.fullmatch(entity_id):
+        if not is_possible_id(entity_id):
             return []
         return self._keys(viewer, self.possible_sort_keys(entity_id))
 

@@ -23,7 +23,6 @@ from nexus_site.store import (
     LAST_CHARACTER,
     MAX_TRANSACTION_BYTES,
     MAX_TRANSACTION_ITEMS,
-    Check,
     Delete,
     Item,
     Key,
@@ -140,7 +139,7 @@ class Staging(Viewer):
         here = self._part_keyed(write.key.partition)
         here._open_for_writing()
         self._other_writes[write.key] = here.partition.id, write
-        if not isinstance(write, Check):
+        if isinstance(write, Put | Delete):
             self._hold(write.key, write.item if isinstance(write, Put) else None)
 
     def write_beside_log(self, write: Write) -> None:
@@ -150,7 +149,7 @@ class Staging(Viewer):
         """
         self._other_writes[write.key] = self.personal.partition.id, write
         self.contested_keys.add(write.key)
-        if not isinstance(write, Check):
+        if isinstance(write, Put | Delete):
             self._hold(write.key, write.item if isinstance(write, Put) else None)
 
     def on_commit(self, callback: Callable[[Self], None]) -> None:

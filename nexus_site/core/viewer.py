@@ -93,9 +93,10 @@ class Viewer:
         return cls.from_items(user_id, table().batch_get(cls.keys(user_id)), channel)
 
     @classmethod
-    def steward(cls, space_id: str, channel: str = "worker") -> Self:
+    def steward(cls, space_id: str, channel: str = "worker", head: Item | None = None) -> Self:
         """Nexus itself, in a shared space alone. It is for the worker and for maintenance."""
-        partition = Partition.shared(space_id, Role.OWNER, table().get(space_head_key(space_id)))
+        head = head or table().get(space_head_key(space_id))
+        partition = Partition.shared(space_id, Role.OWNER, head)
         preferences = Preferences.checked(default_tzid=partition.head.tzid)
         return cls(Actor(space_id, 0, preferences, channel), partition)
 

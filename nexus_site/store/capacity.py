@@ -7,7 +7,7 @@ from math import ceil
 
 from nexus_site.store import rules
 from nexus_site.store.sizes import item_size
-from nexus_site.store.table import Check, Index, Item, Put, Write
+from nexus_site.store.table import Add, Check, Index, Item, Put, Write
 
 READ_UNIT_BYTES = 4096
 WRITE_UNIT_BYTES = 1024
@@ -31,6 +31,7 @@ def write_units(
     indexes. A transaction doubles only the table's part, as indexes follow after the commit.
     """
     after = write.item if isinstance(write, Put) else None
+    after = write.applied_to(before) if isinstance(write, Add) else after
     old_size = item_size(before) if before else 0
     new_size = old_size if after is before else item_size(after or {})
     units = _rounded(max(old_size, new_size)) * (TRANSACTION_FACTOR if in_transaction else 1)

@@ -9,6 +9,7 @@ from nexus_site.store.table import (
     MAX_ITEM_BYTES,
     MAX_TRANSACTION_BYTES,
     MAX_TRANSACTION_ITEMS,
+    Add,
     Check,
     Index,
     Item,
@@ -82,6 +83,8 @@ def is_expired(item: Item) -> bool:
 def _check_write(write: Write) -> int:
     if isinstance(write, Check) and not write.expect:
         raise RuleBroken("A check needs something to expect")
+    if isinstance(write, Add) and not write.amounts:
+        raise RuleBroken("An addition needs something to add")
     item = write.item if isinstance(write, Put) else write.key.attributes()
     _check_keys(item)
     _check_expiry(item)

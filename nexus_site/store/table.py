@@ -109,7 +109,22 @@ class Check:
     expect: Expected
 
 
-Write = Put | Delete | Check
+@dataclass(frozen=True)
+class Add:
+    """Adds to an item's numbers with no read. What is missing, even the item, starts at 0."""
+
+    key: Key
+    amounts: Mapping[str, int]
+    # These are set as well.
+    values: Item = field(default_factory=dict)
+    expect: Expected = field(default_factory=dict)
+
+    def applied_to(self, stored: Item | None) -> Item:
+        item = (stored or self.key.attributes()) | self.values
+        return item | {name: item.get(name, 0) + more for name, more in self.amounts.items()}
+
+
+Write = Put | Delete | Check | Add
 
 
 class Table(ABC):

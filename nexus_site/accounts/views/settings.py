@@ -4,6 +4,7 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpResponse
 
 from nexus_site.accounts import password_links, passwords, reset_mail, users
+from nexus_site.accounts.app_switches import switch_app
 from nexus_site.accounts.forms import (
     ChangePasswordForm,
     CurrentPasswordForm,
@@ -15,6 +16,7 @@ from nexus_site.accounts.preferences import change_preferences
 from nexus_site.accounts.subnav import settings_pages
 from nexus_site.accounts.views.access import require_form_method, user_of
 from nexus_site.reads.destinations import calendar_names
+from nexus_site.web.optional_apps import optional_apps
 from nexus_site.web.pages import saved
 from nexus_site.web.request import UserRequest
 
@@ -29,6 +31,18 @@ def preferences(request: UserRequest) -> HttpResponse:
             change_preferences(request.viewer, user.version, **form.changes)
             return saved(request, "Preferences saved")
     return settings_pages.render(request, "accounts/settings/preferences.html", {"form": form})
+
+
+@require_form_method
+def apps(request: UserRequest) -> HttpResponse:
+    """List the optional apps, or switch the `app` on or off."""
+    if request.method == "POST":
+        name, is_on = request.POST.get("app", ""), "is_on" in request.POST
+        switch_app(request.viewer, name, is_on=is_on)
+        outcome = "on" if is_on else "off. Nothing was deleted"
+        return saved(request, f"{optional_apps()[name].label} switched {outcome}")
+    context = {"apps": optional_apps().values(), "viewer": request.viewer}
+    return settings_pages.render(request, "accounts/settings/apps.html", context)
 
 
 @require_form_method

@@ -60,7 +60,8 @@ def offers_for(viewer: Viewer, text: str) -> list[CommandLink]:
 def commands_for(request: UserRequest, text: str) -> list[CommandLink]:
     """The date that the text is, and the commands with words that begin as its words do."""
     text = _GO_TO.sub("", " ".join(text.lower().split()))
-    declared = [*_COMMANDS, *(command for kind in all_kinds() for command in kind.commands)]
+    kinds = (kind for kind in all_kinds() if request.viewer.preferences.uses_app(kind.app))
+    declared = [*_COMMANDS, *(command for kind in kinds for command in kind.commands)]
     declared.sort(key=lambda command: command.order)
     commands = [
         *(

@@ -4,7 +4,7 @@ import time
 
 from nexus_site.store import rules
 from nexus_site.store.dynamodb.codec import Json, encode, encode_value
-from nexus_site.store.table import Expected, Put, Query, Write
+from nexus_site.store.table import Add, Expected, Put, Query, Write
 
 
 def query_parameters(query: Query) -> Json:
@@ -34,7 +34,21 @@ def write_parameters(write: Write) -> Json:
         target = {"Item": encode(write.item)}
     else:
         target = {"Key": encode(write.key.attributes())}
-    return target | _condition(write.expect) if write.expect else target
+    parameters = target | _condition(write.expect) if write.expect else target
+    return _with_update(parameters, write) if isinstance(write, Add) else parameters
+
+
+def _with_update(parameters: Json, add: Add) -> Json:
+    given = dict(enumerate([*add.amounts.items(), *add.values.items()]))
+    sums = [f"#u{number} :u{number}" for number in given if number < len(add.amounts)]
+    sets = [f"#u{number} = :u{number}" for number in given if number >= len(add.amounts)]
+    names = {f"#u{number}": name for number, (name, _) in given.items()}
+    values = encode({f":u{number}": value for number, (_, value) in given.items()})
+    return parameters | {
+        "UpdateExpression": f"ADD {', '.join(sums)}" + (f" SET {', '.join(sets)}" if sets else ""),
+        "ExpressionAttributeNames": parameters.get("ExpressionAttributeNames", {}) | names,
+        "ExpressionAttributeValues": parameters.get("ExpressionAttributeValues", {}) | values,
+    }
 
 
 def _condition(expect: Expected) -> Json:

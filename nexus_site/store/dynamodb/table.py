@@ -15,6 +15,7 @@ from nexus_site.store.dynamodb.expressions import query_parameters, write_parame
 from nexus_site.store.dynamodb.stream import StreamWatcher
 from nexus_site.store.errors import ConditionFailed, Contended, RuleBroken, Unavailable
 from nexus_site.store.table import (
+    Add,
     Check,
     Delete,
     Expected,
@@ -28,7 +29,7 @@ from nexus_site.store.table import (
 )
 
 MAX_BATCH_KEYS = 100
-_ACTIONS = {Put: "Put", Delete: "Delete", Check: "ConditionCheck"}
+_ACTIONS = {Put: "Put", Delete: "Delete", Check: "ConditionCheck", Add: "Update"}
 
 
 class _PartlyRead(Unavailable):

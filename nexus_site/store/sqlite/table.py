@@ -13,7 +13,7 @@ from nexus_site.store.sizes import item_size
 from nexus_site.store.sqlite import rows
 from nexus_site.store.sqlite.connection import Connection, Pool
 from nexus_site.store.sqlite.watcher import Watcher
-from nexus_site.store.table import Delete, Expected, Item, Key, Page, Put, Query, Table, Write
+from nexus_site.store.table import Add, Delete, Expected, Item, Key, Page, Put, Query, Table, Write
 
 # Maintenance works in steps of this many rows, so that it never holds the file for long.
 STEP_ROWS = 200
@@ -78,6 +78,8 @@ class SqliteTable(Table):
         with self._pool.transaction() as database:
             if failed := [write.key for write in writes if not _is_allowed(database, write)]:
                 raise ConditionFailed(failed)
+            sums = [it.applied_to(_read(database, it.key)) for it in writes if isinstance(it, Add)]
+            puts += [rows.to_row(item, item_size(item)) for item in sums]
             database.executemany("DELETE FROM items WHERE PK = ? AND SK = ?", deletes)
             database.executemany(rows.PUT, puts)
 

@@ -1,0 +1,51 @@
+"""The base of the items that can be shown beyond their partition."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Generic, TypeVar
+
+from pydantic import Field
+
+from nexus_site.core.space import SpaceMember
+
+
+class Visibility(StrEnum):
+    # Its owner, and the members of its space if that is shared.
+    PRIVATE = "PRIVATE"
+    # Everyone who is signed in.
+    SITE = "SITE"
+    PUBLIC = "PUBLIC"
+
+    @property
+    def label(self) -> str:
+        return {
+            "PRIVATE": "Private",
+            "SITE": "Everyone on this site",
+            "PUBLIC": "Anyone with the link",
+        }[self]
+
+
+class Showable(SpaceMember):
+    """One that is not `IS_SHAREABLE` stays with its owner, and is shown to its shared space."""
+
+    visibility: Visibility = Visibility.PRIVATE
+    # Saving sets it: whose partition the item is in, or in a shared space who brought it.
+    owner_id: str = Field(default="", max_length=128)
+
+
+S = TypeVar("S", bound=Showable)
+
+
+@dataclass(frozen=True)
+class Showing(Generic[S]):
+    type: str
+    # A copy with the fields that others may read, and no others.
+    public: Callable[[S], S]
+
+
+showings: dict[str, Showing[Any]] = {}
+
+
+def add_showing(showing: Showing[Any]) -> None:
+    showings[showing.type] = showing
