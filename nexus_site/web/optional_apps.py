@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from operator import attrgetter
 
+from nexus_site.core.preferences import Preferences
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import url_of
 from nexus_site.web.sidebar import NavEntry, add_nav
@@ -19,6 +20,8 @@ class OptionalApp:
     order: int
     # Where its pages live, when that is not only beneath its route.
     prefixes: tuple[str, ...] = ()
+    # While the app is on, every page has it. Its own pages link to it too, for when it is off.
+    stylesheet: str = ""
 
     def is_in_sidebar(self, request: UserRequest) -> bool:
         """Its pages work while it is off, as when someone sends a link to one."""
@@ -46,3 +49,8 @@ def add_optional_app(app: OptionalApp) -> None:
 
 def optional_apps() -> dict[str, OptionalApp]:
     return {app.name: app for app in sorted(_apps.values(), key=attrgetter("order"))}
+
+
+def stylesheets_for(preferences: Preferences) -> list[str]:
+    used = (_apps[name] for name in preferences.apps_on if name in _apps)
+    return [app.stylesheet for app in used if app.stylesheet]

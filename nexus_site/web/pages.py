@@ -23,6 +23,7 @@ from django_htmx.middleware import HtmxDetails
 from nexus_site.core.entity import Entity, Shareable
 from nexus_site.web.in_place import in_place_form
 from nexus_site.web.offers import offer_for
+from nexus_site.web.optional_apps import stylesheets_for
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import PageRequest, UserRequest
 from nexus_site.web.shared_look import read_only
@@ -62,6 +63,7 @@ def render_page(request: UserRequest, template: str, context: Context) -> HttpRe
     shell = {
         "layout": f"layouts/{'step' if is_step else 'main' if is_partial else 'shell'}.html",
         "shell_parts": _shell_parts,
+        "stylesheets": stylesheets_for(request.viewer.preferences),
         "offline_add_types": settings.OFFLINE_ADD_TYPES,
         "page_id": slugify(template),
         "viewer": request.viewer,

@@ -16,6 +16,7 @@ from nexus_site.core.revision import Revision
 from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.comments import checking as comments
+from nexus_site.features.data_checks import data_checks
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.moments import utc_now
 from nexus_site.ops.maintenance.backups.snapshot import is_user
@@ -41,7 +42,13 @@ def check_data(*, repair: bool = False, with_files: bool = True) -> Iterator[Fin
         if repair:
             table().delete(key)
         yield Finding("", "timer", f"{key.partition} {key.sort} cannot be read", repair)
-    rows = [item for item in table().scan() if _is_live(item) or comments.marks_a_thread(item)]
+    rows: list[Item] = []
+    picked: dict[str, list[Item]] = {topic: [] for topic in data_checks}
+    for item in table().scan():
+        if _is_live(item) or comments.marks_a_thread(item):
+            rows.append(item)
+        for check in data_checks.values():
+            picked[check.topic] += [item] if check.wants(item) else []
     for thread_id in comments.threads_without_pointer(rows):
         if found := comments.problem_of_stray(thread_id, repair=repair):
             yield Finding("", "comments", f"thread {thread_id} {found[0]}", found[1])
@@ -51,6 +58,8 @@ def check_data(*, repair: bool = False, with_files: bool = True) -> Iterator[Fin
         with suppress(NotFound):
             yield from _check_partition(partition_key, known, repair, with_files)
     yield from memberships.check(repair=repair)
+    for topic, check in data_checks.items():
+        yield from (Finding("", topic, *each) for each in check.problems(picked[topic], repair))
 
 
 def _is_live(item: Item) -> bool:
