@@ -63,6 +63,8 @@ class Revision(Value):
     serial: int | None = None
     # On a user's own head: whether any of their items has had comments, which no log records.
     has_threads: bool = False
+    # On a shared space's head: whether a member has shown it an item from their own partition.
+    has_shown_items: bool = False
     # A slow use case whose turn it is. See `use_case.reserve`.
     reserved_by: str | None = None
     reserved_until: Instant | None = None

@@ -112,3 +112,12 @@ def all_exporters() -> list[Exporter[Any]]:
     kinds = (kind for kind in all_kinds() if not kind.not_exported)
     exporters = (_subclasses.get(kind.type, Exporter)(kind) for kind in kinds)
     return sorted(exporters, key=lambda exporter: exporter.order)
+
+
+DocumentSource = Callable[[Export], Iterable[Document]]
+document_sources: list[DocumentSource] = []
+
+
+def add_export_documents(source: DocumentSource) -> None:
+    """For what a zip holds only to be read, and no import brings back."""
+    document_sources.append(source)

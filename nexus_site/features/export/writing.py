@@ -17,7 +17,13 @@ from nexus_site.features.anchors.following import as_seen
 from nexus_site.features.comments.comment import Comment
 from nexus_site.features.export import layout
 from nexus_site.features.export.comments import comment_parts, comment_table
-from nexus_site.features.export.exporter import Document, Export, Exporter, all_exporters
+from nexus_site.features.export.exporter import (
+    Document,
+    Export,
+    Exporter,
+    all_exporters,
+    document_sources,
+)
 from nexus_site.features.export.layout import MAX_ITEMS, MAX_JSON_BYTES
 from nexus_site.features.export.provenance import Provenances
 from nexus_site.features.imports.actions import MAX_ZIP_BYTES
@@ -89,6 +95,9 @@ def _write_once(export: Export, file: IO[bytes]) -> Iterator[int]:
                 yield done + count + min(written, count)
             parts[exporter.type] = paths
             done, item_count = done + 2 * count, item_count + written
+        for document in chain.from_iterable(source(export) for source in document_sources):
+            _add(archive, viewer, document)
+            yield done
         _add(archive, viewer, comment_table(export))
         for document in comment_parts(viewer):
             _add(archive, viewer, document)
