@@ -1,0 +1,41 @@
+"""What the rest of Nexus needs to know about mailing lists."""
+
+from typing import Any
+
+from mail_app.mailing_list import MAX_MAILING_LISTS, MailingList, mailing_lists
+from mail_app.store.erasing import erase_purged
+from mail_app.store.quota import refuse_if_full
+from mail_app.store.reading import tally
+from nexus_site.core.capabilities import Actions, Moving, Search, Searchable, Trash
+from nexus_site.core.kinds import Kind
+from nexus_site.core.use_case import use_case
+from nexus_site.core.work import Work
+from nexus_site.lib.errors import InvalidInput
+
+
+@use_case
+def create_mailing_list(work: Work, /, **fields: Any) -> MailingList:
+    mailing_list = MailingList.checked(**fields)
+    refuse_past_limit(work.destination_of(mailing_list))
+    return work.save(mailing_list)
+
+
+def refuse_past_limit(here: Work) -> None:
+    if here.revision.count(MailingList.TYPE) >= MAX_MAILING_LISTS:
+        raise InvalidInput(f"You or a space can have at most {MAX_MAILING_LISTS} mailing lists.")
+
+
+def _check_room(destination: Work, mailing_list: MailingList) -> None:
+    if size := tally(mailing_list).size:
+        refuse_if_full(destination.committed, 0, size)
+
+
+mailing_list_kind = Kind(
+    mailing_lists,
+    icon="messages-square",
+    app="mail",
+    actions=Actions(create=create_mailing_list),
+    trash=Trash(on_purged=erase_purged),
+    moving=Moving(check_room=_check_room),
+    search=Search(lambda each: Searchable(each.title, "", each.updated_at)),
+)
