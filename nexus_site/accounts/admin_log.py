@@ -33,6 +33,10 @@ class AdminAction(StrEnum):
     OPENED_LINK_SIGN_UP = "OPENED_LINK_SIGN_UP"
     CLOSED_LINK_SIGN_UP = "CLOSED_LINK_SIGN_UP"
     APPOINTED_OWNER = "APPOINTED_OWNER"
+    HID_REPORTED = "HID_REPORTED"
+    REMOVED_COMMENT = "REMOVED_COMMENT"
+    SHOWED_AGAIN = "SHOWED_AGAIN"
+    SET_PUBLIC_PAGES = "SET_PUBLIC_PAGES"
 
 
 _WORDS = {
@@ -53,6 +57,10 @@ _WORDS = {
     AdminAction.OPENED_LINK_SIGN_UP: "let links to shared spaces create accounts",
     AdminAction.CLOSED_LINK_SIGN_UP: "stopped links to shared spaces from creating accounts",
     AdminAction.APPOINTED_OWNER: "handed a shared space over to",
+    AdminAction.HID_REPORTED: "hid something reported of",
+    AdminAction.REMOVED_COMMENT: "removed a reported comment by",
+    AdminAction.SHOWED_AGAIN: "showed again something hidden of",
+    AdminAction.SET_PUBLIC_PAGES: "set public pages to",
 }
 
 

@@ -61,6 +61,7 @@ class PreferencesBody(Body):
     working_hours: WorkingHours = _DEFAULTS.working_hours
     muted_topics: tuple[NoticeTopic, ...] = _DEFAULTS.muted_topics
     suggestion_thresholds: Thresholds = _DEFAULTS.suggestion_thresholds
+    bio: str = _DEFAULTS.bio
     apps_on: tuple[str, ...] = _DEFAULTS.apps_on
     apps_off: tuple[str, ...] = _DEFAULTS.apps_off
     buffer_minutes: int = _DEFAULTS.buffer_minutes

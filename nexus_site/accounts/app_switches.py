@@ -22,7 +22,7 @@ def switch_app(work: Work, name: str, *, is_on: bool) -> None:
 def note_use_of(work: Work, *names: str) -> None:
     """Switches on those of the apps that the user has made no choice about."""
     chosen = work.preferences
-    if unchosen := set(names).difference(chosen.apps_on, chosen.apps_off):
+    if unchosen := set(names).difference(chosen.apps_on, chosen.apps_off, [""]):
         change_preferences(work.whole, apps_on=(*chosen.apps_on, *unchosen))
 
 

@@ -51,6 +51,7 @@ admin_pages = Subnav(
     "Admin",
     SubnavEntry("Users", "users", "admin-users", 10),
     SubnavEntry("Sign-up", "user-plus", "admin-sign-up", 20),
+    SubnavEntry("Community", "globe", "admin-community", 21),
     SubnavEntry("Storage", "paperclip", "admin-storage", 22),
     SubnavEntry("Worker", "timer", "admin-worker", 25),
     SubnavEntry("Log", "clock", "admin-log", 30),

@@ -9,11 +9,13 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from nexus_site.core.entity import Value
+from nexus_site.lib.fields import plain_text
 from nexus_site.lib.spellings import DateOrder
 from nexus_site.lib.zones import ZoneName
 
 HOURS_A_DAY = 24
 MINUTES_A_DAY = HOURS_A_DAY * 60
+MAX_BIO_LENGTH = 500
 MAX_BUSY_SHOWN = 8
 MAX_TOPICS = 40
 _PERIODS_A_DAY = 2
@@ -142,6 +144,8 @@ class Preferences(Value):
     muted_topics: Annotated[
         tuple[NoticeTopic, ...], AfterValidator(lambda it: (*sorted({*it}),))
     ] = ()
+    # What other users read on the person's page.
+    bio: Annotated[str, Field(max_length=MAX_BIO_LENGTH), AfterValidator(plain_text)] = ""
     # The optional apps. One that is in neither is switched on by its first use.
     apps_on: _AppNames = ()
     apps_off: _AppNames = ()

@@ -171,6 +171,10 @@ class Viewer:
                 return whole._part(partition) if whole.shared else whole
         raise NotFound
 
+    def visiting(self, partition: Partition) -> Self:
+        """A part that reads someone else's partition. The caller vouches for what it reads."""
+        return self.whole._part(replace(partition, role=Role.VIEWER))
+
     def home_of(self, entity: Entity) -> Self:
         """The part from which an entity was read."""
         return self.within(entity.shared_space_id if isinstance(entity, Shareable) else None)

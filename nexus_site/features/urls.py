@@ -31,6 +31,7 @@ urlpatterns = [
     path("today/", include("nexus_site.features.today.urls")),
     path("spaces/", include("nexus_site.features.spaces.urls")),
     path("", include("nexus_site.features.sharing.urls")),
+    path("", include("nexus_site.features.community.urls")),
     path("share/<slug:shared_type>/<slug:shared_id>/", share, name="share"),
     path("pins/", include("nexus_site.features.pins.urls")),
     path("lessons/forget/", forget_lesson, name="forget-lesson"),

@@ -42,12 +42,26 @@ ADMIN = [
     "admin/storage/",
     "admin/sign-up/",
     "admin/sign-up/links/",
+    "admin/community/",
+    "admin/community/decide/",
     "admin/spaces/",
     "admin/spaces/<space_id>/owner/",
     "admin/spaces/<space_id>/quota/",
     "admin/worker/",
     "admin/log/",
     "admin/model/",
+]
+
+# Any user, for what others show to them. tests/community has their tests of access.
+AMONG_USERS = [
+    "people/<str:username>/",
+    "people/<str:username>/follow/",
+    "people/<str:username>/block/",
+    "people/<str:username>/report/",
+    "shown/<slug:shown_type>/<slug:shown_id>/marks/<slug:mark>/",
+    "shown/<slug:shown_type>/<slug:shown_id>/report/",
+    "comments/<slug:comment_id>/report/",
+    "comments/<slug:comment_id>/pictures/<slug:file_id>/",
 ]
 
 # Any user, for their own data. The address names no item.
@@ -77,6 +91,8 @@ OWN_LISTS = [
     "spaces/",
     "spaces/new/",
     "memberships/",
+    "settings/apps/",
+    "settings/description/",
     "settings/blocked/",
     "api/v1/users/<userId>/memberships",
     "api/v1/users/<userId>/spaces",

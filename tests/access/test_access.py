@@ -10,7 +10,16 @@ from nexus_site.features.sharing.invitations import invite
 from nexus_site.store import Query
 from tests.access.owned import SECRET, fill
 from tests.access.requests import answers, client_of, is_api
-from tests.access.routes import ADMIN, CALDAV, FOR_THE_INVITED, MCP, OWN_ITEMS, OWN_LISTS, PUBLIC
+from tests.access.routes import (
+    ADMIN,
+    AMONG_USERS,
+    CALDAV,
+    FOR_THE_INVITED,
+    MCP,
+    OWN_ITEMS,
+    OWN_LISTS,
+    PUBLIC,
+)
 from tests.support.app import Api
 from tests.support.sharing import shared_space
 from tests.support.users import new_viewer, signed_in
@@ -41,15 +50,16 @@ def other_admin(table):
 
 
 def test_every_route_is_known():
-    known = PUBLIC + CALDAV + MCP + ADMIN + OWN_LISTS + OWN_ITEMS
+    known = PUBLIC + AMONG_USERS + CALDAV + MCP + ADMIN + OWN_LISTS + OWN_ITEMS
 
     assert sorted(set(routes(get_resolver().url_patterns))) == sorted(known)
 
 
 def test_nothing_but_the_public_routes_answers_without_a_sign_in(values, stored):
     before = stored()
+    values |= {"username": "owner", "shown_type": "NOTE", "shown_id": "any", "mark": "like"}
 
-    for route in ADMIN + OWN_LISTS + OWN_ITEMS:
+    for route in ADMIN + AMONG_USERS + OWN_LISTS + OWN_ITEMS:
         for response in answers(Client(), route, values):
             is_sent_to_sign_in = response.get("Location", "").startswith("/login/")
             assert response.status_code == 401 or is_sent_to_sign_in, route

@@ -14,7 +14,7 @@ def with_recipes(monkeypatch, settings):
     monkeypatch.setattr(kinds, "_by_type", dict(kinds._by_type))
     monkeypatch.setattr(kinds, "_by_stored_type", dict(kinds._by_stored_type))
     kinds.register(recipe_kind)
-    _read_routes(settings)
+    read_routes(settings)
 
 
 @pytest.fixture
@@ -22,10 +22,10 @@ def with_workouts(with_recipes, monkeypatch, settings):
     monkeypatch.setattr(wordings, "_wordings", dict(wordings._wordings))
     kinds.register(workout_kind)
     wordings.add_wording(workout_wording)
-    _read_routes(settings)
+    read_routes(settings)
 
 
-def _read_routes(settings):
+def read_routes(settings):
     spec = find_spec("nexus_site.urls")
     urls = module_from_spec(spec)
     spec.loader.exec_module(urls)

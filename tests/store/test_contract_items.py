@@ -9,6 +9,7 @@ import pytest
 
 from nexus_site.store import (
     ABSENT,
+    Add,
     Check,
     ConditionFailed,
     Delete,
@@ -204,3 +205,23 @@ def test_a_newer_format_is_refused_and_left_alone(any_table):
         open_table(any_table)
 
     assert any_table.get(FORMAT_KEY) == record
+
+
+def test_an_addition_starts_at_nothing_and_keeps_other_attributes(any_table):
+    any_table.transact([Add(A, {"likes": 2}, {"name": "first"})])
+    any_table.transact([Add(A, {"likes": -3, "follows": 1})])
+
+    assert any_table.get(A) == A.attributes() | {"likes": -1, "follows": 1, "name": "first"}
+
+
+def test_an_addition_goes_with_its_transaction_or_not_at_all(any_table):
+    any_table.transact([Put(B.attributes(), ABSENT), Add(A, {"likes": 1}, expect=ABSENT)])
+
+    for writes in (
+        [Put(B.attributes(), ABSENT), Add(A, {"likes": 1})],
+        [Add(A, {"likes": 1}, {}, ABSENT)],
+    ):
+        with pytest.raises(ConditionFailed):
+            any_table.transact(writes)
+
+    assert any_table.get(A)["likes"] == 1

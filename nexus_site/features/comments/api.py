@@ -7,7 +7,7 @@ from nexus_site.api.requests import ApiRequest, Body, PageParams, expected_versi
 from nexus_site.api.responses import PageOf, created, listed, no_content, whole
 from nexus_site.core.paging import Listing
 from nexus_site.features.comments import actions
-from nexus_site.features.comments.access import commentable_at
+from nexus_site.features.comments.access import commentable_anywhere
 from nexus_site.features.comments.comment import Comment, CommentedItem
 from nexus_site.features.comments.text import as_shown
 from nexus_site.features.comments.threads import Thread
@@ -18,11 +18,13 @@ router = Router(tags=["comments"], by_alias=True)
 
 class CommentListParams(PageParams):
     about_id: str
+    part: str = ""
 
 
 class NewCommentBody(Body):
     about: CommentedItem
     body: str
+    part: str = ""
 
 
 class CommentChangesBody(Body):
@@ -32,17 +34,20 @@ class CommentChangesBody(Body):
 @router.get("comments", response=PageOf[Comment])
 def list_comments(request: ApiRequest, params: Query[CommentListParams]) -> HttpResponse:
     """One item's, newest first."""
-    thread = Thread.of(commentable_at(request.viewer, params.about_id))
+    on = commentable_anywhere(request.viewer, params.about_id)
+    if params.part:
+        on.part_label(params.part)
+    thread = Thread.of(on)
     if thread is None:
         return listed(Listing([]))
-    page = thread.page(params.paging)
+    page = thread.page(params.paging, params.part)
     return listed(Listing([as_shown(thread.on, each) for each in page.items], page.next))
 
 
 @router.post("comments", response={201: Comment})
 def create_comment(request: ApiRequest, body: NewCommentBody) -> HttpResponse:
     try:
-        return created(actions.add_comment(request.viewer, body.about, body.body))
+        return created(actions.add_comment(request.viewer, body.about, body.body, body.part))
     except AlreadyDone as done:
         # The usual replay finds its entity by its kind, and a comment has none.
         return created(actions.get_comment(request.viewer, done.entity_id or ""))
@@ -63,7 +68,7 @@ def edit_comment(request: ApiRequest, comment_id: str, body: CommentChangesBody)
 
 @router.delete("comments/{comment_id}", response={204: None})
 def delete_comment(request: ApiRequest, comment_id: str) -> HttpResponse:
-    """For its author, or an owner of the space. It does not go to the trash."""
+    """For its author, or an owner. It does not go to the trash."""
     actions.delete_comment(request.viewer, comment_id, expected_version(request))
     return no_content()
 

@@ -11,6 +11,9 @@ from nexus_site.lib.fields import Instant, plain_text
 
 MAX_LENGTH = 10_000
 MAX_EMOJIS = 20
+MAX_PICTURES = 10
+PART_PATTERN = r"^[0-9A-Za-z_-]{0,40}$"
+SITE = "SITE"
 
 
 def _checked_body(text: str) -> str:
@@ -44,6 +47,12 @@ class Comment(Entity):
     # It has no id in a comment that an export brought from someone else's account.
     author: Author
     body: Annotated[str, AfterValidator(_checked_body)]
+    # The part of the item that it is about, such as a day.
+    part: str = Field(default="", pattern=PART_PATTERN)
+    # Whom a showable item was shown to when it was written: `SITE`, or a shared space's id.
+    audience: str = Field(default="", max_length=128)
+    # The author's files that it shows to that audience, who cannot open them otherwise.
+    picture_ids: tuple[str, ...] = Field(default=(), max_length=MAX_PICTURES)
     edited_at: Instant | None = None
     # A reaction does not change the version, so it never makes an author's edit stale.
     reactions: Annotated[

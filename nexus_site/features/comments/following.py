@@ -11,6 +11,7 @@ from nexus_site.core.linkable import Linkable
 from nexus_site.core.trash_entry import TrashEntry
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.features.comments.access import audience_of
 from nexus_site.features.comments.comment import CommentedItem
 from nexus_site.features.comments.erasing import sweep_timer
 from nexus_site.features.comments.threads import (
@@ -43,6 +44,11 @@ class ThreadsHook(CommitHook):
     """Add it after the hooks that move further items."""
 
     def before_commit(self, work: Work) -> None:
+        for edit in work.edits:
+            # An outsider's first comment cannot write to the owner's head.
+            is_shown = edit.after and audience_of(edit.viewer, edit.after)
+            if is_shown and not edit.viewer.partition.is_shared:
+                note_threads_in(cast(Work, edit.viewer))
         departures = list(_departures(work))
         if departures:
             _follow(work, departures)

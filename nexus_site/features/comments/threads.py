@@ -6,17 +6,26 @@ A comment's id is its thread's id, a hyphen and a serial.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Self
+
+from pydantic import Field
 
 from nexus_site.core.entity import Value, attributes_of, new_id
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.comments.access import Commentable, commentable_at, leading_item
+from nexus_site.features.comments.access import (
+    Commentable,
+    commentable_anywhere,
+    commentable_at,
+    leading_item,
+)
 from nexus_site.features.comments.comment import Comment, CommentedItem
 from nexus_site.lib.errors import NotFound
 from nexus_site.store import ABSENT, Check, Delete, Item, Key, Put, Query
@@ -24,6 +33,7 @@ from nexus_site.store import ABSENT, Check, Delete, Item, Key, Put, Query
 POINTER_PREFIX = "THREAD#"
 _THREAD_PREFIX = "TALK#"
 _COMMENT_PREFIX = "COMMENT#"
+_PART_PREFIX = "PART#"
 _REACTIONS_PREFIX = "REACTIONS#"
 SERIAL = re.compile(r"[0-9a-f]{28}")
 _COMMENT_ID = re.compile(rf"({SERIAL.pattern})-{SERIAL.pattern}")
@@ -36,6 +46,8 @@ class ThreadTally(Value):
 
     stamp: str = ""
     count: int = 0
+    # How many of them each audience of a showable item can read.
+    audience_counts: dict[str, int] = Field(default_factory=dict)
     # The latest first.
     commenter_ids: tuple[str, ...] = ()
 
@@ -72,7 +84,7 @@ class Thread:
         # The item must still be there, or its move would not find the pointer.
         for key in here.fetch(kind_of(item).repository.possible_keys(here, item.id)):
             work.write_beside_log(Check(key, {"id": item.id}))
-        if not here.partition.is_shared:
+        if not (here.partition.is_shared or found.is_outsider):
             note_threads_in(work.personal)
         return thread
 
@@ -86,12 +98,22 @@ class Thread:
         place, tally = map(viewer.fetch(keys).get, keys)
         if not (place and tally):
             raise NotFound
-        here = viewer.within(place["partitionId"])
-        found = commentable_at(here, place["itemId"], place["itemType"])
+        if place["partitionId"] in (each.id for each in viewer.whole.partitions):
+            viewer = viewer.within(place["partitionId"])
+        found = commentable_anywhere(viewer, place["itemId"], place["itemType"])
+        if found.here.partition.id != place["partitionId"]:
+            raise NotFound
         thread = cls(match[1], found, ThreadTally.model_validate(tally))
-        for comment in thread.find_many([comment_id]):
+        for comment in filter(found.can_read, thread.find_many([comment_id])):
             return thread, comment
         raise NotFound
+
+    @property
+    def count(self) -> int:
+        """Of those that the viewer can read."""
+        if not self.on.is_outsider:
+            return self.tally.count
+        return sum(self.tally.audience_counts.get(each, 0) for each in self.on.outside_audiences)
 
     def comment_id(self, serial: str) -> str:
         return f"{self.id}-{serial}"
@@ -99,11 +121,18 @@ class Thread:
     def find_many(self, comment_ids: Iterable[str]) -> list[Comment]:
         return list(map(self._decode, self.on.here.fetch(map(self._key, comment_ids)).values()))
 
-    def page(self, paging: Paging) -> Listing[Comment]:
-        """Newest first."""
-        query = Query.prefix(thread_partition(self.id), _COMMENT_PREFIX, descending=True)
+    def page(self, paging: Paging, part: str = "") -> Listing[Comment]:
+        """Newest first. With no part, it has those on every part too."""
+        prefix = f"{_PART_PREFIX}{part}#" if part else _COMMENT_PREFIX
+        query = Query.prefix(thread_partition(self.id), prefix, descending=True)
         rows = self.on.here.read(paging.narrowed(query))
-        return paging.take((row["SK"], self._decode(row)) for row in rows)
+        if self.on.is_outsider:
+            rows = (row for row in rows if row.get("audience") in self.on.outside_audiences)
+        page = paging.take((row["SK"], row) for row in rows)
+        if not part:
+            return Listing(list(map(self._decode, page.items)), page.next)
+        comments = self.find_many(row["commentId"] for row in page.items)
+        return Listing(sorted(comments, key=attrgetter("id"), reverse=True), page.next)
 
     def every(self) -> Iterator[Comment]:
         """Oldest first."""
@@ -122,8 +151,14 @@ class Thread:
             del stored["about"]
             row = self._key(comment.id).attributes() | stored
             work.write_beside_log(Put(row, ABSENT if are_new else {}))
-        authors = [each.author.id for each in comments if are_new and each.author.id]
-        self._count(work, len(comments) if are_new else 0, authors)
+            if are_new and comment.part:
+                filed = {
+                    "entityType": "PART",
+                    "commentId": comment.id,
+                    "audience": comment.audience,
+                }
+                work.write_beside_log(Put(self._part_key(comment).attributes() | filed))
+        self._count(work, added=comments if are_new else ())
 
     def put_own_reactions(self, work: Work, comment: Comment, emojis: list[str]) -> None:
         """`comment` has the new counts."""
@@ -134,17 +169,28 @@ class Thread:
 
     def remove(self, work: Work, comment: Comment) -> None:
         work.write_beside_log(Delete(self._key(comment.id)))
-        self._count(work, -1)
+        if comment.part:
+            work.write_beside_log(Delete(self._part_key(comment)))
+        self._count(work, removed=[comment])
 
     def reactions_to(self, comment_id: str) -> Query:
         prefix = f"{_REACTIONS_PREFIX}{serial_of(comment_id)}#"
         return Query.prefix(thread_partition(self.id), prefix)
 
-    def _count(self, work: Work, added: int, author_ids: Sequence[str] = ()) -> None:
+    def _count(
+        self, work: Work, added: Sequence[Comment] = (), removed: Sequence[Comment] = ()
+    ) -> None:
         before = self.tally
+        author_ids = [each.author.id for each in added if each.author.id]
+        by_audience = Counter(before.audience_counts)
+        by_audience.update(each.audience for each in added if each.audience)
+        by_audience.subtract(each.audience for each in removed)
         commenters = list(dict.fromkeys([*author_ids, *before.commenter_ids]))[:_MOST_COMMENTERS]
         after = ThreadTally(
-            stamp=new_id(), count=before.count + added, commenter_ids=(*commenters,)
+            stamp=new_id(),
+            count=before.count + len(added) - len(removed),
+            audience_counts=dict(+by_audience),
+            commenter_ids=(*commenters,),
         )
         row = tally_key(self.id).attributes() | {"entityType": "TALLY"} | attributes_of(after)
         work.write_beside_log(Put(row, {"stamp": before.stamp or None}))
@@ -155,6 +201,10 @@ class Thread:
 
     def _key(self, comment_id: str) -> Key:
         return Key(thread_partition(self.id), f"{_COMMENT_PREFIX}{serial_of(comment_id)}")
+
+    def _part_key(self, comment: Comment) -> Key:
+        sort_key = f"{_PART_PREFIX}{comment.part}#{serial_of(comment.id)}"
+        return Key(thread_partition(self.id), sort_key)
 
     def _reactions_key(self, comment_id: str) -> Key:
         sort_key = f"{_REACTIONS_PREFIX}{serial_of(comment_id)}#{self.on.here.user_id}"
@@ -215,6 +265,10 @@ def threads_in(here: Viewer) -> Iterator[Thread]:
         with suppress(NotFound):
             found = commentable_at(here, pointer["itemId"], pointer["itemType"])
             yield from filter(None, [Thread.on_exactly(found)])
+
+
+def place_of(comment_id: str) -> Key:
+    return place_key(comment_id.partition("-")[0])
 
 
 def may_have_threads(here: Viewer) -> bool:

@@ -12,5 +12,7 @@ urlpatterns = [
     path("<slug:comment_id>/", views.show_comment, name="read"),
     path("<slug:comment_id>/edit/", views.edit_comment, name="edit"),
     path("<slug:comment_id>/delete/", views.delete_comment, name="delete"),
+    path("<slug:comment_id>/pictures/<slug:file_id>/", views.show_picture, name="picture"),
+    path("<slug:comment_id>/report/", views.report_comment, name="report"),
     path("<slug:comment_id>/react/", views.react, name="react"),
 ]

@@ -1,18 +1,21 @@
 """The Comments section of a panel or a page, and what its controls ask for."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from nexus_site.accounts.rate_limit import allowances
 from nexus_site.accounts.user import folded
+from nexus_site.accounts.views.access import require_form_method
 from nexus_site.core.entity import Entity
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.linkable import Linkable
 from nexus_site.core.paging import Paging
 from nexus_site.core.viewer import Viewer
@@ -20,14 +23,21 @@ from nexus_site.features.comments import actions
 from nexus_site.features.comments.access import (
     Commentable,
     commentable,
-    commentable_at,
+    commentable_anywhere,
+    commentable_as_shown,
     leading_item,
 )
 from nexus_site.features.comments.comment import Comment, CommentedItem
 from nexus_site.features.comments.text import as_shown, rendered
 from nexus_site.features.comments.threads import Thread
+from nexus_site.features.community.moderation import Reported
+from nexus_site.features.community.showable import Showable
+from nexus_site.features.community.showing import Shown, shown
+from nexus_site.features.community.views import report_dialog
+from nexus_site.features.files.downloads import thumbnail_response
+from nexus_site.features.files.repository import files
 from nexus_site.features.notifications.watching import WatchLevel, chosen_level
-from nexus_site.lib.errors import InvalidInput, VersionConflict
+from nexus_site.lib.errors import InvalidInput, NotFound, VersionConflict
 from nexus_site.reads.members import other_members
 from nexus_site.web.pages import saved
 from nexus_site.web.panel_sections import PanelSection
@@ -49,20 +59,27 @@ class ShownComment(NamedTuple):
     comment: Comment
     html: SafeString
     own_emojis: Sequence[str]
+    part_label: str
 
 
 def section_context(viewer: Viewer, item: Entity) -> dict[str, Any] | None:
-    if not isinstance(item, Linkable):
-        return None
-    on = commentable(viewer, item)
+    return _section_context(commentable(viewer, item)) if isinstance(item, Linkable) else None
+
+
+def _section_context(on: Commentable, part: str = "") -> dict[str, Any]:
     on = leading_item(on) if on.space_id else on
     level = chosen_level(on.here, on.item.id) if on.space_id else None
-    return _page_context(on, Thread.of(on), None) | {"watch_level": level}
+    return _page_context(on, Thread.of(on), None, part) | {"watch_level": level}
 
 
-def page_section(viewer: Viewer, item: Linkable) -> SafeString:
-    """For an item that has a page of its own."""
-    return render_html(IN_SPACE.template, section_context(viewer, item) or {})
+def page_section(viewer: Viewer, item: Linkable | Shown[Any], part: str = "") -> SafeString:
+    """For an item that has a page of its own, or for one part of a showable one."""
+    if isinstance(item, Showable):
+        item = shown(viewer, item.TYPE, item.id)
+    on = (
+        commentable_as_shown(viewer, item) if isinstance(item, Shown) else commentable(viewer, item)
+    )
+    return render_html(IN_SPACE.template, _section_context(on, part))
 
 
 IN_PANEL = PanelSection(
@@ -78,14 +95,15 @@ def list_comments(request: UserRequest) -> HttpResponse:
     thread = Thread.of(on)
     if request.GET.get("stamp") == (thread.tally.stamp if thread else ""):
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    context = _page_context(on, thread, request.GET.get("cursor"))
+    context = _page_context(on, thread, request.GET.get("cursor"), request.GET.get("part", ""))
     return render(request, "comments/list.html", context)
 
 
 @require_POST
 def add_comment(request: UserRequest) -> HttpResponse:
     """A refusal is a toast, so the form keeps its text."""
-    actions.add_comment(_writer(request), _item_in(request), request.POST.get("body", ""))
+    body, part = request.POST.get("body", ""), request.GET.get("part", "")
+    actions.add_comment(_writer(request), _item_in(request), body, part)
     return saved(request)
 
 
@@ -137,6 +155,33 @@ def react(request: UserRequest, comment_id: str) -> HttpResponse:
     return _redrawn(request, comment_id)
 
 
+@require_safe
+def show_picture(request: UserRequest, comment_id: str, file_id: str) -> HttpResponseBase:
+    """Show a small copy of a comment's picture. It has none of the original's metadata."""
+    _, comment = Thread.holding(request.viewer, comment_id)
+    if not (comment.author.id and file_id in comment.picture_ids):
+        raise NotFound
+    author = Viewer.load(comment.author.id)
+    return thumbnail_response(request, author, files.get(author, file_id))
+
+
+@require_form_method
+def report_comment(request: UserRequest, comment_id: str) -> HttpResponse:
+    """Tell the admins of a comment on something that is shown."""
+    thread, comment = Thread.holding(request.viewer, comment_id)
+    if not comment.audience:
+        raise NotFound
+    about = Reported(
+        type=comment.TYPE,
+        id=comment.id,
+        label="A comment",
+        owner_name=comment.author.username,
+        url=kind_of(thread.on.item).reference(thread.on.here, thread.on.item).url,
+        excerpt=comment.body,
+    )
+    return report_dialog(request, about)
+
+
 @require_POST
 def watch_item(request: UserRequest) -> HttpResponse:
     """Follow or mute an item or a space. No level is the usual one."""
@@ -183,24 +228,30 @@ def _item_in(request: UserRequest) -> CommentedItem:
 
 def _commentable_in(request: UserRequest) -> Commentable:
     item = _item_in(request)
-    return commentable_at(request.viewer, item.id, item.type)
+    return commentable_anywhere(request.viewer, item.id, item.type)
 
 
-def _common(on: Commentable) -> dict[str, Any]:
+def _common(on: Commentable, part: str = "") -> dict[str, Any]:
     return {
+        "part": part,
+        "in_part": f"&{urlencode({'part': part})}" if part else "",
         "viewer": on.here.whole,
         "on": on,
         "about": urlencode({"type": on.item.TYPE, "id": on.item.id}),
     }
 
 
-def _page_context(on: Commentable, thread: Thread | None, cursor: str | None) -> dict[str, Any]:
+def _page_context(
+    on: Commentable, thread: Thread | None, cursor: str | None, part: str
+) -> dict[str, Any]:
+    if part:
+        on.part_label(part)
     if thread is None:
-        return _common(on) | {"rows": [], "count": 0, "stamp": "", "earlier": None}
-    page = thread.page(Paging(cursor, _EARLIER_PAGE_SIZE if cursor else PAGE_SIZE))
-    return _common(on) | {
+        return _common(on, part) | {"rows": [], "count": 0, "stamp": "", "earlier": None}
+    page = thread.page(Paging(cursor, _EARLIER_PAGE_SIZE if cursor else PAGE_SIZE), part)
+    return _common(on, part) | {
         "rows": _rows(thread, page.items),
-        "count": thread.tally.count,
+        "count": 0 if part else thread.count,
         "stamp": thread.tally.stamp,
         "earlier": page.next,
     }
@@ -209,6 +260,13 @@ def _page_context(on: Commentable, thread: Thread | None, cursor: str | None) ->
 def _rows(thread: Thread, comments: Sequence[Comment]) -> list[ShownComment]:
     own = thread.own_reactions(comments)
     return [
-        ShownComment(comment, html, own.get(comment.id, ()))
+        ShownComment(comment, html, own.get(comment.id, ()), _part_label(thread.on, comment))
         for comment, html in zip(comments, rendered(thread.on, comments), strict=True)
     ]
+
+
+def _part_label(on: Commentable, comment: Comment) -> str:
+    """An import can bring a comment on a part that its item does not have."""
+    with suppress(InvalidInput):
+        return on.part_label(comment.part) if comment.part else ""
+    return comment.part

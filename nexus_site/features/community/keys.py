@@ -1,11 +1,11 @@
 """Where the community's rows are stored. docs/data-model.md describes them."""
 
-from nexus_site.core.keys import user_partition
-from nexus_site.features.sharing.records import blocked_senders
-from nexus_site.store import Key
+from nexus_site.store import Item, Key
 
 SITE_RULES = Key("SITE", "COMMUNITY")
 REPORTS_PARTITION = "REPORTS"
+REPORT_PREFIX = "REPORT#"
+HIDING_PREFIX = "HIDING#"
 SHOWN_PREFIX = "SHOWN#"
 MARK_PREFIX = "MARK#"
 _CROWD_PREFIX = "CROWD#"
@@ -15,6 +15,10 @@ _COUNT_PREFIX = "COUNT#"
 def place_key(item_id: str) -> Key:
     """Leads from an id alone to the partition that holds the item."""
     return Key(f"{_CROWD_PREFIX}{item_id}", "PLACE")
+
+
+def placed_id(place: Item) -> str:
+    return str(place["PK"]).removeprefix(_CROWD_PREFIX)
 
 
 def hidden_key(item_id: str) -> Key:
@@ -35,6 +39,12 @@ def mark_key(partition_key: str, mark: str, type_name: str, subject_id: str = ""
     return Key(partition_key, f"{MARK_PREFIX}{mark}#{type_name}#{subject_id}")
 
 
+def mark_in(key: Key) -> tuple[str, str]:
+    """The mark, and its subject's id."""
+    _, mark, _, subject_id = key.sort.split("#")
+    return mark, subject_id
+
+
 def count_key(subject_id: str, shard: int = 0) -> Key:
     return Key(f"{_COUNT_PREFIX}{subject_id}#{shard}", "COUNT")
 
@@ -43,10 +53,10 @@ def counted_id(key: Key) -> str:
     return key.partition.removeprefix(_COUNT_PREFIX).rpartition("#")[0]
 
 
-def profile_key(partition_key: str) -> Key:
-    return Key(partition_key, "PROFILE")
+def report_key(subject_id: str, reporter_id: str = "") -> Key:
+    return Key(REPORTS_PARTITION, f"{REPORT_PREFIX}{subject_id}#{reporter_id}")
 
 
-def block_key(blocker_id: str, blocked_id: str) -> Key:
-    """One block covers invitations and all that is shown."""
-    return Key(user_partition(blocker_id), blocked_senders.possible_sort_keys(blocked_id)[0])
+def hiding_key(subject_id: str) -> Key:
+    """Lists what `hidden_key` hides, for the admin."""
+    return Key(REPORTS_PARTITION, f"{HIDING_PREFIX}{subject_id}")

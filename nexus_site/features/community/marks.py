@@ -13,6 +13,7 @@ from typing import Any
 from django.dispatch import Signal
 
 from nexus_site.accounts import users
+from nexus_site.accounts.blocks import is_blocked_by
 from nexus_site.core.connection import table
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
@@ -112,10 +113,6 @@ def marked_ids(viewer: Viewer, mark: str, type_name: str) -> list[str]:
     prefix = keys.mark_key(own, mark, type_name).sort
     rows = viewer.read(Query.prefix(own, prefix, descending=True))
     return [row["SK"].removeprefix(prefix) for row in islice(rows, MOST_READ)]
-
-
-def is_blocked_by(viewer: Viewer, user_id: str) -> bool:
-    return bool(viewer.fetch([keys.block_key(user_id, viewer.user_id)]))
 
 
 def _is_spread(first_row: Item | None) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import Field
 
 from nexus_site.core.space import SpaceMember
+from nexus_site.lib.errors import InvalidInput
 
 
 class Visibility(StrEnum):
@@ -37,11 +38,19 @@ class Showable(SpaceMember):
 S = TypeVar("S", bound=Showable)
 
 
+def _no_parts(item: Showable, part: str) -> str:
+    raise InvalidInput("This item takes comments only as a whole.", "part")
+
+
 @dataclass(frozen=True)
 class Showing(Generic[S]):
     type: str
     # A copy with the fields that others may read, and no others.
     public: Callable[[S], S]
+    # The marks that its pages can give through `community:mark`.
+    marks: tuple[str, ...] = ()
+    # Words for a part that takes comments, such as a day. It raises `InvalidInput` for any other.
+    part_label: Callable[[S, str], str] = _no_parts
 
 
 showings: dict[str, Showing[Any]] = {}

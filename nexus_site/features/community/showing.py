@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Generic, NamedTuple
 
+from nexus_site.accounts.blocks import block_key
 from nexus_site.accounts.user import User
 from nexus_site.core.actor import Actor, Role, Scope
 from nexus_site.core.connection import table
@@ -154,7 +155,7 @@ class _Lookup:
         own_fields = {"visibility": item.visibility, "owner_id": item.owner_id}
         public = showings[item.TYPE].public(item)
         return Shown(
-            public.model_copy(update=own_fields | {"space_id": space_id}),
+            public.model_copy(update=own_fields | {"space_id": space_id, "shared_space_id": None}),
             self._viewer_of(place),
             self.person(item.owner_id),
             is_insider=False,
@@ -193,4 +194,4 @@ class _Lookup:
 
     def _block_key(self, owner_id: str) -> Key:
         assert self.viewer is not None
-        return keys.block_key(owner_id, self.viewer.user_id)
+        return block_key(owner_id, self.viewer.user_id)

@@ -24,7 +24,7 @@ from nexus_site.features.imports.records import Ids
 from nexus_site.lib.errors import InvalidInput, NotFound
 
 # The longest comments then fit a part of the export, and a transaction.
-_COMMENTS_A_PART, _COMMENTS_A_STEP = 200, 50
+_COMMENTS_A_PART, _COMMENTS_A_STEP = 200, 40
 
 
 def comment_table(export: Export) -> Document:
@@ -92,6 +92,9 @@ def _arriving(item: Mapping[str, object], ids: Ids, viewer: Viewer, own_name: st
         version=1,
         about=sent.about.changed(id=item_id),
         author=Author(id=viewer.user_id if folded(name) == own_name else None, username=name),
+        # Whoever the item is shown to here has not been shown these.
+        audience="",
+        picture_ids=(),
         body=remapped(sent.body, ids, viewer.user_id),
     )
 

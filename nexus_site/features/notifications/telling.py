@@ -41,7 +41,8 @@ class Telling(Value):
     id: str
     at: Instant
     topic: NoticeTopic
-    space_id: str
+    # Empty for the owner of an item that is shown beyond its partition.
+    space_id: str = ""
     item_type: str
     item_id: str
     title: str
@@ -60,16 +61,23 @@ def tell(work: Work, user_id: str, about: Entity, notice: Notice, topic: NoticeT
 
 
 def tell_all(
-    work: Work, user_ids: Iterable[str], about: Entity, notice: Notice, topic: NoticeTopic
+    work: Work,
+    user_ids: Iterable[str],
+    about: Entity,
+    notice: Notice,
+    topic: NoticeTopic,
+    *,
+    is_shown: bool = False,
 ) -> None:
     """Each is told once, unless they are the actor, have muted it or cannot see it by then.
 
     The notice's title is the whole headline. Without a `url` it leads to the item.
+    An item that `is_shown` to the actor may lie in any of a recipient's partitions.
     """
     others = [each for each in user_ids if each != work.user_id]
     space_id = about.shared_space_id if isinstance(about, Shareable) else None
     space_id = about.id if topic == NoticeTopic.INVITATION else space_id
-    if not (others and space_id):
+    if not (others and (space_id or is_shown)):
         return
     own, target = work.personal, kind_of(about).as_target(about)
     what = (own.partition.id, own.revision.number, work.now, about.id, notice, topic)
@@ -79,7 +87,7 @@ def tell_all(
         id=telling_id,
         at=work.now,
         topic=topic,
-        space_id=space_id,
+        space_id=space_id or "",
         item_type=target.type,
         item_id=target.id,
         title=shortened(notice.title),
@@ -92,10 +100,12 @@ def tell_all(
     work.on_commit(_deliver_a_few)
 
 
-def retract(work: Work, user_ids: Iterable[str], about: Entity, url: str) -> None:
+def retract(
+    work: Work, user_ids: Iterable[str], about: Entity, url: str, *, is_shown: bool = False
+) -> None:
     """Erases the notifications that lead to this address, the actor's own among them."""
     _erase_notifications(work.whole, url)
-    tell_all(work, user_ids, about, Notice("", url=url), NoticeTopic.COMMENT)
+    tell_all(work, user_ids, about, Notice("", url=url), NoticeTopic.COMMENT, is_shown=is_shown)
 
 
 def forget_space(here: Work, user_id: str, **signal: Any) -> None:
@@ -167,8 +177,13 @@ def _deliver_to(work: Work, telling: Telling) -> None:
     if telling.topic in work.preferences.muted_topics:
         return
     is_invitation = telling.topic is NoticeTopic.INVITATION
-    here = Viewer.steward(telling.space_id) if is_invitation else work.within(telling.space_id)
     kind = kind_named(telling.item_type)
+    if is_invitation:
+        here = Viewer.steward(telling.space_id)
+    elif telling.space_id:
+        here = work.within(telling.space_id)
+    else:
+        here = work.home_of(kind.repository.get(work, telling.item_id))
     about = kind.repository.get(here, telling.item_id)
     if is_invitation:
         is_wanted = members.get(here, work.user_id).status is not MemberStatus.FORMER

@@ -1,8 +1,11 @@
 """Inviting a user by name, and their answers: accept, decline, or block the sender."""
 
+from typing import Any
+
 from django.urls import reverse
 
 from nexus_site.accounts import throttle, users
+from nexus_site.accounts.blocks import BlockedSender, block, blocked_senders
 from nexus_site.accounts.user import User
 from nexus_site.core.actor import Role
 from nexus_site.core.entity import Value
@@ -16,9 +19,7 @@ from nexus_site.features.notifications.telling import tell
 from nexus_site.features.sharing.membership import drop_invitation, remove_member, unseat
 from nexus_site.features.sharing.moving.actions import start_sharing
 from nexus_site.features.sharing.records import (
-    BlockedSender,
     SpaceInvitation,
-    blocked_senders,
     space_invitations,
 )
 from nexus_site.features.sharing.seats import (
@@ -33,7 +34,6 @@ from nexus_site.features.sharing.seats import (
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.reads.members import Member, MemberStatus, members
 from nexus_site.reads.spaces import spaces
-from nexus_site.store import Delete, Put
 
 _NO_SUCH_USER = "Nobody on this server has this user name."
 _NO_INVITATION = "This invitation has been answered or withdrawn."
@@ -184,28 +184,20 @@ def decline(work: Work, space_id: str) -> None:
 
 def block_sender(viewer: Viewer, space_id: str) -> BlockedSender:
     """Their invitations that wait are declined, and later ones never show."""
-    sender = _block(viewer, space_id)
+    invitation = _invitation_to(viewer, space_id)
+    return block(viewer, invitation.sender_id, invitation.sender_name)
+
+
+def decline_from_blocked(viewer: Viewer, user_id: str, **signal: Any) -> None:
     for invitation in space_invitations.waiting(viewer):
-        if invitation.sender_id == sender.id:
+        if invitation.sender_id == user_id:
             unseat(viewer, invitation.id, viewer.user_id)
-    return sender
 
 
-@use_case
-def _block(work: Work, space_id: str) -> BlockedSender:
-    invitation = _invitation_to(work, space_id)
-    sender = BlockedSender(id=invitation.sender_id, username=invitation.sender_name)
-    work.write(Put(blocked_senders.encode(work, sender)))
-    return sender
-
-
-@use_case
-def unblock(work: Work, sender_id: str) -> None:
+def show_from_unblocked(work: Work, user_id: str, **signal: Any) -> None:
     """What they have sent meanwhile now shows, since they cannot send it again while it waits."""
-    for key in work.fetch(blocked_senders.possible_keys(work, sender_id)):
-        work.write(Delete(key))
     for invitation in list(space_invitations.every(work)):
-        if invitation.sender_id == sender_id:
+        if invitation.sender_id == user_id:
             work.save(invitation.changed(is_hidden=False))
 
 

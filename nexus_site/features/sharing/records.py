@@ -30,14 +30,6 @@ class SpaceInvitation(Entity):
         return with_article(self.role)
 
 
-class BlockedSender(Entity):
-    """Its id is the sender's. It bypasses the log, and so takes no room on the user's head."""
-
-    TYPE: ClassVar[str] = "BLOCKED_SENDER"
-
-    username: str
-
-
 class InviteLink(Entity):
     """Its id is the digest of its secret."""
 
@@ -78,7 +70,6 @@ class InviteLinkRepository(Repository[InviteLink]):
 
 
 space_invitations = SpaceInvitationRepository(SpaceInvitation)
-blocked_senders = Repository(BlockedSender)
 invite_links = InviteLinkRepository(InviteLink)
 
 

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
+from nexus_site.accounts.blocks import blocked_senders, unblock
 from nexus_site.accounts.subnav import settings_pages
 from nexus_site.accounts.views.access import require_form_method
 from nexus_site.accounts.views.show_once import full_url
@@ -16,7 +17,7 @@ from nexus_site.core.actor import Role
 from nexus_site.core.space import Space
 from nexus_site.features.sharing import ending, invitations, invite_links, membership
 from nexus_site.features.sharing.forms import InviteForm, InviteLinkForm, RoleForm
-from nexus_site.features.sharing.records import blocked_senders, space_invitations, with_article
+from nexus_site.features.sharing.records import space_invitations, with_article
 from nexus_site.features.sharing.seats import require_owner
 from nexus_site.reads.spaces import spaces
 from nexus_site.web.forms import cleaned
@@ -143,7 +144,7 @@ def block(request: UserRequest, space_id: str) -> HttpResponse:
 def blocked(request: UserRequest) -> HttpResponse:
     """List the blocked senders, or unblock the `sender`."""
     if request.method == "POST":
-        invitations.unblock(request.viewer, request.POST.get("sender", ""))
+        unblock(request.viewer, request.POST.get("sender", ""))
         return saved(request, "Unblocked")
     context = {"senders": list(blocked_senders.every(request.viewer))}
     return settings_pages.render(request, "sharing/blocked.html", context)

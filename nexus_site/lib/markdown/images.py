@@ -9,7 +9,7 @@ from markdown.inlinepatterns import IMAGE_LINK_RE, ImageInlineProcessor
 # It answers only the file's owner, so a text cannot show anyone else's.
 _OWN_FILE = re.compile(r"/files/[0-9A-Za-z]{1,128}/content")
 # No text can forge this: tags are escaped in text, and quotes in attributes.
-_SOURCE = re.compile(r'(<img (?:[a-z]+="[^"]*" )*?src="/files/[0-9A-Za-z]+/)content"')
+_SOURCE = re.compile(r'(<img (?:[a-z]+="[^"]*" )*?src="/files/([0-9A-Za-z]+)/)content"')
 
 
 class OwnImages(ImageInlineProcessor):
@@ -28,3 +28,8 @@ class OwnImages(ImageInlineProcessor):
 def with_thumbnails(html: str) -> str:
     """For where rendered Markdown is drawn small."""
     return _SOURCE.sub(r'\1thumbnail"', html)
+
+
+def picture_ids_in(html: str) -> list[str]:
+    """The files that rendered Markdown shows, as opposed to those that it names."""
+    return [image[2] for image in _SOURCE.finditer(html)]

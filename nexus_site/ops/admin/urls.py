@@ -1,6 +1,6 @@
 from django.urls import path
 
-from nexus_site.ops.admin import site, space_quota, spaces, users
+from nexus_site.ops.admin import community, site, space_quota, spaces, users
 
 urlpatterns = [
     path("", users.list_users, name="admin-users"),
@@ -15,6 +15,8 @@ urlpatterns = [
     path("storage/", site.default_quota, name="admin-storage"),
     path("sign-up/", site.sign_up_switch, name="admin-sign-up"),
     path("sign-up/links/", site.link_sign_up_switch, name="admin-link-sign-up"),
+    path("community/", community.community, name="admin-community"),
+    path("community/decide/", community.decide, name="admin-decide"),
     path("spaces/", spaces.list_spaces, name="admin-spaces"),
     path("spaces/<space_id>/owner/", spaces.appoint_owner, name="admin-appoint-owner"),
     path("spaces/<space_id>/quota/", space_quota.space_quota, name="admin-space-quota"),
