@@ -9,6 +9,7 @@ from tests.support.comments import comment_on
 from tests.support.users import signed_in
 
 ON = {"is_on": "1"}
+IN_DIALOG = {"HX-Request": "true", "HX-Target": "dialog"}
 
 
 def decide(admin, subject_id, decision):
@@ -88,7 +89,7 @@ def test_an_app_is_switched_on_by_first_use_and_stays_off_once_switched_off(view
     client = signed_in(viewer)
     assert "Vows" not in client.get("/notes/").text
     assert "Vows" in client.get("/pledges/").text
-    assert "New pledge" not in client.get("/palette/?q=new").text
+    assert "New pledge" not in client.get("/palette/?q=new", headers=IN_DIALOG).text
 
     create_item(viewer, pledge_kind, title="Run")
     assert "Vows" in client.get("/notes/").text
@@ -97,5 +98,5 @@ def test_an_app_is_switched_on_by_first_use_and_stays_off_once_switched_off(view
     create_item(viewer.refreshed(), pledge_kind, title="Swim")
     assert "Vows" not in client.get("/notes/").text
     client.post("/settings/apps/", {"app": "pledges"} | ON)
-    assert "New pledge" in client.get("/palette/?q=new").text
+    assert "New pledge" in client.get("/palette/?q=new", headers=IN_DIALOG).text
     assert client.post("/settings/apps/", {"app": "none"} | ON).status_code == 400
