@@ -20,7 +20,7 @@ _SECOND = timedelta(seconds=1)
 
 # The shapes of entries, as their CSS classes name them.
 EVENT, TASK, REMINDER, TIME_BLOCK = "event", "task", "reminder", "time-block"
-_SHAPES = {"TASK": TASK, "REMINDER": REMINDER, "BLOCK": TIME_BLOCK}
+_SHAPES = {"TASK": TASK, "REMINDER": REMINDER}
 
 
 class LocalEntry:
@@ -32,7 +32,8 @@ class LocalEntry:
     )
 
     def __init__(self, entry: Entry, zone: tzinfo) -> None:
-        self.entry, self.shape = entry, _SHAPES.get(entry.source.TYPE, EVENT)
+        self.entry = entry
+        self.shape = TIME_BLOCK if entry.is_block else _SHAPES.get(entry.source.TYPE, EVENT)
         self.start, self.end = resolve(entry.start, zone), resolve(entry.end, zone)
         start, end = self.start.astimezone(zone), self.end.astimezone(zone)
         self.start_minute = start.hour * 60 + start.minute

@@ -78,6 +78,8 @@ class Entry:
     first_skipped: Moment | None = None
     mark: EntryMark | None = None
     shared_space_id: str | None = None
+    # It is time that was set aside for an item, and its entity has `is_pinned`.
+    is_block: bool = False
 
     @property
     def entity(self) -> Entity:

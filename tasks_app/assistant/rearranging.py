@@ -97,7 +97,7 @@ class _Rearrangement:
         scope = PlanScope(
             week, ticked=frozenset(self.urgent), away=tuple(self.away), workload=workload
         )
-        return Proposal(self.viewer, scope)
+        return Proposal(self.viewer, scope._replace(plans_routines=False))
 
     def _span_of(self, intent: intents.AwayIntent) -> Interval:
         day, now = intent.day.counted_from(self.viewer.today), self.viewer.now

@@ -81,6 +81,7 @@ def block_entry(block: TimeBlock, task: Task, color: Color) -> Entry:
         move_version=block.version,
         shared_space_id=task.shared_space_id,
         remove_url=reverse("blocks:remove", args=[block.id]),
+        is_block=True,
     )
 
 

@@ -10,7 +10,6 @@ from nexus_site.web import formats
 from tasks_app.focus.order import PlanOrder
 from tasks_app.models.block import TimeBlock
 from tasks_app.models.task import Priority, Status, Task
-from tasks_app.planning.free_time import is_block
 
 
 def reason_for(plan: PlanOrder, task: Task) -> str:
@@ -66,5 +65,5 @@ def next_meeting(viewer: Viewer) -> Entry | None:
     today = Window(viewer.today, 1, viewer.zone)
     near = rows_near(viewer, today, only_bookings=True)
     entries = agenda_of(viewer, near, today, only_bookings=True).entries
-    meetings = (it for it in entries if it.is_busy and not (it.is_all_day or is_block(it)))
+    meetings = (it for it in entries if it.is_busy and not (it.is_all_day or it.is_block))
     return next((it for it in meetings if resolve(it.start, viewer.zone) > viewer.now), None)

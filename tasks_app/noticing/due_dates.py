@@ -22,7 +22,7 @@ from nexus_site.reads.agenda import entries_in
 from nexus_site.web import formats
 from tasks_app.models.block import TimeBlock
 from tasks_app.models.task import Task
-from tasks_app.planning.free_time import SpaceHours, busy_time, is_block, minutes_within, whole_days
+from tasks_app.planning.free_time import SpaceHours, busy_time, minutes_within, whole_days
 from tasks_app.planning.intervals import Interval
 from tasks_app.planning.plan import Problem, Reason, Shortfall
 from tasks_app.planning.planner import make_plan
@@ -98,7 +98,7 @@ def _days_with_room(situation: Situation, problem: Problem, task: Task) -> Itera
     viewer, hours = situation.viewer, SpaceHours(situation.viewer)
     assert task.due_utc is not None
     window = Window(viewer.today, _LOOK_AHEAD_DAYS, viewer.zone)
-    events = (it for it in entries_in(viewer, window, only_bookings=True) if not is_block(it))
+    events = (it for it in entries_in(viewer, window, only_bookings=True) if not it.is_block)
     standing = (span for its in situation.blocks.values() for span in its.standing)
     taken = [Interval(window.start, viewer.now), *busy_time(viewer, events, with_buffers=True)]
     key = hours.key_of(task)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
+from nexus_site.features.availability.routines import routine_source
 from nexus_site.lib.errors import OutOfDate
 from tasks_app.models.block import TimeBlock, new_block_id
 from tasks_app.planning.intervals import QUARTER
@@ -34,7 +35,8 @@ def replan(work: Work, scope: PlanScope) -> Proposal | None:
     proposal = Proposal(work.committed, scope)
     moved = {change.task_id for change in proposal.changes}
     is_late = any(each.task_id in moved and not each.was_overdue for each in proposal.late)
-    if is_late or proposal.pins_in_the_way or not (moved and proposal.only_moves):
+    has_pins = proposal.pins_in_the_way or proposal.routine_pins_in_the_way
+    if is_late or has_pins or not (proposal.all_changes and proposal.only_moves):
         return None
     _store(work, proposal)
     return proposal
@@ -44,6 +46,13 @@ def _store(work: Work, proposal: Proposal) -> None:
     """The proposal has already kept to open tasks and to the limit on a task's blocks."""
     for change in proposal.changes:
         _apply(work, change)
+    for routine_id, block, span, is_pinned in proposal.routine_changes:
+        source = routine_source(proposal.situation.routines.by_id[routine_id].type)
+        if span:
+            block_id = block.id if block else None
+            source.save_block(work, routine_id, block_id, span, is_pinned=is_pinned)
+        elif block:
+            source.delete_block(work, block.id)
     scope, workload = proposal.scope, proposal.situation.workload
     for task_id in sorted((scope.ticked - scope.unticked) & workload.keys()):
         edit_task(work, task_id, chosen_week=scope.first_day)

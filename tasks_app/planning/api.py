@@ -19,7 +19,7 @@ from tasks_app.planning import actions
 from tasks_app.planning.plan import Reason, Shortfall
 from tasks_app.planning.proposal import Proposal, week_to_plan
 from tasks_app.planning.situation import PlanScope
-from tasks_app.planning.wording import sentence_for
+from tasks_app.planning.wording import sentence_for, sentence_for_routine
 
 router = Router(tags=["plans"], by_alias=True)
 
@@ -42,12 +42,27 @@ class PlanShortfall(Value):
     code: Reason
 
 
+class PlannedRoutineBlock(Value):
+    item_type: str
+    item_id: str
+    start_utc: Instant
+    end_utc: Instant
+
+
+class RoutineShortfall(Value):
+    item_type: str
+    item_id: str
+    reason: str
+
+
 class SentPlan(Value):
     id: str
     type: str = "PLAN"
     blocks: list[PlannedBlock]
     late: list[PlanShortfall]
     unplaced: list[PlanShortfall]
+    routine_blocks: list[PlannedRoutineBlock]
+    routines_unplaced: list[RoutineShortfall]
 
 
 @router.post("plans", response={201: SentPlan})
@@ -95,6 +110,7 @@ def _as_sent(plan_id: str, proposal: Proposal, viewer: Viewer) -> SentPlan:
         reason = sentence_for(each, proposal, viewer)
         return PlanShortfall(task_id=each.task_id, reason=reason, code=each.reason)
 
+    routines = proposal.situation.routines.by_id
     return SentPlan(
         id=plan_id,
         blocks=[
@@ -103,4 +119,14 @@ def _as_sent(plan_id: str, proposal: Proposal, viewer: Viewer) -> SentPlan:
         ],
         late=[sent(each) for each in proposal.late],
         unplaced=[sent(each) for each in proposal.shortfalls if not each.reason.is_late],
+        routine_blocks=[
+            PlannedRoutineBlock(
+                item_type=routines[id_].type, item_id=id_, start_utc=span.start, end_utc=span.end
+            )
+            for span, id_ in proposal.routines_would_stand()
+        ],
+        routines_unplaced=[
+            RoutineShortfall(item_type=it.type, item_id=it.id, reason=sentence_for_routine(it, n))
+            for it, n in proposal.routines_lacking
+        ],
     )

@@ -8,7 +8,6 @@ from nexus_site.core.preferences import WorkingHours
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window, resolve
 from nexus_site.reads.spaces import spaces
-from tasks_app.models.block import TimeBlock
 from tasks_app.models.task import Task
 from tasks_app.planning.intervals import MINUTE, Interval, joined, on_quarters, without
 from tasks_app.repositories.projects import projects
@@ -44,16 +43,12 @@ def busy_time(
     for entry in entries:
         if entry.is_busy:
             start, end = span_of(entry, zone)
-            is_meeting = start < end and not (entry.is_all_day or is_block(entry))
+            is_meeting = start < end and not (entry.is_all_day or entry.is_block)
             yield Interval(start - buffer, end + buffer) if is_meeting else Interval(start, end)
 
 
 def span_of(entry: Entry, zone: tzinfo) -> Interval:
     return Interval(resolve(entry.start, zone), resolve(entry.end, zone))
-
-
-def is_block(entry: Entry) -> bool:
-    return entry.source.TYPE == TimeBlock.TYPE
 
 
 def working_time(hours: WorkingHours, window: Window) -> list[Interval]:

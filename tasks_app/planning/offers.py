@@ -7,19 +7,21 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.entry import EntryMark
 from nexus_site.core.kinds import kind_of
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.routines import routine_sources
 from nexus_site.lib.errors import Refusal
 from nexus_site.lib.moments import Window, local_date, week_start
 from nexus_site.reads.agenda import entries_in
 from nexus_site.web.offers import ToastOffer
 from tasks_app.models.block import TimeBlock
-from tasks_app.planning.free_time import busy_time, is_block, span_of
+from tasks_app.planning.free_time import busy_time, span_of
 from tasks_app.planning.intervals import joined, overlaps
 
 
 def offer_to_replan(viewer: Viewer, entity: Entity) -> ToastOffer | None:
     """It looks at the event's week and the next, or at this week and the next if that is later."""
     kind, zone = kind_of(entity), viewer.zone
-    if not (kind.timeline and kind.timeline.books_time and viewer.count(TimeBlock.TYPE)):
+    has_blocks = viewer.count(TimeBlock.TYPE) or routine_sources(viewer)
+    if not (kind.timeline and kind.timeline.books_time and has_blocks):
         return None
     target = kind.as_target(entity)
     try:
@@ -35,7 +37,7 @@ def offer_to_replan(viewer: Viewer, entity: Entity) -> ToastOffer | None:
     spans = (
         span_of(entry, zone)
         for entry in entries
-        if is_block(entry) and entry.mark in (EntryMark.CLASHING, EntryMark.MISSED)
+        if entry.is_block and entry.mark in (EntryMark.CLASHING, EntryMark.MISSED)
     )
     if not (covered := [span for span in spans if overlaps(span, taken)]):
         return None

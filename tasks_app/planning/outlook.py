@@ -8,9 +8,9 @@ from typing import NamedTuple
 from nexus_site.core.entry import Entry, EntryMark
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window, resolve
-from tasks_app.models.block import TimeBlock, unplanned_minutes
+from tasks_app.models.block import unplanned_minutes
 from tasks_app.models.task import Task
-from tasks_app.planning.free_time import SpaceHours, busy_time, is_block, minutes_within, span_of
+from tasks_app.planning.free_time import SpaceHours, busy_time, minutes_within, span_of
 from tasks_app.planning.intervals import Interval, joined, minutes_in, without
 from tasks_app.planning.workload import OpenTask
 
@@ -51,7 +51,7 @@ def outlook_for(
     viewer: Viewer, week: Window, workload: Sequence[OpenTask], entries: Sequence[Entry]
 ) -> Outlook:
     now, hours = viewer.now, SpaceHours(viewer)
-    blocks = [entry for entry in entries if is_block(entry)]
+    blocks = [entry for entry in entries if entry.is_block]
     clashing = {entry.id for entry in blocks if entry.mark is EntryMark.CLASHING}
     # A clashing block counts as still to be placed, so its own time counts as free.
     staying = (entry for entry in entries if entry.id not in clashing)
@@ -59,15 +59,12 @@ def outlook_for(
     free = hours.free(week, taken)
     # The total is what no block takes, as a proposal's is.
     under_blocks = joined(span_of(entry, viewer.zone) for entry in blocks if entry.id in clashing)
+    spans = (span_of(entry, viewer.zone) for entry in blocks)
     dues = list(_due_in(week, workload))
     needs = [(due, minutes) for due in dues if (minutes := _needed(due, clashing, now))]
     late = {due.dated.id: due.dated for due in dues if now < due.by and _ends_late(due, viewer)}
     return Outlook(
-        planned=sum(
-            block.minutes
-            for entry in blocks
-            if isinstance(block := entry.entity, TimeBlock) and block.start_utc >= week.start
-        ),
+        planned=minutes_in(span for span in spans if span.start >= week.start),
         free=minutes_in(without((span for spans in free.values() for span in spans), under_blocks)),
         needed=sum(minutes for _, minutes in needs),
         shortage=_first_shortage(needs, free, hours, Interval(max(week.start, now), week.end)),

@@ -9,12 +9,13 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.routines import Routine, RoutineBlock
 from nexus_site.lib.moments import Window, format_moment, week_start
 from tasks_app.models.block import TimeBlock
-from tasks_app.planning.free_time import SpaceHours, is_block, minutes_within, span_of, working_time
+from tasks_app.planning.free_time import SpaceHours, minutes_within, span_of, working_time
 from tasks_app.planning.intervals import Interval, joined, overlaps, quarter_after, without
 from tasks_app.planning.plan import NEVER, Placement, Shortfall
-from tasks_app.planning.planner import make_plan
+from tasks_app.planning.routines import RoutineChange, plan_with_routines
 from tasks_app.planning.situation import WEEK, PlanScope, Situation, TaskBlocks
 
 
@@ -32,10 +33,21 @@ class Proposal:
         self.scope = scope
         self.situation = Situation(viewer, scope)
         self.tasks = self.situation.tasks
-        planned, self.shortfalls = make_plan(self.situation.problem)
+        routines = self.situation.routines
+        needs = routines.needs(self.situation.free)
+        (planned, self.shortfalls), spread = plan_with_routines(
+            self.situation.problem, needs, viewer
+        )
         # The movable blocks that stay, the new ones and the dragged ones.
         self.placements = sorted([*planned, *self.situation.pins])
         self.changes = list(self._changes())
+        self.routine_placements = sorted([*spread, *routines.pins])
+        self.routine_changes = list(routines.changes(self.routine_placements))
+        self.routines_lacking = list(routines.lacking(self.routine_placements))
+
+    @property
+    def all_changes(self) -> list[BlockChange | RoutineChange]:
+        return [*self.changes, *self.routine_changes]
 
     @property
     def late(self) -> list[Shortfall]:
@@ -45,18 +57,18 @@ class Proposal:
     def digest(self) -> str:
         """The same for two proposals that change the same and leave the same tasks late."""
         changes = [
-            (task_id, block and (block.id, block.version), span and [*map(format_moment, span)])
-            for task_id, block, span, _ in self.changes
+            (item_id, block and (block.id, block.version), span and [*map(format_moment, span)])
+            for item_id, block, span, _ in self.all_changes
         ]
         content = sorted(map(repr, changes)), sorted(each.task_id for each in self.late)
         return sha256(repr(content).encode()).hexdigest()[:32]
 
     @property
     def only_moves(self) -> bool:
-        """Whether every task would have just as much time as it has."""
+        """Whether every task and routine would have just as much time as it has."""
         gained: Counter[str] = Counter()
-        for task_id, block, span, _ in self.changes:
-            gained[task_id] += (span.minutes if span else 0) - (block.minutes if block else 0)
+        for item_id, block, span, _ in self.all_changes:
+            gained[item_id] += (span.minutes if span else 0) - (block.minutes if block else 0)
         # A block that was placed by hand is rounded up to a quarter hour when it moves.
         return all(0 <= minutes < 15 for minutes in gained.values())
 
@@ -76,21 +88,30 @@ class Proposal:
         return found
 
     @property
+    def routine_pins_in_the_way(self) -> list[tuple[Routine, RoutineBlock]]:
+        return [
+            (routine, block)
+            for routine, block in self.situation.routines.standing()
+            if block.is_pinned and overlaps(Interval(*block.span), self.situation.busy)
+        ]
+
+    @property
     def clashing_drags(self) -> int:
         """How many of the blocks that the user has dragged overlap an event or a pinned block."""
         situation = self.situation
         standing = [span for its in situation.blocks.values() for span in its.standing]
+        standing += situation.routine_time
         # A dragged block is among the standing ones, so it always meets itself.
         return sum(
             overlaps(span, situation.busy)
             or sum(span.start < end and start < span.end for start, end in standing) > 1
-            for span, _ in situation.pins
+            for span, _ in (*situation.pins, *situation.routines.pins)
         )
 
     @property
     def left_free(self) -> int:
         free = (span for spans in self.situation.free.values() for span in spans)
-        taken = joined(placement.span for placement in self.placements)
+        taken = joined(span for span, _ in (*self.placements, *self.routine_placements))
         return minutes_within(without(free, taken), self.situation.period)
 
     def would_stand(self) -> list[Placement]:
@@ -100,10 +121,16 @@ class Proposal:
         gone |= {block.id for its in situation.blocks.values() for block in its.movable}
         staying = [
             Placement(span_of(entry, zone), block.task_id)
-            for entry in filter(is_block, situation.entries)
+            for entry in situation.entries
             if isinstance(block := entry.entity, TimeBlock) and block.id not in gone
         ]
         return sorted([*staying, *self.placements])
+
+    def routines_would_stand(self) -> list[Placement]:
+        """The blocks still to come that the week's routines would have."""
+        standing = self.situation.routines.standing()
+        staying = [Placement(Interval(*block.span), routine.id) for routine, block in standing]
+        return sorted([*staying, *self.routine_placements])
 
     def _changes(self) -> Iterator[BlockChange]:
         """A block that cannot stay is moved rather than replaced, so that it keeps its id."""

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.routines import routines_in
 from nexus_site.lib.moments import DAY, Window, local_date, resolve
 from nexus_site.reads.agenda import entries_in
 from tasks_app.models.block import MAX_BLOCKS_A_TASK, TimeBlock, minutes_worked_off
@@ -14,7 +15,6 @@ from tasks_app.models.task import Task
 from tasks_app.planning.free_time import (
     SpaceHours,
     busy_time,
-    is_block,
     minutes_within,
     span_of,
     whole_days,
@@ -23,6 +23,7 @@ from tasks_app.planning.intervals import MINUTE, Interval, joined, minutes_in, o
 from tasks_app.planning.pieces import LONGEST_WHOLE
 from tasks_app.planning.plan import NEVER, DayCap, Need, Placement, Problem
 from tasks_app.planning.quarters import QUARTER_MINUTES
+from tasks_app.planning.routines import RoutineWeek
 from tasks_app.planning.workload import OpenTask, as_planned, open_tasks, unplannable_tasks
 
 WEEK = 7 * DAY
@@ -45,6 +46,8 @@ class PlanScope(NamedTuple):
     # tasks as they would be.
     away: tuple[Interval, ...] = ()
     workload: tuple[OpenTask, ...] | None = None
+    # Otherwise the blocks of routines stay as they are.
+    plans_routines: bool = True
 
     @property
     def last_day(self) -> date:
@@ -73,7 +76,7 @@ class Situation:
         workload = as_planned(open_tasks(viewer) if scope.workload is None else scope.workload)
         self.workload = {each.task.id: each for each in workload}
         self.tasks = {task.id: task for task in unplannable_tasks(viewer)}
-        self._meetings = [entry for entry in self.entries if not is_block(entry)]
+        self._meetings = [entry for entry in self.entries if not entry.is_block]
         self.busy = joined([*busy_time(viewer, self._meetings), *scope.away])
         # No plan moves the time that was set aside for a shared task which is not the user's.
         self._lent = [
@@ -82,6 +85,9 @@ class Situation:
             if isinstance(block := entry.source, TimeBlock) and entry.is_busy
             if (task := self.tasks.get(block.task_id)) and task.shared_space_id
         ]
+        routines = routines_in(viewer, self.week) if scope.plans_routines else []
+        self.routines = RoutineWeek(viewer, routines, self.period, scope.pins, scope.unticked)
+        self.routine_time = [*self._standing_routines(), *(it.span for it in self.routines.pins)]
         self.tasks |= {task_id: each.task for task_id, each in self.workload.items()}
         self.pins = list(self._usable_pins())
         self.blocks = self._sorted_blocks()
@@ -94,6 +100,15 @@ class Situation:
 
     def is_due(self, task: Task) -> bool:
         return (task.deadline(self.viewer.zone) or NEVER) <= self.window.end
+
+    def _standing_routines(self) -> Iterator[Interval]:
+        """A block that is not pinned gives way to tasks, in this plan or in its own week's."""
+        for entry in self.entries:
+            if entry.is_block and entry.is_busy and not isinstance(entry.source, TimeBlock):
+                span = span_of(entry, self.viewer.zone)
+                is_loose = self.period.start <= span.start and not vars(entry.entity)["is_pinned"]
+                if span.end > self.viewer.now and not (is_loose and self.scope.plans_routines):
+                    yield span
 
     def _usable_pins(self) -> Iterator[Placement]:
         room = {id_: MAX_BLOCKS_A_TASK - len(each.blocks) for id_, each in self.workload.items()}
@@ -160,7 +175,8 @@ class Situation:
 
     def _problem(self) -> Problem:
         viewer, window, hours = self.viewer, self.window, SpaceHours(self.viewer)
-        booked = [span for its in self.blocks.values() for span in its.standing] + self._lent
+        booked = [span for its in self.blocks.values() for span in its.standing]
+        booked += [*self._lent, *self.routine_time]
         meetings = list(busy_time(viewer, self._meetings, with_buffers=True))
         buffer = MINUTE * viewer.preferences.buffer_minutes
         meetings += (Interval(start - buffer, end + buffer) for start, end in self.scope.away)
@@ -263,7 +279,7 @@ class Situation:
         if (cap := self.viewer.preferences.daily_cap_minutes) is None:
             return
         zone = self.viewer.zone
-        done = [span_of(entry, zone) for entry in self.entries if is_block(entry) and entry.is_done]
+        done = [span_of(entry, zone) for entry in self.entries if entry.is_block and entry.is_done]
         for day in whole_days(self.window):
             yield DayCap(day, cap - minutes_within([*booked, *done], day))
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.routines import Routine, routine_source
 from nexus_site.lib.errors import OutOfDate
 from nexus_site.lib.moments import format_moment, local_date
 from nexus_site.web.formats import clock, when
@@ -25,15 +26,16 @@ from tasks_app.planning.free_time import SpaceHours
 from tasks_app.planning.intervals import Interval, overlaps
 from tasks_app.planning.plan import NEVER, Placement
 from tasks_app.planning.proposal import BlockChange, Proposal, week_to_plan
+from tasks_app.planning.routines import RoutineChange
 from tasks_app.planning.situation import WEEK, PlanScope
-from tasks_app.planning.wording import shortfall_groups, summary_of
+from tasks_app.planning.wording import sentence_for_routine, shortfall_groups, summary_of
 
 # How many tasks without time in the plan are offered for ticking.
 _MOST_OFFERED = 30
 
 
 class BlockRow(NamedTuple):
-    task: Task
+    item: Task | Routine
     start: str
     end: str
     times: str
@@ -52,6 +54,13 @@ class TaskRow(NamedTuple):
     is_default: bool
 
 
+class RoutineRow(NamedTuple):
+    routine: Routine
+    block_count: int
+    is_ticked: bool
+    shortfall: str
+
+
 @require_safe
 def show_proposal(request: UserRequest) -> HttpResponse:
     viewer, asked = request.viewer, read(ScopeForm, request.GET)
@@ -64,6 +73,7 @@ def show_proposal(request: UserRequest) -> HttpResponse:
         "summary": summary_of(proposal),
         "days": _rows_by_day(proposal, viewer),
         "tasks": _task_rows(proposal),
+        "routines": _routine_rows(proposal),
         "others": _other_rows(proposal, viewer),
         "shortfalls": shortfall_groups(proposal, viewer),
         "has_hours": any(SpaceHours(viewer).hours.values()),
@@ -110,7 +120,7 @@ def _proposal_url(scope: PlanScope) -> str:
 
 def _week_url(proposal: Proposal, viewer: Viewer) -> str:
     """It opens at the first block, with every hour if the visible ones would hide working time."""
-    starts = (change.span.start for change in proposal.changes if change.span)
+    starts = (change.span.start for change in proposal.all_changes if change.span)
     first = min(starts, default=proposal.situation.period.start)
     url = reverse("calendar:week", args=[local_date(first, viewer.zone)])
     top, bottom = (hour * 60 for hour in viewer.preferences.visible_hours)
@@ -120,18 +130,19 @@ def _week_url(proposal: Proposal, viewer: Viewer) -> str:
 
 
 def _rows_by_day(proposal: Proposal, viewer: Viewer) -> list[tuple[date, list[BlockRow]]]:
-    def row(span: Interval, change: BlockChange) -> BlockRow:
+    def row(span: Interval, change: BlockChange | RoutineChange) -> BlockRow:
+        item_id = change[0]
         return BlockRow(
-            proposal.tasks[change.task_id],
+            proposal.situation.routines.by_id.get(item_id) or proposal.tasks[item_id],
             format_moment(span.start),
             format_moment(span.end),
             f"{clock(span.start, viewer)}–{clock(span.end, viewer)}",
             when(change.block.start_utc, viewer) if change.block else "",
-            pin_text(Placement(span, change.task_id)) if change.is_pinned else "",
+            pin_text(Placement(span, item_id)) if change.is_pinned else "",
             change.is_pinned and overlaps(span, proposal.situation.busy),
         )
 
-    placed = [(change.span, change) for change in proposal.changes if change.span]
+    placed = [(change.span, change) for change in proposal.all_changes if change.span]
     placed.sort(key=lambda each: each[0])
     days = groupby(placed, lambda each: local_date(each[0].start, viewer.zone))
     return [(day, [row(*each) for each in changes]) for day, changes in days]
@@ -147,6 +158,20 @@ def _task_rows(proposal: Proposal) -> list[TaskRow]:
         TaskRow(task, minutes[task.id], task.id not in scope.unticked, task.id not in scope.ticked)
         for task in sorted(map(proposal.tasks.__getitem__, shown), key=lambda t: (t.priority, t.id))
     ]
+
+
+def _routine_rows(proposal: Proposal) -> dict[str, list[RoutineRow]]:
+    """Under their headings: those that have or lack time in the plan, and the unticked ones."""
+    counts = Counter(routine_id for _, routine_id in proposal.routine_placements)
+    lacking = {it.id: sentence_for_routine(it, count) for it, count in proposal.routines_lacking}
+    groups: dict[str, list[RoutineRow]] = {}
+    for id_, routine in proposal.situation.routines.by_id.items():
+        row = RoutineRow(
+            routine, counts[id_], id_ not in proposal.scope.unticked, lacking.get(id_, "")
+        )
+        if row.block_count or row.shortfall or not row.is_ticked:
+            groups.setdefault(routine_source(routine.type).heading, []).append(row)
+    return groups
 
 
 def _other_rows(proposal: Proposal, viewer: Viewer) -> list[TaskRow]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.template.defaultfilters import pluralize
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.routines import Routine
 from nexus_site.lib.moments import Moment, is_day, resolve
 from nexus_site.web.formats import clock, duration, full_day
 from tasks_app.models.task import Task
@@ -50,7 +51,7 @@ class ShortfallGroup(NamedTuple):
 
 def summary_of(proposal: Proposal) -> str:
     """Such as "3 blocks added, 2 moved"."""
-    kinds = [(bool(change.block), bool(change.span)) for change in proposal.changes]
+    kinds = [(bool(change.block), bool(change.span)) for change in proposal.all_changes]
     counts = {
         "added": kinds.count((False, True)),
         "moved": kinds.count((True, True)),
@@ -93,6 +94,11 @@ def sentence_for(shortfall: Shortfall, proposal: Proposal, viewer: Viewer) -> st
         due=_due(task.due_utc, viewer) if task.due_utc and "{due}" in sentence else "",
         start=_held_until(task, proposal, viewer) if "{start}" in sentence else "",
     )
+
+
+def sentence_for_routine(routine: Routine, count: int) -> str:
+    blocks = f"{count} block{pluralize(count)} of {duration(routine.minutes)}"
+    return f"No room for {blocks} within your hours on its days."
 
 
 def _due(due: Moment, viewer: Viewer) -> str:

@@ -1,1 +1,1 @@
-"""When other people are free."""
+"""When people are free, and what asks for their time."""

@@ -1,0 +1,102 @@
+"""Routines: items of any app that ask the planner for one block on each of some days."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.lib.moments import Window
+
+
+class RoutineBlock(NamedTuple):
+    """A stored block that is not done. Its id is that of its entry on the timeline."""
+
+    id: str
+    version: int
+    start_utc: datetime
+    end_utc: datetime
+    is_pinned: bool
+    unpin_url: str
+
+    @property
+    def span(self) -> tuple[datetime, datetime]:
+        return self.start_utc, self.end_utc
+
+    @property
+    def minutes(self) -> int:
+        return (self.end_utc - self.start_utc) // timedelta(minutes=1)
+
+
+class DayQuota(NamedTuple):
+    """So many of these days are to have a block."""
+
+    days: Set[date]
+    wanted: int
+
+
+@dataclass(frozen=True)
+class Routine:
+    type: str
+    id: str
+    title: str
+    url: str
+    minutes: int
+    # They share no day. A week that lies in two months can have one for each.
+    quotas: Sequence[DayQuota]
+    blocks: Sequence[RoutineBlock] = ()
+    # New blocks keep their distance from these.
+    done_days: Set[date] = frozenset()
+    # It takes this space's hours, if the space has its own.
+    space_id: str | None = None
+    liked_time: time | None = None
+
+
+class RoutineSource(ABC):
+    # The type of its routines, and the heading above them in a proposal.
+    type: str
+    heading: str
+
+    @abstractmethod
+    def is_used(self, viewer: Viewer) -> bool:
+        """It reads nothing."""
+
+    @abstractmethod
+    def routines(self, viewer: Viewer, week: Window) -> Iterable[Routine]:
+        """What each still needs in the week, with its blocks there."""
+
+    @abstractmethod
+    def save_block(
+        self,
+        work: Work,
+        routine_id: str,
+        block_id: str | None,
+        span: tuple[datetime, datetime],
+        *,
+        is_pinned: bool,
+    ) -> None:
+        """With no `block_id`, the block is new."""
+
+    @abstractmethod
+    def delete_block(self, work: Work, block_id: str) -> None: ...
+
+
+_sources: dict[str, RoutineSource] = {}
+
+
+def add_routine_source(source: RoutineSource) -> None:
+    _sources[source.type] = source
+
+
+def routine_source(type_name: str) -> RoutineSource:
+    return _sources[type_name]
+
+
+def routine_sources(viewer: Viewer) -> list[RoutineSource]:
+    return [source for source in _sources.values() if source.is_used(viewer)]
+
+
+def routines_in(viewer: Viewer, week: Window) -> list[Routine]:
+    return [each for source in routine_sources(viewer) for each in source.routines(viewer, week)]

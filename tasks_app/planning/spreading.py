@@ -1,0 +1,125 @@
+"""Spreads the blocks of routines over a week's free time, at most one a day for each."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from datetime import date, datetime, time, tzinfo
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from nexus_site.features.availability.routines import DayQuota, Routine
+from nexus_site.lib.moments import local_date, resolve
+from tasks_app.planning.intervals import (
+    MINUTE,
+    Interval,
+    joined,
+    on_quarters,
+    overlaps,
+    quarter_before,
+    without,
+)
+from tasks_app.planning.plan import Placement
+
+
+class RoutineNeed(NamedTuple):
+    routine: Routine
+    # What the blocks that cannot move leave of its quotas.
+    quotas: Sequence[DayQuota]
+    # The days that are done, or have such a block.
+    taken_days: Set[date]
+    # Its blocks that stay where they are if they can.
+    movable: Sequence[Interval]
+    # The free time within its hours, in the period that is planned.
+    free: Sequence[Interval]
+
+
+class Spreader:
+    """It holds one attempt, whose outcome is `placements`."""
+
+    def __init__(
+        self,
+        zone: tzinfo,
+        room: Mapping[date, int],
+        closed: Iterable[Interval],
+        avoided: Iterable[Interval],
+    ) -> None:
+        """`room` has the minutes that each capped day can take. `avoided` time is used last."""
+        self._zone, self._room = zone, dict(room)
+        self._closed, self._avoided = joined(closed), joined(avoided)
+        self._load: Counter[date] = Counter()
+        self._days: dict[str, set[date]] = {}
+        self.placements: list[Placement] = []
+
+    def keep(self, needs: Sequence[RoutineNeed]) -> None:
+        for need in needs:
+            days = self._days[need.routine.id] = set()
+            for span in need.movable:
+                day = local_date(span.start, self._zone)
+                is_wanted = any(day in it.days and self._lacking(need, it) for it in need.quotas)
+                is_free = not (without([span], need.free) or overlaps(span, self._closed))
+                is_right = span.minutes == need.routine.minutes and day not in days
+                if is_wanted and is_free and is_right and self._has_room(need, day):
+                    self._take(need, span)
+
+    def fill(self, needs: Sequence[RoutineNeed]) -> None:
+        """Those that have the least choice of days go first."""
+        quotas = [(need, quota) for need in needs for quota in need.quotas]
+        quotas.sort(key=lambda it: (len(it[1].days) - it[1].wanted, -it[0].routine.minutes))
+        for need, quota in quotas:
+            if lacking := self._lacking(need, quota):
+                slots = dict(self._slots(need, quota.days - self._days[need.routine.id]))
+                for day in self._best_days(need, slots, lacking):
+                    self._take(need, slots[day])
+
+    def _lacking(self, need: RoutineNeed, quota: DayQuota) -> int:
+        return quota.wanted - len(self._days[need.routine.id] & quota.days)
+
+    def _has_room(self, need: RoutineNeed, day: date) -> bool:
+        return day not in self._room or need.routine.minutes <= self._room[day]
+
+    def _take(self, need: RoutineNeed, span: Interval) -> None:
+        day = local_date(span.start, self._zone)
+        self.placements.append(Placement(span, need.routine.id))
+        self._closed = joined([*self._closed, span])
+        self._days[need.routine.id].add(day)
+        self._load[day] += span.minutes
+        if day in self._room:
+            self._room[day] -= span.minutes
+
+    def _slots(self, need: RoutineNeed, days: Set[date]) -> Iterator[tuple[date, Interval]]:
+        """Each day's best time, if it has any."""
+        free = on_quarters(without(need.free, self._closed))
+        unused = on_quarters(without(free, self._avoided))
+        for day in sorted(days):
+            slot = self._nearest(need, day, unused) or self._nearest(need, day, free)
+            if slot and self._has_room(need, day):
+                yield day, slot
+
+    def _nearest(self, need: RoutineNeed, day: date, gaps: Sequence[Interval]) -> Interval | None:
+        length = MINUTE * need.routine.minutes
+        liked = resolve(datetime.combine(day, need.routine.liked_time or time.min), self._zone)
+        starts = [
+            quarter_before(min(max(liked, start), end - length))
+            for start, end in gaps
+            if end - start >= length
+        ]
+        that_day = (start for start in starts if local_date(start, self._zone) == day)
+        best = min(that_day, key=lambda start: abs(start - liked), default=None)
+        return Interval(best, best + length) if best else None
+
+    def _best_days(
+        self, need: RoutineNeed, slots: Mapping[date, Interval], count: int
+    ) -> Sequence[date]:
+        others = need.taken_days | self._days[need.routine.id]
+
+        def cost(days: Sequence[date]) -> tuple[int, int, int]:
+            displacing = sum(overlaps(slots[day], self._avoided) for day in days)
+            return _bunching(others | set(days)), displacing, sum(self._load[day] for day in days)
+
+        return min(combinations(slots, min(count, len(slots))), key=cost)
+
+
+def _bunching(days: Set[date]) -> int:
+    """It is least when the gaps are even. The last gap runs on to the same plan a week later."""
+    numbers = sorted(day.weekday() for day in days)
+    ring = [*numbers, *(first + 7 for first in numbers[:1])]
+    return sum((later - earlier) ** 2 for earlier, later in pairwise(ring))
