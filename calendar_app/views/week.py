@@ -14,6 +14,7 @@ from calendar_app.views.address import CalendarUrl
 from calendar_app.views.frame import find_in, render_view
 from nexus_site.core.entry import MAX_FREQUENT_DRAWN
 from nexus_site.lib.moments import Window
+from nexus_site.web.day_strips import day_strips
 from nexus_site.web.page_cache import cached_page
 from nexus_site.web.request import UserRequest
 from nexus_site.web.tray import trays
@@ -51,6 +52,7 @@ def _show_hours(request: UserRequest, address: CalendarUrl, days: Sequence[date]
     context = {
         "grid": grid,
         "busy_bands": busy_bands(viewer, window, grid.columns),
+        "strips": [] if address.tag else day_strips(viewer, window, address.space_id),
         "query": address.query,
         "trays": trays(),
         "number": week_number(week_holding(days[0], viewer.preferences.first_weekday)),

@@ -346,6 +346,8 @@ class Alerts(Generic[E]):
     # This can run twice for one notification.
     on_done: Callable[["Work", E, "Notification"], None] = _none
     on_snooze: Callable[["Work", E, "Notification", datetime], None] = _refuse_snooze
+    # The name of `on_done`, where that is not Done. The list of notifications then offers it too.
+    done_label: str = ""
 
     @property
     def can_snooze(self) -> bool:

@@ -41,6 +41,10 @@ class DayLine:
     can_move_to_today: bool = False
     # The user may view its item, but not change it.
     is_fixed: bool = False
+    # Words for the column of times, in place of the entry's own.
+    time: str = ""
+    # Words under the title, such as how far the item has got.
+    remark: str = ""
 
 
 class DayCard(NamedTuple):
@@ -59,6 +63,8 @@ class DaySource:
     group = ""
     # Heads what `happened` gives.
     past_heading = ""
+    # Heads what `checklist` gives.
+    checklist_heading = ""
 
     def lines(self, viewer: Viewer, entries: Sequence[Entry]) -> Iterable[DayLine]:
         """For the kind's entries on the timeline."""
@@ -70,6 +76,10 @@ class DaySource:
 
     def happened(self, viewer: Viewer, day: Window) -> Iterable[DayLine]:
         """What the user did on a past day. Each entry starts when they did it."""
+        return ()
+
+    def checklist(self, viewer: Viewer, day: date) -> Iterable[DayLine]:
+        """What is to be ticked off at any time of the page's first day, in its own order."""
         return ()
 
     def cards(self, viewer: Viewer, day: date) -> Iterable[DayCard]:

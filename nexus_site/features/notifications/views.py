@@ -1,10 +1,16 @@
 """The list of what has fired, and the answers that any toast offers."""
 
+from collections.abc import Iterable, Iterator
+from datetime import timedelta
+
 from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.notifications import (
+    Notification,
+    alert_for,
     answer_done,
     answer_snooze,
     mark_all_seen,
@@ -13,12 +19,15 @@ from nexus_site.core.notifications import (
 )
 from nexus_site.core.paging import Paging
 from nexus_site.core.targets import references_to
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Moment
 from nexus_site.web import formats
 from nexus_site.web.pages import render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 from nexus_site.web.snoozing import snooze_dialog, snooze_time_named
+
+_ANSWERED_WITHIN = timedelta(days=2)
 
 
 @require_safe
@@ -29,10 +38,19 @@ def list_notifications(request: UserRequest) -> HttpResponse:
     references = references_to(viewer, (each.target for each in listing.items))
     context = {
         "rows": [(each, references.get(each.target)) for each in listing.items],
+        "answers": dict(_answers(viewer, listing.items)),
         "unseen": notifications.unseen_count(viewer),
         "more": extent if listing.next else None,
     }
     return render_page(request, "notifications/list.html", context)
+
+
+def _answers(viewer: Viewer, listed: Iterable[Notification]) -> Iterator[tuple[str, str]]:
+    """The button of each recent one that can still be answered here, by its id."""
+    for each in listed:
+        label = "" if each.topic else kind_named(each.item_type).alerts.done_label
+        if label and viewer.now - each.fired_at < _ANSWERED_WITHIN and alert_for(viewer, each):
+            yield each.id, label
 
 
 @require_POST

@@ -67,6 +67,7 @@ def sections_of(
         _day_section(viewer, day, [row for row in rows if row.entry.entity.TYPE in types])
         for day, rows in days.items()
     ]
+    sections[1:1] = _checklists(viewer, sources, first)
     if first == viewer.today:
         sections.insert(0, _overdue(viewer, sources))
     elif first < viewer.today:
@@ -91,6 +92,12 @@ def _overdue(viewer: Viewer, sources: list[DaySource]) -> TodaySection:
     lines = (line for source in sources for line in source.overdue(viewer))
     rows = [TodayRow(viewer, line, viewer.today, is_overdue=True) for line in lines]
     return TodaySection("overdue", "Overdue", sorted(rows, key=lambda row: row.start))
+
+
+def _checklists(viewer: Viewer, sources: list[DaySource], day: date) -> Iterator[TodaySection]:
+    for source in sources:
+        if rows := [TodayRow(viewer, line, day) for line in source.checklist(viewer, day)]:
+            yield TodaySection(f"{source.type.lower()}-checklist", source.checklist_heading, rows)
 
 
 def _happened(viewer: Viewer, sources: list[DaySource], day: date) -> Iterator[TodaySection]:

@@ -57,6 +57,8 @@ class TodayRow:
 
     @property
     def time(self) -> str:
+        if self.line.time:
+            return self.line.time
         first = local_date(self.start, self.viewer.zone)
         if self.is_overdue:
             is_recent = self.day - first < DAY * 7
@@ -79,7 +81,8 @@ class TodayRow:
         entry = self.entry
         status = "Cancelled" if entry.is_cancelled else "Tentative" if entry.is_tentative else ""
         overlap = f"Overlaps {self.overlaps}" if self.overlaps else ""
-        return " · ".join(filter(None, (status, self._length, entry.location, overlap)))
+        said = status, self._length, entry.location, self.line.remark, overlap
+        return " · ".join(filter(None, said))
 
     @cached_property
     def link_count(self) -> int:

@@ -7,13 +7,14 @@ import { sendQueue } from "./queue-sending.js";
 import { add, entries, outboxes, reload, remove, waitingTickOf } from "./queue-store.js";
 
 // The shell lists the paths that may wait, with ID in place of an item's id.
-function pathsIn(attribute) {
+function pathsIn(attribute, ...more) {
   const paths = [...document.querySelectorAll(`[${attribute}]`)].flatMap((each) => each.getAttribute(attribute).split(/\s+/));
-  return new RegExp(`^(${paths.join("|").replaceAll("ID", "[\\w-]+")})(\\?|$)`);
+  return new RegExp(`^(${[...paths, ...more].join("|").replaceAll("ID", "[\\w-]+")})(\\?|$)`);
 }
 
 const CAPTURE = pathsIn("data-queued-adds");
-const TICK = pathsIn("data-queued-ticks");
+// An app that is switched on later is not in the shell, so its ticks go by how their paths end.
+const TICK = pathsIn("data-queued-ticks", ".*/(un)?tick/");
 const PATIENCE_MS = 10_000;
 const RETRY_MS = 10_000;
 

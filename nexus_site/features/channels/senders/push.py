@@ -87,10 +87,11 @@ def _content(message: Message) -> dict[str, object]:
 
 
 def _actions(notification: Notification) -> list[dict[str, str]]:
+    alerts = kind_named(notification.item_type).alerts
     return [
         {"action": name, "title": title, "url": reverse(f"channels:{name}", args=[notification.id])}
-        for name, title in (("done", "Done"), ("snooze", "Snooze 10 min"))
-        if name == "done" or kind_named(notification.item_type).alerts.can_snooze
+        for name, title in (("done", alerts.done_label or "Done"), ("snooze", "Snooze 10 min"))
+        if name == "done" or alerts.can_snooze
     ]
 
 
