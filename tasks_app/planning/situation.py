@@ -85,7 +85,7 @@ class Situation:
             if isinstance(block := entry.source, TimeBlock) and entry.is_busy
             if (task := self.tasks.get(block.task_id)) and task.shared_space_id
         ]
-        routines = routines_in(viewer, self.week) if scope.plans_routines else []
+        routines = routines_in(viewer, self.week, self.entries) if scope.plans_routines else []
         self.routines = RoutineWeek(viewer, routines, self.period, scope.pins, scope.unticked)
         self.routine_time = [*self._standing_routines(), *(it.span for it in self.routines.pins)]
         self.tasks |= {task_id: each.task for task_id, each in self.workload.items()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
+from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.moments import Window
@@ -64,8 +65,8 @@ class RoutineSource(ABC):
         """It reads nothing."""
 
     @abstractmethod
-    def routines(self, viewer: Viewer, week: Window) -> Iterable[Routine]:
-        """What each still needs in the week, with its blocks there."""
+    def routines(self, viewer: Viewer, week: Window, entries: Sequence[Entry]) -> Iterable[Routine]:
+        """What each still needs in the week. Its blocks are among the entries, which go further."""
 
     @abstractmethod
     def save_block(
@@ -98,5 +99,6 @@ def routine_sources(viewer: Viewer) -> list[RoutineSource]:
     return [source for source in _sources.values() if source.is_used(viewer)]
 
 
-def routines_in(viewer: Viewer, week: Window) -> list[Routine]:
-    return [each for source in routine_sources(viewer) for each in source.routines(viewer, week)]
+def routines_in(viewer: Viewer, week: Window, entries: Sequence[Entry]) -> list[Routine]:
+    sources = routine_sources(viewer)
+    return [each for source in sources for each in source.routines(viewer, week, entries)]
