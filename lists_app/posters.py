@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-# As in poster.css, where each palette is a hue and each motif a background.
-HUES = (8, 28, 44, 96, 152, 178, 200, 222, 256, 292, 334)
+# As in poster.css, where a palette is the hues of the sky and of its light.
+PALETTES = (
+    *((8, 34), (28, 46), (44, 52), (96, 58), (152, 70), (178, 40)),
+    *((200, 176), (222, 28), (256, 338), (292, 14), (334, 22)),
+)
 MOTIFS = ("sun", "moon", "rings", "beam", "peaks", "waves", "blinds", "door")
 _MOST_CHARACTERS = 90
 # The widest word and the whole width, in narrow letters, that each size of type has room for.
@@ -24,7 +27,7 @@ class Design(NamedTuple):
 def design_of(title: str, year: int | None = None) -> Design:
     """The same for a title wherever it is shown, and mostly another for its remake."""
     seed = zlib.crc32(f"{title.casefold()} {year or ''}".encode(errors="replace"))
-    rest, palette = divmod(seed, len(HUES))
+    rest, palette = divmod(seed, len(PALETTES))
     return Design(palette, MOTIFS[rest % len(MOTIFS)], _size_for(title[:_MOST_CHARACTERS]))
 
 
