@@ -175,6 +175,9 @@ NEXUS_MODEL_KEY = environment.text("NEXUS_MODEL_KEY")
 NEXUS_MODEL_TIMEOUT = environment.number("NEXUS_MODEL_TIMEOUT", 120)
 NEXUS_MODEL_LIMIT = environment.number("NEXUS_MODEL_LIMIT", 60)
 
+NEXUS_TMDB_TOKEN = environment.text("NEXUS_TMDB_TOKEN")
+NEXUS_TMDB_URL = environment.text("NEXUS_TMDB_URL", "https://api.themoviedb.org/3").rstrip("/")
+
 NEXUS_METRICS_TOKEN = environment.text("NEXUS_METRICS_TOKEN")
 NEXUS_METRICS_DIR = environment.metrics_dir(NEXUS_DATA_DIR, is_used=bool(NEXUS_METRICS_TOKEN))
 NEXUS_TRACES_URL = environment.traces_url()

@@ -67,7 +67,7 @@ class RecordImporter(Importer):
         # While a date is in doubt so is the evidence, and a default that was shown would stick.
         is_read = all(question.answer_in(upload.answers) for question in plan.questions)
         return Preview(
-            summary=counted(Counter(record.type.lower() for record in plan.records)),
+            summary=counted(Counter(record.label.lower() for record in plan.records)),
             columns=("Name", "Becomes", "Details"),
             rows=[_row(record) for record in _examples(plan.records)],
             notes=[again, *plan.notes] if known else plan.notes,
@@ -107,7 +107,7 @@ def _replaced(plan: Plan, known: _Known, place: ImportPlace) -> Iterator[str]:
         with suppress(InvalidInput):
             if _would_change(record, earlier, record.fields_with(ids)):
                 title = clipped(getattr(earlier.item, "title", record.name), 60) or "Untitled"
-                yield f"{record.type.capitalize()}: {title}"
+                yield f"{record.label}: {title}"
 
 
 def _would_change(record: Record, earlier: Earlier, fields: Fields) -> bool:
@@ -128,4 +128,4 @@ def _examples(records: Sequence[Record]) -> Iterator[Record]:
 
 def _row(record: Record) -> tuple[str, str, str]:
     name = clipped(record.name, 60) or "Untitled"
-    return name, record.type.capitalize(), clipped(record.detail, 120)
+    return name, record.label, clipped(record.detail, 120)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from nexus_site.core.entity import Entity, Value
+from nexus_site.core.kinds import kind_named
 from nexus_site.core.reference import Target
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
@@ -143,8 +144,12 @@ class Record:
         return self.maker.entity_class.TYPE
 
     @property
+    def label(self) -> str:
+        return kind_named(self.type).label
+
+    @property
     def named(self) -> str:
-        noun, title = self.type.lower(), clipped(self.name, 60)
+        noun, title = self.label.lower(), clipped(self.name, 60)
         return f"The {noun} “{title}”" if title else f"An untitled {noun}"
 
     def about_it(self, remarks: Sequence[str]) -> list[str]:
@@ -169,6 +174,8 @@ class Plan:
     result_url: str | Callable[[Ids], str] = ""
     # Whether it makes the user's own copies of items that they also have in a shared space.
     copies_shared: bool = False
+    # False for an item of an earlier import that is stored but out of sight, and is made again.
+    still_counts: Callable[[Entity], bool] = lambda _: True
 
 
 def from_source(source: Source, records: Iterable[Record]) -> list[Record]:

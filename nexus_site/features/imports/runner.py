@@ -48,7 +48,9 @@ def run_plan(viewer: Viewer, job: Job, importer_name: str, plan: Plan) -> Iterat
 
 def counts_as_earlier(place: ImportPlace, plan: Plan) -> Callable[[Entity], bool]:
     """What has been shared since is not doubled. A place that was chosen gets all of the file."""
-    return place.holds if place.space_id or plan.copies_shared else lambda _: True
+    if place.space_id or plan.copies_shared:
+        return lambda item: place.holds(item) and plan.still_counts(item)
+    return plan.still_counts
 
 
 class _Run:

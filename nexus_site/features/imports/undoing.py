@@ -149,7 +149,7 @@ def _staying(job: Job, item: Entity | None, reason: str) -> Job:
     if item is None or not _is_whole(item):
         return job
     title = clipped(getattr(item, "title", "") or getattr(item, "name", ""), 60) or "Untitled"
-    problem = f"The {item.TYPE.lower()} “{title}” stays, because {reason}"
+    problem = f"The {kind_of(item).label.lower()} “{title}” stays, because {reason}"
     return job.changed(unchanged=job.unchanged + 1).with_problems(problem)
 
 
