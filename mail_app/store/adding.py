@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.template.defaultfilters import filesizeformat
-
 from mail_app.mailing_list import MailingList, mailing_lists
+from mail_app.mbox import MAX_MESSAGE_BYTES
 from mail_app.parsing import ParsedMessage, parse_message
 from mail_app.store.batches import MailBatch, writing
 from mail_app.store.hooks import MailArrival, mail_arrived
@@ -29,7 +28,6 @@ from nexus_site.lib.errors import NotAllowed
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import Item, Unavailable
 
-MAX_MESSAGE_BYTES = 10 * 2**20
 BATCH_MESSAGES = 200
 BATCH_BYTES = 4 * 2**20
 # A date further ahead would keep its discussion at the top of the list.
@@ -100,7 +98,7 @@ def _prepare(raws: Sequence[bytes], result: Added) -> Iterator[_Prepared]:
     date = now = utc_now()
     for raw in raws:
         if len(raw) > MAX_MESSAGE_BYTES:
-            limit = filesizeformat(MAX_MESSAGE_BYTES)
+            limit = f"{MAX_MESSAGE_BYTES // 2**20} MB"
             name = _name_of(parse_message(raw[: 2**16]))
             result.problems.append(f"{name} was left out, since it is over {limit}.")
             continue
@@ -141,13 +139,15 @@ def _stage(
             size += len(packed)
             for item in _bytes_items(batch.mailing_list, posting, packed):
                 batch.put_ahead(item)
-            if problems:
-                result.problems.append(f"{_name_of(message)} was kept. {' '.join(problems)}")
         else:
             result.problems.append(
                 f"{_name_of(message)} was left out, since a discussion holds at most"
                 f" {MAX_DISCUSSION_MESSAGES:,} messages."
             )
+            continue
+        # Also of one that is known, since a kill can come between its batch and the report.
+        if problems:
+            result.problems.append(f"{_name_of(message)} was kept. {' '.join(problems)}")
     if not taken:
         return
     refuse_if_full(here, head.message_count + len(taken), size)
@@ -170,7 +170,7 @@ def _bytes_items(mailing_list: MailingList, posting: Posting, packed: bytes) -> 
 
 
 def _name_of(message: ParsedMessage) -> str:
-    return f"“{message.subject[:60] or '(No subject)'}” <{message.message_id[:100]}>"
+    return f"“{message.subject[:60] or '(No subject)'}” <{message.message_id[:80]}>"
 
 
 def _announce(batch: MailBatch) -> None:

@@ -41,7 +41,7 @@ def _expire(viewer: Viewer, timer: Timer) -> datetime | None:
 
 
 def expire(here: Viewer, mailing_list: MailingList) -> bool:
-    """Returns whether it has finished. What is linked, and the age, are read anew for each batch."""
+    """Returns whether it has finished. The links and the age are read anew for each batch."""
     old = every_discussion(mailing_list, _cutoff(mailing_list))
     kept = _kept_keys(here, mailing_list)
     keys = (each.key for each in old if each.key not in kept)

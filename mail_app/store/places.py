@@ -1,6 +1,6 @@
 """Ties a list's mail to the partition that holds the list, wherever a commit takes it.
 
-A pointer there names the mail, also while the list is in the trash, and the mail's place leads back.
+A pointer there names the mail, also while the list is in the trash. The place leads back to it.
 """
 
 from collections.abc import Iterator

@@ -1,0 +1,1 @@
+"""Imports mailboxes into mailing lists."""
