@@ -5,8 +5,8 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from io import BytesIO
 from gzip import BadGzipFile, GzipFile
+from io import BytesIO
 from itertools import islice
 from typing import IO, cast
 

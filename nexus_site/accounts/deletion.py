@@ -27,6 +27,7 @@ _JOB_NAME = "delete-user"
 # Sent with the admin's `viewer` and the `user` before their items go, and again if that is resumed.
 erasing_user = Signal()
 # Sent with the `keys` of a user's or a space's items that are about to go, if the `checks` hold.
+# With `is_hurried`, a receiver leaves long work to the worker by raising `Unavailable`.
 erasing_items = Signal()
 
 
@@ -59,12 +60,12 @@ def _erase(viewer: Viewer, job: Job) -> Iterator[Job]:
     users.remove(user.id)
 
 
-def erase_items(partition_key: str, spared: Key, *checks: Check) -> bool:
+def erase_items(partition_key: str, spared: Key, *checks: Check, is_hurried: bool = False) -> bool:
     """A page is at most 1 MB, so it always fits a transaction. Returns whether there was any."""
     query = Query(partition_key, limit=MAX_TRANSACTION_ITEMS - len(checks))
     for page in _pages(query):
         if keys := [key for key in page if key != spared]:
-            erasing_items.send(Key, keys=keys, checks=checks)
+            erasing_items.send(Key, keys=keys, checks=checks, is_hurried=is_hurried)
             table().transact([*map(Delete, keys), *checks])
             return True
     return False

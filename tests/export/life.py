@@ -114,7 +114,7 @@ def likeness(viewer):
     texts = (
         item.model_dump_json(
             exclude={"version": True, "rank": True, "project_rank": True, "mentions": True}
-            | {"feed_url": True, "ical": {"as_of"}}
+            | {"feed_url": True, "store_id": True, "ical": {"as_of"}}
         )
         for item in items
     )

@@ -105,10 +105,9 @@ def test_a_forwarded_message_and_a_long_text_are_attached(api):
     ("name", "data", "cause"),
     [
         ("a.msg", b"\xd0\xcf\x11\xe0" + bytes(600), "Outlook"),
-        ("a.mbox", f"From - Tue Mar 03 09:30:00 2026\n{PLAIN}\n".encode() * 2, "mailbox"),
         ("a.eml", PLAIN.encode() + b"Content-Type: text/plain\n" * 501, "500 parts"),
     ],
-    ids=["msg", "mbox", "parts"],
+    ids=["msg", "parts"],
 )
 def test_what_cannot_be_read_is_refused_by_name(api, name, data, cause):
     assert cause in send(api, data, name).json()["message"]

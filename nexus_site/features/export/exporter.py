@@ -5,12 +5,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from nexus_site.core.entity import Entity, own_fields
 from nexus_site.core.history_words import label_of
+from nexus_site.core.jobs import Job
 from nexus_site.core.kinds import Kind, all_kinds, kind_named
 from nexus_site.core.repository import E
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.export.layout import ExportContents
 from nexus_site.features.export.paths import ZipPaths
 from nexus_site.features.export.tables import Row, csv_blocks
+from nexus_site.features.imports.records import Ids
 from nexus_site.lib.errors import InvalidInput
 
 # What is kept beside an item, as JSON. On the way in it is as untrusted as the item.
@@ -55,6 +58,8 @@ class Exporter(Generic[E]):
 
     # Kinds arrive in this order, so that what holds an item is there before it.
     order = 75
+    # Whether it overrides `import_contents`.
+    has_contents = False
 
     def __init__(self, kind: Kind[E]) -> None:
         self.repository, self.type, self.plural = kind.repository, kind.type, kind.slug
@@ -88,6 +93,12 @@ class Exporter(Generic[E]):
 
     def save(self, work: Work, entity: E, extras: Extras) -> E:
         return work.save(entity, keeps_time=True)
+
+    def import_contents(
+        self, viewer: Viewer, job: Job, contents: ExportContents, ids: Ids
+    ) -> Iterator[Job]:
+        """Once all items are saved: what they hold in `documents` alone, as steps of the job."""
+        return iter(())
 
     def refuse_past(self, work: Work, entity: E, limit: int) -> None:
         """For a kind that a user can have only so many of."""

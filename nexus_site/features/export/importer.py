@@ -84,10 +84,15 @@ class ExportImporter(RecordImporter):
         for job in super().run(viewer, job, upload):  # noqa: B020 (each step gives the newer job)
             yield job
         contents = _contents(upload)
-        if contents.manifest.parts.get(Comment.TYPE):
+        parts = contents.manifest.parts
+        holders = [each for each in all_exporters() if each.has_contents and parts.get(each.type)]
+        if holders or parts.get(Comment.TYPE):
             slots = ledger.slots_of(self.name, self.plan(viewer.personal, upload).records)
             arrived = ledger.earlier_items(viewer, slots, upload.place.holds)
             ids = Ids({it.record.key: it.record.target(now.item.id) for it, now in arrived})
+            for exporter in holders:
+                for job in exporter.import_contents(viewer, job, contents, ids):  # noqa: B020
+                    yield job
             yield from import_comments(viewer, job, contents, ids)
 
     def undo_unlogged(self, work: Work, job: Job) -> None:

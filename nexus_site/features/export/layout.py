@@ -62,6 +62,9 @@ class ExportContents:
         if sum(self.member(path).size for path in paths) > MAX_JSON_BYTES:
             raise TooLarge("This export's JSON is over the limit of 512 MB.", "file")
 
+    def has(self, path: str) -> bool:
+        return str(self._root / path) in self._members
+
     def member(self, path: str) -> ArchiveMember:
         if member := self._members.get(str(self._root / path)):
             return member

@@ -163,7 +163,7 @@ def _add(archive: ZipFile, viewer: Viewer, document: Document) -> None:
     info.compress_type = ZIP_DEFLATED if document.is_compressible else ZIP_STORED
     info.external_attr = _REGULAR_FILE
     # A text's size is not known beforehand, and may pass the 2 GB that a plain header allows.
-    is_unbounded = document.path.endswith((".ics", ".csv"))
+    is_unbounded = document.path.endswith((".ics", ".csv", ".mbox"))
     with archive.open(info, "w", force_zip64=is_unbounded) as member:
         for block in chain([first], blocks):
             member.write(block)

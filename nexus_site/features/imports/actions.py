@@ -12,14 +12,20 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.imports import uploads
 from nexus_site.features.imports.deaths import counting_deaths
-from nexus_site.features.imports.importers import Importer, Upload, importer_named, importers_for
+from nexus_site.features.imports.importers import (
+    Importer,
+    Upload,
+    importer_named,
+    importers_for,
+    is_stream,
+)
 from nexus_site.features.imports.previews import Preview, settle
 from nexus_site.features.imports.sources.recognising import source_answer
 from nexus_site.lib.archives import is_zip
 from nexus_site.lib.errors import InvalidInput, NotFound, Refusal, TooLarge
 from nexus_site.store import Put, Query
 
-# A zip is read a member at a time. Any other file is held in memory.
+# A zip or a stream is read a part at a time. Any other file is held in memory.
 MAX_ZIP_BYTES = 2 * 2**30
 MAX_UPLOAD_BYTES = 100 * 2**20
 _JOB_NAME = "import"
@@ -65,7 +71,7 @@ def start_kept(
 def refuse_if_too_large(size: int, *, may_be_zip: bool = False) -> None:
     if may_be_zip and size > MAX_ZIP_BYTES:
         raise TooLarge(
-            "This file is over the limit of 2 GB for a zip, or 100 MB otherwise.", "file"
+            "This file is over the limit of 2 GB for a zip or an mbox, or 100 MB otherwise.", "file"
         )
     if not may_be_zip and size > MAX_UPLOAD_BYTES:
         raise TooLarge("This file is over the limit of 100 MB.", "file")
@@ -82,7 +88,8 @@ def check_size(upload: Upload) -> None:
     size = upload.original.seek(0, os.SEEK_END)
     if size == 0:
         raise InvalidInput("This file is empty.", "file")
-    refuse_if_too_large(size, may_be_zip=is_zip(upload.original))
+    if size > MAX_UPLOAD_BYTES:
+        refuse_if_too_large(size, may_be_zip=is_zip(upload.original) or is_stream(upload))
 
 
 def _checked_importers(viewer: Viewer, upload: Upload) -> list[Importer]:

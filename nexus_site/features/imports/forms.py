@@ -20,7 +20,7 @@ class ImportForm(Form):
     file = forms.FileField(
         label="File",
         error_messages={"required": "Choose a file.", "empty": "This file is empty."},
-        help_text="Up to 100 MB, or 2 GB for a zip. Leave a zip as it is.",
+        help_text="Up to 100 MB, or 2 GB for a zip or an mbox. Leave a zip as it is.",
         widget=forms.FileInput(
             {"data-max-bytes": MAX_UPLOAD_BYTES, "data-max-zip-bytes": MAX_ZIP_BYTES}
         ),

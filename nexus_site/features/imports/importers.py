@@ -64,7 +64,10 @@ class Upload:
         return self.original.read()
 
     def rewound(self) -> Self:
-        self.file.seek(0)
+        """It decodes nothing, since a stream can be too large to hold."""
+        self.original.seek(0)
+        if "file" in vars(self):
+            self.file.seek(0)
         return self
 
 
@@ -73,6 +76,8 @@ class Precedence(IntEnum):
 
     # Nexus's own export, which holds files of every other format.
     OWN_EXPORT = auto()
+    # What is read from `Upload.original` a part at a time, and may be as large as a zip.
+    STREAM = auto()
     # A format with marks that nothing else has: Todoist, Trello, Keep.
     APP = auto()
     # A folder of Markdown, which may have calendars and tables among its attachments.
@@ -141,6 +146,11 @@ def importer_named(name: str) -> Importer:
 def all_importers() -> list[Importer]:
     """In the order in which they are asked, which owes nothing to that of their registration."""
     return sorted(_importers.values(), key=lambda importer: (importer.precedence, importer.name))
+
+
+def is_stream(upload: Upload) -> bool:
+    streams = (each for each in all_importers() if each.precedence is Precedence.STREAM)
+    return any(each.recognises(upload.rewound()) for each in streams)
 
 
 def importers_for(upload: Upload) -> list[Importer]:

@@ -34,12 +34,15 @@ def new_import(request: UserRequest) -> HttpResponse:
     form = ImportForm(viewer, *((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
         with form.catching_refusals():
-            return redirect("import-preview", _hold(viewer, form.upload))
+            # A link to this page can answer a question beforehand.
+            held_id = _hold(viewer, form.upload)
+            return redirect(reverse("import-preview", args=[held_id], query=request.GET))
     if request.htmx.target == "dialog":
         return render_dialog(request, "imports/dropped.html", {"form": form}, behind="/")
     recent = [(job, undoing.undo_of(viewer, job)) for job in recent_imports(viewer)]
     context = {
         "form": form,
+        "given_answers": request.GET.urlencode(),
         "importers": [importer for importer in listed_importers() if importer.how_to_get],
         "recent": recent,
         "is_running": any(not (undo or job).is_finished for job, undo in recent),
@@ -82,6 +85,7 @@ def check_import(request: UserRequest, upload_id: str) -> HttpResponse:
         "parts": parts,
         "held": held,
         "job": job,
+        "poll_query": urlencode(({} if form.fields else answers) | {_POLLING: 1}),
         "is_worker_away": _is_worker_away(job),
         "can_import": bool(latest_built) and not _is_starting(job),
     }

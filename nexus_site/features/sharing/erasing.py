@@ -66,7 +66,8 @@ def _erase(space_id: str, most_steps: int | None = None) -> bool:
             return True
         partition, steps = here.partition, 0
         unchanged = Check(partition.head_key, partition.unchanged)
-        while erase_items(partition.key, partition.head_key, unchanged):
+        is_hurried = most_steps is not None
+        while erase_items(partition.key, partition.head_key, unchanged, is_hurried=is_hurried):
             steps += 1
             if steps == most_steps:
                 return False

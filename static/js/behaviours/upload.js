@@ -7,7 +7,7 @@ export default function upload(form, signal) {
   on("change", ({ target }) => {
     if (!target.dataset.maxBytes) return;
     const [file] = target.files;
-    const limit = Number((/\.zip$/i.test(file?.name) && target.dataset.maxZipBytes) || target.dataset.maxBytes);
+    const limit = Number((/\.(zip|mbox|gz)$/i.test(file?.name) && target.dataset.maxZipBytes) || target.dataset.maxBytes);
     const inWords = limit < 2 ** 30 ? `${limit / 2 ** 20} MB` : `${limit / 2 ** 30} GB`;
     target.setCustomValidity(file?.size > limit ? `This file is over the limit of ${inWords}.` : "");
     target.reportValidity();
