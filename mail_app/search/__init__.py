@@ -1,0 +1,1 @@
+"""Searches the subjects and the text of mail."""

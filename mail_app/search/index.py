@@ -1,0 +1,163 @@
+"""A list's search index: a disposable SQLite file on each host, which follows the list's log.
+
+It holds words and keys, and no text. FTS5 cannot take a message's words out again without its text,
+so an expired message loses only its key, and the file is built anew once many have.
+"""
+
+import re
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from django.conf import settings
+
+from mail_app.mailing_list import MailingList
+from mail_app.parsing import ParsedMessage, parse_message
+from mail_app.store.partitions import log_key
+from mail_app.store.reading import stored_messages
+from nexus_site.core.connection import table
+from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue.folding import SIGNS, spaced
+from nexus_site.store import Item, Query, Unavailable
+
+T = TypeVar("T")
+
+MAX_INDEXED_CHARACTERS = 100_000
+# Part of the file's name. Raise it with any change to the schema or to what is indexed.
+_LAYOUT = 1
+_WAIT_SECONDS = 5
+_READ_TOGETHER = 25
+_MOST_EXPIRED_SHARE = 0.2
+_QUOTED = re.compile(r"^>.*\n?", re.M)
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS state (position INTEGER, entry_id TEXT, added INTEGER, expired INTEGER);
+INSERT INTO state SELECT 0, '', 0, 0 WHERE NOT EXISTS (SELECT 1 FROM state);
+CREATE TABLE IF NOT EXISTS messages (
+    row INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, time INTEGER
+);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
+    subject, rest, tokenize = "ascii tokenchars '{SIGNS}'", content = '', columnsize = 0
+);
+PRAGMA user_version = 1;
+COMMIT;
+"""
+
+
+class _IndexState(NamedTuple):
+    # The last entry of the log that it has followed.
+    position: int
+    entry_id: str
+    added: int
+    expired: int
+
+
+class _OutdatedIndex(Exception):
+    pass
+
+
+def with_index(
+    mailing_list: MailingList, seconds: float, use: Callable[[sqlite3.Connection], T]
+) -> tuple[T, bool]:
+    """Catches up for about so long, and then asks. Says too whether the index is complete."""
+    for is_last_try in (False, True):
+        try:
+            with closing(_open(mailing_list.store_id)) as file:
+                is_complete = _catch_up(file, mailing_list, time.monotonic() + seconds)
+                return use(file), is_complete
+        except (sqlite3.DatabaseError, OSError, _OutdatedIndex) as error:
+            if is_last_try:
+                raise Unavailable(f"The index of this list cannot be used: {error}") from error
+            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                catalogue.files.remove_files(_name_of(mailing_list.store_id))
+    raise AssertionError
+
+
+def forget_index(store_id: str, **signal: object) -> None:
+    """On every host."""
+    catalogue.forget_user(_name_of(store_id))
+
+
+def index_path(store_id: str) -> Path:
+    return Path(settings.NEXUS_DATA_DIR, "catalogues", f"{_name_of(store_id)}.{_LAYOUT}.sqlite3")
+
+
+def own_words(message: ParsedMessage) -> str:
+    """Without what it quotes, which would make every reply a match."""
+    return _QUOTED.sub("", message.body[: 10 * MAX_INDEXED_CHARACTERS])[:MAX_INDEXED_CHARACTERS]
+
+
+def _name_of(store_id: str) -> str:
+    return f"mail-{store_id}"
+
+
+def _open(store_id: str) -> sqlite3.Connection:
+    path = index_path(store_id)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+    try:
+        file.execute("PRAGMA synchronous = NORMAL")
+        if not file.execute("PRAGMA user_version").fetchone()[0]:
+            file.executescript(_SCHEMA)
+    except BaseException:
+        file.close()
+        raise
+    return file
+
+
+def _state_of(file: sqlite3.Connection) -> _IndexState:
+    return _IndexState(*file.execute("SELECT * FROM state").fetchone())
+
+
+def _catch_up(file: sqlite3.Connection, mailing_list: MailingList, deadline: float) -> bool:
+    state, has_worked = _state_of(file), False
+    for entry in _entries_after(mailing_list, state):
+        if entry["position"] <= state.position:
+            continue
+        if has_worked and time.monotonic() > deadline:
+            return False
+        rows = list(_rows_of(mailing_list, entry.get("added", [])))
+        with file:
+            file.execute("BEGIN IMMEDIATE")
+            # Another process may be building it too.
+            if _state_of(file) == state:
+                _follow(file, entry, rows)
+        state, has_worked = _state_of(file), True
+    if state.expired > _MOST_EXPIRED_SHARE * state.added:
+        raise _OutdatedIndex("Much of its mail has expired.")
+    return True
+
+
+def _entries_after(mailing_list: MailingList, state: _IndexState) -> Iterator[Item]:
+    first, last = (log_key(mailing_list.store_id, it) for it in (state.position, 10**12 - 1))
+    entries = table().query_all(Query(first.partition, first.sort, last.sort, limit=20))
+    if state.position and next(entries, {}).get("id") != state.entry_id:
+        raise _OutdatedIndex("The table has been restored to an earlier time.")
+    return entries
+
+
+def _rows_of(mailing_list: MailingList, keys: list[str]) -> Iterator[tuple[str, int, str, str]]:
+    waiting = iter(keys)
+    while some := list(islice(waiting, _READ_TOGETHER)):
+        for key, raw, seconds in stored_messages(mailing_list, some):
+            message = parse_message(raw)
+            rest = f"{message.sender} {message.message_id}\n{own_words(message)}"
+            yield key, seconds, spaced(message.subject), spaced(rest)
+
+
+def _follow(file: sqlite3.Connection, entry: Item, rows: list[tuple[str, int, str, str]]) -> None:
+    for key, seconds, subject, rest in rows:
+        row = file.execute("REPLACE INTO messages (key, time) VALUES (?, ?)", (key, seconds))
+        sql = "INSERT INTO words (rowid, subject, rest) VALUES (?, ?, ?)"
+        file.execute(sql, (row.lastrowid, subject, rest))
+    removed = [(key,) for key in entry.get("removed", [])]
+    expired = max(file.executemany("DELETE FROM messages WHERE key = ?", removed).rowcount, 0)
+    file.execute(
+        "UPDATE state SET position = ?, entry_id = ?, added = added + ?, expired = expired + ?",
+        (entry["position"], entry["id"], len(rows), expired),
+    )
