@@ -21,6 +21,7 @@ from mail_app.store.partitions import log_key
 from mail_app.store.reading import stored_messages
 from nexus_site.core.connection import table
 from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue.files import remove_files
 from nexus_site.reads.catalogue.folding import SIGNS, spaced
 from nexus_site.store import Item, Query, Unavailable
 
@@ -74,7 +75,7 @@ def with_index(
             if is_last_try:
                 raise Unavailable(f"The index of this list cannot be used: {error}") from error
             if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-                catalogue.files.remove_files(_name_of(mailing_list.store_id))
+                remove_files(_name_of(mailing_list.store_id))
     raise AssertionError
 
 

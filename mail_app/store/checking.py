@@ -56,10 +56,7 @@ def _is_stray(store_id: str) -> bool:
         return head.stamp is not None and not head.is_held
     with suppress(NotFound):
         here = Viewer.keeper_of(place["partitionId"]).personal
-        is_listed = mailing_lists.find(here, place["listId"]) or table().get(
-            pointer_key(here, store_id)
-        )
-        if is_listed or any(priors_of(here, place["listId"])):
+        if table().get(pointer_key(here, store_id)) or any(priors_of(here, place["listId"])):
             return False
     return table().get(place_key(store_id)) == place
 

@@ -11,12 +11,12 @@ from tenacity import stop_after_delay
 
 from mail_app.store.pacing import PacedStep, SizedWrite, in_steps
 from mail_app.store.partitions import head_key, place_key
-from nexus_site.core.connection import table
+from nexus_site.core import connection
 from nexus_site.core.entity import Value, attributes_of
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.fields import Instant
 from nexus_site.lib.moments import utc_now
-from nexus_site.store import Check, ConditionFailed, Contended, Item, Put, Unavailable, Write
+from nexus_site.store import Check, ConditionFailed, Contended, Item, Put, Table, Unavailable, Write
 from nexus_site.store.retries import rerunning
 
 LEASE = timedelta(seconds=12)
@@ -43,8 +43,8 @@ class MailHead(Value):
     intent_parts: int = 0
 
     @classmethod
-    def read(cls, store_id: str) -> Self:
-        return cls.model_validate(table().get(head_key(store_id)) or {})
+    def read(cls, store_id: str, table: Table | None = None) -> Self:
+        return cls.model_validate((table or connection.table()).get(head_key(store_id)) or {})
 
     @property
     def is_held(self) -> bool:
@@ -57,12 +57,14 @@ class MailHead(Value):
 class MailLease:
     """The right to write a list's mail. Once another writer has taken it, every write fails."""
 
-    def __init__(self, store_id: str, *, is_erasing: bool = False) -> None:
+    def __init__(
+        self, store_id: str, *, is_erasing: bool = False, table: Table | None = None
+    ) -> None:
         """Waits for its turn. Whoever erases the mail does not, and needs no list."""
-        self.store_id = store_id
+        self.store_id, self._table = store_id, table or connection.table()
         deadline = time.monotonic() + _WAIT_SECONDS
         while time.monotonic() < deadline:
-            found = MailHead.read(store_id)
+            found = MailHead.read(store_id, self._table)
             if (is_erasing or not found.is_held) and self._take(found, is_erasing):
                 self.was_cut_short = found.is_unfinished
                 return
@@ -70,12 +72,14 @@ class MailLease:
         raise Unavailable("This list is busy with other mail.")
 
     def _take(self, found: MailHead, is_erasing: bool) -> bool:
-        self.head = found.changed(stamp=token_hex(8), held_until=utc_now() + LEASE)
-        self.head = self.head.changed(is_unfinished=True)
+        until = utc_now() + LEASE
+        self.head = found.changed(stamp=token_hex(8), held_until=until, is_unfinished=True)
         place = place_key(self.store_id)
         checks = [] if is_erasing else [Check(place, {"storeId": self.store_id})]
         try:
-            table().transact([Put(self.head.item(self.store_id), {"stamp": found.stamp}), *checks])
+            self._table.transact(
+                [Put(self.head.item(self.store_id), {"stamp": found.stamp}), *checks]
+            )
         except Contended:
             return False
         except ConditionFailed as failure:
@@ -88,11 +92,12 @@ class MailLease:
     def write(self, writes: Iterable[SizedWrite]) -> None:
         """In as many transactions as it takes."""
         for step in in_steps(writes):
-            assert self.head.held_until
-            if self.head.held_until - utc_now() < LEASE / 2:
-                self.commit(self.head, step)
-            else:
-                self._send(step, Check(head_key(self.store_id), {"stamp": self.head.stamp}))
+            self.renew_if_due()
+            self._send(step, Check(head_key(self.store_id), {"stamp": self.head.stamp}))
+
+    def renew_if_due(self) -> None:
+        if self.head.held_until and self.head.held_until - utc_now() < LEASE / 2:
+            self.commit(self.head)
 
     def commit(self, head: MailHead, step: PacedStep | None = None) -> None:
         """Stores the head, with any writes, and renews the lease."""
@@ -104,7 +109,7 @@ class MailLease:
             self._put(self.head.changed(held_until=None, is_unfinished=False))
             return
         with suppress(Unavailable):
-            self._put(MailHead.read(self.store_id).changed(held_until=None))
+            self._put(MailHead.read(self.store_id, self._table).changed(held_until=None))
 
     def _put(self, head: MailHead, step: PacedStep | None = None) -> None:
         put = Put(head.item(self.store_id), {"stamp": self.head.stamp})
@@ -116,7 +121,7 @@ class MailLease:
         step.pause_before()
         try:
             rerun = rerunning(lambda error: isinstance(error, Contended), stop_after_delay(5))
-            rerun(table().transact, writes)
+            rerun(self._table.transact, writes)
         except ConditionFailed:
             raise Unavailable("Another writer has taken this list over.") from None
         step.pause_after()

@@ -11,6 +11,7 @@ from nexus_site.core.entity import Value
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import AnyMoment
 from nexus_site.reads import search
+from nexus_site.reads.search.sources import search_everywhere
 
 router = Router(tags=["search"])
 
@@ -37,6 +38,7 @@ class SearchResult(Value):
 
 class SearchPage(PageOf[SearchResult]):
     near_spelling: str | None = Field(alias="nearSpelling")
+    is_partial: bool = Field(default=False, alias="isPartial")
 
 
 @router.get("search", response=SearchPage, by_alias=True)
@@ -49,12 +51,13 @@ def search_items(request: ApiRequest, params: Query[SearchParams]) -> HttpRespon
     """Items of every kind, best first. `nearSpelling` says what was looked for instead."""
     viewer = request.viewer
     query = search.SearchQuery.parse(params.q, viewer.today)
-    results = search.search(viewer, query, params.limit, params.offset)
+    results = search_everywhere(viewer, query, params.limit, params.offset)
     return as_json(
         {
             "items": [_result(hit) for hit in results.hits],
             "next": str(params.offset + params.limit) if results.has_more else None,
             "nearSpelling": results.near_spelling or None,
+            **({"isPartial": True} if results.is_partial else {}),
         }
     )
 

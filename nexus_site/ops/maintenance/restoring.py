@@ -27,6 +27,7 @@ from nexus_site.ops.maintenance.formats import is_revision, migrate, steps_from,
 from nexus_site.ops.maintenance.upgrading import has_unreadable, under_current_key
 from nexus_site.ops.maintenance.workers import refuse_if_any_runs
 from nexus_site.reads import catalogue
+from nexus_site.reads.catalogue.files import remove_files
 from nexus_site.store import Delete, Item, Key, Put, Table, Unavailable
 from nexus_site.store import format as formats
 from nexus_site.store.format import RESTORING_KEY
@@ -75,6 +76,8 @@ def restore_backup(
             silence_past_timers(table, backup.manifest.made_at, quiet_through)
         for partition_id in replaced:
             catalogue.forget_user(partition_id)
+        # Apps keep indexes there too, under names of their own.
+        remove_files("*")
     table.delete(RESTORING_KEY)
     return RestoredBackup(backup.manifest, damaged)
 

@@ -12,6 +12,7 @@ from nexus_site.lib.errors import NotFound
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.files import path_of
 from nexus_site.reads.members import all_partition_ids
+from nexus_site.reads.search.sources import search_sources
 from nexus_site.store import Unavailable
 
 logger = logging.getLogger(__name__)
@@ -61,17 +62,18 @@ class Indexer:
     def index(self, partition_id: str) -> None:
         """An index that cannot be built is tried again after the partition's next change."""
         with suppress(NotFound):
-            viewer = _viewer(partition_id)
+            viewer, is_built = _viewer(partition_id), True
             indexer_is_idle.clear()
             try:
                 catalogue.refresh(viewer)
+                is_built = all([each.build_index(viewer) for each in search_sources])
             except Unavailable:
                 raise
             except Exception:
                 logger.exception("The search index of %s could not be built.", viewer.partition)
             finally:
                 indexer_is_idle.set()
-            self._indexed[partition_id] = _state(viewer)
+            self._indexed[partition_id] = _state(viewer) if is_built else ()
 
 
 def _viewer(partition_id: str) -> Viewer:
@@ -80,4 +82,5 @@ def _viewer(partition_id: str) -> Viewer:
 
 def _state(viewer: Viewer) -> tuple[object, ...]:
     """Deleting something for good removes the file."""
-    return viewer.revision.epoch, viewer.revision.number, path_of(viewer).exists()
+    others = (each.index_state(viewer) for each in search_sources)
+    return viewer.revision.epoch, viewer.revision.number, path_of(viewer).exists(), *others

@@ -27,6 +27,8 @@ class Hit:
     plain_excerpt: str
     # Marking is slow and the API has no use for it, so matches are marked only when asked for.
     highlighter: Highlighter = field(compare=False)
+    # The part of the page that its link fills.
+    opens: str = "panel"
 
     @cached_property
     def title(self) -> list[ExcerptPart]:
@@ -43,6 +45,8 @@ class Results:
     has_more: bool = False
     # The words that were looked for instead, because nothing matched those that were typed.
     near_spelling: str = ""
+    # An index is still being built, so asking again may find more.
+    is_partial: bool = False
 
 
 def search(viewer: Viewer, query: SearchQuery, limit: int, offset: int = 0) -> Results:

@@ -18,6 +18,7 @@ from nexus_site.core.kinds import kind_named
 from nexus_site.core.log import ChangedItem, LogPage, pages_between
 from nexus_site.core.revision import Revision
 from nexus_site.features.comments.threads import is_pointer, thread_id_of, thread_partition
+from nexus_site.features.row_groups import RowGroups, row_groups
 from nexus_site.reads.members import Member
 from nexus_site.store import Item, Key, Query, Table
 from nexus_site.store.sqlite import SqliteTable
@@ -44,9 +45,12 @@ def is_user(item: Item) -> bool:
 def _partition_by_partition(table: Table) -> Generator[Item]:
     """DynamoDB has no snapshot, so each user and shared space is copied by itself."""
     partitions: set[str] = set()
+    groups: dict[str, RowGroups] = {}
     for item in table.scan():
         if id_of_partition(item["PK"]):
             partitions.add(item["PK"])
+        elif named := {name: each for each in row_groups if (name := each.name_of(item))}:
+            groups |= named
         elif item["PK"] != USERS_PARTITION and not thread_id_of(item):
             yield item
     # Read apart from the scan, which can see only half of a new user.
@@ -65,6 +69,8 @@ def _partition_by_partition(table: Table) -> Generator[Item]:
         else:
             logger.warning("Items kept moving between spaces, so some may be missing or doubled.")
         yield from _with_threads(table, copies.items())
+    for name, each in groups.items():
+        yield from each.read(table, name)
 
 
 def _with_threads(table: Table, items: Iterable[Item]) -> Iterator[Item]:
