@@ -66,7 +66,7 @@ class Indexer:
             indexer_is_idle.clear()
             try:
                 catalogue.refresh(viewer)
-                is_built = all([each.build_index(viewer) for each in search_sources])
+                is_built = all(each.build_index(viewer) for each in search_sources)
             except Unavailable:
                 raise
             except Exception:
