@@ -1,0 +1,163 @@
+"""What curators do with a list's items. Pages, the API and importers all come through here."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from lists_app import ordering
+from lists_app.films import Film, is_same_title
+from lists_app.models import MAX_ITEMS, CuratedList, ListItem
+from lists_app.progress import UNSEEN, progress_for, set_progress
+from lists_app.repositories import curated_lists, list_items
+from lists_app.tallies import IS_FULL, tally_of
+from nexus_site.core.entity import new_id
+from nexus_site.core.trash_entry import discard
+from nexus_site.core.use_case import use_case
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.community.showing import Shown, shown
+from nexus_site.features.sharing.moving.following import unfinished_jobs
+from nexus_site.lib.errors import InvalidInput, NotAllowed
+from nexus_site.reads import catalogue
+
+# The catalogue's facet that finds a title's items by any of its keys.
+TITLE_FACET = "title key"
+# What the items of one title have in common, among the lists of one person or one shared space.
+_COMMON_FACTS = ("minutes", "genres", "seasons")
+
+
+@use_case
+def add_item(work: Work, list_id: str, /, **fields: Any) -> ListItem:
+    """Takes the fields of `Film` and `curator_note`. What is left out comes from its other lists.
+
+    It comes last, or with `after_id` after that item, where None is the top.
+    """
+    here = _open(work, list_id, adding=1)
+    if "after_id" in fields:
+        rank = ordering.rank_after(here, list_id, fields.pop("after_id"))
+    else:
+        rank = next(ordering.ranks_at_end(here, list_id))
+    item = _new_item(list_id, rank, fields)
+    if twin := next(_twins(here, item), None):
+        known = {name: twin.facts[name] for name in _COMMON_FACTS if not item.facts[name]}
+        item = item.changed(**known, poster_path=item.poster_path or twin.poster_path)
+    return here.save(item)
+
+
+@use_case
+def add_items(work: Work, list_id: str, items: Iterable[Mapping[str, Any]]) -> list[ListItem]:
+    """At the end, in this order, all or none. Each has the fields that `add_item` takes."""
+    items = list(items)
+    here = _open(work, list_id, adding=len(items))
+    placed = zip(items, ordering.ranks_at_end(here, list_id), strict=False)
+    return [here.save(_new_item(list_id, rank, fields)) for fields, rank in placed]
+
+
+@use_case
+def edit_item(
+    work: Work, list_id: str, item_id: str, version: int | None = None, /, **changes: Any
+) -> ListItem:
+    """With `after_id` it moves after that item, or with None to the top."""
+    here = _open(work, list_id)
+    before = list_items.get_in(here, list_id, item_id, version)
+    if (after_id := changes.pop("after_id", item_id)) != item_id:
+        changes["rank"] = ordering.rank_after(here, list_id, after_id, item_id)
+    item = before.changed(**changes)
+    if item.title_keys != before.title_keys:
+        _carry_progress(work, before, item)
+    if common := {it: item.facts[it] for it in _COMMON_FACTS if item.facts[it] != before.facts[it]}:
+        for twin in list_items.find_many(here, [it.id for it in _twins(here, item)]).values():
+            here.save(twin.changed(**common))
+    return here.save(item)
+
+
+@use_case
+def move_to_position(work: Work, list_id: str, item_id: str, position: int) -> ListItem:
+    """The first is 1. A number past the end puts it last."""
+    here = _open(work, list_id)
+    item = list_items.get_in(here, list_id, item_id)
+    position = min(position, tally_of(here, list_id).count)
+    if position <= 1:
+        return edit_item(work, list_id, item_id, after_id=None)
+    # The item itself leaves a place free if it comes from further up.
+    above, there = (place_at(here, list_id, each) for each in (position - 1, position))
+    after = there if item.place <= there else above
+    return edit_item(work, list_id, item_id, after_id=after.partition("#")[2])
+
+
+@use_case
+def remove_item(work: Work, list_id: str, item_id: str, version: int | None = None) -> ListItem:
+    here = _open(work, list_id)
+    item = list_items.get_in(here, list_id, item_id, version)
+    discard(here, item, item.title)
+    return item
+
+
+def place_at(there: Viewer, list_id: str, position: int) -> str:
+    """The `place` of the item at that position, or "" if there is none."""
+    return catalogue.position_at(there, ListItem, f"{list_id}#", position - 1)
+
+
+def check_room(here: Work, list_id: str, adding: int) -> None:
+    """The commit checks this too. Here it spares the work of a refused import."""
+    unsaved = sum(
+        bool(edit.after) - bool(edit.stored_item)
+        for edit in here.own_edits
+        if edit.kind.model is ListItem and edit.subject.id.startswith(f"{list_id}-")
+    )
+    if tally_of(here, list_id).count + unsaved + adding > MAX_ITEMS:
+        raise InvalidInput(IS_FULL)
+
+
+def is_on_its_way(viewer: Viewer, list_id: str) -> bool:
+    """Whether a job is still taking its items into or out of a shared space."""
+    waiting = (job for part in viewer.whole.committed.parts[1:] for job in unfinished_jobs(part))
+    return any([CuratedList.TYPE, list_id] in job.params["leaders"] for job in waiting)
+
+
+def list_to_change(viewer: Viewer, list_id: str) -> CuratedList:
+    """A list that the user can only read is refused. One that they cannot see is not found."""
+    curated = curated_lists.find(viewer, list_id)
+    if curated is None:
+        shown(viewer, CuratedList.TYPE, list_id)
+        raise NotAllowed("Only its curators can change this list. You can make a copy of it.")
+    if not viewer.can_edit(curated):
+        raise NotAllowed("You can view this shared space, but not change it.")
+    return curated
+
+
+def shown_item(viewer: Viewer, list_id: str, item_id: str) -> tuple[Shown[Any], ListItem]:
+    """With its list, for whoever can see that."""
+    found = shown(viewer, CuratedList.TYPE, list_id)
+    return found, list_items.get_in(found.there, list_id, item_id)
+
+
+def _open(work: Work, list_id: str, adding: int = 0) -> Work:
+    """The part that holds the list, if the user may change it."""
+    curated = list_to_change(work, list_id)
+    here = work.home_of(curated)
+    if adding:
+        if is_on_its_way(work, list_id):
+            raise InvalidInput(f"“{curated.title}” is still being moved. Try again in a moment.")
+        check_room(here, list_id, adding)
+    return here
+
+
+def _new_item(list_id: str, rank: str, fields: Mapping[str, Any]) -> ListItem:
+    own = {"id": f"{list_id}-{new_id()}", "list_id": list_id, "rank": rank}
+    return ListItem.checked(**{**fields, **own})
+
+
+def _twins(here: Viewer, item: ListItem) -> Iterator[ListItem]:
+    """The same title elsewhere in this partition. Nothing that is typed reaches beyond that."""
+    keys: Sequence[str] = item.title_keys if here.count(ListItem.TYPE) else ()
+    for key in keys:
+        for other in catalogue.every(here, ListItem, {TITLE_FACET: key}):
+            if other.id != item.id and is_same_title(keys, other.title_keys):
+                yield other
+
+
+def _carry_progress(work: Work, before: Film, after: Film) -> None:
+    """Mending a title or adding its year does not make it unseen."""
+    old, new = progress_for(work, [before, after])
+    if old is not UNSEEN and new is UNSEEN:
+        set_progress(work, after, **old.own_values)

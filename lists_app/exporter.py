@@ -1,0 +1,64 @@
+"""Lists, their items and what was watched, in exports and back."""
+
+from collections.abc import Iterator
+
+from lists_app.actions import check_room
+from lists_app.models import CuratedList, ListItem, TitleProgress
+from lists_app.repositories import curated_lists, list_items
+from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
+from nexus_site.features.export.exporter import Export, Exporter, Extras, exports
+from nexus_site.features.export.tables import Row
+from nexus_site.lib.errors import InvalidInput
+
+
+@exports(CuratedList)
+class ListExporter(Exporter[CuratedList]):
+    order = 70
+
+
+@exports(ListItem)
+class ListItemExporter(Exporter[ListItem]):
+    order = 71
+
+    def items(self, viewer: Viewer) -> Iterator[ListItem]:
+        """Without those whose list is in the trash."""
+        for curated in curated_lists.every(viewer):
+            yield from sorted(list_items.of_list(viewer, curated.id), key=lambda it: it.place)
+
+    def row(self, export: Export, entity: ListItem) -> Row:
+        return {
+            "List": export.title_of(CuratedList.TYPE, entity.list_id),
+            "Title": entity.title,
+            "Year": entity.year,
+            "Kind": entity.kind.label,
+            "Minutes": entity.minutes,
+            "Genres": frozenset(entity.genres),
+            "Note": entity.curator_note,
+            "IMDb": entity.imdb_id,
+            "TMDB": entity.tmdb_id,
+            "Created": entity.created_at,
+        }
+
+    def on_import(self, work: Work, entity: ListItem, extras: Extras) -> ListItem:
+        curated = curated_lists.find(work, entity.list_id)
+        if curated is None:
+            raise InvalidInput("Its list is missing.")
+        own_part = entity.id.removeprefix(f"{curated.id}-")
+        if own_part == entity.id:
+            entity = entity.model_copy(update={"id": f"{curated.id}-{own_part[-28:]}"})
+        if not (entity.version or list_items.find(work, entity.id)):
+            check_room(work.home_of(curated), curated.id, 1)
+        return entity
+
+
+@exports(TitleProgress)
+class TitleProgressExporter(Exporter[TitleProgress]):
+    def row(self, export: Export, entity: TitleProgress) -> Row:
+        return {
+            "Title": entity.title,
+            "Watched": entity.is_done,
+            "Rating": entity.rating,
+            "Next episode": str(entity.next_episode or ""),
+            "Created": entity.created_at,
+        }

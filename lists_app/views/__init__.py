@@ -1,0 +1,1 @@
+"""The pages of lists, for those who are signed in."""

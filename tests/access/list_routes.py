@@ -1,0 +1,25 @@
+"""The routes of the Lists app, and a list for others to try to reach."""
+
+from tests.support.app import Api
+
+_API = "api/v1/users/<userId>/lists"
+_LIST = "lists/<slug:list_id>/"
+_ITEM = f"{_LIST}items/<slug:list_item_id>/"
+
+OWN_LISTS = ["lists/", "lists/new/", _API]
+OWN_ITEMS = [
+    *(_LIST + end for end in ("", "details/", "edit/", "layout/", "delete/", "add/", "pick/")),
+    *(_ITEM + end for end in ("", "edit/", "move/", "remove/", "watched/", "rating/", "episode/")),
+    f"{_API}/<list_id>",
+    f"{_API}/<list_id>/items",
+    f"{_API}/<list_id>/items/<list_item_id>",
+    f"{_API}/<list_id>/items/<list_item_id>/next-episode",
+]
+
+
+def fill(viewer, text, space_id=None):
+    """Returns a value for each parameter of these routes."""
+    api, texts = Api(viewer), {"title": text, "description": text, "curatorNote": text}
+    list_id = api.ok("POST", "lists", texts | {"tags": [text], "spaceId": space_id})["id"]
+    show = texts | {"kind": "SHOW", "genres": [text], "rating": 4}
+    return {"list_id": list_id, "list_item_id": api.ok("POST", f"lists/{list_id}/items", show)["id"]}
