@@ -179,7 +179,9 @@ def read_title(request: ApiRequest, list_id: str, list_item_id: str) -> HttpResp
 @router.patch(ONE_ITEM, response=SentListItem)
 @proposable
 @as_tool("Change or move one item of a list, or mark it as watched, or rate it.")
-def edit_title(request: ApiRequest, list_id: str, list_item_id: str, body: ListItemBody) -> HttpResponse:
+def edit_title(
+    request: ApiRequest, list_id: str, list_item_id: str, body: ListItemBody
+) -> HttpResponse:
     """Whoever can see the list can change `isDone`, `rating` and `nextEpisode`, for themselves."""
     item = _edit(request.viewer, list_id, list_item_id, expected_version(request), body.given)
     return whole(sent_items(request.viewer, [item])[0])
@@ -208,7 +210,7 @@ def _add(work: Work, list_id: str, given: dict[str, Any]) -> ListItem:
     common, own = _apart(given)
     item = actions.add_item(work, list_id, **common)
     # A client that sends back a whole item must not make a watched title unseen.
-    if own := {name: value for name, value in own.items() if value}:
+    if own := {name: it for name, it in own.items() if it is not None and it is not False}:
         set_progress(work, item, **own)
     return item
 

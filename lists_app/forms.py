@@ -92,7 +92,7 @@ class EditListItemForm(EditForm):
     )
     tmdb_id = forms.IntegerField(label="TMDB id", required=False, min_value=1)
     curator_note = forms.CharField(
-        label="Curator’s note",  # noqa: RUF001
+        label="Curator’s note",
         required=False,
         widget=forms.Textarea({"rows": 4, "placeholder": "Everyone who sees the list reads this"}),
     )

@@ -1,4 +1,4 @@
-"""Reads a list's items in order. `there` is the part of a viewer that holds it, as `Shown.there`."""
+"""Reads a list in order. `there` is the part of a viewer that holds it, as `Shown.there` is."""
 
 import random
 from collections.abc import Iterator

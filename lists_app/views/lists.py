@@ -162,7 +162,9 @@ def delete_list(request: UserRequest, list_id: str) -> HttpResponse:
 
 def list_menu(request: UserRequest, list_id: str) -> ItemMenu:
     found = shown(request.viewer, CuratedList.TYPE, list_id)
-    opening = MenuAction("Open", "arrow-right", page_url(list_id), opens="main", is_for_viewers=True)
+    opening = MenuAction(
+        "Open", "arrow-right", page_url(list_id), opens="main", is_for_viewers=True
+    )
     if not found.is_insider:
         return ItemMenu(found.item.title, [[opening]])
     edit, delete = (reverse(f"lists:{name}", args=[list_id]) for name in ("edit", "delete"))

@@ -168,6 +168,8 @@ class Search(Generic[E]):
     # More text, which is stored apart and changes with the entity of that type and the same id.
     companion_text: Callable[[Viewer, E], str] = lambda viewer, entity: ""
     companion_type: str | None = None
+    # The items are parts of those of another type, and are found as those.
+    whole_type: str | None = None
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class _Part(Value):
         return {names.get(key.lower(), key): it for key, it in data.items() if it is not None}
 
 
-class ListItem(_Part):
+class KeepListItem(_Part):
     text: str = ""
     is_checked: bool = False
 
@@ -77,7 +77,7 @@ class Annotation(_Part):
 class KeepNote(_Part):
     title: str = ""
     text_content: str = ""
-    list_content: tuple[ListItem, ...] = ()
+    list_content: tuple[KeepListItem, ...] = ()
     labels: tuple[KeepLabel, ...] = ()
     color: str = ""
     is_pinned: bool = False

@@ -22,4 +22,7 @@ def fill(viewer, text, space_id=None):
     api, texts = Api(viewer), {"title": text, "description": text, "curatorNote": text}
     list_id = api.ok("POST", "lists", texts | {"tags": [text], "spaceId": space_id})["id"]
     show = texts | {"kind": "SHOW", "genres": [text], "rating": 4}
-    return {"list_id": list_id, "list_item_id": api.ok("POST", f"lists/{list_id}/items", show)["id"]}
+    return {
+        "list_id": list_id,
+        "list_item_id": api.ok("POST", f"lists/{list_id}/items", show)["id"],
+    }

@@ -1,5 +1,7 @@
 """Who may use each route. A route that is missing here fails the access test."""
 
+from tests.access import list_routes
+
 # Anyone.
 PUBLIC = [
     "api/v1/openapi.json",
@@ -66,6 +68,7 @@ AMONG_USERS = [
 
 # Any user, for their own data. The address names no item.
 OWN_LISTS = [
+    *list_routes.OWN_LISTS,
     "comments/",
     "comments/add/",
     "comments/people/",
@@ -251,6 +254,7 @@ FOR_THE_INVITED = [
 
 # The owner of the item that the address names.
 OWN_ITEMS = [
+    *list_routes.OWN_ITEMS,
     "suggestions/<slug:suggestion_id>/edit/",
     "suggestions/<slug:suggestion_id>/accept/",
     "suggestions/<slug:suggestion_id>/reject/",

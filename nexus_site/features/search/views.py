@@ -71,7 +71,7 @@ def _type_chips(viewer: Viewer, text: str, query: SearchQuery) -> list[tuple[str
     chips = [
         (kind.plural, f"{rest} type:{kind.type.lower()}".strip(), kind.type in query.types)
         for kind in searchable_kinds()
-        if kind.is_main or viewer.count(kind.type)
+        if (kind.is_main or viewer.count(kind.type)) and kind.search and not kind.search.whole_type
     ]
     return [("All", rest, not query.types), *chips]
 

@@ -15,6 +15,7 @@ from nexus_site.reads.catalogue.lists import (
     ids,
     outlines,
     page,
+    position_at,
 )
 from nexus_site.reads.catalogue.texts import refresh, titled
 
@@ -29,6 +30,7 @@ __all__ = [
     "ids",
     "outlines",
     "page",
+    "position_at",
     "read_memo",
     "refresh",
     "titled",

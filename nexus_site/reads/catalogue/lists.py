@@ -22,6 +22,7 @@ from nexus_site.core.targets import linkable_kinds
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.fields import plain_text
 from nexus_site.reads.catalogue.sync import as_filtered, with_kinds
+from nexus_site.store import LAST_CHARACTER
 
 # Facets and the values that they must have. None leaves a facet out of the filter.
 Where = Mapping[str, str | None]
@@ -117,6 +118,13 @@ def among(viewer: Viewer, of: type[E], entity_ids: Collection[str]) -> dict[str,
 def ids(viewer: Viewer, of: type[E], where: Where) -> list[str]:
     rows = _select(viewer, of, where, "position, id", "ORDER BY position")
     return [entity_id for _, entity_id in sorted(rows)]
+
+
+def position_at(part: Viewer, of: type[E], prefix: str, offset: int) -> str:
+    """Among the positions that begin with the prefix, and without it. It is "" past their end."""
+    rest = "AND position > ? AND position < ? ORDER BY position LIMIT 1 OFFSET ?"
+    rows = _select_in(part, of, {}, "position", rest, prefix, prefix + LAST_CHARACTER, offset)
+    return str(rows[0][0]).removeprefix(prefix) if rows else ""
 
 
 def count(viewer: Viewer, of: type[E], where: Where) -> int:

@@ -109,7 +109,7 @@ def _add(file: Connection, viewer: Viewer, kind: Kind[E], entities: Iterable[E])
             searchable = kind.search.text(entity)
             if more := kind.search.companion_text(viewer, entity):
                 searchable = replace(searchable, text=f"{more} {searchable.text}")
-            _add_text(file, row, entity, searchable)
+            _add_text(file, row, kind.search.whole_type or kind.type, entity, searchable)
 
 
 def _facets(kind: Kind[E], entity: E) -> Iterator[tuple[str, str]]:
@@ -128,10 +128,12 @@ def as_filtered(name: str, value: str) -> tuple[str, str]:
     return (f"{name} key", tag_key(value)) if name in TAG_FACETS else (name, value)
 
 
-def _add_text(file: Connection, row: int | None, entity: Entity, text: Searchable) -> None:
+def _add_text(
+    file: Connection, row: int | None, type_name: str, entity: Entity, text: Searchable
+) -> None:
     """Dates and floating times are kept as if in UTC, so that a change of zone outdates nothing."""
     times = [int(resolve(moment, UTC).timestamp()) for moment in (text.at, text.until or text.at)]
-    identity = entity.TYPE, text.part_of or entity.id, bool(text.part_of), text.container
+    identity = type_name, text.part_of or entity.id, bool(text.part_of), text.container
     names = fold_title(text.title), json.dumps([fold_title(tag) for tag in text.tags])
     file.execute(
         "INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
