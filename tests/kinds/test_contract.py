@@ -167,4 +167,6 @@ def test_its_deletion_is_undone_if_it_keeps_history(viewer, kind):
 def test_search_finds_it_if_it_is_searchable(viewer, kind):
     item = example(viewer, kind)
 
-    assert ((kind.type, item.id) in found_by(viewer)) == bool(kind.search)
+    is_part = kind.search and kind.search.whole_type
+    named = item.holders[0] if is_part else (kind.type, item.id)
+    assert (named in found_by(viewer)) == bool(kind.search)
