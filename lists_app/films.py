@@ -33,7 +33,7 @@ class FilmKind(StrEnum):
 
 
 def _distinct(genres: tuple[str, ...]) -> tuple[str, ...]:
-    tidy = filter(None, map(one_line(40), genres))
+    tidy = filter(None, map(one_line(60), genres))
     return tuple({tag_key(genre): genre for genre in tidy}.values())
 
 

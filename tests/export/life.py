@@ -75,6 +75,8 @@ def fill(viewer):
     home, marks = Target(type="SPACE", id=space), SenderMarks(name="water", ibans=("1a2b",))
     lesson = {"aspect": "HOME", "subject": "SPACE", "sender": "Water", "paper_id": note.id}
     save(viewer, Lesson(**lesson, marks=marks, home=home))
+    films = create("lists", title="Films", description="For [[Plan]]", spaceId=space)
+    create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)
     start, until = series.start_utc, viewer.now + timedelta(days=1)
     snooze_id = f"{series.id}_{moment_text(start)}"
     save(viewer, Snooze(id=snooze_id, event_id=series.id, starts_at=start, until=until))
