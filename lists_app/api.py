@@ -197,7 +197,6 @@ def remove_title(request: ApiRequest, list_id: str, list_item_id: str) -> HttpRe
 
 @router.post(f"{ONE_ITEM}/next-episode", response=SentListItem)
 @proposable
-@as_tool("Record that the user has watched the next episode of a show.")
 def watch_next_episode(request: ApiRequest, list_id: str, list_item_id: str) -> HttpResponse:
     """Moves `nextEpisode` on by the show's `seasons`. After the last, the show is done."""
     _, item = actions.shown_item(request.viewer, list_id, list_item_id)
