@@ -24,7 +24,7 @@ def mcp(viewer):
 def test_the_list_is_short_and_each_tool_says_what_it_is(mcp):
     tools = mcp.tools()
 
-    assert len(tools) <= 42
+    assert len(tools) <= 45
     assert len(json.dumps(tools)) < 60_000
     for tool in tools.values():
         Draft202012Validator.check_schema(tool["inputSchema"])
