@@ -45,10 +45,20 @@ def test_a_name_that_is_not_defined_is_an_error():
         render_html("shared/quick_times.html", {})
 
 
-def test_the_index_lists_every_stylesheet_once():
-    listed = re.findall(r'@import url\("(.+?)"', (STATIC / "css/index.css").read_text())
-    present = [str(path.relative_to(STATIC / "css")) for path in (STATIC / "css").rglob("*.css")]
-    assert sorted([*listed, "index.css"]) == sorted(present)
+def test_every_stylesheet_is_loaded_and_none_twice():
+    """By the index, or by the sheet of an optional app, which its templates link to."""
+
+    def loaded_by(sheet):
+        names = re.findall(r'@import url\("(.+?)"', sheet.read_text())
+        return [sheet, *(each for name in names for each in loaded_by(sheet.parent / name))]
+
+    linked = {it for text in TEMPLATES.values() for it in re.findall(r"css/[\w/-]+\.css", text)}
+    loaded = {name: loaded_by(STATIC / name) for name in linked}
+
+    assert {it for sheets in loaded.values() for it in sheets} == set(STATIC.glob("css/**/*.css"))
+    for name, sheets in loaded.items():
+        together = sheets if name == "css/index.css" else sheets + loaded["css/index.css"]
+        assert len(together) == len(set(together)), name
 
 
 def test_no_template_has_what_the_content_security_policy_blocks():
