@@ -1,6 +1,6 @@
 """Who may use each route. A route that is missing here fails the access test."""
 
-from tests.access import list_routes
+from tests.access import habit_routes, list_routes
 
 # Anyone.
 PUBLIC = [
@@ -68,6 +68,7 @@ AMONG_USERS = [
 
 # Any user, for their own data. The address names no item.
 OWN_LISTS = [
+    *habit_routes.OWN_LISTS,
     *list_routes.OWN_LISTS,
     "comments/",
     "comments/add/",
@@ -254,6 +255,7 @@ FOR_THE_INVITED = [
 
 # The owner of the item that the address names.
 OWN_ITEMS = [
+    *habit_routes.OWN_ITEMS,
     *list_routes.OWN_ITEMS,
     "suggestions/<slug:suggestion_id>/edit/",
     "suggestions/<slug:suggestion_id>/accept/",
