@@ -1,7 +1,7 @@
 """Reads one message of a mailing list from its bytes, however damaged they are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -101,7 +101,7 @@ def parse_message(data: bytes) -> ParsedMessage:
 
     own_id = _own_id(undecoded_header(headers.get("message-id", ""), decoder), data, problems)
     subject = header_text(headers.get("subject", "")[: MAX_SUBJECT_LENGTH * 8], decoder)
-    sender = _sender(undecoded_header(headers.get("from", ""), decoder), addresses("reply-to"))
+    sender = _sender(undecoded_header(headers.get("from", ""), decoder), addresses)
     if "@" not in sender.email:
         problems.append("Its sender has no address.")
     if decoder.used or "\ufffd" in subject + sender.name:
@@ -160,20 +160,23 @@ def parse_address(text: str) -> Address:
     )
 
 
-def _sender(header: str, reply_to: tuple[Address, ...]) -> Address:
-    """To pass DMARC, a list sends as "Ann via List" and moves her address to Reply-To."""
+def _sender(header: str, addresses: Callable[[str], tuple[Address, ...]]) -> Address:
+    """To pass DMARC, a list sends as "Ann via List" and moves her address to another header."""
     several = parse_addresses(header) if header.count("@") > 1 else ()
     sender = several[0] if several else parse_address(header)
     if not sender.email and "=?" in header:
         # Some mailers encode the address along with the name.
         sender = parse_address(decoded_words(header))
-    name, via, _ = sender.name.rpartition(" via ")
-    name = name.strip("'\" ")
-    if via and reply_to:
-        named = [each for each in reply_to if each.name == name]
-        others = [each for each in reply_to if each.email != sender.email]
-        return Address(name, (named or others or [sender])[0].email)
-    return sender
+    name, via, _ = f"{sender.name} ".rpartition(" via ")
+    if not via:
+        return sender
+    name, reply_to = name.strip("'\" "), addresses("reply-to")
+    found = [
+        *addresses("x-original-from"),
+        *(each for each in (*reply_to, *addresses("cc")) if each.name == name),
+        *(each for each in reply_to if each.email != sender.email),
+    ]
+    return Address(name, found[0].email) if found else sender
 
 
 def _own_id(header: str, data: bytes, problems: list[str]) -> str:

@@ -1,0 +1,139 @@
+"""Gives a mailing list a MAINTAINERS file, and files the series that it already has."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from django.urls import reverse
+
+from mail_app.imports.choosing import LIST_ANSWER, chosen_list, list_question, sharing_warnings
+from mail_app.maintainers.stored import store_subsystems, subsystems_of
+from mail_app.maintainers.subsystems import (
+    MAX_MAINTAINERS_BYTES,
+    Subsystem,
+    looks_like_maintainers,
+    parse_maintainers,
+)
+from mail_app.patches.facts import changed_files
+from mail_app.series.reading import listings
+from mail_app.series.rows import ALL, thread_facts
+from mail_app.series.staging import SeriesStage
+from mail_app.store.adding import set_subsystems, writable_list
+from mail_app.store.batches import MailBatch, writing
+from mail_app.store.reading import find_discussions
+from nexus_site.core.jobs import Job, Outcome, save_job
+from nexus_site.core.viewer import Viewer
+from nexus_site.features.imports.importers import Importer, Precedence, Upload
+from nexus_site.features.imports.previews import Preview, Question, counted
+from nexus_site.lib.errors import InvalidInput
+
+_HEAD_BYTES = 64 * 1024
+_PREVIEWED = 5
+_SERIES_A_BATCH = 100
+
+
+class MaintainersImporter(Importer):
+    name = "maintainers"
+    description = "a project's MAINTAINERS file"
+    how_to_get = (
+        "It is at the top of the source tree. It puts the patches of a mailing list in their"
+        " subsystems."
+    )
+    precedence = Precedence.APP
+
+    def recognises(self, upload: Upload) -> bool:
+        if upload.archive:
+            return False
+        head = upload.file.read(_HEAD_BYTES).decode(errors="replace")
+        return upload.name.upper() == "MAINTAINERS" or looks_like_maintainers(head)
+
+    def check(self, viewer: Viewer, upload: Upload) -> None:
+        chosen_list(viewer, upload)
+        _read(upload)
+
+    def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
+        question = list_question(viewer, upload, can_be_new=False)
+        if not question.choices:
+            raise InvalidInput("Add a mailing list first, for this file to go with.", LIST_ANSWER)
+        only = next(iter(question.choices)) if len(question.choices) == 1 else None
+        return [replace(question, default=only)]
+
+    def preview(self, viewer: Viewer, upload: Upload) -> Preview:
+        subsystems, problems = _read(upload)
+        [question] = self.questions(viewer, upload)
+        answers = {question.name: question.answer_in(upload.answers) or ""}
+        mailing_list = chosen_list(viewer, replace(upload, answers=answers))
+        is_replacing = mailing_list and subsystems_of(mailing_list).subsystems
+        return Preview(
+            summary=counted({"subsystem": len(subsystems)}),
+            columns=("Subsystem", "Maintainers", "Status"),
+            rows=[
+                (each.name, ", ".join(it.name or it.email for it in each.people("M")), each.status)
+                for each in subsystems[:_PREVIEWED]
+            ],
+            notes=["It replaces the list's MAINTAINERS file."] if is_replacing else [],
+            questions=[question],
+            problems=problems,
+            warnings=sharing_warnings(viewer, mailing_list),
+        )
+
+    def run(self, viewer: Viewer, job: Job, upload: Upload) -> Iterator[Job]:
+        """Mail that arrives meanwhile is filed by the new file at once."""
+        if not job.checkpoint:
+            yield (job := _store(viewer, job, upload))
+        while True:
+            mailing_list = writable_list(viewer.refreshed(), job.checkpoint["listId"])
+            after = job.checkpoint["after"]
+            with writing(mailing_list) as batch:
+                rows = listings(mailing_list, ALL, after, _SERIES_A_BATCH + 1, False)
+                positions = list(islice((it for it, _ in rows if it != after), _SERIES_A_BATCH))
+                _refile(batch, [each[-20:] for each in positions])
+            if not positions:
+                return
+            place = job.checkpoint | {"after": positions[-1]}
+            job = job.changed(checkpoint=place, done=job.done + len(positions))
+            yield (job := save_job(viewer, job))
+
+
+def _read(upload: Upload) -> tuple[list[Subsystem], list[str]]:
+    data = upload.rewound().file.read(MAX_MAINTAINERS_BYTES + 1)
+    if len(data) > MAX_MAINTAINERS_BYTES:
+        limit = MAX_MAINTAINERS_BYTES // 2**20
+        raise InvalidInput(f"A MAINTAINERS file can be at most {limit} MB.", "file")
+    return parse_maintainers(data.decode("utf-8-sig", errors="replace"))
+
+
+def _store(viewer: Viewer, job: Job, upload: Upload) -> Job:
+    mailing_list = chosen_list(viewer, upload)
+    if mailing_list is None:
+        raise InvalidInput("Choose the mailing list that this file goes with.", LIST_ANSWER)
+    subsystems, problems = _read(upload)
+    with writing(mailing_list) as batch:
+        before = subsystems_of(batch)
+        store_subsystems(batch, subsystems)
+    known = [(each, old) for each in subsystems if (old := before.named(each.name))]
+    same = sum(each == old for each, old in known)
+    job = job.changed(
+        checkpoint={"listId": mailing_list.id, "after": None},
+        created=len(subsystems) - len(known),
+        updated=len(known) - same,
+        unchanged=same,
+        result_url=reverse("mail:subsystems", args=[mailing_list.id]),
+    )
+    text = f"“{mailing_list.title}” has {counted({'subsystem': len(subsystems)})}."
+    outcome = Outcome(text=text, url=job.result_url)
+    return save_job(viewer, job.with_outcome(outcome).with_problems(*problems))
+
+
+def _refile(batch: MailBatch, series_keys: list[str]) -> None:
+    index, stage = subsystems_of(batch), SeriesStage(batch)
+    found = stage.load(series_keys).values()
+    for series in found:
+        stage.put(replace(series, subsystems=index.names_for(series.files)))
+    stage.stage()
+    keys = {key for series in found for key in series.message_keys}
+    discussions = {each.key: each for each in find_discussions(batch.mailing_list, keys).values()}
+    for key, facts in thread_facts.read(batch, discussions).items():
+        names = index.names_for(changed_files(facts.messages))
+        if set(names) != set(discussions[key].subsystems):
+            set_subsystems(batch, key, names)

@@ -1,0 +1,1 @@
+"""A MAINTAINERS file, and the subsystems that it puts each patch in."""

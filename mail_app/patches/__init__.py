@@ -1,0 +1,1 @@
+"""What messages say of patches, as pure functions: subjects, diffs, trailers and series."""

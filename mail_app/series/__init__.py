@@ -1,0 +1,1 @@
+"""Keeps the series of a list up to date as its mail arrives, and reads them."""
