@@ -12,8 +12,9 @@ from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
 from nexus_site.reads.catalogue import fold_title
 from nexus_site.reads.catalogue.texts import searchable_kinds
-from nexus_site.reads.search import MAX_QUERY_LENGTH, Results, SearchQuery, search
+from nexus_site.reads.search import MAX_QUERY_LENGTH, Results, SearchQuery
 from nexus_site.reads.search.results import Hit
+from nexus_site.reads.search.sources import search_everywhere
 from nexus_site.reads.spaces import spaces, spaces_titled
 from nexus_site.web.pages import render_page
 from nexus_site.web.rendering import icon
@@ -26,15 +27,15 @@ _SPACE_FILTER = re.compile(r'(?<!\S)space:(?:"[^"]+"|\S+) *', re.IGNORECASE)
 
 @require_safe
 def show_results(request: UserRequest) -> HttpResponse:
-    viewer, text, page = request.viewer, request.GET.get("q", ""), _page_number(request)
+    viewer, text, page = request.viewer, request.GET.get("q", ""), page_number(request)
     query, offset = SearchQuery.parse(text, viewer.today), (page - 1) * PAGE_SIZE
     is_too_long = len(text) > MAX_QUERY_LENGTH
-    results = Results([]) if is_too_long else search(viewer, query, PAGE_SIZE, offset)
+    results = Results([]) if is_too_long else search_everywhere(viewer, query, PAGE_SIZE, offset)
     context = {
         "text": text,
         "query": query,
         "results": results,
-        "hits": [_printed(hit) for hit in results.hits],
+        "hits": [printed_hit(hit) for hit in results.hits],
         "is_too_long": is_too_long,
         "max_length": MAX_QUERY_LENGTH,
         "page": page,
@@ -44,7 +45,7 @@ def show_results(request: UserRequest) -> HttpResponse:
     return render_page(request, "search/page.html", context)
 
 
-def _printed(hit: Hit) -> dict[str, Any]:
+def printed_hit(hit: Hit) -> dict[str, Any]:
     reference = hit.reference
     return {
         "id": reference.id,
@@ -57,10 +58,11 @@ def _printed(hit: Hit) -> dict[str, Any]:
         "excerpt": hit.excerpt,
         "page_url": hit.page_url,
         "place": hit.place,
+        "opens": hit.opens,
     }
 
 
-def _page_number(request: UserRequest) -> int:
+def page_number(request: UserRequest) -> int:
     page = request.GET.get("page", "")
     return max(1, int(page)) if page.isdecimal() and len(page) < 7 else 1
 
