@@ -18,7 +18,7 @@ from django.conf import settings
 from mail_app.mailing_list import MailingList
 from mail_app.parsing import ParsedMessage, parse_message
 from mail_app.store.partitions import log_key
-from mail_app.store.reading import stored_messages
+from mail_app.store.reading import stored_messages, tally
 from nexus_site.core.connection import table
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.files import remove_files
@@ -37,8 +37,8 @@ _QUOTED = re.compile(r"^>.*\n?", re.M)
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS state (position INTEGER, entry_id TEXT, added INTEGER, expired INTEGER);
-INSERT INTO state SELECT 0, '', 0, 0 WHERE NOT EXISTS (SELECT 1 FROM state);
+CREATE TABLE IF NOT EXISTS state (position, entry_id, added, expired, made_at);
+INSERT INTO state SELECT 0, '', 0, 0, {{made_at}} WHERE NOT EXISTS (SELECT 1 FROM state);
 CREATE TABLE IF NOT EXISTS messages (
     row INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, time INTEGER
 );
@@ -56,6 +56,8 @@ class _IndexState(NamedTuple):
     entry_id: str
     added: int
     expired: int
+    # Where the log stood when the file was made. Making it again would gain nothing up to there.
+    made_at: int
 
 
 class _OutdatedIndex(Exception):
@@ -68,7 +70,7 @@ def with_index(
     """Catches up for about so long, and then asks. Says too whether the index is complete."""
     for is_last_try in (False, True):
         try:
-            with closing(_open(mailing_list.store_id)) as file:
+            with closing(_open(mailing_list)) as file:
                 is_complete = _catch_up(file, mailing_list, time.monotonic() + seconds)
                 return use(file), is_complete
         except (sqlite3.DatabaseError, OSError, _OutdatedIndex) as error:
@@ -97,14 +99,14 @@ def _name_of(store_id: str) -> str:
     return f"mail-{store_id}"
 
 
-def _open(store_id: str) -> sqlite3.Connection:
-    path = index_path(store_id)
+def _open(mailing_list: MailingList) -> sqlite3.Connection:
+    path = index_path(mailing_list.store_id)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     file = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
     try:
         file.execute("PRAGMA synchronous = NORMAL")
         if not file.execute("PRAGMA user_version").fetchone()[0]:
-            file.executescript(_SCHEMA)
+            file.executescript(_SCHEMA.format(made_at=tally(mailing_list).position))
     except BaseException:
         file.close()
         raise
@@ -159,6 +161,7 @@ def _follow(file: sqlite3.Connection, entry: Item, rows: list[tuple[str, int, st
     removed = [(key,) for key in entry.get("removed", [])]
     expired = max(file.executemany("DELETE FROM messages WHERE key = ?", removed).rowcount, 0)
     file.execute(
-        "UPDATE state SET position = ?, entry_id = ?, added = added + ?, expired = expired + ?",
+        "UPDATE state SET position = ?1, entry_id = ?2, added = added + ?3,"
+        " expired = expired + ?4 * (?1 > made_at)",
         (entry["position"], entry["id"], len(rows), expired),
     )

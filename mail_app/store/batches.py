@@ -78,9 +78,9 @@ class MailBatch:
 
     def log(self, **entry: Any) -> None:
         """Adds to the log that the search index and `mail_arrived` follow."""
-        self.head = self.head.changed(position=self.head.position + 1)
-        place = log_key(self.mailing_list.store_id, self.head.position).attributes()
-        self.put(place | {"entityType": "MAIL_LOG", "id": new_id()} | entry)
+        self.head = self.head.changed(position=(position := self.head.position + 1))
+        place = log_key(self.mailing_list.store_id, position).attributes()
+        self.put(place | {"entityType": "MAIL_LOG", "id": new_id(), "position": position} | entry)
 
     def commit(self) -> None:
         """`writing` does this at its end. The batch can go on afterwards, as a new one."""
