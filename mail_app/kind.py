@@ -30,12 +30,16 @@ def _check_room(destination: Work, mailing_list: MailingList) -> None:
         refuse_if_full(destination.committed, 0, size)
 
 
+def _moved(home: Work, destination: Work, mailing_list: MailingList) -> None:
+    _check_room(destination, mailing_list)
+
+
 mailing_list_kind = Kind(
     mailing_lists,
     icon="messages-square",
     app="mail",
     actions=Actions(create=create_mailing_list),
     trash=Trash(on_purged=erase_purged),
-    moving=Moving(check_room=_check_room),
+    moving=Moving(on_moved=_moved, check_room=_check_room),
     search=Search(lambda each: Searchable(each.title, "", each.updated_at)),
 )
