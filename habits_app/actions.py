@@ -8,6 +8,7 @@ from habits_app.check_in import CheckIn, check_in_id
 from habits_app.habit import MAX_HABITS, Habit
 from habits_app.repository import check_ins, habits
 from habits_app.schedule import Per
+from habits_app.streaks.standing import day_of
 from nexus_site.core.reference import Target
 from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
@@ -41,14 +42,19 @@ def create_habit(work: Work, /, **fields: Any) -> Habit:
 
 @use_case
 def edit_habit(work: Work, /, habit_id: str, version: int | None = None, **changes: Any) -> Habit:
-    """A new schedule holds from today. While there is no past to keep, it holds for all days."""
+    """A new schedule holds from today, or from tomorrow if today is done.
+
+    While there is no past to keep, it holds for all days.
+    """
     before = own_habit(work, habit_id, version)
     habit = before.changed(**_completed(changes))
     if habit.schedule != before.schedule:
         has_past = check_ins.has_any(work, habit.id, work.today - DAY)
         # Days that are filled in later must not count as paused, so a pause is always dated.
         if has_past or habit.earlier_schedules or habit.is_active != before.is_active:
-            habit = habit.following(before, work.today)
+            entry = check_ins.on(work, habit.id, work.today)
+            is_done = entry and day_of(before, entry).is_done
+            habit = habit.following(before, work.today + DAY if is_done else work.today)
     return work.save(habit)
 
 
@@ -105,7 +111,8 @@ def check_in_with_picture(
 
     @use_case
     def save(work: Work) -> CheckIn:
-        return check_in(work, habit_id, day, **given | {"picture_id": create_file(work, stored).id})
+        fields = given | {"picture_id": create_file(work, stored).id}
+        return check_in(work, habit_id, day, None, **fields)
 
     try:
         return save(viewer)

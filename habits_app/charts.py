@@ -14,8 +14,8 @@ from habits_app.streaks.standing import HabitDay, Standing
 from nexus_site.lib.moments import week_start
 from nexus_site.web.formats import short_date
 
-# A cell of the heat map with its gap, and the room for labels beside and above the cells.
-_STEP, _LEFT, _TOP = 16, 28, 18
+# A cell of the heat map with its gap, and the room for the months above the cells.
+_STEP, _TOP = 16, 18
 _WEEKS_CHARTED = 16
 
 
@@ -48,7 +48,7 @@ class HeatMap(NamedTuple):
     height: int
     cells: Markup
     months: list[Label]
-    weekdays: list[Label]
+    weekdays: list[str]
     counts: list[MonthCount]
     days_done: int
 
@@ -70,6 +70,8 @@ class Charts:
         length = (span.last - span.first).days + 1
         self.days = [standing.on(span.first + timedelta(offset)) for offset in range(length)]
         self._start = week_start(span.first, self._first_weekday)
+        # A leap year can touch one week more.
+        self._weeks = max(53, (span.last - self._start).days // 7 + 1)
 
     @property
     def sums_amounts(self) -> bool:
@@ -80,14 +82,11 @@ class Charts:
         firsts = (days[0].date for days in months if days[0].date.day == 1)
         counts = list(map(_month_count, months))
         return HeatMap(
-            _LEFT + _STEP * 54,
+            _STEP * self._weeks + 4,
             _TOP + _STEP * 7,
             Markup("".join(map(self._cell, self.days))),
             [Label(self._place(day)[0], calendar.month_abbr[day.month]) for day in firsts],
-            [
-                Label(_TOP + _STEP * row + 10, calendar.day_abbr[(self._first_weekday + row) % 7])
-                for row in (0, 2, 4, 6)
-            ],
+            [calendar.day_abbr[(self._first_weekday + row) % 7] for row in range(7)],
             counts,
             sum(len(each.done) for each in counts),
         )
@@ -135,7 +134,7 @@ class Charts:
 
     def _place(self, day: date) -> tuple[int, int]:
         week, row = divmod((day - self._start).days, 7)
-        return _LEFT + _STEP * week, _TOP + _STEP * row
+        return 1 + _STEP * week, _TOP + _STEP * row
 
     def _cell(self, day: HabitDay) -> str:
         """There are hundreds, so they are not left to a template."""

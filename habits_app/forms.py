@@ -67,7 +67,7 @@ class HabitForm(Form):
         required=False,
         min_value=5,
         max_value=MAX_MINUTES,
-        help_text="Plan my week finds time for it.",
+        help_text="To plan it on the week.",
     )
     reminder_time = ClockField(label="Remind me at", required=False)
     visibility = forms.ChoiceField(
@@ -145,7 +145,7 @@ class CheckInForm(Form):
 
     def count_in(self, unit: str) -> None:
         """For a day that takes a number."""
-        self.fields["value"].label = unit.capitalize() if unit else "How many"
+        self.fields["value"].label = f"How many {unit}" if unit else "How many"
         self.fields["answer"] = forms.ChoiceField(
             choices=[("done", "Number"), ("skip", "Skip")], widget=Segmented
         )

@@ -125,13 +125,13 @@ class Habit(Showable):
         is_named = bool(self.weekdays) and often[:4] not in ("Week", "Ever")
         return f"{target}, {often if is_named else often.lower()}" if target else often
 
-    def following(self, before: "Habit", today: date) -> Self:
-        """With the schedule that it had before kept for the days up to today."""
+    def following(self, before: "Habit", since: date) -> Self:
+        """With the schedule that it had before kept for the days before `since`."""
         earlier, schedule = before.earlier_schedules, self.schedule
         if schedule == before.schedule:
             return self
-        if not earlier or (earlier[-1].until or today) < today:
-            earlier = (*earlier, before.schedule.changed(until=today))
+        if not earlier or (earlier[-1].until or since) < since:
+            earlier = (*earlier, before.schedule.changed(until=since))
         elif earlier[-1].changed(until=None) == schedule:
             earlier = earlier[:-1]
         return self.changed(earlier_schedules=earlier)

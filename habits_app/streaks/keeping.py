@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date
 
+from django.dispatch import receiver
+
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
 from habits_app.repository import habits
 from habits_app.streaks.rules import Mark, Rules
 from habits_app.streaks.summary import Summary, summary_key, years_around
 from habits_app.streaks.years import Marks, mark_of, year_key, year_rows
+from nexus_site.accounts.preferences import preferences_changed
 from nexus_site.core.edit import CommitHook
+from nexus_site.core.preferences import Preferences
 from nexus_site.core.work import Work
 from nexus_site.store import Delete, Put
 
@@ -29,6 +33,16 @@ class KeepSummaries(CommitHook):
                 rescheduled.add(edit.subject.id)
         for habit_id in {*changes, *rescheduled}:
             _keep(work.personal, habit_id, changes[habit_id], habit_id in rescheduled)
+
+
+@receiver(preferences_changed)
+def follow_first_weekday(work: Work, before: Preferences, after: Preferences, **_: object) -> None:
+    """Otherwise each read of a weekly habit would judge its whole past, until its next check-in."""
+    own = work.personal
+    for habit in habits.own(work.committed) if before.first_weekday != after.first_weekday else ():
+        if (rules := Rules(habit, after.first_weekday)).has_weeks:
+            summary = Summary.of(rules, Marks(year_rows(own, habit.id)), own.today)
+            own.write(Put(summary.row(own, habit.id)))
 
 
 def _keep(

@@ -148,16 +148,17 @@ class Rules:
             needed, done = int(schedule.includes(day)), int(state is DayState.DONE)
             return Period(day, day, per, needed, done, int(is_excused))
         days, length = self._days_with(day, per)
-        done, excused = 0, length - len(days)
+        done, excused, reached = 0, length - len(days), length
         for each in days:
             schedule = self.schedule_on(each)
             state = state_of(schedule, each, mark_on(each))
             if state is DayState.DONE:
                 done += 1
+                reached = min(reached, done) if done >= schedule.times else reached
             elif schedule.is_paused or state is DayState.SKIPPED:
                 excused += 1
-        # A new number of times holds for the period in which it was chosen, which is not yet past.
-        return Period(days[0], days[-1], per, min(schedule.times, length), done, excused)
+        # A new number of times holds for the period in which it was chosen, unless that was kept.
+        return Period(days[0], days[-1], per, min(schedule.times, reached), done, excused)
 
     def periods_from(self, first: date, mark_on: MarkOn) -> Iterator[Period]:
         """Without end, from the first that begins on that day or later."""

@@ -75,6 +75,9 @@ def fill(viewer):
     home, marks = Target(type="SPACE", id=space), SenderMarks(name="water", ibans=("1a2b",))
     lesson = {"aspect": "HOME", "subject": "SPACE", "sender": "Water", "paper_id": note.id}
     save(viewer, Lesson(**lesson, marks=marks, home=home))
+    habit = create("habits", title="Run", target=5, description="See [[Plan]]", spaceId=space)
+    api.ok("PUT", f"habits/{habit}/checkins/2020-02-03", {"note": "=1+1", "pictureId": image.id})
+    api.ok("PATCH", f"habits/{habit}", {"weekdays": [0, 3]})
     films = create("lists", title="Films", description="For [[Plan]]", spaceId=space)
     create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)
     start, until = series.start_utc, viewer.now + timedelta(days=1)
@@ -116,7 +119,7 @@ def likeness(viewer):
     texts = (
         item.model_dump_json(
             exclude={"version": True, "rank": True, "project_rank": True, "mentions": True}
-            | {"feed_url": True, "store_id": True, "ical": {"as_of"}}
+            | {"feed_url": True, "store_id": True, "recorded_at": True, "ical": {"as_of"}}
         )
         for item in items
     )

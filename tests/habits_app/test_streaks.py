@@ -4,7 +4,7 @@ import calendar
 import random
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import sqrt
 
 import pytest
@@ -81,6 +81,25 @@ def test_a_new_schedule_and_target_leave_the_past_alone(viewer, clock):  # noqa:
     record(viewer, habit, [0], value=3)
     clock.shift(timedelta(days=1))
     assert streaks(viewer, habit) == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "streak"),
+    [
+        ({}, {"weekdays": [6]}, 10),
+        ({}, {"times": 5, "per": "WEEK"}, 10),
+        ({"target": 1}, {"target": 9}, 10),
+        ({"times": 3, "per": "WEEK"}, {"times": 7}, 2),
+        ({"times": 3, "per": "WEEK"}, {"per": "DAY"}, 2),
+    ],
+)
+def test_a_new_schedule_takes_back_nothing_that_is_kept_today(viewer, before, after, streak):
+    habit = create_habit(viewer, title="Gym", **before)
+    record(viewer, habit, range(10))
+
+    edit_habit(viewer, habit.id, **after)
+
+    assert streaks(viewer, habit) == (streak, streak)
 
 
 def test_a_schedule_that_is_corrected_before_any_day_holds_for_the_past(viewer):
@@ -186,6 +205,14 @@ def reference(viewer, habit):
         is_chosen = not rule.weekdays or last.weekday() in rule.weekdays
         needed = int(is_chosen) if per == "DAY" else min(rule.times, length)
         done = sum(map(is_done, period))
+        if per != "DAY":
+            so_far = accumulate(map(is_done, period))
+            reached = (
+                n
+                for n, day in zip(so_far, period, strict=False)
+                if is_done(day) and n >= schedule[day].times
+            )
+            needed = min([needed, *reached])
         excused = length - len(period)
         for day in period:
             is_excused = schedule[day].is_paused or (day in entries and entries[day].is_skipped)
