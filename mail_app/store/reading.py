@@ -63,7 +63,7 @@ def _listed(
     index = filing.DAYS if window else filing.LATEST
     index = filing.subsystem_index(subsystem) if subsystem else index
     index = filing.author_index(author) if author else index
-    span = window and range(int(window.start.timestamp()), int(window.end.timestamp()))
+    span = range(int(window.start.timestamp()), int(window.end.timestamp())) if window else None
     low, high = ordered(max(span.start, 0)) if span else "", LAST_CHARACTER
     if span and index == filing.DAYS:
         # A day's row is filed under its last message, which can be after the window's end.
