@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks import (
     commenting,
     footprint,
+    habit_history,
     importing,
     lists,
     load,
@@ -39,6 +40,7 @@ SECTIONS = {
     "planner": planning.planning,
     "search": searching.search,
     "comments": commenting.comments,
+    "habits": habit_history.habits,
     "paint": painting.painting,
     "load": load.load,
     "writers": shared_writes.writers,
@@ -57,7 +59,7 @@ def section_names(text):
 
 
 def accounts_for(sections, sizes):
-    names = [BUSY] if set(sections) - {"routes", "planner", "merged", "writers"} else []
+    names = [BUSY] if set(sections) - {"routes", "habits", "planner", "merged", "writers"} else []
     names += sizes.crowd if "load" in sections else ()
     if "history" in sections and "imports" not in sections:
         names += sizes.histories

@@ -19,6 +19,7 @@ from nexus_site.features.suggestions.suggestion import ActionStep
 from nexus_site.lib.markdown.checklists import checklist_items
 from nexus_site.lib.moments import format_moment, utc_now
 from tests.benchmarks.filling import WEEK
+from tests.benchmarks.habit_requests import PAST_DAY
 from tests.benchmarks.linked_accounts import HUB, LONG_NOTE, PROJECT, SPACE
 from tests.support.dav import ics
 from tests.support.files import picture
@@ -123,6 +124,14 @@ class Subjects:
     shared_type, shared_id = "SPACE", property(lambda self: self.small_space_id)
     movable_id = property(lambda self: self.task_id)
     item_id = entity_id = property(lambda self: self.note_id)
+
+    date = PAST_DAY
+
+    @cached_property
+    def habit_id(self):
+        made = self.make("habits", description=TEXT, visibility="SITE")
+        self.after(f"habits/{made}/checkins/{PAST_DAY}", "PUT", {"value": 2})
+        return made
 
     @cached_property
     def plan_id(self):
