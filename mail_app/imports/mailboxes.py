@@ -10,7 +10,7 @@ from io import BytesIO
 from itertools import islice
 from typing import IO, cast
 
-from mail_app.mbox import MAX_MESSAGE_BYTES, begins_like_mbox, split_mbox
+from mail_app.mbox import MAX_MESSAGE_BYTES, LineSource, begins_like_mbox, split_mbox
 from nexus_site.features.files.mail import looks_like_mail
 from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.archives import MAX_UNPACKED_BYTES, Archive, ArchiveMember
@@ -78,21 +78,29 @@ class UploadedMail:
 
 
 class _Unpacked:
-    """The lines of a file that may be gzipped, or in UTF-16 as PowerShell redirects git's."""
+    """The lines of a file that may be gzipped.
+
+    PowerShell redirects git's output as UTF-16, and old Mac programs end lines with CR alone.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         source = cast(IO[bytes], GzipFile(fileobj=file, mode="rb")) if _is_gzip(file) else file
-        is_wide = source.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        opening = source.readline(1000)
         source.seek(0)
-        self._source = codecs.EncodedFile(source, "utf-8", "utf-16") if is_wide else source
+        self._source: LineSource = source
+        self._is_cr = False
+        if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            self._source = codecs.EncodedFile(source, "utf-8", "utf-16")
+        elif b"\r" in opening.rstrip():
+            self._source, self._is_cr = codecs.EncodedFile(source, "latin-1"), True
         self._size = 0
 
     def readline(self, size: int) -> bytes:
-        line: bytes = self._source.readline(size)
+        line = self._source.readline(size)
         self._size += len(line)
         if self._size > MAX_UNPACKED_BYTES:
             raise TooLarge("Once unpacked, this mailbox is over the limit of 4 GB.", "file")
-        return line
+        return line.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if self._is_cr else line
 
 
 def _is_gzip(file: IO[bytes]) -> bool:
