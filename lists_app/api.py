@@ -1,14 +1,17 @@
 """Lists and their items in the API. Whoever can see a list can read it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from ninja import Query, Router
 from pydantic import Field, StrictBool
 
 from lists_app import actions, reading
+from lists_app.discover import actions as readers
+from lists_app.discover.browsing import DiscoverFilter, discovered
 from lists_app.films import FilmKind
+from lists_app.importing.csv_out import csv_response
 from lists_app.kinds import list_kind
 from lists_app.models import PROGRESS_FIELDS, CuratedList, Episode, ListItem, ListLayout
 from lists_app.progress import progress_for, set_progress, watch_episode
@@ -67,6 +70,13 @@ class ListItemBody(Body):
 class ListParams(PageParams):
     space_id: str | None = None
     tag: str | None = None
+
+
+class DiscoverParams(PageParams):
+    q: Annotated[str, Field(max_length=200)] = ""
+    tag: Annotated[str, Field(max_length=200)] = ""
+    order: Literal["likes", "date"] = "likes"
+    following: bool = False
 
 
 class SentList(CuratedList):
@@ -152,6 +162,39 @@ def delete_list(request: ApiRequest, list_id: str) -> HttpResponse:
     actions.list_to_change(request.viewer, list_id)
     items.delete_item(request.viewer, list_kind, list_id, expected_version(request))
     return no_content()
+
+
+@router.get("discover/lists", response=PageOf[SentList])
+def discover_lists(request: ApiRequest, params: Query[DiscoverParams]) -> HttpResponse:
+    """Those that are shown to the site or the public, the most liked first."""
+    wanted = DiscoverFilter(params.q, params.tag, params.order == "likes", params.following)
+    page = discovered(request.viewer, wanted, params.paging)
+    return listed(Listing(sent_lists(request.viewer, page.items), page.next))
+
+
+@router.put("lists/{list_id}/like", response=SentList)
+def like_list(request: ApiRequest, list_id: str) -> HttpResponse:
+    """It is harmless to repeat."""
+    readers.set_like(request.viewer, list_id, is_on=True)
+    return whole(_sent(request.viewer, list_id))
+
+
+@router.delete("lists/{list_id}/like", response={204: None})
+def unlike_list(request: ApiRequest, list_id: str) -> HttpResponse:
+    readers.set_like(request.viewer, list_id, is_on=False)
+    return no_content()
+
+
+@router.post("lists/{list_id}/copies", response={201: SentList})
+def copy_list(request: ApiRequest, list_id: str) -> HttpResponse:
+    """The copy is private, and yours."""
+    return created(_sent(request.viewer, readers.copy_list(request.viewer, list_id).id))
+
+
+@router.get("lists/{list_id}/export.csv")
+def export_list(request: ApiRequest, list_id: str) -> HttpResponseBase:
+    """For Letterboxd's importer, with your own ratings. Past 1 MB it is a zip of several."""
+    return csv_response(request.viewer, shown(request.viewer, CuratedList.TYPE, list_id))
 
 
 @router.get("lists/{list_id}/items", response=PageOf[SentListItem])

@@ -27,6 +27,7 @@ class ListsConfig(AppConfig):
                 icon="clapperboard",
                 description="Curate films, shows and books, and find an evening to watch them.",
                 route="lists:index",
+                prefixes=("/lists/", "/discover/"),
                 order=56,
                 stylesheet="css/lists.css",
             )
@@ -39,3 +40,32 @@ class ListsConfig(AppConfig):
         add_item_menu("lists:page", list_menu)
         add_item_menu("lists:details", list_menu)
         add_item_menu("lists:item", item_menu)
+        _add_discover()
+        _add_imports()
+
+
+def _add_discover() -> None:
+    from lists_app.discover import indexing
+    from lists_app.views.discover import lists_of_person
+    from nexus_site.accounts.deletion import erasing_items
+    from nexus_site.core.edit import add_commit_hook
+    from nexus_site.features.community.marks import mark_changed
+    from nexus_site.features.community.people import PersonSection, add_person_section
+    from nexus_site.features.data_checks import add_data_check
+
+    add_commit_hook(indexing.IndexShownLists())
+    mark_changed.connect(indexing.follow_like)
+    erasing_items.connect(indexing.erase_cards)
+    add_data_check(indexing.index_check)
+    add_person_section(PersonSection("lists/person_section.html", 20, lists_of_person))
+
+
+def _add_imports() -> None:
+    from lists_app.importing.importers import ImdbImporter, LetterboxdImporter, TitleTableImporter
+    from lists_app.tmdb.filling import RefreshFromTmdb
+    from nexus_site.core.edit import add_commit_hook
+    from nexus_site.features.imports.importers import register_importer
+
+    for importer in (LetterboxdImporter(), ImdbImporter(), TitleTableImporter()):
+        register_importer(importer)
+    add_commit_hook(RefreshFromTmdb())

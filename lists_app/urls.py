@@ -1,5 +1,6 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
+from lists_app.public.views import open_to_visitors
 from lists_app.views import items, lists
 
 app_name = "lists"
@@ -14,8 +15,8 @@ _of_an_item = [
     path("episode/", items.set_episode, name="episode"),
 ]
 
-_of_a_list = [
-    path("", lists.show_list, name="page"),
+_of_a_list: list[URLPattern | URLResolver] = [
+    path("", open_to_visitors(lists.show_list), name="page"),
     path("details/", lists.read_details, name="details"),
     path("edit/", lists.edit_list, name="edit"),
     path("layout/", lists.set_layout, name="layout"),
@@ -26,6 +27,7 @@ _of_a_list = [
 ]
 
 urlpatterns = [
+    path("", include("lists_app.shown_urls")),
     path("lists/", lists.show_lists, name="index"),
     path("lists/new/", lists.new_list, name="new"),
     path("lists/<slug:list_id>/", include(_of_a_list)),

@@ -10,7 +10,9 @@ from lists_app.models import CuratedList
 from lists_app.posters import poster
 from lists_app.reading import first_items
 from lists_app.tallies import tallies_of
+from lists_app.tmdb import client
 from nexus_site.features.community.showing import Person, Shown
+from nexus_site.web.reversing import url_of
 
 POSTERS_ON_A_CARD = 5
 
@@ -23,7 +25,8 @@ class ListCard(NamedTuple):
 
 
 def poster_of(film: Film) -> Markup:
-    return poster(film.title, film.year)
+    name = film.poster_path[1:] if client.is_on() else ""
+    return poster(film.title, film.year, name and url_of("lists:poster", name))
 
 
 def cards_of(lists: Sequence[Shown[Any]]) -> list[ListCard]:

@@ -6,11 +6,16 @@ _API = "api/v1/users/<userId>/lists"
 _LIST = "lists/<slug:list_id>/"
 _ITEM = f"{_LIST}items/<slug:list_item_id>/"
 
-OWN_LISTS = ["lists/", "lists/new/", _API]
+PUBLIC = ["robots.txt", *(_LIST + end for end in ("feed.atom", "card.png"))]
+PUBLIC += [f"{_LIST}posters/<slug:seal>/<str:name>"]
+AMONG_USERS = ["posters/<str:name>"]
+OWN_LISTS = ["discover/", "api/v1/users/<userId>/discover/lists", "lists/", "lists/new/", _API]
 OWN_ITEMS = [
     *(_LIST + end for end in ("", "details/", "edit/", "layout/", "delete/", "add/", "pick/")),
     *(_ITEM + end for end in ("", "edit/", "move/", "remove/", "watched/", "rating/", "episode/")),
-    f"{_API}/<list_id>",
+    *(_LIST + end for end in ("like/", "copy/", "export.csv")),
+    *(_LIST + end for end in ("suggestions/", "add-suggested/", "fill-in/")),
+    *(f"{_API}/<list_id>{end}" for end in ("", "/like", "/copies", "/export.csv")),
     f"{_API}/<list_id>/items",
     f"{_API}/<list_id>/items/<list_item_id>",
     f"{_API}/<list_id>/items/<list_item_id>/next-episode",
@@ -24,5 +29,6 @@ def fill(viewer, text, space_id=None):
     show = texts | {"kind": "SHOW", "genres": [text], "rating": 4}
     return {
         "list_id": list_id,
+        "name": "poster.jpg",
         "list_item_id": api.ok("POST", f"lists/{list_id}/items", show)["id"],
     }

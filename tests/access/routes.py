@@ -4,6 +4,7 @@ from tests.access import habit_routes, list_routes
 
 # Anyone.
 PUBLIC = [
+    *list_routes.PUBLIC,
     "api/v1/openapi.json",
     "api/v1/",
     "login/",
@@ -56,6 +57,7 @@ ADMIN = [
 
 # Any user, for what others show to them. tests/community has their tests of access.
 AMONG_USERS = [
+    *list_routes.AMONG_USERS,
     "people/<str:username>/",
     "people/<str:username>/follow/",
     "people/<str:username>/block/",

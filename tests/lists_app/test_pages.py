@@ -56,7 +56,14 @@ def test_an_outsider_sees_the_list_with_their_own_progress_and_no_controls(stran
 
     assert names(theirs.get(f"{films.url}?unseen=1")) == ["Alien", "Heat", "Dark"]
     assert "&lt;b&gt;Loud" in page.text
-    for words in ("4.5 of 5", "rating:4.5", f"{films.url}add/", "/edit/", "/move/", "data-count"):
+    for words in (
+        "4.5 of 5",
+        "rating:4.5",
+        f"{films.url}add/",
+        "/edit/",
+        "/move/",
+        'data-count="4"',
+    ):
         assert words not in page.text + panel.text
 
 

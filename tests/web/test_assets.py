@@ -57,7 +57,9 @@ def test_every_stylesheet_is_loaded_and_none_twice():
 
     assert {it for sheets in loaded.values() for it in sheets} == set(STATIC.glob("css/**/*.css"))
     for name, sheets in loaded.items():
-        together = sheets if name == "css/index.css" else sheets + loaded["css/index.css"]
+        # A sheet that orders the layers is the only one on its page.
+        stands_alone = "@layer base," in sheets[0].read_text()
+        together = sheets if stands_alone else sheets + loaded["css/index.css"]
         assert len(together) == len(set(together)), name
 
 

@@ -1,0 +1,1 @@
+"""Discover: the lists that are shown to the site, and their likes."""

@@ -1,0 +1,1 @@
+"""Lists from Letterboxd, IMDb and spreadsheets, and a file for Letterboxd."""

@@ -1,0 +1,125 @@
+"""IMDb's lists and ratings, and any other table of titles."""
+
+import re
+from pathlib import PurePath
+
+from lists_app.importing.rows import FileContents, ListInFile, best_plain_rating
+from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.previews import Question
+from nexus_site.lib.csv_tables import HEAD_BYTES, Columns, CsvTable, Header
+from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.spellings import folded
+
+_IMDB = Columns(
+    {
+        "imdb_id": ["Const"],
+        "title": ["Title", "Original Title"],
+        "position": ["Position"],
+        "note": ["Description"],
+        "kind": ["Title Type"],
+        "minutes": ["Runtime (mins)"],
+        "year": ["Year"],
+        "genres": ["Genres"],
+        "rating": ["Your Rating", "You rated"],
+    }
+)
+_NAMES = {
+    "title": """Title, Film, Movie, Show, Series, Book, Film Title, Movie Title, Book Title, Name
+        Titel, Titre, Título, Titolo, Película, Filme""",
+    "imdb_id": "imdbID, IMDb, IMDb URL, IMDb Link, tconst",
+    "tmdb_id": "tmdbID, TMDB",
+    "address": "LetterboxdURI",
+    "year": "Year, Release Year, Released, Release Date, Year Published, Jahr, Année, Año, Anno",
+    "kind": "Kind, Type, Title Type, Media Type",
+    "minutes": "Runtime, Runtime (mins), Running Time, Length, Minutes, Duration, Laufzeit",
+    "genres": "Genres, Genre, Género, Genere",
+    "note": "Curator Note, Note, Notes, Comment, Comments, Description, Review, Notizen",
+    "position": "Position, Rank",
+    "rating": "My Rating, Your Rating, Rating10, Rating, Stars, Score, Bewertung",
+    "watched_on": "Watched Date, Date Watched, Watched On, Watched At, Date Read",
+    "watched": "Watched, Seen, Read, Is Done, Done, Status, Gesehen",
+}
+_PLAIN = Columns({field: re.split(r"[,\n]", names) for field, names in _NAMES.items()})
+
+# A table with a column of titles is one of tasks, unless its other columns say otherwise.
+_ONLY_OF_TITLES = re.compile(
+    r"imdb.*|tmdb.*|tconst|letterboxduri|isbn(1[03])?|directors?|genres?|curatornote|rating10"
+    r"|watched.*|datewatched|dateread|release(d|year)|(film|movie|book)(title)?|runtimemins"
+)
+_USUALLY_OF_TITLES = re.compile(r"year|jahr|annee|ano|jaar|anno|(my|your)?rating|runtime|seen|kind")
+_ONLY_OF_TASKS = re.compile(r"task.*|due.*|deadline|assign.*|fallig.*|echeance|parent.*|project.*")
+_USUALLY_OF_TASKS = re.compile(r"status|state|done|complete.*|prio.*|section.*|start.*|labels?")
+_BOOKS = re.compile(r"isbn.*|authors?|book.*|dateread")
+# IMDb names its downloads by a random id.
+_RANDOM_NAME = re.compile(r"[0-9a-f-]{32,}.*|ls[0-9]+.*|export.*", re.IGNORECASE)
+
+
+def is_imdb(upload: Upload) -> bool:
+    header = _header(_IMDB, upload)
+    return bool(header and {"imdb_id", "title"} <= header.positions.keys())
+
+
+def read_imdb(upload: Upload) -> FileContents:
+    contents, table = FileContents(dict(upload.answers)), _IMDB.read(upload.file.read())
+    rows, name = contents.rows_of(table, scale=10), PurePath(upload.name).stem
+    if "position" not in table.header.positions and "rating" in table.header.positions:
+        contents.lists.append(ListInFile("ratings", "Rated on IMDb", rows, is_history=True))
+    else:
+        title = "From IMDb" if _RANDOM_NAME.fullmatch(name) else _title_from(name)
+        contents.lists.append(ListInFile("", title, rows, file_name=name))
+    return contents
+
+
+def is_table_of_titles(upload: Upload) -> bool:
+    header = _header(_PLAIN, upload)
+    if header is None or "title" not in header.positions or _has(header, _ONLY_OF_TASKS):
+        return False
+    is_likely = _has(header, _USUALLY_OF_TITLES) and not _has(header, _USUALLY_OF_TASKS)
+    return is_likely or _has(header, _ONLY_OF_TITLES)
+
+
+def read_table(upload: Upload) -> FileContents:
+    contents, data = FileContents(dict(upload.answers)), upload.file.read()
+    table = _PLAIN.read(_with_doubled_quotes(data) if b'\\"' in data else data)
+    header = table.header
+    is_of_shows = folded(header.names[header.positions["title"]]) in ("show", "series")
+    kind = "OTHER" if _has(header, _BOOKS) else "SHOW" if is_of_shows else "MOVIE"
+    rows = contents.rows_of(table, scale=_scale(contents, table), kind=kind)
+    name = PurePath(upload.name).stem
+    contents.lists.append(ListInFile("", _title_from(name), rows, file_name=name))
+    if unused := table.unused_columns:
+        contents.problems.append(f"These columns were left out: {clipped(', '.join(unused), 250)}.")
+    return contents
+
+
+def _scale(contents: FileContents, table: CsvTable) -> int:
+    best = best_plain_rating(table)
+    if best > 5 or _has(table.header, re.compile("rating10")):
+        return 10
+    if not best:
+        return 5
+    question = Question("ratingScale", "What is the best rating?", {"5": "5", "10": "10"}, "5")
+    return int(contents.ask(question) or 5)
+
+
+def _with_doubled_quotes(data: bytes) -> bytes:
+    """A file that was written for Letterboxd has a backslash before a quote inside a cell."""
+    header = _PLAIN.find_header(data)
+    is_ours = header and "kind" in header.positions
+    if is_ours or not (header and _has(header, re.compile("imdbid|tmdbid|letterboxduri"))):
+        return data
+    return re.sub(rb'\\([\\"])', lambda found: b'""' if found[1] == b'"' else b"\\", data)
+
+
+def _header(columns: Columns, upload: Upload) -> Header | None:
+    return None if upload.archive else columns.find_header(upload.rewound().file.read(HEAD_BYTES))
+
+
+def _has(header: Header, names: re.Pattern[str]) -> bool:
+    return any(names.fullmatch(folded(name)) for name in header.names)
+
+
+def _title_from(file_name: str) -> str:
+    words = re.sub(r"[_-]+", " ", file_name) if " " not in file_name else file_name
+    words = words.strip() or "Imported"
+    return words.capitalize() if words.isupper() else words[0].upper() + words[1:]
