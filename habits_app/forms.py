@@ -81,6 +81,9 @@ class HabitForm(Form):
     def add_fields(self, spaces: Collection[Space]) -> None:
         for name, label in zip(WEEKDAY_FIELDS, calendar.day_name, strict=True):
             self.fields[name] = forms.BooleanField(label=label, required=False)
+        # It may name a shared space that the user has left.
+        if self.initial.get("space_id") not in {space.id for space in spaces}:
+            self.initial["space_id"] = None
         if spaces:
             is_any_shared = any(space.shared_space_id for space in spaces)
             self.fields["space_id"] = forms.ChoiceField(

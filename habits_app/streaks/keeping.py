@@ -22,7 +22,7 @@ from nexus_site.store import Delete, Put
 class KeepSummaries(CommitHook):
     def before_commit(self, work: Work) -> None:
         changes: defaultdict[str, dict[date, Mark | None]] = defaultdict(dict)
-        rescheduled: set[str] = set()
+        earlier: dict[str, Habit | None] = {}
         for edit in work.edits:
             if edit.kind.model not in (Habit, CheckIn):
                 continue
@@ -30,9 +30,10 @@ class KeepSummaries(CommitHook):
             if isinstance(changed := after or before, CheckIn):
                 changes[changed.habit_id][changed.date] = mark_of(changed) if after else None
             elif getattr(before, "schedules", None) != getattr(after, "schedules", None):
-                rescheduled.add(edit.subject.id)
-        for habit_id in {*changes, *rescheduled}:
-            _keep(work.personal, habit_id, changes[habit_id], habit_id in rescheduled)
+                changes.setdefault(edit.subject.id, {})
+                earlier[edit.subject.id] = before if isinstance(before, Habit) else None
+        for habit_id, marks in changes.items():
+            _keep(work.personal, habit_id, marks, earlier.get(habit_id))
 
 
 @receiver(preferences_changed)
@@ -46,8 +47,9 @@ def follow_first_weekday(work: Work, before: Preferences, after: Preferences, **
 
 
 def _keep(
-    work: Work, habit_id: str, changes: Mapping[date, Mark | None], is_rescheduled: bool
+    work: Work, habit_id: str, changes: Mapping[date, Mark | None], before: Habit | None
 ) -> None:
+    """`before` is the habit as it was, if its schedule has changed."""
     key, habit = summary_key(work, habit_id), habits.find(work, habit_id)
     year_keys = [year_key(work, habit_id, year) for year in years_around(changes)]
     rows = work.fetch([key, *year_keys])
@@ -62,7 +64,10 @@ def _keep(
             work.write(Delete(key))
         return
     rules = Rules(habit, work.preferences.first_weekday)
-    summary = Summary.from_row(rows[key]) if key in rows and not is_rescheduled else None
+    summary = Summary.from_row(rows[key]) if key in rows else None
+    if summary and before:
+        old = Rules(before, rules.first_weekday).schedules_through(summary.open_from)
+        summary = summary if old == rules.schedules_through(summary.open_from) else None
     if summary and summary.holds_for(rules, work.today):
         summary.update(rules, marks, changes, work.today)
     else:

@@ -139,6 +139,11 @@ class Rules:
     def is_unchanged(self, first: date, last: date) -> bool:
         return self.schedule_on(first) is self.schedule_on(last)
 
+    def schedules_through(self, day: date) -> list[Schedule]:
+        """All that decides how the days up to that one are judged."""
+        *earlier, last = self.schedules[: bisect_right(self._ends, day) + 1]
+        return [*earlier, last.model_copy(update={"until": None})]
+
     def period_of(self, day: date, mark_on: MarkOn = lambda day: None) -> Period:
         schedule = self.schedule_on(day)
         per = schedule.per

@@ -48,6 +48,7 @@ def costs(table, count, clock):  # noqa: F811
         "Today": lambda: client.get("/today/"),
         "tap": lambda: client.post(f"/{path}/{TODAY}/tick/", headers={"HX-Request": "true"}),
         "long ago": lambda: api.send("PUT", f"{path}/checkins/1950-06-01", {"value": 0}),
+        "pause": lambda: api.send("PATCH", path, {"isPaused": True}),
         "API": lambda: api.send("GET", path),
     }
     found = {}

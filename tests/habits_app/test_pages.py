@@ -8,9 +8,11 @@ import pytest
 from habits_app.actions import check_in, create_habit, edit_habit
 from habits_app.repository import check_ins, habits
 from nexus_site.features.files.repository import files
+from nexus_site.features.spaces.actions import create_space
 from nexus_site.features.undo.actions import undo
 from tests.habits_app.helpers import TODAY, ago, clock, record  # noqa: F401
 from tests.support.files import picture
+from tests.support.sharing import give_role, shared_space
 from tests.support.users import signed_in
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -165,3 +167,16 @@ def test_the_menu_and_the_history_follow_its_state(viewer, client):
     history = client.get(f"/history/habit/{habit.id}/").text
     assert "Paused" in history
     assert "3 times a week" in history
+
+
+def test_a_habit_outlives_its_owners_place_in_a_group(viewer, stranger, client):
+    space_id = shared_space(stranger, editors=[viewer])
+    habit = create_habit(viewer, title="Gym", space_id=space_id)
+    create_space(viewer, title="Health")
+
+    give_role(stranger, space_id, viewer, None)
+
+    renamed = {"only": "title", "title": "Lift", "version": habits.get(viewer, habit.id).version}
+    for address, typed in [("edit/", renamed), (f"{TODAY}/tick/", {}), ("pause/", {})]:
+        assert client.post(f"/habits/{habit.id}/{address}", typed).status_code == 204
+    assert signed_in(stranger).get(f"/habits/{habit.id}/").status_code == 404
