@@ -41,17 +41,12 @@ def create_block(work: Work, /, task_id: str = "", **fields: Any) -> TimeBlock:
 def edit_block(
     work: Work, /, block_id: str, version: int | None = None, **changes: Any
 ) -> TimeBlock:
-    """Ticking the last block completes the task, and unticking any reopens it.
-
-    New times pin the block, since the user chose them.
-    """
+    """Ticking the last block completes the task, and unticking any reopens it."""
     before = blocks.get(work, block_id, version)
     if changes.get("task_id", before.task_id) != before.task_id:
         raise InvalidInput("A time block cannot move to another task.", "task_id")
     task = tasks.get(work, before.task_id)
-    block = before.changed(**changes)
-    if "is_pinned" not in changes and block.span != before.span:
-        block = block.changed(is_pinned=True)
+    block = before.edited(**changes)
     if block.is_freed_by(task, work.user_id) and "is_done" not in changes:
         # It was showing as done, and would otherwise vanish from where it has been put.
         block = block.changed(is_done=task.is_done)

@@ -7,13 +7,13 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import trigger_client_event
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.block_views import block_moved, posted_times
 from nexus_site.lib.moments import resolve
 from nexus_site.web import formats
 from nexus_site.web.fields import ClockField, DateInput, DayField
-from nexus_site.web.forms import Form, cleaned
+from nexus_site.web.forms import Form
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.panel_sections import PanelItem, PanelSection
 from nexus_site.web.request import UserRequest
@@ -29,10 +29,6 @@ from tasks_app.tasks.cards import board_url, task_url
 
 _STEP = timedelta(minutes=15)
 _MINUTES_A_DAY = 24 * 60
-
-
-class MoveBlockForm(forms.Form):
-    version = forms.IntegerField(error_messages={"required": "Reload the page and try again."})
 
 
 class ScheduleForm(Form):
@@ -67,7 +63,7 @@ def read_block(request: UserRequest, block_id: str) -> HttpResponse:
 @require_POST
 def place_task(request: UserRequest) -> HttpResponse:
     """Give the `task` a block from `start` to `end`."""
-    return _place(request, request.POST.get("task", ""), _times(request.POST))
+    return _place(request, request.POST.get("task", ""), posted_times(request.POST))
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -88,12 +84,7 @@ def schedule_task(request: UserRequest, task_id: str) -> HttpResponse:
 @require_POST
 def move_block(request: UserRequest, block_id: str) -> HttpResponse:
     """Give a block a new `start` and `end`."""
-    before = blocks.get(request.viewer, block_id)
-    version = cleaned(MoveBlockForm(request.POST))["version"]
-    block = actions.edit_block(request.viewer, block_id, version, **_times(request.POST))
-    verb = "moved" if block.minutes == before.minutes else "resized"
-    response = saved(request, f"Block {verb}", undo=True)
-    return trigger_client_event(response, "nexus:moved", {"version": block.version})
+    return block_moved(request, blocks.get(request.viewer, block_id), actions.edit_block)
 
 
 @require_POST
@@ -139,10 +130,6 @@ def _what_is_left(request: UserRequest, ticked: TimeBlock) -> str:
 
 def _unplanned(viewer: Viewer, task: Task, its_blocks: list[TimeBlock]) -> int:
     return unplanned_minutes(task, its_blocks, times_spent.on_task(viewer, task.id))
-
-
-def _times(posted: Mapping[str, Any]) -> dict[str, Any]:
-    return {"start_utc": posted.get("start"), "end_utc": posted.get("end")}
 
 
 def _scheduled(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:

@@ -1,56 +1,31 @@
 """A time block: a stretch of the week that is set aside for a task."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
 from typing import ClassVar, Self
 
-from pydantic import ValidationInfo, field_validator
-
-from nexus_site.core.entity import Entity, new_id
-from nexus_site.lib.fields import Instant
-from nexus_site.lib.moments import DAY
+from nexus_site.core.entity import new_id
+from nexus_site.features.availability.blocks import ReservedTime
 from tasks_app.models.task import Task
 from tasks_app.models.time_spent import TimeSpent
 
 # So that a task and all of its blocks can be deleted in one commit.
 MAX_BLOCKS_A_TASK = 40
 
-_MINUTE = timedelta(minutes=1)
 # A task that needs more than this is placed in several drops.
 LONGEST_DROP_MINUTES = 12 * 60
 _SHORTEST_DROP_MINUTES = 5
 _MINUTES_TO_FINISH = 15
 
 
-class TimeBlock(Entity):
+class TimeBlock(ReservedTime):
     """It holds nothing of its task, so renaming or completing a task writes no block."""
 
     TYPE: ClassVar[str] = "BLOCK"
 
     task_id: str
-    start_utc: Instant
-    end_utc: Instant
     is_done: bool = False
-    # No plan moves it. Only the blocks that a plan makes begin unpinned.
-    is_pinned: bool = True
     # The other member whose task it was when the block was placed.
     helped_id: str | None = None
-
-    @field_validator("end_utc")
-    @classmethod
-    def _has_a_sensible_length(cls, end: datetime, checked: ValidationInfo) -> datetime:
-        start = checked.data.get("start_utc")
-        if start and not _MINUTE <= end - start <= DAY:
-            raise ValueError("A time block must end between a minute and 24 hours after it starts.")
-        return end
-
-    @property
-    def span(self) -> tuple[datetime, datetime]:
-        return self.start_utc, self.end_utc
-
-    @property
-    def minutes(self) -> int:
-        return (self.end_utc - self.start_utc) // _MINUTE
 
     def is_done_for(self, task: Task) -> bool:
         return self.is_done or task.is_done

@@ -9,7 +9,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.availability.routines import Routine, RoutineBlock
+from nexus_site.features.availability.blocks import ReservedTime
+from nexus_site.features.availability.routines import Routine
 from nexus_site.lib.moments import Window, format_moment, week_start
 from tasks_app.models.block import TimeBlock
 from tasks_app.planning.free_time import SpaceHours, minutes_within, span_of, working_time
@@ -88,7 +89,7 @@ class Proposal:
         return found
 
     @property
-    def routine_pins_in_the_way(self) -> list[tuple[Routine, RoutineBlock]]:
+    def routine_pins_in_the_way(self) -> list[tuple[Routine, ReservedTime]]:
         return [
             (routine, block)
             for routine, block in self.situation.routines.standing()

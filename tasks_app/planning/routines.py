@@ -8,10 +8,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.blocks import ReservedTime
 from nexus_site.features.availability.routines import (
     DayQuota,
     Routine,
-    RoutineBlock,
 )
 from nexus_site.lib.moments import local_date
 from tasks_app.planning.free_time import minutes_within
@@ -28,7 +28,7 @@ class RoutineChange(NamedTuple):
     """A new block has no `block`, and one that goes has no `span`."""
 
     routine_id: str
-    block: RoutineBlock | None
+    block: ReservedTime | None
     span: Interval | None
     is_pinned: bool = False
 
@@ -93,14 +93,14 @@ class RoutineWeek:
             if count and routine.id not in self._unticked:
                 yield routine, count
 
-    def standing(self) -> Iterator[tuple[Routine, RoutineBlock]]:
+    def standing(self) -> Iterator[tuple[Routine, ReservedTime]]:
         """The blocks still to end that no plan moves."""
         for routine in self.by_id.values():
             for block in routine.blocks:
                 if block.end_utc > self._now and not self._is_movable(block):
                     yield routine, block
 
-    def _is_movable(self, block: RoutineBlock) -> bool:
+    def _is_movable(self, block: ReservedTime) -> bool:
         return not block.is_pinned and self._period.start <= block.start_utc
 
     def _fixed_days(self, routine: Routine) -> set[date]:
@@ -187,5 +187,5 @@ def _caps_without(caps: Sequence[DayCap], spans: Sequence[Interval]) -> list[Day
     return [DayCap(day, max(0, minutes) - minutes_within(spans, day)) for day, minutes in caps]
 
 
-def _span(block: RoutineBlock) -> Interval:
+def _span(block: ReservedTime) -> Interval:
     return Interval(*block.span)

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.blocks import ReservedTime
 from nexus_site.features.availability.routines import routines_in
 from nexus_site.lib.moments import DAY, Window, local_date, resolve
 from nexus_site.reads.agenda import entries_in
@@ -104,9 +105,10 @@ class Situation:
     def _standing_routines(self) -> Iterator[Interval]:
         """A block that is not pinned gives way to tasks, in this plan or in its own week's."""
         for entry in self.entries:
-            if entry.is_block and entry.is_busy and not isinstance(entry.source, TimeBlock):
-                span = span_of(entry, self.viewer.zone)
-                is_loose = self.period.start <= span.start and not vars(entry.entity)["is_pinned"]
+            block = entry.source
+            if entry.is_busy and isinstance(block, ReservedTime) and block.TYPE != TimeBlock.TYPE:
+                span = Interval(*block.span)
+                is_loose = self.period.start <= span.start and not block.is_pinned
                 if span.end > self.viewer.now and not (is_loose and self.scope.plans_routines):
                     yield span
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.availability.routines import Routine, routine_source
+from nexus_site.features.availability.routines import Routine, routine_source, routine_sources
 from nexus_site.lib.errors import OutOfDate
 from nexus_site.lib.moments import format_moment, local_date
 from nexus_site.web.formats import clock, when
@@ -74,6 +74,7 @@ def show_proposal(request: UserRequest) -> HttpResponse:
         "days": _rows_by_day(proposal, viewer),
         "tasks": _task_rows(proposal),
         "routines": _routine_rows(proposal),
+        "unpin_routes": {it.type: it.unpin_route for it in routine_sources(viewer)},
         "others": _other_rows(proposal, viewer),
         "shortfalls": shortfall_groups(proposal, viewer),
         "has_hours": any(SpaceHours(viewer).hours.values()),

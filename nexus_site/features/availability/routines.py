@@ -3,32 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time
 from typing import NamedTuple
 
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.availability.blocks import ReservedTime
 from nexus_site.lib.moments import Window
-
-
-class RoutineBlock(NamedTuple):
-    """A stored block that is not done. Its id is that of its entry on the timeline."""
-
-    id: str
-    version: int
-    start_utc: datetime
-    end_utc: datetime
-    is_pinned: bool
-    unpin_url: str
-
-    @property
-    def span(self) -> tuple[datetime, datetime]:
-        return self.start_utc, self.end_utc
-
-    @property
-    def minutes(self) -> int:
-        return (self.end_utc - self.start_utc) // timedelta(minutes=1)
 
 
 class DayQuota(NamedTuple):
@@ -43,11 +25,11 @@ class Routine:
     type: str
     id: str
     title: str
-    url: str
     minutes: int
     # They share no day. A week that lies in two months can have one for each.
     quotas: Sequence[DayQuota]
-    blocks: Sequence[RoutineBlock] = ()
+    # Those in the week that are not done.
+    blocks: Sequence[ReservedTime] = ()
     # New blocks keep their distance from these.
     done_days: Set[date] = frozenset()
     # It takes this space's hours, if the space has its own.
@@ -59,6 +41,8 @@ class RoutineSource(ABC):
     # The type of its routines, and the heading above them in a proposal.
     type: str
     heading: str
+    # It takes a block's id.
+    unpin_route: str
 
     @abstractmethod
     def is_used(self, viewer: Viewer) -> bool:

@@ -1,0 +1,1 @@
+"""Habits and their check-ins from other apps."""

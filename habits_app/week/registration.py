@@ -1,0 +1,26 @@
+"""Joins habits to the pages and features that belong to no app."""
+
+from habits_app.week.block_kind import habit_block_kind
+from habits_app.week.planning import HabitRoutines
+from habits_app.week.reminding import SettleReminders
+from habits_app.week.review import IN_REVIEW
+from habits_app.week.today import WEEK_STRIP, HabitBlockSource, HabitSource
+from habits_app.week.views import SCHEDULED
+from nexus_site.core import kinds
+from nexus_site.core.edit import add_commit_hook
+from nexus_site.features.availability.routines import add_routine_source
+from nexus_site.web.day_sources import add_day_source
+from nexus_site.web.day_strips import add_day_strip
+from nexus_site.web.panel_sections import add_panel_section
+from nexus_site.web.review_sections import add_review_section
+
+
+def register_week() -> None:
+    kinds.register(habit_block_kind)
+    add_routine_source(HabitRoutines())
+    add_commit_hook(SettleReminders())
+    add_day_source(HabitSource())
+    add_day_source(HabitBlockSource())
+    add_day_strip(WEEK_STRIP)
+    add_panel_section(SCHEDULED)
+    add_review_section(IN_REVIEW)
