@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from habits_app.frequencies import nearest_frequency
-from habits_app.habit import MAX_HABITS, MAX_UNIT_LENGTH
+from habits_app.habit import MAX_HABITS, MAX_UNIT_LENGTH, Habit
 from habits_app.importers.incoming import (
     DayReader,
     IncomingDay,
@@ -23,6 +23,7 @@ from nexus_site.lib.archives import ArchiveMember
 from nexus_site.lib.csv_tables import HEAD_BYTES, Columns, CsvRow
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.moments import DAY
 from nexus_site.lib.spellings import keyword, read_boolean
 
 # Older versions have the second names, and none of the columns from `type` on.
@@ -157,6 +158,10 @@ def _habit(listed: _Listed, days: DayReader, problems: list[str]) -> IncomingHab
                 habit.days[days.read(row.cells["date"])] = day
         except InvalidInput as refusal:
             problems.append(_left_out(habit, row, refusal))
+    if fields["is_archived"] and habit.days:
+        # An archived habit is paused, which would excuse every miss from before that.
+        schedule = Habit.checked(title="Habit", **fields | {"is_archived": False}).schedule
+        fields["earlier_schedules"] = (schedule.changed(until=max(habit.days) + DAY),)
     if listed.days is None:
         habit.remarks.append("The zip has no folder for it, so it has no check-ins.")
     return habit

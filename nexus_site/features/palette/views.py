@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.palette.commands import commands_for, offers_for
-from nexus_site.features.phrases import type_names
+from nexus_site.features.quick_add.actions import offered_types
 from nexus_site.features.quick_add import QuickAddPreview, preview
 from nexus_site.features.quick_add.edits import choices_for, completions
 from nexus_site.reads.search import MAX_QUERY_LENGTH, Hit, Results, SearchQuery, recent, search
@@ -58,17 +58,17 @@ def _choices(request: UserRequest, text: str) -> dict[str, Any]:
     chip = request.GET.get("chip", "")
     if chip and (draft := preview(viewer, text, type_name)):
         edits = choices_for(viewer, text, draft.reading, chip)
-        return _creating(text, draft) | {"chip": chip, "edits": edits}
+        return _creating(request.viewer, text, draft) | {"chip": chip, "edits": edits}
     found = _searching(request, text, type_name)
     caret = len(text) - len(request.GET.get("after", ""))
     return found | {"edits": completions(viewer, text, caret, type_name)}
 
 
-def _creating(text: str, draft: QuickAddPreview) -> dict[str, Any]:
+def _creating(viewer: Viewer, text: str, draft: QuickAddPreview) -> dict[str, Any]:
     return {
         "preview": draft,
         "creates_first": True,
-        "next_type": _type_after(draft.type_name),
+        "next_type": _type_after(viewer, draft.type_name),
         "understood": marked(text, draft.spans),
     }
 
@@ -91,7 +91,7 @@ def _searching(request: UserRequest, text: str, type_name: str | None) -> dict[s
         "groups": _grouped(results.hits),
         "preview": draft,
         "creates_first": creates_first,
-        "next_type": _type_after(draft.type_name) if draft else "",
+        "next_type": _type_after(viewer, draft.type_name) if draft else "",
         "understood": marked(text, draft.spans if draft and creates_first else ()),
         "notice": "" if draft or commands or results.hits else "Nothing found.",
         "offers": offers_for(viewer, text),
@@ -124,6 +124,6 @@ def _grouped(hits: Iterable[Hit]) -> list[tuple[str, list[Hit]]]:
     return list(groups.items())
 
 
-def _type_after(type_name: str) -> str:
-    names = type_names()
+def _type_after(viewer: Viewer, type_name: str) -> str:
+    names = offered_types(viewer, type_name)
     return names[(names.index(type_name) + 1) % len(names)]

@@ -12,6 +12,7 @@ from nexus_site.core.kinds import kind_named
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.community.showable import Showable
 from nexus_site.features.phrases import Part, Present, Reading, Topic, read_phrase, type_names
 from nexus_site.features.phrases.wordings import all_wordings, any_noun, wording_of
 from nexus_site.features.quick_add.assignees import members_mentioned, space_for
@@ -76,6 +77,13 @@ def understand(
     )
 
 
+def offered_types(viewer: Viewer, chosen: str) -> list[str]:
+    """The types to choose among. One whose app is off is there only if the words have chosen it."""
+    apps = {name: kind_named(name).app for name in type_names()}
+    is_on = viewer.preferences.uses_app
+    return [name for name, app in apps.items() if name == chosen or not app or is_on(app)]
+
+
 def _assignable_type(text: str, present: Present, type_name: str | None) -> str | None:
     """A name assigns anything that does not open by saying what else it is."""
     if type_name:
@@ -89,7 +97,8 @@ def _assignable_type(text: str, present: Present, type_name: str | None) -> str 
 def shared_space_id_of(viewer: Viewer, reading: Reading) -> str | None:
     """The shared space whose members would see the item."""
     draft, kind = reading.draft, kind_named(reading.type_name)
-    if not (viewer.shared and kind.model.IS_SHAREABLE and kind.plain_english):
+    can_be_seen = kind.model.IS_SHAREABLE or issubclass(kind.model, Showable)
+    if not (viewer.shared and can_be_seen and kind.plain_english):
         return None
     if draft.destination and draft.destination.shared_space_id:
         return draft.destination.shared_space_id

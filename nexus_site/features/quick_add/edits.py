@@ -11,6 +11,7 @@ from nexus_site.core.kinds import kind_named
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.phrases import Part, Reading, Topic, type_names
 from nexus_site.features.phrases.wordings import all_wordings
+from nexus_site.features.quick_add.actions import offered_types
 from nexus_site.features.quick_add.actions import understand
 from nexus_site.features.quick_add.assignees import assignable_members
 from nexus_site.lib.errors import InvalidInput
@@ -97,7 +98,7 @@ def _people(viewer: Viewer) -> Iterator[_Choice]:
 
 def choices_for(viewer: Viewer, text: str, reading: Reading, chip: str) -> list[PhraseEdit]:
     if chip not in set(Topic):
-        kinds = map(kind_named, type_names())
+        kinds = map(kind_named, offered_types(viewer, reading.type_name))
         return [PhraseEdit(kind.label, text, kind.icon, type_name=kind.type) for kind in kinds]
     topic, type_name = Topic(chip), reading.type_name
     said = [part for part in reading.parts if part.topic is topic]
