@@ -9,9 +9,10 @@ from typing import Any
 from django.utils.text import capfirst
 
 from habits_app.actions import create_habit
+from habits_app.forms import WEEKDAY_FIELDS
 from habits_app.frequencies import nearest_frequency
 from habits_app.habit import MAX_MINUTES, Habit
-from habits_app.schedule import MOST_TIMES, Per, amount_words
+from habits_app.schedule import MOST_TIMES, Per, plain_number
 from nexus_site.core.capabilities import PlainEnglish
 from nexus_site.core.drafts import Draft
 from nexus_site.core.viewer import Viewer
@@ -40,6 +41,7 @@ _TARGET = re.compile(
 )
 # These say nothing without their object, which then names the habit.
 _BARE_VERBS = {"", "do", "have", "take", "get", "eat", "drink", "make", "smoke"}
+_A_DAY = re.compile(r"(?<=\S) (?:a|per) day$", re.IGNORECASE)
 _LEFT_OVER = re.compile(r"\b(?:times|twice|every|until|starting)\b", re.IGNORECASE)
 
 
@@ -68,9 +70,9 @@ def _draft(draft: Draft, facts: Facts, present: Present) -> Drafted:
     clock = Facts(at=facts.at, part_of_day=facts.part_of_day, rule=Rule(Frequency.DAILY))
     timed, timing = DEADLINE.draft(draft, clock, present)
     fields, doubt = _schedule(facts)
-    title, target = _target_in(draft.title)
-    if fields.get("per") is Per.DAY and fields.get("times", 1) > 1:
-        # A day has either a target or a number of times.
+    title, target = _target_in(_A_DAY.sub("", draft.title))
+    # A day has either a target or a number of times.
+    if not target or (fields["per"] is Per.DAY and fields["times"] > 1):
         title, target = draft.title, {}
     minutes = facts.minutes
     if minutes and not _SHORTEST_MINUTES <= minutes <= MAX_MINUTES:
@@ -132,7 +134,19 @@ def _describe(draft: Draft) -> str:
 
 
 def _form_values(viewer: Viewer, draft: Draft, topics: Set[Topic | None]) -> FormValues:
-    raise NotImplementedError
+    """The form keeps what it has wherever the words say nothing."""
+    said, values = draft.extras, FormValues()
+    if topics & {Topic.REPEAT, Topic.EXTRAS}:
+        days = said.get("weekdays") or range(len(WEEKDAY_FIELDS))
+        values |= {"per": said["per"], "times": str(said["times"])}
+        values |= {name: day in days for day, name in enumerate(WEEKDAY_FIELDS)}
+    if "target" in said:
+        values["bound"] = "MOST" if said["is_at_most"] else "LEAST"
+        values |= {"target": str(plain_number(said["target"])), "unit": said["unit"]}
+    if "reminder_time" in said:
+        values["reminder_time"] = f"{said['reminder_time']:%H:%M}"
+    more = {"length": str(draft.minutes or ""), "space_id": draft.space_id or ""}
+    return values | {name: value for name, value in more.items() if value}
 
 
 def _create(work: Work, draft: Draft) -> Habit:

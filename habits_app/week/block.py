@@ -30,10 +30,6 @@ class HabitBlockRepository(Repository[HabitBlock]):
     def index_keys(self, viewer: Viewer, entity: HabitBlock) -> Item:
         return timeline_keys(viewer, entity.id, entity.start_utc, entity.end_utc)
 
-    def of_habit(self, viewer: Viewer, habit_id: str) -> Iterator[HabitBlock]:
-        found = self.with_prefix(viewer.personal, f"{HabitBlock.TYPE}#{habit_id}-")
-        return (block for block in found if block.habit_id == habit_id)
-
 
 habit_blocks = HabitBlockRepository(HabitBlock)
 

@@ -19,7 +19,7 @@ from habits_app.week.block import (
 from habits_app.week.days import panel_url, shown_habits, tick_url
 from nexus_site.core.capabilities import Actions, Pill, Timeline, Trash
 from nexus_site.core.entry import Entry, EntryMark
-from nexus_site.core.kinds import Kind
+from nexus_site.core.kinds import Kind, uncounted
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.export.exporter import Export, Exporter, Extras, exports
@@ -90,7 +90,8 @@ def _example(viewer: Viewer) -> HabitBlock:
 habit_block_kind = Kind(
     habit_blocks,
     icon="timer",
-    app="habits",
+    # They outlast their habit in the trash, and are then erased with no commit.
+    counts=uncounted,
     pill=_pill,
     example=_example,
     actions=Actions(create_block, edit_block, delete_block),

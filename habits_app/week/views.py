@@ -47,7 +47,7 @@ def _scheduled(viewer: Viewer, item: PanelItem) -> dict[str, Any] | None:
         return None
     first = week_start(viewer.today, viewer.preferences.first_weekday)
     window = Window(first, _DAYS_LISTED, viewer.zone)
-    near = rows_near(viewer.personal, window) if viewer.count(HabitBlock.TYPE) else []
+    near = rows_near(viewer.personal, window)
     own = [row for row in near if isinstance(row, HabitBlock) and row.habit_id == habit.id]
     return {"entries": agenda_of(viewer, own, window, with_hidden=True).entries}
 

@@ -73,7 +73,9 @@ def post(viewer, url, data=None):
         ({"is_paused": True}, ""),
     ],
 )
-def test_a_habit_is_spread_over_its_days_and_a_second_plan_adds_nothing(viewer, api, fields, planned):
+def test_a_habit_is_spread_over_its_days_and_a_second_plan_adds_nothing(
+    viewer, api, fields, planned
+):
     create_habit(viewer, **GYM | fields)
     first = plan(api)
     stored = list(habit_blocks.every(viewer.refreshed()))
@@ -240,7 +242,11 @@ def test_the_page_unticks_a_habit_drags_a_block_and_accepts(viewer):
     assert "3 blocks added" in page
     assert "&lt;b&gt;Swim" in page
 
-    post(viewer, url_of("planning:accept"), dict(re.findall(r'"hidden" name="(\w+)" value="(.*?)"', page)))
+    post(
+        viewer,
+        url_of("planning:accept"),
+        dict(re.findall(r'"hidden" name="(\w+)" value="(.*?)"', page)),
+    )
 
     assert [(it.title, it.entity.is_pinned) for it in shown(viewer) if it.entity.is_pinned] == [
         ("Gym", True)

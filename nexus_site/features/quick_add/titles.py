@@ -39,6 +39,8 @@ def read_title(request: UserRequest) -> HttpResponse:
     if lacks_field or reading.draft.skipped_days or reading.draft.is_someday:
         doubts.append("This form has no field for some of these words. Search or add takes them.")
         values, topics = {}, set()
+    if topics and reading.draft.extras:
+        topics.add(Topic.EXTRAS)
     # The form keeps its own day or time where the words name none.
     chips = chips_for(viewer, wording, reading.draft)
     context = {
