@@ -10,6 +10,7 @@ class HabitsConfig(AppConfig):
         from habits_app.kind import SHOWING, check_in_kind, habit_kind
         from habits_app.menus import add_menus
         from habits_app.streaks.keeping import KeepSummaries
+        from habits_app.week.registration import register_week
         from nexus_site.core import kinds
         from nexus_site.core.edit import add_commit_hook
         from nexus_site.features.community.showable import add_showing
@@ -21,6 +22,7 @@ class HabitsConfig(AppConfig):
         add_showing(SHOWING)
         add_data_check(SUMMARIES)
         add_menus()
+        register_week()
         add_optional_app(
             OptionalApp(
                 "habits",

@@ -13,6 +13,8 @@ from habits_app.repository import check_ins, habits
 from habits_app.sent import as_sent, public_copy
 from habits_app.streaks.standing import day_of
 from habits_app.streaks.years import year_rows
+from habits_app.week.reminding import HABIT_ALERTS, HabitTimes
+from habits_app.wording import HABIT_ENGLISH
 from nexus_site.core.capabilities import (
     Actions,
     Container,
@@ -105,6 +107,9 @@ habit_kind = Kind(
     commands=(PaletteCommand("New habit", "plus", "habits:new", 56, "panel"),),
     actions=Actions(actions.create_habit, actions.edit_habit, actions.delete_habit),
     history=History(_habit_words),
+    due=HabitTimes(),
+    alerts=HABIT_ALERTS,
+    plain_english=HABIT_ENGLISH,
     trash=Trash(check_removable=_check_removable, on_purged=_erase_past),
     container=Container(CheckIn.TYPE),
     search=Search(lambda habit: Searchable(habit.title, habit.description, habit.updated_at)),

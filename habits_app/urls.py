@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 import nexus_site.web.converters  # noqa: F401 (registers `day`)
 from habits_app.views import days, editing, pages
@@ -15,6 +15,7 @@ _STATES = {
 urlpatterns = [
     path("", pages.list_habits, name="list"),
     path("new/", editing.new_habit, name="new"),
+    path("blocks/", include("habits_app.week.urls")),
     # Any other fixed address goes above these.
     path("<slug:habit_id>/", pages.show_habit, name="page"),
     path("<slug:habit_id>/details/", pages.show_details, name="details"),

@@ -19,9 +19,10 @@ from nexus_site.features.community.showing import shown
 from nexus_site.features.files.forms import name_of
 from nexus_site.features.files.repository import files
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.moments import DAY
+from nexus_site.lib.moments import DAY, local_date
 from nexus_site.web.formats import full_day
 from nexus_site.web.forms import cleaned
+from nexus_site.web.offline import made_at
 from nexus_site.web.pages import render_dialog, saved
 from nexus_site.web.request import UserRequest
 
@@ -32,6 +33,8 @@ _TITLE_LENGTH = 40
 def tick(request: UserRequest, habit_id: str, day: date) -> HttpResponse:
     """A plain yes, unless `value` or `is_skipped` is posted. Twice is the same as once."""
     habit = actions.own_habit(request.viewer, habit_id)
+    if local_date(made_at(request), request.viewer.zone) < day <= request.viewer.today:
+        raise InvalidInput("This day had not begun when you checked in.")
     entry = actions.check_in(request.viewer, habit.id, day, **cleaned(TickForm(request.POST)))
     return _recorded(request, habit, entry)
 

@@ -1,6 +1,5 @@
 """A stretch of the week that is set aside for a habit, and what a user can do with it."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, ClassVar
 

@@ -4,16 +4,26 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
+from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
 from habits_app.streaks.standing import Standing, standings
 from habits_app.week.block import HabitBlock
-from habits_app.week.days import is_offered, panel_url, progress_words, shown_habits, tick_url
+from habits_app.week.days import (
+    is_offered,
+    panel_url,
+    progress_words,
+    shown_habits,
+    tick_url,
+    uses_habits,
+)
 from nexus_site.core.entry import Entry
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Window
 from nexus_site.web import formats
 from nexus_site.web.day_sources import DayLine, DaySource
 from nexus_site.web.day_strips import DayStrip
+from nexus_site.web.offline import Copy
+from nexus_site.web.reversing import url_of
 
 
 class HabitSource(DaySource):
@@ -79,6 +89,11 @@ def _strip(viewer: Viewer, window: Window, space_id: str) -> dict[str, Any] | No
                 url = tick_url(habit, day, is_done=is_done)
                 ticks[day.isoformat()].append(StripTick(habit, is_done, url))
     return {"ticks": ticks} if any(ticks.values()) else None
+
+
+def offline_copies(viewer: Viewer, opened: Sequence[str]) -> Iterator[Copy]:
+    if uses_habits(viewer):
+        yield Copy(url_of("habits:list"), label="Habits", shows=(Habit.TYPE, CheckIn.TYPE))
 
 
 WEEK_STRIP = DayStrip("habits/week/strip.html", _strip)
