@@ -13,6 +13,7 @@ from habits_app.repository import check_ins, habits
 from habits_app.sent import as_sent, public_copy
 from habits_app.streaks.standing import day_of
 from habits_app.streaks.years import year_rows
+from habits_app.week.block import HabitBlock
 from habits_app.week.reminding import HABIT_ALERTS, HabitTimes
 from habits_app.wording import HABIT_ENGLISH
 from nexus_site.core.capabilities import (
@@ -75,9 +76,11 @@ def _check_removable(viewer: Viewer, habit: Habit, going_ids: Set[str]) -> None:
 
 
 def _erase_past(viewer: Viewer, habit_id: str) -> None:
-    """The check-ins and years of a habit that has left the trash. No log needs to name them."""
+    """The check-ins, blocks and years of a habit that has left the trash. No log names them."""
     entries = viewer.read(Query.prefix(viewer.partition.key, f"{CheckIn.TYPE}#{habit_id}_"))
-    rows = (it for it in chain(entries, year_rows(viewer, habit_id)) if it["habitId"] == habit_id)
+    blocks = viewer.read(Query.prefix(viewer.partition.key, f"{HabitBlock.TYPE}#{habit_id}-"))
+    stored = chain(entries, blocks, year_rows(viewer, habit_id))
+    rows = (it for it in stored if it["habitId"] == habit_id)
     while some := list(islice(rows, MAX_TRANSACTION_ITEMS)):
         table().transact([Delete(Key.of(row)) for row in some])
 

@@ -30,7 +30,7 @@ _SHORTEST_MINUTES = 5
 _SPOKEN_TIMES = {"twice": 2, "thrice": 3}
 _DAYS_IN = {Frequency.DAILY: 1, Frequency.WEEKLY: 7, Frequency.MONTHLY: 30, Frequency.YEARLY: 365}
 # With no more than these beside it, "3 times a week" means a habit.
-_OF_A_HABIT = {"how_often", "minutes", "at", "part_of_day", "tag"}
+_OF_A_HABIT = {"how_often", "minutes", "at", "part_of_day", "rule", "tag"}
 # The last number in a title, and what it counts: "Drink at least 8 glasses of water".
 _TARGET = re.compile(
     r"(?P<before>.*?)(?:\b(?:(?P<most>at most|no more than|max(?:imum)?(?: of)?|up to)"
@@ -159,7 +159,7 @@ habit_wording = Wording(
     Habit.TYPE,
     # It comes after every other type, so that their readers keep any words that both can read.
     order=200,
-    holds={*(_OF_A_HABIT - {"tag"}), "is_habit", "rule", "count", "except_weekdays"},
+    holds={*(_OF_A_HABIT - {"tag"}), "is_habit", "count", "except_weekdays"},
     opening="(?:new )?habit:",
     likelihood=_likelihood,
     readers=(_how_often, _as_a_habit),

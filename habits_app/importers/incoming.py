@@ -10,7 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from habits_app.actions import checked_check_in, create_habit, edit_habit
-from habits_app.check_in import MAX_NOTE_LENGTH, CheckIn
+from habits_app.check_in import FIRST_DAY, MAX_NOTE_LENGTH, CheckIn
 from habits_app.habit import MAX_HABITS, Habit
 from habits_app.repository import check_ins, habits
 from habits_app.schedule import MAX_AMOUNT
@@ -21,7 +21,6 @@ from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
-from nexus_site.lib.moments import FIRST_YEAR
 from nexus_site.lib.spellings import DateOrder, find_date_order, read_date
 
 MAX_CHECK_INS = 200_000
@@ -56,8 +55,8 @@ class DayReader:
         day = read_date(text, self._order)
         if day > self._today:
             raise InvalidInput(f"{day} has not begun yet.")
-        if day.year < FIRST_YEAR:
-            raise InvalidInput(f"{day} is before {FIRST_YEAR}.")
+        if day < FIRST_DAY:
+            raise InvalidInput(f"{day} is before {FIRST_DAY.year}.")
         return day
 
 
@@ -87,7 +86,7 @@ def plan_of(incoming: list[IncomingHabit], problems: list[str], days: DayReader)
 
 
 def _keyed(incoming: list[IncomingHabit]) -> Iterator[tuple[str, IncomingHabit]]:
-    """Neither app exports an id, and a habit's place in the list changes, so its name is its key."""
+    """Neither app exports an id, and places in a list change, so the name is the key."""
     seen: Counter[str] = Counter()
     for habit in incoming:
         yield f"{seen[habit.title]}\n{habit.title}", habit

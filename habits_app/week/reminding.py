@@ -41,6 +41,10 @@ class HabitTimes(DueTimes[Habit]):
         times = (_time_on(viewer, entity, first + DAY * offset) for offset in range(-1, 9))
         return next((at for at in times if at and at > after), None)
 
+    def is_due(self, viewer: Viewer, entity: Habit, instant: datetime) -> bool:
+        """However long ago that was, since the next timer is set only by one that is due."""
+        return _day_of(viewer, entity, instant) is not None
+
     def on_due(self, work: Work, entity: Habit, instant: datetime) -> None:
         day = _day_of(work, entity, instant)
         if day is None or (day < work.today and work.now - instant > _LATE_AT_MOST):

@@ -110,13 +110,19 @@ class PlanDraft:
         evicted = self._evict(quarters) if quarters & ~self.free else []
         self._take(job, quarters)
         self.settle(job, quarters)
-        for number, day in enumerate(self.days):
-            while self.room[number] < 0:
-                if not (loose := day & self.unfixed & ~self.free):
-                    return None
-                evicted += self._evict(latest(loose, -self.room[number]))
+        if (over := self._evict_over_caps()) is None:
+            return None
         touched = self._pass_limits_back({job})
-        return None if touched is None else touched + evicted
+        return None if touched is None else touched + evicted + over
+
+    def give_away(self, quarters: Quarters) -> list[int] | None:
+        """Takes these from every job. Returns what to mend, or None if that is useless."""
+        evicted = self._evict(quarters)
+        self.free &= ~quarters
+        self.unfixed &= ~quarters
+        self._count(quarters, -1)
+        over = self._evict_over_caps()
+        return None if over is None else evicted + over
 
     def settle(self, job: int, quarters: Quarters) -> None:
         """Fixes loose time where it is."""
@@ -285,6 +291,15 @@ class PlanDraft:
         for job in holders:
             self.release(job, self.loose[job] & quarters)
         return holders
+
+    def _evict_over_caps(self) -> list[int] | None:
+        evicted = []
+        for number, day in enumerate(self.days):
+            while self.room[number] < 0:
+                if not (loose := day & self.unfixed & ~self.free):
+                    return None
+                evicted += self._evict(latest(loose, -self.room[number]))
+        return evicted
 
     def _take(self, job: int, quarters: Quarters) -> None:
         if quarters:

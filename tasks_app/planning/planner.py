@@ -13,6 +13,7 @@ from datetime import timedelta
 from operator import ne
 
 from tasks_app.planning.draft import PlanDraft
+from tasks_app.planning.intervals import Interval
 from tasks_app.planning.jobs import JobList, with_dependencies
 from tasks_app.planning.pieces import (
     COMFORTABLE,
@@ -22,7 +23,7 @@ from tasks_app.planning.pieces import (
     earliest_pieces,
 )
 from tasks_app.planning.plan import NEVER, Need, Problem, WeekPlan
-from tasks_app.planning.quarters import Quarters, before, earliest, latest, runs
+from tasks_app.planning.quarters import Quarters, before, between, earliest, latest, runs
 from tasks_app.planning.shortfalls import JobOutcome, week_plan
 
 # Jobs, each with the quarter by which it is to end.
@@ -55,6 +56,29 @@ def make_plan(problem: Problem) -> WeekPlan:
             if _harm(still_late := _late_in(other, problem)) < _harm(late):
                 best, late = other, still_late
     return best
+
+
+class SpareTime:
+    """The time that the tasks can do without, while every date that can be kept still is."""
+
+    def __init__(self, problem: Problem) -> None:
+        planner = _Planner(problem)
+        planner.promise_dates()
+        self._draft, self._grid = planner.draft, planner.list.grid
+
+    def has(self, span: Interval) -> bool:
+        return self._without(span) is not None
+
+    def take(self, span: Interval) -> bool:
+        """Returns whether it could be spared."""
+        trial = self._without(span)
+        self._draft = trial or self._draft
+        return trial is not None
+
+    def _without(self, span: Interval) -> PlanDraft | None:
+        trial, grid = self._draft.copy(), self._grid
+        touched = trial.give_away(between(grid.floor(span.start), grid.ceiling(span.end)))
+        return trial if touched is not None and trial.mend(touched) else None
 
 
 def _with_preferred_starts(problem: Problem, hurried: set[str], days: int) -> Problem:

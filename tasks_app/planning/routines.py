@@ -1,6 +1,5 @@
-"""The routines' part of a plan. They take time from tasks only where no task suffers for it."""
+"""The routines' part of a plan. They take time from tasks only if none is late for it."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -15,13 +14,10 @@ from nexus_site.features.availability.routines import (
 )
 from nexus_site.lib.moments import local_date
 from tasks_app.planning.free_time import minutes_within
-from tasks_app.planning.intervals import Interval, joined, overlaps, without
+from tasks_app.planning.intervals import Interval, joined, without
 from tasks_app.planning.plan import NEVER, DayCap, Placement, Problem, Reason, WeekPlan
-from tasks_app.planning.planner import make_plan
+from tasks_app.planning.planner import SpareTime, make_plan
 from tasks_app.planning.spreading import RoutineNeed, Spreader
-
-# Each is a whole plan of the tasks. After these, routines get only the time that no task wanted.
-_MOST_TRIES = 3
 
 
 class RoutineChange(NamedTuple):
@@ -122,50 +118,34 @@ def plan_with_routines(
     problem: Problem, needs: Sequence[RoutineNeed], viewer: Viewer
 ) -> tuple[WeekPlan, list[Placement]]:
     """The plan for the tasks, and where the routines' blocks go."""
-    alone = make_plan(problem)
     if not needs:
-        return alone, []
-    used = joined(span for span, _ in alone.placements)
+        return make_plan(problem), []
 
-    def spread(closed: Sequence[Interval]) -> list[Placement]:
-        caps = _caps_without(problem.caps, closed)
-        room = {local_date(day.start, viewer.zone): minutes for day, minutes in caps}
-        spreader = Spreader(viewer.zone, room, closed, used)
+    def spread(spare: SpareTime, closed: Sequence[Interval]) -> list[Placement]:
+        task_blocks = (span for need in problem.needs for span in need.movable)
+        spreader = Spreader(viewer.zone, spare, closed, task_blocks)
         spreader.keep(needs)
         spreader.fill(needs)
         return spreader.placements
 
-    closed: list[Interval] = []
-    for _ in range(_MOST_TRIES):
-        placements = spread(closed)
-        spans = joined(span for span, _ in placements)
-        is_over_cap = any(it.minutes < 0 for it in _caps_without(problem.caps, [*used, *spans]))
-        if not (spans and (is_over_cap or any(overlaps(span, used) for span in spans))):
-            return alone, placements
-        around = make_plan(_without(problem, spans))
-        if not (harmed := _harmed(alone, around)):
-            return around, placements
-        deadline = max(need.deadline or NEVER for need in problem.needs if need.task_id in harmed)
-        before = without(used, [Interval(deadline, NEVER)])
-        if before in (closed, used):
-            break
-        closed = joined([*closed, *before])
-    return alone, spread(used)
+    placements = spread(SpareTime(problem), [])
+    around = make_plan(_without(problem, joined(span for span, _ in placements)))
+    if not (placements and _troubles(around)):
+        return around, placements
+    # Among dependencies the planner can miss a way that exists, so the outcome is checked too.
+    alone = make_plan(problem)
+    if _troubles(around) <= _troubles(alone):
+        return around, placements
+    used = joined(span for span, _ in alone.placements)
+    return alone, spread(SpareTime(_without(problem._replace(needs=()), used)), used)
 
 
-def _harmed(alone: WeekPlan, around: WeekPlan) -> set[str]:
-    """The tasks that become late or out of order, and the late ones that get less time."""
-    late = {each.task_id for each in alone.shortfalls if each.reason.is_late}
-    was_out_of_order = {it.task_id for it in alone.shortfalls if it.reason is Reason.OUT_OF_ORDER}
-    lost: Counter[str] = Counter()
-    for sign, plan in ((1, alone), (-1, around)):
-        for span, task_id in plan.placements:
-            lost[task_id] += sign * span.minutes
-    return {task_id for task_id in late if lost[task_id] > 0} | {
-        each.task_id
-        for each in around.shortfalls
-        if (each.reason.is_late and each.task_id not in late)
-        or (each.reason is Reason.OUT_OF_ORDER and each.task_id not in was_out_of_order)
+def _troubles(plan: WeekPlan) -> set[tuple[str, bool]]:
+    """The tasks that are out of order or late, each with whether it is the latter."""
+    return {
+        (each.task_id, each.reason.is_late)
+        for each in plan.shortfalls
+        if each.reason.is_late or each.reason is Reason.OUT_OF_ORDER
     }
 
 
@@ -179,12 +159,8 @@ def _without(problem: Problem, spans: Sequence[Interval]) -> Problem:
             for need in problem.needs
         ],
         free=without(problem.free, spans),
-        caps=_caps_without(problem.caps, spans),
+        caps=[DayCap(day, left - minutes_within(spans, day)) for day, left in problem.caps],
     )
-
-
-def _caps_without(caps: Sequence[DayCap], spans: Sequence[Interval]) -> list[DayCap]:
-    return [DayCap(day, max(0, minutes) - minutes_within(spans, day)) for day, minutes in caps]
 
 
 def _span(block: ReservedTime) -> Interval:

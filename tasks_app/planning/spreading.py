@@ -18,6 +18,7 @@ from tasks_app.planning.intervals import (
     without,
 )
 from tasks_app.planning.plan import Placement
+from tasks_app.planning.planner import SpareTime
 
 
 class RoutineNeed(NamedTuple):
@@ -38,12 +39,12 @@ class Spreader:
     def __init__(
         self,
         zone: tzinfo,
-        room: Mapping[date, int],
+        spare: SpareTime,
         closed: Iterable[Interval],
         avoided: Iterable[Interval],
     ) -> None:
-        """`room` has the minutes that each capped day can take. `avoided` time is used last."""
-        self._zone, self._room = zone, dict(room)
+        """`closed` time is never used, and `avoided` time is used last."""
+        self._zone, self._spare = zone, spare
         self._closed, self._avoided = joined(closed), joined(avoided)
         self._load: Counter[date] = Counter()
         self._days: dict[str, set[date]] = {}
@@ -57,7 +58,7 @@ class Spreader:
                 is_wanted = any(day in it.days and self._lacking(need, it) for it in need.quotas)
                 is_free = not (without([span], need.free) or overlaps(span, self._closed))
                 is_right = span.minutes == need.routine.minutes and day not in days
-                if is_wanted and is_free and is_right and self._has_room(need, day):
+                if is_wanted and is_free and is_right:
                     self._take(need, span)
 
     def fill(self, needs: Sequence[RoutineNeed]) -> None:
@@ -65,38 +66,42 @@ class Spreader:
         quotas = [(need, quota) for need in needs for quota in need.quotas]
         quotas.sort(key=lambda it: (len(it[1].days) - it[1].wanted, -it[0].routine.minutes))
         for need, quota in quotas:
-            if lacking := self._lacking(need, quota):
+            while lacking := self._lacking(need, quota):
                 slots = dict(self._slots(need, quota.days - self._days[need.routine.id]))
-                for day in self._best_days(need, slots, lacking):
-                    self._take(need, slots[day])
+                # Each can be spared alone, but perhaps not all of them together.
+                if all(self._take(need, slots[it]) for it in self._best_days(need, slots, lacking)):
+                    break
 
     def _lacking(self, need: RoutineNeed, quota: DayQuota) -> int:
         return quota.wanted - len(self._days[need.routine.id] & quota.days)
 
-    def _has_room(self, need: RoutineNeed, day: date) -> bool:
-        return day not in self._room or need.routine.minutes <= self._room[day]
-
-    def _take(self, need: RoutineNeed, span: Interval) -> None:
+    def _take(self, need: RoutineNeed, span: Interval) -> bool:
+        if not self._spare.take(span):
+            return False
         day = local_date(span.start, self._zone)
         self.placements.append(Placement(span, need.routine.id))
         self._closed = joined([*self._closed, span])
         self._days[need.routine.id].add(day)
         self._load[day] += span.minutes
-        if day in self._room:
-            self._room[day] -= span.minutes
+        return True
 
     def _slots(self, need: RoutineNeed, days: Set[date]) -> Iterator[tuple[date, Interval]]:
         """Each day's best time, if it has any."""
         free = on_quarters(without(need.free, self._closed))
         unused = on_quarters(without(free, self._avoided))
+        liked = need.routine.liked_time or time.min
         for day in sorted(days):
-            slot = self._nearest(need, day, unused) or self._nearest(need, day, free)
-            if slot and self._has_room(need, day):
+            # What is due early in a day leaves only its end.
+            tries = (unused, liked), (free, liked), (free, time.max)
+            slots = dict.fromkeys(self._nearest(need, day, gaps, at) for gaps, at in tries)
+            if slot := next((it for it in slots if it and self._spare.has(it)), None):
                 yield day, slot
 
-    def _nearest(self, need: RoutineNeed, day: date, gaps: Sequence[Interval]) -> Interval | None:
+    def _nearest(
+        self, need: RoutineNeed, day: date, gaps: Sequence[Interval], at: time
+    ) -> Interval | None:
         length = MINUTE * need.routine.minutes
-        liked = resolve(datetime.combine(day, need.routine.liked_time or time.min), self._zone)
+        liked = resolve(datetime.combine(day, at), self._zone)
         starts = [
             quarter_before(min(max(liked, start), end - length))
             for start, end in gaps

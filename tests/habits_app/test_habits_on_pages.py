@@ -72,6 +72,7 @@ def test_a_tap_that_waited_keeps_its_day_and_cannot_be_for_one_that_had_not_come
 
 def test_the_review_and_its_note_count_the_week(viewer, clock):
     read = create_habit(viewer, title="Read *a lot*", weekdays=[0, 1, 2])
+    clock.shift(1)
     gym = create_habit(viewer, title="Gym", times=2, per="WEEK")
     clock.shift(6 * DAY)
     viewer.refresh()

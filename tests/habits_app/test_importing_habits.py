@@ -195,4 +195,4 @@ def test_the_api_takes_the_zip(viewer, api):
     assert api.client.post("/api/v1/users/me/imports", {"file": file}).status_code == 202
     run_worker()
 
-    assert len(api.ok("GET", "habits")["items"]) == 4
+    assert len(habits.own(viewer.refreshed())) == 4

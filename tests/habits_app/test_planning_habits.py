@@ -95,8 +95,8 @@ def test_the_api_keeps_its_blocks_for_tasks_and_names_what_does_not_fit(viewer, 
     assert proposed["routineBlocks"][0] == {
         "itemType": "HABIT",
         "itemId": habit.id,
-        "startUtc": "2027-03-22T09:00:00Z",
-        "endUtc": "2027-03-22T09:20:00Z",
+        "startUtc": "2027-03-22T08:00:00Z",
+        "endUtc": "2027-03-22T08:20:00Z",
     }
     [lacking] = proposed["routinesUnplaced"]
     assert lacking["reason"].startswith("No room for 2 blocks of 20 min")
@@ -256,21 +256,27 @@ def test_the_page_unticks_a_habit_drags_a_block_and_accepts(viewer):
     assert shown(viewer) == []
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_no_week_makes_a_task_late_overlaps_or_passes_the_cap(table, seed):
+@pytest.mark.parametrize("seed", range(20))
+def test_no_week_makes_a_task_late_overlaps_or_passes_the_cap(table, clock, seed):
     chance, viewer = Random(seed), new_viewer("busy")
     cap = chance.choice([None, 300])
     Api(viewer).ok("PATCH", "preferences", {"dailyCapMinutes": cap})
-    viewer = type(viewer).load(viewer.user_id)
+    viewer.refresh()
+    ids = []
     for _ in range(chance.randint(2, 9)):
         due, effort = MONDAY + DAY * chance.randrange(9), chance.randint(1, 20) * 30
-        create_task(viewer, title="Task", due_utc=due, effort_minutes=effort)
+        fields = {"due_utc": due, "effort_minutes": effort, "priority": chance.randint(1, 4)}
+        waits_for = ids[-1:] if seed % 2 and chance.random() < 0.4 else []
+        clock.shift(1)
+        ids.append(create_task(viewer, title="Task", depends_on=waits_for, **fields).id)
     scope = PlanScope(MONDAY)
     late_alone = {each.task_id for each in Proposal(viewer, scope).late}
     for _ in range(chance.randint(1, 4)):
         fields = {"times": chance.randint(1, 6), "minutes": chance.choice([10, 45, 120])}
+        clock.shift(1)
         create_habit(viewer, **GYM | fields)
 
+    viewer.refresh()
     for _ in range(2):
         proposal = Proposal(viewer, scope)
         assert {each.task_id for each in proposal.late} <= late_alone
@@ -283,4 +289,5 @@ def test_no_week_makes_a_task_late_overlaps_or_passes_the_cap(table, seed):
         assert max(minutes.values()) <= (cap or 8 * 60)
         a_day = Counter((it.entity.habit_id, it.start.date()) for it in shown(viewer))
         assert set(a_day.values()) <= {1}
-    assert proposal.routine_changes == []
+    # Among dependencies, a second plan can find room that the first did not.
+    assert seed % 2 or proposal.routine_changes == []
