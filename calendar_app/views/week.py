@@ -49,15 +49,16 @@ def _show_hours(request: UserRequest, address: CalendarUrl, days: Sequence[date]
     grid = time_grid(
         days, found.entries, viewer, all_hours=address.all_hours, all_rows=address.all_rows
     )
+    strips = [] if address.tag else day_strips(viewer, window, address.space_id)
     context = {
         "grid": grid,
         "busy_bands": busy_bands(viewer, window, grid.columns),
-        "strips": [] if address.tag else day_strips(viewer, window, address.space_id),
+        "strips": strips,
         "query": address.query,
         "trays": trays(),
         "number": week_number(week_holding(days[0], viewer.preferences.first_weekday)),
         "is_new_user": not (
-            found.entries or address.tag or address.space_id or viewer.count(Event.TYPE)
+            found.entries or strips or address.tag or address.space_id or viewer.count(Event.TYPE)
         ),
     }
     return render_view(request, address, found, context)

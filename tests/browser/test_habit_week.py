@@ -11,7 +11,7 @@ def test_a_phrase_becomes_a_habit_that_is_planned_and_checked_in_by_key(page, pa
     page.goto("/today/")
     page.keyboard.press("ControlOrMeta+k")
     page.keyboard.type("Gym 3 times a week for 45 min")
-    expect(page.get_by_text("3 times a week", exact=True)).to_be_visible()
+    expect(page.get_by_role("listbox").get_by_text("3 times a week")).to_be_visible()
     page.keyboard.press("Enter")
     row = page.locator("#day-habit-checklist .row")
     expect(row).to_contain_text("0 of 3 this week")
@@ -23,9 +23,9 @@ def test_a_phrase_becomes_a_habit_that_is_planned_and_checked_in_by_key(page, pa
     page.get_by_role("button", name="Accept plan").click()
     blocks = page.locator(".entry--time-block")
     expect(blocks).to_have_count(3)
-    blocks.first.get_by_role("link").click()
-    pin = page.locator("#scheduled")
-    expect(pin).to_be_visible()
+    blocks.first.hover()
+    blocks.first.get_by_role("button", name="Remove the block").click()
+    expect(blocks).to_have_count(2)
 
 
 def test_the_title_of_a_new_habit_fills_its_form(page, page_user):

@@ -99,13 +99,13 @@ export default function titleReading(shown, signal) {
     const { minutes, reminder_minutes: alarms, ...values } = JSON.parse(shown.firstElementChild?.dataset.values ?? "{}");
     // A start carries its end along, so the end goes back too, and last.
     const names = [...Object.keys(values), ...(form.elements.end_date ? ["end_date", "end_time"] : [])];
-    const fields = names.map((name) => form.elements[name]).filter(Boolean);
+    const fields = names.map((name) => form.elements.namedItem(name)).filter(Boolean);
     undoing = fields.map((field) => {
       const was = field.type === "checkbox" ? field.checked : field.value;
       return () => put(field, was);
     });
     for (const [name, value] of Object.entries(values)) {
-      const field = form.elements[name];
+      const field = form.elements.namedItem(name);
       if (field) put(field, joined(field, value));
     }
     if (minutes) putLength(minutes);
