@@ -6,8 +6,6 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from django.utils.text import capfirst
-
 from habits_app.actions import create_habit
 from habits_app.forms import WEEKDAY_FIELDS
 from habits_app.frequencies import nearest_frequency
@@ -31,17 +29,16 @@ _SPOKEN_TIMES = {"twice": 2, "thrice": 3}
 _DAYS_IN = {Frequency.DAILY: 1, Frequency.WEEKLY: 7, Frequency.MONTHLY: 30, Frequency.YEARLY: 365}
 # With no more than these beside it, "3 times a week" means a habit.
 _OF_A_HABIT = {"how_often", "minutes", "at", "part_of_day", "rule", "tag"}
-# The last number in a title, and what it counts: "Drink at least 8 glasses of water".
+# The last number in a title, and what it counts: "Drink at least 8 glasses of water a day".
 _TARGET = re.compile(
-    r"(?P<before>.*?)(?:\b(?:(?P<most>at most|no more than|max(?:imum)?(?: of)?|up to)"
-    r"|at least|min(?:imum)?(?: of)?) )?(?<![^\s])"
+    r"(?<!\S)(?:(?:(?P<most>at most|no more than|max(?:imum)?|up to)|at least|minimum) )?"
     rf"(?P<amount>\d{{1,3}}(?:,\d{{3}}){{1,2}}|\d{{1,7}}(?:\.\d{{1,3}})?|{SPELLED}(?= ))"
-    r" ?(?P<unit>[^\W\d][^\s\d]{0,29})(?: of (?P<thing>\D+))?",
+    r" ?(?!(?:st|nd|rd|th|times|x|[ap]m|an?|per)\b)(?P<unit>[^\W\d_][\w-]{0,29})"
+    r"(?:(?P<of> of)(?: [^\W\d_]+){1,3}?)?(?P<daily> (?:a|per) day)?(?= *(?:#\S+ *)*$)",
     re.IGNORECASE,
 )
 # These say nothing without their object, which then names the habit.
 _BARE_VERBS = {"", "do", "have", "take", "get", "eat", "drink", "make", "smoke"}
-_A_DAY = re.compile(r"(?<=\S) (?:a|per) day$", re.IGNORECASE)
 _LEFT_OVER = re.compile(r"\b(?:times|twice|every|until|starting)\b", re.IGNORECASE)
 
 
@@ -70,20 +67,17 @@ def _draft(draft: Draft, facts: Facts, present: Present) -> Drafted:
     clock = Facts(at=facts.at, part_of_day=facts.part_of_day, rule=Rule(Frequency.DAILY))
     timed, timing = DEADLINE.draft(draft, clock, present)
     fields, doubt = _schedule(facts)
-    title, target = _target_in(_A_DAY.sub("", draft.title))
-    # A day has either a target or a number of times.
-    if not target or (fields["per"] is Per.DAY and fields["times"] > 1):
-        title, target = draft.title, {}
+    fields |= facts.extras.get("target", {})
     minutes = facts.minutes
     if minutes and not _SHORTEST_MINUTES <= minutes <= MAX_MINUTES:
         minutes = None
         doubt = doubt or "A habit's length is from 5 minutes to 12 hours, so it was left out."
     if isinstance(timed.due, datetime):
         fields["reminder_time"] = wall_clock(timed.due, present.zone).time()
-    if left_over := _LEFT_OVER.search(title):
+    if left_over := _LEFT_OVER.search(draft.title):
         doubt = doubt or f"“{left_over[0]}” was left in the title. Check how often it is."
     timing.doubts.append(doubt)
-    return replace(draft, title=title, minutes=minutes, extras=fields | target), timing
+    return replace(draft, minutes=minutes, extras=fields), timing
 
 
 def _schedule(facts: Facts) -> tuple[dict[str, Any], str]:
@@ -109,19 +103,20 @@ def _schedule(facts: Facts) -> tuple[dict[str, Any], str]:
     return near.fields, "" if is_exact else doubt
 
 
-def _target_in(title: str) -> tuple[str, dict[str, Any]]:
-    """The title without its target, and the target's fields."""
-    found = _TARGET.fullmatch(title)
-    if found is None or re.fullmatch("st|nd|rd|th|times|x|[ap]m", found["unit"], re.IGNORECASE):
-        return title, {}
+def _target(rest: str, facts: Facts) -> list[Clause]:
+    found, (often, _) = _TARGET.search(rest), _schedule(facts)
+    # A day has either a target or a number of times.
+    if found is None or (often["per"] is Per.DAY and often["times"] > 1):
+        return []
     digits = found["amount"].replace(",", "")
     amount = float(digits) if digits[0].isdigit() else number(digits.lower())
     if not (amount or found["most"]):
-        return title, {}
-    before, unit = found["before"].strip(), found["unit"]
-    thing = found["thing"] or (unit if before.lower() in _BARE_VERBS else "")
-    rest = f"{before} {thing}".strip() if before else capfirst(thing)
-    return rest, {"target": amount, "unit": unit, "is_at_most": bool(found["most"])}
+        return []
+    target = {"target": amount, "unit": found["unit"], "is_at_most": bool(found["most"])}
+    is_bare = rest[: found.start()].strip().lower() in _BARE_VERBS
+    last = "of" if found["of"] else "amount" if is_bare else "unit"
+    spans = [(found.start(), found.end(last)), *([found.span("daily")] if found["daily"] else [])]
+    return [Clause(start, end, Facts(extras={"target": target})) for start, end in spans]
 
 
 def _describe(draft: Draft) -> str:
@@ -136,7 +131,7 @@ def _describe(draft: Draft) -> str:
 def _form_values(viewer: Viewer, draft: Draft, topics: Set[Topic | None]) -> FormValues:
     """The form keeps what it has wherever the words say nothing."""
     said, values = draft.extras, FormValues()
-    if topics & {Topic.REPEAT, Topic.EXTRAS}:
+    if Topic.REPEAT in topics or (said["times"], said["per"]) != (1, Per.DAY):
         days = said.get("weekdays") or range(len(WEEKDAY_FIELDS))
         values |= {"per": said["per"], "times": str(said["times"])}
         values |= {name: day in days for day, name in enumerate(WEEKDAY_FIELDS)}
@@ -163,6 +158,7 @@ habit_wording = Wording(
     opening="(?:new )?habit:",
     likelihood=_likelihood,
     readers=(_how_often, _as_a_habit),
+    read_rest=_target,
     describe_extras=_describe,
     draft=_draft,
     form_values=_form_values,

@@ -13,6 +13,8 @@ def test_a_phrase_becomes_a_habit_that_is_planned_and_checked_in_by_key(page, pa
     page.keyboard.type("Gym 3 times a week for 45 min")
     expect(page.get_by_role("listbox").get_by_text("3 times a week")).to_be_visible()
     page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="Habits").first).to_be_visible()
+    page.goto("/today/")
     row = page.locator("#day-habit-checklist .row")
     expect(row).to_contain_text("0 of 3 this week")
     row.get_by_role("link", name="Gym").press("c")

@@ -39,7 +39,9 @@ def weekly(times, **more):
         ("habit: Row 3 times every week", "Row", weekly(3)),
         ("habit: Floss every day at 9pm", "Floss", {"reminderTime": "21:00:00"}),
         ("habit: Drink 8 glasses of water", "Drink water", {"target": 8, "unit": "glasses"}),
-        ("habit: at most 2 coffees a day", "Coffees", {"target": 2, "unit": "coffees", "isAtMost": True}),
+        ("habit: at most 2 coffees a day", "coffees", {"target": 2, "unit": "coffees", "isAtMost": True}),
+        ('habit: Do 50 push-ups', "Do push-ups", {"target": 50, "unit": "push-ups"}),
+        ("habit: Do 50 squats", "Do squats", {"target": 50, "unit": "squats"}),
         ("habit: Read 1984", "Read 1984", {}),
     ],
 )  # fmt: skip

@@ -82,6 +82,8 @@ def read_phrase(text: str, present: Present, type_name: str | None = None) -> Re
     kept, beaten = held(clauses, wording, gist)
     if "place" in wording.holds:
         kept, scanned = _with_place(text, kept, clauses, scanned)
+    if more := wording.read_rest(_blotted(scanned.masked, kept, " "), merged(kept)):
+        kept = sorted([*kept, *more], key=lambda each: each.start)
     parts = _parts(text, kept, scanned)
     # "Tomorrow" alone can only be a title.
     if not _title(text, parts):

@@ -51,6 +51,9 @@ class Wording:
     likelihood: Callable[[list[Clause], str], Likelihood] = lambda clauses, title: Likelihood.NONE
     # These read words that only this type knows, as `Facts.extras`.
     readers: tuple[ClauseReader, ...] = ()
+    # It reads the words that are left once the type is settled, so no other type is affected.
+    # They are in their places in the text, with spaces where words were taken.
+    read_rest: Callable[[str, Facts], list[Clause]] = lambda rest, facts: []
     # The label of the chip for a draft's `extras`.
     describe_extras: Callable[[Draft], str] = lambda draft: ""
     # It adds the times to a draft that has its title, tags and extras.
