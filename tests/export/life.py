@@ -8,6 +8,7 @@ from zipfile import ZipFile
 from calendar_app.actions.calendars import create_calendar
 from calendar_app.alarms.notifications import Snooze
 from calendar_app.repositories import events
+from habits_app.week.block import create_block as create_habit_block
 from nexus_site.accounts.preferences import change_preferences
 from nexus_site.core.reference import Target
 from nexus_site.core.use_case import use_case
@@ -78,6 +79,7 @@ def fill(viewer):
     habit = create("habits", title="Run", target=5, description="See [[Plan]]", spaceId=space)
     api.ok("PUT", f"habits/{habit}/checkins/2020-02-03", {"note": "=1+1", "pictureId": image.id})
     api.ok("PATCH", f"habits/{habit}", {"weekdays": [0, 3]})
+    create_habit_block(viewer.refreshed(), habit, "2031-03-03T09:00:00Z", "2031-03-03T10:00:00Z")
     films = create("lists", title="Films", description="For [[Plan]]", spaceId=space)
     create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)
     start, until = series.start_utc, viewer.now + timedelta(days=1)
