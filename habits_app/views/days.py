@@ -31,11 +31,12 @@ _TITLE_LENGTH = 40
 
 @require_POST
 def tick(request: UserRequest, habit_id: str, day: date) -> HttpResponse:
-    """A plain yes, unless `value` or `is_skipped` is posted. Twice is the same as once."""
+    """A plain yes, unless `value` or `is_skipped` is given. Twice is the same as once."""
     habit = actions.own_habit(request.viewer, habit_id)
     if local_date(made_at(request), request.viewer.zone) < day <= request.viewer.today:
         raise InvalidInput("This day had not begun when you checked in.")
-    entry = actions.check_in(request.viewer, habit.id, day, **cleaned(TickForm(request.POST)))
+    given = cleaned(TickForm(request.GET or request.POST))
+    entry = actions.check_in(request.viewer, habit.id, day, **given)
     return _recorded(request, habit, entry)
 
 

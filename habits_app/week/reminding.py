@@ -7,10 +7,9 @@ from typing import Any
 from habits_app.actions import check_in
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
-from habits_app.repository import habits
 from habits_app.streaks.rules import DayState
 from habits_app.streaks.standing import standing_of
-from habits_app.week.days import panel_url, progress_words, tick_url, uses_habits
+from habits_app.week.days import next_count, panel_url, progress_words, tap_url, uses_habits
 from nexus_site.core.capabilities import Alerts, DueTimes
 from nexus_site.core.edit import CommitHook
 from nexus_site.core.notifications import (
@@ -92,34 +91,29 @@ def _day_told(viewer: Viewer, told: Notification) -> date:
 
 def _alert_context(viewer: Viewer, habit: Habit, told: Notification) -> Mapping[str, Any] | None:
     day = _day_told(viewer, told)
-    if not (habit.is_active and standing_of(viewer, habit, day, day).is_due(day)):
+    standing = standing_of(viewer, habit, day, day)
+    if not (habit.is_active and standing.is_due(day)):
         return None
-    return {"day": day, "tick_url": tick_url(habit, day, is_done=False)}
+    return {"day": day, "tick_url": tap_url(standing, day)}
 
 
 def _check_in(work: Work, habit: Habit, told: Notification) -> None:
     """It is for the day that was told of, however late it is answered."""
     day = _day_told(work, told)
-    if standing_of(work, habit, day, day).on(day).state is not DayState.SKIPPED:
-        check_in(work, habit.id, day)
+    standing = standing_of(work, habit, day, day)
+    if standing.on(day).state is not DayState.SKIPPED:
+        check_in(work, habit.id, day, value=next_count(standing, day))
 
 
 HABIT_ALERTS = Alerts("habits/week/alert.html", _alert_context, _check_in, done_label="Check in")
 
 
 class SettleReminders(CommitHook):
-    """Closes a day's reminder when the day is done or skipped, in whatever way."""
+    """Closes a day's reminder once anything is recorded for the day, in whatever way."""
 
     def before_commit(self, work: Work) -> None:
         saved = (edit.after for edit in work.edits)
-        answered = {(it.habit_id, it.date): it for it in saved if isinstance(it, CheckIn)}
+        answered = {(it.habit_id, it.date) for it in saved if isinstance(it, CheckIn)}
         for told in list(notifications.unseen(work.personal)) if answered else ():
-            entry = answered.get((told.item_id, _day_told(work, told)))
-            habit = habits.find(work, told.item_id) if entry and not told.topic else None
-            if entry and habit and _ends_day(habit, entry):
+            if not told.topic and (told.item_id, _day_told(work, told)) in answered:
                 settle_notification(work, told.id)
-
-
-def _ends_day(habit: Habit, entry: CheckIn) -> bool:
-    schedule = habit.schedule_on(entry.date)
-    return entry.is_skipped or schedule.is_at_most or schedule.is_met_by(entry.value)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
+from habits_app.schedule import amount_words
 from habits_app.streaks.standing import Standing, standings
 from habits_app.week.block import HabitBlock
 from habits_app.week.days import (
@@ -13,7 +14,7 @@ from habits_app.week.days import (
     panel_url,
     progress_words,
     shown_habits,
-    tick_url,
+    tap_url,
     uses_habits,
 )
 from nexus_site.core.entry import Entry
@@ -41,7 +42,7 @@ class HabitSource(DaySource):
 def _line(viewer: Viewer, standing: Standing, day: date) -> DayLine:
     habit, is_done = standing.habit, standing.on(day).is_done
     entry = Entry(habit, habit.id, habit.title, day, day + DAY, panel_url(habit), habit.color)
-    entry.is_done, entry.tick_url = is_done, tick_url(habit, day, is_done=is_done)
+    entry.is_done, entry.tick_url = is_done, tap_url(standing, day)
     streak = f"Streak: {standing.streak_words}" if day == viewer.today and standing.streak else ""
     at = habit.reminder_time
     return DayLine(
@@ -73,8 +74,16 @@ class HabitBlockSource(DaySource):
 
 class StripTick(NamedTuple):
     habit: Habit
+    title: str
     is_done: bool
     url: str
+
+
+def _tick(standing: Standing, day: date) -> StripTick:
+    its_day, title = standing.on(day), standing.habit.title
+    if its_day.value and not its_day.is_done:
+        title = f"{amount_words(its_day.value)}/{amount_words(its_day.schedule.goal)} {title}"
+    return StripTick(standing.habit, title, its_day.is_done, tap_url(standing, day))
 
 
 def _strip(viewer: Viewer, window: Window, space_id: str) -> dict[str, Any] | None:
@@ -85,9 +94,7 @@ def _strip(viewer: Viewer, window: Window, space_id: str) -> dict[str, Any] | No
     for standing in standings(viewer, own, window.first, window.dates[-1]).values():
         for day in window.dates:
             if is_offered(viewer, standing, day):
-                habit, is_done = standing.habit, standing.on(day).is_done
-                url = tick_url(habit, day, is_done=is_done)
-                ticks[day.isoformat()].append(StripTick(habit, is_done, url))
+                ticks[day.isoformat()].append(_tick(standing, day))
     return {"ticks": ticks} if any(ticks.values()) else None
 
 

@@ -55,6 +55,18 @@ def test_a_week_that_is_kept_asks_no_more(viewer):
     assert ticks(viewer, "/") == ["22/untick"]
 
 
+def test_a_tap_adds_one_to_a_day_of_several_times(viewer):
+    habit, client = create_habit(viewer, title="Brush", times=2), signed_in(viewer)
+
+    for path, count in [("/today/", 1), ("/", 2)]:
+        url = re.search(r'hx-post="(/habits/\w+/2027-03-22/.*?)"', client.get(path).text)[1]
+        for _ in range(2):
+            client.post(url, headers={"HX-Request": "true"})
+        assert check_ins.on(viewer.refreshed(), habit.id, MONDAY).value == count
+
+    assert ticks(viewer, "/today/") == ["22/untick"]
+
+
 def test_a_tap_that_waited_keeps_its_day_and_cannot_be_for_one_that_had_not_come(viewer, clock):
     habit, client = create_habit(viewer, title="Read"), signed_in(viewer)
     clock.shift(2 * DAY)
