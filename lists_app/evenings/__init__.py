@@ -1,0 +1,1 @@
+"""Finding an evening for a title, and asking afterwards whether it was watched."""
