@@ -20,7 +20,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.availability.busy_times import BusyTime
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.markdown.escaping import escape_markdown
+from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import format_moment
 from nexus_site.reads.destinations import CALENDAR_MARK, destinations_of
 
@@ -68,7 +68,7 @@ def book_evening(
         fields["links"] = [{"type": CuratedList.TYPE, "id": list_id}]
     else:
         # A link reaches only the user's own items and those of their spaces.
-        fields["description"] = f"From [{escape_markdown(found.item.title)}]({page_url(list_id)})"
+        fields["description"] = f"From [{literal(found.item.title)}]({page_url(list_id)})"
     event: dict[str, Any] = run_action(work, "create_event", fields)
     asked = (work.user_id, *(each.id for each in people))
     save_screening(work, event["id"], item, episode=episode, member_ids=asked)
