@@ -7,7 +7,6 @@ from typing import Any
 from lists_app.films import Film, FilmKind, matches
 from lists_app.models import MAX_TITLE_KEYS, Episode, ListItem, TitleProgress
 from lists_app.repositories import title_progress
-from lists_app.tallies import ListTally
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
@@ -66,25 +65,6 @@ def watch_episode(work: Work, film: Film, episode: Episode | None = None) -> Tit
     return set_progress(work, film, next_episode=following, is_done=following is None)
 
 
-def watched_count(viewer: Viewer, there: Viewer, list_id: str, tally: ListTally) -> int:
-    """It is counted again only once the list's titles or the user's progress have changed."""
-    own = viewer.personal
-    if not (tally.count and own.count(TitleProgress.TYPE)):
-        return 0
-    revision, tag = own.revision.position([TitleProgress.TYPE])
-    name, state = f"watched in {list_id}", f"{tally.stamp} {revision} {tag}"
-    known_state, _, known = (catalogue.read_memo(own, name) or "").rpartition(" ")
-    if known_state == state:
-        return int(known)
-    is_watched = watched_test(own)
-    titles = catalogue.facet_counts(there, ListItem, f"{_KEYS} in {list_id}")
-    count = sum(times for keys, times in titles.items() if is_watched(keys.split()))
-    # A commit that came meanwhile can have changed the titles after the tally was read.
-    if sum(titles.values()) == tally.count:
-        catalogue.write_memo(own, name, f"{state} {count}")
-    return count
-
-
 def watched_test(viewer: Viewer) -> Callable[[Sequence[str]], bool]:
     """Tells by a title's keys whether the user has seen it. It is for going through whole lists."""
     held: dict[str, tuple[list[str], bool]] = {}
@@ -107,3 +87,8 @@ def progress_facet(progress: TitleProgress) -> tuple[str, str]:
 
 def item_facet(item: ListItem) -> tuple[str, str]:
     return f"{_KEYS} in {item.list_id}", " ".join(item.title_keys)
+
+
+def keys_in_list(there: Viewer, list_id: str) -> dict[str, int]:
+    """How often the list holds each title, by that title's keys with spaces between them."""
+    return catalogue.facet_counts(there, ListItem, f"{_KEYS} in {list_id}")

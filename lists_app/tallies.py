@@ -8,7 +8,7 @@ from pydantic import Field
 from lists_app.models import MAX_ITEMS, ListItem
 from nexus_site.core.connection import table
 from nexus_site.core.edit import CommitHook, Edit
-from nexus_site.core.entity import Value, attributes_of, new_id
+from nexus_site.core.entity import Value, attributes_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
@@ -24,8 +24,7 @@ _MOST_GENRES = 100
 class ListTally(Value):
     count: int = 0
     genres: dict[str, int] = Field(default_factory=dict)
-    # It changes with the titles that the list holds, and not with their order or their notes.
-    stamp: str = ""
+    # When a title last came, went or was renamed.
     changed_at: Instant | None = None
 
     def after(self, gone: Sequence[ListItem], come: Sequence[ListItem], at: object) -> "ListTally":
@@ -35,7 +34,6 @@ class ListTally(Value):
         return self.changed(
             count=self.count + len(come) - len(gone),
             genres=dict((+genres).most_common(_MOST_GENRES)),
-            stamp=new_id(),
             changed_at=at,
         )
 

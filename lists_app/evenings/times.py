@@ -61,7 +61,9 @@ def free_evenings(viewer: Viewer, people: Sequence[Companion], minutes: int) -> 
     window = Window(viewer.today, DAYS_AHEAD, viewer.zone)
     busy = _busy(viewer, people, window)
     days = (window.first + number * DAY for number in range(DAYS_AHEAD))
-    best = (next((it for it in _times(viewer, day, minutes) if _fits(it, busy)), None) for day in days)
+    best = (
+        next((it for it in _times(viewer, day, minutes) if _fits(it, busy)), None) for day in days
+    )
     return list(islice(filter(None, best), MOST_PROPOSED))
 
 

@@ -12,12 +12,12 @@ from lists_app.actions import is_on_its_way, list_to_change
 from lists_app.forms import EditListForm, ListForm
 from lists_app.kinds import APP, list_kind, page_url
 from lists_app.models import CuratedList, ListLayout
-from lists_app.progress import watched_count
 from lists_app.reading import ListFilter
 from lists_app.repositories import curated_lists
 from lists_app.tallies import tally_of
 from lists_app.views.cards import cards_of, poster_of
 from lists_app.views.slots import slot_context
+from lists_app.watched_counts import watched_count
 from nexus_site.core.items import create_item, delete_item, edit_item
 from nexus_site.core.space import Space
 from nexus_site.core.targets import references_of
@@ -79,7 +79,7 @@ def show_list(request: UserRequest, list_id: str) -> HttpResponse:
         "curated": curated,
         "tally": tally,
         "page": page.with_progress(viewer),
-        "watched": watched_count(viewer, there, list_id, tally),
+        "watched": watched_count(viewer, there, list_id),
         "wanted": wanted,
         "genres": sorted(merged_counts(tally.genres).items(), key=lambda it: tag_key(it[0])),
         "lengths": LENGTHS,

@@ -52,4 +52,6 @@ def _after_a_tick(visitor, list_id, run):
 def _compared(measure, rounds):
     few, many = map(median, zip(*rounds, strict=True))
     measured = f"median {many:.1f} ms, and {few:.1f} ms with 100"
-    return Row(measure, measured, f"{SLOWER_AT_MOST} times one of 100", many <= SLOWER_AT_MOST * few)
+    return Row(
+        measure, measured, f"{SLOWER_AT_MOST} times one of 100", many <= SLOWER_AT_MOST * few
+    )

@@ -1,5 +1,7 @@
 """Watched, rating and next episode are each person's own, and hold across lists."""
 
+import random
+
 import pytest
 
 from tests.lists_app.helpers import OneList
@@ -125,3 +127,27 @@ def test_bad_input_is_refused_and_stores_nothing(viewer, bad):
 
     assert films.api.send("POST", f"{films.path}/items", ALIEN | bad).status_code == 400
     assert films.titles() == []
+
+
+def test_the_kept_count_is_that_of_the_items_whatever_happens(viewer, client):
+    chance, films, other = random.Random(3), OneList(viewer), OneList(viewer)
+
+    def details():
+        ids = {"imdbId": chance.choice([None, "tt1", "tt2"]), "tmdbId": chance.choice([None, 7])}
+        return {"title": chance.choice("ABC"), "year": 1999, **ids}
+
+    for _ in range(50):
+        for _ in range(chance.randint(1, 3)):
+            target = chance.choice([films, films, other])
+            ids = [item["id"] for item in target.items()]
+            method, body = chance.choice(
+                [("POST", details()), ("PATCH", details()), ("DELETE", {})]
+                + [("PATCH", {"isDone": chance.random() < 0.6})] * 2
+            )
+            if method == "POST" or not ids:
+                target.add(**details())
+            else:
+                target.api.ok(method, f"{target.path}/items/{chance.choice(ids)}", body)
+        if items := films.items():
+            seen = sum(item["isDone"] for item in items)
+            assert f"seen <b>{seen}</b> of {len(items)}" in client.get(films.url).text
