@@ -1,6 +1,6 @@
 """What curators do with a list's items. Pages, the API and importers all come through here."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lists_app import ordering
@@ -10,10 +10,12 @@ from lists_app.progress import UNSEEN, progress_for, set_progress
 from lists_app.repositories import curated_lists, list_items
 from lists_app.tallies import IS_FULL, tally_of
 from nexus_site.core.entity import new_id
+from nexus_site.core.paging import Paging
 from nexus_site.core.trash_entry import discard
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.community.showable import Visibility
 from nexus_site.features.community.showing import Shown, shown
 from nexus_site.features.sharing.moving.following import unfinished_jobs
 from nexus_site.lib.errors import InvalidInput, NotAllowed
@@ -37,9 +39,11 @@ def add_item(work: Work, list_id: str, /, **fields: Any) -> ListItem:
     else:
         rank = next(ordering.ranks_at_end(here, list_id))
     item = _new_item(list_id, rank, fields)
-    if twin := next(_twins(here, item), None):
-        known = {name: twin.facts[name] for name in _COMMON_FACTS if not item.facts[name]}
-        item = item.changed(**known, poster_path=item.poster_path or twin.poster_path)
+    for twin, wider_by in _twins(here, item, most=20):
+        # Genres are free text, which must not pass unasked to a list that more people see.
+        names = (name for name in _COMMON_FACTS if wider_by >= 0 or name != "genres")
+        missing = (name for name in (*names, "poster_path") if not item.facts[name])
+        item = item.changed(**{name: twin.facts[name] for name in missing})
     return here.save(item)
 
 
@@ -65,7 +69,8 @@ def edit_item(
     if item.title_keys != before.title_keys:
         _carry_progress(work, before, item)
     if common := {it: item.facts[it] for it in _COMMON_FACTS if item.facts[it] != before.facts[it]}:
-        for twin in list_items.find_many(here, [it.id for it in _twins(here, item)]).values():
+        ids = [twin.id for twin, wider_by in _twins(here, item, most=500) if wider_by <= 0]
+        for twin in list_items.find_many(here, ids).values():
             here.save(twin.changed(**common))
     return here.save(item)
 
@@ -147,13 +152,20 @@ def _new_item(list_id: str, rank: str, fields: Mapping[str, Any]) -> ListItem:
     return ListItem.checked(**{**fields, **own})
 
 
-def _twins(here: Viewer, item: ListItem) -> Iterator[ListItem]:
-    """The same title elsewhere in this partition. Nothing that is typed reaches beyond that."""
-    keys: Sequence[str] = item.title_keys if here.count(ListItem.TYPE) else ()
-    for key in keys:
-        for other in catalogue.every(here, ListItem, {TITLE_FACET: key}):
-            if other.id != item.id and is_same_title(keys, other.title_keys):
-                yield other
+def _twins(here: Viewer, item: ListItem, most: int) -> list[tuple[ListItem, int]]:
+    """The same title elsewhere in this partition, and how much more widely its list is shown."""
+    keys = item.title_keys if here.count(ListItem.TYPE) else ()
+    pages = (catalogue.page(here, ListItem, {TITLE_FACET: key}, Paging(limit=most)) for key in keys)
+    found = {
+        other.id: other
+        for page in pages
+        for other in page.items
+        if other.id != item.id and is_same_title(keys, other.title_keys)
+    }
+    lists = curated_lists.find_many(here, {it.list_id for it in (item, *found.values())})
+    reach = {id_: list(Visibility).index(each.visibility) for id_, each in lists.items()}
+    live = (other for other in found.values() if other.list_id in reach)
+    return [(other, reach[other.list_id] - reach[item.list_id]) for other in live]
 
 
 def _carry_progress(work: Work, before: Film, after: Film) -> None:

@@ -1,10 +1,12 @@
 """Lists, their items and what was watched, in exports and back."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from lists_app.actions import check_room
+from lists_app.films import matches
 from lists_app.models import CuratedList, ListItem, TitleProgress
-from lists_app.repositories import curated_lists, list_items
+from lists_app.repositories import curated_lists, list_items, title_progress
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.export.exporter import Export, Exporter, Extras, exports
@@ -62,3 +64,12 @@ class TitleProgressExporter(Exporter[TitleProgress]):
             "Next episode": str(entity.next_episode or ""),
             "Created": entity.created_at,
         }
+
+    def on_import(self, work: Work, entity: TitleProgress, extras: Extras) -> TitleProgress:
+        """What the user has said here about a title stands, and keeps its keys."""
+        held = title_progress.by_key(work.personal, entity.keys)
+        others = {key: record for key, record in held.items() if record.id != entity.id}
+        same = matches(entity.keys, others.get, attrgetter("keys"))
+        if same and not entity.version:
+            return entity.model_copy(update={"id": same[0].id})
+        return entity.changed(keys=tuple(key for key in entity.keys if key not in others))

@@ -8,6 +8,7 @@ from pydantic import Field
 from lists_app.films import Film
 from lists_app.kinds import APP
 from lists_app.models import Episode, TitleProgress
+from nexus_site.api.actions import run_action
 from nexus_site.core.capabilities import Moving, Trash
 from nexus_site.core.entity import Entity, Shareable, new_id
 from nexus_site.core.kinds import Kind
@@ -15,6 +16,7 @@ from nexus_site.core.repository import Repository
 from nexus_site.core.use_case import in_chunks, use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.lib.moments import format_moment
 
 EVENT = "EVENT"
 
@@ -51,7 +53,7 @@ screenings = Repository(Screening)
 
 
 @use_case
-def save_screening(work: Work, event_id: str, film: Film, **fields: Any) -> Screening:
+def save_screening(work: Work, /, event_id: str, film: Film, **fields: Any) -> Screening:
     own = {"id": f"{event_id}-{new_id()}", "event_id": event_id}
     return work.save(Screening.checked(**film.facts, **own, **fields))
 
@@ -68,13 +70,18 @@ def _following(home: Viewer, leaders: Sequence[Entity]) -> Iterator[str]:
         yield from (it.id for it in screenings.every(home) if it.event_id in event_ids)
 
 
+def _example(viewer: Viewer) -> Screening:
+    event = run_action(viewer, "create_event", {"startUtc": format_moment(viewer.now)})
+    return save_screening(viewer, event["id"], Film(title="Example"))
+
+
 screening_kind: Kind[Screening] = Kind(
     screenings,
     label="Film evening",
     icon="clapperboard",
     app=APP,
     is_byproduct=True,
-    example=lambda viewer: save_screening(viewer, new_id(), Film(title="Example")),
+    example=_example,
     trash=Trash(containers=lambda screening: screening.holders),
     moving=Moving(following=_following),
 )

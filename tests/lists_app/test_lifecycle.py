@@ -1,6 +1,7 @@
 """Items follow their list, and whatever is done to them can be undone."""
 
 from lists_app import actions
+from nexus_site.features.sharing.moving.actions import share_alone
 from nexus_site.ops.maintenance.checks.running import check_data
 from tests.export.life import exported, members
 from tests.lists_app.helpers import OneList
@@ -113,3 +114,44 @@ def test_a_list_comes_back_from_an_export_in_order_with_what_was_watched(viewer)
         ("A", True, 4.5, "Loud"),
         ("B", False, None, ""),
     ]
+
+
+def test_an_import_leaves_what_was_said_here_about_a_title(viewer, stranger):
+    OneList(viewer).add("Alien", year=1979, imdbId="tt1", rating=1)
+    theirs = OneList(stranger)
+    theirs.add("Alien", year=1979, rating=5)
+
+    job = import_file(stranger.refreshed(), exported(viewer), name="export.zip")
+
+    assert not job.problems
+    assert theirs.get("Alien")["rating"] == 5
+
+
+def test_curating_together_makes_a_space_and_ending_it_brings_the_list_back(viewer, client):
+    films = OneList(viewer, *"AB")
+
+    assert "2 list items" in client.get(f"/share/LIST/{films.id}/").text.lower()
+    space_id = share_alone(viewer.refreshed(), "LIST", films.id)
+    assert {item["sharedSpaceId"] for item in films.items()} == {space_id}
+    assert "Films" in client.get(f"/spaces/{space_id}/").text
+    client.post(f"/spaces/{space_id}/stop-sharing/")
+    run_worker()
+
+    assert [(it["title"], it["sharedSpaceId"]) for it in films.items()] == [
+        ("A", None),
+        ("B", None),
+    ]
+    assert films.count() == 2
+
+
+def test_a_note_links_to_a_list_and_never_to_a_film(viewer, api, client):
+    films = OneList(viewer, "Alien")
+
+    note = api.ok("POST", "notes", {"title": "Plan", "body": "[[Films]] [[Alien]]"})
+
+    assert [it["target"] and it["target"]["id"] for it in note["mentions"]] == [films.id, None]
+    assert "Plan" in client.get(f"{films.url}details/").text
+    for path in ("/search/", "/palette/", "/links/suggest/"):
+        response = client.get(f"{path}?q=alien")
+        assert response.status_code == 200
+        assert "LIST_ITEM" not in response.text.upper()

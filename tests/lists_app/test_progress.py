@@ -151,3 +151,14 @@ def test_the_kept_count_is_that_of_the_items_whatever_happens(viewer, client):
         if items := films.items():
             seen = sum(item["isDone"] for item in items)
             assert f"seen <b>{seen}</b> of {len(items)}" in client.get(films.url).text
+
+
+def test_what_is_typed_in_a_private_list_does_not_reach_a_published_one(viewer):
+    private, public = OneList(viewer), OneList(viewer, visibility="PUBLIC")
+    private.add(**ALIEN, minutes=117, genres=["With Sam"])
+
+    added = public.add(**ALIEN)
+    private.edit("Alien", minutes=5, genres=["With Kim"])
+
+    assert (added["minutes"], added["genres"]) == (117, [])
+    assert public.get("Alien") == added
