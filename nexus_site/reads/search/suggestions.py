@@ -13,12 +13,16 @@ from nexus_site.reads.search.query import MAX_QUERY_LENGTH, SearchQuery
 def suggest(viewer: Viewer, text: str, limit: int) -> list[Reference]:
     """Items with title words that begin as these do. With no text, those changed last.
 
-    A series is offered as a whole.
+    A series is offered as a whole, and so is an item one of whose parts matches.
     """
     query = SearchQuery(terms=tuple(text[:MAX_QUERY_LENGTH].split()), is_titles_only=True)
     entities = index.ranked(viewer, query, limit) if query.terms else index.recent(viewer, limit)
     references = []
     for entity in entities:
         with suppress(NotFound):
-            references.append(kind_of(entity).reference(viewer, entity))
+            kind = kind_of(entity)
+            if kind.search and kind.search.whole_type:
+                references.append(kind.found(viewer, entity, query.period).reference)
+            else:
+                references.append(kind.reference(viewer, entity))
     return references
