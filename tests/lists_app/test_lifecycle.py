@@ -152,6 +152,6 @@ def test_a_note_links_to_a_list_and_never_to_a_film(viewer, api, client):
     assert [it["target"] and it["target"]["id"] for it in note["mentions"]] == [films.id, None]
     assert "Plan" in client.get(f"{films.url}details/").text
     for path in ("/search/", "/palette/", "/links/suggest/"):
-        response = client.get(f"{path}?q=alien")
+        response = client.get(f"{path}?q=alien", follow=True)
         assert response.status_code == 200
         assert "LIST_ITEM" not in response.text.upper()

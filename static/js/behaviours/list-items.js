@@ -23,20 +23,31 @@ export default function listItems(page, signal) {
     return () => page.toggleAttribute("data-hold-refresh", --holds > 0);
   }
 
-  const save = saver(page, hold);
-  enableAdding(page, signal);
+  const send = sender(page);
+  /** For a move that the page already shows. After a failure, a refresh puts it right. */
+  async function save(item, values) {
+    const release = hold();
+    const isSaved = await send(`${item.querySelector(".title__name").pathname}move/`, values);
+    release();
+    if (!isSaved) htmx.trigger(document.body, "nexus:refresh");
+  }
+
+  enableAdding(page, send, signal);
   enableDragging(page, save, hold, signal);
   page.addEventListener("keydown", (event) => onKey(page, save, event), { signal });
 }
 
 /** The box is free for the next title at once, and gets a refused one back. */
-function enableAdding(page, signal) {
-  page.addEventListener("htmx:beforeSend", ({ target: form, detail: { xhr } }) => {
+function enableAdding(page, send, signal) {
+  page.addEventListener("htmx:confirm", async (event) => {
+    const form = event.target;
     if (!form.matches(".add-title")) return;
+    event.preventDefault();
+    const values = Object.fromEntries(new FormData(form));
     const box = form.elements.title;
-    const typed = box.value;
     box.value = "";
-    xhr.addEventListener("loadend", () => xhr.status === 204 || (box.value ||= typed));
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    if (!(await send(form.action, values))) box.value ||= values.title;
   }, { signal });
 }
 
@@ -104,20 +115,15 @@ function placeOf(item) {
   return above ? { after_id: above.id.replace("title-", "") } : { position: item.parentElement.dataset.first };
 }
 
-/** Saves moves that the page already shows, in order. After a failure, a refresh puts it right. */
-function saver(page, hold) {
+/** Sends writes one at a time and in order. Each tells whether it was saved. */
+function sender(page) {
   let queue = Promise.resolve();
-  return (item, values) => {
-    const release = hold();
+  return (url, values) => (queue = queue.then(async () => {
     const source = page.querySelector("#titles-sender");
-    const url = `${item.querySelector(".title__name").pathname}move/`;
-    queue = queue.then(async () => {
-      let isSaved = false;
-      source.addEventListener("htmx:afterRequest", ({ detail }) => (isSaved = detail.successful), { once: true });
-      // requests.js has told the user of any failure.
-      await htmx.ajax("POST", url, { source, values, swap: "none" }).catch(() => {});
-      release();
-      if (!isSaved) htmx.trigger(document.body, "nexus:refresh");
-    });
-  };
+    let isSaved = false;
+    source.addEventListener("htmx:afterRequest", ({ detail }) => (isSaved = detail.successful), { once: true });
+    // requests.js has told the user of any failure.
+    await htmx.ajax("POST", url, { source, values, swap: "none" }).catch(() => {});
+    return isSaved;
+  }));
 }
