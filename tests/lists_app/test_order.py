@@ -7,10 +7,13 @@ import pytest
 
 from lists_app import actions, ranks, reading, tallies
 from lists_app.repositories import list_items
+from nexus_site.core.connection import using_table
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.ops.maintenance.checks.running import check_data
 from tests.lists_app.helpers import OneList
+from tests.support.app import on_both_back_ends
+from tests.support.tables import CountingTable, LaggingTable
 
 
 def versions(films):
@@ -154,3 +157,27 @@ def test_check_data_mends_a_wrong_count(viewer, table):
 
     assert [(it.topic, it.is_repaired) for it in check_data(repair=True)] == [("lists", True)]
     assert films.count() == len(list(list_items.every(viewer))) == 2
+
+
+def test_the_order_is_right_while_the_index_lags(viewer, client, table):
+    with using_table(LaggingTable(table)):
+        films = OneList(viewer, *"ABC")
+        films.move("C", after="A")
+        films.add("D", afterId=films.ids["A"], isDone=True)
+        films.api.ok("DELETE", films.item_path("A"))
+
+        assert films.titles() == list("DCB")
+        assert "seen <b>1</b> of 3" in client.get(films.url).text
+
+
+@on_both_back_ends
+def test_one_query_reads_a_page_of_a_list(viewer, client, table):
+    films = OneList(viewer, "A")
+    films.add("B", afterId=None, rating=3.5, seasons=[2], genres=["Drama"])
+    counting = CountingTable(table)
+
+    with using_table(counting):
+        assert "3.5 of 5" in client.get(films.url).text
+
+    assert counting.calls.count("query:GSI3-TaskStatus") == 1
+    assert [(it["title"], it["rating"]) for it in films.items()] == [("B", 3.5), ("A", None)]
