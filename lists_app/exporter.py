@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from lists_app.actions import check_room
+from lists_app.evenings.screening import EVENT, Screening, screenings
 from lists_app.films import matches
 from lists_app.models import CuratedList, ListItem, TitleProgress
 from lists_app.repositories import curated_lists, list_items, title_progress
+from nexus_site.core.kinds import kind_named
+from nexus_site.core.repository import E
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.export.exporter import Export, Exporter, Extras, exports
@@ -46,9 +49,7 @@ class ListItemExporter(Exporter[ListItem]):
         curated = curated_lists.find(work, entity.list_id)
         if curated is None:
             raise InvalidInput("Its list is missing.")
-        own_part = entity.id.removeprefix(f"{curated.id}-")
-        if own_part == entity.id:
-            entity = entity.model_copy(update={"id": f"{curated.id}-{own_part[-28:]}"})
+        entity = _filed_under(curated.id, entity)
         if not (entity.version or list_items.find(work, entity.id)):
             check_room(work.home_of(curated), curated.id, 1)
         return entity
@@ -73,3 +74,28 @@ class TitleProgressExporter(Exporter[TitleProgress]):
         if same and not entity.version:
             return entity.model_copy(update={"id": same[0].id})
         return entity.changed(keys=tuple(key for key in entity.keys if key not in others))
+
+
+@exports(Screening)
+class ScreeningExporter(Exporter[Screening]):
+    def items(self, viewer: Viewer) -> Iterator[Screening]:
+        """Without those whose event is in the trash."""
+        every = list(screenings.every(viewer))
+        events = kind_named(EVENT).repository.find_many(viewer, {it.event_id for it in every})
+        return (each for each in every if each.event_id in events)
+
+    def row(self, export: Export, entity: Screening) -> Row:
+        event = export.title_of(EVENT, entity.event_id)
+        return {"Title": entity.heading, "Event": event, "Created": entity.created_at}
+
+    def on_import(self, work: Work, entity: Screening, extras: Extras) -> Screening:
+        if kind_named(EVENT).repository.find(work, entity.event_id) is None:
+            raise InvalidInput("Its event is missing.")
+        return _filed_under(entity.event_id, entity)
+
+
+def _filed_under(holder_id: str, entity: E) -> E:
+    """With an id that begins with its holder's."""
+    if entity.id.startswith(f"{holder_id}-"):
+        return entity
+    return entity.model_copy(update={"id": f"{holder_id}-{entity.id[-28:]}"})

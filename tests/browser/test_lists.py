@@ -21,7 +21,7 @@ def test_adding_ordering_rating_and_planning(page, page_user):
     page.get_by_role("link", name="New list").first.click()
     page.get_by_placeholder("Name the list").fill("Winter")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#shortcuts")).to_contain_text("Move a title")
+    expect(page.get_by_text("Nothing in this list yet")).to_be_visible()
     for name in ("Alien (1979)", "Heat", "Rope"):
         page.get_by_label("Title to add").fill(name)
         press(page, "Enter")
