@@ -10,6 +10,7 @@ from pydantic import Field, StrictBool
 from lists_app import actions, reading
 from lists_app.discover import actions as readers
 from lists_app.discover.browsing import DiscoverFilter, discovered
+from lists_app.evenings import api as evenings
 from lists_app.films import FilmKind
 from lists_app.importing.csv_out import csv_response
 from lists_app.kinds import list_kind
@@ -34,6 +35,7 @@ from nexus_site.features.community.showing import Shown, shown, shown_many
 from nexus_site.reads import catalogue
 
 router = Router(tags=["lists"], by_alias=True)
+router.add_router("", evenings.router)
 
 ONE_ITEM = "lists/{list_id}/items/{list_item_id}"
 
@@ -109,13 +111,12 @@ def sent_lists(viewer: Viewer, lists: Sequence[Shown[Any]]) -> list[SentList]:
 
 def sent_items(viewer: Viewer, found: Sequence[ListItem]) -> list[SentListItem]:
     """Which shared space holds a list is for its members to know."""
-    return [
-        SentListItem.model_construct(
-            **dict(item) | {"shared_space_id": viewer.shared_id_of(item.shared_space_id)},
-            **progress.own_values,
-        )
-        for item, progress in zip(found, progress_for(viewer, found), strict=True)
-    ]
+    sent = []
+    for item, progress in zip(found, progress_for(viewer, found), strict=True):
+        fields: dict[str, Any] = dict(item) | progress.own_values
+        fields["shared_space_id"] = viewer.shared_id_of(item.shared_space_id)
+        sent.append(SentListItem.model_construct(**fields))
+    return sent
 
 
 def _sent(viewer: Viewer, list_id: str) -> SentList:

@@ -7,6 +7,8 @@ class ListsConfig(AppConfig):
     def ready(self) -> None:
         from lists_app import exporter  # noqa: F401 (registers exporters)
         from lists_app.checking import TALLIES
+        from lists_app.evenings.screening import forget_screenings, screening_kind
+        from lists_app.evenings.today import ScreeningSource
         from lists_app.kinds import APP, item_kind, list_kind, progress_kind
         from lists_app.models import CuratedList
         from lists_app.tallies import KeepTallies
@@ -16,6 +18,8 @@ class ListsConfig(AppConfig):
         from nexus_site.core.edit import add_commit_hook
         from nexus_site.features.community.showable import Showing, add_showing
         from nexus_site.features.data_checks import add_data_check
+        from nexus_site.features.trash.purging import purged
+        from nexus_site.web.day_sources import add_day_source
         from nexus_site.web.item_menus import add_item_menu
         from nexus_site.web.optional_apps import OptionalApp, add_optional_app
         from nexus_site.web.space_sections import add_space_section
@@ -32,7 +36,9 @@ class ListsConfig(AppConfig):
                 stylesheet="css/lists.css",
             )
         )
-        kinds.register(list_kind, item_kind, progress_kind)
+        kinds.register(list_kind, item_kind, progress_kind, screening_kind)
+        add_day_source(ScreeningSource())
+        purged.connect(forget_screenings)
         add_showing(Showing(CuratedList.TYPE, CuratedList.public_copy))
         add_commit_hook(KeepTallies())
         add_data_check(TALLIES)

@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from lists_app.evenings import views as evenings
 from lists_app.public.views import open_to_visitors
 from lists_app.views import items, lists
 
@@ -13,6 +14,7 @@ _of_an_item = [
     path("watched/", items.set_watched, name="watched"),
     path("rating/", items.rate, name="rate"),
     path("episode/", items.set_episode, name="episode"),
+    path("evening/", evenings.find_evening, name="evening"),
 ]
 
 _of_a_list: list[URLPattern | URLResolver] = [
@@ -30,5 +32,6 @@ urlpatterns = [
     path("", include("lists_app.shown_urls")),
     path("lists/", lists.show_lists, name="index"),
     path("lists/new/", lists.new_list, name="new"),
+    path("lists/evenings/<slug:screening_id>/", evenings.answer, name="answer"),
     path("lists/<slug:list_id>/", include(_of_a_list)),
 ]

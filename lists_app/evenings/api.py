@@ -8,7 +8,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from lists_app.actions import shown_item
-from lists_app.api import ONE_ITEM
 from lists_app.evenings import times
 from lists_app.evenings.actions import book_evening
 from nexus_site.api.actions import proposable
@@ -20,6 +19,7 @@ from nexus_site.lib.fields import Instant
 
 router = Router(tags=["lists"], by_alias=True)
 
+_EVENINGS = "lists/{list_id}/items/{list_item_id}/evenings"
 _Minutes = Annotated[int, Field(ge=5, le=times.LONGEST_MINUTES)] | None
 
 
@@ -46,7 +46,7 @@ class FreeEvenings(Value):
     unchecked_ids: list[str] = Field(description="Members who do not share their busy times.")
 
 
-@router.get(f"{ONE_ITEM}/evenings", response=FreeEvenings)
+@router.get(_EVENINGS, response=FreeEvenings)
 def list_evenings(
     request: ApiRequest, list_id: str, list_item_id: str, params: Query[EveningParams]
 ) -> HttpResponse:
@@ -63,7 +63,7 @@ def list_evenings(
     )
 
 
-@router.post(f"{ONE_ITEM}/evenings", response={201: dict[str, object]})
+@router.post(_EVENINGS, response={201: dict[str, object]})
 @proposable
 def plan_evening(
     request: ApiRequest, list_id: str, list_item_id: str, body: EveningBody

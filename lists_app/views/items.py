@@ -154,6 +154,7 @@ def item_menu(request: UserRequest, list_id: str, list_item_id: str) -> ItemMenu
         [
             MenuAction("Open", "arrow-right", item_url(item), opens="panel"),
             MenuAction(label, "eye", item_url(item, "watched"), "w", values=values),
+            MenuAction("Find an evening", "calendar-plus", item_url(item, "evening"), "", "dialog"),
         ]
     ]
     if found.is_insider and request.viewer.can_edit(item):

@@ -21,6 +21,7 @@ from nexus_site.lib.moments import format_moment, utc_now
 from tests.benchmarks.filling import WEEK
 from tests.benchmarks.habit_requests import PAST_DAY
 from tests.benchmarks.linked_accounts import HUB, LONG_NOTE, PROJECT, SPACE
+from tests.benchmarks.list_requests import ListSubjects
 from tests.support.dav import ics
 from tests.support.files import picture
 from tests.support.server import wait_until
@@ -71,7 +72,7 @@ def _made(collection, fields=lambda subjects: {}):
     return cached_property(lambda subjects: subjects.make(collection, **fields(subjects)))
 
 
-class Subjects:
+class Subjects(ListSubjects):
     userId, day, recurrence_id, choice = "me", WEEK, f"{WEEK + timedelta(1)}T09:00:00Z", "tomorrow"  # noqa: N815
     kind, type_name, item_type, fact_key = "task", "note", "NOTE", Fact(label="Door").key
     request_id = "unknown"
