@@ -61,7 +61,11 @@ def section_names(text):
 
 
 def accounts_for(sections, sizes):
-    names = [BUSY] if set(sections) - {"routes", "habits", "planner", "merged", "writers"} else []
+    names = (
+        [BUSY]
+        if set(sections) - {"routes", "habits", "long-lists", "planner", "merged", "writers"}
+        else []
+    )
     names += sizes.crowd if "load" in sections else ()
     if "history" in sections and "imports" not in sections:
         names += sizes.histories
