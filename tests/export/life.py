@@ -81,7 +81,8 @@ def fill(viewer):
     api.ok("PATCH", f"habits/{habit}", {"weekdays": [0, 3]})
     create_habit_block(viewer.refreshed(), habit, "2031-03-03T09:00:00Z", "2031-03-03T10:00:00Z")
     films = create("lists", title="Films", description="For [[Plan]]", spaceId=space)
-    create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)
+    film = create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)
+    create(f"lists/{films}/items/{film}/evenings", startUtc="2020-02-03T11:00:00Z")
     start, until = series.start_utc, viewer.now + timedelta(days=1)
     snooze_id = f"{series.id}_{moment_text(start)}"
     save(viewer, Snooze(id=snooze_id, event_id=series.id, starts_at=start, until=until))
