@@ -91,7 +91,8 @@ class ScreeningExporter(Exporter[Screening]):
     def on_import(self, work: Work, entity: Screening, extras: Extras) -> Screening:
         if kind_named(EVENT).repository.find(work, entity.event_id) is None:
             raise InvalidInput("Its event is missing.")
-        return _filed_under(entity.event_id, entity)
+        # The others' ids mean nothing on another site, and a file must not choose who is asked.
+        return _filed_under(entity.event_id, entity.changed(member_ids=(work.user_id,)))
 
 
 def _filed_under(holder_id: str, entity: E) -> E:
