@@ -72,7 +72,7 @@ def _following(home: Viewer, leaders: Sequence[Entity]) -> Iterator[str]:
 
 def _example(viewer: Viewer) -> Screening:
     event = run_action(viewer, "create_event", {"startUtc": format_moment(viewer.now)})
-    return save_screening(viewer, event["id"], Film(title="Example"))
+    return save_screening(viewer, event["id"], Film(title="Example"), member_ids=[viewer.user_id])
 
 
 screening_kind: Kind[Screening] = Kind(
