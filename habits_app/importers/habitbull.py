@@ -14,6 +14,7 @@ from nexus_site.features.imports.record_importer import RecordImporter
 from nexus_site.features.imports.records import Plan
 from nexus_site.lib.csv_tables import HEAD_BYTES, Columns, CsvRow
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import plain_text
 
 _COLUMNS = Columns(
     {
@@ -56,17 +57,19 @@ class HabitBullImporter(RecordImporter):
 
 def _take(row: CsvRow, days: DayReader, found: dict[str, IncomingHabit]) -> None:
     cells = row.cells
-    if row.fault or not cells["name"]:
+    # The name is all that ties a habit's rows together, so what cannot be seen must not part them.
+    name = " ".join(plain_text(cells["name"]).split())
+    if row.fault or not name:
         raise InvalidInput(row.fault or "It names no habit.")
-    day = days.read(cells["date"]) if cells["date"] or cells["value"] else None
+    day = days.read(cells["date"])
     value = read_amount(cells["value"] or "0")
     if value < 0:
         raise InvalidInput("Its value is below 0.")
     category = f"Category: {cells['category']}" if cells["category"] else ""
     description = "\n\n".join(filter(None, (cells["description"], category)))
-    new = IncomingHabit(cells["name"], {"description": description})
-    habit = found.setdefault(cells["name"], new)
-    if day and (cells["value"] or cells["note"]):
+    new = IncomingHabit(name, {"description": description})
+    habit = found.setdefault(name, new)
+    if cells["value"] or cells["note"]:
         # The file can list a day twice, which is still one day.
         earlier = habit.days.get(day, IncomingDay(0))
         habit.days[day] = IncomingDay(max(value, earlier.value), note=cells["note"] or earlier.note)

@@ -70,7 +70,7 @@ def read_amount(text: str) -> float:
     except ValueError:
         raise InvalidInput(f"“{clipped(text, 40)}” is not a number.") from None
     if not abs(amount) <= MAX_AMOUNT * 1000:
-        raise InvalidInput(f"“{clipped(text, 40)}” is too large.")
+        raise InvalidInput(f"“{clipped(text, 40)}” is no number that a day can have.")
     return amount
 
 

@@ -153,6 +153,14 @@ def test_twice_doubles_nothing_and_undo_takes_all_back(viewer, name, data):
     assert contents(viewer) == once
 
 
+def test_unseen_characters_part_no_habit_and_a_stray_line_makes_none(viewer):
+    more = "Cold shower,,,2027-03-01,1,\nCold\xa0shower\0,,,2027-03-02,1,\nEnd of report\n"
+
+    imported(viewer, "h.csv", HABITBULL + more)
+
+    assert contents(viewer)[2:] == [("Cold shower", "Every day", [(1, 1, ""), (2, 1, "")])]
+
+
 def test_a_later_export_adds_its_days_and_keeps_what_was_recorded_here(viewer):
     imported(viewer, "h.csv", HABITBULL)
     check_in(viewer, habits.own(viewer)[0].id, date(2027, 3, 22), note="Here")
