@@ -6,6 +6,7 @@ from functools import cached_property
 from urllib.parse import quote
 from uuid import uuid4
 
+from habits_app.week.block import create_block
 from nexus_site.accounts import administration, throttle, tokens, users
 from nexus_site.core.actor import Role
 from nexus_site.core.connection import table
@@ -133,6 +134,11 @@ class Subjects(ListSubjects):
         made = self.make("habits", description=TEXT, visibility="SITE")
         self.after(f"habits/{made}/checkins/{PAST_DAY}", "PUT", {"value": 2})
         return made
+
+    @cached_property
+    def habit_block_id(self):
+        habit_id = self.habit_id
+        return create_block(Viewer.load(self.standing.user_id), habit_id, START, END).id
 
     @cached_property
     def plan_id(self):
