@@ -35,7 +35,7 @@ def card_png(title: str, byline: str, posters: tuple[CardPoster, ...]) -> bytes:
     room, top = SIZE[0] - 2 * _MARGIN, SIZE[1] - _MARGIN - _POSTER[1]
     size = 64 if len(_lines(title, 64, room, 2)) < 2 else 46
     lines = _lines(title, size, room, 2)
-    foot = top - 84 if posters else SIZE[1] // 2
+    foot = top - 96 if posters else SIZE[1] // 2
     for number, line in enumerate(reversed(lines)):
         _write(card, (_MARGIN, foot - number * int(size * 1.2)), line, size, 650, "#eeeeec")
     for line in _lines(byline, 28, room, 1):
