@@ -64,7 +64,7 @@ class TitlesImporter(RecordImporter):
             raise InvalidInput(f"This file holds no titles. {reason}".strip(), "file")
         lists = [part for each in contents.lists for part in _within_limit(each)]
         records = [record for each in lists for record in _records_of(each)]
-        notes = ["The lists stay private until you show them."] * (not viewer.partition.is_shared)
+        notes = ["New lists are private until you show them."] * (not viewer.partition.is_shared)
         if client.is_on():
             notes.append("Afterwards the films and shows are looked up at TMDB, for their posters.")
 

@@ -21,6 +21,7 @@ _KINDS = (
 )
 _SEEN = {"watched", "seen", "read", "done", "finished", "completed", "gesehen", "vu", "visto"}
 _UNSEEN = {"unwatched", "unseen", "unread", "towatch", "toread", "notyet", "watchlist", "watching"}
+_WIDE_DIGITS = {0xFF0E: "."} | {0xFF10 + digit: str(digit) for digit in range(10)}
 _NOTHING = {"", "-", "–", "n/a", "na", "none", "null", "\\n"}
 # A spreadsheet may group the thousands, or add decimals.
 _WHOLE = re.compile(
@@ -103,12 +104,12 @@ class _RowReader:
 
     def read(self, source: CsvRow) -> TitleRow:
         cells = {name: _FORMULA_GUARD.sub("", cell) for name, cell in source.cells.items()}
-        row = TitleRow(self.kind, cells["title"], note=cells.get("note", ""))
+        row = TitleRow(self.kind, " ".join(cells["title"].split()), note=cells.get("note", ""))
 
         def value(name: str, read: Callable[[str], T]) -> T | None:
             """A cell that cannot be read is reported, and the rest of its row is kept."""
             try:
-                cell = cells.get(name, "")
+                cell = cells.get(name, "").translate(_WIDE_DIGITS)
                 return None if cell.lower() in _NOTHING else read(cell)
             except InvalidInput as refusal:
                 row.remarks.append(f"Line {source.line}: {refusal.message}")

@@ -1,6 +1,7 @@
 """IMDb's lists and ratings, and any other table of titles."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
 from lists_app.importing.rows import FileContents, ListInFile, best_plain_rating
@@ -49,6 +50,7 @@ _ONLY_OF_TITLES = re.compile(
 _USUALLY_OF_TITLES = re.compile(r"year|jahr|annee|ano|jaar|anno|(my|your)?rating|runtime|seen|kind")
 _ONLY_OF_TASKS = re.compile(r"task.*|due.*|deadline|assign.*|fallig.*|echeance|parent.*|project.*")
 _USUALLY_OF_TASKS = re.compile(r"status|state|done|complete.*|prio.*|section.*|start.*|labels?")
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average", "summe", "gesamt")
 _BOOKS = re.compile(r"isbn.*|authors?|book.*|dateread")
 # IMDb names its downloads by a random id.
 _RANDOM_NAME = re.compile(r"[0-9a-f-]{32,}.*|ls[0-9]+.*|export.*", re.IGNORECASE)
@@ -81,7 +83,7 @@ def is_table_of_titles(upload: Upload) -> bool:
 def read_table(upload: Upload) -> FileContents:
     contents, data = FileContents(dict(upload.answers)), upload.file.read()
     table = _PLAIN.read(_with_doubled_quotes(data) if b'\\"' in data else data)
-    header = table.header
+    table, header = _without_total(contents, table), table.header
     is_of_shows = folded(header.names[header.positions["title"]]) in ("show", "series")
     kind = "OTHER" if _has(header, _BOOKS) else "SHOW" if is_of_shows else "MOVIE"
     rows = contents.rows_of(table, scale=_scale(contents, table), kind=kind)
@@ -94,12 +96,18 @@ def read_table(upload: Upload) -> FileContents:
 
 def _scale(contents: FileContents, table: CsvTable) -> int:
     best = best_plain_rating(table)
-    if best > 5 or _has(table.header, re.compile("rating10")):
-        return 10
-    if not best:
-        return 5
-    question = Question("ratingScale", "What is the best rating?", {"5": "5", "10": "10"}, "5")
-    return int(contents.ask(question) or 5)
+    likely = "10" if best > 5 or _has(table.header, re.compile("rating10")) else "5"
+    question = Question("ratingScale", "What are the ratings out of?", {"5": "5", "10": "10"}, likely)
+    return int((best and contents.ask(question)) or likely)
+
+
+def _without_total(contents: FileContents, table: CsvTable) -> CsvTable:
+    """A sum of ratings would pass for one out of ten."""
+    last = table.rows[-1] if table.rows else None
+    if last is None or folded(last.cells["title"]) not in _TOTALS:
+        return table
+    contents.problems.append(f"Line {last.line} was left out. It is a row of totals.")
+    return replace(table, rows=table.rows[:-1])
 
 
 def _with_doubled_quotes(data: bytes) -> bytes:

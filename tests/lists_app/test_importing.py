@@ -180,6 +180,13 @@ def test_a_spreadsheet_is_read_as_people_type_it(viewer, api):
     )
 
 
+def test_a_row_of_totals_does_not_make_the_ratings_out_of_ten(viewer, api):
+    imported(viewer, "a.csv", "Title,Year,Rating\nThe\u00a0A,2001,\uff14\nB,2002,3\nTotal,,7\n")
+    imported(viewer, "b.csv", "Title,Year,Rating\nC,2003,4\n", ratingScale="10")
+
+    assert lists_of(api, "title", "rating") == {"A": [("The A", 4), ("B", 3)], "B": [("C", 2)]}
+
+
 @pytest.mark.parametrize(
     ("header", "name"),
     [
