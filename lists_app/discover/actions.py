@@ -1,7 +1,7 @@
 """What readers do with a list that is not theirs."""
 
 from lists_app.actions import add_items
-from lists_app.discover.indexing import LIKE
+from lists_app.discover.index import LIKE
 from lists_app.kinds import list_kind
 from lists_app.models import CuratedList
 from lists_app.reading import every_item

@@ -1,13 +1,13 @@
 """The pages of Discover. The index suggests lists, and each is checked for the reader."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from lists_app.discover import index
-from lists_app.discover.index import IndexEntry
-from lists_app.discover.indexing import LIKE, rerank
+from lists_app.discover.index import LIKE, DiscoverCard, IndexEntry
+from lists_app.discover.indexing import rerank
 from lists_app.models import CuratedList
 from nexus_site.core.connection import table
 from nexus_site.core.keys import user_partition
@@ -19,8 +19,8 @@ from nexus_site.features.community.showable import Visibility
 from nexus_site.features.community.showing import Shown, shown_many
 from nexus_site.store import Query
 
-# Of the curators whom a person follows, and of the lists of each.
-MOST_FOLLOWED, _LISTS_OF_EACH = 100, 24
+# Of the curators whom a person follows, and of their lists.
+MOST_FOLLOWED, _LISTS_OF_EACH, _LISTS_OF_ALL = 100, 24, 200
 _MOST_MENDED = 3
 
 
@@ -44,41 +44,34 @@ class _Ranked(NamedTuple):
 def discovered(
     viewer: Viewer, wanted: DiscoverFilter, paging: Paging
 ) -> Listing[Shown[CuratedList]]:
-    if wanted.is_following or wanted.text.strip() or wanted.tag:
-        entries = _few(viewer, wanted)
-        after = paging.position
-        rest: Iterator[IndexEntry] = (it for it in entries if not after or it.position < after)
+    by_likes, after, about = wanted.by_likes, paging.position, paging.limit
+    if wanted.is_following:
+        rest: Iterator[IndexEntry] = (
+            each for each in _of_followed(viewer, wanted) if not after or each.position < after
+        )
+    elif wanted.text.strip() or wanted.tag:
+        rest = index.matching(wanted.terms, by_likes=by_likes, after=after, about=about)
     else:
-        rest = index.in_order(by_likes=wanted.by_likes, after=paging.position, about=paging.limit)
+        rest = index.in_order(by_likes=by_likes, after=after, about=about)
     page = paging.take((it.entry.position, it) for it in _visible(viewer, rest, paging.limit + 1))
     ranked = _by_exact_likes(page.items) if wanted.by_likes else page.items
     return Listing([each.found for each in ranked], page.next)
 
 
-def _few(viewer: Viewer, wanted: DiscoverFilter) -> list[IndexEntry]:
-    """They are bounded, so they are put in order here."""
-    if wanted.is_following:
-        entries = [it for it, terms in _of_followed(viewer) if set(wanted.terms).issubset(terms)]
-    else:
-        entries = index.matching(wanted.terms, by_likes=wanted.by_likes)
-    counts = mark_counts(None, (each.list_id for each in entries)) if wanted.by_likes else {}
-
-    def placed(entry: IndexEntry) -> IndexEntry:
-        rank = index.rank_of(counts[entry.list_id][LIKE]) if counts else 0
-        return entry._replace(position=f"{rank:010}#{entry.since}#{entry.list_id}")
-
-    return sorted(map(placed, entries), reverse=True)
-
-
-def _of_followed(viewer: Viewer) -> Iterator[tuple[IndexEntry, Sequence[str]]]:
-    keys = []
+def _of_followed(viewer: Viewer, wanted: DiscoverFilter) -> list[IndexEntry]:
+    ids: list[str] = []
     for user_id in marked_ids(viewer, "follow", PERSON)[:MOST_FOLLOWED]:
         first = shown_key(user_partition(user_id), CuratedList.TYPE)
         page = table().query(Query.prefix(*first, descending=True, limit=_LISTS_OF_EACH))
-        keys += (row["SK"].removeprefix(first.sort) for row in page.items)
-    newest = sorted(keys, reverse=True)[: index.MOST_MATCHES]
-    for row in table().batch_get(map(index.DiscoverCard.key_of, newest)).values():
-        yield IndexEntry("", row["since"], row["listId"]), row.get("terms", ())
+        ids += (row["SK"].removeprefix(first.sort) for row in page.items)
+    rows = table().batch_get(map(DiscoverCard.key_of, sorted(ids, reverse=True)[:_LISTS_OF_ALL]))
+    cards, terms = map(DiscoverCard.model_validate, rows.values()), set(wanted.terms)
+    entries = (
+        IndexEntry("", card.since, card.list_id).with_rank(card.rank if wanted.by_likes else 0)
+        for card in cards
+        if terms.issubset(card.terms)
+    )
+    return sorted(entries, reverse=True)
 
 
 def _visible(viewer: Viewer, entries: Iterator[IndexEntry], at_a_time: int) -> Iterator[_Ranked]:

@@ -10,13 +10,16 @@ import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import chain, islice
 from typing import NamedTuple, Self
 
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Value, attributes_of
+from nexus_site.features.community.marks import mark_counts
 from nexus_site.lib.tags import tag_key
-from nexus_site.store import Delete, Item, Key, Put, Query, Write
+from nexus_site.store import LAST_CHARACTER, Delete, Item, Key, Put, Query, Write
 
+LIKE = "like"
 # A partition takes 1,000 write units a second, and a like that moves a list costs four.
 SHARDS = 8
 # Above this a list moves only when the first two digits of its count change.
@@ -25,8 +28,9 @@ EXACT_RANKS = 100
 TIERS = 7
 # Twice this many rows, with the card and its other four, fit one transaction.
 MOST_TERMS = 44
-# The most results that a search or a tag gives, and the most rows that it reads for a term.
-MOST_MATCHES, _MOST_READ = 200, 3000
+# Of one tier, the most lists that a search sorts by likes, and the most rows that it reads.
+MOST_IN_A_TIER, _MOST_READ = 200, 3000
+_BY_TERM, _NO_LIKES = "DISCOVER_BY_TERM#", f"{0:010}#"
 _LONGEST_TERM = 24
 _TOO_COMMON = re.compile("an?|and|are|at|by|for|i[nst]|o[fnr]|that|the|this|to|with")
 _WORD = re.compile(r"[\u2e80-\ud7ff\uf900-\ufaff]|[^\W_\u2e80-\ud7ff\uf900-\ufaff]+")
@@ -53,7 +57,7 @@ class DiscoverCard(Value):
             Key(f"DISCOVER_BY_LIKES#{shard}", f"{self.rank:010}#{place}"),
             Key(f"DISCOVER_BY_DATE#{shard}", place),
         )
-        found = (Key(f"DISCOVER_BY_TERM#{term}", f"{tier}#{place}") for term in self.terms)
+        found = (Key(_BY_TERM + term, f"{tier}#{place}") for term in self.terms)
         row = {"entityType": "DISCOVER_ROW"}
         return {key: key.attributes() | row for key in ordered} | {
             key: key.attributes() | row | {"terms": " ".join(self.terms)} for key in found
@@ -69,6 +73,9 @@ class IndexEntry(NamedTuple):
     @classmethod
     def of(cls, row: Item) -> Self:
         return cls(row["SK"], *row["SK"].split("#")[-2:])
+
+    def with_rank(self, rank: int) -> Self:
+        return self._replace(position=f"{rank:010}#{self.since}#{self.list_id}")
 
 
 def sortable(instant: datetime) -> str:
@@ -132,22 +139,52 @@ def in_order(*, by_likes: bool, after: str | None, about: int) -> Iterator[Index
     return (each for each in heapq.merge(*entries, reverse=True) if each.position != after)
 
 
-def matching(terms: Iterable[str], *, by_likes: bool) -> list[IndexEntry]:
-    """The first lists with all the terms. Their rows are read in step, so the rarest decides."""
-    wanted = set(terms)
-    searches = [(_rows_with(term, by_likes), list[IndexEntry]()) for term in sorted(wanted)[:8]]
-    for _ in range(_MOST_READ):
-        for rows, found in searches:
-            if (row := next(rows, None)) is None or len(found) == MOST_MATCHES:
-                return found
-            if wanted.issubset(row["terms"].split()):
-                found.append(IndexEntry.of(row))
-    return max((found for _, found in searches), key=len, default=[])
-
-
-def _rows_with(term: str, by_likes: bool) -> Iterator[Item]:
-    partition = f"DISCOVER_BY_TERM#{term}"
+def matching(
+    terms: Iterable[str], *, by_likes: bool, after: str | None, about: int
+) -> Iterator[IndexEntry]:
+    """The lists that have all the terms, with positions as `in_order` gives them."""
+    if not (wanted := set(terms)):
+        return iter(())
+    search = _Search(_rarest(wanted), wanted, about)
     if by_likes:
-        return table().query_all(Query(partition, descending=True, limit=MOST_MATCHES + 1))
-    tiers = (Query.prefix(partition, f"{n}#", descending=True, limit=100) for n in range(TIERS))
-    return heapq.merge(*map(table().query_all, tiers), key=lambda row: row["SK"][2:], reverse=True)
+        entries = chain.from_iterable(search.by_likes(tier, after) for tier in range(TIERS)[::-1])
+    else:
+        entries = heapq.merge(*(search.by_date(tier, after) for tier in range(TIERS)), reverse=True)
+    return (each for each in entries if not after or each.position < after)
+
+
+def _rarest(terms: set[str]) -> str:
+    def count(term: str) -> int:
+        return len(table().query(Query(_BY_TERM + term, limit=MOST_IN_A_TIER)).items)
+
+    longest = sorted(terms, key=lambda term: (-len(term), term))[:5]
+    return min(longest, key=count) if len(longest) > 1 else longest[0]
+
+
+class _Search(NamedTuple):
+    """Reads the rows of one term, and keeps those that have the others too."""
+
+    term: str
+    wanted: set[str]
+    about: int
+
+    def by_date(self, tier: int, after: str | None, limit: int = 0) -> Iterator[IndexEntry]:
+        high = f"{tier}#{after or LAST_CHARACTER}"
+        limit = limit or (self.about // 2 + 2 if len(self.wanted) == 1 else MOST_IN_A_TIER)
+        query = Query(_BY_TERM + self.term, f"{tier}#", high, descending=True, limit=limit)
+        for row in islice(table().query_all(query), _MOST_READ):
+            if self.wanted.issubset(row["terms"].split()):
+                yield IndexEntry.of(row)._replace(position=row["SK"].partition("#")[2])
+
+    def by_likes(self, tier: int, after: str | None) -> Iterable[IndexEntry]:
+        """Lists with no likes are in order as they lie. Those of another tier are sorted here."""
+        if tier == 0:
+            is_within = after is not None and after.startswith(_NO_LIKES)
+            start = after.removeprefix(_NO_LIKES) if after and is_within else None
+            return (each.with_rank(0) for each in self.by_date(0, start))
+        if after and after < f"{4 ** (tier - 1):010}":
+            return ()
+        entries = list(islice(self.by_date(tier, None, MOST_IN_A_TIER), MOST_IN_A_TIER))
+        counts = mark_counts(None, (each.list_id for each in entries)) if entries else {}
+        ranked = (each.with_rank(rank_of(counts[each.list_id][LIKE])) for each in entries)
+        return sorted(ranked, reverse=True)

@@ -10,7 +10,7 @@ from datetime import timedelta
 from typing import Any
 
 from lists_app.discover import index
-from lists_app.discover.index import DiscoverCard
+from lists_app.discover.index import LIKE, DiscoverCard
 from lists_app.models import CuratedList
 from lists_app.repositories import curated_lists
 from nexus_site.accounts import users
@@ -27,7 +27,6 @@ from nexus_site.features.data_checks import DataCheck, DataProblem
 from nexus_site.lib.moments import utc_now
 from nexus_site.store import ConditionFailed, Contended, Item, Key, Put, Unavailable
 
-LIKE = "like"
 _TIMER = "DISCOVER_INDEX"
 _PREFIX = f"{CuratedList.TYPE}#"
 _TRIES = 6

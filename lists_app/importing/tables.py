@@ -97,7 +97,9 @@ def read_table(upload: Upload) -> FileContents:
 def _scale(contents: FileContents, table: CsvTable) -> int:
     best = best_plain_rating(table)
     likely = "10" if best > 5 or _has(table.header, re.compile("rating10")) else "5"
-    question = Question("ratingScale", "What are the ratings out of?", {"5": "5", "10": "10"}, likely)
+    question = Question(
+        "ratingScale", "What are the ratings out of?", {"5": "5", "10": "10"}, likely
+    )
     return int((best and contents.ask(question)) or likely)
 
 

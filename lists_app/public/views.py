@@ -17,7 +17,7 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
-from lists_app.discover.indexing import LIKE
+from lists_app.discover.index import LIKE
 from lists_app.models import MAX_ITEMS, CuratedList, ListItem
 from lists_app.posters import poster
 from lists_app.public import feed

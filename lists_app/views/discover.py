@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from lists_app.discover import actions
 from lists_app.discover.browsing import DiscoverFilter, discovered, is_on_show
-from lists_app.discover.indexing import LIKE
+from lists_app.discover.index import LIKE
 from lists_app.importing.csv_out import csv_response
 from lists_app.models import CuratedList
 from lists_app.tmdb import client

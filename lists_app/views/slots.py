@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lists_app.discover.indexing import LIKE
+from lists_app.discover.index import LIKE
 from lists_app.models import CuratedList
 from lists_app.tmdb import client
 from nexus_site.accounts.views.show_once import full_url

@@ -14,6 +14,7 @@ def test_one_account_imports_and_publishes_and_another_likes(browser, server, pa
     page.goto("/import/")
     file = {"name": "rain.csv", "mimeType": "text/csv", "buffer": LIST.encode()}
     page.locator("input[type=file]").first.set_input_files(file)
+    page.get_by_role("button", name="Preview").click()
     dialog = page.get_by_role("dialog")
     expect(dialog).to_contain_text("1 list and 3 list items")
     dialog.get_by_role("button", name="Import").click()

@@ -109,10 +109,10 @@ def test_search_and_tags_follow_edits(viewer, api, table):
     )
 
 
-@pytest.mark.parametrize("query", ["", "order=date", "q=films"])
+@pytest.mark.parametrize("query", ["", "order=date", "q=films", "q=films owner&order=date"])
 def test_pages_hold_each_list_once(viewer, api, table, query):
     for number in range(7):
-        give_likes(table, on_show(viewer, f"Films {number}"), number % 3)
+        give_likes(table, on_show(viewer, f"Films {number}"), (0, 3, 0, 20, 1, 0, 2)[number])
     titles, cursor = [], ""
 
     while cursor is not None:
