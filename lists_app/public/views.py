@@ -1,7 +1,7 @@
 """The pages that need no sign-in. Each shows the list's public copy and its items, and no more."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from html import unescape
 from typing import cast
 
@@ -69,7 +69,7 @@ def list_feed(request: HttpRequest, list_id: str) -> HttpResponse:
     """The latest additions, for a feed reader."""
 
     def draw(found: Shown[CuratedList], rules: SiteRules) -> PublicBody:
-        summary = _summary(_description(found.item))
+        summary = _summary(_rendered(found.item.description))
         atom = feed.atom_of(found, _curator(found), summary, partial(full_url, request))
         return PublicBody(atom, feed.CONTENT_TYPE)
 
@@ -132,7 +132,10 @@ def _page(
     request: HttpRequest, number: int, found: Shown[CuratedList], rules: SiteRules
 ) -> PublicBody:
     curated, count = found.item, tally_of(found.there, found.item.id).count
-    page, description = numbered_page(found.there, curated.id, count, number), _description(curated)
+    page, description = (
+        numbered_page(found.there, curated.id, count, number),
+        _rendered(curated.description),
+    )
     context = {
         "curated": curated,
         "page": page,
@@ -171,8 +174,10 @@ def _byline(found: Shown[CuratedList], count: int) -> str:
     return f"A list of {count:,} title{pluralize(count)}{curator and ' by '}{curator}"
 
 
-def _description(curated: CuratedList) -> SafeString:
-    return render_markdown(curated.description)
+@lru_cache(maxsize=8)
+def _rendered(description: str) -> SafeString:
+    """A tangled text is slow to render, and a visitor can ask for page after page."""
+    return render_markdown(description)
 
 
 def _summary(description: SafeString) -> str:

@@ -24,6 +24,7 @@ from tests.benchmarks import (
     searching,
     shared_weeks,
     shared_writes,
+    shown_lists,
     weeks,
 )
 from tests.benchmarks.figures import Row, table
@@ -43,6 +44,9 @@ SECTIONS = {
     "comments": commenting.comments,
     "habits": habit_history.habits,
     "long-lists": long_lists.long_lists,
+    "discover": shown_lists.discover,
+    "public-list": shown_lists.public_page,
+    "likes": shown_lists.likes,
     "paint": painting.painting,
     "load": load.load,
     "writers": shared_writes.writers,
@@ -50,6 +54,11 @@ SECTIONS = {
     "history": weeks.history,
     "memory": footprint.memory,
     "scripts": footprint.scripts,
+}
+# These make the accounts that they need.
+SELF_FILLING = {
+    *("routes", "habits", "long-lists", "planner", "merged", "writers"),
+    *("discover", "public-list", "likes"),
 }
 
 
@@ -61,11 +70,7 @@ def section_names(text):
 
 
 def accounts_for(sections, sizes):
-    names = (
-        [BUSY]
-        if set(sections) - {"routes", "habits", "long-lists", "planner", "merged", "writers"}
-        else []
-    )
+    names = [BUSY] if set(sections) - SELF_FILLING else []
     names += sizes.crowd if "load" in sections else ()
     if "history" in sections and "imports" not in sections:
         names += sizes.histories

@@ -10,6 +10,14 @@ from nexus_site.lib.moments import format_moment
 
 _ITEM = "lists/<slug:list_id>/items/<slug:list_item_id>/"
 _days = count()
+NOT_TIMED = dict.fromkeys(
+    [
+        "GET lists/<slug:list_id>/posters/<slug:seal>/<str:name>",
+        "POST lists/<slug:list_id>/add-suggested/",
+        "POST lists/<slug:list_id>/fill-in/",
+    ],
+    "It needs TMDB",
+)
 
 
 def _free_time():
@@ -21,6 +29,12 @@ class ListSubjects:
     @cached_property
     def list_id(self):
         return self.make("lists", spaceId=self.space_id)
+
+    @cached_property
+    def public_list_id(self):
+        return self.make("lists", spaceId=self.space_id, visibility="PUBLIC")
+
+    seal = name = "unused"
 
     @cached_property
     def list_item_id(self):
@@ -39,7 +53,11 @@ def asks(ask):
         return ask(body=lambda subjects: values)
 
     whole = {"layout": "ROWS", "visibility": "PRIVATE"}
+    public = ask(ids=lambda subjects: {"list_id": subjects.public_list_id})
     return {
+        "GET lists/<slug:list_id>/feed.atom": public,
+        "GET lists/<slug:list_id>/card.png": public,
+        "POST lists/<slug:list_id>/like/": public._replace(body=lambda subjects: {"is_on": 1}),
         "POST lists/new/": fields(**whole),
         "POST lists/<slug:list_id>/edit/": fields(**whole),
         "POST lists/<slug:list_id>/layout/": fields(layout="ROWS"),

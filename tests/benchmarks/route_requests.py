@@ -27,6 +27,7 @@ BOUND, WIDE_BOUND = 25, 100
 _HASHES = "It hashes a password, which is slow on purpose"
 _NEEDS_A_MODEL = "It needs a model server"
 NOT_TIMED = {
+    **list_requests.NOT_TIMED,
     "POST login/": _HASHES,
     "POST settings/password/": _HASHES,
     "POST settings/email/": _HASHES,

@@ -60,7 +60,7 @@ def _seed(count):
             yield from (curated_lists.encode(curator, older), place_row(curator, older))
             yield from its.rows().values()
 
-    card = card.changed(terms=index.terms_of("Films", []) + (index.tag_term("slow"),))
+    card = card.changed(terms=("film", index.tag_term("slow")))
     write_all(table(), map(Put, rows()))
 
 

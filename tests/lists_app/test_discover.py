@@ -231,3 +231,14 @@ def test_a_copy_is_private_and_ones_own_with_no_rating_of_the_curators(viewer, s
     assert items == [("A", "Why", None), ("B", "", None)]
     copy.undo(stranger)
     assert (copy.api.ok("GET", "lists")["items"], films.count()) == ([], 2)
+
+
+def test_a_reader_comments_on_a_list_while_it_is_shown(viewer, stranger, client):
+    films, other = on_show(viewer, "Films"), Api(stranger)
+    comment = {"about": {"type": "LIST", "id": films.id}, "body": "A fine choice"}
+
+    other.ok("POST", "comments", comment)
+
+    assert "A fine choice" in client.get(films.url).text
+    films.api.ok("PATCH", films.path, {"visibility": "PRIVATE"})
+    assert other.send("POST", "comments", comment).status_code == 404

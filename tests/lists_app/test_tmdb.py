@@ -173,3 +173,14 @@ def test_the_guard_holds_for_tmdb_too(viewer, client, tmdb, settings):
 
     assert client.get("/posters/nights.jpg").status_code == 404
     assert tmdb.requests == []
+
+
+def test_a_shared_list_is_filled_in_for_an_editor_and_not_for_a_reader(home, tmdb):
+    films = OneList(home.owner, spaceId=home.id)
+    films.add("The Long Tide", year=1998, isDone=True)
+
+    assert signed_in(home.reader).post(f"{films.url}fill-in/").status_code == 403
+    signed_in(home.editor).post(f"{films.url}fill-in/")
+    run_worker()
+
+    assert lists_of(films.api, "minutes", "isDone") == {"Films": [(131, True)]}
