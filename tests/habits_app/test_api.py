@@ -245,3 +245,18 @@ def test_check_data_repairs_what_is_derived(viewer, api, table, lost):
     assert list(check_data()) == []
     assert api.ok("GET", path)["bestStreak"] == int(lost != "CHECK_IN")
     assert len(habits.own(viewer.refreshed())) == 1
+
+
+def test_it_goes_to_the_trash_with_its_space_and_comes_back(viewer, api):
+    space_id = api.ok("POST", "spaces", {"title": "Health"})["id"]
+    path = new(api, spaceId=space_id)
+    file = with_picture(viewer, api, path)
+
+    api.ok("DELETE", f"spaces/{space_id}?contents=trash")
+    run_worker()
+
+    assert api.ok("GET", "habits")["items"] == []
+    [entry] = [it for it in api.ok("GET", "trash")["items"] if it["itemType"] == "SPACE"]
+    api.ok("POST", f"trash/{entry['id']}/restore")
+    assert (api.ok("GET", path)["spaceId"], api.ok("GET", path)["streak"]) == (space_id, 1)
+    assert api.ok("GET", f"files/{file.id}")

@@ -180,3 +180,11 @@ def test_a_habit_outlives_its_owners_place_in_a_group(viewer, stranger, client):
     for address, typed in [("edit/", renamed), (f"{TODAY}/tick/", {}), ("pause/", {})]:
         assert client.post(f"/habits/{habit.id}/{address}", typed).status_code == 204
     assert signed_in(stranger).get(f"/habits/{habit.id}/").status_code == 404
+
+
+@pytest.mark.parametrize(("typed", "back"), [("yesterday", 1), ("last fri", 5)])
+def test_a_typed_day_leads_to_its_dialog(viewer, client, typed, back):
+    url = f"/habits/{create_habit(viewer, title='Gym').id}"
+
+    assert client.get(f"{url}/day/", {"date": typed})["Location"] == f"{url}/{ago(back)}/"
+    assert client.get(f"{url}/{ago(-1)}/").status_code >= 400
