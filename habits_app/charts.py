@@ -53,7 +53,7 @@ class HeatMap(NamedTuple):
     days_done: int
 
 
-class Bar(NamedTuple):
+class ChartBar(NamedTuple):
     # Under the bar, and in the table.
     label: str
     name: str
@@ -91,13 +91,13 @@ class Charts:
             sum(len(each.done) for each in counts),
         )
 
-    def by_week(self) -> list[Bar]:
+    def by_week(self) -> list[ChartBar]:
         weeks = groupby(self.days, lambda day: (day.date - self._start).days // 7)
         latest = [list(days) for _, days in weeks][-_WEEKS_CHARTED:]
         totals = list(map(self._total, latest))
         most = max(*totals, 1 if self.sums_amounts else 7)
         return [
-            Bar(
+            ChartBar(
                 short_date(days[0].date) if place % 4 == 1 else "",
                 f"Week of {short_date(days[0].date)}",
                 total / most,
@@ -107,12 +107,12 @@ class Charts:
             for place, (days, total) in enumerate(zip(latest, totals, strict=True))
         ]
 
-    def by_weekday(self) -> list[Bar]:
+    def by_weekday(self) -> list[ChartBar]:
         done = [day.date.weekday() for day in self.days if day.is_done]
         counts = {it % 7: done.count(it % 7) for it in range(self._first_weekday, 14)}
         most = max(*counts.values(), 1)
         return [
-            Bar(
+            ChartBar(
                 calendar.day_abbr[weekday],
                 calendar.day_name[weekday],
                 count / most,

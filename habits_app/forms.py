@@ -154,7 +154,7 @@ class CheckInForm(Form):
         )
 
 
-class TickForm(Form):
+class DayTickForm(Form):
     value = AmountField("Amount")
     is_skipped = forms.BooleanField(required=False)
 

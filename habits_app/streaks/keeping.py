@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
 from habits_app.repository import habits
-from habits_app.streaks.rules import Mark, Rules
+from habits_app.streaks.rules import DayMark, Rules
 from habits_app.streaks.summary import Summary, summary_key, years_around
 from habits_app.streaks.years import Marks, mark_of, year_key, year_rows
 from nexus_site.accounts.preferences import preferences_changed
@@ -21,7 +21,7 @@ from nexus_site.store import Delete, Put
 
 class KeepSummaries(CommitHook):
     def before_commit(self, work: Work) -> None:
-        changes: defaultdict[str, dict[date, Mark | None]] = defaultdict(dict)
+        changes: defaultdict[str, dict[date, DayMark | None]] = defaultdict(dict)
         earlier: dict[str, Habit | None] = {}
         for edit in work.edits:
             if edit.kind.model not in (Habit, CheckIn):
@@ -47,7 +47,7 @@ def follow_first_weekday(work: Work, before: Preferences, after: Preferences, **
 
 
 def _keep(
-    work: Work, habit_id: str, changes: Mapping[date, Mark | None], before: Habit | None
+    work: Work, habit_id: str, changes: Mapping[date, DayMark | None], before: Habit | None
 ) -> None:
     """`before` is the habit as it was, if its schedule has changed."""
     key, habit = summary_key(work, habit_id), habits.find(work, habit_id)

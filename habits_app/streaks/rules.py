@@ -18,7 +18,7 @@ _HALF_LIFE_DAYS = 13
 _DAYS_IN = {Per.DAY: 1, Per.WEEK: 7, Per.MONTH: 30}
 
 
-class Mark(NamedTuple):
+class DayMark(NamedTuple):
     """As much of a check-in as a streak or a chart needs."""
 
     value: float
@@ -27,7 +27,7 @@ class Mark(NamedTuple):
     has_note: bool = False
 
 
-MarkOn = Callable[[date], Mark | None]
+MarkOn = Callable[[date], DayMark | None]
 
 
 class DayState(StrEnum):
@@ -42,7 +42,7 @@ class DayState(StrEnum):
     EMPTY = "empty"
 
 
-def state_of(schedule: Schedule, day: date, mark: Mark | None) -> DayState:
+def state_of(schedule: Schedule, day: date, mark: DayMark | None) -> DayState:
     if mark is None:
         if schedule.is_paused:
             return DayState.PAUSED
@@ -52,7 +52,7 @@ def state_of(schedule: Schedule, day: date, mark: Mark | None) -> DayState:
     return DayState.DONE if schedule.is_met_by(mark.value) else DayState.SHORT
 
 
-class Period(NamedTuple):
+class HabitPeriod(NamedTuple):
     """A day, a week or a month, or the part of one in which the habit went by that period."""
 
     first: date
@@ -79,7 +79,7 @@ class Period(NamedTuple):
         return self.done + self.excused < self.needed
 
 
-class Run(NamedTuple):
+class PeriodRun(NamedTuple):
     """Consecutive periods, added up. Two runs join into the run of all their periods."""
 
     # The periods that were kept before its first break, and since its last.
@@ -92,9 +92,9 @@ class Run(NamedTuple):
     carried: float = 1
     strength: float = 0
 
-    def then(self, later: "Run") -> "Run":
+    def then(self, later: "PeriodRun") -> "PeriodRun":
         across = self.streak + later.leading
-        return Run(
+        return PeriodRun(
             self.leading if self.is_broken else across,
             later.streak if later.is_broken else across,
             max(self.best, later.best, across),
@@ -105,21 +105,21 @@ class Run(NamedTuple):
         )
 
 
-def run_of(period: Period, *, is_over: bool = True) -> Run:
+def run_of(period: HabitPeriod, *, is_over: bool = True) -> PeriodRun:
     """A period counts as soon as it is kept, and breaks nothing until it is over."""
     is_missed = is_over and period.is_short
     return _run(period.per, period.needed, period.done, period.is_kept, is_missed)
 
 
 @cache
-def _run(per: Per, needed: int, done: int, is_kept: bool, is_missed: bool) -> Run:
+def _run(per: Per, needed: int, done: int, is_kept: bool, is_missed: bool) -> PeriodRun:
     if not (is_kept or is_missed):
-        return Run(days_done=done)
+        return PeriodRun(days_done=done)
     # The rarer a habit is, the more slowly its strength moves from day to day.
     carried = 0.5 ** (sqrt(needed * _DAYS_IN[per]) / _HALF_LIFE_DAYS)
     strength = (1 - carried) * min(1, done / needed)
     kept = int(is_kept)
-    return Run(kept, kept, kept, is_missed, done, carried, strength)
+    return PeriodRun(kept, kept, kept, is_missed, done, carried, strength)
 
 
 class Rules:
@@ -144,14 +144,14 @@ class Rules:
         *earlier, last = self.schedules[: bisect_right(self._ends, day) + 1]
         return [*earlier, last.model_copy(update={"until": None})]
 
-    def period_of(self, day: date, mark_on: MarkOn = lambda day: None) -> Period:
+    def period_of(self, day: date, mark_on: MarkOn = lambda day: None) -> HabitPeriod:
         schedule = self.schedule_on(day)
         per = schedule.per
         if per is Per.DAY:
             state = state_of(schedule, day, mark_on(day))
             is_excused = schedule.is_paused or state is DayState.SKIPPED
             needed, done = int(schedule.includes(day)), int(state is DayState.DONE)
-            return Period(day, day, per, needed, done, int(is_excused))
+            return HabitPeriod(day, day, per, needed, done, int(is_excused))
         days, length = self._days_with(day, per)
         done, excused, reached = 0, length - len(days), length
         for each in days:
@@ -163,9 +163,9 @@ class Rules:
             elif schedule.is_paused or state is DayState.SKIPPED:
                 excused += 1
         # A new number of times holds for the period in which it was chosen, unless that was kept.
-        return Period(days[0], days[-1], per, min(schedule.times, reached), done, excused)
+        return HabitPeriod(days[0], days[-1], per, min(schedule.times, reached), done, excused)
 
-    def periods_from(self, first: date, mark_on: MarkOn) -> Iterator[Period]:
+    def periods_from(self, first: date, mark_on: MarkOn) -> Iterator[HabitPeriod]:
         """Without end, from the first that begins on that day or later."""
         period = self.period_of(first, mark_on)
         if period.first == first:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
 from habits_app.schedule import Per, Schedule, amount_words, short_amount
-from habits_app.streaks.rules import DayState, Mark, Period, Rules, Run, state_of
+from habits_app.streaks.rules import DayMark, DayState, HabitPeriod, PeriodRun, Rules, state_of
 from habits_app.streaks.summary import Summary, summary_key
 from habits_app.streaks.years import Marks, mark_of, year_key, year_rows
 from nexus_site.core.connection import table
@@ -69,7 +69,7 @@ def day_of(habit: Habit, entry: CheckIn) -> HabitDay:
     return _day(habit.schedule_on(entry.date), entry.date, mark_of(entry))
 
 
-def _day(schedule: Schedule, day: date, mark: Mark | None) -> HabitDay:
+def _day(schedule: Schedule, day: date, mark: DayMark | None) -> HabitDay:
     state = state_of(schedule, day, mark)
     if mark is None:
         return HabitDay(day, state, None, False, schedule)
@@ -87,7 +87,7 @@ class Standing:
     def on(self, day: date) -> HabitDay:
         return _day(self.rules.schedule_on(day), day, self.marks.on(day))
 
-    def period(self, day: date) -> Period:
+    def period(self, day: date) -> HabitPeriod:
         return self.rules.period_of(day, self.marks.on)
 
     def is_due(self, day: date) -> bool:
@@ -138,7 +138,7 @@ class Standing:
         return f"{period.done} of {period.needed} this {period.per.noun}"
 
     @cached_property
-    def _run(self) -> Run:
+    def _run(self) -> PeriodRun:
         return self._summary.run_on(self.rules, self.today)
 
     @cached_property

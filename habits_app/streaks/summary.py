@@ -13,7 +13,7 @@ from functools import reduce
 from itertools import takewhile
 from typing import Self
 
-from habits_app.streaks.rules import Mark, MarkOn, Rules, Run, run_of
+from habits_app.streaks.rules import DayMark, MarkOn, PeriodRun, Rules, run_of
 from habits_app.streaks.years import Marks, mark_in, mark_text
 from nexus_site.core.viewer import Viewer
 from nexus_site.store import Item, Key
@@ -38,9 +38,9 @@ class Summary:
     # The earliest year that has had a check-in. The runs begin a year before, for New Year's week.
     first_year: int
     # The marks from `open_from` on.
-    latest: dict[date, Mark] = field(default_factory=dict)
+    latest: dict[date, DayMark] = field(default_factory=dict)
     # The settled periods: all of them, and packed by year.
-    settled: Run = field(default_factory=Run)
+    settled: PeriodRun = field(default_factory=PeriodRun)
     packed_years: bytes = zlib.compress(b"")
 
     @classmethod
@@ -58,7 +58,7 @@ class Summary:
         open_from = date.fromisoformat(row["openFrom"])
         marks = ((date.fromisoformat(day), mark_in(text)) for day, text in row["latest"].items())
         latest = {day: mark for day, mark in marks if mark}
-        settled = Run(*_RUN.unpack(row["settled"]))
+        settled = PeriodRun(*_RUN.unpack(row["settled"]))
         return cls(row["firstWeekday"], open_from, row["firstYear"], latest, settled, row["years"])
 
     def row(self, viewer: Viewer, habit_id: str) -> Item:
@@ -78,7 +78,7 @@ class Summary:
         is_same_week = self.first_weekday == rules.first_weekday or not rules.has_weeks
         return is_same_week and self.open_from <= today
 
-    def run_on(self, rules: Rules, today: date) -> Run:
+    def run_on(self, rules: Rules, today: date) -> PeriodRun:
         """All periods up to today's, and any later one that a traveller has already kept."""
         run, last_marked = self.settled, max(self.latest, default=date.min)
         for period in rules.periods_from(self.open_from, self.latest.get):
@@ -88,7 +88,7 @@ class Summary:
         return run
 
     def update(
-        self, rules: Rules, marks: Marks, changes: Mapping[date, Mark | None], today: date
+        self, rules: Rules, marks: Marks, changes: Mapping[date, DayMark | None], today: date
     ) -> None:
         """`marks` has the changes, and the years that `years_around` gives for their days."""
         for day, mark in changes.items():
@@ -107,34 +107,40 @@ class Summary:
         for period in rules.periods_from(self.open_from, self.latest.get):
             if period.first >= open_from:
                 break
-            runs[period.first.year] = runs.get(period.first.year, Run()).then(run_of(period))
+            runs[period.first.year] = runs.get(period.first.year, PeriodRun()).then(run_of(period))
         self.first_year, self.open_from = first_year, open_from
         self.latest = {day: mark for day, mark in self.latest.items() if day >= open_from}
         self._keep(runs)
 
     @staticmethod
-    def _is_final(rules: Rules, run: Run, day: date, today: date) -> bool:
+    def _is_final(rules: Rules, run: PeriodRun, day: date, today: date) -> bool:
         """Whether the periods from that day on, which have no marks, would change nothing."""
         if day > today:
             return True
         is_paused = rules.schedule_on(day).is_paused and rules.is_unchanged(day, date.max)
         return is_paused or (not run.streak and run.strength < _NO_STRENGTH)
 
-    def _judge(self, rules: Rules, marks: Marks, year: int) -> Run:
+    def _judge(self, rules: Rules, marks: Marks, year: int) -> PeriodRun:
         first, end = date(year, 1, 1), min(date(year + 1, 1, 1), self.open_from)
         is_blank = not (marks.has_any_in(year) or marks.has_any_in(year + 1))
         is_whole = year + 1 < self.open_from.year
         if is_blank and is_whole and rules.is_unchanged(first, date(year + 1, 1, 7)):
-            return Run() if rules.schedule_on(first).is_paused else Run(is_broken=True, carried=0)
+            return (
+                PeriodRun()
+                if rules.schedule_on(first).is_paused
+                else PeriodRun(is_broken=True, carried=0)
+            )
         return _run_between(rules, marks.on, first, end)
 
-    def _runs(self) -> dict[int, Run]:
-        runs = map(Run._make, _YEARS_RUN.iter_unpack(zlib.decompress(self.packed_years)))
+    def _runs(self) -> dict[int, PeriodRun]:
+        runs = map(PeriodRun._make, _YEARS_RUN.iter_unpack(zlib.decompress(self.packed_years)))
         return dict(enumerate(runs, self.first_year - 1))
 
-    def _keep(self, runs: Mapping[int, Run]) -> None:
-        in_order = [runs.get(year, Run()) for year in range(self.first_year - 1, max(runs) + 1)]
-        self.settled = reduce(Run.then, in_order)
+    def _keep(self, runs: Mapping[int, PeriodRun]) -> None:
+        in_order = [
+            runs.get(year, PeriodRun()) for year in range(self.first_year - 1, max(runs) + 1)
+        ]
+        self.settled = reduce(PeriodRun.then, in_order)
         self.packed_years = zlib.compress(b"".join(_YEARS_RUN.pack(*run) for run in in_order))
 
 
@@ -144,6 +150,6 @@ def years_around(days: Iterable[date]) -> set[int]:
     return {year for day in days for year in range((day - week).year, day.year + 2)}
 
 
-def _run_between(rules: Rules, mark_on: MarkOn, first: date, end: date) -> Run:
+def _run_between(rules: Rules, mark_on: MarkOn, first: date, end: date) -> PeriodRun:
     periods = takewhile(lambda period: period.first < end, rules.periods_from(first, mark_on))
-    return reduce(Run.then, map(run_of, periods), Run())
+    return reduce(PeriodRun.then, map(run_of, periods), PeriodRun())

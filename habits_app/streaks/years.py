@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from habits_app.check_in import CheckIn
 from habits_app.schedule import plain_number
-from habits_app.streaks.rules import Mark
+from habits_app.streaks.rules import DayMark
 from nexus_site.core.viewer import Viewer
 from nexus_site.store import Delete, Item, Key, Put, Query, Write
 
@@ -14,22 +14,22 @@ YEAR_TYPE = "HABIT_YEAR"
 _SKIPPED, _NOTED = "s", "*"
 
 
-def mark_of(check_in: CheckIn) -> Mark:
-    return Mark(check_in.value, check_in.is_skipped, bool(check_in.note or check_in.picture_id))
+def mark_of(check_in: CheckIn) -> DayMark:
+    return DayMark(check_in.value, check_in.is_skipped, bool(check_in.note or check_in.picture_id))
 
 
-def mark_text(mark: Mark | None) -> str:
+def mark_text(mark: DayMark | None) -> str:
     if mark is None:
         return ""
     return f"{_SKIPPED if mark.is_skipped else plain_number(mark.value)}{_NOTED * mark.has_note}"
 
 
 @lru_cache(maxsize=2_000)
-def mark_in(text: str) -> Mark | None:
+def mark_in(text: str) -> DayMark | None:
     if not text:
         return None
     value = text.removesuffix(_NOTED)
-    return Mark(0 if value == _SKIPPED else float(value), value == _SKIPPED, value != text)
+    return DayMark(0 if value == _SKIPPED else float(value), value == _SKIPPED, value != text)
 
 
 def year_key(viewer: Viewer, habit_id: str, year: int) -> Key:
@@ -51,18 +51,18 @@ class Marks:
     def among(cls, rows: Mapping[Key, Item], keys: Iterable[Key]) -> "Marks":
         return cls(rows[key] for key in keys if key in rows)
 
-    def on(self, day: date) -> Mark | None:
+    def on(self, day: date) -> DayMark | None:
         texts, place = self.years.get(day.year, ()), _place_of(day)
         return mark_in(texts[place]) if place < len(texts) else None
 
-    def since(self, first: date) -> Iterator[tuple[date, Mark]]:
+    def since(self, first: date) -> Iterator[tuple[date, DayMark]]:
         for year in sorted(each for each in self.years if each >= first.year):
             start = max(first, date(year, 1, 1))
             for offset, text in enumerate(self.years[year][_place_of(start) :]):
                 if mark := mark_in(text):
                     yield start + timedelta(offset), mark
 
-    def put(self, day: date, mark: Mark | None) -> None:
+    def put(self, day: date, mark: DayMark | None) -> None:
         texts, place = self.years.setdefault(day.year, []), _place_of(day)
         texts.extend([""] * (place + 1 - len(texts)))
         texts[place] = mark_text(mark)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from habits_app import actions
 from habits_app.check_in import FIRST_DAY, CheckIn
-from habits_app.forms import CheckInForm, DayChoiceForm, TickForm
+from habits_app.forms import CheckInForm, DayChoiceForm, DayTickForm
 from habits_app.habit import Habit
 from habits_app.repository import check_ins
 from habits_app.slots import filled
@@ -35,7 +35,7 @@ def tick(request: UserRequest, habit_id: str, day: date) -> HttpResponse:
     habit = actions.own_habit(request.viewer, habit_id)
     if local_date(made_at(request), request.viewer.zone) < day <= request.viewer.today:
         raise InvalidInput("This day had not begun when you checked in.")
-    given = cleaned(TickForm(request.GET or request.POST))
+    given = cleaned(DayTickForm(request.GET or request.POST))
     entry = actions.check_in(request.viewer, habit.id, day, **given)
     return _recorded(request, habit, entry)
 
@@ -97,8 +97,7 @@ def _form(request: UserRequest, habit: Habit, day: HabitDay, entry: CheckIn | No
         "value": day.schedule.goal if day.value is None else day.value,
         "note": entry.note if entry else "",
     }
-    is_sent = request.method == "POST"
-    form = CheckInForm(*((request.POST, request.FILES) if is_sent else ()), initial=initial)
+    form = CheckInForm(request.POST or None, request.FILES or None, initial=initial)
     if day.schedule.is_counted:
         form.count_in(habit.unit)
     return form

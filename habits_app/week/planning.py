@@ -6,7 +6,7 @@ from datetime import date, datetime
 from math import ceil
 
 from habits_app.habit import Habit
-from habits_app.streaks.rules import DayState, Period
+from habits_app.streaks.rules import DayState, HabitPeriod
 from habits_app.streaks.standing import Standing, standings
 from habits_app.week.block import HabitBlock, create_block, delete_block, edit_block
 from habits_app.week.days import shown_habits, uses_habits
@@ -80,7 +80,7 @@ def _open_blocks(week: Window, entries: Sequence[Entry]) -> defaultdict[str, lis
 
 def _quotas(standing: Standing, week: Sequence[date]) -> Iterator[DayQuota]:
     """One for each day, week or month that the rest of the week lies in."""
-    open_days: defaultdict[Period, set[date]] = defaultdict(set)
+    open_days: defaultdict[HabitPeriod, set[date]] = defaultdict(set)
     for day in week:
         if day >= standing.today and standing.is_due(day):
             open_days[standing.period(day)].add(day)
@@ -93,7 +93,7 @@ def _quotas(standing: Standing, week: Sequence[date]) -> Iterator[DayQuota]:
         yield DayQuota(days, max(0, _share_by(period, week[-1]) - had))
 
 
-def _share_by(period: Period, day: date) -> int:
+def _share_by(period: HabitPeriod, day: date) -> int:
     """How many of its times an even pace has reached by the end of that day."""
     length = (period.last - period.first).days + 1
     return ceil(period.needed * min(max((day - period.first).days + 1, 0), length) / length)

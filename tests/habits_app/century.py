@@ -6,7 +6,7 @@ from itertools import islice
 from habits_app.actions import create_habit
 from habits_app.check_in import CheckIn, check_in_id
 from habits_app.repository import check_ins
-from habits_app.streaks.rules import Mark, Rules
+from habits_app.streaks.rules import DayMark, Rules
 from habits_app.streaks.summary import Summary
 from habits_app.streaks.years import Marks
 from nexus_site.core.connection import table
@@ -21,7 +21,7 @@ def habit_done_for(viewer, count, **fields):
     model = check_ins.encode(viewer, first)
 
     def item(day):
-        marks.put(day, Mark(1))
+        marks.put(day, DayMark(1))
         id_ = check_in_id(habit.id, day)
         return model | {"SK": f"{CheckIn.TYPE}#{id_}", "id": id_, "date": day.isoformat()}
 
