@@ -13,7 +13,7 @@ from habits_app.repository import check_ins, habits
 from habits_app.sent import as_sent, public_copy
 from habits_app.streaks.standing import day_of
 from habits_app.streaks.years import year_rows
-from habits_app.week.block import HabitBlock
+from habits_app.week.block import HabitBlock, habit_blocks
 from habits_app.week.reminding import HABIT_ALERTS, HabitTimes
 from habits_app.wording import HABIT_ENGLISH
 from nexus_site.core.capabilities import (
@@ -73,6 +73,9 @@ def _check_in_pill(viewer: Viewer, entry: CheckIn) -> Pill:
 def _check_removable(viewer: Viewer, habit: Habit, going_ids: Set[str]) -> None:
     if any(each.id not in going_ids for each in check_ins.between(viewer, habit.id)):
         raise InvalidInput(f"This cannot be undone, because “{habit.title}” has check-ins now.")
+    blocks = habit_blocks.with_prefix(viewer, f"{HabitBlock.TYPE}#{habit.id}-")
+    if any(each.id not in going_ids for each in blocks):
+        raise InvalidInput(f"This cannot be undone, because “{habit.title}” has time blocks now.")
 
 
 def _erase_past(viewer: Viewer, habit_id: str) -> None:

@@ -5,6 +5,7 @@ from datetime import date
 from playwright.sync_api import expect
 
 from tests.browser.test_offline_queue import offline_on
+from tests.support.axe import serious_findings
 
 
 def test_a_phrase_becomes_a_habit_that_is_planned_and_checked_in_by_key(page, page_user):
@@ -25,6 +26,7 @@ def test_a_phrase_becomes_a_habit_that_is_planned_and_checked_in_by_key(page, pa
     page.get_by_role("button", name="Accept plan").click()
     blocks = page.locator(".entry--time-block")
     expect(blocks).to_have_count(3)
+    assert serious_findings(page) == []
     blocks.first.hover()
     blocks.first.get_by_role("button", name="Remove the block").click()
     expect(blocks).to_have_count(2)

@@ -13,7 +13,9 @@ from habits_app.actions import check_in, create_habit, delete_habit, edit_habit
 from habits_app.repository import check_ins
 from habits_app.week.block import HabitBlock, habit_blocks
 from nexus_site.features.undo.actions import undo
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, Window
+from nexus_site.ops.maintenance.checks.running import check_data
 from nexus_site.reads.agenda import entries_in
 from nexus_site.web.reversing import url_of
 from tasks_app.planning.actions import accept
@@ -232,6 +234,31 @@ def test_blocks_go_with_their_habit_and_return_with_an_undo(viewer, api, stop):
 
     undo(viewer, viewer.revision.number)
     assert days(viewer) == "Mon Wed Fri"
+
+
+def test_blocks_return_from_the_trash_and_are_erased_with_their_habit(viewer, api):
+    habit = create_habit(viewer, **GYM, reminder_time="12:00")
+    plan(api)
+    assert list(check_data()) == []
+
+    for path, method, left in [("/restore", "POST", "Mon Wed Fri"), ("", "DELETE", "")]:
+        api.ok("DELETE", f"habits/{habit.id}")
+        assert list(check_data()) == []
+        [entry] = api.ok("GET", "trash")["items"]
+        api.ok(method, f"trash/{entry['id']}{path}")
+        assert days(viewer) == left
+
+    assert list(habit_blocks.every(viewer)) == []
+    assert list(check_data()) == []
+
+
+def test_making_a_habit_is_not_undone_from_under_its_blocks(viewer, api):
+    create_habit(viewer, **GYM)
+    made = viewer.revision.number
+    plan(api)
+
+    with pytest.raises(InvalidInput, match="has time blocks now"):
+        undo(viewer.refreshed(), made)
 
 
 def test_the_page_unticks_a_habit_drags_a_block_and_accepts(viewer):
