@@ -30,7 +30,11 @@ def weekly(times, **more):
         ("Run 5 km 3 times a week", "Run", weekly(3, target=5, unit="km")),
         ("Read 20 pages every day as a habit", "Read", {"target": 20, "unit": "pages"}),
         ("Walk 10,000 steps daily as a habit", "Walk", {"target": 10_000, "unit": "steps"}),
-        ("habit: meditate on weekdays for 10 minutes", "meditate", {"weekdays": WEEKDAYS, "minutes": 10}),
+        (
+            "habit: meditate on weekdays for 10 minutes",
+            "meditate",
+            {"weekdays": WEEKDAYS, "minutes": 10},
+        ),
         ("Yoga twice a week on Mon and Thu", "Yoga", {"weekdays": [0, 3]}),
         ("habit: Stretch", "Stretch", {}),
         ("habit: Piano every Mon and Thu", "Piano", {"weekdays": [0, 3]}),
@@ -39,12 +43,16 @@ def weekly(times, **more):
         ("habit: Row 3 times every week", "Row", weekly(3)),
         ("habit: Floss every day at 9pm", "Floss", {"reminderTime": "21:00:00"}),
         ("habit: Drink 8 glasses of water", "Drink water", {"target": 8, "unit": "glasses"}),
-        ("habit: at most 2 coffees a day", "coffees", {"target": 2, "unit": "coffees", "isAtMost": True}),
-        ('habit: Do 50 push-ups', "Do push-ups", {"target": 50, "unit": "push-ups"}),
+        (
+            "habit: at most 2 coffees a day",
+            "coffees",
+            {"target": 2, "unit": "coffees", "isAtMost": True},
+        ),
+        ("habit: Do 50 push-ups", "Do push-ups", {"target": 50, "unit": "push-ups"}),
         ("habit: Do 50 squats", "Do squats", {"target": 50, "unit": "squats"}),
         ("habit: Read 1984", "Read 1984", {}),
     ],
-)  # fmt: skip
+)
 def test_a_phrase_makes_a_habit(api, text, title, fields):
     made = api.ok("POST", "phrases", {"text": text})
 

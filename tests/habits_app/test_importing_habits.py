@@ -86,11 +86,15 @@ def test_loops_export_arrives_whole_and_says_what_is_only_the_nearest(viewer, fo
     job = imported(viewer, "loop.zip", zipped(LOOP, folder))
 
     assert contents(viewer) == [
-        ("Üben / Piano", "3 times a week", [(2, 0, "Tired"), (3, "skip", ""), (5, 1, "Good, at last")]),
+        (
+            "Üben / Piano",
+            "3 times a week",
+            [(2, 0, "Tired"), (3, "skip", ""), (5, 1, "Good, at last")],
+        ),
         ("Run", "At least 2.5 km, every day", [(1, "skip", ""), (2, 3.25, "")]),
         ("Coffee", "At most 2 cups, every day", [(1, 3, ""), (2, 0, "")]),
         ("Sauna", "5 times a week", [(1, 1, "")]),
-    ]  # fmt: skip
+    ]
     piano, *_, sauna = habits.own(viewer)
     assert (piano.description, sauna.is_archived) == ("Did you play?\n\nScales, then pieces", True)
     assert list(job.problems) == [
@@ -140,7 +144,9 @@ def test_habitbulls_file_doubles_no_day_and_names_bad_lines(viewer, separator):
     )
 
 
-@pytest.mark.parametrize(("name", "data"), [("l.zip", zipped(LOOP)), ("h.csv", HABITBULL)], ids=["loop", "bull"])  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "data"), [("l.zip", zipped(LOOP)), ("h.csv", HABITBULL)], ids=["loop", "bull"]
+)
 def test_twice_doubles_nothing_and_undo_takes_all_back(viewer, name, data):
     first = imported(viewer, name, data)
     once = contents(viewer)

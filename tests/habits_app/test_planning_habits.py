@@ -23,7 +23,7 @@ from tasks_app.planning.proposal import Proposal
 from tasks_app.planning.situation import PlanScope
 from tasks_app.planning.tray import tray_for
 from tasks_app.tasks.actions import create_task
-from tests.support.app import Api
+from tests.support.app import Api, run_worker
 from tests.support.users import new_viewer, signed_in
 
 # Monday, 08:50 in Berlin. The working hours are 09:00 to 17:00 on weekdays.
@@ -246,6 +246,7 @@ def test_blocks_return_from_the_trash_and_are_erased_with_their_habit(viewer, ap
         assert list(check_data()) == []
         [entry] = api.ok("GET", "trash")["items"]
         api.ok(method, f"trash/{entry['id']}{path}")
+        run_worker()
         assert days(viewer) == left
 
     assert list(habit_blocks.every(viewer)) == []
