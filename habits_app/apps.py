@@ -9,6 +9,8 @@ class HabitsConfig(AppConfig):
         from habits_app.checking import SUMMARIES
         from habits_app.kind import SHOWING, check_in_kind, habit_kind
         from habits_app.menus import add_menus
+        from habits_app.social.registering import add_company
+        from habits_app.stakes.kinds import add_stakes
         from habits_app.streaks.keeping import KeepSummaries
         from habits_app.week.registration import register_week
         from nexus_site.core import kinds
@@ -22,6 +24,8 @@ class HabitsConfig(AppConfig):
         add_showing(SHOWING)
         add_data_check(SUMMARIES)
         add_menus()
+        add_stakes()
+        add_company()
         register_week()
         add_optional_app(
             OptionalApp(

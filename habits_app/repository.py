@@ -7,10 +7,20 @@ from habits_app.check_in import CheckIn, check_in_id
 from habits_app.habit import Habit
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
-from nexus_site.store import Query
+from nexus_site.features.community.showable import Visibility
+from nexus_site.store import Index, Item, Query
+
+# In the cross-links index, the habits that are shown to the site.
+SITE_HABITS = "SITE_HABITS"
 
 
 class HabitRepository(Repository[Habit]):
+    def index_keys(self, viewer: Viewer, entity: Habit) -> Item:
+        if entity.visibility is Visibility.PRIVATE or entity.is_archived:
+            return {}
+        index = Index.CROSS_LINKS
+        return {index.partition_attribute: SITE_HABITS, index.sort_attribute: entity.id}
+
     def own(self, viewer: Viewer) -> list[Habit]:
         """Oldest first. Cached, and with no read at all for a user who has none."""
         return self.short_list(viewer.personal) if viewer.personal.count(Habit.TYPE) else []

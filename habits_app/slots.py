@@ -10,8 +10,8 @@ from markupsafe import Markup
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 
-# In the toolbar of all habits; in that of one, and below its charts; in the dialog of one day.
-Place = Literal["tabs", "header", "page", "day"]
+# In the toolbar of all habits; above the charts of one, and below them; in the dialog of one day.
+Place = Literal["tabs", "summary", "page", "day"]
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ urlpatterns = [
     path("", pages.list_habits, name="list"),
     path("new/", editing.new_habit, name="new"),
     path("blocks/", include("habits_app.week.urls")),
+    path("", include("habits_app.social.urls")),
+    path("", include("habits_app.stakes.urls")),
     # Any other fixed address goes above these.
     path("<slug:habit_id>/", pages.show_habit, name="page"),
     path("<slug:habit_id>/details/", pages.show_details, name="details"),

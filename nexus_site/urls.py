@@ -40,6 +40,8 @@ api = build_api(
         "notes_app.api.router",
         "notes_app.note_templates.api.router",
         "habits_app.api.router",
+        "habits_app.social.api.router",
+        "habits_app.stakes.api.router",
         "nexus_site.features.files.api.router",
         "nexus_site.features.files.text_api.router",
         "nexus_site.features.extraction.api.router",

@@ -83,7 +83,7 @@ def show_habit(request: UserRequest, habit_id: str) -> HttpResponse:
         "charts": charts,
         "notes": _notes(there, found.item, charts.days) if found.is_insider else [],
         "day_form": DayChoiceForm(),
-        "header_slots": filled(request, "header", found),
+        "summary_slots": filled(request, "summary", found),
         "page_slots": filled(request, "page", found),
     }
     return render_page(request, "habits/page.html", context)

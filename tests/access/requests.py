@@ -1,5 +1,6 @@
 """Sends a route every method that it takes."""
 
+from tests.access import stake_routes
 from tests.access.owned import path_of
 from tests.support.app import Api
 from tests.support.users import signed_in
@@ -22,6 +23,7 @@ def answers(client, route, values):
         "spentMinutes": 5,
     }
     body |= {"until": "2099-01-01T09:00:00Z"} | ({"status": "COMPLETED"} if "task" in route else {})
+    body |= stake_routes.BODY if "challenge" in route else {}
 
     def send(method):
         if method == "GET":

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks import (
     commenting,
     footprint,
+    habit_crowd,
     habit_history,
     importing,
     lists,
@@ -43,6 +44,7 @@ SECTIONS = {
     "search": searching.search,
     "comments": commenting.comments,
     "habits": habit_history.habits,
+    "habit-crowd": habit_crowd.habit_crowd,
     "long-lists": long_lists.long_lists,
     "discover": shown_lists.discover,
     "public-list": shown_lists.public_page,
@@ -57,7 +59,7 @@ SECTIONS = {
 }
 # These make the accounts that they need.
 SELF_FILLING = {
-    *("routes", "habits", "long-lists", "planner", "merged", "writers"),
+    *("routes", "habits", "habit-crowd", "long-lists", "planner", "merged", "writers"),
     *("discover", "public-list", "likes"),
 }
 

@@ -23,6 +23,7 @@ from tests.benchmarks.filling import WEEK
 from tests.benchmarks.habit_requests import PAST_DAY
 from tests.benchmarks.linked_accounts import HUB, LONG_NOTE, PROJECT, SPACE
 from tests.benchmarks.list_requests import ListSubjects
+from tests.benchmarks.stake_requests import TERMS
 from tests.support.dav import ics
 from tests.support.files import picture
 from tests.support.server import wait_until
@@ -128,6 +129,10 @@ class Subjects(ListSubjects):
     item_id = entity_id = property(lambda self: self.note_id)
 
     date = PAST_DAY
+
+    @cached_property
+    def challenge_id(self):
+        return self.after(f"habits/{self.habit_id}/challenges", data=TERMS).json["id"]
 
     @cached_property
     def habit_id(self):

@@ -23,6 +23,7 @@ from nexus_site.lib.errors import Refusal
 from nexus_site.lib.ical.times import moment_text
 from tests.export.life import exported, likeness, save
 from tests.kinds.recipes import recipe_kind
+from tests.maintenance import stakes
 from tests.support.app import Api, run_worker
 from tests.support.ical import import_file
 from tests.support.sharing import shared_space
@@ -62,6 +63,7 @@ def invite_link(viewer):
 
 # The user makes none of these directly, so each comes of another action.
 BY_PRODUCTS = {
+    **stakes.BY_PRODUCTS,
     "SNOOZE": snooze,
     "TRASH": trash_entry,
     "SPACE_INVITATION": invitation,

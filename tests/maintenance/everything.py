@@ -44,6 +44,7 @@ from tasks_app.focus.timing import correct_time
 from tasks_app.repositories.reminders import reminders
 from tasks_app.tasks.actions import create_task
 from tests.export.life import fill
+from tests.maintenance import stakes
 from tests.suggestions.helpers import made, suggested
 from tests.support.app import Api, run_worker
 from tests.support.comments import comment_on
@@ -65,6 +66,7 @@ def fill_site():
     _add_from_a_device(owner)
     _add_site_items(users.get(owner.user_id), users.get(guest.user_id))
     _add_a_shared_space(owner, guest)
+    stakes.bet(guest.refreshed())
     _add_focus(owner.refreshed())
     _add_suggestions(owner.refreshed())
     _add_what_waits(owner)

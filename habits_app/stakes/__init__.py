@@ -1,0 +1,1 @@
+"""Stakes, in points: wallets, challenges and bets. Nexus moves no money."""
