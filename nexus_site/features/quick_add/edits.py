@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from nexus_site.core.kinds import kind_named
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.phrases import Part, Reading, Topic, type_names
+from nexus_site.features.phrases import Part, Reading, Topic
 from nexus_site.features.phrases.wordings import all_wordings
-from nexus_site.features.quick_add.actions import offered_types
-from nexus_site.features.quick_add.actions import understand
+from nexus_site.features.quick_add.actions import offered_types, understand
 from nexus_site.features.quick_add.assignees import assignable_members
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY, local_date, resolve, wall_clock
