@@ -12,6 +12,8 @@ from pydantic import Field
 from mail_app.kind import mailing_list_kind
 from mail_app.mailing_list import MailingList, mailing_lists
 from mail_app.parsing import Address, ParsedMessage, parse_message
+from mail_app.reading.interests import Attention
+from mail_app.reading.overview import as_seen
 from mail_app.store import reading
 from mail_app.store.rows import Discussion, ThreadNode
 from nexus_site.api.actions import as_tool
@@ -74,6 +76,7 @@ class SentDiscussion(Value):
     last_message_at: Instant
     message_count: int
     unread_count: int
+    attention: Attention
     subsystems: tuple[str, ...]
 
 
@@ -147,10 +150,11 @@ def _as_sent(
             started_at=each.started_at,
             last_message_at=each.last_at,
             message_count=each.message_count,
-            unread_count=each.message_count,
+            unread_count=unread_count,
+            attention=attention,
             subsystems=each.subsystems,
         )
-        for each in own
+        for each, unread_count, attention in as_seen(viewer, mailing_list, own)
     ]
 
 

@@ -6,7 +6,15 @@ from mail_app.mailing_list import MAX_MAILING_LISTS, MailingList, mailing_lists
 from mail_app.store.erasing import erase_purged
 from mail_app.store.quota import refuse_if_full
 from mail_app.store.reading import tally
-from nexus_site.core.capabilities import Actions, Moving, Search, Searchable, Trash
+from nexus_site.core.capabilities import (
+    Actions,
+    Alerts,
+    Moving,
+    PaletteCommand,
+    Search,
+    Searchable,
+    Trash,
+)
 from nexus_site.core.kinds import Kind
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
@@ -38,6 +46,9 @@ mailing_list_kind = Kind(
     mailing_lists,
     icon="messages-square",
     app="mail",
+    route="mail:list",
+    commands=(PaletteCommand("New mailing list", "plus", "mail:new", 82, "panel"),),
+    alerts=Alerts("mail/alert.html"),
     actions=Actions(create=create_mailing_list),
     trash=Trash(on_purged=erase_purged),
     moving=Moving(on_moved=_moved, check_room=_check_room),

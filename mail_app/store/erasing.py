@@ -15,6 +15,7 @@ from mail_app.store.places import (
     KEPT_FOR,
     POINTER_PREFIX,
     SWEEP_TIMER,
+    holder_of,
     mail_timer,
     pointer_for,
     pointers_in,
@@ -28,7 +29,7 @@ from nexus_site.store import Check, Delete, Item, Key, Query, Unavailable, item_
 # A request erases no more messages than this. More are the worker's.
 _ERASED_AT_ONCE = 300
 
-# Sent with the `store_id` once its rows have gone, and perhaps twice.
+# Sent with the `store_id` and any `holder_id` once its rows have gone, and perhaps twice.
 mail_erased = Signal()
 
 
@@ -74,10 +75,11 @@ def erase_mail_among(
 
 def erase_store(store_id: str) -> None:
     """Without its place it takes no more mail, and taking the lease stops a batch under way."""
+    holder_id = holder_of(store_id)
     table().delete(place_key(store_id))
     lease, head = MailLease(store_id, is_erasing=True), head_key(store_id)
     lease.write(_removals([*shard_partitions(store_id), head_partition(store_id)], head))
-    mail_erased.send(MailHead, store_id=store_id)
+    mail_erased.send(MailHead, store_id=store_id, holder_id=holder_id)
     table().delete(head)
 
 

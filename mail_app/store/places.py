@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 
 from mail_app.mailing_list import MailingList
 from mail_app.store.partitions import place_key
+from nexus_site.core.connection import table
 from nexus_site.core.edit import CommitHook, Edit
 from nexus_site.core.log import PRIOR_LIFETIME
 from nexus_site.core.timers import Timer
@@ -69,3 +70,9 @@ def mail_timer(here: Viewer, purpose: str, store_id: str, due_at: datetime) -> T
 def pointer_for(here: Viewer, timer: Timer) -> Item | None:
     key = pointer_key(here, timer.subject_id.partition(".")[2])
     return here.fetch([key]).get(key)
+
+
+def holder_of(store_id: str) -> str | None:
+    """The id of the user or the shared space that has the list."""
+    place = table().get(place_key(store_id))
+    return place["partitionId"] if place else None

@@ -22,7 +22,16 @@ _TIMERS_A_READ_UNIT = 10
 
 # Slow work has threads of its own by sort, so that waiting in one holds up nothing in another.
 LaneName = Literal[
-    "jobs", "previews", "reading", "bulk-reading", "feeds", "delivery", "model", "model-papers"
+    "jobs",
+    "previews",
+    "reading",
+    "bulk-reading",
+    "feeds",
+    "archives",
+    "archive-threads",
+    "delivery",
+    "model",
+    "model-papers",
 ]
 
 

@@ -14,7 +14,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.files.actions import add_file
 from nexus_site.lib.moments import format_moment
 from nexus_site.store import Query
-from tests.access import list_routes
+from tests.access import list_routes, mail_routes
 from tests.access.owned import SECRET, fill, path_of
 from tests.access.requests import answers, is_api
 from tests.access.routes import ADMIN, FOR_THE_INVITED, OWN_ITEMS, OWN_LISTS
@@ -26,6 +26,7 @@ from tests.support.users import new_viewer, signed_in
 SHARED = "Words for members"
 # The rest name what is always one person's own, which test_access.py covers.
 SHARED_PARAMETERS = {
+    *mail_routes.SHARED_PARAMETERS,
     "list_id",
     *("space_id", "calendar_id", "event_id", "task_id", "project_id", "note_id", "file_id"),
     *("entity_id", "item_id", "movable_id", "trash_id", "comment_id", "shared_id", "address"),
@@ -86,6 +87,7 @@ def fill_shared(viewer, space_id):
     note = Target(type="NOTE", id=note_id)
     return {
         **list_routes.fill(viewer, SHARED, space_id),
+        **mail_routes.fill(viewer, api, SHARED, space_id),
         "space_id": space_id,
         "calendar_id": calendar_id,
         "event_id": create("events", calendarId=calendar_id, startUtc=now, rrule="FREQ=DAILY"),

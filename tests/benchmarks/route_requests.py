@@ -11,7 +11,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.extraction.lessons.kind import lesson_kind
 from nexus_site.features.inbox.settings_views import TOPICS
 from nexus_site.lib.moments import format_moment, utc_now
-from tests.benchmarks import habit_requests, list_requests, stake_requests
+from tests.benchmarks import habit_requests, list_requests, mail_requests, stake_requests
 from tests.benchmarks.filling import WEEK
 from tests.benchmarks.linked_accounts import HUB
 from tests.benchmarks.route_subjects import END, START, TABLE, TEXT, TICK_KEY, unique
@@ -27,6 +27,7 @@ BOUND, WIDE_BOUND = 25, 100
 _HASHES = "It hashes a password, which is slow on purpose"
 _NEEDS_A_MODEL = "It needs a model server"
 NOT_TIMED = {
+    **mail_requests.NOT_TIMED,
     **list_requests.NOT_TIMED,
     "POST login/": _HASHES,
     "POST settings/password/": _HASHES,
@@ -268,6 +269,7 @@ _LISTING = xml("D:propfind", _ETAGS)
 ASKS = {
     **list_requests.asks(Ask),
     **habit_requests.asks(Ask),
+    **mail_requests.asks(Ask),
     **stake_requests.asks(Ask, API),
     "GET menu/<path:address>": [
         Ask(),

@@ -23,6 +23,7 @@ from tests.benchmarks.filling import WEEK
 from tests.benchmarks.habit_requests import PAST_DAY
 from tests.benchmarks.linked_accounts import HUB, LONG_NOTE, PROJECT, SPACE
 from tests.benchmarks.list_requests import ListSubjects
+from tests.benchmarks.mail_requests import MailSubjects
 from tests.benchmarks.stake_requests import TERMS
 from tests.support.dav import ics
 from tests.support.files import picture
@@ -74,7 +75,7 @@ def _made(collection, fields=lambda subjects: {}):
     return cached_property(lambda subjects: subjects.make(collection, **fields(subjects)))
 
 
-class Subjects(ListSubjects):
+class Subjects(ListSubjects, MailSubjects):
     userId, day, recurrence_id, choice = "me", WEEK, f"{WEEK + timedelta(1)}T09:00:00Z", "tomorrow"  # noqa: N815
     kind, type_name, item_type, fact_key = "task", "note", "NOTE", Fact(label="Door").key
     request_id = "unknown"

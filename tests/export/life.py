@@ -23,6 +23,7 @@ from nexus_site.lib.documents.sender_marks import SenderMarks
 from nexus_site.lib.ical.times import moment_text
 from nexus_site.lib.moments import format_moment
 from notes_app.note import Note
+from tests.access import mail_routes
 from tests.support.app import Api, run_worker
 from tests.support.files import picture
 from tests.support.ical import import_file, vcalendar, vevent, zipped
@@ -83,6 +84,7 @@ def fill(viewer):
     films = create("lists", title="Films", description="For [[Plan]]", spaceId=space)
     film = create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)
     create(f"lists/{films}/items/{film}/evenings", startUtc="2020-02-03T11:00:00Z")
+    mail_routes.fill(viewer, api, "Pumps")
     start, until = series.start_utc, viewer.now + timedelta(days=1)
     snooze_id = f"{series.id}_{moment_text(start)}"
     save(viewer, Snooze(id=snooze_id, event_id=series.id, starts_at=start, until=until))

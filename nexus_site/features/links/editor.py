@@ -11,6 +11,7 @@ from nexus_site.core.entity import Value
 from nexus_site.core.reference import Reference, Target
 from nexus_site.core.targets import references_to
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.links.offers import offered_references
 from nexus_site.features.links.syntax import WikiLink
 from nexus_site.features.links.titles import holders_of
 from nexus_site.lib.errors import InvalidInput
@@ -38,6 +39,7 @@ def link_targets(request: UserRequest) -> HttpResponse:
     holders = {name: all_[0] for name, all_ in holders_of(scope, titles).items() if all_}
     targets = [link.exact or known.get(link.name) or holders.get(link.name) for link in links]
     found = references_to(request.viewer, filter(None, targets))
+    found |= offered_references(request.viewer, (it for it in targets if it and it not in found))
     return JsonResponse({"targets": [_pill(found.get(it) if it else None) for it in targets]})
 
 

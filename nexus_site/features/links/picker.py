@@ -17,6 +17,7 @@ from nexus_site.core.targets import linkable_at, reference_to
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.links.actions import add_link
 from nexus_site.features.links.editor import scope_asked_for
+from nexus_site.features.links.offers import offered_references, with_offers
 from nexus_site.features.links.syntax import link_text, shortest_link_texts
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
@@ -37,7 +38,7 @@ PICKER_ROWS = 20
 def suggest_links(request: UserRequest) -> HttpResponse:
     """List what `[[` and the letters after it may mean. The last option is a new title."""
     query = _query(request)
-    found = told_apart(request.viewer, suggest(request.viewer, query, SUGGESTIONS))
+    found = told_apart(request.viewer, _matching(request.viewer, query, SUGGESTIONS))
     is_taken = any(each.title.casefold() == query.casefold() for each in found)
     # A bare title would be taken for the user's own words if the text were then saved as shared.
     scope = scope_asked_for(request)
@@ -90,8 +91,12 @@ def _query(request: UserRequest) -> str:
     return plain_text(typed[:MAX_TITLE_LENGTH]).strip()
 
 
+def _matching(viewer: Viewer, query: str, limit: int) -> list[Reference]:
+    return with_offers(viewer, suggest(viewer, query, limit), query, limit)
+
+
 def _candidates(viewer: Viewer, source: Reference, query: str) -> list[Reference]:
-    found = suggest(viewer, query, PICKER_ROWS)
+    found = _matching(viewer, query, PICKER_ROWS)
     return told_apart(viewer, [each for each in found if each.id != source.id])
 
 
@@ -105,7 +110,8 @@ def _chosen(request: UserRequest, source: Reference) -> Reference:
         target = Target.model_validate_json(request.POST["target"])
     except ValidationError:
         raise InvalidInput("Choose an item from the list.") from None
-    if (chosen := reference_to(request.viewer, target)) is None:
+    offered = offered_references(request.viewer, [target]).get(target)
+    if (chosen := offered or reference_to(request.viewer, target)) is None:
         raise NotFound("That item has been deleted.")
     return chosen
 

@@ -20,6 +20,7 @@ from nexus_site.core.targets import linkables_at
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.links.index import end_awaiting, ends_of, link_writes, sources_of
+from nexus_site.features.links.offers import save_offered
 from nexus_site.features.links.private import (
     as_written,
     has_private_titles,
@@ -41,6 +42,8 @@ class LinksHook(CommitHook):
     derived_fields = frozenset({"mentions"})
 
     def checked(self, work: Work, entity: E) -> E:
+        if isinstance(entity, Linkable):
+            save_offered(work, entity)
         return _with_checked_links(work, entity)
 
     def completed(self, work: Work, entity: E, stored: Item | None) -> E:

@@ -2,8 +2,8 @@
 
 import socket
 import ssl
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.client import HTTPException
 
@@ -36,6 +36,14 @@ class Reply:
 
 
 @dataclass(frozen=True)
+class StreamedReply:
+    status: int
+    headers: HTTPHeaderDict = field(repr=False)
+    # It gives up to that many bytes of the body, and none at its end.
+    read: Callable[[int], bytes] = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Client:
     """A reply of any status is returned. Anything short of one raises `OutboundError`."""
 
@@ -45,6 +53,8 @@ class Client:
     max_bytes: int = 1024 * 1024
     guard: Guard = field(default_factory=Guard)
     follows_redirects: bool = True
+    # How long the server may say nothing, if that is less than `seconds`.
+    silent_seconds: float | None = None
 
     def check(self, url: str) -> None:
         """Refuse an address as a request would, without connecting. For forms."""
@@ -53,23 +63,59 @@ class Client:
             self._addresses(target, Deadline(self.seconds))
 
     def get(self, url: str, headers: Mapping[str, str] | None = None) -> Reply:
-        return self._follow(OutboundUrl.parse(url), headers or {}, None)
+        return self._whole(url, headers, None)
 
     def post(self, url: str, body: bytes, headers: Mapping[str, str] | None = None) -> Reply:
-        return self._follow(OutboundUrl.parse(url), headers or {}, body)
+        return self._whole(url, headers, body)
 
-    def _follow(self, target: OutboundUrl, headers: Mapping[str, str], body: bytes | None) -> Reply:
+    @contextmanager
+    def stream(
+        self, url: str, headers: Mapping[str, str] | None = None, body: bytes | None = None
+    ) -> Iterator[StreamedReply]:
+        """A GET, or with a body a POST, whose reply is read only as far as the caller wants."""
+        replies = ExitStack()
+        target, response = self._follow(replies, OutboundUrl.parse(url), headers or {}, body)
+        size = 0
+
+        def read(amount: int) -> bytes:
+            nonlocal size
+            with self._in_plain_words(target):
+                block = response.read(amount, decode_content=True)
+            size += len(block)
+            if size > self.max_bytes:
+                limit = filesizeformat(self.max_bytes).replace(".0", "")
+                raise OutboundError(f"The reply from {target.host} is over the limit of {limit}.")
+            return block
+
+        try:
+            yield StreamedReply(response.status, response.headers, read)
+        finally:
+            with self._in_plain_words(target):
+                replies.close()
+
+    def _whole(self, url: str, headers: Mapping[str, str] | None, body: bytes | None) -> Reply:
+        with self.stream(url, headers, body) as reply:
+            content = b"".join(iter(lambda: reply.read(_BLOCK_BYTES), b""))
+            return Reply(reply.status, reply.headers, content)
+
+    def _follow(
+        self,
+        replies: ExitStack,
+        target: OutboundUrl,
+        headers: Mapping[str, str],
+        body: bytes | None,
+    ) -> tuple[OutboundUrl, BaseHTTPResponse]:
+        """The last reply is left open, for `replies` to close."""
         deadline, sent = Deadline(self.seconds), HTTPHeaderDict(_HEADERS)
         sent.update(headers)
         redirects = _REDIRECTS if body is None else _REDIRECTS_OF_A_POST
         for _ in range(MAX_REDIRECTS + 1):
-            with (
-                self._in_plain_words(target),
-                self._exchange(target, sent, body, deadline) as reply,
-            ):
+            with self._in_plain_words(target):
+                reply = replies.enter_context(self._exchange(target, sent, body, deadline))
                 location = reply.headers.get("Location")
                 if not (self.follows_redirects and location and reply.status in redirects):
-                    return Reply(reply.status, reply.headers, self._read(target, reply))
+                    return target, reply
+                replies.close()
             previous, target = target, target.redirected_to(location)
             if (previous.scheme, target.scheme) == ("https", "http"):
                 raise AddressRefused(f"{previous.host} redirects from HTTPS to plain HTTP.")
@@ -86,7 +132,7 @@ class Client:
         with (
             _connect(target, self._addresses(target, deadline), deadline) as plain,
             deadline.watching(plain),
-            closing(HTTPConnection(target.host, target.port, timeout=self.seconds)) as http,
+            closing(HTTPConnection(target.host, target.port, timeout=self._patience)) as http,
         ):
             # Given a socket, urllib3 neither looks the name up again nor connects by itself.
             http.sock = _secured(plain, target) if target.scheme == "https" else plain
@@ -95,17 +141,12 @@ class Client:
             with closing(http.getresponse()) as response:
                 yield response
 
+    @property
+    def _patience(self) -> float:
+        return self.silent_seconds or self.seconds
+
     def _addresses(self, target: OutboundUrl, deadline: Deadline) -> list[Address]:
         return deadline.wait_for(lambda: self.guard.addresses_of(target.host))
-
-    def _read(self, target: OutboundUrl, response: BaseHTTPResponse) -> bytes:
-        body = bytearray()
-        for block in response.stream(_BLOCK_BYTES, decode_content=True):
-            body += block
-            if len(body) > self.max_bytes:
-                limit = filesizeformat(self.max_bytes).replace(".0", "")
-                raise OutboundError(f"The reply from {target.host} is over the limit of {limit}.")
-        return bytes(body)
 
     @contextmanager
     def _in_plain_words(self, target: OutboundUrl) -> Iterator[None]:
@@ -114,7 +155,7 @@ class Client:
         try:
             yield
         except (TimeoutError, ReadTimeout):
-            raise OutboundError(f"{host} took over {self.seconds:g} seconds to answer.") from None
+            raise OutboundError(f"{host} took over {self._patience:g} seconds to answer.") from None
         except (OSError, HTTPError, HTTPException, ValueError):
             raise OutboundError(f"The reply from {host} was cut off or unreadable.") from None
 

@@ -45,6 +45,8 @@ class Worker:
             "model-papers": SlowLane(width=2, share=1, on_free=self._wake.set),
             "bulk-reading": SlowLane(width=1, share=1, on_free=self._wake.set),
             "feeds": SlowLane(width=6, share=2, on_free=self._wake.set),
+            "archives": SlowLane(width=3, share=1, on_free=self._wake.set),
+            "archive-threads": SlowLane(width=2, share=1, on_free=self._wake.set),
             "delivery": SlowLane(width=32, share=4, on_free=self._wake.set),
         }
         self._clock, self._purge_at = ClockWatch(), 0.0
