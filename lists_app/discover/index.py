@@ -146,6 +146,7 @@ def matching(
     if not (wanted := set(terms)):
         return iter(())
     search = _Search(_rarest(wanted), wanted, about)
+    entries: Iterable[IndexEntry]
     if by_likes:
         entries = chain.from_iterable(search.by_likes(tier, after) for tier in range(TIERS)[::-1])
     else:

@@ -39,7 +39,6 @@ def atom_of(
         author_name=curator or "Nexus",
         feed_url=address_of(url_of("lists:feed", curated.id)),
         feed_guid=_atom_id(curated.id),
-        categories=sorted(curated.tags),
         edited_at=curated.updated_at,
     )
     prefix = f"{ListItem.TYPE}#{curated.id}-"
@@ -49,7 +48,7 @@ def atom_of(
         feed.add_item(
             item.full_title,
             page_url,
-            linebreaks(note, autoescape=True) if note else None,
+            linebreaks(note, autoescape=True) if note else item.kind.label,
             unique_id=_atom_id(item.id),
             pubdate=item.created_at,
             updateddate=item.updated_at,

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.test_phone import faults_in
 from tests.lists_app.test_importing import LIST
 from tests.support.axe import serious_findings
 from tests.support.browser import PHONE, sign_in, watched_page
@@ -26,15 +27,14 @@ def test_one_account_imports_and_publishes_and_another_likes(browser, server, pa
     with watched_page(browser, server, viewport=PHONE) as other:
         other.goto(url)
         expect(other.get_by_role("heading", name="Tide, The")).to_be_visible()
-        assert other.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-        assert serious_findings(other) == []
+        assert [*serious_findings(other), *faults_in(other, "body")] == []
 
         sign_in(other, (fan := server.add_user()).name)
         other.goto("/discover/")
         other.get_by_label("Search lists").fill(title)
         other.get_by_label("Search lists").press("Enter")
         other.wait_for_url("**/discover/?q=*")
-        assert serious_findings(other) == []
+        assert [*serious_findings(other), *faults_in(other, "#main")] == []
         other.get_by_role("link", name=title).click()
         other.get_by_role("button", name="Like").click()
         expect(other.get_by_role("button", name="Liked")).to_contain_text("1")
