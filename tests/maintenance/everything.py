@@ -9,6 +9,8 @@ from calendar_app.busy.actions import share_busy_times
 from calendar_app.publication import publish
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
+from lists_app.discover.actions import set_like
+from lists_app.kinds import list_kind
 from nexus_site.accounts import password_links, registration, throttle, users
 from nexus_site.accounts.rate_limit import Allowances
 from nexus_site.accounts.registration import add_sample_week
@@ -16,6 +18,7 @@ from nexus_site.core import intents
 from nexus_site.core.actor import Role
 from nexus_site.core.connection import table
 from nexus_site.core.entity import new_id
+from nexus_site.core.items import create_item
 from nexus_site.core.notifications import Notice
 from nexus_site.core.preferences import NoticeTopic
 from nexus_site.core.timers import Timer
@@ -67,6 +70,7 @@ def fill_site():
     _add_site_items(users.get(owner.user_id), users.get(guest.user_id))
     _add_a_shared_space(owner, guest)
     stakes.bet(guest.refreshed())
+    _add_a_liked_list(owner, guest)
     _add_focus(owner.refreshed())
     _add_suggestions(owner.refreshed())
     _add_what_waits(owner)
@@ -128,6 +132,11 @@ def _add_a_shared_space(owner, guest):
     # So many are left for the worker to tell.
     many = [new_id() for _ in range(MOST_TOLD_AT_ONCE + 1)]
     use_case(tell_all)(guest, many, wifi, Notice("Look"), NoticeTopic.MENTION)
+
+
+def _add_a_liked_list(owner, guest):
+    made = create_item(owner, list_kind, title="Films", tags=["slow"], visibility="PUBLIC")
+    set_like(guest, made.id, is_on=True)
 
 
 def _add_focus(viewer):
