@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from habits_app.schedule import amount_words, short_amount
 from habits_app.streaks.rules import DayState
-from habits_app.streaks.standing import HabitDay, Standing
+from habits_app.streaks.standing import HabitDay, HabitStanding
 from nexus_site.lib.moments import week_start
 from nexus_site.web.formats import short_date
 
@@ -64,7 +64,7 @@ class ChartBar(NamedTuple):
 
 
 class Charts:
-    def __init__(self, standing: Standing, span: Span) -> None:
+    def __init__(self, standing: HabitStanding, span: Span) -> None:
         self._unit, self._first_weekday = standing.habit.unit, standing.rules.first_weekday
         self._schedule, self._today = standing.habit.schedule, standing.today
         length = (span.last - span.first).days + 1

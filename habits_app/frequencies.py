@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from habits_app.schedule import MOST_TIMES, Per, Schedule
+from habits_app.schedule import MOST_TIMES, HabitSchedule, Per
 
 _MONTH_DAYS = (30, 31)
 _AVERAGE_DAYS = {Per.WEEK: 7, Per.MONTH: 365 / 12}
@@ -19,7 +19,7 @@ class NearestFrequency(NamedTuple):
 
     @property
     def words(self) -> str:
-        return Schedule(times=self.times, per=self.per).frequency_words.lower()
+        return HabitSchedule(times=self.times, per=self.per).frequency_words.lower()
 
 
 def nearest_frequency(times: int, days: int) -> NearestFrequency:

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
-from habits_app.schedule import MOST_TIMES, Amount, Per, Schedule, Times, Weekdays
+from habits_app.schedule import MOST_TIMES, Amount, HabitSchedule, Per, Times, Weekdays
 from nexus_site.features.community.showable import Showable, Visibility
 from nexus_site.lib.fields import Color, MarkdownText, Title, one_line
 
@@ -17,7 +17,7 @@ MAX_UNIT_LENGTH = 30
 MAX_MINUTES = 12 * 60
 
 
-def _in_order(schedules: tuple[Schedule, ...]) -> tuple[Schedule, ...]:
+def _in_order(schedules: tuple[HabitSchedule, ...]) -> tuple[HabitSchedule, ...]:
     if len(schedules) > MAX_EARLIER_SCHEDULES:
         raise ValueError(
             f"A habit's schedule can change at most {MAX_EARLIER_SCHEDULES:,} times. "
@@ -56,7 +56,7 @@ class Habit(Showable):
     is_paused: bool = False
     is_archived: bool = False
     # The first of them also holds for every day before the habit was made.
-    earlier_schedules: Annotated[tuple[Schedule, ...], AfterValidator(_in_order)] = ()
+    earlier_schedules: Annotated[tuple[HabitSchedule, ...], AfterValidator(_in_order)] = ()
 
     @field_validator("visibility")
     @classmethod
@@ -97,9 +97,9 @@ class Habit(Showable):
         return not (self.is_paused or self.is_archived)
 
     @property
-    def schedule(self) -> Schedule:
+    def schedule(self) -> HabitSchedule:
         """An archived habit is paused too, so that its streak waits for it."""
-        return Schedule(
+        return HabitSchedule(
             times=self.times,
             per=self.per,
             weekdays=self.weekdays,
@@ -109,10 +109,10 @@ class Habit(Showable):
         )
 
     @property
-    def schedules(self) -> tuple[Schedule, ...]:
+    def schedules(self) -> tuple[HabitSchedule, ...]:
         return *self.earlier_schedules, self.schedule
 
-    def schedule_on(self, day: date) -> Schedule:
+    def schedule_on(self, day: date) -> HabitSchedule:
         earlier = self.earlier_schedules
         place = bisect_right(earlier, day, key=lambda each: each.until or date.max)
         return earlier[place] if place < len(earlier) else self.schedule

@@ -58,7 +58,7 @@ Weekdays = Annotated[
 ]
 
 
-class Schedule(Value):
+class HabitSchedule(Value):
     times: Times = 1
     per: Per = Per.DAY
     weekdays: Weekdays = ()

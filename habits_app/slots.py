@@ -15,7 +15,7 @@ Place = Literal["tabs", "summary", "page", "day"]
 
 
 @dataclass(frozen=True)
-class Slot:
+class PageSlot:
     place: Place
     # It gets `viewer`, `found` and the context. On the page it draws a `section.habit-section`.
     template: str
@@ -24,10 +24,10 @@ class Slot:
     context: Callable[[UserRequest, Any], Mapping[str, Any] | None]
 
 
-_slots: dict[tuple[Place, str], Slot] = {}
+_slots: dict[tuple[Place, str], PageSlot] = {}
 
 
-def add_slot(slot: Slot) -> None:
+def add_slot(slot: PageSlot) -> None:
     _slots[slot.place, slot.template] = slot
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from habits_app.habit import Habit
 from habits_app.repository import SITE_HABITS
-from habits_app.streaks.standing import Standing, standings_among
+from habits_app.streaks.standing import HabitStanding, standings_among
 from nexus_site.core.connection import table
 from nexus_site.core.keys import space_partition, user_partition
 from nexus_site.core.paging import Listing, Paging
@@ -24,7 +24,7 @@ _PEOPLE_A_PAGE, _HABITS_A_PERSON = 5, 4
 
 class SeenHabit(NamedTuple):
     found: Shown[Habit]
-    standing: Standing
+    standing: HabitStanding
 
 
 class FeedPage(NamedTuple):

@@ -11,7 +11,7 @@ from typing import ClassVar, Self
 
 from pydantic import Field
 
-from habits_app.schedule import Schedule
+from habits_app.schedule import HabitSchedule
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity, Value, attributes_of
 from nexus_site.core.keys import user_partition
@@ -112,7 +112,7 @@ class ChallengeFacts(Entity):
         return self.takes_bets(owner) or (self.is_open and not self.bet_count)
 
     def target_words(self, unit: str) -> str:
-        return Schedule(target=self.target, is_at_most=self.is_at_most).target_words(unit)
+        return HabitSchedule(target=self.target, is_at_most=self.is_at_most).target_words(unit)
 
 
 class Challenge(ChallengeFacts):

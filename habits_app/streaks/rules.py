@@ -10,7 +10,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from habits_app.habit import Habit
-from habits_app.schedule import Per, Schedule
+from habits_app.schedule import HabitSchedule, Per
 from nexus_site.lib.moments import DAY, week_start
 
 # A daily habit loses half of its strength in this many days of misses.
@@ -42,7 +42,7 @@ class DayState(StrEnum):
     EMPTY = "empty"
 
 
-def state_of(schedule: Schedule, day: date, mark: DayMark | None) -> DayState:
+def state_of(schedule: HabitSchedule, day: date, mark: DayMark | None) -> DayState:
     if mark is None:
         if schedule.is_paused:
             return DayState.PAUSED
@@ -133,13 +133,13 @@ class Rules:
     def has_weeks(self) -> bool:
         return any(each.per is Per.WEEK for each in self.schedules)
 
-    def schedule_on(self, day: date) -> Schedule:
+    def schedule_on(self, day: date) -> HabitSchedule:
         return self.schedules[bisect_right(self._ends, day)]
 
     def is_unchanged(self, first: date, last: date) -> bool:
         return self.schedule_on(first) is self.schedule_on(last)
 
-    def schedules_through(self, day: date) -> list[Schedule]:
+    def schedules_through(self, day: date) -> list[HabitSchedule]:
         """All that decides how the days up to that one are judged."""
         *earlier, last = self.schedules[: bisect_right(self._ends, day) + 1]
         return [*earlier, last.model_copy(update={"until": None})]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
-from habits_app.schedule import Per, Schedule, amount_words, short_amount
+from habits_app.schedule import HabitSchedule, Per, amount_words, short_amount
 from habits_app.streaks.rules import DayMark, DayState, HabitPeriod, PeriodRun, Rules, state_of
 from habits_app.streaks.summary import Summary, summary_key
 from habits_app.streaks.years import Marks, mark_of, year_key, year_rows
@@ -25,7 +25,7 @@ class HabitDay(NamedTuple):
     # None without a check-in, and on a skipped day.
     value: float | None
     has_note: bool
-    schedule: Schedule
+    schedule: HabitSchedule
 
     @property
     def is_done(self) -> bool:
@@ -69,14 +69,14 @@ def day_of(habit: Habit, entry: CheckIn) -> HabitDay:
     return _day(habit.schedule_on(entry.date), entry.date, mark_of(entry))
 
 
-def _day(schedule: Schedule, day: date, mark: DayMark | None) -> HabitDay:
+def _day(schedule: HabitSchedule, day: date, mark: DayMark | None) -> HabitDay:
     state = state_of(schedule, day, mark)
     if mark is None:
         return HabitDay(day, state, None, False, schedule)
     return HabitDay(day, state, None if mark.is_skipped else mark.value, mark.has_note, schedule)
 
 
-class Standing:
+class HabitStanding:
     """It knows the days that `standings` was asked for, and the periods that they lie in."""
 
     def __init__(self, there: Viewer, habit: Habit, summary: Item | None, marks: Marks) -> None:
@@ -152,7 +152,7 @@ class Standing:
 
 def standings(
     viewer: Viewer, habits: Iterable[Habit], first: date | None = None, last: date | None = None
-) -> dict[str, Standing]:
+) -> dict[str, HabitStanding]:
     """Of one user's habits, by id. The span includes both ends, and always takes in today."""
     there = viewer.personal
     return standings_among([(there, habit) for habit in habits], first, last)
@@ -160,13 +160,13 @@ def standings(
 
 def standing_of(
     viewer: Viewer, habit: Habit, first: date | None = None, last: date | None = None
-) -> Standing:
+) -> HabitStanding:
     return standings(viewer, [habit], first, last)[habit.id]
 
 
 def standings_among(
     found: Sequence[tuple[Viewer, Habit]], first: date | None = None, last: date | None = None
-) -> dict[str, Standing]:
+) -> dict[str, HabitStanding]:
     """Of several users' habits, each with a viewer of its owner's partition."""
     wanted = [
         (
@@ -182,7 +182,7 @@ def standings_among(
     work = next((there for there, _ in found if isinstance(there, Work)), None)
     rows = work.fetch(keys) if work else table().batch_get(keys) if keys else {}
     return {
-        habit.id: Standing(there, habit, rows.get(own), Marks.among(rows, years))
+        habit.id: HabitStanding(there, habit, rows.get(own), Marks.among(rows, years))
         for there, habit, own, years in wanted
     }
 

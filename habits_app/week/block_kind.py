@@ -7,7 +7,7 @@ from habits_app.actions import create_habit
 from habits_app.habit import Habit
 from habits_app.repository import habits
 from habits_app.streaks.rules import DayState
-from habits_app.streaks.standing import Standing, standings
+from habits_app.streaks.standing import HabitStanding, standings
 from habits_app.week.block import (
     HabitBlock,
     block_id_for,
@@ -45,7 +45,7 @@ class HabitBlockTimeline(Timeline[HabitBlock]):
                 yield _entry(viewer, block, standing, day)
 
 
-def _is_shown(block: HabitBlock, standing: Standing, day: date) -> bool:
+def _is_shown(block: HabitBlock, standing: HabitStanding, day: date) -> bool:
     """One that is not needed stays stored, so it returns with an undo or when the habit resumes."""
     state = standing.on(day).state
     if not standing.habit.is_active:
@@ -55,7 +55,7 @@ def _is_shown(block: HabitBlock, standing: Standing, day: date) -> bool:
     return state is DayState.DONE or block.is_pinned or standing.is_due(day)
 
 
-def _entry(viewer: Viewer, block: HabitBlock, standing: Standing, day: date) -> Entry:
+def _entry(viewer: Viewer, block: HabitBlock, standing: HabitStanding, day: date) -> Entry:
     habit, is_done = standing.habit, standing.on(day).is_done
     return Entry(
         source=block,

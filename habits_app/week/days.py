@@ -6,7 +6,7 @@ from habits_app.habit import Habit
 from habits_app.repository import habits
 from habits_app.schedule import Per
 from habits_app.streaks.rules import DayState
-from habits_app.streaks.standing import Standing
+from habits_app.streaks.standing import HabitStanding
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import local_date
 from nexus_site.web.reversing import url_of
@@ -22,14 +22,14 @@ def shown_habits(viewer: Viewer) -> list[Habit]:
     return [habit for habit in own if not habit.is_archived]
 
 
-def is_offered(viewer: Viewer, standing: Standing, day: date) -> bool:
+def is_offered(viewer: Viewer, standing: HabitStanding, day: date) -> bool:
     """It has a value on that day, or is asked for then. No day before it was made asks for it."""
     if standing.on(day).state in (DayState.DONE, DayState.SHORT):
         return True
     return standing.is_due(day) and local_date(standing.habit.created_at, viewer.zone) <= day
 
 
-def progress_words(standing: Standing, day: date) -> str:
+def progress_words(standing: HabitStanding, day: date) -> str:
     """Such as "2 of 5 km · 1 of 3 this week"."""
     habit, its_day, period = standing.habit, standing.on(day), standing.period(day)
     schedule, words = its_day.schedule, []
@@ -48,14 +48,14 @@ def tick_url(habit: Habit, day: date, *, is_done: bool) -> str:
     return url_of("habits:untick" if is_done else "habits:tick", habit.id, day)
 
 
-def next_count(standing: Standing, day: date) -> float | None:
+def next_count(standing: HabitStanding, day: date) -> float | None:
     """What one tap makes of a day of several times. None where a tap does the whole day."""
     its_day = standing.on(day)
     adds_one = its_day.schedule.is_counted and its_day.schedule.target is None
     return (its_day.value or 0) + 1 if adds_one and not its_day.is_done else None
 
 
-def tap_url(standing: Standing, day: date) -> str:
+def tap_url(standing: HabitStanding, day: date) -> str:
     """It names the new count, so a tap that is sent twice adds one."""
     url = tick_url(standing.habit, day, is_done=standing.on(day).is_done)
     count = next_count(standing, day)

@@ -7,7 +7,7 @@ from math import ceil
 
 from habits_app.habit import Habit
 from habits_app.streaks.rules import DayState, HabitPeriod
-from habits_app.streaks.standing import Standing, standings
+from habits_app.streaks.standing import HabitStanding, standings
 from habits_app.week.block import HabitBlock, create_block, delete_block, edit_block
 from habits_app.week.days import shown_habits, uses_habits
 from nexus_site.core.entry import Entry
@@ -78,7 +78,7 @@ def _open_blocks(week: Window, entries: Sequence[Entry]) -> defaultdict[str, lis
     return found
 
 
-def _quotas(standing: Standing, week: Sequence[date]) -> Iterator[DayQuota]:
+def _quotas(standing: HabitStanding, week: Sequence[date]) -> Iterator[DayQuota]:
     """One for each day, week or month that the rest of the week lies in."""
     open_days: defaultdict[HabitPeriod, set[date]] = defaultdict(set)
     for day in week:

@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from habits_app.habit import Habit
 from habits_app.schedule import Per
 from habits_app.streaks.rules import DayState
-from habits_app.streaks.standing import Standing, standings
+from habits_app.streaks.standing import HabitStanding, standings
 from habits_app.week.days import is_offered, shown_habits
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.markdown.escaping import literal
@@ -37,7 +37,7 @@ def _in_review(viewer: Viewer, week: Window) -> dict[str, Any] | None:
     return {"tallies": tallies} if tallies else None
 
 
-def _tally(viewer: Viewer, standing: Standing, days: Sequence[date]) -> HabitTally:
+def _tally(viewer: Viewer, standing: HabitStanding, days: Sequence[date]) -> HabitTally:
     done = sum(standing.on(day).is_done for day in days)
     skipped = sum(standing.on(day).state is DayState.SKIPPED for day in days)
     offered = [day for day in days if is_offered(viewer, standing, day)]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
 from habits_app.schedule import amount_words
-from habits_app.streaks.standing import Standing, standings
+from habits_app.streaks.standing import HabitStanding, standings
 from habits_app.week.block import HabitBlock
 from habits_app.week.days import (
     is_offered,
@@ -39,7 +39,7 @@ class HabitSource(DaySource):
                 yield _line(viewer, standing, day)
 
 
-def _line(viewer: Viewer, standing: Standing, day: date) -> DayLine:
+def _line(viewer: Viewer, standing: HabitStanding, day: date) -> DayLine:
     habit, is_done = standing.habit, standing.on(day).is_done
     entry = Entry(habit, habit.id, habit.title, day, day + DAY, panel_url(habit), habit.color)
     entry.is_done, entry.tick_url = is_done, tap_url(standing, day)
@@ -79,7 +79,7 @@ class StripTick(NamedTuple):
     url: str
 
 
-def _tick(standing: Standing, day: date) -> StripTick:
+def _tick(standing: HabitStanding, day: date) -> StripTick:
     its_day, title = standing.on(day), standing.habit.title
     if its_day.value and not its_day.is_done:
         title = f"{amount_words(its_day.value)}/{amount_words(its_day.schedule.goal)} {title}"
