@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.palette.commands import commands_for, offers_for
-from nexus_site.features.quick_add.actions import offered_types
 from nexus_site.features.quick_add import QuickAddPreview, preview
+from nexus_site.features.quick_add.actions import offered_types
 from nexus_site.features.quick_add.edits import choices_for, completions
 from nexus_site.reads.search import MAX_QUERY_LENGTH, Hit, Results, SearchQuery, recent, search
 from nexus_site.reads.search.excerpts import marked
