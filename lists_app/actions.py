@@ -113,9 +113,12 @@ def check_room(here: Work, list_id: str, adding: int) -> None:
         raise InvalidInput(IS_FULL)
 
 
-def is_on_its_way(viewer: Viewer, list_id: str) -> bool:
-    """Whether a job is still taking its items into or out of a shared space."""
-    waiting = (job for part in viewer.whole.committed.parts[1:] for job in unfinished_jobs(part))
+def is_on_its_way(there: Viewer, list_id: str) -> bool:
+    """Whether a job is still bringing its items to this part. Either end can hold that job."""
+    others = (it for it in there.whole.committed.parts if it.partition.id != there.partition.id)
+    sources = [part for part in others if part.count(ListItem.TYPE)]
+    ends = (part for part in (there.committed, *sources) if sources and part.partition.is_shared)
+    waiting = (job for part in ends for job in unfinished_jobs(part))
     return any([CuratedList.TYPE, list_id] in job.params["leaders"] for job in waiting)
 
 
@@ -141,7 +144,7 @@ def _open(work: Work, list_id: str, adding: int = 0) -> Work:
     curated = list_to_change(work, list_id)
     here = work.home_of(curated)
     if adding:
-        if is_on_its_way(work, list_id):
+        if is_on_its_way(here, list_id):
             raise InvalidInput(f"“{curated.title}” is still being moved. Try again in a moment.")
         check_room(here, list_id, adding)
     return here

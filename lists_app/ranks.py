@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import StringConstraints
 
 _WIDTH = 12
-_END = 16**_WIDTH
+_END: int = 16**_WIDTH
 _STEP = 2**24
 # With the item's id it is an index key, which holds 1,024 bytes, and a cursor, which holds 1,000.
 MAX_LENGTH = 75 * _WIDTH

@@ -85,7 +85,7 @@ def show_list(request: UserRequest, list_id: str) -> HttpResponse:
         "lengths": LENGTHS,
         "shown_as": asked if asked in ListLayout.__members__ else curated.layout.value,
         "can_edit": can_edit,
-        "is_moving": found.is_insider and is_on_its_way(viewer, list_id),
+        "is_moving": found.is_insider and is_on_its_way(there, list_id),
         "poster_of": poster_of,
     }
     with read_only(found.is_insider and not can_edit):

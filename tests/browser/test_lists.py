@@ -22,9 +22,9 @@ def test_adding_ordering_rating_and_planning(page, page_user):
     page.get_by_placeholder("Name the list").fill("Winter")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Nothing in this list yet")).to_be_visible()
-    for name in ("Alien (1979)", "Heat", "Rope"):
-        page.get_by_label("Title to add").fill(name)
-        press(page, "Enter")
+    page.get_by_role("heading", name="Winter").click()
+    press(page, "n")
+    page.keyboard.type("Alien (1979)\nHeat\nRope\n")
     expect(page.locator(".title__name")).to_have_text(["Alien", "Heat", "Rope"])
     path = f"lists/{page_user.api('GET', 'lists')['items'][0]['id']}"
 

@@ -7,9 +7,13 @@ import pytest
 import time_machine
 
 from calendar_app.busy.actions import share_busy_times
+from lists_app.evenings.today import ScreeningSource
+from nexus_site.accounts.app_switches import switch_app
+from nexus_site.core.connection import using_table
 from tests.lists_app.helpers import OneList
 from tests.support.app import Api
 from tests.support.sharing import shared_space
+from tests.support.tables import CountingTable
 from tests.support.users import signed_in
 
 # A Monday. The users are in Berlin, one hour ahead.
@@ -150,3 +154,16 @@ def test_an_evening_from_someone_elses_list(stranger, films, clock):
     clock.shift(86_400)
     assert event["description"] == f"From [Films]({films.url})"
     assert len(questions(stranger)) == 1
+
+
+def test_with_the_app_off_today_reads_and_asks_nothing(viewer, films, clock, table):
+    book(films)
+    clock.shift(86_400)
+    switch_app(viewer.refreshed(), "lists", is_on=False)
+    counting, source = CountingTable(table), ScreeningSource()
+    viewer.refresh()
+
+    with using_table(counting):
+        assert list(source.cards(viewer, viewer.today)) == []
+
+    assert counting.calls == []
