@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.axe import serious_findings
-from tests.support.gestures import Finger, drag, press, within
+from tests.support.gestures import Finger, press, within
 from tests.support.server import wait_until
 from tests.support.touch import touch_faults
 
@@ -28,7 +28,14 @@ def test_adding_ordering_rating_and_planning(page, page_user):
     expect(page.locator(".title__name")).to_have_text(["Alien", "Heat", "Rope"])
     path = f"lists/{page_user.api('GET', 'lists')['items'][0]['id']}"
 
-    drag(page, within(title(page, "Rope")), within(title(page, "Heat"), across=0.2))
+    start, end = within(title(page, "Rope")), within(title(page, "Heat"), across=0.2)
+    page.mouse.move(*start)
+    page.mouse.down()
+    expect(page.locator(".sortable-chosen")).to_be_visible()
+    page.mouse.move(*end, steps=8)
+    expect(page.locator(".title__name").nth(1)).to_have_text("Rope")
+    page.screenshot(path="/tmp/lists-shots/drag.png")
+    page.mouse.up()
     wait_until(lambda: stored(page_user, path) == ["Alien", "Rope", "Heat"])
     title(page, "Alien").get_by_role("link").focus()
     press(page, "Shift+ArrowRight", "Shift+ArrowRight", "w")
