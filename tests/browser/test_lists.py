@@ -34,7 +34,6 @@ def test_adding_ordering_rating_and_planning(page, page_user):
     expect(page.locator(".sortable-chosen")).to_be_visible()
     page.mouse.move(*end, steps=8)
     expect(page.locator(".title__name").nth(1)).to_have_text("Rope")
-    page.screenshot(path="/tmp/lists-shots/drag.png")
     page.mouse.up()
     wait_until(lambda: stored(page_user, path) == ["Alien", "Rope", "Heat"])
     title(page, "Alien").get_by_role("link").focus()
