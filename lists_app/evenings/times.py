@@ -58,13 +58,16 @@ def minutes_for(film: Film) -> int:
 
 def free_evenings(viewer: Viewer, people: Sequence[Companion], minutes: int) -> list[BusyTime]:
     """The first few days that have room, each at its best time."""
-    window = Window(viewer.today, DAYS_AHEAD, viewer.zone)
-    busy = _busy(viewer, people, window)
-    days = (window.first + number * DAY for number in range(DAYS_AHEAD))
-    best = (
-        next((it for it in _times(viewer, day, minutes) if _fits(it, busy)), None) for day in days
-    )
-    return list(islice(filter(None, best), MOST_PROPOSED))
+    return list(islice(_evenings(viewer, people, minutes), MOST_PROPOSED))
+
+
+def _evenings(viewer: Viewer, people: Sequence[Companion], minutes: int) -> Iterator[BusyTime]:
+    """Calendars are read a week at a time, since the first mostly has enough."""
+    for days_ahead in range(0, DAYS_AHEAD, 7):
+        week = Window(viewer.today + days_ahead * DAY, 7, viewer.zone)
+        busy = _busy(viewer, people, week)
+        for day in (week.first + number * DAY for number in range(7)):
+            yield from islice((it for it in _times(viewer, day, minutes) if _fits(it, busy)), 1)
 
 
 def is_free(viewer: Viewer, people: Sequence[Companion], wanted: BusyTime) -> bool:
