@@ -1,7 +1,7 @@
 // Notices what asks for editing in place or for an item's menu, and only then loads their scripts.
 import { toast } from "./toasts.js";
 
-const ITEM = "[data-entry], .card, .row, tr, .reference";
+const ITEM = "[data-entry], [data-has-menu], .card, .row, tr, .reference";
 const ITEM_LINK = 'a[data-open="panel"], a.stretched[data-open=""]';
 // A long press lifts these.
 const DRAGGED = "[data-move-url], .tray-card";

@@ -45,7 +45,8 @@ def test_adding_ordering_rating_and_planning(page, page_user):
     press(page, "Enter")
     expect(page.locator(".title__name")).to_have_text(["Rope", "Alien", "Heat"])
 
-    title(page, "Rope").get_by_role("link").click()
+    title(page, "Rope").click(button="right")
+    page.get_by_role("menuitem", name="Open").click()
     expect(page.locator("#panel .stars")).to_be_visible()
     page.mouse.click(*within(page.locator("#panel .stars"), across=0.65))
     expect(title(page, "Rope").get_by_role("img", name="3.5 of 5 stars")).to_be_visible()
@@ -71,6 +72,8 @@ def test_on_a_phone_a_held_title_moves_and_a_tap_advances_a_show(phone, page_use
     finger = Finger(phone)
     finger.send("touchStart", within(title(phone, "Dark"), across=0.4))
     expect(phone.locator(".sortable-chosen")).to_be_visible()
+    # Long enough for the menu of a row that could not be moved.
+    phone.wait_for_timeout(600)
     for down in (1, 0.6, 0.3, 0.1):
         finger.send("touchMove", within(phone.locator(".title").first, across=0.4, down=down))
     expect(phone.locator(".title__name").first).to_have_text("Dark")

@@ -27,7 +27,7 @@ export default function listItems(page, signal) {
   /** For a move that the page already shows. After a failure, a refresh puts it right. */
   async function save(item, values) {
     const release = hold();
-    const isSaved = await send(`${item.querySelector(".title__name").pathname}move/`, values);
+    const isSaved = await send(item.dataset.moveUrl, values);
     release();
     if (!isSaved) htmx.trigger(document.body, "nexus:refresh");
   }
@@ -61,11 +61,10 @@ function enableDragging(page, save, hold, signal) {
     sortable?.destroy();
     sortable = list && Sortable.create(list, {
       ...OPTIONS,
-      onStart: () => (release = hold()),
+      onChoose: () => (release ??= hold()),
+      onUnchoose: () => setTimeout(() => (release?.(), (release = null))),
       onEnd({ item, oldIndex, newIndex }) {
         if (page.contains(item) && oldIndex !== newIndex) save(item, placeOf(item));
-        release?.();
-        release = null;
         // SortableJS swallows the click after a drag, which must not be the user's next.
         setTimeout(() => page.click());
       },
@@ -85,7 +84,7 @@ function onKey(page, save, event) {
   const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];
   const canMove = "count" in list.dataset;
   if (key === "w") item.querySelector(".title__seen").click();
-  else if (key === "m" && canMove) open("dialog", `${link.pathname}move/`);
+  else if (key === "m" && canMove) open("dialog", item.dataset.moveUrl);
   else if (step && shiftKey && canMove) shift(page, save, item, step);
   else if (step) list.children[indexOf(item) + step]?.querySelector(".title__name").focus();
   else return;
