@@ -40,7 +40,7 @@ _ADDRESS = re.compile(r"""(?i:https?)://[^\s<>"'\\()\[\]\x80-\U0010ffff]+""")
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(:[0-9]+)?([/?#]\S*)?", re.IGNORECASE | re.ASCII)
 
 
-class Person(NamedTuple):
+class MeetingGuest(NamedTuple):
     name: str
     email: str
     answer: str
@@ -48,8 +48,8 @@ class Person(NamedTuple):
 
 
 class Guests(NamedTuple):
-    organiser: Person | None
-    attendees: list[Person]
+    organiser: MeetingGuest | None
+    attendees: list[MeetingGuest]
 
 
 class WebLink(NamedTuple):
@@ -88,10 +88,10 @@ def _kept(event: Event) -> Component:
     return Component.parse("VEVENT", event.ical_lines)
 
 
-def _person(line: Property) -> Person:
+def _person(line: Property) -> MeetingGuest:
     scheme, _, address = line.value.strip().rpartition(":")
     email = address if scheme.lower() in ("mailto", "") else line.parameter("EMAIL")
-    return Person(
+    return MeetingGuest(
         name=line.parameter("CN") or email or "(No name)",
         email=email,
         answer=ANSWERS.get(line.parameter("PARTSTAT").upper(), NO_ANSWER),
