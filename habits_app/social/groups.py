@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from habits_app.habit import Habit
+from habits_app.repository import habits
 from habits_app.social.reading import HABITS_A_PAGE, SeenHabit, in_group, with_standings
 from habits_app.stakes.actions import open_challenges_of
 from habits_app.stakes.meaning import MEANING_LABEL, point_meaning
@@ -14,9 +15,11 @@ from nexus_site.core.paging import Paging
 from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.features.community.keys import shown_key
 from nexus_site.features.community.showing import Person
 from nexus_site.features.sharing.seats import part_of_space
 from nexus_site.lib.moments import week_start
+from nexus_site.store import Put
 
 
 class BoardPlace(NamedTuple):
@@ -26,6 +29,10 @@ class BoardPlace(NamedTuple):
     done: int
 
 
+def habits_in(viewer: Viewer, space_id: str) -> list[Habit]:
+    return [each for each in habits.own(viewer) if each.space_id == space_id]
+
+
 class GroupHook(CommitHook):
     """Marks a space's head at its first habit, so that other spaces' pages look for none."""
 
@@ -33,9 +40,18 @@ class GroupHook(CommitHook):
         named = {each.after.space_id for each in work.edits if isinstance(each.after, Habit)}
         for space in work.whole.shared if named else ():
             if space.id in named and not space.head.has_shown_items:
-                here = part_of_space(work, space.id)
-                # The new stamp stops a save in flight from writing the old head back.
-                here.next_head = here.next_head.changed(has_shown_items=True).restamped()
+                _mark(part_of_space(work, space.id))
+        # Sharing a space shows the habits that it has, though none of them is saved.
+        for here in (each for each in work.written_parts if each.partition.is_new):
+            for habit in habits_in(work.committed, here.partition.id):
+                key = shown_key(here.partition.key, Habit.TYPE, habit.id)
+                here.write(Put(key.attributes() | {"entityType": "SHOWN"}))
+                _mark(here)
+
+
+def _mark(here: Work) -> None:
+    """The new stamp stops a save in flight from writing the old head back."""
+    here.next_head = here.next_head.changed(has_shown_items=True).restamped()
 
 
 def section_context(viewer: Viewer, space: Space) -> Mapping[str, Any] | None:

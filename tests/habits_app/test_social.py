@@ -2,6 +2,8 @@
 
 from nexus_site.core.connection import using_table
 from nexus_site.features.sharing.departures import delete_account
+from nexus_site.features.sharing.moving.preview import preview_of
+from nexus_site.reads.spaces import spaces
 from tests.habits_app.betting import Player, club, day
 from tests.support.app import on_both_back_ends, run_worker
 from tests.support.sharing import give_role, shared_space
@@ -70,6 +72,22 @@ def test_a_member_with_the_app_off_pays_only_once_the_space_has_a_habit(table):
     member.browser.post(f"/habits/groups/{space_id}/show/", {"habit": habit_id})
     assert "Swim" in client.get(url).text
     assert not owner.viewer.preferences.uses_app("habits")
+
+
+def test_sharing_a_space_names_its_habits_first_and_then_shows_them(table):
+    owner, member = Player("owner", points=0), Player("member", points=0)
+    space_id = owner.ok("POST", "spaces", {"title": "Health"})["id"]
+    owner.ok("POST", "habits", {"title": "Swim", "spaceId": space_id})
+    owner.ok("POST", "habits", {"title": "Secret"})
+    viewer = owner.viewer
+    preview = preview_of(viewer, spaces.get(viewer, space_id))
+    assert [row.title for row in preview.lists["HABIT"]] == ["Swim"]
+
+    owner.ok("POST", f"spaces/{space_id}/members", {"username": "member"})
+    member.ok("POST", f"memberships/{space_id}/accept")
+
+    assert "Swim" in member.browser.get(f"/spaces/{space_id}/").text
+    assert [each["title"] for each in member.ok("GET", "habits")["items"]] == ["Swim"]
 
 
 def test_the_owner_chooses_who_sees_it(club):

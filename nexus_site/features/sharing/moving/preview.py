@@ -1,7 +1,7 @@
 """What a first share would make visible, worked out as the move itself would."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from nexus_site.core.cache import ViewerCache
@@ -47,6 +47,12 @@ class SharePreview(NamedTuple):
 
 
 _lists: ViewerCache[list[PreviewRow]] = ViewerCache(capacity=110_000)
+_shown_sources: list[Callable[[Viewer, str], Iterable[Entity]]] = []
+
+
+def add_shown_in_space(source: Callable[[Viewer, str], Iterable[Entity]]) -> None:
+    """For items that stay with their owner, and that sharing their space shows all the same."""
+    _shown_sources.append(source)
 
 
 def preview_of(viewer: Viewer, subject: Entity) -> SharePreview:
@@ -56,7 +62,8 @@ def preview_of(viewer: Viewer, subject: Entity) -> SharePreview:
     going = {key_of(each): each for each in with_followers(own, [subject, *free])}
     leaving = [each for each in held if key_of(each) not in going and can_leave_holder(own, each)]
     going |= {key_of(each): each for each in with_followers(own, leaving)}
-    shown = (each for each in going.values() if not isinstance(each, Space))
+    shown = [each for each in going.values() if not isinstance(each, Space)]
+    shown += [it for source in _shown_sources if is_space for it in source(own, subject.id)]
     preview = SharePreview(
         _groups(own, shown, {each.id for each in leaving}),
         subject.facts if isinstance(subject, Space) else (),
