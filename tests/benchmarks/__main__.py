@@ -19,6 +19,7 @@ from tests.benchmarks import (
     lists,
     load,
     long_lists,
+    mailing,
     painting,
     planning,
     routes,
@@ -54,11 +55,13 @@ SECTIONS = {
     "writers": shared_writes.writers,
     "imports": importing.imports,
     "history": weeks.history,
+    "mail": mailing.mail,
     "memory": footprint.memory,
     "scripts": footprint.scripts,
 }
 # These make the accounts that they need.
 SELF_FILLING = {
+    "mail",
     *("routes", "habits", "habit-crowd", "long-lists", "planner", "merged", "writers"),
     *("discover", "public-list", "likes"),
 }
@@ -98,11 +101,15 @@ def main():
     parser.add_argument("--only", type=section_names, default=list(SECTIONS), metavar="A,B")
     parser.add_argument("--scale", type=float, default=1.0, help="0.05 makes a quick trial")
     parser.add_argument("--data", type=Path, help="keep the filled folder here, and reuse it")
+    parser.add_argument(
+        "--messages", type=int, default=mailing.DEFAULT_MESSAGES, help="in the large mailing list"
+    )
     arguments = parser.parse_args()
     sizes, started = Sizes(arguments.scale), time.monotonic()
     load_before = os.getloadavg()[0]
     with TemporaryDirectory() as folder:
         site = Installation(folder, sizes)
+        site.message_count = arguments.messages
         fill(arguments.data or site.data, sizes, accounts_for(arguments.only, sizes))
         if arguments.data:
             shutil.copytree(arguments.data, site.data)
