@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
 from calendar_app.event import Event
-from calendar_app.meetings import ANSWERS, NO_ANSWER, Person
+from calendar_app.meetings import ANSWERS, NO_ANSWER, MeetingGuest
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Moment, is_floating, wall_clock
 from nexus_site.lib.recurrence import Rule, describe
@@ -42,7 +42,7 @@ def own_zone_times(event: Event, viewer: Viewer) -> list[str]:
     ]
 
 
-def answer_words(attendees: Iterable[Person]) -> str:
+def answer_words(attendees: Iterable[MeetingGuest]) -> str:
     """2 accepted, 1 no answer."""
     counts = Counter(person.answer for person in attendees)
     answers = filter(counts.get, (*ANSWERS.values(), NO_ANSWER))
