@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mail_app.links.mail_link import mail_links
 from mail_app.mailing_list import MAX_MAILING_LISTS, MailingList, mailing_lists
 from mail_app.store.erasing import erase_purged
 from mail_app.store.quota import refuse_if_full
@@ -16,7 +17,8 @@ from nexus_site.core.capabilities import (
     Trash,
 )
 from nexus_site.core.kinds import Kind
-from nexus_site.core.use_case import use_case
+from nexus_site.core.use_case import in_chunks, use_case
+from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput
 
@@ -31,6 +33,12 @@ def create_mailing_list(work: Work, /, **fields: Any) -> MailingList:
 def refuse_past_limit(here: Work) -> None:
     if here.revision.count(MailingList.TYPE) >= MAX_MAILING_LISTS:
         raise InvalidInput(f"You or a space can have at most {MAX_MAILING_LISTS} mailing lists.")
+
+
+def _erase(here: Viewer, list_id: str) -> None:
+    links = [each for each in mail_links.every(here) if each.mailing_list_id == list_id]
+    in_chunks(here, links, Work.delete)
+    erase_purged(here, list_id)
 
 
 def _check_room(destination: Work, mailing_list: MailingList) -> None:
@@ -50,7 +58,7 @@ mailing_list_kind = Kind(
     commands=(PaletteCommand("New mailing list", "plus", "mail:new", 82, "panel"),),
     alerts=Alerts("mail/alert.html"),
     actions=Actions(create=create_mailing_list),
-    trash=Trash(on_purged=erase_purged),
+    trash=Trash(on_purged=_erase),
     moving=Moving(on_moved=_moved, check_room=_check_room),
     search=Search(lambda each: Searchable(each.title, "", each.updated_at)),
 )

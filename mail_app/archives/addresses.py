@@ -2,7 +2,7 @@
 
 import re
 from typing import NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.outbound import AddressRefused, OutboundUrl
@@ -30,6 +30,11 @@ def archive_address(url: str, field: str = "archive_url") -> str:
     if target.credentials:
         raise InvalidInput("Use a public address, with no user name or password in it.", field)
     return f"{target.scheme}://{target.authority}{_PAGE_OF_A_LIST.sub('', path).rstrip('/')}/"
+
+
+def search_in(url: str) -> str:
+    """The search of a page of results."""
+    return parse_qs(urlsplit(url.strip()).query).get("q", [""])[0]
 
 
 def message_address(url: str) -> MessageAddress:

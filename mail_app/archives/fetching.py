@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta
 from hashlib import sha256
+from itertools import islice
 from tempfile import TemporaryFile
 from typing import Literal
 
@@ -19,6 +20,9 @@ from mail_app.archives.state import ArchiveState
 from mail_app.mailing_list import MailingList
 from mail_app.parsing import parse_message
 from mail_app.store.adding import add_messages
+from mail_app.store.reading import discussions
+from nexus_site.core.jobs import MAX_PROBLEM_LENGTH
+from nexus_site.core.paging import Paging
 from nexus_site.core.viewer import Viewer
 
 POLL_EVERY = timedelta(minutes=15)
@@ -26,7 +30,8 @@ MESSAGES_A_WINDOW = 2000
 # A gap of more than this costs a whole sweep, since no date says where backdated mail lies.
 MESSAGES_A_GAP = 20_000
 _BYTES_AN_ANSWER = 512 * 2**20
-_MARKERS = 5
+_MARKERS, _REMARKS_KEPT = 5, 10
+_THREADS_EVERY, _THREADS_OF = timedelta(hours=1), timedelta(days=30)
 _FIRST_SPAN = 7 * 86_400
 _CUTS_BEFORE_A_SWEEP = 2
 
@@ -43,15 +48,21 @@ class ArchiveFetch:
     def __init__(self, viewer: Viewer, mailing_list: MailingList, state: ArchiveState) -> None:
         self._viewer, self._list, self._state = viewer, mailing_list, state
         self._url = mailing_list.archive_url or ""
+        self._remarks = list(state.remarks)
 
     def step(self, *, is_asked_for: bool) -> ArchiveState:
         """The state after it. That has a `problem` if the answer was cut off."""
+        return self._request(is_asked_for).changed(remarks=self._remarks[-_REMARKS_KEPT:])
+
+    def _request(self, is_asked_for: bool) -> ArchiveState:
         state = self._state
         is_fresh = state.checked_at and self._viewer.now - state.checked_at < POLL_EVERY
         if state.sweep_until is not None and is_fresh and not is_asked_for:
             return self._sweep(state.sweep_until)
+        if state.are_threads_due and is_fresh and not is_asked_for:
+            return self._threads()
         try:
-            return self._latest()
+            return self._latest(is_asked_for)
         except NoArchiveSearch:
             if self._list.archive_query:
                 raise
@@ -65,7 +76,7 @@ class ArchiveFetch:
         kept = self._viewer.now.timestamp() - keep_days * 86_400 if keep_days else 0
         return int(max(chosen, kept, 0))
 
-    def _latest(self) -> ArchiveState:
+    def _latest(self, is_asked_for: bool) -> ArchiveState:
         state = self._state
         is_first = state.checked_at is None
         most = MESSAGES_A_WINDOW if is_first else MESSAGES_A_GAP
@@ -75,15 +86,40 @@ class ArchiveFetch:
             return state.changed(problem=answer.problem)
         markers = [*answer.markers, *state.markers][:_MARKERS]
         state = state.changed(markers=markers, checked_at=self._viewer.now, problem=answer.problem)
+        is_stale = not state.threads_at or self._viewer.now - state.threads_at > _THREADS_EVERY
+        if self._list.archive_query and (answer.count or is_asked_for or is_stale):
+            state = state.changed(are_threads_due=True)
         if answer.end == "whole":
             return state
-        return state.changed(sweep_until=int(self._viewer.now.timestamp()), sweep_span=_FIRST_SPAN)
+        now = int(self._viewer.now.timestamp())
+        return state.changed(sweep_from=now, sweep_until=now, sweep_span=_FIRST_SPAN)
+
+    def _threads(self) -> ArchiveState:
+        """A review seldom matches the search that found its patch."""
+        answer = _Answer()
+        for latest in discussions(self._list, Paging(limit=1)).items:
+            start = max(int((latest.last_at - _THREADS_OF).timestamp()), self._floor)
+            asked = public_inbox.matching_threads(self._url, self._query(start, None))
+            with closing(asked) as messages:
+                wanted = islice(_until_cut(messages, answer), MESSAGES_A_GAP)
+                self._add(wanted, is_historic=self._state.threads_at is None)
+        if answer.problem:
+            return self._state.changed(problem=answer.problem)
+        return self._state.changed(are_threads_due=False, threads_at=self._viewer.now, problem="")
+
+    def _query(self, start: int, until: int | None) -> str:
+        # With fewer than five digits, the archive would read a number as a year.
+        received = f"rt:{start:05d}..{'' if until is None else f'{until:05d}'}"
+        chosen = self._list.archive_query
+        return f"({chosen}) AND {received}" if chosen else received
 
     def _sweep(self, until: int) -> ArchiveState:
         state, span = self._state, self._state.sweep_span
         start = max(until - span + 1, self._floor)
         most = MESSAGES_A_WINDOW if span > 1 else MESSAGES_A_GAP
-        answer = self._take(start, until, most, (), is_historic=True)
+        # The first window has no end, since a sender's clock can be ahead.
+        end = None if until == state.sweep_from else until
+        answer = self._take(start, end, most, (), is_historic=True)
         if answer.end == "cut" or (answer.end == "too long" and span > 1):
             return state.changed(sweep_span=max(span // 4, 1), problem=answer.problem)
         span *= 4 if answer.count < most // 8 else 1
@@ -94,10 +130,7 @@ class ArchiveFetch:
         self, start: int, until: int | None, most: int, known: Container[str], *, is_historic: bool
     ) -> _Answer:
         """The answer goes to a file first, so that the archive never waits for the table."""
-        # With fewer than five digits, the archive would read a number as a year.
-        received = f"rt:{start:05d}..{'' if until is None else f'{until:05d}'}"
-        chosen = self._list.archive_query
-        query = f"({chosen}) AND {received}" if chosen else received
+        query = self._query(start, until)
         answer, places = _Answer(), list[tuple[int, int]]()
         with TemporaryFile() as spool, closing(public_inbox.search(self._url, query)) as messages:
             for raw in _until_cut(messages, answer):
@@ -147,7 +180,9 @@ class ArchiveFetch:
         return is_wanted
 
     def _add(self, raws: Iterable[bytes], *, is_historic: bool) -> None:
-        add_messages(self._viewer, self._list, raws, is_historic=is_historic)
+        added = add_messages(self._viewer, self._list, raws, is_historic=is_historic)
+        problems = (each[:MAX_PROBLEM_LENGTH] for each in added.problems)
+        self._remarks = list(dict.fromkeys([*self._remarks, *problems]))
 
 
 def _until_cut(messages: Generator[bytes, None, None], answer: _Answer) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import datetime, timedelta
 
 from mail_app.archives import public_inbox
-from mail_app.archives.addresses import archive_address, message_address
+from mail_app.archives.addresses import archive_address, message_address, search_in
 from mail_app.archives.fetching import POLL_EVERY, ArchiveFetch
 from mail_app.archives.public_inbox import ArchiveRefused
 from mail_app.archives.state import ArchiveState, source_of
@@ -28,7 +28,7 @@ from nexus_site.store import Put, Write
 
 TIMER_TYPE = "MAIL_ARCHIVE"
 THREAD_JOB = "fetch-mail-thread"
-PAUSE = timedelta(seconds=2)
+PAUSE, _FIRST_POLL = timedelta(seconds=2), timedelta(seconds=30)
 _FIRST_BACK_OFF, _LONGEST_BACK_OFF = timedelta(seconds=15), timedelta(hours=6)
 _CHECK_SECONDS = 5
 
@@ -43,7 +43,8 @@ class ArchiveHook(CommitHook):
         stored = mailing_lists.find(work, entity.id) if entity.version else None
         if url and work.actor.channel != "worker" and not (stored and stored.archive_url == url):
             _refuse_if_private(url, "archive_url")
-        return entity.changed(archive_url=url)
+        query = (url and search_in(entity.archive_url)) or entity.archive_query
+        return entity.changed(archive_url=url, archive_query=query)
 
     def writes(self, edit: Edit) -> list[Write]:
         before, after = edit.before, edit.after
@@ -64,7 +65,7 @@ def fetch_now(viewer: Viewer, mailing_list_id: str) -> ArchiveState:
         if state.not_before and (wait := (state.not_before - viewer.now).total_seconds()) > 0:
             message = f"The archive has asked Nexus to wait {-int(-wait // 60)} min more."
             raise RateLimited(message, int(wait) + 1)
-        return state.changed(is_fetching=True, next_at=None)
+        return state.changed(is_fetching=True, next_at=None, polls=0)
 
     state = ArchiveState.update(ArchiveState.key(mailing_list), hurried)
     timer = _timer(viewer.home_of(mailing_list), mailing_list, viewer.now)
@@ -106,7 +107,9 @@ def _follow(viewer: Viewer, timer: Timer) -> datetime | None:
 
 def _scheduled(state: ArchiveState, wait: timedelta) -> ArchiveState:
     now, failures = utc_now(), state.failures + 1 if state.problem else 0
-    pause = POLL_EVERY if state.sweep_until is None else PAUSE
+    # Someone who has just asked is probably waiting for mail, so the first few pauses are short.
+    pause = PAUSE if state.has_more else min(_FIRST_POLL * 2 ** min(state.polls, 20), POLL_EVERY)
+    state = state if state.has_more or failures else state.changed(polls=state.polls + 1)
     if failures:
         pause = max(wait, min(_FIRST_BACK_OFF * 2 ** min(failures - 1, 20), _LONGEST_BACK_OFF))
     not_before = now + wait if wait > timedelta() else None

@@ -52,6 +52,11 @@ def search(archive_url: str, query: str) -> Generator[bytes, None, None]:
     return _messages(f"{archive_url}?{urlencode({'q': query, 'x': 'm'})}", body=b"")
 
 
+def matching_threads(archive_url: str, query: str) -> Generator[bytes, None, None]:
+    """Every message of each thread in which one matches."""
+    return _messages(f"{archive_url}?{urlencode({'q': query, 'x': 'm', 't': 1})}", body=b"")
+
+
 def everything(archive_url: str) -> Generator[bytes, None, None]:
     """In the order in which the archive took them in. This needs no search index."""
     return _messages(f"{archive_url}all.mbox.gz")

@@ -30,6 +30,14 @@ class ArchiveState(SideRow):
     # The sweep has yet to fetch what was received up to this, in seconds since 1970.
     sweep_until: int | None = None
     sweep_span: int = 0
+    sweep_from: int = 0
+    # For a search: the replies that do not match it are asked for in a request of their own.
+    are_threads_due: bool = False
+    threads_at: Instant | None = None
+    # How often it has looked for mail since it began, or since "Fetch now".
+    polls: int = 0
+    # The latest of what was wrong with single messages.
+    remarks: tuple[str, ...] = ()
     # For an archive with no search: what its manifest said when all of it was last read.
     fingerprint: str = ""
     scanned_at: Instant | None = None
@@ -51,7 +59,11 @@ class ArchiveState(SideRow):
 
     @property
     def is_busy(self) -> bool:
-        return self.is_fetching or (self.sweep_until is not None and not self.problem)
+        return self.is_fetching or (self.has_more and not self.problem)
+
+    @property
+    def has_more(self) -> bool:
+        return self.sweep_until is not None or self.are_threads_due
 
     @property
     def swept_back_to(self) -> datetime | None:

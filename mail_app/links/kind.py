@@ -1,6 +1,6 @@
 """What the rest of Nexus needs to know about links to mail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mail_app.links.mail_link import MailLink, link_id, link_to, mail_links
 from mail_app.mailing_list import MailingList, mailing_lists
@@ -58,6 +58,11 @@ mail_link_kind = Kind(
 @exports(MailLink)
 class MailLinkExporter(Exporter[MailLink]):
     order = 72
+
+    def items(self, viewer: Viewer) -> Iterator[MailLink]:
+        """Without those whose list is in the trash."""
+        list_ids = {each.id for each in mailing_lists.every(viewer)}
+        return (each for each in super().items(viewer) if each.mailing_list_id in list_ids)
 
     def on_import(self, work: Work, entity: MailLink, extras: Extras) -> MailLink:
         if not mailing_lists.find(work, entity.mailing_list_id):

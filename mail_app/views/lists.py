@@ -60,7 +60,11 @@ def show_news(request: UserRequest) -> HttpResponse:
 @require_safe
 def read_list(request: UserRequest, mailing_list_id: str) -> HttpResponse:
     mailing_list = mailing_lists.get(request.viewer, mailing_list_id)
-    context = {"mailing_list": mailing_list, "tally": tally(mailing_list)}
+    context = {
+        "mailing_list": mailing_list,
+        "tally": tally(mailing_list),
+        "remarks": ArchiveState.of(mailing_list).remarks,
+    }
     return render_panel(request, "mail/list_panel.html", context, behind=_page(mailing_list_id))
 
 

@@ -15,6 +15,7 @@ from nexus_site.core.timers import SHARDS, registration_for, timers_in
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import utc_now
+from nexus_site.ops.maintenance.checks.running import check_data
 from tests.mail_app.mail import mbox, message
 from tests.support.app import Api, run_worker
 from tests.support.public_inbox import running_archive
@@ -94,14 +95,19 @@ def test_an_archive_is_followed_and_backdated_mail_is_not_missed(viewer, archive
     assert "late" in follower.subjects
     assert [raw.endswith(b"\n\nFrom here\n>From there\n") for raw in added] == [True]
     assert viewer.refreshed().revision == revision
+    for _ in range(4):
+        follower.next_turn()
     assert follower.state.next_at > utc_now() + timedelta(minutes=14)
+    assert list(check_data()) == []
     assert "Last fetch" in signed_in(viewer).get(f"/mail/{follower.id}/").text
 
 
 def test_a_search_narrows_it_and_changing_that_starts_again(viewer, archive):
-    archive.deliver(message("valve"), message("seal"), message("rotor"))
-    follower = Follower(viewer, archive.url + "new.html", archiveQuery="s:valve OR s:seal")
-    assert follower.subjects == ["seal", "valve"]
+    archive.deliver(message("valve"), message("seal"), message("rotor"), message("ack", "seal"))
+    follower = Follower(viewer, archive.url + "?q=s%3Avalve+OR+s%3Aseal")
+    follower.next_turn()
+    found = follower.api.ok("GET", "discussions")["items"]
+    assert {it["subject"]: it["messageCount"] for it in found} == {"seal": 2, "valve": 1}
 
     follower.api.ok("PATCH", f"mailing-lists/{follower.id}", {"archiveQuery": ""})
     run_worker()
@@ -112,7 +118,8 @@ def test_a_search_narrows_it_and_changing_that_starts_again(viewer, archive):
 def test_a_large_archive_comes_in_windows_that_survive_a_kill(viewer, archive, monkeypatch):
     monkeypatch.setattr(fetching, "MESSAGES_A_WINDOW", 8)
     names = [f"m{n:02}" for n in range(20)]
-    archive.deliver(*(message(name, at=n * 9 * DAY) for n, name in enumerate(names)))
+    dates = [utc_now() + timedelta(hours=5), *(n * 9 * DAY for n in range(19))]
+    archive.deliver(*(message(name, at=at) for name, at in zip(names, dates, strict=True)))
     follower = Follower(viewer, archive.url, archiveSince="2025-01-01")
     assert follower.subjects == names[-8:]
     assert follower.state.next_at > utc_now()

@@ -91,3 +91,17 @@ def test_a_link_comes_back_from_an_export_as_the_same_one(viewer, stranger, api)
     mail = mail.changed(id=theirs.mailing_list_id)
     assert theirs.id in copied(stranger, mail, "a")
     assert "Agenda" in signed_in(stranger).get(page_of(mail, "a")).text
+
+
+def test_links_wait_in_the_trash_with_their_list_and_are_purged_with_it(viewer, api):
+    mail = new_list(viewer, message("a"))
+    api.ok("POST", "notes", {"title": "Agenda", "body": copied(viewer, mail, "a")})
+
+    def trashed():
+        api.ok("DELETE", f"mailing-lists/{mail.id}")
+        return f"trash/{api.ok('GET', 'trash')['items'][0]['id']}"
+
+    api.ok("POST", f"{trashed()}/restore")
+    assert "Agenda" in signed_in(viewer).get(page_of(mail, "a")).text
+    api.ok("DELETE", trashed())
+    assert list(mail_links.every(viewer.refreshed())) == []
