@@ -14,7 +14,7 @@ from mail_app.imports.choosing import (
     sharing_warnings,
 )
 from mail_app.imports.mailboxes import UploadedMail, is_mailbox
-from mail_app.kind import create_mailing_list, mailing_list_kind
+from mail_app.kind import create_mailing_list
 from mail_app.mailing_list import MailingList, mailing_lists
 from mail_app.parsing import parse_message
 from mail_app.store.adding import Added, add_messages, in_batches, writable_list
@@ -29,6 +29,7 @@ from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.web.formats import long_date
+from nexus_site.web.reversing import url_of
 
 _PREVIEWED, _COUNTED = 5, 20_000
 _HEADER_BYTES = 64 * 1024
@@ -123,7 +124,7 @@ def _reported(viewer: Viewer, job: Job, mail: UploadedMail, added: Added) -> Job
 def _begin(work: Work, job: Job, upload: Upload) -> Job:
     """A new list commits with the checkpoint, so that a resumed import makes no second one."""
     mailing_list = chosen_list(work, upload) or _new_list(work, upload)
-    url = mailing_list_kind.reference(work, mailing_list).url
+    url = url_of("mail:discussions", mailing_list.id)
     outcome = Outcome(text=f"The messages are in “{mailing_list.title}”.", url=url)
     checkpoint = {"listId": mailing_list.id, "read": 0}
     job = job.changed(checkpoint=checkpoint, total=100, result_url=url)
