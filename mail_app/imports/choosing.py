@@ -20,7 +20,8 @@ def list_question(
     choices = {NEW_LIST: "A new list"} if can_be_new else {}
     for each in filter(viewer.can_edit, lists):
         choices[each.id.upper()] = each.title + " (shared)" * bool(each.shared_space_id)
-    return Question(LIST_ANSWER, "Into which mailing list?", choices, default and default.upper())
+    text = "Into which mailing list?"
+    return Question(LIST_ANSWER, text, choices, default and default.upper(), has_long_labels=True)
 
 
 def is_list_chosen(upload: Upload) -> bool:

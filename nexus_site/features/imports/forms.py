@@ -52,10 +52,11 @@ class QuestionsForm(Form):
         defaults = {each.name: each.default for each in questions if each.default}
         super().__init__({**defaults, **answers} if is_sent else None)
         for question in questions:
+            fits = len(question.choices) <= _SIDE_BY_SIDE and not question.has_long_labels
             self.fields[question.name] = forms.ChoiceField(
                 label=question.text,
                 choices=list(question.choices.items()),
                 initial=question.answer_in(answers),
-                widget=Segmented if len(question.choices) <= _SIDE_BY_SIDE else forms.Select,
+                widget=Segmented if fits else forms.Select,
                 error_messages={"required": "Choose one."},
             )

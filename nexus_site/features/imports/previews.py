@@ -20,6 +20,8 @@ class Question:
     choices: Mapping[str, str]
     # With none, the import cannot start until the user has answered.
     default: str | None = None
+    # Whether its labels can be too long to stand side by side, however few they are.
+    has_long_labels: bool = False
 
     def answer_in(self, answers: Mapping[str, str]) -> str | None:
         """None if the question is still open."""
