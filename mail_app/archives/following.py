@@ -10,7 +10,6 @@ from mail_app.archives.fetching import POLL_EVERY, ArchiveFetch
 from mail_app.archives.public_inbox import ArchiveRefused
 from mail_app.archives.state import ArchiveState, source_of
 from mail_app.mailing_list import MailingList, mailing_lists
-from mail_app.reading.overview import message_url
 from mail_app.store.adding import add_messages, writable_list
 from mail_app.store.reading import find_posting
 from nexus_site.accounts import users
@@ -138,8 +137,7 @@ def _fetch_thread(viewer: Viewer, job: Job) -> Iterator[Job]:
     found = find_posting(mailing_list, address.message_id)
     if found is None:
         raise Refusal("The archive’s answer did not hold that message.")
-    url = message_url(mailing_list.id, found[1].key)
-    job = job.changed(created=added.added, unchanged=added.known, result_url=url)
+    job = job.changed(created=added.added, unchanged=added.known, checkpoint={"key": found[1].key})
     yield save_job(viewer, job.with_problems(*added.problems))
 
 

@@ -4,9 +4,9 @@ from mail_app.archives.following import ArchiveHook
 from mail_app.kind import mailing_list_kind
 from mail_app.links.kind import mail_link_kind
 from mail_app.links.mail_link import linked_message_ids
-from mail_app.links.offers import offered_links
 from mail_app.reading.erasing import erase_own_rows
 from mail_app.reading.notifying import note_arrivals
+from mail_app.reading.offers import offered_links
 from mail_app.reading.summaries import summarise_discussion
 from mail_app.store.erasing import mail_erased
 from mail_app.store.hooks import add_keeper, mail_arrived

@@ -16,7 +16,7 @@ from mail_app.archives.state import ArchiveState
 from mail_app.kind import mailing_list_kind
 from mail_app.mailing_list import mailing_lists
 from mail_app.reading.interests import recently_viewed
-from mail_app.reading.overview import as_seen, followed_with_news
+from mail_app.reading.overview import as_seen, followed_with_news, message_url
 from mail_app.store.reading import tally
 from mail_app.views.forms import EditMailingListForm, MailingListForm, ThreadAddressForm
 from nexus_site.core.items import create_item, delete_item, edit_item
@@ -137,7 +137,8 @@ def ask_for_thread(request: UserRequest, mailing_list_id: str) -> HttpResponse:
             raise NotFound
         if job.status is JobStatus.DONE:
             added = f"{job.created} new message{pluralize(job.created)}"
-            return saved(request, f"Thread fetched: {added}", page=job.result_url)
+            url = message_url(job.params["mailing_list_id"], job.checkpoint["key"])
+            return saved(request, f"Thread fetched: {added}", page=url)
         form = ThreadAddressForm(initial={"url": job.params["url"]})
     elif form.is_valid():
         with form.catching_refusals():
