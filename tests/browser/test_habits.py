@@ -40,7 +40,7 @@ def test_a_habit_is_made_and_kept_from_the_keyboard(page, page_user):
     day = page.locator("rect[data-day]").nth(-3)
     day.click()
     page.get_by_label("Note", exact=True).fill("By the lake")
-    page.get_by_label("Picture").set_input_files(
+    page.get_by_label("Picture", exact=True).set_input_files(
         {"name": "lake.png", "mimeType": "image/png", "buffer": picture()}
     )
     page.get_by_role("button", name="Save").click()
@@ -75,12 +75,13 @@ def test_numbers_are_entered_with_a_finger(phone, page_user):
     phone.get_by_label(f"{LONG}, today").tap()
     expect(phone.locator("#dialog [data-behaviour]:not([data-attaching])").first).to_be_visible()
     expect(phone.get_by_label("How many steps")).to_be_focused()
-    found = touch_faults(phone, "#dialog")
     phone.keyboard.type("9500\n")
     expect(phone.get_by_label(f"{LONG}, today")).to_have_attribute("data-figure", "9.5k")
 
     assert (values(page_user, run), values(page_user, water)) == ([9500], [2])
-    for path, within in [("", "#main"), (f"{run['id']}/", "#main"), ("new/", "#panel")]:
+    page, found = f"{run['id']}/", []
+    regions = {"": "#main", page: "#main", "new/": "#panel", f"{page}2020-02-03/": "#dialog"}
+    for path, within in regions.items():
         phone.goto(f"/habits/{path}")
         found += touch_faults(phone, within)
     assert found == []
