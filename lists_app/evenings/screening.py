@@ -54,8 +54,9 @@ screenings = Repository(Screening)
 
 @use_case
 def save_screening(work: Work, /, event_id: str, film: Film, **fields: Any) -> Screening:
-    own = {"id": f"{event_id}-{new_id()}", "event_id": event_id}
-    return work.save(Screening.checked(**film.facts, **own, **fields))
+    # The event may be shared though the list is not, and genres are free text.
+    own = {"id": f"{event_id}-{new_id()}", "event_id": event_id, "genres": ()}
+    return work.save(Screening.checked(**film.facts | own | fields))
 
 
 def forget_screenings(viewer: Viewer, gone_ids: Set[str], **_: object) -> None:
