@@ -107,21 +107,21 @@ def delete_list(request: UserRequest, mailing_list_id: str) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def archive_status(request: UserRequest, mailing_list_id: str) -> HttpResponse:
-    """A page polls this, and is refreshed once the list has more mail than it shows."""
+    """A page polls this, and is refreshed when mail has come or a fetch has begun or ended."""
     mailing_list = mailing_lists.get(request.viewer, mailing_list_id)
     if request.method == "POST":
         fetch_now(request.viewer, mailing_list_id)
         return saved(request)
-    head = tally(mailing_list)
+    archive, head = ArchiveState.of(mailing_list), tally(mailing_list)
     context = {
         "viewer": request.viewer,
         "mailing_list": mailing_list,
         "can_edit": request.viewer.can_edit(mailing_list),
-        "archive": ArchiveState.of(mailing_list),
+        "archive": archive,
         "tally": head,
     }
     response = render(request, "mail/archive_status.html", context)
-    if request.GET.get("shown") != str(head.serial):
+    if request.GET.get("shown") != f"{head.serial}-{archive.is_busy}":
         response["HX-Trigger"] = "nexus:refresh"
     return response
 
