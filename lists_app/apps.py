@@ -39,7 +39,7 @@ class ListsConfig(AppConfig):
         kinds.register(list_kind, item_kind, progress_kind, screening_kind)
         add_day_source(ScreeningSource())
         purged.connect(forget_screenings)
-        add_showing(Showing(CuratedList.TYPE, CuratedList.public_copy))
+        add_showing(Showing(CuratedList.TYPE, CuratedList.public_fields))
         add_commit_hook(KeepTallies())
         add_data_check(TALLIES)
         add_space_section(SPACE_SECTION)

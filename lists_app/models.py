@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from lists_app.films import MAX_EPISODES, MAX_SEASONS, Film
-from lists_app.public_text import public_text
 from lists_app.ranks import ItemRank
 from nexus_site.core.entity import Entity, Shareable, Value
 from nexus_site.features.community.showable import Showable
@@ -32,11 +31,10 @@ class CuratedList(Showable):
     is_ranked: bool = False
     layout: ListLayout = ListLayout.POSTERS
 
-    def public_copy(self) -> "CuratedList":
+    def public_fields(self) -> "CuratedList":
         """Links, mentions and the space would tell of items that the reader cannot see."""
         names = {*Entity.model_fields, "title", "description", "tags", "is_ranked", "layout"}
-        fields = {name: getattr(self, name) for name in names}
-        return CuratedList(**fields | {"description": public_text(self.description)})
+        return CuratedList.model_construct(**{name: getattr(self, name) for name in names})
 
 
 def _note(text: str) -> str:

@@ -21,7 +21,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.community.keys import place_key
 from nexus_site.features.community.marks import mark_counts
-from nexus_site.features.community.showable import Visibility
+from nexus_site.features.community.showable import Visibility, public_copy
 from nexus_site.features.community.showing import Shown
 from nexus_site.features.data_checks import DataCheck, DataProblem
 from nexus_site.lib.moments import utc_now
@@ -64,7 +64,7 @@ def _wanted_card(list_id: str, card: DiscoverCard | None) -> DiscoverCard | None
     row = table().get(Key(home, _PREFIX + list_id)) if home else None
     if not row or (curated := curated_lists.decode(row)).visibility is Visibility.PRIVATE:
         return None
-    public = curated.public_copy()
+    public = public_copy(curated)
     curator = None if curated.shared_space_id else users.find(curated.owner_id)
     texts = curator.name if curator else "", public.description
     card = card or DiscoverCard(list_id=list_id, since=index.sortable(utc_now()))

@@ -10,9 +10,9 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import linebreaks
 
 from lists_app.models import CuratedList, ListItem
-from lists_app.public_text import public_text
 from lists_app.repositories import list_items
 from nexus_site.features.community.showing import Shown
+from nexus_site.lib.markdown.public_text import public_text
 from nexus_site.store import Query
 from nexus_site.web.reversing import url_of
 

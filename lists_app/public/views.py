@@ -22,7 +22,6 @@ from lists_app.models import MAX_ITEMS, CuratedList, ListItem
 from lists_app.posters import poster
 from lists_app.public import feed
 from lists_app.public.cache import PublicBody, public_response
-from lists_app.public_text import public_text
 from lists_app.reading import PAGE_SIZE, first_items, numbered_page
 from lists_app.tallies import tally_of
 from lists_app.tmdb import client, pictures
@@ -32,6 +31,7 @@ from nexus_site.features.community.showing import Shown
 from nexus_site.features.community.site_rules import SiteRules, site_rules
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.markdown import render_markdown
+from nexus_site.lib.markdown.public_text import public_text
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import url_of

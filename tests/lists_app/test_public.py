@@ -9,10 +9,10 @@ from PIL import Image
 
 from lists_app.actions import add_items
 from lists_app.posters import poster
-from lists_app.public_text import public_text
 from nexus_site.core.connection import using_table
 from nexus_site.features.community import moderation
 from nexus_site.features.community.site_rules import SiteRules, store_site_rules
+from nexus_site.lib.markdown.public_text import public_text
 from tests.lists_app.helpers import OneList
 from tests.support.app import on_both_back_ends
 from tests.support.tables import CountingTable

@@ -7,8 +7,10 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import Field
 
+from nexus_site.core.kinds import kind_of
 from nexus_site.core.space import SpaceMember
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.markdown.public_text import public_text
 
 
 class Visibility(StrEnum):
@@ -58,3 +60,10 @@ showings: dict[str, Showing[Any]] = {}
 
 def add_showing(showing: Showing[Any]) -> None:
     showings[showing.type] = showing
+
+
+def public_copy(item: S) -> S:
+    """Its public fields. Their texts name none of the owner's other items or files."""
+    copy: S = showings[item.TYPE].public(item)
+    texts = {name: public_text(getattr(copy, name)) for name in kind_of(item).markdown_fields}
+    return copy.model_copy(update=texts)

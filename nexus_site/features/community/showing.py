@@ -19,7 +19,7 @@ from nexus_site.core.partition import Partition
 from nexus_site.core.repository import is_possible_id
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.community import keys
-from nexus_site.features.community.showable import S, Showable, Visibility, showings
+from nexus_site.features.community.showable import S, Showable, Visibility, public_copy
 from nexus_site.features.community.site_rules import SiteRules
 from nexus_site.lib.errors import NotFound
 from nexus_site.store import Item, Key, Query
@@ -153,7 +153,7 @@ class _Lookup:
         if not (space_id or (self._is_open(item) and not is_blocked)):
             return None
         own_fields = {"visibility": item.visibility, "owner_id": item.owner_id}
-        public = showings[item.TYPE].public(item)
+        public = public_copy(item)
         return Shown(
             public.model_copy(update=own_fields | {"space_id": space_id, "shared_space_id": None}),
             self._viewer_of(place),

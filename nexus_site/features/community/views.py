@@ -15,7 +15,7 @@ from nexus_site.features.community import marks, moderation
 from nexus_site.features.community.forms import BioForm, ReportForm
 from nexus_site.features.community.moderation import Reported
 from nexus_site.features.community.people import person_sections, user_named
-from nexus_site.features.community.showable import showings
+from nexus_site.features.community.showable import public_copy, showings
 from nexus_site.features.community.showing import Person, shown
 from nexus_site.features.links.syntax import texts_of
 from nexus_site.lib.errors import InvalidInput, NotFound
@@ -109,7 +109,7 @@ def report_item(request: UserRequest, shown_type: str, shown_id: str) -> HttpRes
     found, kind = shown(request.viewer, shown_type, shown_id), kind_named(shown_type)
     if not found.is_placed:
         raise NotFound
-    public = showings[shown_type].public(found.item)
+    public = public_copy(found.item)
     about = Reported(
         type=shown_type,
         id=shown_id,

@@ -1,4 +1,4 @@
-"""A curator's text, as people outside the list's partition may read it."""
+"""A text as people may read it who share no items with its author."""
 
 import re
 
@@ -14,7 +14,7 @@ _INWARD = re.compile(
 def public_text(text: str) -> str:
     """Links to items and attachments are left out, with their titles.
 
-    Words that the curator chose to show in place of a title stay.
+    Words that the author chose to show in place of a title stay.
     """
     text = WRITTEN_LINK.sub(lambda link: link["name"].partition("|")[2].strip(), text)
     return _INWARD.sub("", text).strip()
