@@ -5,6 +5,7 @@ from tests.mail_app.test_bodies import PATCH
 from tests.support.axe import serious_findings
 from tests.support.browser import PHONE
 from tests.support.server import wait_until
+from tests.support.touch import touch_faults
 
 
 def test_a_long_thread_is_read_with_keys(page, page_user):
@@ -60,4 +61,8 @@ def test_a_long_thread_is_read_with_keys(page, page_user):
     page.set_viewport_size(PHONE)
     page.reload()
     expect(current).to_contain_text("Reply 71.")
-    assert page.locator(".mail-thread").evaluate("it => it.scrollWidth <= it.clientWidth")
+    faults = touch_faults(page, "#main")
+    for address in (f"/mail/{list_id}/?author=Ann", "/mail/"):
+        page.goto(address)
+        faults += touch_faults(page, "#main")
+    assert faults == []
