@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 from typing import NamedTuple
 
 from mail_app.reading.blocks import DiffLine, lines_of, unquoted
@@ -12,7 +12,9 @@ from mail_app.reading.blocks import DiffLine, lines_of, unquoted
 _OMISSION = re.compile(r"[\[(<]? ?(\.{2,}|…|snip+(ed)?|cut|trimmed) ?[\])>]?", re.IGNORECASE)
 # A closing brace is everywhere, so the lines above it decide which one was quoted.
 _LINES_COMPARED = 12
-_PLACES_TRIED = 200
+_CHARACTERS_READ = 200_000
+_PLACES_TRIED = 100
+MAX_REMARKS_OF_A_REPLY = 60
 
 
 class ReplyText(NamedTuple):
@@ -40,7 +42,7 @@ def comments_by_line(
     comments: defaultdict[int, list[ReviewComment]] = defaultdict(list)
     for reply in replies:
         reached = 0
-        for quoted, remark in _remarks(reply):
+        for quoted, remark in islice(_remarks(reply), MAX_REMARKS_OF_A_REPLY):
             found = places.get(quoted[-1], [])
             onward = bisect_left(found, reached)
             tried = [*found[onward : onward + _PLACES_TRIED], *found[: min(onward, _PLACES_TRIED)]]
@@ -52,7 +54,7 @@ def comments_by_line(
 
 def _remarks(reply: ReplyText) -> Iterator[tuple[list[str], str]]:
     """Each run of the author's own lines, after the lines of the patch that lead up to it."""
-    lines = takewhile(lambda line: line != "-- ", lines_of(reply.text))
+    lines = takewhile(lambda line: line != "-- ", lines_of(reply.text[:_CHARACTERS_READ]))
     quoted: list[str] = []
     for depth, run in groupby(map(unquoted, lines), key=lambda line: line[0]):
         texts = [text for _, text in run if not _OMISSION.fullmatch(text.strip())]

@@ -65,4 +65,4 @@ def test_a_long_thread_is_read_with_keys(page, page_user):
     for address in (f"/mail/{list_id}/?author=Ann", "/mail/"):
         page.goto(address)
         faults += touch_faults(page, "#main")
-    assert faults == []
+    assert set(faults) == set()

@@ -5,7 +5,7 @@ import pytest
 
 from mail_app.reading.blocks import DiffBlock, blocks_of, lines_of, own_words
 from mail_app.reading.bodies import MAX_LINES_SHOWN, render_body
-from mail_app.reading.review_comments import ReplyText, comments_by_line
+from mail_app.reading.review_comments import MAX_REMARKS_OF_A_REPLY, ReplyText, comments_by_line
 
 PATCH = """Close the valve first.
 
@@ -87,6 +87,12 @@ def test_an_answer_to_a_remark_joins_it_and_omissions_are_no_remarks():
 
 def test_a_remark_on_the_description_stays_out_of_the_diff():
     assert placed(ReplyText("Bo", "#1", "> Close the valve first.\n\nAgreed.\n")) == []
+
+
+def test_one_reply_cannot_fill_a_patch_with_remarks():
+    flood = ReplyText("Bo", "#1", "> +\t}\nNo.\n" * 5000)
+
+    assert len(placed(flood)) == MAX_REMARKS_OF_A_REPLY
 
 
 def test_a_long_quote_is_folded_but_for_its_end():
