@@ -77,9 +77,12 @@ def mark_discussion(
 
 
 @router.post("discussions/{discussion_id}/link", response={201: MailLink})
-def link_discussion(request: ApiRequest, discussion_id: str, body: LinkSubjectBody) -> HttpResponse:
+def link_discussion(
+    request: ApiRequest, discussion_id: str, body: LinkSubjectBody | None = None
+) -> HttpResponse:
     """The item that stands for it in links. A series or a patch is named by a `messageId`."""
     mailing_list, discussion = get_discussion(request.viewer, discussion_id)
+    body = body or LinkSubjectBody()
     key = message_key(body.message_id or discussion.root_message_id)
     subject = subject_named(mailing_list, body.about, key)
     return created(link_as_reader(request.viewer, mailing_list, *subject))
