@@ -7,6 +7,7 @@ class MailConfig(AppConfig):
     def ready(self) -> None:
         from mail_app import exporter  # noqa: F401 (registers it)
         from mail_app.imports.importer import MailboxImporter
+        from mail_app.imports.maintainers import MaintainersImporter
         from mail_app.reading.registration import register_reading
         from mail_app.search.registration import register_search
         from mail_app.series.registration import register_series
@@ -16,5 +17,6 @@ class MailConfig(AppConfig):
         register_store()
         register_reading()
         register_importer(MailboxImporter())
+        register_importer(MaintainersImporter())
         register_search()
         register_series()

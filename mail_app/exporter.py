@@ -5,8 +5,16 @@ from itertools import islice
 
 from mail_app.imports.importer import counting
 from mail_app.mailing_list import MAX_MAILING_LISTS, MailingList, mailing_lists, new_store_id
+from mail_app.maintainers.stored import store_subsystems, subsystems_of
+from mail_app.maintainers.subsystems import (
+    MAX_MAINTAINERS_BYTES,
+    maintainers_text,
+    parse_maintainers,
+)
 from mail_app.mbox import mbox_entry, split_mbox
+from mail_app.series.refiling import refile_some
 from mail_app.store.adding import add_messages, in_batches
+from mail_app.store.batches import writing
 from mail_app.store.reading import every_discussion, outline, stored_messages
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.viewer import Viewer
@@ -29,6 +37,8 @@ class MailingListExporter(Exporter[MailingList]):
     def on_export(self, export: Export, entity: MailingList) -> tuple[MailingList, Extras]:
         has_mail = any(every_discussion(entity))
         extras = {"mbox": _path_of(export, entity)} if has_mail else {}
+        if subsystems_of(entity).subsystems:
+            extras["maintainers"] = _maintainers_path_of(export, entity)
         return entity.changed(store_id="0" * len(entity.store_id)), extras
 
     def row(self, export: Export, entity: MailingList) -> Row:
@@ -38,6 +48,9 @@ class MailingListExporter(Exporter[MailingList]):
         yield from super().documents(export)
         for each in self.items(export.viewer):
             yield Document(_path_of(export, each), _entries(each))
+            if subsystems := subsystems_of(each).subsystems:
+                text = maintainers_text(subsystems)
+                yield Document(_maintainers_path_of(export, each), [text.encode()])
 
     def on_import(self, work: Work, entity: MailingList, extras: Extras) -> MailingList:
         self.refuse_past(work, entity, MAX_MAILING_LISTS)
@@ -51,9 +64,24 @@ class MailingListExporter(Exporter[MailingList]):
             extras, list_id = item.get("extras"), ids.of(item["id"])
             path = extras.get("mbox") if isinstance(extras, dict) else None
             mailing_list = mailing_lists.find(viewer.personal, list_id or "")
+            if mailing_list and isinstance(extras, dict):
+                _import_maintainers(mailing_list, contents, extras.get("maintainers"))
             if mailing_list and isinstance(path, str):
                 for job in _import_mbox(viewer, job, mailing_list, contents, path):  # noqa: B020
                     yield job
+
+
+def _import_maintainers(mailing_list: MailingList, contents: ExportContents, path: object) -> None:
+    """Before the mail, which is then filed as it comes. A list that has a file keeps its own."""
+    if not (isinstance(path, str) and contents.has(path)) or subsystems_of(mailing_list).subsystems:
+        return
+    data = contents.archive.read(contents.member(path), 2 * MAX_MAINTAINERS_BYTES)
+    subsystems, _ = parse_maintainers(data.decode(errors="replace"))
+    with writing(mailing_list) as batch:
+        store_subsystems(batch, subsystems)
+    after = None
+    while after := refile_some(mailing_list, after):
+        pass
 
 
 def _import_mbox(
@@ -78,6 +106,11 @@ def _import_mbox(
 
 def _path_of(export: Export, mailing_list: MailingList) -> str:
     return export.names.give(mailing_list.id, "mail", f"{mailing_list.title}.mbox")
+
+
+def _maintainers_path_of(export: Export, mailing_list: MailingList) -> str:
+    name = f"{mailing_list.title} MAINTAINERS.txt"
+    return export.names.give(f"{mailing_list.id} maintainers", "mail", name)
 
 
 def _entries(mailing_list: MailingList) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from mail_app.search.views import search_list
-from mail_app.views import discussions, links, lists, reader
+from mail_app.views import discussions, links, lists, reader, series, subsystems
 
 app_name = "mail"
 
@@ -15,7 +15,15 @@ _of_a_discussion = [
     path("link/", links.make_link, name="make-link"),
 ]
 
-_of_a_list = [
+_of_a_series = [
+    path("", series.read_series, name="series"),
+    path("changes/", series.compare_revisions, name="series-changes"),
+    path("mbox/", series.download_series, name="series-mbox"),
+    path("state/", series.change_state, name="series-state"),
+    path("review/", series.review, name="series-review"),
+]
+
+_of_a_list: list[URLPattern | URLResolver] = [
     path("", discussions.show_discussions, name="discussions"),
     path("search/", search_list, name="search"),
     path("about/", lists.read_list, name="list"),
@@ -25,6 +33,14 @@ _of_a_list = [
     path("fetch/", lists.ask_for_thread, name="fetch-thread"),
     path("read/", discussions.mark_list_read, name="mark-all-read"),
     path("discussions/<slug:discussion_id>/", include(_of_a_discussion)),
+    path("series/", series.series_list, name="series-list"),
+    path("series/<slug:series_id>/", include(_of_a_series)),
+    path("subsystems/", subsystems.list_subsystems, name="subsystems"),
+    path("subsystem/", subsystems.read_subsystem, name="subsystem"),
+    path("subsystem/mine/", subsystems.choose_subsystem, name="subsystem-mine"),
+    path("person/", subsystems.read_person, name="person"),
+    path("needs-me/", subsystems.needs_me, name="needs-me"),
+    path("needs-me/who/", subsystems.edit_identity, name="identity"),
 ]
 
 urlpatterns = [

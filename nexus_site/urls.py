@@ -41,6 +41,7 @@ api = build_api(
         "notes_app.note_templates.api.router",
         "mail_app.api.router",
         "mail_app.reading.api.router",
+        "mail_app.series.api.router",
         "habits_app.api.router",
         "habits_app.social.api.router",
         "habits_app.stakes.api.router",

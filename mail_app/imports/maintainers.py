@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from django.urls import reverse
 
@@ -14,13 +13,9 @@ from mail_app.maintainers.subsystems import (
     looks_like_maintainers,
     parse_maintainers,
 )
-from mail_app.patches.facts import changed_files
-from mail_app.series.reading import listings
-from mail_app.series.rows import ALL, thread_facts
-from mail_app.series.staging import SeriesStage
-from mail_app.store.adding import set_subsystems, writable_list
-from mail_app.store.batches import MailBatch, writing
-from mail_app.store.reading import find_discussions
+from mail_app.series.refiling import refile_some
+from mail_app.store.adding import writable_list
+from mail_app.store.batches import writing
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.imports.importers import Importer, Precedence, Upload
@@ -29,7 +24,6 @@ from nexus_site.lib.errors import InvalidInput
 
 _HEAD_BYTES = 64 * 1024
 _PREVIEWED = 5
-_SERIES_A_BATCH = 100
 
 
 class MaintainersImporter(Importer):
@@ -83,16 +77,11 @@ class MaintainersImporter(Importer):
             yield (job := _store(viewer, job, upload))
         while True:
             mailing_list = writable_list(viewer.refreshed(), job.checkpoint["listId"])
-            after = job.checkpoint["after"]
-            with writing(mailing_list) as batch:
-                rows = listings(mailing_list, ALL, after, _SERIES_A_BATCH + 1, False)
-                positions = list(islice((it for it, _ in rows if it != after), _SERIES_A_BATCH))
-                _refile(batch, [each[-20:] for each in positions])
-            if not positions:
+            if not (after := refile_some(mailing_list, job.checkpoint["after"])):
                 return
-            place = job.checkpoint | {"after": positions[-1]}
-            job = job.changed(checkpoint=place, done=job.done + len(positions))
-            yield (job := save_job(viewer, job))
+            yield (
+                job := save_job(viewer, job.changed(checkpoint=job.checkpoint | {"after": after}))
+            )
 
 
 def _read(upload: Upload) -> tuple[list[Subsystem], list[str]]:
@@ -123,17 +112,3 @@ def _store(viewer: Viewer, job: Job, upload: Upload) -> Job:
     text = f"“{mailing_list.title}” has {counted({'subsystem': len(subsystems)})}."
     outcome = Outcome(text=text, url=job.result_url)
     return save_job(viewer, job.with_outcome(outcome).with_problems(*problems))
-
-
-def _refile(batch: MailBatch, series_keys: list[str]) -> None:
-    index, stage = subsystems_of(batch), SeriesStage(batch)
-    found = stage.load(series_keys).values()
-    for series in found:
-        stage.put(replace(series, subsystems=index.names_for(series.files)))
-    stage.stage()
-    keys = {key for series in found for key in series.message_keys}
-    discussions = {each.key: each for each in find_discussions(batch.mailing_list, keys).values()}
-    for key, facts in thread_facts.read(batch, discussions).items():
-        names = index.names_for(changed_files(facts.messages))
-        if set(names) != set(discussions[key].subsystems):
-            set_subsystems(batch, key, names)

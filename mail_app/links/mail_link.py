@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from mail_app.mailing_list import MailingList
+from mail_app.patches.series import SeriesState
 from nexus_site.core.linkable import Linkable, digest_of
 from nexus_site.core.repository import Repository
 from nexus_site.core.use_case import use_case
@@ -30,6 +31,9 @@ class MailLink(Linkable):
     # Of one of its messages, which still leads there when discussions have merged.
     key: Annotated[str, Field(pattern=r"^[0-9a-f]{20}$")]
     message_id: Annotated[str, Field(max_length=1000)]
+    # A series' state, and whether it was chosen when there was a later revision already.
+    state: SeriesState = SeriesState.NEW
+    state_outlasts_revision: bool = False
 
     @property
     def holders(self) -> Sequence[tuple[str, str]]:

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
 from mail_app.parsing import Address, parse_address
+from mail_app.patches.trailers import mailbox_of
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import plain_text
 
@@ -36,6 +37,11 @@ class Subsystem:
 
     def people(self, letter: str) -> list[Address]:
         return [parse_address(each) for each in self.values(letter)]
+
+    def is_looked_after_by(self, address: str) -> bool:
+        """As a maintainer or as a reviewer."""
+        people = self.people("M") + self.people("R")
+        return mailbox_of(address) in (mailbox_of(each.email) for each in people)
 
     @property
     def status(self) -> str:
@@ -73,6 +79,15 @@ def parse_maintainers(text: str) -> tuple[list[Subsystem], list[str]]:
             subsystems[-1].entries.setdefault(letter, []).append(value)
     _check_size(subsystems)
     return subsystems, problems + _Expressions(subsystems).problems
+
+
+def maintainers_text(subsystems: Iterable[Subsystem]) -> str:
+    """A file that `parse_maintainers` reads as the same subsystems."""
+    return "\n".join(
+        f"{each.name}\n"
+        + "".join(f"{letter}:\t{it}\n" for letter, values in each.entries.items() for it in values)
+        for each in subsystems
+    )
 
 
 def _check_size(subsystems: list[Subsystem]) -> None:
@@ -139,12 +154,35 @@ class SubsystemIndex:
     def named(self, name: str) -> Subsystem | None:
         return self._by_name.get(name.strip().casefold())
 
+    def looked_after_by(self, address: str) -> list[Subsystem]:
+        local = mailbox_of(address).partition("@")[0].casefold()
+        return [
+            it for it, words in self._words if local in words and it.is_looked_after_by(address)
+        ]
+
+    def search(self, query: str) -> list[Subsystem]:
+        """Those that cover it as a path, or that have all of its words in their name and people."""
+        covering = self.names_for([query]) if "/" in query else ()
+        asked = query.casefold().split()
+        return [
+            each
+            for each, words in self._words
+            if each.name in covering or all(word in words for word in asked)
+        ]
+
     def names_for(self, paths: Iterable[str]) -> tuple[str, ...]:
         """In order of name, with a section for everything else last."""
         if not self.subsystems:
             return ()
         found = {each for path in paths for each in self._names_of(path)}
         return tuple(name for _, name in sorted(found))
+
+    @cached_property
+    def _words(self) -> list[tuple[Subsystem, str]]:
+        return [
+            (each, " ".join([each.name, *each.values("M"), *each.values("R")]).casefold())
+            for each in self.subsystems
+        ]
 
     @cached_property
     def _by_name(self) -> dict[str, Subsystem]:

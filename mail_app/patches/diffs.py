@@ -26,7 +26,7 @@ _MOVES = ("rename from ", "rename to ", "copy to ")
 MESSAGE_END = re.compile(r"^(?:---[ \t\r]*$|--- \S|diff -|Index: )", re.M)
 _STAT_LINE = re.compile(r"^ ?(\S[^|\n]{0,400})\| +(?:\d+|Bin)\b", re.M)
 _STAT_TOTAL = re.compile(
-    r"^ *\d+ files? changed(?:, (\d{1,9}) insertions?\S*)?(?:, (\d{1,9}) deletion)?", re.M
+    r"^ *\d+ files? changed(?:, (\d{1,9}) insertion[^\s,]*)?(?:, (\d{1,9}) deletion)?", re.M
 )
 _STAT_MOVE = re.compile(r"\{[^{}]* => ([^{}]*)\}")
 _PULL_START = re.compile(r"^the following changes since commit", re.I | re.M)

@@ -187,7 +187,7 @@ def _parents(messages: dict[str, MessageFacts]) -> dict[str, str]:
     above_missing: dict[str, str] = {}
     parents: dict[str, str] = {}
     for message in messages.values():
-        missing = []
+        missing: list[str] = []
         for key in message.ancestors:
             if key in messages:
                 parents[message.key] = key

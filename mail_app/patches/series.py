@@ -2,11 +2,33 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
 
 from mail_app.patches.diffs import DiffSummary
 from mail_app.patches.facts import MessageFacts
 from mail_app.patches.grouping import Fragment
 from mail_app.patches.trailers import Trailer, mailbox_of, without_repeats
+
+
+class SeriesState(StrEnum):
+    NEW = "NEW"
+    REVIEWING = "REVIEWING"
+    CHANGES_ASKED = "CHANGES_ASKED"
+    ACCEPTED = "ACCEPTED"
+    SUPERSEDED = "SUPERSEDED"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
+    @property
+    def is_open(self) -> bool:
+        return self not in (SeriesState.ACCEPTED, SeriesState.SUPERSEDED)
+
+    @property
+    def awaits_review(self) -> bool:
+        return self in (SeriesState.NEW, SeriesState.REVIEWING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +91,11 @@ class PatchSeries:
         return list(dict.fromkeys([self.lead_key, *(each.key for each in self.patches)]))
 
     @property
+    def known_keys(self) -> list[str]:
+        """The keys under which a link or a review may have been filed, as its messages came."""
+        return list(dict.fromkeys([*self.message_keys[:2], self.key, *self.former_keys]))
+
+    @property
     def files(self) -> set[str]:
         return {path for patch in self.patches for path in patch.diff.files}
 
@@ -90,8 +117,17 @@ class PatchSeries:
         return bool(self.pull_source) and not any(each.diff.digest for each in self.patches)
 
     @property
+    def trailers(self) -> list[Trailer]:
+        return [each for patch in self.patches for each in patch.trailers]
+
+    @property
     def reviewers(self) -> set[str]:
-        return {mailbox_of(it.address) for patch in self.patches for it in patch.trailers}
+        return {mailbox_of(each.address) for each in self.trailers}
+
+    @property
+    def reviewed_count(self) -> int:
+        """How many of its patches have a Reviewed-by or an Acked-by."""
+        return sum(any(it.name != "Tested-by" for it in each.trailers) for each in self.patches)
 
 
 def series_of(fragment: Fragment) -> PatchSeries:
@@ -101,7 +137,7 @@ def series_of(fragment: Fragment) -> PatchSeries:
     for number, reply in sorted(fragment.replies, key=lambda it: (it[1].date, it[1].message_id)):
         replies[number].append(reply)
     all_replies = [reply for _, reply in fragment.replies]
-    for_all = [each for each in replies[0] if each.trailers]
+    for_all = _given_in(replies[0])
     return PatchSeries(
         key=lead.key,
         title=lead.parsed.title or lead.subject or "(No subject)",
@@ -131,17 +167,28 @@ def series_of(fragment: Fragment) -> PatchSeries:
     )
 
 
-def _patch(
-    fragment: Fragment, number: int, replies: list[MessageFacts], for_all: list[MessageFacts]
-) -> SeriesPatch:
-    message = fragment.members[number]
-    given: list[Trailer] = []
+class _Given(NamedTuple):
+    counted: tuple[Trailer, ...]
+    doubtful: tuple[Trailer, ...]
+
+
+def _given_in(replies: list[MessageFacts]) -> _Given:
+    """A trailer counts only if it names its own sender."""
+    counted: list[Trailer] = []
     doubtful: list[Trailer] = []
-    for reply in (*replies, *for_all):
+    for reply in replies:
         for trailer in reply.trailers:
             is_own = mailbox_of(trailer.address) == mailbox_of(reply.sender)
-            (given if is_own else doubtful).append(trailer)
-    trailers = without_repeats([*message.trailers, *given])
+            (counted if is_own else doubtful).append(trailer)
+    return _Given(without_repeats(counted), without_repeats(doubtful))
+
+
+def _patch(
+    fragment: Fragment, number: int, replies: list[MessageFacts], for_all: _Given
+) -> SeriesPatch:
+    message, given = fragment.members[number], _given_in(replies)
+    trailers = without_repeats([*message.trailers, *given.counted, *for_all.counted])
+    doubtful = given.doubtful + for_all.doubtful
     return SeriesPatch(
         key=message.key,
         message_id=message.message_id,

@@ -117,6 +117,12 @@ def later_revisions(mailing_list: MailingList, series: PatchSeries) -> Iterator[
         yield (series := max(found.values(), key=revision_order))
 
 
+def all_revisions(mailing_list: MailingList, series: PatchSeries) -> list[PatchSeries]:
+    """Oldest first."""
+    earlier = [*earlier_revisions(mailing_list, series)][::-1]
+    return [*earlier, series, *later_revisions(mailing_list, series)]
+
+
 def patches_to_apply(mailing_list: MailingList, series: PatchSeries) -> list[SeriesPatch]:
     kept = kept_patches(series, earlier_revisions(mailing_list, series))
     return sorted([*series.patches, *kept], key=lambda each: each.number)

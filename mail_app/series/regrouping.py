@@ -162,7 +162,8 @@ def _in_place_of(series: PatchSeries, before: dict[str, PatchSeries]) -> PatchSe
     if not earlier:
         return series
     kept = earlier[0]
-    former = {key for each in earlier for key in (each.key, *each.former_keys)} - {kept.key}
+    former = {key for each in earlier for key in (each.key, each.lead_key, *each.former_keys)}
+    former -= {kept.key, series.lead_key}
     return replace(
         series,
         key=kept.key,

@@ -45,6 +45,11 @@ def subsystem_index(name: str) -> str:
     return f"SUBSYSTEM.{digest_of(*name.split())}"
 
 
+def subsystem_mark(name: str) -> str:
+    """Shorter than most names, for a row that lists many."""
+    return subsystem_index(name)[-10:]
+
+
 def sent_index(address: str) -> str:
     return f"SENT.{digest_of(mailbox_of(address))}"
 
@@ -67,7 +72,7 @@ def series_listings(mailing_list: MailingList, series: PatchSeries) -> Iterator[
     involved = {
         "named": list(series.named[: _MAX_LISTED * 2]),
         "writers": [mailbox_of(series.author), *series.repliers[:_MAX_LISTED]],
-        "subsystems": [subsystem_index(each)[-8:] for each in series.subsystems[:2000]],
+        "subsystems": [subsystem_mark(each) for each in series.subsystems[:2000]],
     }
     yield _listing(mailing_list, ALL, position) | involved
     for index in (

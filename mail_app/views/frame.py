@@ -1,9 +1,8 @@
 """What every page of a mailing list shares: its title and its tabs."""
 
-from contextlib import suppress
 from typing import Any
 
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from mail_app.mailing_list import MailingList
 from nexus_site.web.request import UserRequest
@@ -18,9 +17,9 @@ _TABS = {
 
 def frame(request: UserRequest, mailing_list: MailingList, tab: str) -> dict[str, Any]:
     """The context of a template that extends mail/frame.html."""
-    tabs = []
-    for name, (label, route, key) in _TABS.items():
-        with suppress(NoReverseMatch):
-            tabs.append((label, reverse(route, args=[mailing_list.id]), key, name == tab))
+    tabs = [
+        (label, reverse(route, args=[mailing_list.id]), key, name == tab)
+        for name, (label, route, key) in _TABS.items()
+    ]
     can_edit = request.viewer.can_edit(mailing_list)
     return {"mailing_list": mailing_list, "tabs": tabs, "can_edit": can_edit}

@@ -11,6 +11,7 @@ from mail_app.mailing_list import mailing_lists
 from mail_app.reading.overview import discussion_url, message_url
 from mail_app.store import reading
 from mail_app.views.reader import bodies_of, discussion_in
+from mail_app.views.series import series_url
 from nexus_site.core.items import delete_item
 from nexus_site.features.links.syntax import link_text
 from nexus_site.web.pages import render_panel, saved
@@ -37,7 +38,7 @@ def read_link(request: UserRequest, mail_id: str) -> HttpResponse:
     urls = {
         MailSubject.DISCUSSION: discussion_url(mailing_list.id, link.key),
         MailSubject.PATCH: message_url(mailing_list.id, link.key),
-        MailSubject.SERIES: message_url(mailing_list.id, link.key),
+        MailSubject.SERIES: series_url(mailing_list, link.key),
     }
     context = {
         "link": link,

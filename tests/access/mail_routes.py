@@ -7,17 +7,24 @@ from mail_app.mailing_list import mailing_lists
 from mail_app.store.adding import add_messages
 from nexus_site.core.jobs import start_job
 from tests.mail_app.mail import message
+from tests.mail_app.patches import diff
 
 # No worker may take the job up, since it would look for its archive.
 NEVER = timedelta(days=3650)
 _API = "api/v1/users/<userId>/"
 _LIST = "mail/<slug:mailing_list_id>/"
 _DISCUSSION = f"{_LIST}discussions/<slug:discussion_id>/"
+_SERIES = f"{_LIST}series/<slug:series_id>/"
 
 OWN_LISTS = ["mail/", "mail/new/", "mail/news/", f"{_API}mailing-lists", f"{_API}discussions"]
+OWN_LISTS += [f"{_API}series", f"{_API}subsystems"]
 
 OWN_ITEMS = [
     _LIST,
+    *(f"{_LIST}{name}/" for name in ("series", "subsystems", "subsystem", "subsystem/mine")),
+    *(f"{_LIST}{name}/" for name in ("person", "needs-me", "needs-me/who")),
+    *(f"{_SERIES}{end}" for end in ("", "changes/", "mbox/", "state/", "review/")),
+    *(f"{_API}series/<series_id>{end}" for end in ("", "/mbox", "/review")),
     *(f"{_LIST}{name}/" for name in ("search", "about", "edit", "archive", "fetch", "read")),
     _DISCUSSION,
     *(f"{_DISCUSSION}{name}/" for name in ("bodies", "original", "marks", "attention")),
@@ -33,22 +40,24 @@ OWN_ITEMS = [
 ]
 
 # Members of a shared space reach what these name.
-SHARED_PARAMETERS = ("mailing_list_id", "discussion_id", "mail_id")
+SHARED_PARAMETERS = ("mailing_list_id", "discussion_id", "series_id", "mail_id")
 
 
 def fill(viewer, api, text, space_id=None):
     list_id = api.ok("POST", "mailing-lists", {"title": text, "spaceId": space_id})["id"]
     viewer = viewer.refreshed()
     mailing_list = mailing_lists.get(viewer, list_id)
-    add_messages(viewer, mailing_list, [message("first", subject=text, body=text)])
+    add_messages(viewer, mailing_list, [message("first", subject=text, body=f"{text}\n\n{diff()}")])
     [discussion] = api.ok("GET", f"discussions?mailingListId={list_id}")["items"]
     link = api.ok("POST", f"discussions/{discussion['id']}/link", {})
+    api.ok("PATCH", f"series/{discussion['id']}", {"state": "REVIEWING"})
     fetch = start_job(
         viewer, THREAD_JOB, NEVER, mailing_list_id=list_id, url="https://a.example/b/c@d"
     )
     return {
         "mailing_list_id": list_id,
         "discussion_id": discussion["id"],
+        "series_id": discussion["id"],
         "mail_id": link["id"],
         "fetch_id": fetch.id,
     }

@@ -4,15 +4,20 @@ import gzip
 from functools import cached_property
 
 from mail_app.mailing_list import mailing_lists
+from mail_app.maintainers.stored import store_subsystems
+from mail_app.maintainers.subsystems import parse_maintainers
 from mail_app.store.adding import add_messages
+from mail_app.store.batches import writing
 from mail_app.store.rows import message_key
 from nexus_site.core.viewer import Viewer
 from tests.mail_app.mail import mbox, message
+from tests.mail_app.patches import MAINTAINERS, key, sent
 from tests.mail_app.test_bodies import PATCH
 
 _API = "api/v1/users/<userId>/"
 _LIST = "mail/<slug:mailing_list_id>/"
 _DISCUSSION = f"{_LIST}discussions/<slug:discussion_id>/"
+_SERIES = f"{_LIST}series/<slug:series_id>/"
 _FIRST = message("first", subject="[PATCH] pump: close the valve", body=PATCH)
 _FIRST_KEY = message_key("first@example.org")
 
@@ -28,7 +33,11 @@ class MailSubjects:
         made = self.make("mailing-lists")
         viewer = Viewer.load(self.standing.user_id)
         replies = (message(f"r{n}", "first", body="> +\tif (open) {\nWhy?") for n in range(5))
-        add_messages(viewer, mailing_lists.get(viewer, made), [_FIRST, *replies])
+        mailing_list = mailing_lists.get(viewer, made)
+        with writing(mailing_list) as batch:
+            store_subsystems(batch, parse_maintainers(MAINTAINERS.decode())[0])
+        revisions = [*sent("a", path="net/a.c"), *sent("b", "v2", path="net/a.c", added=9)]
+        add_messages(viewer, mailing_list, [_FIRST, *replies, *revisions])
         return made
 
     @cached_property
@@ -40,6 +49,10 @@ class MailSubjects:
     @property
     def discussion_id(self):
         return f"{self.mailing_list_id}-{_FIRST_KEY}"
+
+    @property
+    def series_id(self):
+        return f"{self.mailing_list_id}-{key('b')}"
 
     @cached_property
     def mail_id(self):
@@ -59,7 +72,15 @@ class MailSubjects:
 def asks(ask):
     followed = ask(lambda s: {"mailing_list_id": s.followed_list_id})
     address = ask(body=lambda s: {"url": s.message_url})
+    state = ask(body=lambda s: {"state": "ACCEPTED"})
     return {
+        f"POST {_SERIES}state/": state,
+        f"PATCH {_API}series/<series_id>": state,
+        f"GET {_API}subsystems": ask(query=lambda s: {"mailingListId": s.mailing_list_id}),
+        f"GET {_LIST}subsystem/": ask(query=lambda s: {"name": "NETWORK"}),
+        f"POST {_LIST}subsystem/mine/": ask(body=lambda s: {"subsystem": "NETWORK", "on": "true"}),
+        f"GET {_LIST}person/": ask(query=lambda s: {"address": "ann@example.org"}),
+        f"POST {_LIST}needs-me/who/": ask(body=lambda s: {"addresses": "max@example.org"}),
         f"GET {_LIST}archive/": followed,
         f"POST {_LIST}archive/": followed,
         f"POST {_API}mailing-lists/<mailing_list_id>/archive": followed,

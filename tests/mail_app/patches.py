@@ -10,6 +10,21 @@ from mail_app.store.rows import message_key
 from tests.mail_app.mail import START, message
 
 DAY = 24 * 60
+MAINTAINERS = b"""NETWORK
+M:\tMax Moe <max@example.org>
+S:\tMaintained
+F:\tnet/
+X:\tnet/wifi/
+
+WI-FI
+R:\tBob Roe <bob@example.org>
+S:\tOdd Fixes
+F:\tnet/wifi/
+
+SOUND
+L:\tsound@example.org
+N:\taudio
+"""
 
 
 def diff(path="src/main.c", added=1, word="new"):

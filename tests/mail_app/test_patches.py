@@ -62,7 +62,7 @@ def test_a_pull_request_gives_its_source_and_the_files_of_its_diffstat():
     [series] = grouped([mail("a", "[GIT PULL] Fixes", body=PULL)])
 
     assert series.pull_source == "https://git.example.org/ann/tree.git tags/fixes"
-    assert (series.files, series.added) == ({"net/core.c", "net/new.c"}, 3)
+    assert (series.files, series.added, series.removed) == ({"net/core.c", "net/new.c"}, 3, 2)
 
 
 def trailers(*replies):
