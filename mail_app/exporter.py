@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from mail_app.imports.importer import counting
 from mail_app.mailing_list import MAX_MAILING_LISTS, MailingList, mailing_lists, new_store_id
 from mail_app.maintainers.stored import store_subsystems, subsystems_of
 from mail_app.maintainers.subsystems import (
@@ -24,6 +23,8 @@ from nexus_site.features.export.layout import ExportContents
 from nexus_site.features.export.tables import Row
 from nexus_site.features.imports.records import Ids
 from nexus_site.lib.archives import MAX_UNPACKED_BYTES
+from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.ical.facets import clipped
 
 _READ_TOGETHER = 25
 
@@ -91,16 +92,16 @@ def _import_mbox(
     name = f"mail-{mailing_list.id}"
     if (read := job.checkpoint.get(name, 0)) is None:
         return
-    if not contents.has(path):
-        problem = f"The mail of “{mailing_list.title}” is missing from this export."
-        job = job.with_problems(problem)
-    else:
+    try:
         with contents.archive.opened(contents.member(path), MAX_UNPACKED_BYTES) as file:
             for some in in_batches(islice(split_mbox(file), read, None)):
-                job = counting(job, add_messages(viewer, mailing_list, some, is_historic=True))
+                added = add_messages(viewer, mailing_list, some, is_historic=True)
                 read += len(some)
-                job = save_job(viewer, job.changed(checkpoint=job.checkpoint | {name: read}))
-                yield job
+                job = job.changed(checkpoint=job.checkpoint | {name: read})
+                yield (job := save_job(viewer, job.with_problems(*added.problems)))
+    except InvalidInput as refusal:
+        title = clipped(mailing_list.title, 40)
+        job = job.with_problems(f"Mail of “{title}” was left out. {refusal.message}")
     yield save_job(viewer, job.changed(checkpoint=job.checkpoint | {name: None}))
 
 
