@@ -110,14 +110,10 @@ class MailboxImporter(Importer):
             )
 
 
-def counting(job: Job, added: Added) -> Job:
-    counts = {"created": job.created + added.added, "unchanged": job.unchanged + added.known}
-    return job.changed(**counts).with_problems(*added.problems)
-
-
 def _reported(viewer: Viewer, job: Job, mail: UploadedMail, added: Added) -> Job:
-    problems, mail.problems = mail.problems, []
-    return save_job(viewer, counting(job, added).with_problems(*problems))
+    problems, mail.problems = [*added.problems, *mail.problems], []
+    job = job.changed(created=job.created + added.added, unchanged=job.unchanged + added.known)
+    return save_job(viewer, job.with_problems(*problems))
 
 
 @use_case
