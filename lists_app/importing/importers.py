@@ -20,7 +20,7 @@ from nexus_site.core.entity import Entity
 from nexus_site.core.jobs import Job
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.importers import Precedence, TableReading, Upload
 from nexus_site.features.imports.record_importer import RecordImporter
 from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record, Source
 from nexus_site.lib.errors import InvalidInput, TooLarge
@@ -118,16 +118,20 @@ class ImdbImporter(TitlesImporter):
 
 
 class TitleTableImporter(TitlesImporter):
-    # Importers of one precedence are asked by name, and this one comes after the apps' own.
     name = "watchlist-csv"
     description = "any CSV of films, shows or books"
     how_to_get = (
         "Save a spreadsheet as CSV. It needs a Title column and one such as Year, Genres or "
         "Watched. Kind, Runtime, Rating, Notes, imdbID and tmdbID are read too."
     )
+    precedence = Precedence.TABLE
 
     def recognises(self, upload: Upload) -> bool:
-        return tables.is_table_of_titles(upload)
+        return tables.fit_of_titles(upload) is not None
+
+    def table_reading(self, upload: Upload) -> TableReading | None:
+        fit = tables.fit_of_titles(upload)
+        return fit and TableReading("TITLES", "Films, shows or books", fit, is_a_guess=True)
 
     def read(self, upload: Upload) -> FileContents:
         return tables.read_table(upload)

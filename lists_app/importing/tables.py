@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from lists_app.importing.rows import FileContents, ListInFile, best_plain_rating
-from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.importers import Fit, Upload
 from nexus_site.features.imports.previews import Question
 from nexus_site.lib.csv_tables import HEAD_BYTES, Columns, CsvTable, Header
 from nexus_site.lib.ical.facets import clipped
@@ -42,14 +42,17 @@ _NAMES = {
 }
 _PLAIN = Columns({field: re.split(r"[,\n]", names) for field, names in _NAMES.items()})
 
-# A table with a column of titles is one of tasks, unless its other columns say otherwise.
+# Tasks and events have titles too, so the other columns must tell.
 _ONLY_OF_TITLES = re.compile(
-    r"imdb.*|tmdb.*|tconst|letterboxduri|isbn(1[03])?|directors?|genres?|curatornote|rating10"
-    r"|watched.*|datewatched|dateread|release(d|year)|(film|movie|book)(title)?|runtimemins"
+    r"imdb.*|tmdb.*|tconst|letterboxduri|isbn(1[03])?|curatornote|rating10|runtimemins"
+    r"|watched(date|on|at)?|datewatched|dateread"
 )
-_USUALLY_OF_TITLES = re.compile(r"year|jahr|annee|ano|jaar|anno|(my|your)?rating|runtime|seen|kind")
+_USUALLY_OF_TITLES = re.compile(
+    r"year|jahr|annee|ano|jaar|anno|release(d|year)|(my|your)?rating|runtime|seen"
+    r"|directors?|genres?|(film|movie|book)(title)?"
+)
+_ALSO_OF_TITLES = re.compile(r"kind|authors?|stars|releasedate")
 _ONLY_OF_TASKS = re.compile(r"task.*|due.*|deadline|assign.*|fallig.*|echeance|parent.*|project.*")
-_USUALLY_OF_TASKS = re.compile(r"status|state|done|complete.*|prio.*|section.*|start.*|labels?")
 _TOTALS = ("total", "totals", "grandtotal", "sum", "average", "summe", "gesamt")
 _BOOKS = re.compile(r"isbn.*|authors?|book.*|dateread")
 # IMDb names its downloads by a random id.
@@ -72,12 +75,16 @@ def read_imdb(upload: Upload) -> FileContents:
     return contents
 
 
-def is_table_of_titles(upload: Upload) -> bool:
+def fit_of_titles(upload: Upload) -> Fit | None:
     header = _header(_PLAIN, upload)
-    if header is None or "title" not in header.positions or _has(header, _ONLY_OF_TASKS):
-        return False
-    is_likely = _has(header, _USUALLY_OF_TITLES) and not _has(header, _USUALLY_OF_TASKS)
-    return is_likely or _has(header, _ONLY_OF_TITLES)
+    if header is None or "title" not in header.positions:
+        return None
+    is_marked = _has(header, _ONLY_OF_TITLES)
+    if not (is_marked or _has(header, _USUALLY_OF_TITLES)):
+        return Fit.POSSIBLE if _has(header, _ALSO_OF_TITLES) else None
+    if _has(header, _ONLY_OF_TASKS):
+        return Fit.POSSIBLE
+    return Fit.CERTAIN if is_marked else Fit.LIKELY
 
 
 def read_table(upload: Upload) -> FileContents:

@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from lists_app.importing import csv_out, importers
+from nexus_site.features.imports.actions import preview_parts
 from nexus_site.features.imports.importers import importers_for
 from nexus_site.lib.errors import InvalidInput
 from tests.lists_app.helpers import OneList
@@ -191,7 +192,7 @@ def test_a_row_of_totals_does_not_make_the_ratings_out_of_ten(viewer, api):
     ("header", "name"),
     [
         ("Title,Year", "watchlist-csv"),
-        ("Name,Genre,Status", "watchlist-csv"),
+        ("Name,Genre,Notes,Rating", "watchlist-csv"),
         ("Title,Author,ISBN", "watchlist-csv"),
         ("Const,Your Rating,Date Rated,Title", "imdb"),
         (FILMS, "letterboxd"),
@@ -199,10 +200,38 @@ def test_a_row_of_totals_does_not_make_the_ratings_out_of_ten(viewer, api):
         ("Title,Year,Due Date", "task-csv"),
         ("Title,Year,Status,Priority", "task-csv"),
         ("Task,Genre,Rating", "task-csv"),
+        ("Title,Genre,Status", "task-csv"),
+        ("Title,Year,Category", "task-csv"),
+        ("Title,Kind", "task-csv"),
+        ("Title,Released,Effort", "task-csv"),
+        ("Titel,Jahr,Erledigt", "task-csv"),
+        ("Title,Watchers,Watched By", "task-csv"),
+        ("Title,Date,Genre", "calendar-csv"),
+        ("Title,Start Date,Start Time,Director,IMDb", "calendar-csv"),
+        ("Title,Year,imdbID,Tags", "watchlist-csv"),
+        ("Film,Year,Date,Time,Notes", "watchlist-csv"),
     ],
 )
 def test_a_table_of_tasks_stays_with_the_tasks(header, name):
     assert [each.name for each in importers_for(upload("a.csv", f"{header}\n"))] == [name]
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "other"),
+    [("Title,Year", "TITLES", "TASKS"), ("Title,Genre,Status", "TASKS", "TITLES")],
+)
+def test_the_preview_asks_what_a_table_in_doubt_holds(viewer, api, header, usual, other):
+    text = f"{header}\nTide\n"
+    for answers in ({}, {"tableOf": other}):
+        [(_, preview)] = preview_parts(viewer, upload("a.csv", text, **answers))
+        assert [(it.name, it.default) for it in preview.questions] == [("tableOf", usual)]
+
+    imported(viewer, "a.csv", text, tableOf=other)
+
+    made = {"TITLES": api.ok("GET", "lists")["items"], "TASKS": api.ok("GET", "tasks")["items"]}
+    assert (len(made[usual]), len(made[other])) == (0, 1)
+    with pytest.raises(InvalidInput, match="Set tableOf to"):
+        imported(viewer, "a.csv", text, tableOf="EVENTS")
 
 
 def test_the_preview_counts_in_words_and_asks_what_a_renamed_file_holds(viewer):

@@ -20,11 +20,12 @@ from calendar_app.ical.destinations import (
     with_outcomes,
 )
 from calendar_app.ical.importing import import_bundles
+from calendar_app.importers.table.columns import COLUMNS
 from calendar_app.importers.table.rows import EventRowReader
 from calendar_app.importers.table.sheet import EventSheet, is_calendar_csv
 from nexus_site.core.jobs import Job, save_job
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.imports.importers import Importer, Upload
+from nexus_site.features.imports.importers import Fit, Importer, TableReading, Upload
 from nexus_site.features.imports.previews import Preview, Question
 from nexus_site.lib.csv_tables import HEAD_BYTES, CsvRow
 from nexus_site.lib.ical.facets import clipped
@@ -44,6 +45,11 @@ class CalendarCsvImporter(Importer):
 
     def recognises(self, upload: Upload) -> bool:
         return is_calendar_csv(upload.file.read(HEAD_BYTES))
+
+    def table_reading(self, upload: Upload) -> TableReading:
+        header = COLUMNS.find_header(upload.file.read(HEAD_BYTES))
+        has_titles = header is not None and "title" in header.positions
+        return TableReading("EVENTS", "Events", Fit.CERTAIN if has_titles else Fit.POSSIBLE)
 
     def check(self, viewer: Viewer, upload: Upload) -> None:
         check_destination(viewer, upload.calendar_id)

@@ -18,6 +18,7 @@ from nexus_site.features.imports.importers import (
     importer_named,
     importers_for,
     is_stream,
+    table_questions,
 )
 from nexus_site.features.imports.previews import Preview, settle
 from nexus_site.features.imports.sources.recognising import source_answer
@@ -38,9 +39,10 @@ def preview_parts(viewer: Viewer, upload: Upload) -> list[tuple[Importer, Previe
     """What each part of the file would become. Nothing is created."""
     importers = _checked_importers(viewer, upload)
     first, *others = (it.preview(viewer, upload.rewound()) for it in importers)
+    about_table = table_questions(importers[0], upload)
     first = replace(
         first,
-        questions=[*upload.encodings.questions(), *first.questions],
+        questions=[*upload.encodings.questions(), *about_table, *first.questions],
         notes=[*upload.encodings.sentences(), *first.notes],
         warnings=[*_where_it(viewer, upload, "goes"), *first.warnings],
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import cached_property
 from io import BytesIO
-from typing import IO, Self
+from typing import IO, NamedTuple, Self
 
 from django.utils.text import get_text_list
 
@@ -15,7 +15,7 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.imports.encodings import Encodings
 from nexus_site.features.imports.places import ImportPlace
-from nexus_site.features.imports.previews import Preview, Question
+from nexus_site.features.imports.previews import Preview, Question, settle
 from nexus_site.lib.archives import Archive, ArchiveMember, is_zip
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.text_files import UTF_8, is_utf8, read_text
@@ -87,6 +87,30 @@ class Precedence(IntEnum):
     TABLE = auto()
 
 
+class Fit(IntEnum):
+    """How well a table's columns suit an importer, where it could be of several things."""
+
+    # Only if the user says so.
+    POSSIBLE = auto()
+    # It would read the titles and notes, and no other column.
+    TITLES = auto()
+    # Its other columns are usual in such a table.
+    LIKELY = auto()
+    # It would read values that another reading would lose.
+    GOOD = auto()
+    CERTAIN = auto()
+
+
+class TableReading(NamedTuple):
+    """One answer to the question of what a table holds."""
+
+    answer: str
+    label: str
+    fit: Fit
+    # Whether the question is asked if another importer reads the table too.
+    is_a_guess: bool = False
+
+
 class Importer(ABC):
     # Stored with each job, so it must never change.
     name: str
@@ -123,6 +147,10 @@ class Importer(ABC):
     def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
         """Those of the preview. Override it if they can be had with less work."""
         return self.preview(viewer, upload).questions
+
+    def table_reading(self, upload: Upload) -> TableReading | None:
+        """For an importer of plain tables, and a file that it recognises."""
+        return None
 
     def undo_unlogged(self, work: Work, job: Job) -> None:  # noqa: B027 (most have nothing)
         """As an undo starts, take back what the job changed outside the change log."""
@@ -164,7 +192,31 @@ def importers_for(upload: Upload) -> list[Importer]:
     if not found:
         what = "anything in this zip" if upload.archive else "this file"
         raise InvalidInput(f"Nexus cannot read {what}. It reads {known_formats()}.", "file")
+    if doubt := _table_in_doubt(found[0], upload):
+        question, by_answer = doubt
+        return [by_answer[settle([question], upload.answers)[question.name]]]
     return found
+
+
+def table_questions(importer: Importer, upload: Upload) -> list[Question]:
+    """For the preview of a file that this importer has taken."""
+    return [doubt[0]] if (doubt := _table_in_doubt(importer, upload)) else []
+
+
+def _table_in_doubt(taker: Importer, upload: Upload) -> tuple[Question, dict[str, Importer]] | None:
+    if taker.table_reading(upload.rewound()) is None:
+        return None
+    readings = {
+        reading: importer
+        for importer in all_importers()
+        if importer.recognises(upload.rewound())
+        and (reading := importer.table_reading(upload.rewound()))
+    }
+    if len(readings) < 2 or not any(each.is_a_guess for each in readings):
+        return None
+    choices, best = {it.answer: it.label for it in readings}, max(readings, key=lambda it: it.fit)
+    question = Question("tableOf", "What is this a table of?", choices, best.answer)
+    return question, {reading.answer: importer for reading, importer in readings.items()}
 
 
 def known_formats() -> str:

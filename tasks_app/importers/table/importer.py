@@ -8,7 +8,7 @@ from pathlib import PurePath
 from django.urls import reverse
 
 from nexus_site.core.viewer import Viewer
-from nexus_site.features.imports.importers import Precedence, Upload
+from nexus_site.features.imports.importers import Fit, Precedence, TableReading, Upload
 from nexus_site.features.imports.previews import Question
 from nexus_site.features.imports.record_importer import RecordImporter
 from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record, Source
@@ -17,7 +17,7 @@ from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.reads.catalogue import fold_title
 from tasks_app.importers.table import outline
-from tasks_app.importers.table.columns import MINOR_FIELDS
+from tasks_app.importers.table.columns import COLUMNS, MINOR_FIELDS
 from tasks_app.importers.table.rows import TaskRowReader
 from tasks_app.importers.table.sheet import TaskSheet, is_task_table
 from tasks_app.models.project import MAX_SECTION_LENGTH, Project
@@ -44,6 +44,12 @@ class TaskTableImporter(RecordImporter):
 
     def recognises(self, upload: Upload) -> bool:
         return not upload.archive and is_task_table(upload.rewound().file.read(HEAD_BYTES))
+
+    def table_reading(self, upload: Upload) -> TableReading:
+        header = COLUMNS.find_header(upload.file.read(HEAD_BYTES))
+        fields = set(header.positions if header else ())
+        fit = Fit.GOOD if fields - {"title", "description"} else Fit.TITLES
+        return TableReading("TASKS", "Tasks", fit if "title" in fields else Fit.POSSIBLE)
 
     def questions(self, viewer: Viewer, upload: Upload) -> Sequence[Question]:
         return TaskSheet(upload.file.read(), upload.answers).questions
