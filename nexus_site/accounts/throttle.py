@@ -67,8 +67,8 @@ def for_sign_up(address: str) -> list[Limit]:
 
 def for_reset_mail(name: str, address: str) -> list[Limit]:
     return [
-        Limit(f"{_of_name(name)}MAIL", 3, 15 * 60),
-        Limit(f"MAIL#{digest(address)}", 10, 15 * 60),
+        Limit(f"{_of_name(name)}RESET", 3, 15 * 60),
+        Limit(f"RESET#{digest(address)}", 10, 15 * 60),
     ]
 
 
