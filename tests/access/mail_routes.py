@@ -4,7 +4,9 @@ from datetime import timedelta
 
 from mail_app.archives.following import THREAD_JOB
 from mail_app.mailing_list import mailing_lists
+from mail_app.reading.interests import note_viewed
 from mail_app.store.adding import add_messages
+from mail_app.store.reading import get_discussion
 from nexus_site.core.jobs import start_job
 from tests.mail_app.mail import message
 from tests.mail_app.patches import diff
@@ -49,6 +51,9 @@ def fill(viewer, api, text, space_id=None):
     mailing_list = mailing_lists.get(viewer, list_id)
     add_messages(viewer, mailing_list, [message("first", subject=text, body=f"{text}\n\n{diff()}")])
     [discussion] = api.ok("GET", f"discussions?mailingListId={list_id}")["items"]
+    own = {"isRead": True, "attention": "DIGEST"}
+    api.ok("PATCH", f"discussions/{discussion['id']}/marks", own)
+    note_viewed(viewer, *get_discussion(viewer, discussion["id"]))
     link = api.ok("POST", f"discussions/{discussion['id']}/link", {})
     api.ok("PATCH", f"series/{discussion['id']}", {"state": "REVIEWING"})
     fetch = start_job(
