@@ -31,8 +31,11 @@ _GROUNDS = schema_of(Grounds)["properties"]
 _WAITING = "Nothing has changed yet. This is a suggestion, and it waits for the user in Nexus."
 
 
-def tools_for(scope: Scope) -> list[Tool]:
-    return [_described(tool, scope) for tool in all_tools().values() if _allows(scope, tool)]
+def tools_for(viewer: Viewer) -> list[Tool]:
+    """A tool that is left out for its app can still be called."""
+    scope = viewer.actor.scope
+    listed = (tool for tool in all_tools().values() if tool.is_listed_for(viewer.preferences))
+    return [_described(tool, scope) for tool in listed if _allows(scope, tool)]
 
 
 def call_tool(viewer: Viewer, tool: ActionTool, arguments: dict[str, Any]) -> CallToolResult:

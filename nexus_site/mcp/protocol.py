@@ -144,7 +144,7 @@ def _result_of(viewer: Viewer, method: str, params: dict[str, Any], is_modern: b
             case "tools/call", _:
                 return _call(viewer, mcp.CallToolRequestParams.model_validate(params))
             case "tools/list", _:
-                return mcp.ListToolsResult(tools=tools_for(viewer.actor.scope))
+                return mcp.ListToolsResult(tools=tools_for(viewer))
             case "initialize", False:
                 return _initialized(viewer, mcp.InitializeRequestParams.model_validate(params))
             case "ping", False:

@@ -6,14 +6,16 @@ deleting are one tool each for all kinds, which keeps the list short enough for 
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+from django.apps import apps
 from django.urls import URLResolver, get_resolver
 from pydantic.alias_generators import to_camel
 
 from nexus_site.api.actions import ApiAction, ToolOffer, all_actions
 from nexus_site.core.kinds import Kind, all_kinds
+from nexus_site.core.preferences import Preferences
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.mcp.schemas import JsonSchema, schema_of
@@ -47,6 +49,25 @@ class ActionTool:
     def only_adds(self) -> bool:
         return all(each.method == "POST" and "{" not in each.path for each in self.actions)
 
+    @cached_property
+    def app(self) -> str:
+        """The optional app that all of its actions belong to, or else the empty name."""
+        names = {_app_of(each) for each in self.actions}
+        return names.pop() if len(names) == 1 else ""
+
+    def is_listed_for(self, preferences: Preferences) -> bool:
+        """Until the user chooses, an app offers only to create and to list, which take no id."""
+        if preferences.uses_app(self.app):
+            return True
+        takes_id = any("{" in each.path for each in self.actions)
+        return not (takes_id or self.app in preferences.apps_off)
+
+
+def _app_of(action: ApiAction) -> str:
+    config = apps.get_containing_app_config(action.operation.view_func.__module__)
+    own = (it for it in all_kinds() if config and it.model.__module__.startswith(f"{config.name}."))
+    return next((kind.app for kind in own if kind.app), "")
+
 
 def all_tools() -> Mapping[str, ActionTool]:
     return _tools_in(get_resolver())
@@ -56,7 +77,9 @@ def all_tools() -> Mapping[str, ActionTool]:
 def _tools_in(routes: URLResolver) -> Mapping[str, ActionTool]:
     offered = (_single(each, each.offer) for each in all_actions().values() if each.offer)
     tools = [*offered, _list_items(), _read_item(), *_kinds_tools(), _delete_item()]
-    return {tool.name: tool for tool in sorted(tools, key=lambda tool: tool.writes)}
+    # A client that takes only so many then loses those of the optional apps.
+    tools.sort(key=lambda tool: (bool(tool.app), tool.writes))
+    return {tool.name: tool for tool in tools}
 
 
 def _single(action: ApiAction, offer: ToolOffer) -> ActionTool:

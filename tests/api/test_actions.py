@@ -9,6 +9,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.test import RequestFactory
 from django.urls import resolve
+from pydantic.alias_generators import to_camel
 
 from nexus_site.api.actions import action_for, action_named, all_actions, run_action
 from nexus_site.core.edit import commit_hooks
@@ -17,7 +18,9 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.features.files.actions import add_file
 from nexus_site.lib.errors import InvalidInput, NotAllowed, Refusal, VersionConflict
+from tests.access import mail_routes
 from tests.kinds.conftest import with_recipes  # noqa: F401
+from tests.support.app import Api
 from tests.support.sharing import shared_space
 
 
@@ -48,10 +51,14 @@ def inputs_for(viewer):
     }
     for noun in ("note", "note_template", "project", "space", "filter", "recipe"):
         new[noun] = {"title": noun}
-    inputs, ids = {}, {"file": {"fileId": file["id"]}}
+    for noun in ("habit", "list", "mailing_list"):
+        new[noun] = {"title": noun}
+    mail_id = mail_routes.fill(viewer, Api(viewer), "Kernel")["mail_id"]
+    inputs, ids = {}, {"file": {"fileId": file["id"]}, "mail": {"mailId": mail_id}}
+    viewer.refresh()
     for noun, fields in new.items():
         inputs[f"create_{noun}"] = fields | ({"title": "Other"} if "title" in fields else {})
-        ids[noun] = {f"{noun}Id".replace("_t", "T"): made(f"create_{noun}", **fields)}
+        ids[noun] = {to_camel(f"{noun}_id"): made(f"create_{noun}", **fields)}
     edits = {"calendar": {"name": "Choir"}, "block": {"isDone": True}}
     for noun, id_ in ids.items():
         inputs[f"edit_{noun}"] = id_ | edits.get(noun, {"title": "Renamed"})
@@ -60,7 +67,18 @@ def inputs_for(viewer):
     one, rest = ids["event"] | {"recurrenceId": later}, ids["event"] | {"from": later}
     due = f"{day + timedelta(days=4)}T09:00:00Z"
     made("create_task", title="Write", effortMinutes=60, dueUtc=due)
+    today = ids["habit"] | {"date": str(viewer.today)}
+    made("check_in", **today)
+    show = ids["list"] | {"kind": "SHOW", "title": "Dark", "seasons": [10], "minutes": 50}
+    title = ids["list"] | {"listItemId": made("add_title", **show)}
     return inputs | {
+        "check_in": today | {"isSkipped": True},
+        "remove_check_in": today,
+        "add_title": ids["list"] | {"title": "Heat"},
+        "edit_title": title | {"rating": 4},
+        "remove_title": title,
+        "watch_next_episode": title,
+        "plan_evening": title | {"startUtc": f"{day}T19:00:00Z"},
         # Its file goes along, whose bytes a real move copies before the commit.
         "edit_task": {"taskId": task, "spaceId": home},
         "edit_occurrence": one | {"title": "Walk"},

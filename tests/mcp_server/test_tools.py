@@ -6,10 +6,12 @@ import re
 import pytest
 from jsonschema import Draft202012Validator
 
+from nexus_site.accounts.app_switches import switch_app
 from nexus_site.core.actor import Scope
 from nexus_site.features.files.actions import add_file
 from nexus_site.features.files.text_api import PART_LENGTH
 from nexus_site.mcp.tools import all_tools
+from nexus_site.web.optional_apps import optional_apps
 from tests.access.owned import SECRET, fill
 from tests.kinds.conftest import with_recipes  # noqa: F401
 from tests.mcp_server.calling import Mcp
@@ -21,11 +23,39 @@ def mcp(viewer):
     return Mcp(viewer)
 
 
+@pytest.fixture
+def with_all_apps(viewer):
+    for name in optional_apps():
+        switch_app(viewer.refreshed(), name, is_on=True)
+
+
+def test_an_apps_tools_are_listed_as_far_as_it_is_used_and_can_always_be_called(mcp, viewer):
+    def of_habits():
+        return {name for name in mcp.tools() if re.search("habit|check_in", name)}
+
+    assert len(mcp.tools()) <= 45
+    assert len(json.dumps(mcp.tools())) < 60_000
+    assert of_habits() == {"create_habit"}
+    habit = mcp.ok("create_habit", title="Walk")
+    assert of_habits() > {"create_habit", "edit_habit", "check_in", "list_check_ins"}
+    everything = list(mcp.tools())
+
+    for name in optional_apps():
+        switch_app(viewer.refreshed(), name, is_on=False)
+
+    assert of_habits() == set()
+    assert list(mcp.tools()) == everything[: len(mcp.tools())]
+    assert len(mcp.tools()) <= 40
+    assert mcp.ok("check_in", habitId=habit["id"], date=f"{viewer.today}")["value"] == 1
+
+
+@pytest.mark.usefixtures("with_all_apps")
 def test_the_list_is_short_and_each_tool_says_what_it_is(mcp):
     tools = mcp.tools()
 
-    assert len(tools) <= 45
-    assert len(json.dumps(tools)) < 60_000
+    assert tools.keys() == all_tools().keys()
+    assert len(tools) <= 60
+    assert len(json.dumps(tools)) < 70_000
     for tool in tools.values():
         Draft202012Validator.check_schema(tool["inputSchema"])
         assert "$ref" not in json.dumps(tool)
@@ -65,6 +95,7 @@ def test_a_plain_kind_has_its_tools_with_no_edit(mcp):
     assert "does not exist" in mcp.refusal("read_item", type="RECIPE", id=soup["id"])
 
 
+@pytest.mark.usefixtures("with_all_apps")
 def test_every_tool_refuses_an_unknown_field_by_name(mcp):
     for name, tool in mcp.tools().items():
         chosen = {"type": "TASK"} if "type" in tool["inputSchema"].get("required", ()) else {}
@@ -87,6 +118,7 @@ def test_a_refusal_says_what_to_mend(mcp):
     assert (stale["error"], stale["currentVersion"]) == ("VERSION_CONFLICT", 1)
 
 
+@pytest.mark.usefixtures("with_all_apps")
 def test_a_reading_token_lists_and_calls_only_what_reads(mcp, viewer, table):
     reader, tools = Mcp(viewer, Scope.READ), mcp.tools()
     reading = {name for name, tool in tools.items() if tool["annotations"]["readOnlyHint"]}
@@ -175,6 +207,7 @@ def test_a_files_text_comes_a_part_at_a_time(mcp, viewer):
 
 
 @pytest.mark.parametrize("scope", [Scope.WRITE, Scope.PROPOSE])
+@pytest.mark.usefixtures("with_all_apps")
 def test_an_id_that_no_address_could_hold_is_refused_plainly(viewer, scope):
     mcp = Mcp(viewer, scope)
     for name, tool in mcp.tools().items():
