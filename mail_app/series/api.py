@@ -111,7 +111,7 @@ def list_series(request: ApiRequest, params: Query[SeriesParams]) -> HttpRespons
 
 
 @router.get("series/{series_id}", response=SentPatchSeries)
-def read_series(request: ApiRequest, series_id: str) -> HttpResponse:
+def read_patch_series(request: ApiRequest, series_id: str) -> HttpResponse:
     found = reading.get_series(request.viewer, series_id)
     return as_json(_as_sent(request.viewer, found.mailing_list, [found])[0])
 
