@@ -33,6 +33,8 @@ def test_headers_are_decoded():
         b"From: ann at x.org (Ann Lee)",
         b"From: Ann Lee via Dev <dev@lists.x.org>\nReply-To: Ann Lee <ann@x.org>",
         b"From: \"'Ann Lee' via Dev\" <dev@lists.x.org>\nReply-To: ann@x.org",
+        b"From: Ann Lee via <dev@lists.x.org>\nCc: cy@x.org, Ann Lee <ann@x.org>",
+        b"From: Ann Lee via Dev <dev@lists.x.org>\nX-Original-From: ann@x.org",
         b"From: =?utf-8?q?Ann_Lee_=3Cann=40x=2Eorg=3E?=",
     ],
 )

@@ -11,6 +11,13 @@ from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
 from lists_app.discover.actions import set_like
 from lists_app.kinds import list_kind
+from mail_app.maintainers.stored import store_subsystems
+from mail_app.maintainers.subsystems import parse_maintainers
+from mail_app.series.needs import set_identity
+from mail_app.series.reading import find_series
+from mail_app.series.refiling import refile_some
+from mail_app.series.reviews import review_series
+from mail_app.store.batches import writing
 from nexus_site.accounts import password_links, registration, throttle, users
 from nexus_site.accounts.rate_limit import Allowances
 from nexus_site.accounts.registration import add_sample_week
@@ -47,6 +54,8 @@ from tasks_app.focus.timing import correct_time
 from tasks_app.repositories.reminders import reminders
 from tasks_app.tasks.actions import create_task
 from tests.export.life import fill
+from tests.mail_app.mail import new_list as new_mailing_list
+from tests.mail_app.patches import MAINTAINERS, key, mail, sent
 from tests.maintenance import stakes
 from tests.suggestions.helpers import made, suggested
 from tests.support.app import Api, run_worker
@@ -68,9 +77,11 @@ def fill_site():
     _add_files_and_imports(owner)
     _add_from_a_device(owner)
     _add_site_items(users.get(owner.user_id), users.get(guest.user_id))
+    # This comes before the owner blocks the guest.
+    _add_a_liked_list(owner, guest)
     _add_a_shared_space(owner, guest)
     stakes.bet(guest.refreshed())
-    _add_a_liked_list(owner, guest)
+    _add_a_reviewed_series(guest.refreshed())
     _add_focus(owner.refreshed())
     _add_suggestions(owner.refreshed())
     _add_what_waits(owner)
@@ -137,6 +148,16 @@ def _add_a_shared_space(owner, guest):
 def _add_a_liked_list(owner, guest):
     made = create_item(owner, list_kind, title="Films", tags=["slow"], visibility="PUBLIC")
     set_like(guest, made.id, is_on=True)
+
+
+def _add_a_reviewed_series(viewer):
+    messages = [*sent("a", path="net/a.c")[1:], mail("q", "Hello", headers="To: max@example.org")]
+    mailing_list = new_mailing_list(viewer, *messages)
+    with writing(mailing_list) as batch:
+        store_subsystems(batch, parse_maintainers(MAINTAINERS.decode())[0])
+    refile_some(mailing_list, None)
+    review_series(viewer, mailing_list, find_series(mailing_list, key("a1")))
+    set_identity(viewer, "max@example.org", ["SOUND"])
 
 
 def _add_focus(viewer):
