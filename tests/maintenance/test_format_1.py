@@ -12,6 +12,7 @@ import pytest
 
 from nexus_site.core.kinds import all_kinds
 from nexus_site.core.log import Change, changes_since
+from nexus_site.core.revision import Revision
 from nexus_site.core.viewer import Viewer
 from nexus_site.ops.maintenance import format_2
 from nexus_site.ops.maintenance.formats import migrate
@@ -89,6 +90,15 @@ def test_the_backup_opens_whole(clock, move_to, nexus, store):
     assert differences(EXPECTED["observed"], observed(EXPECTED["secrets"])) == []
 
 
+def size_without(stored, groups):
+    head = Revision.model_validate(stored | {"recent": b""})
+    kept = {
+        field: {name: value for name, value in getattr(head, field).items() if name not in groups}
+        for field in ("counts", "marks", "mark_tags")
+    }
+    return item_size(head.changed(**kept).item(stored["PK"]))
+
+
 def test_the_sample_site_is_healthy_and_has_every_documented_item(clock, move_to, nexus):
     table = move_to("new")
     nexus("upgrade")
@@ -99,11 +109,15 @@ def test_the_sample_site_is_healthy_and_has_every_documented_item(clock, move_to
     registered = {name for kind in all_kinds() for name in kind.repository.stored_types}
     wanted = registered | set(re.findall(r"`([A-Z_]+)", cells))
 
-    missing = wanted - {item["SK"].partition("#")[0] for item in table.scan()}
+    keys = (key for item in table.scan() for name, key in item.items() if name[-2:] in ("PK", "SK"))
+    missing = wanted - {key.partition("#")[0] for key in keys}
     assert missing == set(), "Add one of each to tests/maintenance/everything.py."
-    # Even with every kind in use, a head costs one write unit and has room for a few changes.
+    # Even with every kind in use, a head costs one write unit. It has room for a few changes
+    # with the apps that everyone has, and for one with all the optional apps too.
     heads = [item for item in table.scan() if item["SK"] == "REVISION"]
-    assert max(item_size(head | {"recent": b""}) for head in heads) < 700
+    optional = {kind.type for kind in all_kinds() if kind.app}
+    assert max(size_without(head, optional) for head in heads) < 750
+    assert max(size_without(head, set()) for head in heads) < 850
     assert nexus("check-data") == "No problems found.\n"
 
 
