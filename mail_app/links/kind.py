@@ -62,7 +62,9 @@ class MailLinkExporter(Exporter[MailLink]):
     def items(self, viewer: Viewer) -> Iterator[MailLink]:
         """Without those whose list is in the trash."""
         list_ids = {each.id for each in mailing_lists.every(viewer)}
-        return (each for each in super().items(viewer) if each.mailing_list_id in list_ids)
+        links = (each for each in super().items(viewer) if each.mailing_list_id in list_ids)
+        # Their ids are digests, and so say nothing of their age.
+        return iter(sorted(links, key=lambda each: (each.created_at, each.about, each.key)))
 
     def on_import(self, work: Work, entity: MailLink, extras: Extras) -> MailLink:
         if not mailing_lists.find(work, entity.mailing_list_id):

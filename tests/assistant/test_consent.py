@@ -59,7 +59,7 @@ def test_the_user_agrees_to_the_very_request_that_is_sent(named_model, viewer, a
 
     assert named_model.url in page
     assert KEY not in page
-    assert len(shown) == 3
+    assert len(shown) == 4
     assert named_model.bodies[0] in shown
     assert all(controls(viewer, task_id))
 
