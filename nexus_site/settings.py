@@ -94,6 +94,7 @@ MIDDLEWARE = [
     "nexus_site.web.static_files.StaticFilesMiddleware",
     "nexus_site.web.middleware.HeadersMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "lists_app.public.middleware.KeptPagesMiddleware",
     "nexus_site.accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "nexus_site.dav.middleware.DiscoveryMiddleware",

@@ -18,11 +18,11 @@ from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
 from lists_app.discover.index import LIKE
-from lists_app.models import MAX_ITEMS, CuratedList, ListItem
+from lists_app.models import CuratedList, ListItem
 from lists_app.posters import poster
 from lists_app.public import feed
-from lists_app.public.cache import PublicBody, public_response
-from lists_app.reading import PAGE_SIZE, first_items, numbered_page
+from lists_app.public.cache import PublicBody, page_number, public_response
+from lists_app.reading import first_items, numbered_page
 from lists_app.tallies import tally_of
 from lists_app.tmdb import client, pictures
 from nexus_site.accounts.views.show_once import full_url
@@ -54,8 +54,7 @@ def open_to_visitors(view: ListView) -> Callable[[HttpRequest, str], HttpRespons
             # A tab whose session has ended must not swap a whole page into one of its regions.
             if "HTTP_HX_REQUEST" in request.META:
                 raise NotFound
-            number = _page_number(request)
-            return public_response(request, list_id, number, partial(_page, request, number))
+            return public_response(request, list_id, partial(_page, request))
         except NotFound:
             # A private list and one that never was get the same answer.
             return redirect_to_login(request.get_full_path())
@@ -73,7 +72,7 @@ def list_feed(request: HttpRequest, list_id: str) -> HttpResponse:
         atom = feed.atom_of(found, _curator(found), summary, partial(full_url, request))
         return PublicBody(atom, feed.CONTENT_TYPE)
 
-    return public_response(request, list_id, "feed", draw)
+    return public_response(request, list_id, draw)
 
 
 @login_not_required
@@ -92,7 +91,7 @@ def list_card(request: HttpRequest, list_id: str) -> HttpResponse:
         byline = _byline(found, tally_of(found.there, list_id).count)
         return PublicBody(card_png(found.item.title, byline, posters), "image/png")
 
-    return public_response(request, list_id, "card", draw)
+    return public_response(request, list_id, draw)
 
 
 @login_not_required
@@ -104,7 +103,6 @@ def list_poster(request: HttpRequest, list_id: str, seal: str, name: str) -> Htt
     return public_response(
         request,
         list_id,
-        ("poster", name),
         lambda *_: PublicBody(pictures.picture(name), "image/jpeg"),
     )
 
@@ -122,20 +120,10 @@ def robots(request: HttpRequest) -> HttpResponse:
     return HttpResponse("\n".join([*lines, ""]), content_type="text/plain; charset=utf-8")
 
 
-def _page_number(request: HttpRequest) -> int:
-    text = request.GET.get("page", "") if request.META.get("QUERY_STRING") else ""
-    number = int(text) if text.isdecimal() and len(text) < 10 else 1
-    return min(max(number, 1), MAX_ITEMS // PAGE_SIZE + 1)
-
-
-def _page(
-    request: HttpRequest, number: int, found: Shown[CuratedList], rules: SiteRules
-) -> PublicBody:
+def _page(request: HttpRequest, found: Shown[CuratedList], rules: SiteRules) -> PublicBody:
     curated, count = found.item, tally_of(found.there, found.item.id).count
-    page, description = (
-        numbered_page(found.there, curated.id, count, number),
-        _rendered(curated.description),
-    )
+    page = numbered_page(found.there, curated.id, count, page_number(request))
+    description = _rendered(curated.description)
     context = {
         "curated": curated,
         "page": page,

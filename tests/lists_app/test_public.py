@@ -4,6 +4,7 @@ from urllib.robotparser import RobotFileParser
 
 import pytest
 from defusedxml import ElementTree
+from django.core.handlers.base import BaseHandler
 from django.test import Client
 from PIL import Image
 
@@ -186,3 +187,24 @@ def test_a_drawn_poster_keeps_its_title_as_text_and_fits_its_type_to_it():
         for it in ("Up", "千と千尋の神隠しの物語", "x" * 30)
     ]
     assert sizes == ["large", "medium", "tiny"]
+
+
+def test_a_kept_page_is_sent_as_it_first_was_without_being_routed(films, client, monkeypatch):
+    first = Client().get(films.url)
+    with monkeypatch.context() as patch:
+        patch.delattr(BaseHandler, "resolve_request")
+        again = Client().get(f"{films.url}?utm_source=chat")
+
+    assert again.content == first.content
+    assert {**again.headers, "X-Request-ID": ""} == {**first.headers, "X-Request-ID": ""}
+    assert again.wsgi_request.activity.name == "/lists/<slug:list_id>/"
+    assert "<script" in client.get(films.url).text
+    assert Client().post(films.url).status_code == 405
+    assert "HX-Redirect" in Client().get(films.url, headers={"HX-Request": "true"})
+
+
+def test_a_kept_page_is_not_sent_to_a_host_that_is_not_allowed(films, settings):
+    settings.NEXUS_URL, settings.ALLOWED_HOSTS = "http://testserver", ["testserver"]
+
+    assert Client().get(films.url).status_code == 200
+    assert Client().get(films.url, headers={"Host": "other.example"}).status_code == 400

@@ -4,7 +4,7 @@ import sqlite3
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import groupby, islice
+from itertools import chain
 from pathlib import Path
 
 from nexus_site.store import rules
@@ -143,14 +143,17 @@ def _read(database: sqlite3.Connection, key: Key) -> Item | None:
 
 
 def _read_many(database: sqlite3.Connection, keys: list[Key]) -> Iterator[Item]:
-    """In few statements, since each takes the file's lock anew."""
-    for partition, group in groupby(keys, key=lambda key: key.partition):
-        while sort_keys := [key.sort for key in islice(group, STEP_ROWS)]:
-            marks = ", ".join("?" * len(sort_keys))
-            statement = f"SELECT body FROM items WHERE PK = ? AND SK IN ({marks})"
-            for (body,) in database.execute(statement, (partition, *sort_keys)).fetchall():
-                if not rules.is_expired(item := rows.from_body(body)):
-                    yield item
+    """In few statements, since each takes the file's lock anew and lets another thread run."""
+    for start in range(0, len(keys), STEP_ROWS):
+        some = keys[start : start + STEP_ROWS]
+        # CROSS JOIN keeps this order, so each key is looked up in the index.
+        statement = (
+            f"SELECT body FROM (VALUES {', '.join(['(?, ?)'] * len(some))}) "
+            "CROSS JOIN items ON PK = column1 AND SK = column2"
+        )
+        for (body,) in database.execute(statement, [*chain.from_iterable(some)]).fetchall():
+            if not rules.is_expired(item := rows.from_body(body)):
+                yield item
 
 
 def _is_allowed(database: sqlite3.Connection, write: Write) -> bool:
