@@ -40,8 +40,7 @@ def add_item(work: Work, list_id: str, /, **fields: Any) -> ListItem:
         rank = next(ordering.ranks_at_end(here, list_id))
     item = _new_item(list_id, rank, fields)
     for twin, wider_by in _twins(here, item, most=20):
-        # Genres are free text, which must not pass unasked to a list that more people see.
-        names = (name for name in _COMMON_FACTS if wider_by >= 0 or name != "genres")
+        names = _facts_to_pass(is_to_wider=wider_by < 0)
         missing = (name for name in (*names, "poster_path") if not item.facts[name])
         item = item.changed(**{name: twin.facts[name] for name in missing})
     return here.save(item)
@@ -69,9 +68,10 @@ def edit_item(
     if item.title_keys != before.title_keys:
         _carry_progress(work, before, item)
     if common := {it: item.facts[it] for it in _COMMON_FACTS if item.facts[it] != before.facts[it]}:
-        ids = [twin.id for twin, wider_by in _twins(here, item, most=500) if wider_by <= 0]
-        for twin in list_items.find_many(here, ids).values():
-            here.save(twin.changed(**common))
+        widths = {twin.id: wider_by for twin, wider_by in _twins(here, item, most=500)}
+        for twin in list_items.find_many(here, widths).values():
+            names = common.keys() & _facts_to_pass(is_to_wider=widths[twin.id] > 0)
+            here.save(twin.changed(**{name: common[name] for name in names}))
     return here.save(item)
 
 
@@ -169,6 +169,11 @@ def _twins(here: Viewer, item: ListItem, most: int) -> list[tuple[ListItem, int]
     reach = {id_: list(Visibility).index(each.visibility) for id_, each in lists.items()}
     live = (other for other in found.values() if other.list_id in reach)
     return [(other, reach[other.list_id] - reach[item.list_id]) for other in live]
+
+
+def _facts_to_pass(*, is_to_wider: bool) -> list[str]:
+    """Genres are free text, which must not pass unasked to a list that more people see."""
+    return [name for name in _COMMON_FACTS if not (is_to_wider and name == "genres")]
 
 
 def _carry_progress(work: Work, before: Film, after: Film) -> None:

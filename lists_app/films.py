@@ -42,6 +42,8 @@ Genres = Annotated[tuple[str, ...], Field(max_length=MAX_GENRES), AfterValidator
 Seasons = Annotated[
     tuple[Annotated[int, Field(ge=1, le=MAX_EPISODES)], ...], Field(max_length=MAX_SEASONS)
 ]
+# The season and the number of a show's last episode. Both are 0 if its seasons are unknown.
+ShowEnd = tuple[int, int]
 
 
 class Film(Value):
@@ -71,6 +73,10 @@ class Film(Value):
     @property
     def full_title(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
+
+
+def end_of(seasons: Sequence[int]) -> ShowEnd:
+    return len(seasons), seasons[-1] if seasons else 0
 
 
 def title_keys(

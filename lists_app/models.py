@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from lists_app.films import MAX_EPISODES, MAX_SEASONS, Film
+from lists_app.films import MAX_EPISODES, MAX_SEASONS, Film, ShowEnd, end_of
 from lists_app.ranks import ItemRank
 from nexus_site.core.entity import Entity, Shareable, Value
 from nexus_site.features.community.showable import Showable
@@ -100,12 +100,29 @@ class TitleProgress(Entity):
     is_done: bool = False
     rating: Rating = None
     next_episode: Episode | None = None
+    # Of a show that is done: the last episode that it had then.
+    last_episode: Episode | None = None
 
     @model_validator(mode="after")
     def _has_keys_once(self) -> Self:
         if len(set(self.keys)) < len(self.keys):
             raise ValueError("A title has each of its keys once.")
         return self
+
+    @property
+    def done_until(self) -> ShowEnd:
+        """It counts as watched in each list that knows of no later episode."""
+        if not self.is_done:
+            return -1, 0
+        last = self.last_episode
+        return (last.season, last.number) if last else (MAX_SEASONS + 1, 0)
+
+    def in_view_of(self, film: Film) -> Self:
+        """A finished show that has gained episodes goes on with the first of them."""
+        if not (self.is_done and self.last_episode) or end_of(film.seasons) <= self.done_until:
+            return self
+        following = self.last_episode.following(film.seasons)
+        return self.changed(is_done=False, next_episode=following, last_episode=None)
 
     @property
     def own_values(self) -> dict[str, object]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from lists_app.films import Film, FilmKind, matches
+from lists_app.films import Film, FilmKind, ShowEnd, end_of, matches
 from lists_app.models import MAX_TITLE_KEYS, Episode, ListItem, TitleProgress
 from lists_app.repositories import title_progress
 from nexus_site.core.use_case import use_case
@@ -15,7 +15,7 @@ from nexus_site.reads import catalogue
 
 # What a title has until the user says anything about it.
 UNSEEN = TitleProgress(id="")
-_KEYS = "keys"
+_KEYS = "end and keys"
 
 
 def progress_for(viewer: Viewer, films: Sequence[Film]) -> list[TitleProgress]:
@@ -24,7 +24,8 @@ def progress_for(viewer: Viewer, films: Sequence[Film]) -> list[TitleProgress]:
         return [UNSEEN] * len(films)
     wanted = [film.title_keys for film in films]
     held = title_progress.by_key(viewer.personal, (key for keys in wanted for key in keys))
-    return [next(iter(matches(keys, held.get, attrgetter("keys"))), UNSEEN) for keys in wanted]
+    found = (next(iter(matches(keys, held.get, attrgetter("keys"))), UNSEEN) for keys in wanted)
+    return [record.in_view_of(film) for record, film in zip(found, films, strict=True)]
 
 
 @use_case
@@ -35,9 +36,11 @@ def set_progress(work: Work, film: Film, /, **changes: Any) -> TitleProgress:
     """
     own, keys = work.personal, film.title_keys
     held = title_progress.by_key(own, keys)
-    found = {it.id: it for it in matches(keys, held.get, attrgetter("keys"))}
+    found = {it.id: it.in_view_of(film) for it in matches(keys, held.get, attrgetter("keys"))}
     main, *others = found.values() or [TitleProgress(title=film.full_title[:500])]
     known = (*main.keys, *(key for key in keys if key not in held))[:MAX_TITLE_KEYS]
+    if changes.get("is_done", main.is_done) != main.is_done:
+        changes["last_episode"] = _last_episode(film) if changes["is_done"] else None
     changed = main.changed(keys=known, **changes)
     if not found and changed.own_values == UNSEEN.own_values:
         return UNSEEN
@@ -65,30 +68,46 @@ def watch_episode(work: Work, film: Film, episode: Episode | None = None) -> Tit
     return set_progress(work, film, next_episode=following, is_done=following is None)
 
 
-def watched_test(viewer: Viewer) -> Callable[[Sequence[str]], bool]:
-    """Tells by a title's keys whether the user has seen it. It is for going through whole lists."""
-    held: dict[str, tuple[list[str], bool]] = {}
+def _last_episode(film: Film) -> Episode | None:
+    season, number = end_of(film.seasons)
+    return Episode(season=season, number=number) if season else None
+
+
+def watched_test(viewer: Viewer) -> Callable[[Sequence[str], ShowEnd], bool]:
+    """Tells by a title's keys and end whether the user has seen it. It is for whole lists."""
+    held: dict[str, tuple[list[str], ShowEnd]] = {}
     if viewer.personal.count(TitleProgress.TYPE):
         for facet in catalogue.facet_counts(viewer.personal, TitleProgress, _KEYS):
-            state, *keys = facet.split()
-            held |= dict.fromkeys(keys, (keys, state == "done"))
+            keys, done_until = _read_facet(facet)
+            held |= dict.fromkeys(keys, (keys, done_until))
 
-    def is_watched(keys: Sequence[str]) -> bool:
+    def is_watched(keys: Sequence[str], end: ShowEnd) -> bool:
         if held.keys().isdisjoint(keys):
             return False
-        return next((is_done for _, is_done in matches(keys, held.get, itemgetter(0))), False)
+        return next((end <= until for _, until in matches(keys, held.get, itemgetter(0))), False)
 
     return is_watched
 
 
+def count_watched(viewer: Viewer, there: Viewer, list_id: str) -> int:
+    """Afresh, from the facets of the list's items."""
+    is_watched = watched_test(viewer)
+    titles = catalogue.facet_counts(there, ListItem, f"{_KEYS} in {list_id}")
+    return sum(times for facet, times in titles.items() if is_watched(*_read_facet(facet)))
+
+
 def progress_facet(progress: TitleProgress) -> tuple[str, str]:
-    return _KEYS, " ".join(["done" if progress.is_done else "open", *progress.keys])
+    return _KEYS, _facet(progress.keys, progress.done_until)
 
 
 def item_facet(item: ListItem) -> tuple[str, str]:
-    return f"{_KEYS} in {item.list_id}", " ".join(item.title_keys)
+    return f"{_KEYS} in {item.list_id}", _facet(item.title_keys, end_of(item.seasons))
 
 
-def keys_in_list(there: Viewer, list_id: str) -> dict[str, int]:
-    """How often the list holds each title, by that title's keys with spaces between them."""
-    return catalogue.facet_counts(there, ListItem, f"{_KEYS} in {list_id}")
+def _facet(keys: Sequence[str], end: ShowEnd) -> str:
+    return " ".join([*map(str, end), *keys])
+
+
+def _read_facet(facet: str) -> tuple[list[str], ShowEnd]:
+    season, number, *keys = facet.split()
+    return keys, (int(season), int(number))

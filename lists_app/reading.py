@@ -8,7 +8,7 @@ from math import ceil
 from typing import NamedTuple
 
 from lists_app.actions import place_at
-from lists_app.films import FilmKind, title_keys
+from lists_app.films import FilmKind, end_of, title_keys
 from lists_app.models import ListItem, TitleProgress
 from lists_app.progress import UNSEEN, progress_for, watched_test
 from lists_app.repositories import list_items
@@ -110,7 +110,7 @@ def _matching(
             continue
         if genre and genre not in tag_keys(row.get("genres", ())):
             continue
-        if not (is_watched and is_watched(_keys_of(row))):
+        if not (is_watched and is_watched(_keys_of(row), end_of(row.get("seasons", ())))):
             yield position, row
 
 

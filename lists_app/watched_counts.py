@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json
 from lists_app.actions import TITLE_FACET
 from lists_app.films import matches
 from lists_app.models import ListItem, TitleProgress
-from lists_app.progress import keys_in_list, watched_test
+from lists_app.progress import count_watched
 from lists_app.repositories import list_items, title_progress
 from nexus_site.core.connection import table
 from nexus_site.core.log import Action, changes_since, is_in_log, prior_key
@@ -57,8 +57,7 @@ def watched_count(viewer: Viewer, there: Viewer, list_id: str) -> int:
         if records is not None and items is not None:
             count = known + _difference(own, there, list_id, records, items)
     if count is None:
-        is_watched, titles = watched_test(own), keys_in_list(there, list_id)
-        count = sum(times for keys, times in titles.items() if is_watched(keys.split()))
+        count = count_watched(own, there, list_id)
     if _stand_still([own, there]):
         catalogue.write_memo(own, name, to_json([count, *now]).decode())
     return count
@@ -114,8 +113,8 @@ def _difference(
 
 
 def _watched(items: Iterable[ListItem], held: Mapping[str, TitleProgress]) -> int:
-    found = (matches(item.title_keys, held.get, attrgetter("keys")) for item in items)
-    return sum(records[0].is_done for records in found if records)
+    found = ((item, matches(item.title_keys, held.get, attrgetter("keys"))) for item in items)
+    return sum(records[0].in_view_of(item).is_done for item, records in found if records)
 
 
 def _stand_still(parts: list[Viewer]) -> bool:

@@ -17,6 +17,8 @@ from nexus_site.lib.errors import NotFound
 
 def set_like(viewer: Viewer, list_id: str, *, is_on: bool) -> None:
     """It is harmless to repeat. A like can be taken back after its list has gone private."""
+    # A request key would put it in the log.
+    viewer.request_key = None
     if found := shown_many(viewer, CuratedList.TYPE, [list_id]).get(list_id):
         set_mark(viewer, found, LIKE, is_on)
     elif is_on or not (is_possible_id(list_id) and _take_back_like(viewer, list_id)):

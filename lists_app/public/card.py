@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from io import BytesIO
 from itertools import groupby
 from typing import NamedTuple
@@ -17,8 +17,12 @@ POSTERS_SHOWN = 5
 _MARGIN, _GAP, _POSTER = 64, 18, (200, 300)
 # Shapes are drawn this much larger and then reduced, since Pillow does not smooth their edges.
 _SMOOTHING = 2
-_LATIN = re.compile("[\x20-\xff\u0131\u0152\u0153\u2010-\u2027\u20ac\u2122]")
-_MORE_LATIN = re.compile("[\u0100-\u024f\u1e00-\u1e9f\u1ef2-\u1eff]")
+# The font's files, each of which has only some of the characters in its range.
+_SUBSETS = {
+    "latin": re.compile("[\x20-\x7e\xa1-\xff\u0131\u0152\u0153\u2010-\u2027\u20ac\u2122]"),
+    "latin-ext": re.compile("[\u0100-\u024f\u1e00-\u1e9f\u1ef2-\u1eff]"),
+}
+_NEAREST = str.maketrans("\u2010\u2011\u2012\u2015", "--\u2013\u2014")
 
 Colour = tuple[int, ...]
 
@@ -85,7 +89,7 @@ def _hsl(hue: int, saturation: int, lightness: int) -> Colour:
 
 def _lines(text: str, size: int, room: int, most: int) -> list[str]:
     """None for a script that the font lacks. The link's own title then carries the words."""
-    text = unicodedata.normalize("NFC", text)[:200]
+    text = " ".join(unicodedata.normalize("NFC", text)[:200].translate(_NEAREST).split())
     if any(each.isalpha() and not _subset_of(each) for each in text):
         return []
     lines: list[str] = []
@@ -106,9 +110,15 @@ def _shortened(line: str, size: int, room: int) -> str:
 
 
 def _subset_of(character: str) -> str:
-    return (
-        "latin" if _LATIN.match(character) else "latin-ext" if _MORE_LATIN.match(character) else ""
-    )
+    """Empty for a character that would be drawn as a box."""
+    names = (name for name, characters in _SUBSETS.items() if characters.match(character))
+    return next((name for name in names if _has_glyph(name, character)), "")
+
+
+@cache
+def _has_glyph(subset: str, character: str) -> bool:
+    font = _font(subset, 28, 500)
+    return bytes(font.getmask(character)) != bytes(font.getmask("\uffff"))
 
 
 def _runs(text: str, size: int, weight: int) -> list[tuple[str, ImageFont.FreeTypeFont]]:

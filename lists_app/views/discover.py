@@ -13,6 +13,7 @@ from lists_app.importing.csv_out import csv_response
 from lists_app.models import CuratedList
 from lists_app.tmdb import client
 from lists_app.views.cards import cards_of
+from nexus_site.accounts.rate_limit import allowances
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.features.community.marks import mark_counts
 from nexus_site.features.community.showing import Person, Shown, shown, shown_by
@@ -77,6 +78,7 @@ def lists_of_person(request: UserRequest, person: Person) -> Context | None:
 @require_POST
 def like(request: UserRequest, list_id: str) -> HttpResponse:
     """Give a like, or take it back."""
+    allowances.spend(request.viewer.user_id)
     actions.set_like(request.viewer, list_id, is_on=bool(request.POST.get("is_on")))
     return saved(request)
 

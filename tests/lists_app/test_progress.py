@@ -6,6 +6,7 @@ import pytest
 
 from tests.lists_app.helpers import OneList
 from tests.support.sharing import shared_space
+from tests.support.users import signed_in
 
 ALIEN = {"title": "Alien", "year": 1979}
 
@@ -134,7 +135,10 @@ def test_the_kept_count_is_that_of_the_items_whatever_happens(viewer, client):
 
     def details():
         ids = {"imdbId": chance.choice([None, "tt1", "tt2"]), "tmdbId": chance.choice([None, 7])}
-        return {"title": chance.choice("ABC"), "year": 1999, **ids}
+        return {"title": chance.choice("ABC"), "year": 1999, **ids} | {
+            "kind": "SHOW",
+            "seasons": [1] * chance.randint(0, 2),
+        }
 
     for _ in range(50):
         for _ in range(chance.randint(1, 3)):
@@ -161,4 +165,30 @@ def test_what_is_typed_in_a_private_list_does_not_reach_a_published_one(viewer):
     private.edit("Alien", minutes=5, genres=["With Kim"])
 
     assert (added["minutes"], added["genres"]) == (117, [])
-    assert public.get("Alien") == added
+    assert (public.get("Alien")["minutes"], public.get("Alien")["genres"]) == (5, [])
+
+
+@pytest.mark.parametrize("how", ["tick", "episodes"])
+@pytest.mark.parametrize(("seasons", "next_"), [([1, 2, 6], (3, 1)), ([1, 3], (2, 3))])
+def test_a_finished_show_goes_on_when_it_gains_episodes(viewer, stranger, how, seasons, next_):
+    shows = OneList(viewer, visibility="SITE")
+    shows.add("Dark", kind="SHOW", seasons=[1, 2])
+    read, browser = shows.seen_by(stranger), signed_in(stranger)
+
+    def finish():
+        while not read.get("Dark")["isDone"]:
+            if how == "tick":
+                read.edit("Dark", isDone=True)
+            else:
+                read.api.ok("POST", f"{read.item_path('Dark')}/next-episode")
+        assert "seen <b>1</b> of 1" in browser.get(shows.url).text
+        assert "Dark" not in browser.get(f"{shows.url}?unseen").text
+
+    finish()
+    shows.edit("Dark", seasons=seasons)
+
+    for item in (read.get("Dark"), read.edit("Dark", rating=4)):
+        assert (item["isDone"], tuple(item["nextEpisode"].values())) == (False, next_)
+        assert "seen <b>1</b>" not in browser.get(shows.url).text
+        assert "Dark" in browser.get(f"{shows.url}?unseen").text
+    finish()

@@ -6,9 +6,10 @@ count is exact under any race and no log or head of the subject's owner is writt
 
 import random
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.dispatch import Signal
 
@@ -36,6 +37,13 @@ _NOT_COUNTS = frozenset({"PK", "SK", "entityType", "writes"})
 
 # Sent inside the use case with `work`, `found`, `mark` and `is_on`.
 mark_changed = Signal()
+
+
+class GivenMark(NamedTuple):
+    mark: str
+    type: str
+    subject_id: str
+    at: datetime
 
 
 @use_case
@@ -113,6 +121,12 @@ def marked_ids(viewer: Viewer, mark: str, type_name: str) -> list[str]:
     prefix = keys.mark_key(own, mark, type_name).sort
     rows = viewer.read(Query.prefix(own, prefix, descending=True))
     return [row["SK"].removeprefix(prefix) for row in islice(rows, MOST_READ)]
+
+
+def given_marks(viewer: Viewer) -> Iterator[GivenMark]:
+    for row in viewer.read(Query.prefix(viewer.personal.partition.key, keys.MARK_PREFIX)):
+        _, mark, type_name, subject_id = row["SK"].split("#")
+        yield GivenMark(mark, type_name, subject_id, datetime.fromisoformat(row["at"]))
 
 
 def _is_spread(first_row: Item | None) -> bool:

@@ -25,6 +25,7 @@ from nexus_site.features.export.exporter import (
     document_sources,
 )
 from nexus_site.features.export.layout import MAX_ITEMS, MAX_JSON_BYTES
+from nexus_site.features.export.marks import mark_table
 from nexus_site.features.export.provenance import Provenances
 from nexus_site.features.imports.actions import MAX_ZIP_BYTES
 from nexus_site.features.imports.sources.known import known_sources
@@ -98,6 +99,7 @@ def _write_once(export: Export, file: IO[bytes]) -> Iterator[int]:
         for document in chain.from_iterable(source(export) for source in document_sources):
             _add(archive, viewer, document)
             yield done
+        _add(archive, viewer, mark_table(export))
         _add(archive, viewer, comment_table(export))
         for document in comment_parts(viewer):
             _add(archive, viewer, document)
