@@ -2,9 +2,12 @@
 
 from html.parser import HTMLParser
 
+from django.test import Client
+
+from tests.access import shown
 from tests.access.owned import fill, path_of
 from tests.access.routes import OWN_ITEMS, OWN_LISTS
-from tests.support.users import signed_in
+from tests.support.users import new_viewer, signed_in
 
 # Breaks out of text, of either kind of quoted attribute, and of a textarea or a title.
 MARKUP = "evil' onx=1 \" onx=1></textarea></title><script onx=1>"
@@ -47,3 +50,23 @@ def test_markup_is_inert_wherever_it_is_shown(viewer):
             showing.add(route)
 
     assert showing >= MUST_SHOW_IT
+
+
+def test_markup_is_inert_in_what_is_shown_to_others(viewer, stranger):
+    values, client, pages = shown.fill_shown(viewer, stranger, MARKUP), signed_in(stranger), {}
+
+    for route in shown.ROUTES:
+        path = path_of(route, values)
+        if route.endswith("/report/"):
+            assert client.post(path, {"reason": MARKUP}).status_code < 400
+        response = client.get(path)
+        if response.get("Content-Type", "").startswith("text/html"):
+            pages[route] = response.text
+    pages["public"] = Client().get(f"/lists/{values['list_id']}/").text
+    pages["admin"] = signed_in(new_viewer("admin", is_admin=True)).get("/admin/community/").text
+
+    assert [route for route, html in pages.items() if Injections(html).found] == []
+    assert {it for it, html in pages.items() if "onx=1" in html.split('id="main"')[-1]} >= {
+        *("public", "admin", "discover/", "lists/<slug:list_id>/", "people/<str:username>/"),
+        *("habits/<slug:habit_id>/", "habits/groups/<slug:space_id>/"),
+    }

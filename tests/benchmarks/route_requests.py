@@ -11,7 +11,13 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.extraction.lessons.kind import lesson_kind
 from nexus_site.features.inbox.settings_views import TOPICS
 from nexus_site.lib.moments import format_moment, utc_now
-from tests.benchmarks import habit_requests, list_requests, mail_requests, stake_requests
+from tests.benchmarks import (
+    community_requests,
+    habit_requests,
+    list_requests,
+    mail_requests,
+    stake_requests,
+)
 from tests.benchmarks.filling import WEEK
 from tests.benchmarks.linked_accounts import HUB
 from tests.benchmarks.route_subjects import END, START, TABLE, TEXT, TICK_KEY, unique
@@ -29,6 +35,7 @@ _NEEDS_A_MODEL = "It needs a model server"
 NOT_TIMED = {
     **mail_requests.NOT_TIMED,
     **list_requests.NOT_TIMED,
+    **community_requests.NOT_TIMED,
     "POST login/": _HASHES,
     "POST settings/password/": _HASHES,
     "POST settings/email/": _HASHES,
@@ -267,6 +274,7 @@ def _report(root, content, path="{s.collection}", bound=BOUND):
 _LISTING = xml("D:propfind", _ETAGS)
 
 ASKS = {
+    **community_requests.asks(Ask),
     **list_requests.asks(Ask),
     **habit_requests.asks(Ask),
     **mail_requests.asks(Ask),

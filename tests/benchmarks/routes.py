@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from tests.access.owned import path_of
-from tests.access.routes import ADMIN, CALDAV, OWN_ITEMS, OWN_LISTS, PUBLIC
+from tests.access.routes import ADMIN, AMONG_USERS, CALDAV, OWN_ITEMS, OWN_LISTS, PUBLIC
 from tests.benchmarks.figures import Row
 from tests.benchmarks.filling import table_in
 from tests.benchmarks.installation import Installation
@@ -32,7 +32,7 @@ from tests.benchmarks.visitor import ANSWERED
 from tests.support.users import new_viewer
 from tests.support.web_server import WebServer
 
-ROUTES = PUBLIC + ADMIN + OWN_LISTS + OWN_ITEMS + CALDAV
+ROUTES = PUBLIC + ADMIN + OWN_LISTS + OWN_ITEMS + AMONG_USERS + CALDAV
 READING = ("GET", "PROPFIND", "REPORT")
 SAMPLES = 3
 # A time may grow twice as fast as its answer. Below ten reads of one task, growth is noise.

@@ -3,10 +3,11 @@
 import re
 from base64 import urlsafe_b64encode
 from html.parser import HTMLParser
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import pytest
 
+from tests.access import shown
 from tests.access.owned import fill, path_of
 from tests.access.routes import OWN_ITEMS, OWN_LISTS
 from tests.faults.fuzzing import AWKWARD, FACTOR, MOMENTS, NUMBERS, damaged, damaged_json
@@ -105,3 +106,20 @@ def test_a_form_with_odd_fields_is_saved_or_refused(viewer, chance, errors):
                 assert browser.post(path, sent).status_code < 500
     viewer.refresh()
     assert viewer.revision.number > revision + 5
+
+
+def test_no_route_among_users_fails_for_an_odd_address_or_field(viewer, stranger, chance, errors):
+    values, browser, statuses = shown.fill_shown(viewer, stranger), signed_in(stranger), set()
+    names = ["reason", "is_on", "habit", "weeks_ago", "lists", "part", "after", "show", "rating"]
+    names += ["season", "number", "start", "minutes", "genre", "page", "q", "tag", "points"]
+    for route in shown.ROUTES * FACTOR:
+        parameters = re.findall(r"(\w+)>", route)
+        odd = {it: quote(chance.choice(TEXTS), errors="replace") for it in parameters}
+        for changes in [{}, *({name: text} for name, text in odd.items())]:
+            path = path_of(route, values | changes)
+            fields = {name: chance.choice(TEXTS) for name in chance.sample(names, 12)}
+            with errors.trying((path, fields)):
+                statuses |= {send(path, fields).status_code for send in (browser.get, browser.post)}
+
+    assert {200, 404} <= statuses
+    assert max(statuses) < 500

@@ -1,6 +1,7 @@
 """A site that holds every kind of item. Its addresses lead nowhere, so run no worker on it."""
 
 from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
 
 from django.test import Client, override_settings
 
@@ -9,8 +10,12 @@ from calendar_app.busy.actions import share_busy_times
 from calendar_app.publication import publish
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
+from habits_app.actions import create_habit
 from lists_app.discover.actions import set_like
+from lists_app.films import FilmKind
 from lists_app.kinds import list_kind
+from lists_app.tmdb import records as tmdb_records
+from lists_app.tmdb.answers import TmdbDetails
 from mail_app.maintainers.stored import store_subsystems
 from mail_app.maintainers.subsystems import parse_maintainers
 from mail_app.series.needs import set_identity
@@ -34,7 +39,11 @@ from nexus_site.features.channels import actions as channels
 from nexus_site.features.channels.destination import Channel
 from nexus_site.features.channels.outbox import Outbox
 from nexus_site.features.channels.senders.push import public_key
-from nexus_site.features.comments.actions import react
+from nexus_site.features.comments.actions import add_comment, react
+from nexus_site.features.comments.comment import CommentedItem
+from nexus_site.features.community import moderation
+from nexus_site.features.community.marks import set_person_mark
+from nexus_site.features.community.site_rules import SiteRules, store_site_rules
 from nexus_site.features.export.actions import start_export
 from nexus_site.features.files.actions import add_file, delete_file
 from nexus_site.features.imports.actions import start_import
@@ -78,7 +87,7 @@ def fill_site():
     _add_from_a_device(owner)
     _add_site_items(users.get(owner.user_id), users.get(guest.user_id))
     # This comes before the owner blocks the guest.
-    _add_a_liked_list(owner, guest)
+    _add_the_community(owner, guest)
     _add_a_shared_space(owner, guest)
     stakes.bet(guest.refreshed())
     _add_a_reviewed_series(guest.refreshed())
@@ -145,9 +154,20 @@ def _add_a_shared_space(owner, guest):
     use_case(tell_all)(guest, many, wifi, Notice("Look"), NoticeTopic.MENTION)
 
 
-def _add_a_liked_list(owner, guest):
+def _add_the_community(owner, guest):
     made = create_item(owner, list_kind, title="Films", tags=["slow"], visibility="PUBLIC")
     set_like(guest, made.id, is_on=True)
+    set_person_mark(guest, owner.user_id, "follow", True)
+    comment_on(guest, made)
+    habit = create_habit(guest.refreshed(), title="Swim", visibility="SITE")
+    add_comment(owner.refreshed(), CommentedItem(type=habit.TYPE, id=habit.id), "Go", "2027-03-22")
+    words = {"label": "Swim", "owner_name": "guest", "url": "/"}
+    moderation.hide("owner", moderation.Reported(type=habit.TYPE, id=habit.id, **words))
+    reported = moderation.Reported(type=made.TYPE, id=made.id, **words)
+    moderation.file_report(guest, reported, "Dull")
+    store_site_rules(SiteRules(is_open_to_search_engines=True))
+    with patch.object(tmdb_records, "ask", return_value=TmdbDetails(id=1, title="Tide")):
+        tmdb_records.record_for(FilmKind.MOVIE, 1)
 
 
 def _add_a_reviewed_series(viewer):
