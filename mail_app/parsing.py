@@ -9,6 +9,7 @@ from email import errors
 from email.message import Message
 from email.parser import BytesParser
 from email.utils import parsedate_to_datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple, cast
 
@@ -92,7 +93,7 @@ def parse_message(data: bytes) -> ParsedMessage:
     message = parse_mime(data, problems)
     headers: dict[str, str] = {}
     for name, value in message.raw_items():
-        if (key := name.lower()) in ("to", "cc") and key in headers:
+        if (key := name.lower()) in ("to", "cc", "references") and key in headers:
             value = f"{headers.pop(key)}, {value}"
         headers.setdefault(key, value[:MAX_HEADER_LENGTH])
 
@@ -127,12 +128,24 @@ def parse_mime(data: bytes, problems: list[str]) -> Message:
     data = data.lstrip()
     if data.partition(b"\n")[0].endswith(b"\r"):
         data = data.replace(b"\r\n", b"\n")
+    if message := _single_part(data):
+        return message
     # The parser's time grows with the parts times their depth.
     if b"boundary" not in data.lower() or len(_CONTENT_TYPE.findall(data)) <= MAX_PARTS:
         with suppress(RecursionError, ValueError, LookupError, TypeError):
             return BytesParser().parsebytes(data)
     problems.append("Its parts could not be told apart.")
     return BytesParser().parsebytes(data, headersonly=True)
+
+
+def _single_part(data: bytes) -> Message | None:
+    """The parser would go through the body a line at a time, only to join the lines again."""
+    head, gap, body = data.partition(b"\n\n")
+    message = BytesParser().parsebytes(head + gap, headersonly=True)
+    if message.defects or message.get_payload() or message.get_content_maintype() != "text":
+        return None
+    message.set_payload(body)
+    return message
 
 
 def parse_addresses(header: str) -> tuple[Address, ...]:
@@ -143,7 +156,12 @@ def parse_addresses(header: str) -> tuple[Address, ...]:
 
 def parse_address(text: str) -> Address:
     """Reads `Name <a@b>`, `a@b (Name)`, and the `a at b (Name)` of Mailman's archives."""
-    text = text.strip()[: MAX_NAME_LENGTH * 5]
+    return _address(text.strip()[: MAX_NAME_LENGTH * 5])
+
+
+# Every message of a thread names the same people.
+@lru_cache(maxsize=512)
+def _address(text: str) -> Address:
     if found := _BRACKETED.search(text):
         name, email = text[: found.start()].strip(), found[1]
     elif found := _COMMENTED.match(text):
@@ -169,7 +187,9 @@ def _sender(header: str, addresses: Callable[[str], tuple[Address, ...]]) -> Add
         sender = parse_address(decoded_words(header))
     name, via, _ = f"{sender.name} ".rpartition(" via ")
     if not via:
-        return sender
+        # Google Groups may leave out the "via", and only put the name in quotes.
+        original = (it for it in addresses("x-original-from") if f"'{it.name}'" == sender.name)
+        return next(original, sender)
     name, reply_to = name.strip("'\" "), addresses("reply-to")
     found = [
         *addresses("x-original-from"),
@@ -303,7 +323,9 @@ def _text(part: Message, decoder: Decoder, problems: list[str]) -> str:
     text = part_text(part, decoder)
     if part.get_content_type() == "text/html":
         return mail_text_of_html(text)
+    if not is_flowed(part):
+        return text
     # Joining a diff's lines would ruin it, since an empty line of context is one space.
-    if is_flowed(part) and _HAS_DIFF.search(text):
+    if _HAS_DIFF.search(text):
         return re.sub(r"(?m)^ (?=[ >]|From )", "", text)
     return unwrapped(part, text)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup, escape
@@ -53,18 +54,21 @@ def coloured(code: str, language: str | None) -> Markup:
     # A reviewer must see every character, and a lexer can drop some from a line out of context.
     if "".join(text for _, text in tokens) != f"{code}\n":
         return escape(code)
-    return Markup().join(_span(_class_of(str(kind)), text.rstrip("\n")) for kind, text in tokens)
+    runs = groupby(tokens, key=lambda token: _class_of(token[0]))
+    texts = ((name, "".join(text for _, text in run).rstrip("\n")) for name, run in runs)
+    return Markup("".join(_span(name, text) for name, text in texts))
 
 
 def _span(name: str | None, text: str) -> Markup:
     if not (name and text):
         return escape(text)
-    return Markup('<span class="code-{}">{}</span>').format(name, text)
+    return Markup(f'<span class="code-{name}">{escape(text)}</span>')
 
 
 @cache
-def _class_of(token_type: str) -> str | None:
-    return next((name for kind, name in _CLASSES.items() if f"Token.{kind}" in token_type), None)
+def _class_of(token_type: object) -> str | None:
+    path = str(token_type)
+    return next((name for kind, name in _CLASSES.items() if f"Token.{kind}" in path), None)
 
 
 @cache

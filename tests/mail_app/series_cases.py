@@ -37,6 +37,13 @@ CASES = {
     "a missing cover": (sent("a")[1:], ["a1 a2"]),
     "a missing patch": (sent("a")[:2], ["a a1"]),
     "deep threading": ([sent("a")[0], *pair("a", "PATCH", "a")], ["a a1 a2"]),
+    "two References headers, and the parent missing": (
+        [
+            sent("a")[0],
+            patch("a2", "[PATCH 2/2] Two", "a", minute=DAY, headers="References: <a1@example.org>"),
+        ],
+        ["a a2"],
+    ),
     "a cover dated last": ([sent("a", minute=90)[0], *sent("a")[1:]], ["a a1 a2"]),
     "Mercurial": (
         [mail("a", "[PATCH 0 of 1] Tidy"), patch("a1", "[PATCH 1 of 1] One", "a")],

@@ -91,3 +91,10 @@ def test_no_damage_raises_or_leaves_text_that_cannot_be_stored():
         message = parse_message(bytes(data))
         texts = [message.message_id, message.subject, message.body, *message.sender]
         assert b"\0" not in "".join([*texts, *message.references, *message.attachments]).encode()
+
+
+def test_a_list_that_only_quotes_the_name_gives_up_the_real_address():
+    raw = b"From: 'Ann Lee' <list@example.org>\nX-Original-From: %s <ann@example.org>\n\nHello."
+
+    assert parse_message(raw % b"Ann Lee").sender == ("Ann Lee", "ann@example.org")
+    assert parse_message(raw % b"Bob Roe").sender.email == "list@example.org"
