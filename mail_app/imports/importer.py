@@ -14,6 +14,7 @@ from mail_app.imports.choosing import (
     sharing_warnings,
 )
 from mail_app.imports.mailboxes import UploadedMail, is_mailbox
+from mail_app.imports.undoing import has_other_mail, take_back
 from mail_app.kind import create_mailing_list
 from mail_app.mailing_list import MailingList, mailing_lists
 from mail_app.parsing import parse_message
@@ -45,6 +46,7 @@ class MailboxImporter(Importer):
         " Zip a Maildir with its cur and new folders."
     )
     precedence = Precedence.STREAM
+    has_contents = True
 
     def recognises(self, upload: Upload) -> bool:
         return is_mailbox(upload, takes_one_message=is_list_chosen(upload))
@@ -77,7 +79,7 @@ class MailboxImporter(Importer):
         ]
         note = f"They go into a new list, “{_title_for(upload)}”."
         if mailing_list:
-            note = f"They are added to “{mailing_list.title}”, which cannot be undone."
+            note = f"They are added to “{mailing_list.title}”."
         return Preview(
             summary=counted({"message": count}) + " or more" * (count == _COUNTED),
             columns=("Subject", "From", "Date"),
@@ -95,7 +97,8 @@ class MailboxImporter(Importer):
         mailing_list = writable_list(viewer, job.checkpoint["listId"])
         mail = UploadedMail(upload)
         for some in in_batches(mail.messages(job.checkpoint["read"])):
-            added = add_messages(viewer, mailing_list, filter(None, some), is_historic=True)
+            raws = filter(None, some)
+            added = add_messages(viewer, mailing_list, raws, is_historic=True, import_id=job.id)
             place = {"read": job.checkpoint["read"] + len(some)}
             job = job.changed(checkpoint=job.checkpoint | place, done=int(100 * mail.share_read))
             yield (job := _reported(viewer, job, mail, added))
@@ -104,10 +107,13 @@ class MailboxImporter(Importer):
     def undo_unlogged(self, work: Work, job: Job) -> None:
         """Undoing takes away the list that the import made, which must hold no other mail."""
         mailing_list = mailing_lists.find(work, job.checkpoint["listId"])
-        if mailing_list and tally(mailing_list).serial > job.created + job.unchanged:
+        if mailing_list and job.checkpoint["isNew"] and has_other_mail(mailing_list, job):
             raise InvalidInput(
                 f"Other mail has arrived in “{mailing_list.title}” since. Delete the list instead."
             )
+
+    def undo_contents(self, viewer: Viewer, undoing: Job, job: Job) -> Iterator[Job]:
+        return iter(()) if job.checkpoint["isNew"] else take_back(viewer, undoing, job)
 
 
 def _reported(viewer: Viewer, job: Job, mail: UploadedMail, added: Added) -> Job:
@@ -119,10 +125,12 @@ def _reported(viewer: Viewer, job: Job, mail: UploadedMail, added: Added) -> Job
 @use_case
 def _begin(work: Work, job: Job, upload: Upload) -> Job:
     """A new list commits with the checkpoint, so that a resumed import makes no second one."""
-    mailing_list = chosen_list(work, upload) or _new_list(work, upload)
+    chosen = chosen_list(work, upload)
+    mailing_list = chosen or _new_list(work, upload)
     url = url_of("mail:discussions", mailing_list.id)
     outcome = Outcome(text=f"The messages are in “{mailing_list.title}”.", url=url)
-    checkpoint = {"listId": mailing_list.id, "read": 0}
+    checkpoint = {"listId": mailing_list.id, "read": 0, "isNew": not chosen}
+    checkpoint["position"] = tally(mailing_list).position + 1
     job = job.changed(checkpoint=checkpoint, total=100, result_url=url)
     return save_job(work, job.with_outcome(outcome))
 

@@ -4,7 +4,7 @@ A series depends only on its own threads and on those that its author began at t
 of these are grouped afresh from their messages' facts, so the order of arrival does not matter.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from mail_app.maintainers.stored import subsystems_of
@@ -15,7 +15,6 @@ from mail_app.series.rows import ThreadFacts, digest_of, discussion_listings, se
 from mail_app.series.staging import SeriesStage, replace_listings
 from mail_app.store.batches import MailBatch
 from mail_app.store.hooks import DiscussionChange
-from mail_app.store.rows import Discussion, Posting
 from nexus_site.store import Item
 
 # How many discussions one author may begin in half an hour and still have them joined.
@@ -32,16 +31,16 @@ def group_arrivals(batch: MailBatch, changes: Sequence[DiscussionChange]) -> Non
             for each in change.postings
             if each.key in change.arrived
         ]
-        regrouping.messages[change.key] = [*(it for each in stored for it in each), *arrived]
-        files = changed_files(regrouping.messages[change.key])
-        change.subsystems = set(regrouping.subsystems.names_for(files))
+        regrouping.fill(change, [*(it for each in stored for it in each), *arrived])
     regrouping.stage()
 
 
-def forget_discussion(batch: MailBatch, discussion: Discussion, _: Sequence[Posting]) -> None:
-    regrouping = _Regrouping(batch)
-    regrouping.load([discussion.key])
-    regrouping.empty(discussion.key)
+def group_remains(batch: MailBatch, remains: Mapping[str, Sequence[DiscussionChange]]) -> None:
+    regrouping, parts = _Regrouping(batch), [it for each in remains.values() for it in each]
+    regrouping.load({*remains, *(each.key for each in parts)})
+    facts = {each.key: each for key in remains for each in regrouping.empty(key)}
+    for part in parts:
+        regrouping.fill(part, [facts[each.key] for each in part.postings])
     regrouping.stage()
 
 
@@ -66,6 +65,10 @@ class _Regrouping:
     def empty(self, key: str) -> list[MessageFacts]:
         messages, self.messages[key] = self.messages[key], []
         return messages
+
+    def fill(self, change: DiscussionChange, messages: list[MessageFacts]) -> None:
+        self.messages[change.key] = messages
+        change.subsystems = set(self.subsystems.names_for(changed_files(messages)))
 
     def stage(self) -> None:
         waiting = set(self.messages)

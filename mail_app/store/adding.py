@@ -50,17 +50,22 @@ class _Prepared(NamedTuple):
 
 
 def add_messages(
-    viewer: Viewer, mailing_list: MailingList, raws: Iterable[bytes], *, is_historic: bool = False
+    viewer: Viewer,
+    mailing_list: MailingList,
+    raws: Iterable[bytes],
+    *,
+    is_historic: bool = False,
+    import_id: str | None = None,
 ) -> Added:
     """The right to add, and the room, are checked anew for each batch."""
-    result = Added()
+    result, origin = Added(), {"isHistoric": is_historic, "importId": import_id}
     for some in in_batches(raws):
         now = viewer.whole.refreshed()
         current = writable_list(now, mailing_list.id)
         prepared = list(_prepare(some, result))
         with writing(current) as batch:
             _announce(batch)
-            _stage(now.home_of(current), batch, prepared, result, is_historic)
+            _stage(now.home_of(current), batch, prepared, result, origin)
             batch.commit()
             _announce(batch)
     return result
@@ -126,7 +131,7 @@ def _posting(message: ParsedMessage, date: datetime) -> Posting:
 
 
 def _stage(
-    here: Viewer, batch: MailBatch, prepared: list[_Prepared], result: Added, is_historic: bool
+    here: Viewer, batch: MailBatch, prepared: list[_Prepared], result: Added, origin: Item
 ) -> None:
     joiner = DiscussionJoiner(batch, named_keys(each.posting for each in prepared))
     joiner.load(named_keys(it.posting for it in prepared if not joiner.has(it.posting.key)))
@@ -157,7 +162,7 @@ def _stage(
         size=head.size + size,
     )
     changes = {each.key: each.merged_keys for each in joiner.stage()}
-    batch.log(added=taken, discussions=changes, isHistoric=is_historic)
+    batch.log(added=taken, discussions=changes, serial=batch.head.serial, **origin)
     result.added += len(taken)
 
 

@@ -31,6 +31,8 @@ class MailHead(Value):
     size: int = 0
     # The latest message's.
     serial: int = 0
+    # How many messages have gone because their import was undone.
+    undone_count: int = 0
     # The latest entry in the log of what has arrived and expired, and the last that was announced.
     position: int = 0
     announced: int = 0

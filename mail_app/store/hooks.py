@@ -1,6 +1,6 @@
 """How the rest of the app joins the store's batches, and hears of them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -36,11 +36,11 @@ class MailArrival(NamedTuple):
 
 
 BatchHook = Callable[[MailBatch, Sequence[DiscussionChange]], None]
-ExpiryHook = Callable[[MailBatch, Discussion, Sequence[Posting]], None]
+RemovalHook = Callable[[MailBatch, Mapping[str, Sequence[DiscussionChange]]], None]
 MailKeeper = Callable[[Viewer, MailingList], Iterable[str]]
 
 batch_hooks: list[BatchHook] = []
-expiry_hooks: list[ExpiryHook] = []
+removal_hooks: list[RemovalHook] = []
 keepers: list[MailKeeper] = []
 
 # Sent after a batch with the `mailing_list`, its `arrivals` and `is_historic`, and again if a kill
@@ -53,9 +53,9 @@ def add_batch_hook(hook: BatchHook) -> None:
     batch_hooks.append(hook)
 
 
-def add_expiry_hook(hook: ExpiryHook) -> None:
-    """What it stages commits with the removal of the discussion."""
-    expiry_hooks.append(hook)
+def add_removal_hook(hook: RemovalHook) -> None:
+    """It gets the discussions, if any, that are left of each which loses messages, by its key."""
+    removal_hooks.append(hook)
 
 
 def add_keeper(keeper: MailKeeper) -> None:

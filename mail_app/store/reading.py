@@ -11,7 +11,7 @@ from mail_app.mailing_list import MailingList, mailing_lists
 from mail_app.parsing import ParsedMessage, parse_message
 from mail_app.store import filing
 from mail_app.store.head import MailHead
-from mail_app.store.partitions import bytes_key, discussion_key, id_key, outline_key
+from mail_app.store.partitions import bytes_key, discussion_key, id_key, log_key, outline_key
 from mail_app.store.rows import KEY, Discussion, Posting, ThreadNode, message_key, postings_in
 from mail_app.store.threading import threaded
 from nexus_site.core.connection import table
@@ -32,6 +32,12 @@ def _from_table(keys: list[Key]) -> dict[Key, Item]:
 
 def tally(mailing_list: MailingList) -> MailHead:
     return MailHead.read(mailing_list.store_id)
+
+
+def log_entries(mailing_list: MailingList, first: int, last: int = 10**12 - 1) -> Iterator[Item]:
+    """What has arrived and gone, from one position in the list's log to another."""
+    low, high = (log_key(mailing_list.store_id, each) for each in (first, max(first, last)))
+    return table().query_all(Query(low.partition, low.sort, high.sort, limit=20))
 
 
 def discussions(

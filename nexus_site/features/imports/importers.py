@@ -121,6 +121,8 @@ class Importer(ABC):
     precedence = Precedence.CALENDAR
     # Whether it reads one part of a zip, as of a Takeout. All such parts are imported in turn.
     reads_a_part = False
+    # Whether it overrides `undo_contents`.
+    has_contents = False
 
     @property
     def heading(self) -> str:
@@ -154,6 +156,10 @@ class Importer(ABC):
 
     def undo_unlogged(self, work: Work, job: Job) -> None:  # noqa: B027 (most have nothing)
         """As an undo starts, take back what the job changed outside the change log."""
+
+    def undo_contents(self, viewer: Viewer, undoing: Job, job: Job) -> Iterator[Job]:
+        """Take back, as steps of `undoing`, what is too much for `undo_unlogged`."""
+        return iter(())
 
     def calendars(self, viewer: Viewer) -> dict[str, str]:
         """The names, by id, of the calendars that this importer can fill."""

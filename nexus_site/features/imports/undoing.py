@@ -42,13 +42,15 @@ def start_undo(work: Work, job_id: str) -> Job:
     if not has_changes(job):
         raise InvalidInput("This import changed nothing, so there is nothing to undo.")
     importer_named(job.params["importer"]).undo_unlogged(work, job)
-    undoing = start_job(work, _JOB_NAME, undoes=job.undo_id)
+    undoing = start_job(work, _JOB_NAME, undoes=job.undo_id, import_id=job.id)
     save_job(work, job.changed(params=job.params | {"undoJobId": undoing.id}))
     return undoing
 
 
 def has_changes(job: Job) -> bool:
-    return bool(job.undo_id and (job.created or job.updated))
+    if not (job.created or job.updated):
+        return False
+    return bool(job.undo_id) or importer_named(job.params["importer"]).has_contents
 
 
 def undo_of(viewer: Viewer, job: Job) -> Job | None:
@@ -64,6 +66,14 @@ def get_undo(viewer: Viewer, job_id: str) -> Job:
 @job_handler(_JOB_NAME)
 def _run_undo(viewer: Viewer, job: Job) -> Iterator[Job]:
     """`updated` counts the items that were taken back, and `unchanged` those that stay."""
+    if job.params["undoes"]:
+        for job in _undo_steps(viewer, job):  # noqa: B020 (each step gives the newer job)
+            yield job
+    if imported := jobs.find(viewer, job.params.get("import_id", "")):
+        yield from importer_named(imported.params["importer"]).undo_contents(viewer, job, imported)
+
+
+def _undo_steps(viewer: Viewer, job: Job) -> Iterator[Job]:
     undo_id = job.params["undoes"]
     made = _steps_of(viewer, undo_id)
     commits = [list(group) for _, group in groupby(made, attrgetter("space_id", "first_revision"))]
