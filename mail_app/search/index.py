@@ -1,12 +1,12 @@
 """A list's search index: a disposable SQLite file on each host, which follows the list's log.
 
-It holds words and keys, and no text. FTS5 cannot take a message's words out again without its text,
-so an expired message loses only its key, and the file is built anew once many have.
+FTS5 takes a message's words out only if it is given them again, so they are kept, compressed.
 """
 
 import re
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from itertools import islice
@@ -17,31 +17,29 @@ from django.conf import settings
 
 from mail_app.mailing_list import MailingList
 from mail_app.parsing import ParsedMessage, parse_message
-from mail_app.store.partitions import log_key
-from mail_app.store.reading import stored_messages, tally
-from nexus_site.core.connection import table
+from mail_app.store.reading import log_entries, stored_messages
 from nexus_site.reads import catalogue
 from nexus_site.reads.catalogue.files import remove_files
 from nexus_site.reads.catalogue.folding import SIGNS, spaced
-from nexus_site.store import Item, Query, Unavailable
+from nexus_site.store import Item, Unavailable
 
 T = TypeVar("T")
 
 MAX_INDEXED_CHARACTERS = 100_000
 # Part of the file's name. Raise it with any change to the schema or to what is indexed.
-_LAYOUT = 1
+_LAYOUT = 2
 _WAIT_SECONDS = 5
 _READ_TOGETHER = 25
-_MOST_EXPIRED_SHARE = 0.2
 _QUOTED = re.compile(r"^>.*\n?", re.M)
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS state (position, entry_id, added, expired, made_at);
-INSERT INTO state SELECT 0, '', 0, 0, {{made_at}} WHERE NOT EXISTS (SELECT 1 FROM state);
+CREATE TABLE IF NOT EXISTS state (position, entry_id, has_remnants);
+INSERT INTO state SELECT 0, '', 0 WHERE NOT EXISTS (SELECT 1 FROM state);
 CREATE TABLE IF NOT EXISTS messages (
     row INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, time INTEGER
 );
+CREATE TABLE IF NOT EXISTS texts (row INTEGER PRIMARY KEY, packed BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
     subject, rest, tokenize = "ascii tokenchars '{SIGNS}'", content = '', columnsize = 0
 );
@@ -54,10 +52,8 @@ class _IndexState(NamedTuple):
     # The last entry of the log that it has followed.
     position: int
     entry_id: str
-    added: int
-    expired: int
-    # Where the log stood when the file was made. Making it again would gain nothing up to there.
-    made_at: int
+    # Whether the words of messages that have gone may still lie in the file.
+    has_remnants: bool
 
 
 class _OutdatedIndex(Exception):
@@ -105,8 +101,9 @@ def _open(mailing_list: MailingList) -> sqlite3.Connection:
     file = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
     try:
         file.execute("PRAGMA synchronous = NORMAL")
+        file.execute("PRAGMA secure_delete = ON")
         if not file.execute("PRAGMA user_version").fetchone()[0]:
-            file.executescript(_SCHEMA.format(made_at=tally(mailing_list).position))
+            file.executescript(_SCHEMA)
     except BaseException:
         file.close()
         raise
@@ -131,14 +128,22 @@ def _catch_up(file: sqlite3.Connection, mailing_list: MailingList, deadline: flo
             if _state_of(file) == state:
                 _follow(file, entry, rows)
         state, has_worked = _state_of(file), True
-    if state.expired > _MOST_EXPIRED_SHARE * state.added:
-        raise _OutdatedIndex("Much of its mail has expired.")
+    if state.has_remnants:
+        _purge(file)
     return True
 
 
+def _purge(file: sqlite3.Connection) -> None:
+    """FTS5 only marks words as deleted, until it merges its segments."""
+    with file:
+        file.execute("BEGIN IMMEDIATE")
+        file.execute("INSERT INTO words (words) VALUES ('optimize')")
+        file.execute("UPDATE state SET has_remnants = 0")
+    file.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def _entries_after(mailing_list: MailingList, state: _IndexState) -> Iterator[Item]:
-    first, last = (log_key(mailing_list.store_id, it) for it in (state.position, 10**12 - 1))
-    entries = table().query_all(Query(first.partition, first.sort, last.sort, limit=20))
+    entries = log_entries(mailing_list, state.position)
     if state.position and next(entries, {}).get("id") != state.entry_id:
         raise _OutdatedIndex("The table has been restored to an earlier time.")
     return entries
@@ -155,13 +160,25 @@ def _rows_of(mailing_list: MailingList, keys: list[str]) -> Iterator[tuple[str, 
 
 def _follow(file: sqlite3.Connection, entry: Item, rows: list[tuple[str, int, str, str]]) -> None:
     for key, seconds, subject, rest in rows:
-        row = file.execute("REPLACE INTO messages (key, time) VALUES (?, ?)", (key, seconds))
+        # A new file meets a message twice if that went and came again.
+        _forget(file, key)
+        sql = "INSERT INTO messages (key, time) VALUES (?, ?)"
+        row = file.execute(sql, (key, seconds)).lastrowid
+        packed = zlib.compress(f"{subject}\n{rest}".encode(), 1)
+        file.execute("INSERT INTO texts VALUES (?, ?)", (row, packed))
         sql = "INSERT INTO words (rowid, subject, rest) VALUES (?, ?, ?)"
-        file.execute(sql, (row.lastrowid, subject, rest))
-    removed = [(key,) for key in entry.get("removed", [])]
-    expired = max(file.executemany("DELETE FROM messages WHERE key = ?", removed).rowcount, 0)
-    file.execute(
-        "UPDATE state SET position = ?1, entry_id = ?2, added = added + ?3,"
-        " expired = expired + ?4 * (?1 > made_at)",
-        (entry["position"], entry["id"], len(rows), expired),
-    )
+        file.execute(sql, (row, subject, rest))
+    for key in entry.get("removed", []):
+        _forget(file, key)
+    file.execute("UPDATE state SET position = ?, entry_id = ?", (entry["position"], entry["id"]))
+
+
+def _forget(file: sqlite3.Connection, key: str) -> None:
+    sql = "SELECT row, packed FROM messages JOIN texts USING (row) WHERE key = ?"
+    for row, packed in file.execute(sql, (key,)).fetchall():
+        subject, _, rest = zlib.decompress(packed).decode().partition("\n")
+        sql = "INSERT INTO words (words, rowid, subject, rest) VALUES ('delete', ?, ?, ?)"
+        file.execute(sql, (row, subject, rest))
+        file.execute("DELETE FROM texts WHERE row = ?", (row,))
+        file.execute("DELETE FROM messages WHERE row = ?", (row,))
+        file.execute("UPDATE state SET has_remnants = 1")

@@ -4,6 +4,7 @@ from mail_app.search import finding
 from mail_app.search.index import index_path
 from mail_app.store import adding
 from mail_app.store.adding import add_messages
+from mail_app.store.expiry import expire
 from mail_app.store.partitions import log_key
 from nexus_site.core.connection import using_table
 from nexus_site.ops.worker.indexing import Indexer
@@ -101,3 +102,20 @@ def test_a_lists_page_searches_that_list_alone(viewer):
     assert "&lt;b&gt;<mark>régulateur</mark>" in page
     assert "Crash" not in page
     assert "Crash" in client.get("/search/?q=regulateur").text
+
+
+def test_the_words_of_expired_mail_leave_the_index_file(viewer, api):
+    recent = [message(f"m{n}", body="Pumps hum.", at=viewer.now) for n in range(20)]
+    old = message("old", subject="Quokka", body="Zygomorphic pumps.")
+    mailing_list = new_list(viewer, old, *recent, keep_days=30)
+    path = index_path(mailing_list.store_id)
+
+    def traces():
+        content = b"".join(each.read_bytes() for each in path.parent.glob(f"{path.name}*"))
+        return [each for each in (b"uokka", b"ygomorphic") if each in content]
+
+    assert (titles(api, "zygomorphic"), len(traces())) == (["Quokka"], 2)
+    expire(viewer, mailing_list)
+
+    assert (titles(api, "zygomorphic"), traces()) == ([], [])
+    assert len(titles(api, "pumps")) == 20
