@@ -23,6 +23,11 @@ _MERCURIAL = re.compile(r"\A# HG changeset patch\n((?:#.*\n)*).*\n+")
 _IN_BODY_HEADERS = re.compile(r"\A(?:(?:From|Subject|Date): .*(?:\n|\Z)(?:[ \t].*(?:\n|\Z))*)+")
 _TRAILER_LINE = re.compile(r"[\w-]+: |\[.*\]$|\(cherry picked from ")
 _SIGNED = re.compile(r"^(?:[\w-]+-by|cc|fixes|link): ", re.I | re.M)
+# Git's with `--no-prefix`, and CVS's or Subversion's.
+_UNPREFIXED = re.compile(
+    rb"^diff --git (\S+) \1$|^Index: (\S+)\n=+\n(?:[Rrd].*\n){0,4}--- \2\s", re.M
+)
+_FILE_HEADER = re.compile(rb"^(diff --git )(\S+) \2$|^--- (\S.*)\n\+\+\+ (\S.*)(?=\n@@)", re.M)
 # `git am` drops a CR, may split the file at "From ", and does not unescape ">From ".
 _UNSAFE = re.compile(rb"[\r\0]|^>*From |^[^\n]{998}", re.M)
 
@@ -43,7 +48,7 @@ def _mail(raw: bytes, trailers: Sequence[Trailer]) -> bytes:
     message, diff = _message_and_diff(mime)
     if not diff:
         message, diff = _split_text(parsed.body)
-    body = _with_trailers(_without_preamble(message), trailers).encode() + diff
+    body = _with_trailers(_without_preamble(message), trailers).encode() + _prefixed(diff)
     body += b"" if body.endswith(b"\n") else b"\n"
     is_safe = not _UNSAFE.search(body) and body.decode(errors="ignore").encode() == body
     headers = [
@@ -91,6 +96,21 @@ def _message_and_diff(mime: Message) -> tuple[str, bytes]:
         words.append(_decoded(part, content).partition("\n-- \n")[0])
     message, rest = _split_text("\n".join(words))
     return message, rest + b"".join(diffs) if diffs else b""
+
+
+def _prefixed(diff: bytes) -> bytes:
+    """`git am` drops the first folder of each path, so a path from the top needs one more."""
+
+    def header(found: re.Match[bytes]) -> bytes:
+        if found[1]:
+            return b"diff --git a/%s b/%s" % (found[2], found[2])
+        old, new = (
+            path if path.startswith(b"/dev/null") else prefix + path
+            for prefix, path in ((b"a/", found[3]), (b"b/", found[4]))
+        )
+        return b"--- %s\n+++ %s" % (old, new)
+
+    return _FILE_HEADER.sub(header, diff) if _UNPREFIXED.search(diff) else diff
 
 
 def _split_text(text: str) -> tuple[str, bytes]:

@@ -125,3 +125,18 @@ def test_a_mercurial_patch_in_latin_1_loses_its_header(repository):
     )
 
     assert repository.applied(raw) == f"Zoë <zoe@example.org>\nAdd\n\nCafé.\n\n{ACKED}"
+
+
+@pytest.mark.parametrize("tool", ["git", "CVS"])
+def test_a_diff_with_no_prefix_on_its_paths_applies(repository, tool):
+    (repository.path / "src").mkdir()
+    repository.applied(repository.patch("Add", {"src/a": b"a\n"}))
+    files = {"src/a": b"b\n"} | (FILES if tool == "git" else {})
+    raw = repository.patch("Change", files, "--no-prefix")
+    if tool == "CVS":
+        heading = b"Index: src/a\n%s\nRCS file: a,v\ndiff -u -r1.1 a\n" % (b"=" * 67)
+        raw = raw.partition(b"diff --git")[0] + heading + raw[raw.index(b"--- src/a") :]
+
+    repository.applied(raw)
+
+    assert {name: (repository.path / name).read_bytes() for name in files} == files
