@@ -11,6 +11,7 @@ from mail_app.maintainers.subsystems import (
     parse_maintainers,
 )
 from mail_app.mbox import mbox_entry, split_mbox
+from mail_app.series.exporting import import_own_extras, own_extras
 from mail_app.series.refiling import refile_some
 from mail_app.store.adding import add_messages, in_batches
 from mail_app.store.batches import writing
@@ -37,7 +38,9 @@ class MailingListExporter(Exporter[MailingList]):
 
     def on_export(self, export: Export, entity: MailingList) -> tuple[MailingList, Extras]:
         has_mail = any(every_discussion(entity))
-        extras = {"mbox": _path_of(export, entity)} if has_mail else {}
+        extras = own_extras(export.viewer, entity)
+        if has_mail:
+            extras["mbox"] = _path_of(export, entity)
         if subsystems_of(entity).subsystems:
             extras["maintainers"] = _maintainers_path_of(export, entity)
         return entity.changed(store_id="0" * len(entity.store_id)), extras
@@ -70,6 +73,8 @@ class MailingListExporter(Exporter[MailingList]):
             if mailing_list and isinstance(path, str):
                 for job in _import_mbox(viewer, job, mailing_list, contents, path):  # noqa: B020
                     yield job
+            if mailing_list and isinstance(extras, dict):
+                import_own_extras(viewer, mailing_list, extras, ids)
 
 
 def _import_maintainers(mailing_list: MailingList, contents: ExportContents, path: object) -> None:

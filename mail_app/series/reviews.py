@@ -79,6 +79,20 @@ def is_finished(task: Entity) -> bool:
     return _fields_of(task)["status"] in ("COMPLETED", "ARCHIVED")
 
 
+def stored_reviews(viewer: Viewer, mailing_list: MailingList) -> list[SeriesReview]:
+    rows = viewer.personal.read(Query.prefix(*_row_key(viewer, mailing_list, "")))
+    return [SeriesReview(**each["review"]) for each in rows]
+
+
+@use_case
+def adopt_review(work: Work, /, mailing_list: MailingList, review: SeriesReview) -> None:
+    """For one that comes from an export. The user's own review of that series goes before it."""
+    rows = work.personal.fetch([_row_key(work, mailing_list, review.key)]).values()
+    tasks = kind_named("TASK").repository
+    if not any(tasks.find(work, each["review"]["task_id"]) for each in rows):
+        _remember(work, mailing_list, review)
+
+
 def _stored_link(viewer: Viewer, mailing_list: MailingList, series: PatchSeries) -> MailLink:
     link = link_of(viewer, mailing_list, series)
     if not link.version:

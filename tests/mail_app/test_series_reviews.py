@@ -4,9 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from mail_app.mailing_list import mailing_lists
+from mail_app.series.needs import MailIdentity, set_identity
 from mail_app.store.adding import add_messages
 from nexus_site.features.undo.actions import undo
-from tests.mail_app.mail import new_list
+from tests.export.life import exported
+from tests.mail_app.mail import imported, new_list
 from tests.mail_app.patches import DAY, reply, sent
 from tests.support.app import Api
 from tests.support.sharing import shared_space
@@ -137,3 +140,20 @@ def test_a_sender_s_name_stays_text_in_the_task(api, viewer):
 
     task = only_task(api)
     assert (task["mentions"], "![x](" in task["description"]) == ([], False)
+
+
+def test_a_review_follows_its_series_into_another_account(api, viewer, stranger, mailing_list):
+    review(api)
+    set_identity(viewer.refreshed(), "bob@example.org", ["NETWORK"])
+    other, export = Api(stranger), exported(viewer.refreshed())
+    for _ in range(2):
+        imported(other, export, "export.zip")
+    [copy] = mailing_lists.every(stranger.refreshed())
+
+    add_messages(stranger, copy, V2)
+
+    task = only_task(other)
+    assert (task["title"], review(other)) == ("Review v2: Tidy up", task["id"])
+    assert task["description"].startswith(f"[Revision 2](/mail/{copy.id}/series/{copy.id}-")
+    assert only_task(api)["title"] == "Review: Tidy up"
+    assert MailIdentity.of(stranger.refreshed()) == MailIdentity(("bob@example.org",), ("NETWORK",))
