@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import groupby
 
 from markupsafe import Markup, escape
@@ -22,7 +23,7 @@ _REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _LINK = Markup('<a href="{0}" target="_blank" rel="noreferrer nofollow">{0}</a>')
 
 
-def render_body(text: str, replies: Iterable[ReplyText] = ()) -> Markup:
+def render_body(text: str, replies: Iterable[ReplyText] = (), *, has_syntax: bool = True) -> Markup:
     """With the remarks of `replies` under the lines of its diff that they quote."""
     lines = lines_of(_REORDERING.sub(lambda found: f"⟨U+{ord(found[0]):X}⟩", text))
     blocks = list(blocks_of(lines[:MAX_LINES_SHOWN]))
@@ -34,7 +35,7 @@ def render_body(text: str, replies: Iterable[ReplyText] = ()) -> Markup:
         "with_links": with_links,
         "folded": _folded,
         "quoted": _quoted,
-        "code": _code,
+        "code": partial(_code, _MAX_LINES_COLOURED if has_syntax else 0),
     }
     return Markup(render_html("mail/body.html", context))
 
@@ -63,8 +64,8 @@ def _quoted(lines: Sequence[str]) -> Markup:
     )
 
 
-def _code(diff: DiffBlock, line: DiffLine) -> Markup:
+def _code(lines_coloured: int, diff: DiffBlock, line: DiffLine) -> Markup:
     if line.kind in ("hunk", "note"):
         return escape(line.text)
-    language = language_of(diff.path) if line.position < _MAX_LINES_COLOURED else None
+    language = language_of(diff.path) if line.position < lines_coloured else None
     return escape(line.text[:1] or " ") + coloured(line.text[1:], language)

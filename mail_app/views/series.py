@@ -34,6 +34,8 @@ PAGE_SIZE = 30
 _PAGES_LOOKED_THROUGH = 10
 _PATCHES_A_PAGE = 100
 _COMPARED_A_PAGE = 15
+# Pygments takes most of a page's time, so a longer comparison colours only whole lines.
+_LINES_WITH_SYNTAX = 150
 _CHOSEN_STATES = (SeriesState.REVIEWING, SeriesState.CHANGES_ASKED, SeriesState.ACCEPTED)
 
 
@@ -201,11 +203,19 @@ def compare_revisions(request: UserRequest, mailing_list_id: str, series_id: str
 
 
 def _with_interdiffs(
-    mailing_list: MailingList, changes: Iterable[PatchChange]
+    mailing_list: MailingList, changes: Sequence[PatchChange]
 ) -> Iterable[tuple[PatchChange, Markup | None]]:
     """None stands for patches that are too long to compare."""
-    for change in changes:
-        old, new = (each.key if each else "" for each in (change.old, change.new))
-        found = messages(mailing_list, [old, new]) if old and new and old != new else {}
-        text = interdiff(found[old].body, found[new].body) if len(found) == 2 else ""
-        yield change, None if text is None else render_body(text) if text else Markup()
+    texts = [_interdiff_of(mailing_list, each) for each in changes]
+    has_syntax = sum(each.count("\n") for each in texts if each) <= _LINES_WITH_SYNTAX
+    for change, text in zip(changes, texts, strict=True):
+        if text:
+            yield change, render_body(text, has_syntax=has_syntax)
+        else:
+            yield change, None if text is None else Markup()
+
+
+def _interdiff_of(mailing_list: MailingList, change: PatchChange) -> str | None:
+    old, new = (each.key if each else "" for each in (change.old, change.new))
+    found = messages(mailing_list, [old, new]) if old and new and old != new else {}
+    return interdiff(found[old].body, found[new].body) if len(found) == 2 else ""
