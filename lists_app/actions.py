@@ -136,7 +136,7 @@ def list_to_change(viewer: Viewer, list_id: str) -> CuratedList:
 def shown_item(viewer: Viewer, list_id: str, item_id: str) -> tuple[Shown[Any], ListItem]:
     """With its list, for whoever can see that."""
     found = shown(viewer, CuratedList.TYPE, list_id)
-    return found, list_items.get_in(found.there, list_id, item_id)
+    return found, list_items.get_in(found.there, list_id, item_id).as_seen(found)
 
 
 def _open(work: Work, list_id: str, adding: int = 0) -> Work:

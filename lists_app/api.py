@@ -17,7 +17,7 @@ from lists_app.kinds import list_kind
 from lists_app.models import PROGRESS_FIELDS, CuratedList, Episode, ListItem, ListLayout
 from lists_app.progress import progress_for, set_progress, watch_episode
 from lists_app.ranks import ItemRank
-from lists_app.repositories import curated_lists, list_items
+from lists_app.repositories import curated_lists
 from lists_app.tallies import tallies_of
 from nexus_site.api.actions import as_tool, proposable
 from nexus_site.api.requests import ApiRequest, Body, PageParams, PageQuery, expected_version
@@ -110,13 +110,9 @@ def sent_lists(viewer: Viewer, lists: Sequence[Shown[Any]]) -> list[SentList]:
 
 
 def sent_items(viewer: Viewer, found: Sequence[ListItem]) -> list[SentListItem]:
-    """Which shared space holds a list is for its members to know."""
-    sent = []
-    for item, progress in zip(found, progress_for(viewer, found), strict=True):
-        fields: dict[str, Any] = dict(item) | progress.own_values
-        fields["shared_space_id"] = viewer.shared_id_of(item.shared_space_id)
-        sent.append(SentListItem.model_construct(**fields))
-    return sent
+    pairs = zip(found, progress_for(viewer, found), strict=True)
+    fields: list[dict[str, Any]] = [dict(item) | progress.own_values for item, progress in pairs]
+    return [SentListItem.model_construct(**each) for each in fields]
 
 
 def _sent(viewer: Viewer, list_id: str) -> SentList:
@@ -202,9 +198,10 @@ def export_list(request: ApiRequest, list_id: str) -> HttpResponseBase:
 @as_tool("The films, shows and other items of a list, in order, with what the user has watched.")
 def list_titles(request: ApiRequest, list_id: str, params: PageQuery) -> HttpResponse:
     """In the curator's order."""
-    there = shown(request.viewer, CuratedList.TYPE, list_id).there
-    page = reading.items_from(there, list_id, params.paging)
-    return listed(Listing(sent_items(request.viewer, page.items), page.next))
+    found = shown(request.viewer, CuratedList.TYPE, list_id)
+    page = reading.items_from(found.there, list_id, params.paging)
+    seen = [item.as_seen(found) for item in page.items]
+    return listed(Listing(sent_items(request.viewer, seen), page.next))
 
 
 @router.post("lists/{list_id}/items", response={201: SentListItem})
@@ -262,8 +259,7 @@ def _add(work: Work, list_id: str, given: dict[str, Any]) -> ListItem:
 def _edit(
     work: Work, list_id: str, list_item_id: str, version: int | None, given: dict[str, Any]
 ) -> ListItem:
-    found, _ = actions.shown_item(work, list_id, list_item_id)
-    item = list_items.get_in(found.there, list_id, list_item_id, version)
+    item = actions.shown_item(work, list_id, list_item_id)[1].at_version(version)
     common, own = _apart(given)
     stored = dict(item)
     if changes := {name: it for name, it in common.items() if stored.get(name, ...) != it}:

@@ -10,7 +10,9 @@ from lists_app.films import MAX_EPISODES, MAX_SEASONS, Film, ShowEnd, end_of
 from lists_app.ranks import ItemRank
 from nexus_site.core.entity import Entity, Shareable, Value
 from nexus_site.features.community.showable import Showable
+from nexus_site.features.community.showing import Shown
 from nexus_site.lib.fields import Line, MarkdownText, Tags, Title, plain_text
+from nexus_site.lib.markdown.public_text import public_text
 
 MAX_ITEMS = 10_000
 MAX_NOTE_LENGTH = 10_000
@@ -61,6 +63,13 @@ class ListItem(Film, Shareable):
     def place(self) -> str:
         """What it sorts by in its list."""
         return f"{self.rank}#{self.id}"
+
+    def as_seen(self, found: Shown[CuratedList]) -> Self:
+        """An outsider learns neither the list's space, nor the titles that a note links to."""
+        if found.is_insider:
+            return self
+        note = public_text(self.curator_note)
+        return self.model_copy(update={"curator_note": note, "shared_space_id": None})
 
 
 def _stars(rating: float) -> float:

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from lists_app.actions import place_at
 from lists_app.films import FilmKind, end_of, title_keys
-from lists_app.models import ListItem, TitleProgress
+from lists_app.models import CuratedList, ListItem, TitleProgress
 from lists_app.progress import UNSEEN, progress_for, watched_test
 from lists_app.repositories import list_items
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.community.showing import Shown
 from nexus_site.lib.tags import tag_key, tag_keys
 from nexus_site.store import Item
 
@@ -33,6 +34,9 @@ class ListPage(NamedTuple):
     has_next: bool
     # None under a filter, whose matches are not counted.
     last_number: int | None
+
+    def as_seen(self, found: Shown[CuratedList]) -> "ListPage":
+        return self._replace(rows=[row._replace(item=row.item.as_seen(found)) for row in self.rows])
 
     def with_progress(self, viewer: Viewer) -> "ListPage":
         own = progress_for(viewer, [row.item for row in self.rows])

@@ -36,6 +36,6 @@ def copy_list(work: Work, list_id: str) -> CuratedList:
     found = shown(work.committed, CuratedList.TYPE, list_id)
     names = "title", "description", "tags", "is_ranked", "layout"
     copy = create_item(work, list_kind, **{name: getattr(found.item, name) for name in names})
-    items = every_item(found.there, list_id)
+    items = (item.as_seen(found) for item in every_item(found.there, list_id))
     add_items(work, copy.id, (it.facts | {"curator_note": it.curator_note} for it in items))
     return copy

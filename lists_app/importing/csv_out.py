@@ -22,7 +22,7 @@ MOST_BYTES = 1_000_000
 
 def csv_response(viewer: Viewer, found: Shown[CuratedList]) -> FileResponse:
     """The ratings are the viewer's own. Past Letterboxd's limit it is a zip of several files."""
-    items = list(every_item(found.there, found.item.id))
+    items = [item.as_seen(found) for item in every_item(found.there, found.item.id)]
     notes = (item.curator_note for item in items)
     rows = map(_row, range(1, len(items) + 1), items, notes, progress_for(viewer, items))
     name = slugify(found.item.title, allow_unicode=True)[:80] or "list"

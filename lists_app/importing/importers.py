@@ -131,7 +131,8 @@ class TitleTableImporter(TitlesImporter):
 
     def table_reading(self, upload: Upload) -> TableReading | None:
         fit = tables.fit_of_titles(upload)
-        return fit and TableReading("TITLES", "Films, shows or books", fit, is_a_guess=True)
+        label = "Films, shows or books"
+        return TableReading("TITLES", label, fit, is_a_guess=True) if fit else None
 
     def read(self, upload: Upload) -> FileContents:
         return tables.read_table(upload)

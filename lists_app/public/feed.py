@@ -12,7 +12,6 @@ from django.utils.html import linebreaks
 from lists_app.models import CuratedList, ListItem
 from lists_app.repositories import list_items
 from nexus_site.features.community.showing import Shown
-from nexus_site.lib.markdown.public_text import public_text
 from nexus_site.store import Query
 from nexus_site.web.reversing import url_of
 
@@ -44,7 +43,7 @@ def atom_of(
     prefix = f"{ListItem.TYPE}#{curated.id}-"
     newest = Query.prefix(found.there.partition.key, prefix, descending=True, limit=ENTRIES)
     for item in map(list_items.decode, islice(found.there.read(newest), ENTRIES)):
-        note = public_text(item.curator_note)
+        note = item.as_seen(found).curator_note
         feed.add_item(
             item.full_title,
             page_url,

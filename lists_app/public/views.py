@@ -31,7 +31,6 @@ from nexus_site.features.community.showing import Shown
 from nexus_site.features.community.site_rules import SiteRules, site_rules
 from nexus_site.lib.errors import NotFound
 from nexus_site.lib.markdown import render_markdown
-from nexus_site.lib.markdown.public_text import public_text
 from nexus_site.web.rendering import render_html
 from nexus_site.web.request import UserRequest
 from nexus_site.web.reversing import url_of
@@ -126,7 +125,7 @@ def _page(request: HttpRequest, found: Shown[CuratedList], rules: SiteRules) -> 
     description = _rendered(curated.description)
     context = {
         "curated": curated,
-        "page": page,
+        "page": page.as_seen(found),
         "description": description,
         "summary": _summary(description) or _byline(found, count),
         "curator": _curator(found),
@@ -136,7 +135,6 @@ def _page(request: HttpRequest, found: Shown[CuratedList], rules: SiteRules) -> 
         "uses_tmdb": any(row.item.poster_path or row.item.tmdb_id for row in page.rows),
         "full_url": partial(full_url, request),
         "public_poster": _poster,
-        "public_text": public_text,
     }
     html = render_html("lists/public.html", context)
     return PublicBody(html.encode(), "text/html; charset=utf-8")

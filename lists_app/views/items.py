@@ -45,7 +45,7 @@ def read_item(request: UserRequest, list_id: str, list_item_id: str) -> HttpResp
     found, item = actions.shown_item(viewer, list_id, list_item_id)
     [own] = progress.progress_for(viewer, [item])
     context = {
-        "shared_space_id": item.shared_space_id if found.is_insider else None,
+        "shared_space_id": item.shared_space_id,
         "curated": found.item,
         "item": item,
         "progress": own,
@@ -142,7 +142,11 @@ def pick_one(request: UserRequest, list_id: str) -> HttpResponse:
     wanted = reading.ListFilter(True, asked.most_minutes, asked.genre)
     item = reading.pick_one(viewer, found.there, list_id, wanted, request.GET.get("not", ""))
     is_narrowed = bool(asked.most_minutes or asked.genre)
-    context = {"item": item, "is_narrowed": is_narrowed, "poster_of": poster_of}
+    context = {
+        "item": item and item.as_seen(found),
+        "is_narrowed": is_narrowed,
+        "poster_of": poster_of,
+    }
     return render_dialog(request, "lists/pick.html", context, behind=page_url(list_id))
 
 

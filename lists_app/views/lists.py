@@ -78,7 +78,7 @@ def show_list(request: UserRequest, list_id: str) -> HttpResponse:
         "found": found,
         "curated": curated,
         "tally": tally,
-        "page": page.with_progress(viewer),
+        "page": page.as_seen(found).with_progress(viewer),
         "watched": watched_count(viewer, there, list_id),
         "wanted": wanted,
         "genres": sorted(merged_counts(tally.genres).items(), key=lambda it: tag_key(it[0])),

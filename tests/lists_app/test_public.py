@@ -90,6 +90,23 @@ def test_nothing_private_reaches_an_outsider_by_any_way(viewer, stranger, api):
     assert other.ok("GET", "discover/lists?q=secret")["items"] == []
 
 
+def test_a_curators_note_is_the_same_to_every_outsider(viewer, stranger):
+    films = OneList(viewer, visibility="PUBLIC")
+    films.add("A", curatorNote="Go early [[SECRET plan]]")
+    other, reader = films.seen_by(stranger), signed_in(stranger)
+    copy = OneList(stranger, id_=other.api.ok("POST", f"{films.path}/copies")["id"])
+
+    texts = [
+        *(Client().get(films.url + end).text for end in ("", "feed.atom")),
+        *(reader.get(url).text for url in (films.url, f"{films.url}pick/", films.item_url("A"))),
+        reader.get(f"{films.url}export.csv").getvalue().decode(),
+        *map(str, (other.items(), other.get("A"), other.edit("A", rating=3), copy.items())),
+    ]
+
+    assert [("Go early" in text, "SECRET" in text) for text in texts] == [(True, False)] * 10
+    assert "SECRET" in films.get("A")["curatorNote"]
+
+
 def test_links_to_other_sites_stay():
     text = "[a](https://example.org/a) [b](//example.org/) `x[1]`"
 
