@@ -35,7 +35,7 @@ class Proposal:
         self.situation = Situation(viewer, scope)
         self.tasks = self.situation.tasks
         routines = self.situation.routines
-        needs = routines.needs(self.situation.free)
+        needs = routines.needs(self.situation.week, self.situation.hours, self.situation.taken)
         (planned, self.shortfalls), spread = plan_with_routines(
             self.situation.problem, needs, viewer
         )

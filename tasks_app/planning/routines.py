@@ -6,17 +6,19 @@ from datetime import date
 from itertools import zip_longest
 from typing import NamedTuple
 
+from nexus_site.core.preferences import WorkingHours
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.availability.blocks import ReservedTime
 from nexus_site.features.availability.routines import (
     DayQuota,
     Routine,
 )
-from nexus_site.lib.moments import local_date
+from nexus_site.lib.moments import Window, local_date
 from tasks_app.planning.free_time import minutes_within
-from tasks_app.planning.intervals import Interval, joined, without
-from tasks_app.planning.plan import NEVER, DayCap, Placement, Problem, Reason, WeekPlan
+from tasks_app.planning.intervals import Interval, joined, on_quarters, without
+from tasks_app.planning.plan import DayCap, Placement, Problem, Reason, WeekPlan
 from tasks_app.planning.planner import SpareTime, make_plan
+from tasks_app.planning.routine_hours import routine_time
 from tasks_app.planning.spreading import RoutineNeed, Spreader
 
 
@@ -51,16 +53,17 @@ class RoutineWeek:
             if period.start < pin.span.end and pin.span.start < period.end
         ]
 
-    def needs(self, free: Mapping[str | None, list[Interval]]) -> list[RoutineNeed]:
-        """`free` is by the space whose hours it lies in."""
-        later = [Interval(self._period.end, NEVER)]
+    def needs(
+        self, week: Window, hours: Mapping[str | None, WorkingHours], taken: Sequence[Interval]
+    ) -> list[RoutineNeed]:
+        """`hours` is by space, with the working hours under None."""
         needs = []
         for routine in self.by_id.values():
             if routine.id not in self._unticked:
                 fixed = self._fixed_days(routine)
                 movable = [_span(block) for block in routine.blocks if self._is_movable(block)]
-                its_free = without(free.get(routine.space_id, free[None]), later)
                 quotas = list(self._open_quotas(routine, fixed))
+                its_free = on_quarters(without(routine_time(routine, quotas, week, hours), taken))
                 needs.append(
                     RoutineNeed(routine, quotas, fixed | routine.done_days, movable, its_free)
                 )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
+from nexus_site.core.preferences import WorkingHours
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.availability.blocks import ReservedTime
 from nexus_site.features.availability.routines import routines_in
@@ -97,6 +98,8 @@ class Situation:
         self.wanted = self._wanted()
         self.implied_starts: dict[str, datetime] = {}
         self.free: dict[str | None, list[Interval]] = {}
+        self.hours: Mapping[str | None, WorkingHours] = {}
+        self.taken: list[Interval] = []
         self.problem = self._problem()
 
     def is_due(self, task: Task) -> bool:
@@ -182,8 +185,9 @@ class Situation:
         meetings = list(busy_time(viewer, self._meetings, with_buffers=True))
         buffer = MINUTE * viewer.preferences.buffer_minutes
         meetings += (Interval(start - buffer, end + buffer) for start, end in self.scope.away)
-        free = hours.free(window, [Interval(window.start, self.period.start), *meetings, *booked])
-        self.free = free
+        self.taken = joined([Interval(window.start, self.period.start), *meetings, *booked])
+        self.free = free = hours.free(window, self.taken)
+        self.hours = hours.hours
         needs = [
             self._need(each, free, hours.key_of(each.task))
             for task_id, each in self.workload.items()

@@ -19,6 +19,7 @@ from tasks_app.planning.intervals import (
 )
 from tasks_app.planning.plan import Placement
 from tasks_app.planning.planner import SpareTime
+from tasks_app.planning.routine_hours import LEEWAY
 
 
 class RoutineNeed(NamedTuple):
@@ -116,11 +117,23 @@ class Spreader:
     ) -> Sequence[date]:
         others = need.taken_days | self._days[need.routine.id]
 
-        def cost(days: Sequence[date]) -> tuple[int, int, int]:
-            displacing = sum(overlaps(slots[day], self._avoided) for day in days)
-            return _bunching(others | set(days)), displacing, sum(self._load[day] for day in days)
+        unliked = {day for day, slot in slots.items() if self._is_unliked(need.routine, day, slot)}
+
+        def cost(days: Sequence[date]) -> tuple[int, ...]:
+            return (
+                len(unliked.intersection(days)),
+                _bunching(others | set(days)),
+                sum(overlaps(slots[day], self._avoided) for day in days),
+                sum(self._load[day] for day in days),
+            )
 
         return min(combinations(slots, min(count, len(slots))), key=cost)
+
+    def _is_unliked(self, routine: Routine, day: date, slot: Interval) -> bool:
+        if routine.liked_time is None:
+            return False
+        liked = resolve(datetime.combine(day, routine.liked_time), self._zone)
+        return abs(slot.start - liked) > LEEWAY
 
 
 def _bunching(days: Set[date]) -> int:

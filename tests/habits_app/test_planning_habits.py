@@ -69,7 +69,8 @@ def post(viewer, url, data=None):
     [
         ({}, "Mon Wed Fri"),
         ({"weekdays": [1, 3], "per": "DAY", "times": 1}, "Tue Thu"),
-        ({"per": "DAY", "times": 1}, "Mon Tue Wed Thu Fri"),
+        ({"per": "DAY", "times": 1}, "Mon Tue Wed Thu Fri Sat Sun"),
+        ({"weekdays": [5], "per": "DAY", "times": 1}, "Sat"),
         ({"per": "MONTH", "times": 1}, "Mon"),
         ({"minutes": None}, ""),
         ({"is_paused": True}, ""),
@@ -90,6 +91,8 @@ def test_a_habit_is_spread_over_its_days_and_a_second_plan_adds_nothing(
 def test_the_api_keeps_its_blocks_for_tasks_and_names_what_does_not_fit(viewer, api):
     task = create_task(viewer, title="Report", due_utc=MONDAY, effort_minutes=60)
     habit = create_habit(viewer, title="Read", minutes=20)
+    away = {"startUtc": "2027-03-26T20:00:00Z", "endUtc": "2027-03-28T20:00:00Z"}
+    api.ok("POST", "events", {"title": "Away"} | away)
 
     proposed = plan(api)
 
@@ -152,6 +155,31 @@ def test_a_block_goes_near_the_reminder_and_around_events(viewer, api):
 
     assert times(viewer) == ["Mon 12:00", "Wed 12:30", "Fri 12:00"]
     assert tray_for(viewer, MONDAY).hours.free == (40 - 4) * 60
+
+
+@pytest.mark.parametrize(
+    ("fields", "planned"),
+    [
+        ({"reminder_time": "19:00"}, ["Mon 19:30", "Thu 19:00", "Sat 19:00"]),
+        ({"reminder_time": "07:00"}, ["Tue 07:00", "Thu 07:00", "Sat 07:00"]),
+        ({"reminder_time": "23:30", "times": 1}, ["Mon 23:30"]),
+        (
+            {"reminder_time": "18:00", "weekdays": [2, 6], "per": "DAY", "times": 1},
+            ["Wed 16:00", "Sun 18:00"],
+        ),
+    ],
+)
+def test_a_liked_time_holds_outside_the_working_hours(viewer, api, fields, planned):
+    create_habit(viewer, **GYM | fields)
+    for start, end in [("22T17:00", "22T18:30"), ("24T16:00", "24T22:00")]:
+        times_utc = {"startUtc": f"2027-03-{start}:00Z", "endUtc": f"2027-03-{end}:00Z"}
+        api.ok("POST", "events", {"title": "Out"} | times_utc)
+
+    plan(api)
+
+    assert times(viewer) == planned
+    assert Proposal(viewer, PlanScope(MONDAY)).routine_changes == []
+    assert tray_for(viewer, MONDAY).hours.free == (40 - ("Wed 16:00" in planned)) * 60
 
 
 def test_an_event_on_a_block_is_mended_by_one_replan(viewer, api):
