@@ -88,7 +88,7 @@ def _require_balance(wallet: Wallet, points: int) -> None:
 
 @use_case
 def open_challenge(work: Work, habit_id: str, first: date, until: date, checkins: int) -> Challenge:
-    """One that starts today has started, and so takes no bets."""
+    """One that starts today or earlier has started, and so takes no bets."""
     habit, running = own_habit(work, habit_id), running_of(work)
     _check_terms(work.today, first, until, checkins)
     if shown(work, Habit.TYPE, habit.id).is_hidden:
@@ -116,8 +116,8 @@ def open_challenge(work: Work, habit_id: str, first: date, until: date, checkins
 
 def _check_terms(today: date, first: date, until: date, checkins: int) -> None:
     days = (until - first).days + 1
-    if first < today:
-        raise InvalidInput("A challenge cannot start in the past.", "from")
+    if until < today:
+        raise InvalidInput("A challenge cannot end in the past.", "until")
     if first > today + FURTHEST_START:
         raise InvalidInput("A challenge must start within a year.", "from")
     if days < 1:

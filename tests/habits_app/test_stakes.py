@@ -132,7 +132,8 @@ def test_who_may_open_and_bet(club):
 @pytest.mark.parametrize(
     ("terms", "field"),
     [
-        ({"from": day(-1)}, "from"),
+        ({"from": day(-3), "until": day(-1)}, "until"),
+        ({"from": "0001-01-01"}, "until"),
         ({"from": "9999-12-30", "until": "9999-12-31"}, "from"),
         ({"until": day(0)}, "until"),
         ({"until": "9999-12-31"}, "until"),
@@ -147,6 +148,16 @@ def test_impossible_terms_are_refused(club, terms, field):
 
     assert answer.status_code == 400
     assert f'"{field}"' in answer.text
+
+
+@pytest.mark.parametrize("first", [0, -1])
+def test_a_challenge_that_has_begun_takes_no_bets_and_counts_its_earlier_days(club, first):
+    club.check_in(first)
+    challenge_id = club.challenge(first=first, until=1, checkins=1)
+
+    assert club.bob.bet(challenge_id, "FOR", 10).status_code == 400
+    club.settle()
+    assert (club.status(challenge_id), club.bob.holds) == ("WON", (100, 0))
 
 
 def test_bets_close_when_the_owners_day_begins(club):
