@@ -33,6 +33,12 @@ def habits_in(viewer: Viewer, space_id: str) -> list[Habit]:
     return [each for each in habits.own(viewer) if each.space_id == space_id]
 
 
+def withdraw_on_joining(here: Work, **signal: Any) -> None:
+    """A habit may still name a group that its owner left. Coming back must not show it unasked."""
+    for habit in habits_in(here.whole.committed, here.partition.id):
+        here.personal.save(habit.changed(space_id=None))
+
+
 class GroupHook(CommitHook):
     """Marks a space's head at its first habit, so that other spaces' pages look for none."""
 

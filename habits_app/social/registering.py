@@ -6,11 +6,13 @@ from habits_app.stakes.views import section_context as challenges_context
 from nexus_site.core.edit import add_commit_hook
 from nexus_site.features.community.people import PersonSection, add_person_section
 from nexus_site.features.sharing.moving.preview import add_shown_in_space
+from nexus_site.reads.members import member_joining
 from nexus_site.web.space_sections import SpaceSection, add_space_section
 
 
 def add_company() -> None:
     add_commit_hook(groups.GroupHook())
+    member_joining.connect(groups.withdraw_on_joining)
     add_shown_in_space(groups.habits_in)
     add_space_section(SpaceSection("habits/social/group.html", 8, groups.section_context))
     add_person_section(PersonSection("habits/social/person.html", 10, views.person_context))

@@ -21,6 +21,8 @@ SPACES_PARTITION = "SPACES"
 # Sent inside the use case that ends a membership, with `user_id` and `here`, the space's part of
 # the work. That part may write, though the actor may be a viewer who leaves, or an admin.
 member_left = Signal()
+# Sent with `here` inside the use case in which the actor joins a space, just before they do.
+member_joining = Signal()
 
 
 class MemberStatus(StrEnum):

@@ -3,6 +3,7 @@
 from nexus_site.core.connection import using_table
 from nexus_site.features.sharing.departures import delete_account
 from nexus_site.features.sharing.moving.preview import preview_of
+from nexus_site.ops.maintenance.checks.running import check_data
 from nexus_site.reads.spaces import spaces
 from tests.habits_app.betting import Player, club, day
 from tests.support.app import on_both_back_ends, run_worker
@@ -184,3 +185,18 @@ def test_comments_are_on_the_habit_or_on_one_day(club):
         ).text
         assert "Good start" in one_day
         assert "Keep going" not in one_day
+
+
+def test_rejoining_a_group_shows_it_no_habit_unasked(club):
+    cy, space_id = club.cy, club.space_id
+    habit = f"habits/{cy.ok('POST', 'habits', {'title': 'Read', 'spaceId': space_id})['id']}"
+    club.ada.ok("DELETE", f"spaces/{space_id}/members/{cy.id}")
+    club.ada.ok("POST", f"spaces/{space_id}/members", {"username": "cy", "role": "VIEWER"})
+
+    cy.ok("POST", f"memberships/{space_id}/accept")
+
+    assert club.bob.send("GET", habit).status_code == 404
+    assert "Read" not in [each["title"] for each in club.bob.ok("GET", "habits")["items"]]
+    assert list(check_data()) == []
+    cy.ok("PATCH", habit, {"spaceId": space_id})
+    assert club.bob.ok("GET", habit)["title"] == "Read"

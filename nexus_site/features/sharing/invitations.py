@@ -32,7 +32,7 @@ from nexus_site.features.sharing.seats import (
     set_role,
 )
 from nexus_site.lib.errors import InvalidInput, NotFound
-from nexus_site.reads.members import Member, MemberStatus, members
+from nexus_site.reads.members import Member, MemberStatus, member_joining, members
 from nexus_site.reads.spaces import spaces
 
 _NO_SUCH_USER = "Nobody on this server has this user name."
@@ -167,6 +167,7 @@ def take_seat(here: Work, role: Role) -> None:
             "You have a private copy of this space, from an import. Delete that first, then join."
         )
     drop_invitation(here, here.user_id)
+    member_joining.send(Member, here=here)
     set_role(here, here.user_id, role)
 
 
