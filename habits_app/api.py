@@ -8,12 +8,11 @@ from ninja import Query, Router
 from pydantic import AfterValidator, BaseModel, Field, StrictInt
 
 from habits_app import actions
-from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
 from habits_app.kind import habit_kind
 from habits_app.repository import check_ins, habits
 from habits_app.schedule import Per
-from habits_app.sent import SentHabit, as_sent
+from habits_app.sent import SentCheckIn, SentHabit, as_sent, is_miss, sent_check_in
 from nexus_site.api.actions import as_tool, proposable
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import MAX_DAYS, ApiRequest, Body, PageParams, expected_version
@@ -72,6 +71,9 @@ class DaysParams(BaseModel):
         default=None, alias="from"
     )
     days: int = Field(default=7, ge=1, le=MAX_DAYS)
+    include_missed: bool = Field(
+        default=False, alias="includeMissed", description="Also days recorded as not done at all."
+    )
 
 
 @router.get("habits", response=PageOf[SentHabit])
@@ -104,19 +106,21 @@ def read_habit(request: ApiRequest, habit_id: str) -> HttpResponse:
 add_item_routes(router, habit_kind, HabitBody, "create", "edit", "delete", sent=SentHabit)
 
 
-@router.get("habits/{habit_id}/checkins", response=PageOf[CheckIn])
+@router.get("habits/{habit_id}/checkins", response=PageOf[SentCheckIn])
 @as_tool("List a habit's check-ins on some days. A day that has none is left out.")
 def list_check_ins(request: ApiRequest, habit_id: str, params: Query[DaysParams]) -> HttpResponse:
     """By date. Without `from`, the days end today. Only the owner gets notes and pictures."""
     found, length = shown(request.viewer, Habit.TYPE, habit_id), datetime.timedelta(params.days - 1)
     first = params.first or found.there.today - length
-    entries = list(check_ins.between(found.there, found.item.id, first, first + length))
-    if not found.is_insider:
-        entries = [each.model_copy(update={"note": "", "picture_id": None}) for each in entries]
+    entries = [
+        sent_check_in(found.item, each, is_owner=found.is_insider)
+        for each in check_ins.between(found.there, found.item.id, first, first + length)
+        if params.include_missed or not is_miss(found.item, each)
+    ]
     return listed(Listing(entries))
 
 
-@router.put("habits/{habit_id}/checkins/{date}", response=CheckIn)
+@router.put("habits/{habit_id}/checkins/{date}", response=SentCheckIn)
 @proposable
 @as_tool("Record one day of a habit: a plain yes, a number, or a skip. It cannot be in the future.")
 def check_in(
@@ -126,7 +130,9 @@ def check_in(
     given, version = body.given if body else {}, expected_version(request)
     if "note" in given:
         given["note"] = given["note"] or ""
-    return whole(actions.check_in(request.viewer, habit_id, date, version, **given))
+    habit = actions.own_habit(request.viewer, habit_id)
+    entry = actions.check_in(request.viewer, habit.id, date, version, **given)
+    return whole(sent_check_in(habit, entry))
 
 
 @router.delete("habits/{habit_id}/checkins/{date}", response={204: None})

@@ -1,8 +1,6 @@
 """The user's calendars as collections, the hidden ones too."""
 
 from collections.abc import Iterable
-from colorsys import rgb_to_hsv
-from math import dist
 from typing import Any
 
 from calendar_app.actions.calendars import (
@@ -18,36 +16,9 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.collections import Collection, CollectionSource, Description
 from nexus_site.features.sharing.moving.following import unfinished_jobs
-from nexus_site.lib.fields import MAX_TITLE_LENGTH, Color
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
-
-# A client's shade is matched to these. They never change, or stored shades would match anew.
-_MATCHED = {
-    Color.SLATE: "#64748B",
-    Color.GRAY: "#6B7280",
-    Color.ZINC: "#71717A",
-    Color.RED: "#EF4444",
-    Color.ORANGE: "#F97316",
-    Color.AMBER: "#F59E0B",
-    Color.YELLOW: "#EAB308",
-    Color.LIME: "#84CC16",
-    Color.GREEN: "#22C55E",
-    Color.CYAN: "#06B6D4",
-    Color.BLUE: "#3B82F6",
-    Color.VIOLET: "#8B5CF6",
-}
-# As in static/css/tokens.css.
-HEX = _MATCHED | {
-    Color.SLATE: "#476A8F",
-    Color.GRAY: "#9C968C",
-    Color.ZINC: "#27272A",
-    Color.AMBER: "#D9930D",
-    Color.YELLOW: "#EBCB0C",
-    Color.GREEN: "#16A85A",
-}
-_OURS = {shade: color for color, shade in HEX.items()}
-_GRAYS = (Color.SLATE, Color.GRAY, Color.ZINC)
-_MOST_SATURATED_GRAY = 0.3
+from nexus_site.lib.shades import HEX, nearest_color
 
 # The partitions in which no calendar is on its way. Only a change to a calendar can start a move.
 _settled: ViewerCache[tuple[()]] = ViewerCache(capacity=5_000)
@@ -111,7 +82,7 @@ def _on_their_way(part: Viewer) -> set[str]:
 
 def _color(calendar: Calendar) -> str:
     """A client's own shade holds until another colour is chosen in Nexus."""
-    is_current = calendar.dav_color and nearest(calendar.dav_color) is calendar.color
+    is_current = calendar.dav_color and nearest_color(calendar.dav_color) is calendar.color
     return calendar.dav_color if is_current else HEX[calendar.color]
 
 
@@ -121,25 +92,5 @@ def _fields(description: Description, fallback_name: str) -> dict[str, Any]:
         "name": clipped(name, MAX_TITLE_LENGTH),
         "dav_color": description.color,
         "dav_properties": dict(description.properties),
-        **({"color": nearest(description.color)} if description.color else {}),
+        **({"color": nearest_color(description.color)} if description.color else {}),
     }
-
-
-def nearest(hex_color: str) -> Color:
-    """By hue, so that a dark green is still green. Takes "#RRGGBB" or "#RRGGBBAA"."""
-    if ours := _OURS.get(hex_color[:7].upper()):
-        return ours
-    rgb = _rgb(hex_color)
-    hue, saturation, _ = rgb_to_hsv(*rgb)
-    if saturation <= _MOST_SATURATED_GRAY:
-        return min(_GRAYS, key=lambda gray: dist(_rgb(_MATCHED[gray]), rgb))
-
-    def turn_to(color: Color) -> float:
-        turn = abs(rgb_to_hsv(*_rgb(_MATCHED[color]))[0] - hue)
-        return min(turn, 1 - turn)
-
-    return min((color for color in _MATCHED if color not in _GRAYS), key=turn_to)
-
-
-def _rgb(hex_color: str) -> bytes:
-    return bytes.fromhex(hex_color[1:7])

@@ -52,7 +52,8 @@ class HabitBullImporter(RecordImporter):
                 problems.append(f"Line {row.line:,} was left out. {refusal.message}")
         for habit in found.values():
             _set_target(habit)
-        return plan_of(list(found.values()), [_NO_SCHEDULE, *problems] if found else problems, days)
+        problems = [_NO_SCHEDULE, *problems] if found else problems
+        return plan_of(list(found.values()), problems, days, upload.place)
 
 
 def _take(row: CsvRow, days: DayReader, found: dict[str, IncomingHabit]) -> None:

@@ -16,6 +16,7 @@ from habits_app.repository import check_ins, habits
 from habits_app.schedule import MAX_AMOUNT
 from nexus_site.core.work import Work
 from nexus_site.features.imports.importers import Upload
+from nexus_site.features.imports.places import ImportPlace
 from nexus_site.features.imports.previews import Question, date_order_question
 from nexus_site.features.imports.records import Fields, Ids, Maker, Plan, Record
 from nexus_site.lib.errors import InvalidInput, TooLarge
@@ -74,13 +75,16 @@ def read_amount(text: str) -> float:
     return amount
 
 
-def plan_of(incoming: list[IncomingHabit], problems: list[str], days: DayReader) -> Plan:
+def plan_of(
+    incoming: list[IncomingHabit], problems: list[str], days: DayReader, place: ImportPlace
+) -> Plan:
+    """A shared space is shown the habits, which stay their owner's."""
     if len(incoming) > MAX_HABITS:
         raise TooLarge(f"This file is over the limit of {MAX_HABITS} habits.", "file")
     if sum(len(habit.days) for habit in incoming) > MAX_CHECK_INS:
         raise TooLarge(f"This file is over the limit of {MAX_CHECK_INS:,} check-ins.", "file")
     keyed = list(_keyed(incoming))
-    records = [_habit_record(key, habit) for key, habit in keyed]
+    records = [_habit_record(key, habit, place) for key, habit in keyed]
     records += (_day_record(key, habit, day) for key, habit in keyed for day in sorted(habit.days))
     return Plan(records, problems, questions=days.questions, result_url=reverse("habits:list"))
 
@@ -93,13 +97,15 @@ def _keyed(incoming: list[IncomingHabit]) -> Iterator[tuple[str, IncomingHabit]]
         seen[habit.title] += 1
 
 
-def _habit_record(key: str, habit: IncomingHabit) -> Record:
+def _habit_record(key: str, habit: IncomingHabit, place: ImportPlace) -> Record:
     fields = {"title": clipped(habit.title, MAX_TITLE_LENGTH), **habit.fields}
     try:
         often = Habit.checked(**fields).schedule_words
     except InvalidInput as refusal:
         often = refusal.message
     detail = f"{often} · {len(habit.days):,} day{pluralize(len(habit.days))}"
+    if place.space_id:
+        fields["space_id"] = place.space_id
     return Record(_HABITS, key, habit.title, fields, detail, habit.remarks)
 
 

@@ -24,6 +24,7 @@ from nexus_site.lib.csv_tables import HEAD_BYTES, Columns, CsvRow
 from nexus_site.lib.errors import InvalidInput, TooLarge
 from nexus_site.lib.ical.facets import clipped
 from nexus_site.lib.moments import DAY
+from nexus_site.lib.shades import nearest_color
 from nexus_site.lib.spellings import keyword, read_boolean
 
 # Older versions have the second names, and none of the columns from `type` on.
@@ -34,6 +35,7 @@ _HABITS = Columns(
         "description": ["Description"],
         "times": ["FrequencyNumerator", "NumRepetitions"],
         "days": ["FrequencyDenominator", "Interval"],
+        "color": ["Color"],
         "question": ["Question"],
         "type": ["Type"],
         "unit": ["Unit"],
@@ -48,6 +50,7 @@ _CODES = {"unknown": _UNKNOWN, "no": _NO, "yesauto": _EXCUSED, "yesmanual": _YES
 # Loop stores a number in thousandths, in the same column as those codes.
 _THOUSAND = 1000
 _MOST_ROWS = 1_000_000
+_SHADE = re.compile("#[0-9A-Fa-f]{6}")
 
 
 class _Listed(NamedTuple):
@@ -77,7 +80,7 @@ class LoopImporter(RecordImporter):
                 problems.append(
                     f"Habits.csv, line {each.row.line}, was left out. {refusal.message}"
                 )
-        return plan_of(incoming, problems, days)
+        return plan_of(incoming, problems, days, upload.place)
 
 
 def _lists_habits(head: bytes) -> bool:
@@ -141,6 +144,8 @@ def _habit(listed: _Listed, days: DayReader, problems: list[str]) -> IncomingHab
         raise InvalidInput(listed.row.fault or "It has no name.")
     description = "\n\n".join(filter(None, (cells["question"], cells["description"])))
     fields = {"description": description, "is_archived": read_boolean(cells["archived"])}
+    if _SHADE.fullmatch(cells["color"]):
+        fields["color"] = nearest_color(cells["color"])
     habit = IncomingHabit(cells["name"], fields)
     coded = []
     for row in listed.days or ():

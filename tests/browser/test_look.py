@@ -7,8 +7,8 @@ from math import dist
 import pytest
 from playwright.sync_api import expect
 
-from calendar_app.dav.source import HEX
 from nexus_site.lib.fields import Color
+from nexus_site.lib.shades import HEX
 from tests.support.browser import sign_in
 from tests.support.gestures import drag, entry, expect_saved, visit, within
 from tests.support.server import wait_until

@@ -12,10 +12,13 @@ from habits_app.actions import check_in, delete_habit
 from habits_app.frequencies import nearest_frequency
 from habits_app.repository import check_ins, habits
 from habits_app.streaks.standing import standing_of
+from nexus_site.core.jobs import jobs
 from nexus_site.features.imports.importers import importers_for
 from nexus_site.lib.errors import InvalidInput
-from tests.support.app import run_worker
+from tests.support.app import Api, run_worker
+from tests.support.sharing import shared_space
 from tests.support.task_imports import counts, imported, undone, upload
+from tests.support.users import new_viewer
 
 LIST = """\
 Position,Name,Type,Question,Description,FrequencyNumerator,FrequencyDenominator,Color,Unit,\
@@ -210,3 +213,45 @@ def test_the_api_takes_the_zip(viewer, api):
     run_worker()
 
     assert len(habits.own(viewer.refreshed())) == 4
+
+
+def test_loops_colours_become_the_nearest(viewer):
+    imported(viewer, "loop.zip", zipped(LOOP | {"Habits.csv": LIST.replace("#00897B,km", "8,km")}))
+
+    assert [each.color for each in habits.own(viewer)] == ["amber", "blue", "cyan", "cyan"]
+    imported(viewer, "habits.csv", HABITBULL)
+    assert [each.color for each in habits.own(viewer)[4:]] == ["green", "violet"]
+
+
+def test_a_day_that_was_kept_for_its_note_is_no_check_in(viewer, api):
+    imported(viewer, "loop.zip", zipped(LOOP))
+    piano, _, coffee, _ = habits.own(viewer)
+
+    def days(habit, more=""):
+        found = api.ok("GET", f"habits/{habit.id}/checkins?from=2027-03-01{more}")["items"]
+        return [(each["date"][-1], each["isDone"], each["note"]) for each in found]
+
+    assert days(piano) == [("3", False, ""), ("5", True, "Good, at last")]
+    assert days(piano, "&includeMissed=true") == [("2", False, "Tired"), *days(piano)]
+    assert days(coffee) == [("1", False, ""), ("2", True, "")]
+
+
+def test_an_import_into_a_shared_space_shows_it_the_habits_and_no_notes(viewer, api):
+    space_id = shared_space(viewer, editors=[member := new_viewer("member")])
+    other = Api(member)
+
+    def send():
+        file = SimpleUploadedFile("loop.zip", zipped(LOOP))
+        sent = api.client.post("/api/v1/users/me/imports", {"file": file, "spaceId": space_id})
+        run_worker()
+        return jobs.get(viewer.refreshed(), sent.json()["id"])
+
+    first = send()
+    piano, *others = other.ok("GET", "habits?includeArchived=true")["items"]
+    days = other.ok("GET", f"habits/{piano['id']}/checkins?from=2027-03-01")["items"]
+
+    assert (piano["ownerId"], len(others)) == (viewer.user_id, 3)
+    assert [each["note"] for each in days] == ["", ""]
+    assert counts(send()) == (0, 0, first.created)
+    undone(viewer.refreshed(), first)
+    assert other.ok("GET", "habits?includeArchived=true")["items"] == []

@@ -43,6 +43,8 @@ class ImportPlace:
 
     def holds(self, entity: Entity) -> bool:
         """What is never shared, such as a reminder, is at home with any place."""
+        if not entity.IS_SHAREABLE:
+            return True
         return vars(entity).get("shared_space_id", self.space_id) == self.space_id
 
     def project_in(self, viewer: Viewer) -> SpaceMember | None:
