@@ -47,3 +47,8 @@ class CheckIn(Entity):
 def check_in_id(habit_id: str, day: datetime.date) -> str:
     """It begins with the habit's, so that a range of keys is a span of its days."""
     return f"{habit_id}_{day.year:04}{day.month:02}{day.day:02}"
+
+
+def parts_of_id(check_in_id: str) -> tuple[str, datetime.date]:
+    habit_id, _, day = check_in_id.rpartition("_")
+    return habit_id, datetime.date.fromisoformat(day)

@@ -73,8 +73,7 @@ def _check_in_pill(viewer: Viewer, entry: CheckIn) -> Pill:
 def _check_removable(viewer: Viewer, habit: Habit, going_ids: Set[str]) -> None:
     if any(each.id not in going_ids for each in check_ins.between(viewer, habit.id)):
         raise InvalidInput(f"This cannot be undone, because “{habit.title}” has check-ins now.")
-    blocks = habit_blocks.with_prefix(viewer, f"{HabitBlock.TYPE}#{habit.id}-")
-    if any(each.id not in going_ids for each in blocks):
+    if any(each.id not in going_ids for each in habit_blocks.of_habit(viewer, habit.id)):
         raise InvalidInput(f"This cannot be undone, because “{habit.title}” has time blocks now.")
 
 

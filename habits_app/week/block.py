@@ -1,5 +1,6 @@
 """A stretch of the week that is set aside for a habit, and what a user can do with it."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, ClassVar
 
@@ -28,6 +29,10 @@ class HabitBlock(ReservedTime):
 class HabitBlockRepository(Repository[HabitBlock]):
     def index_keys(self, viewer: Viewer, entity: HabitBlock) -> Item:
         return timeline_keys(viewer, entity.id, entity.start_utc, entity.end_utc)
+
+    def of_habit(self, viewer: Viewer, habit_id: str) -> Iterator[HabitBlock]:
+        found = self.with_prefix(viewer, f"{HabitBlock.TYPE}#{block_id_for(habit_id, '')}")
+        return (block for block in found if block.habit_id == habit_id)
 
 
 habit_blocks = HabitBlockRepository(HabitBlock)

@@ -1,7 +1,10 @@
 """What the rest of Nexus needs to know about the blocks of habits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 from habits_app.actions import create_habit
 from habits_app.habit import Habit
@@ -25,7 +28,7 @@ from nexus_site.core.work import Work
 from nexus_site.features.export.exporter import Export, Exporter, Extras, exports
 from nexus_site.features.export.tables import Row
 from nexus_site.lib.errors import InvalidInput
-from nexus_site.lib.moments import DAY, Window, local_date
+from nexus_site.lib.moments import Window, local_date
 from nexus_site.web.reversing import url_of
 
 
@@ -35,21 +38,36 @@ class HabitBlockTimeline(Timeline[HabitBlock]):
     def entries(
         self, viewer: Viewer, entities: Sequence[HabitBlock], window: Window
     ) -> Iterator[Entry]:
-        within = [block for block in entities if window.overlaps(*block.span)]
-        habit_ids = {block.habit_id for block in within}
+        within = (block for block in entities if window.overlaps(*block.span))
+        return (_entry(viewer, *each) for each in shown_blocks(viewer, within))
+
+
+class ShownBlock(NamedTuple):
+    block: HabitBlock
+    standing: HabitStanding
+    day: date
+
+
+def shown_blocks(viewer: Viewer, blocks: Iterable[HabitBlock]) -> Iterator[ShownBlock]:
+    """One read for each year that they lie in."""
+    dated = sorted(
+        ((local_date(it.start_utc, viewer.zone), it) for it in blocks), key=itemgetter(0)
+    )
+    for _, group in groupby(dated, key=lambda each: each[0].year):
+        some = list(group)
+        habit_ids = {block.habit_id for _, block in some}
         owners = [habit for habit in shown_habits(viewer) if habit.id in habit_ids]
-        stands = standings(viewer, owners, window.first - DAY, window.dates[-1] + DAY)
-        for block in within:
-            day, standing = local_date(block.start_utc, viewer.zone), stands.get(block.habit_id)
-            if standing and _is_shown(block, standing, day):
-                yield _entry(viewer, block, standing, day)
+        stands = standings(viewer, owners, some[0][0], some[-1][0])
+        for day, block in some:
+            if (standing := stands.get(block.habit_id)) and _is_shown(block, standing, day):
+                yield ShownBlock(block, standing, day)
 
 
 def _is_shown(block: HabitBlock, standing: HabitStanding, day: date) -> bool:
     """One that is not needed stays stored, so it returns with an undo or when the habit resumes."""
     state = standing.on(day).state
     if not standing.habit.is_active:
-        return state is DayState.DONE and day < standing.today
+        return state is DayState.DONE
     if state in (DayState.SKIPPED, DayState.PAUSED):
         return False
     return state is DayState.DONE or block.is_pinned or standing.is_due(day)

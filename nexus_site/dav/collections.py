@@ -4,7 +4,8 @@ A source gives collections. A format gives the members of one component in any c
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import ClassVar, TypeVar
@@ -134,6 +135,8 @@ class ResourceFormat(ABC):
     component: ClassVar[str]
     # The entity types that its members are written from. Their marks make the sync token.
     types: ClassVar[tuple[str, ...]]
+    # For one that is lent, what it adds to the collection's stamp.
+    stamp = ""
 
     @abstractmethod
     def every(self, viewer: Viewer, collection: Collection) -> Iterable[Resource]: ...
@@ -214,6 +217,7 @@ class ResourceFormat(ABC):
 
 _sources: list[CollectionSource] = []
 _formats: dict[str, ResourceFormat] = {}
+_lenders: defaultdict[str, list[Callable[[Viewer], ResourceFormat | None]]] = defaultdict(list)
 
 
 def register_source(source: CollectionSource) -> None:
@@ -222,6 +226,15 @@ def register_source(source: CollectionSource) -> None:
 
 def register_format(format_: ResourceFormat) -> None:
     _formats[format_.component] = format_
+
+
+def lend_format(collection_id: str, lender: Callable[[Viewer], ResourceFormat | None]) -> None:
+    """Adds members to another app's read-only collection. The lender must read nothing."""
+    _lenders[collection_id].append(lender)
+
+
+def formats_lent_to(viewer: Viewer, collection_id: str) -> list[ResourceFormat]:
+    return [lent for lender in _lenders[collection_id] if (lent := lender(viewer))]
 
 
 def registered_formats() -> list[ResourceFormat]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.dav.built_in import BuiltInSource
-from nexus_site.dav.collections import Collection, Description
+from nexus_site.dav.collections import Collection, Description, formats_lent_to
 from nexus_site.dav.original_format import EDITION, OriginalFormat, components_in
 from nexus_site.dav.resources import PutBody, Resource
 from nexus_site.features.ical_originals.original import Original
@@ -32,6 +32,7 @@ class TaskCollections(BuiltInSource):
         stamp = f"{EDITION} {tzid}"
         own = Collection(self, TASKS_COLLECTION, TASKS_COLLECTION, _TASKS, ("VTODO",), stamp=stamp)
         yield own
+        lent = formats_lent_to(viewer, "plan")
         yield Collection(
             self,
             "plan",
@@ -39,8 +40,8 @@ class TaskCollections(BuiltInSource):
             _PLAN,
             ("VEVENT",),
             is_read_only=True,
-            stamp=tzid,
-            own_formats=(PlanFormat(),),
+            stamp=" ".join([tzid, *(each.stamp for each in lent)]),
+            own_formats=(PlanFormat(), *lent),
             is_merged=True,
         )
         # A list stays once it has had a task, so that deleting the last does not remove it.

@@ -27,9 +27,11 @@ def free_busy(viewer: Viewer, collection: Collection, query: Element) -> bytes:
     if (element := query.find(f"{CALDAV}time-range")) is None:
         raise BadRequest("A free-busy query needs a time range.")
     span, zone = TimeRange.of(element), floating_zone(viewer, collection, query)
-    format_, allowance = collection.format_for("VEVENT"), Allowance()
+    formats, allowance = (it for it in collection.formats if it.component == "VEVENT"), Allowance()
     periods: defaultdict[str, list[Period]] = defaultdict(list)
-    for member in candidates(viewer, collection, format_, span, zone) if format_ else ():
+    for member in (
+        it for each in formats for it in candidates(viewer, collection, each, span, zone)
+    ):
         with allowance.for_one_resource():
             for kind, period in _busy_periods(CalendarObject(member.data.decode(), zone), span):
                 allowance.count_instance()
