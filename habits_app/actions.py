@@ -36,7 +36,8 @@ def create_habit(work: Work, /, **fields: Any) -> Habit:
     unsaved = sum(edit.counted()[Habit.TYPE] for edit in work.edits)
     if work.personal.count(Habit.TYPE) + unsaved >= MAX_HABITS:
         raise InvalidInput(f"You can have at most {MAX_HABITS} habits.")
-    color = least_used_color([each.color for each in habits.own(work.committed)])
+    others = [*habits.own(work.committed), *(edit.after for edit in work.edits)]
+    color = least_used_color([each.color for each in others if isinstance(each, Habit)])
     return work.save(Habit.checked(**{"color": color} | _completed(fields)))
 
 
@@ -100,6 +101,13 @@ def check_in(
     if entry.picture_id and entry.picture_id != (before and before.picture_id):
         _take_picture(work, habit, entry.picture_id)
     return work.save(entry)
+
+
+@use_case
+def add_one(work: Work, /, habit_id: str, day: date) -> CheckIn:
+    """It counts from what is stored, so no tap is lost to a page that is out of date."""
+    before = check_ins.on(work, own_habit(work, habit_id).id, day)
+    return check_in(work, habit_id, day, value=before.value + 1 if before else 1)
 
 
 def check_in_with_picture(

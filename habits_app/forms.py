@@ -157,6 +157,7 @@ class CheckInForm(Form):
 class DayTickForm(Form):
     value = AmountField("Amount")
     is_skipped = forms.BooleanField(required=False)
+    adds_one = forms.BooleanField(required=False)
 
 
 class DayChoiceForm(Form):

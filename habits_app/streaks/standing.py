@@ -32,6 +32,11 @@ class HabitDay(NamedTuple):
         return self.state is DayState.DONE
 
     @property
+    def tap_adds_one(self) -> bool:
+        """A day of several times is counted up, where any other is done at once."""
+        return self.schedule.is_counted and self.schedule.target is None and not self.is_done
+
+    @property
     def look(self) -> str:
         """Its state, or "partial" on the way to a target."""
         is_partial = self.state is DayState.SHORT and self.value and not self.schedule.is_at_most

@@ -31,12 +31,15 @@ _TITLE_LENGTH = 40
 
 @require_POST
 def tick(request: UserRequest, habit_id: str, day: date) -> HttpResponse:
-    """A plain yes, unless `value` or `is_skipped` is given. Twice is the same as once."""
+    """A plain yes, unless `value`, `is_skipped` or `adds_one` is given."""
     habit = actions.own_habit(request.viewer, habit_id)
     if local_date(made_at(request), request.viewer.zone) < day <= request.viewer.today:
         raise InvalidInput("This day had not begun when you checked in.")
     given = cleaned(DayTickForm(request.GET or request.POST))
-    entry = actions.check_in(request.viewer, habit.id, day, **given)
+    if given.pop("adds_one"):
+        entry = actions.add_one(request.viewer, habit.id, day)
+    else:
+        entry = actions.check_in(request.viewer, habit.id, day, **given)
     return _recorded(request, habit, entry)
 
 

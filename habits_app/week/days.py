@@ -48,18 +48,10 @@ def tick_url(habit: Habit, day: date, *, is_done: bool) -> str:
     return url_of("habits:untick" if is_done else "habits:tick", habit.id, day)
 
 
-def next_count(standing: HabitStanding, day: date) -> float | None:
-    """What one tap makes of a day of several times. None where a tap does the whole day."""
-    its_day = standing.on(day)
-    adds_one = its_day.schedule.is_counted and its_day.schedule.target is None
-    return (its_day.value or 0) + 1 if adds_one and not its_day.is_done else None
-
-
 def tap_url(standing: HabitStanding, day: date) -> str:
-    """It names the new count, so a tap that is sent twice adds one."""
-    url = tick_url(standing.habit, day, is_done=standing.on(day).is_done)
-    count = next_count(standing, day)
-    return f"{url}?value={count:g}" if count else url
+    its_day = standing.on(day)
+    url = tick_url(standing.habit, day, is_done=its_day.is_done)
+    return f"{url}?adds_one=1" if its_day.tap_adds_one else url
 
 
 def panel_url(habit: Habit) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from habits_app.actions import check_in
+from habits_app.actions import add_one, check_in
 from habits_app.check_in import CheckIn
 from habits_app.habit import Habit
+from habits_app.repository import check_ins, habits
 from habits_app.streaks.rules import DayState
 from habits_app.streaks.standing import standing_of
-from habits_app.week.days import next_count, panel_url, progress_words, tap_url, uses_habits
+from habits_app.week.days import panel_url, progress_words, tap_url, uses_habits
 from nexus_site.core.capabilities import Alerts, DueTimes
 from nexus_site.core.edit import CommitHook
 from nexus_site.core.notifications import (
@@ -22,12 +23,18 @@ from nexus_site.core.notifications import (
     settle_notifications,
     told_id,
 )
+from nexus_site.core.timers import Timer, timer_handler
+from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
+from nexus_site.lib.ical.times import moment_text
 from nexus_site.lib.moments import DAY, local_date, resolve
+from nexus_site.store import Put
 
 # After a day has ended, its reminder is still given if it is no later than this.
 _LATE_AT_MOST = timedelta(hours=1)
+# A snooze is only a timer, which names the notification.
+_SNOOZE = "HABIT_SNOOZE"
 
 
 class HabitTimes(DueTimes[Habit]):
@@ -45,20 +52,25 @@ class HabitTimes(DueTimes[Habit]):
         return _day_of(viewer, entity, instant) is not None
 
     def on_due(self, work: Work, entity: Habit, instant: datetime) -> None:
-        day = _day_of(work, entity, instant)
-        if day is None or (day < work.today and work.now - instant > _LATE_AT_MOST):
-            return
-        standing = standing_of(work, entity, day, day)
-        notice = _notice(work, entity, day, progress_words(standing, day))
-        is_wanted = uses_habits(work) and standing.is_due(day)
-        if is_wanted and not told_id(work, entity, notice.name, instant):
-            settle_notifications(work, entity)
-            notify(work, entity, notice, instant)
+        if day := _day_of(work, entity, instant):
+            _remind(work, entity, day, instant)
 
     def pass_over(self, work: Work, entity: Habit, through: datetime) -> None:
         day = local_date(through, work.zone)
         if (at := _time_on(work, entity, day)) and at <= through:
             count_as_told(work, entity, _notice(work, entity, day, ""), at)
+
+
+def _remind(work: Work, habit: Habit, day: date, instant: datetime, name: str = "") -> None:
+    if day < work.today and work.now - instant > _LATE_AT_MOST:
+        return
+    standing = standing_of(work, habit, day, day)
+    notice = _notice(work, habit, day, progress_words(standing, day))
+    notice = notice._replace(name=name or notice.name)
+    is_wanted = uses_habits(work) and standing.is_due(day)
+    if is_wanted and not told_id(work, habit, notice.name, instant):
+        settle_notifications(work, habit)
+        notify(work, habit, notice, instant)
 
 
 def _time_on(viewer: Viewer, habit: Habit, day: date) -> datetime | None:
@@ -100,12 +112,37 @@ def _alert_context(viewer: Viewer, habit: Habit, told: Notification) -> Mapping[
 def _check_in(work: Work, habit: Habit, told: Notification) -> None:
     """It is for the day that was told of, however late it is answered."""
     day = _day_told(work, told)
-    standing = standing_of(work, habit, day, day)
-    if standing.on(day).state is not DayState.SKIPPED:
-        check_in(work, habit.id, day, value=next_count(standing, day))
+    its_day = standing_of(work, habit, day, day).on(day)
+    if its_day.state is DayState.SKIPPED:
+        return
+    if not its_day.tap_adds_one:
+        check_in(work, habit.id, day)
+        return
+    # An answer can arrive twice, and must add only one.
+    entry = check_ins.on(work, habit.id, day)
+    if entry is None or entry.recorded_at < told.fired_at:
+        add_one(work, habit.id, day)
 
 
-HABIT_ALERTS = Alerts("habits/week/alert.html", _alert_context, _check_in, done_label="Check in")
+def _snooze(work: Work, habit: Habit, told: Notification, until: datetime) -> None:
+    timer = Timer.about(work.user_id, told, until).changed(subject_type=_SNOOZE)
+    work.write(Put(timer.item()))
+
+
+@timer_handler(_SNOOZE)
+@use_case
+def ring_again(work: Work, timer: Timer) -> None:
+    """For the day that was told of, unless it was put off until well into a later one."""
+    told, until = notifications.find(work, timer.subject_id), timer.due_at
+    has_rung = timer.quiet_through and until <= timer.quiet_through
+    if told and not has_rung and (habit := habits.find(work, told.item_id)):
+        day = max(_day_told(work, told), local_date(until - _LATE_AT_MOST, work.zone))
+        _remind(work, habit, day, until, name=f"habit-snoozed-{moment_text(until)}")
+
+
+HABIT_ALERTS = Alerts(
+    "habits/week/alert.html", _alert_context, _check_in, _snooze, done_label="Check in"
+)
 
 
 class SettleReminders(CommitHook):

@@ -22,6 +22,9 @@ export function abandonRequestsIn(root) {
   for (const sender of root.querySelectorAll(`[data-background], ${UPLOAD}`)) htmx.trigger(sender, "htmx:abort");
 }
 
+/** A sender of its own gives a request its own key, and no other request makes it wait. Remove it afterwards. */
+export const newSender = () => document.body.appendChild(Object.assign(document.createElement("div"), { hidden: true }));
+
 /** For a sender whose request the offline queue has taken over. */
 export const forgetRequestKey = (element) => requestKeys.delete(element);
 

@@ -55,3 +55,21 @@ def test_a_phone_checks_in_offline_from_today_and_the_week(phone, page_user):
 
         found = page_user.api("GET", f"habits/{habit['id']}/checkins?from={day}&days=1")["items"]
         assert [each["value"] for each in found] == [1]
+
+
+def test_every_quick_tap_counts_online_and_off(phone, page_user):
+    habit = page_user.api("POST", "habits", {"title": "Water", "times": 12, "per": "DAY"})
+
+    for path, shown in [
+        ("/today/", phone.locator("#day-habit-checklist").get_by_text("3 of 12")),
+        ("/habits/", phone.get_by_role("button", name="today: 6 of 12")),
+    ]:
+        phone.goto(path)
+        button = phone.locator('[hx-post$="?adds_one=1"]:visible').last
+        button.evaluate("(it) => [1, 2, 3].forEach(() => it.click())")
+        expect(shown).to_be_visible()
+    with offline_on(phone, "/today/", waiting=2):
+        phone.get_by_role("checkbox", name="Complete Water").tap()
+        expect(phone.get_by_role("button", name="1 waiting")).to_be_visible()
+        phone.get_by_role("checkbox", name="Complete Water").tap()
+    assert page_user.api("GET", f"habits/{habit['id']}/checkins")["items"][0]["value"] == 8

@@ -7,10 +7,12 @@ import time_machine
 
 from habits_app.actions import check_in, create_habit, edit_habit, remove_check_in
 from habits_app.repository import check_ins
-from nexus_site.core.notifications import notifications
+from nexus_site.core.notifications import answer_done, notifications
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.channels.senders.push import _actions
 from nexus_site.lib.moments import DAY
+from nexus_site.ops.maintenance.checks.running import check_data
+from nexus_site.web.reversing import url_of
 from tests.support.app import run_worker
 from tests.support.users import signed_in
 
@@ -106,7 +108,7 @@ def test_an_answer_after_midnight_is_for_the_day_that_was_told(viewer, rung_afte
     habit = reading(viewer, "22:00")
     rung_after(25)
     client, [told] = signed_in(viewer), notifications.every(viewer)
-    [push] = _actions(told)
+    push, _ = _actions(told)
     page, url = {
         "toast": ("/poll/", f"/habits/{habit.id}/{FRIDAY}/tick/"),
         "list": ("/notifications/", f"/alerts/{told.id}/done/"),
@@ -122,3 +124,47 @@ def test_an_answer_after_midnight_is_for_the_day_that_was_told(viewer, rung_afte
     assert [(it.date, it.version) for it in check_ins.between(viewer, habit.id)] == [(FRIDAY, 1)]
     assert notifications.unseen_count(viewer) == 0
     assert "Check in" not in client.get("/notifications/").text
+
+
+def snooze(viewer, choice):
+    told = next(notifications.unseen(viewer))
+    client, url = signed_in(viewer), url_of("snooze-alert", told.id, choice)
+    assert url in client.get("/poll/").text
+    assert client.post(url, headers={"HX-Request": "true"}).status_code < 300
+
+
+def test_a_snooze_rings_again_unless_the_day_is_done_by_then(viewer, rung_after):
+    habit = reading(viewer)
+    rung_after(7)
+    snooze(viewer, "hour")
+    assert list(check_data()) == []
+    assert rung_after(2) == ["Fri 07:00", "Fri 08:00"]
+
+    snooze(viewer, "10-minutes")
+    check_in(viewer.refreshed(), habit.id, FRIDAY)
+
+    assert rung_after(24) == ["Fri 07:00", "Fri 08:00", "Sat 07:00"]
+
+
+@pytest.mark.parametrize(("choice", "hours", "day"), [("hour", 1, 26), ("tomorrow", 10, 27)])
+def test_a_snooze_just_past_midnight_is_still_for_its_day(viewer, rung_after, choice, hours, day):
+    habit = reading(viewer, "23:00")
+    rung_after(22)
+    snooze(viewer, choice)
+    rung_after(hours)
+
+    answer_done(viewer, next(notifications.unseen(viewer)).id)
+
+    assert [each.date.day for each in check_ins.between(viewer.refreshed(), habit.id)] == [day]
+
+
+def test_an_answer_that_arrives_twice_adds_one(viewer, rung_after):
+    habit = reading(viewer, times=3)
+    check_in(viewer, habit.id, FRIDAY, value=1)
+    rung_after(8)
+    [told] = notifications.every(viewer)
+
+    for _ in range(2):
+        answer_done(viewer.refreshed(), told.id)
+
+    assert check_ins.on(viewer.refreshed(), habit.id, FRIDAY).value == 2

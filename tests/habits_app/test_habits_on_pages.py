@@ -61,7 +61,7 @@ def test_a_tap_adds_one_to_a_day_of_several_times(viewer):
     for path, count in [("/today/", 1), ("/", 2)]:
         url = re.search(r'hx-post="(/habits/\w+/2027-03-22/.*?)"', client.get(path).text)[1]
         for _ in range(2):
-            client.post(url, headers={"HX-Request": "true"})
+            client.post(url, {"request_key": f"tap-{count}"}, headers={"HX-Request": "true"})
         assert check_ins.on(viewer.refreshed(), habit.id, MONDAY).value == count
 
     assert ticks(viewer, "/today/") == ["22/untick"]

@@ -26,6 +26,6 @@ export default function habitGrid(grid, signal) {
 }
 
 function skip(day) {
-  const url = (day.getAttribute("hx-post") ?? day.getAttribute("href")).replace(/(un)?tick\/$/, "");
+  const url = (day.getAttribute("hx-post") ?? day.getAttribute("href")).replace(/(un)?tick\/(\?.*)?$/, "");
   htmx.ajax("POST", `${url}tick/`, { source: day.parentElement, values: { is_skipped: 1 }, swap: "none" });
 }

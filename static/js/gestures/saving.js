@@ -1,5 +1,6 @@
 // Saves moves that the page already shows, one at a time and in order.
 // The answer to a POST is "nexus:moved" with the new version, a refusal, or a question in the dialog.
+import { newSender } from "../requests.js";
 import { closeDialog, dialog, modal } from "../regions.js";
 import { isAway } from "../retrying.js";
 import { toast } from "../toasts.js";
@@ -57,8 +58,7 @@ function showMove(view, entry, span) {
 
 async function send({ mayWait, url, version, span, title, standIn }) {
   while (nextVersions.has(`${url} ${version}`)) version = nextVersions.get(`${url} ${version}`);
-  // A sender of its own gives each move its own request key.
-  const source = document.body.appendChild(Object.assign(document.createElement("div"), { hidden: true }));
+  const source = newSender();
   if (mayWait) Object.assign(source.dataset, { waitsAs: "Move", label: title });
   const listening = new AbortController();
   const outcome = outcomeFrom([source, dialog], listening.signal);

@@ -1,4 +1,5 @@
 // Gives a task a time block, whether a pointer or the keyboard steers it. It answers to the same calls as a Gesture.
+import { newSender } from "../requests.js";
 import { drawPending, drawSlot } from "../gestures/drawing.js";
 import { isSame, written } from "../gestures/spans.js";
 import { holdRefresh } from "../gestures/status.js";
@@ -54,8 +55,7 @@ function neighbourOf(tray, card) {
 
 /** requests.js tells the user of any failure. */
 async function save(url, values) {
-  // A sender of its own gives each block its own request key.
-  const source = document.body.appendChild(Object.assign(document.createElement("div"), { hidden: true }));
+  const source = newSender();
   let isSaved = false;
   source.addEventListener("nexus:saved", () => (isSaved = true));
   await htmx.ajax("POST", url, { source, values, swap: "none" }).catch(() => {});
