@@ -1,4 +1,6 @@
 // A double click is one action. Its first click can bring the next row's control under the pointer.
+import { addsOne } from "./ticking.js";
+
 const CONTROL = "a, button, input, label, summary";
 // iOS does not count taps.
 const DOUBLE_TAP_MS = 400;
@@ -18,11 +20,12 @@ addEventListener("click", (event) => {
   if (!detail) return;
   const control = target.closest(CONTROL);
   const hasActed = first?.hasWritten || (first?.control?.matches("button") && control !== first.control);
-  if (hasActed && isSecond(event)) {
+  const addsAnother = addsOne(control) && control.getAttribute("hx-post") === first?.url;
+  if (hasActed && isSecond(event) && !addsAnother) {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else {
-    first = { control, timeStamp, x, y };
+    first = { control, url: control?.getAttribute("hx-post"), timeStamp, x, y };
   }
 }, { capture: true });
 

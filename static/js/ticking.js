@@ -3,6 +3,8 @@ import { newSender } from "./requests.js";
 
 const SAVED = 204;
 
+export const addsOne = (control) => control?.matches('[hx-post$="?adds_one=1"]');
+
 document.addEventListener("htmx:beforeSend", ({ target: box, detail: { xhr } }) => {
   if (!box.matches("button.checkbox")) return;
   box.dataset.turning = box.ariaChecked === "true" ? "off" : "on";
@@ -12,7 +14,7 @@ document.addEventListener("htmx:beforeSend", ({ target: box, detail: { xhr } }) 
 // Every click on a button that adds one counts, where on any other a quick second one is a slip.
 document.addEventListener("htmx:confirm", (event) => {
   const { target: button, detail: { path } } = event;
-  if (!button.matches('[hx-post$="?adds_one=1"]')) return;
+  if (!addsOne(button)) return;
   event.preventDefault();
   event.stopPropagation();
   const source = newSender();

@@ -65,11 +65,9 @@ def test_every_quick_tap_counts_online_and_off(phone, page_user):
         ("/habits/", phone.get_by_role("button", name="today: 6 of 12")),
     ]:
         phone.goto(path)
-        button = phone.locator('[hx-post$="?adds_one=1"]:visible').last
-        button.evaluate("(it) => [1, 2, 3].forEach(() => it.click())")
+        phone.locator('[hx-post$="?adds_one=1"]:visible').last.click(click_count=3)
         expect(shown).to_be_visible()
     with offline_on(phone, "/today/", waiting=2):
-        phone.get_by_role("checkbox", name="Complete Water").tap()
-        expect(phone.get_by_role("button", name="1 waiting")).to_be_visible()
-        phone.get_by_role("checkbox", name="Complete Water").tap()
+        for _ in range(2):
+            phone.get_by_role("checkbox", name="Complete Water").tap()
     assert page_user.api("GET", f"habits/{habit['id']}/checkins")["items"][0]["value"] == 8
