@@ -16,6 +16,8 @@ class CalendarConfig(AppConfig):
         from calendar_app.ical.sharing import KeepEarlierWordsPrivate
         from calendar_app.importers.ics import CalendarZipImporter, ICalendarImporter
         from calendar_app.importers.table.importer import CalendarCsvImporter
+        from calendar_app.invitations.copies import remove_copies_from
+        from calendar_app.invitations.scheduler import MeetingScheduler
         from calendar_app.kinds.calendars import calendar_kind
         from calendar_app.kinds.events import event_kind
         from calendar_app.noticing import COPIED_EVENTS, trips
@@ -26,7 +28,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.views.menu import event_menu
         from calendar_app.views.sidebar import add_to_sidebar
         from calendar_app.wording import event_wording
-        from nexus_site.accounts import lost_secrets
+        from nexus_site.accounts import blocks, lost_secrets
         from nexus_site.core import kinds
         from nexus_site.core.edit import add_commit_hook
         from nexus_site.core.personal_values import inherit_values
@@ -58,6 +60,8 @@ class CalendarConfig(AppConfig):
         add_commit_hook(FormerOwners())
         add_exposure_check(changes_what_is_published)
         add_commit_hook(KeepEarlierWordsPrivate())
+        add_commit_hook(MeetingScheduler())
+        blocks.blocked.connect(remove_copies_from)
         register_source(CalendarSource())
         register_format(EventFormat())
         lost_secrets.add_finder(lost_addresses)

@@ -9,6 +9,13 @@ from uuid import uuid4
 
 from pydantic import AfterValidator, Field, PlainSerializer, computed_field, model_validator
 
+from calendar_app.kept_lines.guests import (
+    Attendance,
+    Attendee,
+    GuestList,
+    attendees_in,
+    organiser_in,
+)
 from calendar_app.kept_lines.outdated import (
     OUTDATED_BY,
     says_private,
@@ -20,7 +27,7 @@ from calendar_app.time_values import MAX_LENGTH_DAYS, Duration, ExtraDate, Move
 from nexus_site.core.space import SpaceMember
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property
-from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.errors import InvalidInput, NotAllowed
 from nexus_site.lib.fields import AnyMoment, Color, Line, MarkdownText, Tags, one_line
 from nexus_site.lib.ical.exclusions import exclusion_rules
 from nexus_site.lib.ical.own_alarms import ALARM_LINES, add_alarms, has_alarms, take_alarms
@@ -42,6 +49,9 @@ MAX_ALARMS = 20
 MAX_ALARM_MINUTES = 366 * 24 * 60
 MAX_SHIFT_YEARS = 200
 MAX_MOVES = 100
+
+# Only the scheduler sets these. No file, phone or export can say whose meeting an event is.
+SCHEDULING_FIELDS = ("organiser_id", "asked_sequence", "source_id", "invited_as", "answer")
 
 _SHAPES_THE_RULE = {"rrule", "start_utc", "start_tzid", "skipped_start", "zone_definitions"}
 
@@ -151,6 +161,16 @@ class Event(SpaceMember):
     dav_name: str = ""
     dav_header: tuple[str, ...] = ()
 
+    # The user in whose name its guests are told, on their event and on each local guest's copy.
+    organiser_id: str | None = None
+    # The lowest SEQUENCE for which a mailed reply still counts.
+    asked_sequence: int | None = None
+    # On a local guest's copy: the id of the organiser's event or master.
+    source_id: str | None = None
+    # On any invitation: the user's own address among its attendees, and what that line answers.
+    invited_as: str = ""
+    answer: Attendance | None = None
+
     @model_validator(mode="after")
     def _check_times(self) -> Self:
         start, end = self.start_utc, self.end_utc
@@ -178,6 +198,8 @@ class Event(SpaceMember):
         return self
 
     def changed(self, **changes: Any) -> Self:
+        if guests := changes.pop("guests", None):
+            return self.changed(**changes).with_guests(guests)
         if not _SHAPES_THE_RULE.isdisjoint(changes):
             changes["count_ends_at"] = None
         event = super().changed(**changes)
@@ -185,6 +207,21 @@ class Event(SpaceMember):
             return event
         lines = self._lines_fit_for(event)
         return event if lines == self.ical_lines else event.model_copy(update={"ical_lines": lines})
+
+    def with_guests(self, guests: GuestList) -> Self:
+        """Changing them makes the user its organiser, which the scheduler then checks."""
+        if (lines := guests.applied_to(self.ical_lines)) == self.ical_lines:
+            return self
+        if self.invited_as:
+            raise NotAllowed("Only the organiser can change the guests.")
+        return self.changed(ical_lines=lines, organiser_id=guests.organiser.user_id)
+
+    def without_guests(self) -> Self:
+        """For a duplicate of a meeting, which invites nobody."""
+        if not (self.organiser_id or self.invited_as):
+            return self
+        unset = {name: Event.model_fields[name].default for name in SCHEDULING_FIELDS}
+        return self.changed(**unset, ical_lines=without(self.ical_lines, "ORGANIZER", "ATTENDEE"))
 
     def without_own(self) -> tuple[Self, dict[str, Any]]:
         if not has_alarms(self.ical_lines):
@@ -251,6 +288,16 @@ class Event(SpaceMember):
     @property
     def is_busy(self) -> bool:
         return not self.is_transparent and (self.is_busy_all_day or not self.is_all_day)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def organiser(self) -> Attendee | None:
+        return organiser_in(self.ical_lines) if self.ical_lines else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def attendees(self) -> tuple[Attendee, ...]:
+        return attendees_in(self.ical_lines) if self.ical_lines else ()
 
     @property
     def is_override(self) -> bool:

@@ -9,7 +9,7 @@ from defusedxml.ElementTree import fromstring
 
 from calendar_app.actions.calendars import MAX_CALENDARS, MAX_SUBSCRIPTIONS
 from calendar_app.alarms.notifications import Snooze, SnoozeTimes, snoozes
-from calendar_app.event import Event, override_id
+from calendar_app.event import SCHEDULING_FIELDS, Event, override_id
 from calendar_app.ical.export import export_calendar
 from calendar_app.ical.storing import stored_bundle
 from calendar_app.ical.write_event import write_event
@@ -98,6 +98,12 @@ class EventExporter(Exporter[Event]):
             raise InvalidInput("Its series is missing.")
         if calendars.find(work, (master or entity).calendar_id) is None:
             raise InvalidInput("Its calendar is missing.")
+        known = events.find(work, entity.id)
+        if known and known.organiser_id:
+            return known
+        # Its guests hear nothing until the user says so.
+        unset = set(SCHEDULING_FIELDS) - {"invited_as", "answer"}
+        entity = entity.changed(**dict.fromkeys(unset))
         check_lines(entity.dav_header)
         with limited_work():
             check_lines(write_event(entity, ZonesInUse(), master).lines())

@@ -46,7 +46,7 @@ class EventRow(TimelineRow):
     __slots__ = (
         *("id", "version", "calendar_id", "title", "location", "color", "status", "tags"),
         *("is_transparent", "start_utc", "end_utc", "is_master", "master_id", "recurrence_id"),
-        *("is_attached", "is_busy_all_day", "_repeats", "_whole"),
+        *("is_attached", "is_busy_all_day", "answer", "_repeats", "_whole"),
     )
 
     def __init__(self, item: Item) -> None:
@@ -69,6 +69,7 @@ class EventRow(TimelineRow):
         original = item["recurrenceId"]
         self.recurrence_id: Moment | None = original and stored_moment(original)
         self.is_attached: bool = item["isAttached"]
+        self.answer: str | None = item["answer"]
         self._repeats: Repeats | None = None
 
     @property

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any, Self
 
-from calendar_app.event import MAX_LISTED_DATES, Event, override_id, same_form
+from calendar_app.event import MAX_LISTED_DATES, SCHEDULING_FIELDS, Event, override_id, same_form
+from calendar_app.kept_lines.guests import following_guests
 from calendar_app.kept_lines.outdated import without
 from calendar_app.occurrences import original_occurrence
 from calendar_app.time_values import ExtraDate, Move
@@ -37,6 +38,7 @@ _FROM_THE_MASTER = (
     "zone_definitions",
     "ical_lines",
     "ical_params",
+    *SCHEDULING_FIELDS,
 )
 
 # As many as one edit has the time to work out twice.
@@ -131,6 +133,9 @@ def plain_occurrence(master: Event, recurrence_id: Moment) -> Event:
 
 
 def _attached(override: Event, master: Event) -> Event:
+    if master.invited_as and not override.invited_as:
+        whose = ("organiser_id", "source_id", "invited_as")
+        override = override.model_copy(update={name: getattr(master, name) for name in whose})
     if override.is_attached and override.calendar_id == master.calendar_id:
         return override
     return override.changed(is_attached=True, calendar_id=master.calendar_id, dav_name="")
@@ -159,7 +164,12 @@ def updated_override(
         changes |= _original_times(new, new_id or old_id)
     if new_id and new_id != override.recurrence_id:
         changes |= {"id": override_id(new.id, new_id), "recurrence_id": new_id}
-    return override.revised(**changes)
+    return with_guests_of_series(override, old, new).revised(**changes)
+
+
+def with_guests_of_series(override: Event, old: Event, new: Event) -> Event:
+    lines = following_guests(override.ical_lines, old.ical_lines, new.ical_lines)
+    return override if lines == override.ical_lines else override.changed(ical_lines=lines)
 
 
 def _successors(moments: list[Moment], old: Event, new: Event) -> dict[Moment | None, Moment]:

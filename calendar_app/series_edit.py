@@ -7,7 +7,14 @@ from typing import Any
 
 from calendar_app.event import MAX_SHIFT_YEARS, Event, override_id, same_form
 from calendar_app.occurrences import original_occurrence
-from calendar_app.series import DETAILS, TIMES, Series, updated_override, with_same_exclusions
+from calendar_app.series import (
+    DETAILS,
+    TIMES,
+    Series,
+    updated_override,
+    with_guests_of_series,
+    with_same_exclusions,
+)
 from calendar_app.time_values import ExtraDate, Move
 from calendar_app.timing import starting_at
 from nexus_site.lib.errors import InvalidInput
@@ -233,7 +240,7 @@ class SeriesEdit:
         """It stands in for the master from its date on, so it changes as the master does."""
         old_slot = self._old.as_recurrence_id(override.recurrence_id or override.start_utc)
         shift = wall_clock(slot, self.master.zone) - wall_clock(old_slot, self._old.zone)
-        return override.revised(
+        return with_guests_of_series(override, self._old, self.master).revised(
             **self._details | self._retimed(override, override.wall_start + shift),
             id=override_id(self._old.id, slot),
             recurrence_id=slot,

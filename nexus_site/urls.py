@@ -28,6 +28,7 @@ api = build_api(
         "nexus_site.features.sharing.api.router",
         "calendar_app.api.calendars.router",
         "calendar_app.api.events.router",
+        "calendar_app.api.invitations.router",
         "tasks_app.tasks.api.router",
         "tasks_app.projects.api.router",
         "tasks_app.blocks.api.router",

@@ -39,7 +39,9 @@ def create_event(work: Work, /, **fields: Any) -> Event:
     )
     if not fields.keys() & {"id", "uid"}:
         fields |= new_ids()
+    guests = fields.pop("guests", None)
     event = Event.checked(**fields)
+    event = event.with_guests(guests) if guests else event
     event.schedule().check_repeats()
     check_place(work, event)
     return work.save(event)
@@ -65,7 +67,8 @@ def _duplicate_series(work: Work, event_id: str, changes: dict[str, Any]) -> Eve
     series = stored_series(work, existing_event(work, event_id))
     identity = _new_identity(work, series.master) | {"version": 0, "created_at": work.now}
     with limited_work():
-        copy = Series.adopting(series.master.changed(**identity), series.overrides)
+        overrides = map(Event.without_guests, series.overrides)
+        copy = Series.adopting(series.master.without_guests().changed(**identity), overrides)
         copy = copy.with_master(_edited(work, copy.master, changes))
     check_place(work, copy.master)
     master = work.save(copy.master)
@@ -157,7 +160,7 @@ def _located_at_version(
 @use_case
 def _duplicate_single(work: Work, series: Event, event: Event, changes: dict[str, Any]) -> Event:
     on_its_own = {"master_id": None, "recurrence_id": None, "rrule": None}
-    copy = event.changed(
+    copy = event.without_guests().changed(
         **_new_identity(work, series) | on_its_own,
         is_private=event.is_private or series.is_private,
         is_attached=False,

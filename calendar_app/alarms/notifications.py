@@ -9,6 +9,7 @@ from calendar_app.actions.own_alarms import as_heard
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.alarm_times import latest_alarm, next_alarm, ringing_order
 from calendar_app.event import Event, EventStatus
+from calendar_app.kept_lines.guests import Attendance
 from calendar_app.meetings import meeting_link
 from calendar_app.repositories import calendars, events
 from nexus_site.core.capabilities import MEMBERS_AHEAD, Alerts, DueTimes
@@ -127,14 +128,15 @@ def _alert_context(
 def live_occurrence(
     viewer: Viewer, event_id: str, recurrence_id: Moment | None, starts_at: Moment | None
 ) -> Located | None:
-    """Returns None if the occurrence has since gone, moved, or been cancelled or muted."""
+    """Returns None if the occurrence has since gone, moved, or been called off or muted."""
     try:
         event = existing_event(viewer, event_id)
         found = locate(viewer, event_id, recurrence_id) if recurrence_id else Located(event, event)
         is_muted = calendars.get(viewer, found.series.calendar_id).alarms_muted
     except (NotFound, InvalidInput):
         return None
-    is_on = found.occurrence.status is not EventStatus.CANCELLED
+    is_declined = found.occurrence.answer is Attendance.DECLINED
+    is_on = found.occurrence.status is not EventStatus.CANCELLED and not is_declined
     return found if is_on and not is_muted and found.occurrence.start_utc == starts_at else None
 
 

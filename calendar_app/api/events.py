@@ -12,14 +12,16 @@ from calendar_app.actions.scopes import EditScope, delete_in_scope, edit_in_scop
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.event import Event, EventStatus, busy_fields
 from calendar_app.ical.destinations import calendar_holding
+from calendar_app.invitations.inviting import AskedGuest, guest_list, mailing
 from calendar_app.kinds.timeline import in_calendars
 from calendar_app.occurrences import EventRow
 from calendar_app.repositories import calendars, events
 from nexus_site.api.actions import as_tool, proposable
 from nexus_site.api.requests import ApiRequest, Body, PageParams, WindowParams, expected_version
-from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
+from nexus_site.api.responses import PageOf, as_json, listed, no_content, whole
 from nexus_site.core.entity import Value
 from nexus_site.core.linkable import AskedLink
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.fields import Color
 from nexus_site.lib.moments import Moment, parse_moment
@@ -30,6 +32,20 @@ router = Router(tags=["events"], by_alias=True)
 
 _INSTANCE = "events/{event_id}/instances/{recurrence_id}"
 _FUTURE = "events/{event_id}/future"
+
+
+class AttendeeBody(Body):
+    """A `username` or an `email`. Each guest gives their own `status`."""
+
+    username: str | None = None
+    email: str | None = None
+    name: str = ""
+    is_optional: bool = False
+    address: str | None = Field(None, description="Of one who is a guest already.")
+
+
+class MailParams(BaseModel):
+    send_mail: bool = Field(True, alias="sendMail", description="False mails no guest.")
 
 
 class EventBody(Body):
@@ -54,6 +70,7 @@ class EventBody(Body):
     rrule: str | None = None
     links: tuple[AskedLink, ...] = ()
     space_id: str | None = None
+    attendees: tuple[AttendeeBody, ...] = ()
 
 
 class NewEventBody(EventBody):
@@ -68,7 +85,7 @@ class EventParams(PageParams):
     space_id: str | None = None
 
 
-class FutureParams(BaseModel):
+class FutureParams(MailParams):
     first: str = Field(alias="from", description="The recurrence id of the first occurrence.")
 
 
@@ -105,13 +122,16 @@ def list_events(request: ApiRequest, params: Query[EventParams]) -> HttpResponse
 
 @router.post("events", response={201: Event})
 @proposable
-def create_event(request: ApiRequest, body: NewEventBody) -> HttpResponse:
-    viewer, fields = request.viewer, _fields(body)
+def create_event(
+    request: ApiRequest, params: Query[MailParams], body: NewEventBody
+) -> HttpResponse:
+    viewer, fields = request.viewer, _fields(request.viewer, body)
     if uid := fields.pop("invitation_uid", None):
         if any(calendar_holding(part, uid) for part in viewer.parts_with(Event)):
             raise InvalidInput("This invitation is in a calendar already.", "invitation_uid")
         fields["uid"] = uid
-    return created(actions.create_event(viewer, **fields))
+    with mailing(viewer, params.send_mail):
+        return as_told(viewer, actions.create_event(viewer, **fields), status=201)
 
 
 @router.get("events/{event_id}", response=Event)
@@ -121,21 +141,26 @@ def read_event(request: ApiRequest, event_id: str) -> HttpResponse:
 
 @router.patch("events/{event_id}", response=Event)
 @proposable
-def edit_event(request: ApiRequest, event_id: str, body: EventBody) -> HttpResponse:
+def edit_event(
+    request: ApiRequest, event_id: str, params: Query[MailParams], body: EventBody
+) -> HttpResponse:
     """On a master, this changes the whole series, in all the parts that it was split into.
 
     A new start alone keeps the length. One on a day that the rule does not give moves the rule.
     """
     viewer, version = request.viewer, expected_version(request)
-    changes = _without_stored_rule(body, existing_event(viewer, event_id))
-    return whole(edit_in_scope(viewer, event_id, None, EditScope.ALL, version, **changes))
+    changes = _without_stored_rule(viewer, body, existing_event(viewer, event_id))
+    with mailing(viewer, params.send_mail):
+        edited = edit_in_scope(viewer, event_id, None, EditScope.ALL, version, **changes)
+    return as_told(viewer, edited)
 
 
 @router.delete("events/{event_id}", response={204: None})
 @proposable
-def delete_event(request: ApiRequest, event_id: str) -> HttpResponse:
+def delete_event(request: ApiRequest, event_id: str, params: Query[MailParams]) -> HttpResponse:
     """On a master, this deletes all the parts that its series was split into."""
-    delete_in_scope(request.viewer, event_id, None, EditScope.ALL, expected_version(request))
+    with mailing(request.viewer, params.send_mail):
+        delete_in_scope(request.viewer, event_id, None, EditScope.ALL, expected_version(request))
     return no_content()
 
 
@@ -154,27 +179,37 @@ def read_series(request: ApiRequest, event_id: str) -> HttpResponse:
 @router.get(_INSTANCE, response=Event)
 def read_occurrence(request: ApiRequest, event_id: str, recurrence_id: str) -> HttpResponse:
     """At this path, `version` and the ETag are those of the series."""
-    return whole(actions.occurrence_of(request.viewer, event_id, _moment(recurrence_id)))
+    return whole(actions.occurrence_of(request.viewer, event_id, moment_in(recurrence_id)))
 
 
 @router.patch(_INSTANCE, response=Event)
 @proposable
 @as_tool("Change one occurrence of a repeating event. `agenda` gives its `recurrenceId`.")
 def edit_occurrence(
-    request: ApiRequest, event_id: str, recurrence_id: str, body: EventBody
+    request: ApiRequest,
+    event_id: str,
+    recurrence_id: str,
+    params: Query[MailParams],
+    body: EventBody,
 ) -> HttpResponse:
-    occurrence = request.viewer, event_id, _moment(recurrence_id)
-    current = actions.occurrence_of(*occurrence) if body.is_busy is not None else None
-    changes = _fields(body, current)
-    return whole(actions.edit_occurrence(*occurrence, expected_version(request), **changes))
+    occurrence = request.viewer, event_id, moment_in(recurrence_id)
+    is_compared = not body.model_fields_set.isdisjoint({"is_busy", "attendees"})
+    current = actions.occurrence_of(*occurrence) if is_compared else None
+    changes = _fields(request.viewer, body, current)
+    with mailing(request.viewer, params.send_mail):
+        edited = actions.edit_occurrence(*occurrence, expected_version(request), **changes)
+    return as_told(request.viewer, edited)
 
 
 @router.delete(_INSTANCE, response={204: None})
 @proposable
 @as_tool("Delete one occurrence of a repeating event. `agenda` gives its `recurrenceId`.")
-def delete_occurrence(request: ApiRequest, event_id: str, recurrence_id: str) -> HttpResponse:
+def delete_occurrence(
+    request: ApiRequest, event_id: str, recurrence_id: str, params: Query[MailParams]
+) -> HttpResponse:
     version = expected_version(request)
-    actions.delete_occurrence(request.viewer, event_id, _moment(recurrence_id), version)
+    with mailing(request.viewer, params.send_mail):
+        actions.delete_occurrence(request.viewer, event_id, moment_in(recurrence_id), version)
     return no_content()
 
 
@@ -187,12 +222,13 @@ def edit_following(
     """Times are those of the first occurrence. Answers with the master that it now has."""
     viewer, first, version = (
         request.viewer,
-        _moment(params.first, "from"),
+        moment_in(params.first, "from"),
         expected_version(request),
     )
-    changes = _without_stored_rule(body, locate(viewer, event_id, first).series)
-    edited = edit_in_scope(viewer, event_id, first, EditScope.FOLLOWING, version, **changes)
-    return whole(events.find(viewer, edited.master_id or "") or edited)
+    changes = _without_stored_rule(viewer, body, locate(viewer, event_id, first).series)
+    with mailing(viewer, params.send_mail):
+        edited = edit_in_scope(viewer, event_id, first, EditScope.FOLLOWING, version, **changes)
+    return as_told(viewer, events.find(viewer, edited.master_id or "") or edited)
 
 
 @router.delete(_FUTURE, response={204: None})
@@ -201,28 +237,39 @@ def edit_following(
 def delete_following(
     request: ApiRequest, event_id: str, params: Query[FutureParams]
 ) -> HttpResponse:
-    first, version = _moment(params.first, "from"), expected_version(request)
-    delete_in_scope(request.viewer, event_id, first, EditScope.FOLLOWING, version)
+    first, version = moment_in(params.first, "from"), expected_version(request)
+    with mailing(request.viewer, params.send_mail):
+        delete_in_scope(request.viewer, event_id, first, EditScope.FOLLOWING, version)
     return no_content()
 
 
-def _fields(body: EventBody, current: Event | None = None) -> dict[str, Any]:
+def as_told(viewer: Viewer, event: Event, status: int = 200) -> HttpResponse:
+    """The scheduler settles a meeting's SEQUENCE and answers after its use case has returned."""
+    if (event.organiser_id or event.invited_as) and (stored := events.find(viewer, event.id)):
+        event = stored.model_copy(update={"version": event.version})
+    return whole(event, status)
+
+
+def _fields(viewer: Viewer, body: EventBody, current: Event | None = None) -> dict[str, Any]:
     """A client that sends a whole event back may have changed `isTransparent` and not `isBusy`."""
     fields = body.given
+    if fields.pop("attendees", None) is not None and (body.attendees or current):
+        asked = [AskedGuest(**each.model_dump()) for each in body.attendees]
+        fields["guests"] = guest_list(viewer, asked, current)
     is_busy = fields.pop("is_busy", None)
     is_echo = current and "is_transparent" in fields and is_busy == current.is_busy
     return fields if is_busy is None or is_echo else fields | busy_fields(is_busy)
 
 
-def _without_stored_rule(body: EventBody, master: Event) -> dict[str, Any]:
+def _without_stored_rule(viewer: Viewer, body: EventBody, master: Event) -> dict[str, Any]:
     """A client that sends back the rule that it read means no change, whatever is in scope."""
-    changes = _fields(body, master)
+    changes = _fields(viewer, body, master)
     if "rrule" in changes and master.changed(rrule=changes["rrule"]).rule == master.rule:
         del changes["rrule"]
     return changes
 
 
-def _moment(recurrence_id: str, field: str = "recurrence_id") -> Moment:
+def moment_in(recurrence_id: str, field: str = "recurrence_id") -> Moment:
     try:
         return parse_moment(recurrence_id)
     except ValueError as error:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from calendar_app.event import Event, override_id
+from calendar_app.event import SCHEDULING_FIELDS, Event, override_id
 from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.read_event import recurrence_id_in
 from calendar_app.ical.stamps import STAMP_NAMES, is_edited_here, is_older, stamp
@@ -18,6 +18,8 @@ Combine = Callable[[Bundle, Bundle, str], Bundle]
 def merged(stored: Bundle, incoming: Bundle, master_id: str) -> Bundle:
     """Part by part, the later version. The result equals `stored` when there is nothing new."""
     master = stored.master
+    if is_scheduled_here(stored):
+        return stored
     if incoming.master:
         master = _later(master, incoming.master.model_copy(update={"id": master_id}))
     known = by_id(stored.overrides, master, master_id)
@@ -26,6 +28,11 @@ def merged(stored: Bundle, incoming: Bundle, master_id: str) -> Bundle:
         if id_ in known or not _is_superseded(override, stored, incoming):
             overrides[id_] = _later(known.get(id_), override)
     return assembled(stored.uid, master, overrides)
+
+
+def is_scheduled_here(stored: Bundle) -> bool:
+    """Its organiser is a user of this site, so a file that has its UID has no say in it."""
+    return any(event.organiser_id for event in stored.events)
 
 
 def assembled(uid: str, master: Event | None, overrides: Mapping[str, Event]) -> Bundle:
@@ -39,7 +46,14 @@ def assembled(uid: str, master: Event | None, overrides: Mapping[str, Event]) ->
 
 def in_place_of(stored: Event, incoming: Event) -> Event:
     """Which item it is, and what has happened to it here, are not for a file to say."""
-    own = (*SpaceMember.model_fields, "split_from_id", "moves", "dav_name", "dav_header")
+    own: tuple[str, ...] = (
+        *SpaceMember.model_fields,
+        "split_from_id",
+        "moves",
+        "dav_name",
+        "dav_header",
+    )
+    own += SCHEDULING_FIELDS
     updated = incoming.model_copy(update={name: getattr(stored, name) for name in own})
     return with_move_recorded(stored, updated)
 

@@ -1,1 +1,1 @@
-"""Invitations (RFC 5546): messages that create, change or cancel one event."""
+"""Invitations (RFC 5546): guests, their copies and answers, and the messages that go and come."""

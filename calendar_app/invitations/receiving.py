@@ -8,17 +8,26 @@ from calendar_app.ical.bundles import Arrival, Bundle, name_of, read_with_parts
 from calendar_app.ical.contents import Invitation
 from calendar_app.ical.destinations import calendar_holding
 from calendar_app.ical.importing import advanced, id_for, with_parts_kept
-from calendar_app.ical.merging import Combine, by_id
+from calendar_app.ical.merging import Combine, by_id, is_scheduled_here, merged
+from calendar_app.ical.read_event import read_event
+from calendar_app.ical.stamps import read_sequence
 from calendar_app.ical.storing import BundleMerge, part_with, plan_merges, store_with_overrides
+from calendar_app.invitations.answering import record_answer
+from calendar_app.invitations.meeting import find_meeting, meeting_id
 from calendar_app.invitations.updates import InvitationNotice, added, answered, cancelled, requested
+from calendar_app.kept_lines.guests import GuestAnswer, ProposedTime, address_of, attendees_in
 from calendar_app.kinds.timeline import event_url
 from calendar_app.repositories import events
 from nexus_site.core.jobs import Job, Outcome, save_job
+from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
 from nexus_site.features.imports.authors import KEPT, is_made_by_another
 from nexus_site.features.imports.places import ImportPlace
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.fields import MAX_TITLE_LENGTH
 from nexus_site.lib.ical.facets import clipped
+from nexus_site.lib.ical.reading import RawComponent
 from nexus_site.lib.moments import format_moment
 from nexus_site.web.formats import long_date
 
@@ -59,12 +68,21 @@ def _update(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str |
     calendar_id = calendar_id or _usual_calendar(viewer, ImportPlace.of(job))
     here = part_with(viewer, calendar_id)
     arrival = read_with_parts(here, invitation.uid, invitation.entries, calendar_id)
-    merge = _apply(viewer, job, calendar_id, arrival.bundle, _UPDATES[invitation.method])
+
+    def combine(stored: Bundle, incoming: Bundle, master_id: str) -> Bundle:
+        _check_sender(stored, invitation)
+        return _UPDATES[invitation.method](stored, incoming, master_id)
+
+    merge = _apply(viewer, job, calendar_id, arrival.bundle, combine)
     job = advanced(job, [(with_parts_kept(viewer, arrival, merge), merge)])
     return job.with_outcome(_outcome(merge, _subject(merge))) if arrival.bundle.events else job
 
 
 def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
+    if invitation.method in ("REPLY", "COUNTER") and calendar_id:
+        id_ = events.master_id_for(part_with(viewer, calendar_id), calendar_id, invitation.uid)
+        if id_ and is_scheduled_here(meeting := find_meeting(viewer, id_)):
+            return _take_reply(viewer, job, invitation, meeting)
     if not (change := _NOTICES.get(invitation.method)):
         raise InvalidInput(f"Nexus does not act on a {invitation.method} message.")
     notices = [InvitationNotice.read(entry) for entry in invitation.entries]
@@ -74,6 +92,8 @@ def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str |
     def combine(stored: Bundle, _incoming: Bundle, _master_id: str) -> Bundle:
         if not stored.events:
             raise unknown
+        if invitation.method == "CANCEL":
+            _check_sender(stored, invitation)
         return reduce(change, notices, stored)
 
     if not calendar_id:
@@ -82,6 +102,60 @@ def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str |
     answer = _answer_in(notices[0]) if invitation.method == "REPLY" else ""
     outcome = _outcome(merge, notices[0].subject_in(merge.wanted), answer)
     return advanced(job, [(Arrival(merge.wanted, "", []), merge)]).with_outcome(outcome)
+
+
+def _check_sender(stored: Bundle, invitation: Invitation) -> None:
+    """Any guest knows the UID, so it gives no right to change the event."""
+    if is_scheduled_here(stored):
+        raise InvalidInput("Its event is organised on this site, so a file cannot change it.")
+    known = stored.events[0].organiser if stored.events else None
+    named = {address_of(line) for entry in invitation.entries for line in entry.every("ORGANIZER")}
+    if known and named - {known.address}:
+        raise InvalidInput(f"It does not come from {known.label}, who organises this event.")
+
+
+def _take_reply(viewer: Viewer, job: Job, invitation: Invitation, meeting: Bundle) -> Job:
+    """For a meeting that is organised here."""
+    notices = [InvitationNotice.read(entry) for entry in invitation.entries]
+    is_counter = invitation.method == "COUNTER"
+    subject = _record_all(
+        viewer, meeting, list(zip(notices, invitation.entries, strict=True)), is_counter
+    )
+    merge = BundleMerge(meeting, meeting, find_meeting(viewer, meeting_id(subject)), merged, False)
+    outcome = _outcome(merge, subject, _answer_in(notices[0], is_counter=is_counter))
+    return advanced(job, [(Arrival(merge.wanted, "", []), merge)]).with_outcome(outcome)
+
+
+@use_case
+def _record_all(
+    work: Work,
+    meeting: Bundle,
+    entries: list[tuple[InvitationNotice, RawComponent]],
+    is_counter: bool,
+) -> Event:
+    """One message speaks for one guest. Returns what its first part is about."""
+    lines = [notice.component.first("ATTENDEE") for notice, _ in entries]
+    guests = [each for line in lines if line for each in attendees_in([str(line)])]
+    if len(guests) < len(entries) or len({each.address for each in guests}) > 1:
+        raise InvalidInput("It does not name one guest who is replying (ATTENDEE).")
+    subjects = []
+    for (notice, entry), guest in zip(entries, guests, strict=True):
+        subject = notice.subject_in(meeting)
+        answer = GuestAnswer(guest.status, _proposal_in(entry, subject) if is_counter else None)
+        sequence = read_sequence(notice.component)
+        slot = subject.recurrence_id
+        record_answer(work, meeting_id(subject), guest.address, answer, slot, sequence)
+        subjects.append(subject)
+    return subjects[0]
+
+
+def _proposal_in(entry: RawComponent, subject: Event) -> ProposedTime:
+    component = entry.parse()
+    proposed = read_event(component, entry.calendar.zones, subject.calendar_id, subject.uid).event
+    comment = clipped(component.text("COMMENT"), MAX_TITLE_LENGTH)
+    return ProposedTime.checked(
+        start_utc=proposed.start_utc, end_utc=proposed.end_utc, comment=comment
+    )
 
 
 def _apply(viewer: Viewer, job: Job, calendar_id: str, bundle: Bundle, how: Combine) -> BundleMerge:
@@ -119,9 +193,11 @@ def _outcome(merge: BundleMerge, subject: Event, answer: str = "") -> Outcome:
     return Outcome(text=text, url=event_url(master.id, format_moment(subject.recurrence_id)))
 
 
-def _answer_in(notice: InvitationNotice) -> str:
+def _answer_in(notice: InvitationNotice, *, is_counter: bool = False) -> str:
     """Such as "Sam accepted"."""
     if not (line := notice.component.first("ATTENDEE")):
         return ""
     who = clipped(line.parameter("CN") or line.text.rpartition(":")[2], 60)
+    if is_counter:
+        return f"{who} proposed another time"
     return f"{who} {_ANSWERS.get(line.parameter('PARTSTAT').upper(), 'replied')}"

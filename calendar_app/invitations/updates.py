@@ -11,6 +11,7 @@ from calendar_app.ical.read_event import recurrence_id_in
 from calendar_app.ical.read_times import required_time
 from calendar_app.ical.source import EventParser
 from calendar_app.ical.stamps import STAMP_NAMES, is_edited_here, read_sequence, stamp_in
+from calendar_app.kept_lines.guests import address_of
 from calendar_app.series import Series, plain_occurrence
 from calendar_app.time_values import ExtraDate
 from nexus_site.lib.content_lines.components import Component
@@ -208,11 +209,11 @@ def _cancelled(event: Event, notice: InvitationNotice, version: Version) -> Even
 def _record_answer(lines: list[Property], answer: Property) -> None:
     status = answer.parameter("PARTSTAT").upper() or "NEEDS-ACTION"
     for index, line in enumerate(lines):
-        if line.name == "ATTENDEE" and line.token == answer.token:
+        if line.name == "ATTENDEE" and address_of(line) == address_of(answer):
             if line.parameter("PARTSTAT").upper() != status:
                 lines[index] = line.without("RSVP").with_parameter("PARTSTAT", status)
             return
-    lines.append(answer)
+    raise InvalidInput("The one who replies is not invited to this event.")
 
 
 def _lines_of(kept: Component) -> list[str]:

@@ -36,7 +36,7 @@ OUTDATED_BY = {
 
 def without(lines: Iterable[str], *names: str) -> tuple[str, ...]:
     """What lies inside another component, such as an alarm's own place, stays."""
-    return tuple(line for owner, line in _with_owners(lines) if owner not in names)
+    return tuple(line for owner, line in with_owners(lines) if owner not in names)
 
 
 def with_alarms_delayed(lines: Iterable[str], delay: timedelta) -> tuple[str, ...]:
@@ -59,7 +59,8 @@ def without_fixed_alarms(
     return tuple(kept.inner_lines())
 
 
-def _with_owners(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+def with_owners(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each line with its name, or with that of the component that it belongs to."""
     depth, owner = 0, ""
     for line in lines:
         head, _, value = line.partition(":")

@@ -20,9 +20,11 @@ from calendar_app.actions.trash import Removal, restore_removal
 from calendar_app.alarms.notifications import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event, busy_fields
+from calendar_app.kept_lines.guests import Attendance
 from calendar_app.kinds.samples import save_sample_events
 from calendar_app.kinds.search import is_within, searchable_event, starts_to_show
 from calendar_app.kinds.timeline import EventTimeline, event_url
+from calendar_app.meetings import ANSWERS, NO_ANSWER
 from calendar_app.moving import event_moving
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
@@ -154,6 +156,15 @@ def _facets(entity: Event) -> Iterable[tuple[str, str]]:
     yield "calendar", entity.calendar_id
     yield "role", "override" if entity.is_override else "event"
     yield from (("tag", tag) for tag in entity.tags)
+    if entity.is_attached or not (entity.organiser_id or entity.invited_as):
+        return
+    if entity.source_id and entity.organiser_id:
+        yield "invited-by", entity.organiser_id
+    # An invitation that the user has not taken up must not put its people among their suggestions.
+    if not entity.invited_as or entity.answer in (Attendance.ACCEPTED, Attendance.TENTATIVE):
+        people = [entity.organiser] if entity.invited_as else entity.attendees
+        known = (each for each in people if each and each.address.startswith("mailto:"))
+        yield from (("guest", f"{each.address} {each.name}") for each in known)
 
 
 def _restored(work: Work, entity: Event) -> Event:
@@ -245,6 +256,10 @@ def _detail_words(viewer: Viewer, before: Event, after: Event) -> Iterator[Phras
     yield from value_words("Colour", (before.color or "").lower(), (after.color or "").lower())
     yield from set_words("Tag", before.tags, after.tags)
     yield from text_words("Alarms", before.reminder_minutes, after.reminder_minutes)
+    if before.invited_as and before.answer != after.answer and after.answer:
+        yield say("Answer: {}", ANSWERS.get(after.answer, NO_ANSWER))
+    guests = (frozenset(each.label for each in it.attendees) for it in (before, after))
+    yield from set_words("Guest", *guests)
     if before.status is not after.status:
         yield say("Marked as {}", after.status.lower())
     if any(getattr(before, name) != getattr(after, name) for name in busy_fields(True)):

@@ -5,6 +5,7 @@ from datetime import datetime
 from urllib.parse import quote
 
 from calendar_app.event import Event, EventStatus
+from calendar_app.kept_lines.guests import Attendance
 from calendar_app.occurrences import EventRow, Repeats, stored_within
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
@@ -22,6 +23,7 @@ from nexus_site.lib.moments import (
 )
 
 _CANCELLED, _TENTATIVE = EventStatus.CANCELLED, EventStatus.TENTATIVE
+_DECLINED = Attendance.DECLINED
 
 
 class EventTimeline(Timeline[EventRow]):
@@ -86,7 +88,7 @@ def event_url(event_id: str, recurrence_id: str | None = None) -> str:
 
 
 def _takes_up_time(event: Event | EventRow) -> bool:
-    is_free = event.is_transparent or event.status == _CANCELLED
+    is_free = event.is_transparent or event.status == _CANCELLED or event.answer == _DECLINED
     return not is_free and (event.is_busy_all_day or not is_day(event.start_utc))
 
 

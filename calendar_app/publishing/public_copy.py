@@ -7,6 +7,7 @@ from typing import Any
 
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Bundle
+from calendar_app.kept_lines.guests import Attendance
 from calendar_app.meetings import web_page
 from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.content_lines.lines import Property
@@ -48,7 +49,8 @@ def public_copies(bundles: Iterable[Bundle], *, is_busy_only: bool) -> Iterator[
 
 
 def _takes_time(event: Event) -> bool:
-    return not (event.is_transparent or event.status is EventStatus.CANCELLED)
+    is_off = event.status is EventStatus.CANCELLED or event.answer is Attendance.DECLINED
+    return not (event.is_transparent or is_off)
 
 
 def _private_ids(bundle: Bundle) -> set[str]:
@@ -74,6 +76,8 @@ def _copy_of(bundle: Bundle, hidden_ids: set[str]) -> Bundle:
     def copy(event: Event) -> Event:
         what: dict[str, Any] = {"title": BUSY} if event.id in hidden_ids else _details(event)
         when = {name: getattr(event, name) for name in _WHEN}
+        if event.answer is Attendance.DECLINED:
+            when["is_transparent"] = True
         rules = [f"EXRULE:{rule}" for rule in event.exclusion_rules]
         what["ical_lines"] = (*what.get("ical_lines", ()), *rules)
         return _BLANK.model_copy(update=when | what | {"uid": uid})

@@ -1,6 +1,6 @@
 """The repository of users: their records, the directory of names and the set of admins."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -43,6 +43,17 @@ def named(name: str) -> User | None:
     is_a_name = name.isprintable() and len(name) <= MAX_NAME_LENGTH
     entry = table().get(_name_key(name)) if is_a_name else None
     return find(entry["userId"]) if entry else None
+
+
+def find_many(user_ids: Iterable[str]) -> dict[str, User]:
+    possible = {each for each in user_ids if each.isalnum() and len(each) <= MAX_NAME_LENGTH}
+    items = table().batch_get(map(user_key, possible)).values() if possible else ()
+    return {item["id"]: User.model_validate(item) for item in items}
+
+
+def named_many(names: Iterable[str]) -> list[User]:
+    keys = {_name_key(it) for it in names if it.isprintable() and len(it) <= MAX_NAME_LENGTH}
+    return list(find_many(entry["userId"] for entry in table().batch_get(keys).values()).values())
 
 
 def among(user_id: str, items: Mapping[Key, Item]) -> User | None:

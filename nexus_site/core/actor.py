@@ -68,6 +68,8 @@ class Actor:
     # The name of the token that they came with, if any.
     token_name: str = ""
     acceptance: Acceptance | None = None
+    # False while they save something of which they want nobody to be mailed.
+    sends_mail: bool = True
 
     @classmethod
     def from_item(cls, user: Item, channel: str = "web") -> Self:

@@ -38,6 +38,7 @@ class NoticeTopic(StrEnum):
     ASSIGNMENT = "assignment"
     MENTION = "mention"
     COMMENT = "comment"
+    MEETING = "meeting"
 
 
 SuggestionTopic = Annotated[str, Field(pattern=r"^[a-z][a-z_-]{0,39}$")]

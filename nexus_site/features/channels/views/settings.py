@@ -31,6 +31,11 @@ from nexus_site.web.request import UserRequest
 
 _TOPICS = {
     NoticeTopic.INVITATION: ("Invitations", "user-plus", "Someone invites you to a space."),
+    NoticeTopic.MEETING: (
+        "Meetings",
+        "calendar",
+        "You are invited to an event, or a guest answers.",
+    ),
     NoticeTopic.ASSIGNMENT: ("Assignments", "square-check", "Someone assigns you a task."),
     NoticeTopic.MENTION: ("Mentions", "user", "A comment names you with @."),
     NoticeTopic.COMMENT: (

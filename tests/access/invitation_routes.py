@@ -1,0 +1,20 @@
+"""The routes of invitations."""
+
+_API = "api/v1/users/<userId>/"
+
+OWN_LISTS = [f"{_API}guests"]
+
+OWN_ITEMS = [
+    f"{_API}events/<event_id>/{name}"
+    for name in ("answer", "proposal", "proposal/decision", "invite")
+]
+
+_BODIES = {
+    "<event_id>/answer": {"status": "ACCEPTED"},
+    "<event_id>/proposal": {"startUtc": "2099-01-01T09:00:00Z"},
+    "<event_id>/proposal/decision": {"address": "mailto:sam@example.org", "isAccepted": True},
+}
+
+
+def body_for(route):
+    return next((body for end, body in _BODIES.items() if route.endswith(end)), {})

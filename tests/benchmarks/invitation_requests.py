@@ -1,0 +1,56 @@
+"""How the routes of invitations are asked."""
+
+from functools import cache
+
+from calendar_app.actions.events import create_event
+from calendar_app.invitations.answering import record_answer
+from calendar_app.invitations.copies import copy_id
+from calendar_app.invitations.inviting import AskedGuest, guest_list, mailing
+from calendar_app.kept_lines.guests import GuestAnswer, ProposedTime
+from nexus_site.core.viewer import Viewer
+from tests.benchmarks.route_subjects import END, START, unique
+from tests.support.users import new_viewer
+
+_SAM = "mailto:sam@example.org"
+
+
+@cache
+def _organiser_id(user_id):
+    return new_viewer(unique()).user_id
+
+
+def _meeting(viewer, guest):
+    with mailing(viewer, False):
+        return create_event(viewer, start_utc=START, guests=guest_list(viewer, [guest]))
+
+
+def _invitation(subjects):
+    user_id = subjects.standing.user_id
+    organiser = Viewer.load(_organiser_id(user_id))
+    event = _meeting(organiser, AskedGuest(subjects.visitor.user.name))
+    return {"event_id": copy_id(organiser.user_id, event.id, user_id)}
+
+
+def _countered(subjects):
+    viewer = Viewer.load(subjects.standing.user_id)
+    event = _meeting(viewer, AskedGuest(email="sam@example.org"))
+    proposal = ProposedTime.checked(start_utc=END, end_utc=END)
+    record_answer(viewer, event.id, _SAM, GuestAnswer(proposal=proposal))
+    return {"event_id": event.id}
+
+
+def _imported(subjects):
+    viewer = Viewer.load(subjects.standing.user_id)
+    return {"event_id": create_event(viewer, start_utc=START, ical_lines=[f"ATTENDEE:{_SAM}"]).id}
+
+
+def asks(ask, api):
+    event = f"POST {api}events/<event_id>"
+    return {
+        f"{event}/answer": ask(_invitation, body=lambda s: {"status": "ACCEPTED"}),
+        f"{event}/proposal": ask(_invitation, body=lambda s: {"startUtc": END}),
+        f"{event}/proposal/decision": ask(
+            _countered, body=lambda s: {"address": _SAM, "isAccepted": True}
+        ),
+        f"{event}/invite": ask(_imported),
+    }

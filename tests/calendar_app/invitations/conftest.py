@@ -1,0 +1,1 @@
+from tests.support.meetings import ann, bob, cat  # noqa: F401

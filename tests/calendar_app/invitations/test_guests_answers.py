@@ -1,0 +1,190 @@
+import pytest
+
+from calendar_app.actions.events import delete_event
+from calendar_app.invitations.answering import answer_invitation
+from calendar_app.kept_lines.guests import Attendance
+from nexus_site.accounts.blocks import block
+from tests.calendar_app.support import entries
+from tests.support.ical import import_file, vcalendar, vevent
+from tests.support.meetings import MONDAY, OUTSIDER, answers
+
+WEEKLY = {"rrule": "FREQ=WEEKLY;COUNT=3"}
+SECOND = "2037-03-09T09:00:00Z"
+
+
+def message(method, uid, *lines):
+    return vcalendar(f"METHOD:{method}", vevent(f"UID:{uid}", *lines))
+
+
+def busy(who):
+    return [each.is_busy for each in entries(who.viewer, "2037-03-01", 31)]
+
+
+def test_an_occurrence_is_answered_alone_and_a_declined_one_frees_its_time(ann, bob, cat):
+    path = f"events/{ann.invite('bob', 'cat', **WEEKLY)['id']}"
+    bob.answer(bob.only(), "ACCEPTED")
+    assert bob.answer(bob.only(), "DECLINED", SECOND)["answer"] == "DECLINED"
+    assert (busy(bob), busy(ann)) == ([True, False, True], [True] * 3)
+    for who, series in ((ann, path), (cat, f"events/{cat.only()['id']}")):
+        assert answers(who.ok("GET", f"{series}/instances/{SECOND}"))["bob"] == "DECLINED"
+        assert answers(who.only())["bob"] == "ACCEPTED"
+
+    bob.answer(bob.only(), "TENTATIVE")
+    assert answers(ann.ok("GET", f"{path}/instances/{SECOND}"))["bob"] == "TENTATIVE"
+    assert ann.send("POST", f"{path}/answer", {"status": "ACCEPTED"}).status_code in (400, 422)
+
+
+def test_an_answer_can_be_undone(ann, bob):
+    ann.invite("bob")
+    answer_invitation(bob.viewer, bob.only()["id"], Attendance.DECLINED)
+    bob.undo()
+    assert answers(ann.only()) == {"bob": "NEEDS-ACTION"}
+
+
+def test_deleting_the_copy_declines_until_the_time_changes(ann, bob):
+    path = f"events/{ann.invite('bob', **WEEKLY)['id']}"
+    bob.ok("DELETE", f"events/{bob.only()['id']}/instances/{SECOND}")
+    assert answers(ann.ok("GET", f"{path}/instances/{SECOND}")) == {"bob": "DECLINED"}
+    ann.ok("PATCH", path, {"title": "New"})
+    assert bob.shown() == ["02T09 New", "16T09 New"]
+
+    delete_event(bob.viewer, bob.only()["id"])
+    assert answers(ann.only()) == {"bob": "DECLINED"}
+    bob.undo()
+    assert answers(ann.only()) == {"bob": "NEEDS-ACTION"}
+    delete_event(bob.viewer, bob.only()["id"])
+    ann.ok("PATCH", path, {"title": "Newer"})
+    assert bob.events() == []
+    ann.ok("PATCH", path, {"startUtc": "2037-03-02T10:00:00Z"})
+    assert bob.shown() == ann.shown()
+
+
+@pytest.mark.parametrize(
+    "change", [{"title": "Mine"}, {"startUtc": SECOND}, {"attendees": []}, {"rrule": "FREQ=DAILY"}]
+)
+def test_a_guest_cannot_change_what_is_the_organisers(ann, bob, change):
+    ann.invite("bob")
+    copy = bob.only()
+    assert bob.send("PATCH", f"events/{copy['id']}", change).status_code == 403
+    assert bob.only() == copy
+
+
+def test_a_guests_own_values_outlast_updates(ann, bob):
+    path = f"events/{ann.invite('bob', **WEEKLY)['id']}"
+    copy = f"events/{bob.only()['id']}"
+    note = bob.ok("POST", "notes", {"title": "Questions"})
+    calendar = bob.ok("POST", "calendars", {"name": "Work"})
+    own = {"color": "red", "tags": ["mine"], "reminderMinutes": [45], "calendarId": calendar["id"]}
+    bob.ok("PATCH", copy, own | {"links": [{"type": "NOTE", "id": note["id"]}]})
+    bob.ok("PATCH", f"{copy}/instances/{SECOND}", {"color": "green"})
+
+    ann.ok("PATCH", path, {"title": "New", "startUtc": "2037-03-02T11:00:00Z"})
+    kept = bob.only()
+    assert ({name: kept[name] for name in own}, kept["links"][0]["id"]) == (own, note["id"])
+    second = bob.ok("GET", f"{copy}/instances/{SECOND}")
+    assert (second["color"], second["title"], second["startUtc"][11:13]) == ("green", "New", "11")
+
+
+def test_a_proposed_time_is_declined_or_accepted(ann, bob, cat):
+    path = f"events/{ann.invite('bob', 'cat', OUTSIDER)['id']}"
+    proposal = f"events/{bob.only()['id']}/proposal"
+    bob.ok("POST", proposal, {"startUtc": SECOND, "comment": 'Away; "sorry"'})
+    asking = ann.only()["attendees"][0]
+    assert (asking["proposal"]["startUtc"], asking["proposal"]["comment"]) == (
+        SECOND,
+        'Away; "sorry"',
+    )
+    assert "Away" not in str(cat.only())
+
+    decision = {"address": asking["address"], "isAccepted": False}
+    ann.ok("POST", f"{path}/proposal/decision", decision)
+    assert bob.only()["attendees"][0]["proposal"] is None
+    assert "ann kept the time of “Plan”" in bob.told()
+
+    bob.ok("POST", proposal, {"startUtc": SECOND})
+    ann.ok("POST", f"{path}/proposal/decision", decision | {"isAccepted": True})
+    assert (cat.shown(), ann.only()["attendees"][0]["proposal"]) == (["09T09 Plan"], None)
+    assert ann.mailed() == ["REQUEST sam 0", "REQUEST sam 1"]
+
+
+def test_a_blocked_sender_never_shows_and_is_not_told(ann, bob):
+    ann.invite("bob")
+    block(bob.viewer, ann.viewer.user_id, "ann")
+    ann.invite("bob")
+    assert (bob.events(), bob.told(), ann.told()) == ([], [], [])
+    assert [answers(each) for each in ann.events()] == [{"bob": "NEEDS-ACTION"}] * 2
+
+
+def test_a_uid_that_is_anothers_changes_nothing_of_theirs(ann, bob, cat):
+    event = ann.invite("bob", "cat")
+    before = bob.only()
+    organiser = f"ORGANIZER:{event['organiser']['address']}"
+    lines = (organiser, "SEQUENCE:9", "DTSTART:20370305T090000Z", "SUMMARY:Forged")
+    for who in (ann, bob):
+        for method in ("REQUEST", "CANCEL"):
+            assert import_file(who.viewer, message(method, event["uid"], *lines)).problems
+        import_file(
+            who.viewer, vcalendar(vevent(f"UID:{event['uid']}", *lines)), who.only()["calendarId"]
+        )
+    assert (ann.only(), bob.only()) == (event, before)
+
+    delete_event(cat.viewer, cat.only()["id"])
+    forged = cat.invite("ann", "bob", invitationUid=event["uid"], title="Forged")
+    cat.ok("DELETE", f"events/{forged['id']}")
+    assert ann.shown() == bob.shown() == ["02T09 Plan"]
+
+
+def test_a_reply_counts_from_an_invited_outsider_for_the_current_version(ann, bob):
+    event = ann.invite("bob", OUTSIDER)
+
+    def reply(address, sequence, status="ACCEPTED"):
+        lines = (f"ATTENDEE;PARTSTAT={status}:{address}", f"SEQUENCE:{sequence}")
+        return import_file(ann.viewer, message("REPLY", event["uid"], *lines)).problems
+
+    assert reply("mailto:kim@example.org", 0)
+    assert reply(event["attendees"][0]["address"], 0)
+    assert set(answers(ann.only()).values()) == {"NEEDS-ACTION"}
+    ann.ok("PATCH", f"events/{event['id']}", {"color": "red"})
+    assert not reply(f"MAILTO:{OUTSIDER.upper()}", 0)
+    assert answers(bob.only())[OUTSIDER] == "ACCEPTED"
+
+    ann.ok("PATCH", f"events/{event['id']}", {"startUtc": SECOND})
+    assert reply(f"mailto:{OUTSIDER}", 0)
+    assert not reply(f"mailto:{OUTSIDER}", 1, "DECLINED")
+    assert answers(ann.only()) == {"bob": "NEEDS-ACTION", OUTSIDER: "DECLINED"}
+    assert ann.mailed() == ["REQUEST sam 0", "REQUEST sam 1"]
+
+
+def test_an_outsiders_counter_is_declined_by_mail(ann):
+    event = ann.invite(OUTSIDER)
+    lines = (f"ATTENDEE:mailto:{OUTSIDER}", "DTSTART:20370309T090000Z", "DTEND:20370309T100000Z")
+    import_file(ann.viewer, message("COUNTER", event["uid"], *lines))
+    assert (ann.only()["attendees"][0]["proposal"]["startUtc"], ann.only()["startUtc"]) == (
+        SECOND,
+        MONDAY,
+    )
+    decision = {"address": f"mailto:{OUTSIDER}", "isAccepted": False}
+    ann.ok("POST", f"events/{event['id']}/proposal/decision", decision)
+    assert ann.mailed() == ["REQUEST sam 0", "DECLINECOUNTER sam 0"]
+
+
+def test_an_invitation_from_outside_is_answered_by_mail(bob):
+    people = ("ATTENDEE:mailto:Bob@example.org", "ATTENDEE:mailto:kim@example.org")
+    lines = (*people, "DTSTART:20370302T090000Z", "DURATION:PT1H", "RRULE:FREQ=WEEKLY;COUNT=3")
+    request = message("REQUEST", "out", f"ORGANIZER:mailto:{OUTSIDER}", "SEQUENCE:4", *lines)
+    import_file(bob.viewer, request)
+    path = f"events/{bob.only()['id']}"
+    bob.ok("PATCH", path, {"color": "red"})
+    assert bob.mail() == []
+
+    bob.answer(bob.only(), "ACCEPTED")
+    [reply] = bob.mail()
+    assert (reply.method, reply.email, reply.event["SEQUENCE"]) == ("REPLY", OUTSIDER, 4)
+    assert reply.event["ATTENDEE"].params["PARTSTAT"] == "ACCEPTED"
+    bob.answer(bob.only(), "DECLINED", SECOND)
+    assert busy(bob) == [True, False, True]
+    bob.ok("POST", f"{path}/proposal", {"startUtc": "2037-03-02T12:00:00Z"})
+    forged = message("CANCEL", "out", "ORGANIZER:mailto:kim@example.org", "SEQUENCE:5")
+    assert import_file(bob.viewer, forged).problems
+    bob.ok("DELETE", path)
+    assert bob.mailed() == ["REPLY sam 4 09", "COUNTER sam 4", "REPLY sam 4"]
