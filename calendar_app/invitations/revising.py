@@ -53,6 +53,8 @@ class MeetingChange:
     is_mailed: bool = True
     # A phone may have read an outside guest's reply, and knows nothing of proposed times.
     is_from_device: bool = False
+    # A booking's time was chosen by its guest, among those that its hosts offer.
+    is_agreed: bool = False
 
     @cached_property
     def is_news(self) -> bool:
@@ -172,7 +174,7 @@ class MeetingChange:
     ) -> GuestAnswer:
         if user_id == self.organiser.user_id:
             return guest.answer if earlier or self.is_from_device else _ATTENDS
-        if not guest.is_scheduled:
+        if self.is_agreed or not guest.is_scheduled:
             return guest.answer
         if is_moved and earlier:
             return GuestAnswer()

@@ -159,6 +159,7 @@ class _Scheduling:
             self._answered(before, stored, after),
             is_mailed=work.actor.sends_mail,
             is_from_device=work.actor.channel == "caldav",
+            is_agreed=work.actor.channel == "booking",
         )
         settled = change.settled()
         refused = list(_refused_proposals(before, settled))
@@ -261,10 +262,8 @@ class _Scheduling:
         if after.events and not known:
             marked = (each.changed(invited_as=address) for each in after.events)
             store_meeting(work, after, with_events(after, marked))
-        if (
-            not is_over(after if after.events else before, work.now)
-            or (before.events
-            and after.events)
+        if not is_over(after if after.events else before, work.now) or (
+            before.events and after.events
         ):
             master = after.master or before.master
             for given in answers_given(before, after, address):

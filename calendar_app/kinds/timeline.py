@@ -87,13 +87,13 @@ def event_url(event_id: str, recurrence_id: str | None = None) -> str:
     return f"{url}?occurrence={quote(recurrence_id, safe=':')}" if recurrence_id else url
 
 
-def _takes_up_time(event: Event | EventRow) -> bool:
+def takes_up_time(event: Event | EventRow) -> bool:
     is_free = event.is_transparent or event.status == _CANCELLED or event.answer == _DECLINED
     return not is_free and (event.is_busy_all_day or not is_day(event.start_utc))
 
 
 def _repeat(master: Event, repeats: Repeats, calendar: _CalendarRow, window: Window) -> Repeat:
-    is_busy = any(map(_takes_up_time, (master, *master.onward_overrides)))
+    is_busy = any(map(takes_up_time, (master, *master.onward_overrides)))
     item = Item(Event.TYPE, master.id, master.title, event_url(master.id), is_busy)
     entries = (_entry(*occurrence, calendar, window) for occurrence in repeats.within(window))
     return Repeat(item, entries, repeats.is_frequent)
@@ -124,6 +124,6 @@ def _entry(
     entry.is_repeating, entry.move_version = series.is_master, series.version
     entry.is_cancelled, entry.is_tentative = event.status == _CANCELLED, event.status == _TENTATIVE
     entry.is_hidden, entry.shared_space_id = calendar.is_hidden, calendar.shared_space_id
-    entry.is_busy = calendar.blocks_time and _takes_up_time(event)
+    entry.is_busy = calendar.blocks_time and takes_up_time(event)
     entry.move_url = "" if calendar.is_locked else f"{url}move/{query}"
     return entry

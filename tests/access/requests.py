@@ -1,6 +1,6 @@
 """Sends a route every method that it takes."""
 
-from tests.access import stake_routes
+from tests.access import invitation_routes, stake_routes
 from tests.access.owned import path_of
 from tests.support.app import Api
 from tests.support.users import signed_in
@@ -24,6 +24,7 @@ def answers(client, route, values):
     }
     body |= {"until": "2099-01-01T09:00:00Z"} | ({"status": "COMPLETED"} if "task" in route else {})
     body |= stake_routes.BODY if "challenge" in route else {}
+    body |= invitation_routes.body_for(route)
 
     def send(method):
         if method == "GET":

@@ -1,6 +1,6 @@
 """Who may use each route. A route that is missing here fails the access test."""
 
-from tests.access import habit_routes, list_routes, mail_routes, stake_routes
+from tests.access import habit_routes, invitation_routes, list_routes, mail_routes, stake_routes
 
 # Anyone.
 PUBLIC = [
@@ -72,6 +72,7 @@ AMONG_USERS = [
 # Any user, for their own data. The address names no item.
 OWN_LISTS = [
     *habit_routes.OWN_LISTS,
+    *invitation_routes.OWN_LISTS,
     *mail_routes.OWN_LISTS,
     *stake_routes.OWN_LISTS,
     *list_routes.OWN_LISTS,
@@ -261,6 +262,7 @@ FOR_THE_INVITED = [
 # The owner of the item that the address names.
 OWN_ITEMS = [
     *habit_routes.OWN_ITEMS,
+    *invitation_routes.OWN_ITEMS,
     *mail_routes.OWN_ITEMS,
     *stake_routes.OWN_ITEMS,
     *list_routes.OWN_ITEMS,
