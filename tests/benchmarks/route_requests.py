@@ -14,6 +14,7 @@ from nexus_site.lib.moments import format_moment, utc_now
 from tests.benchmarks import (
     community_requests,
     habit_requests,
+    invitation_requests,
     list_requests,
     mail_requests,
     stake_requests,
@@ -277,6 +278,7 @@ ASKS = {
     **community_requests.asks(Ask),
     **list_requests.asks(Ask),
     **habit_requests.asks(Ask),
+    **invitation_requests.asks(Ask, API),
     **mail_requests.asks(Ask),
     **stake_requests.asks(Ask, API),
     "GET menu/<path:address>": [
