@@ -16,6 +16,7 @@ from nexus_site.features.community.site_rules import SiteRules, store_site_rules
 from nexus_site.lib.markdown.public_text import public_text
 from tests.lists_app.helpers import OneList
 from tests.support.app import on_both_back_ends
+from tests.support.sharing import give_role
 from tests.support.tables import CountingTable
 from tests.support.tmdb import tmdb  # noqa: F401 (a fixture)
 from tests.support.users import signed_in
@@ -225,3 +226,17 @@ def test_a_kept_page_is_not_sent_to_a_host_that_is_not_allowed(films, settings):
 
     assert Client().get(films.url).status_code == 200
     assert Client().get(films.url, headers={"Host": "other.example"}).status_code == 400
+
+
+def test_a_list_that_stays_in_a_space_loses_the_name_of_a_curator_who_leaves(home, stranger):
+    films = OneList(home.editor, "A", title="Rain", visibility="SITE", spaceId=home.id)
+    reader = signed_in(stranger)
+    assert "Rain" in reader.get("/people/editor/").text
+    assert "/people/editor/" in reader.get(films.url).text
+
+    give_role(home.owner.refreshed(), home.id, home.editor.refreshed(), None)
+
+    assert "Rain" not in reader.get("/people/editor/").text
+    for page in (reader.get(films.url).text, reader.get("/discover/").text):
+        assert "Rain" in page
+        assert "/people/editor/" not in page

@@ -30,7 +30,7 @@ MOST_LISTED = 200
 
 class Person(NamedTuple):
     id: str
-    # Empty if their account is gone.
+    # Empty if their account is gone, or they have left the space that holds the item.
     username: str
 
 
@@ -75,7 +75,7 @@ def shown_many(viewer: Viewer | None, type_name: str, ids: Iterable[str]) -> dic
         if viewer and (item := own.get(id_)):
             there = viewer.home_of(item)
             is_placed = places.get(id_, {}).get("partitionId") == there.partition.id
-            owner, is_hidden = lookup.person(item.owner_id), is_placed and id_ in hidden
+            owner, is_hidden = lookup.owner_of(item), is_placed and id_ in hidden
             found[id_] = Shown(item, there, owner, True, is_hidden, is_placed=is_placed)
         elif id_ in others and (seen := lookup.seen_from_outside(id_)):
             found[id_] = seen
@@ -88,7 +88,9 @@ def shown_by(viewer: Viewer, user_id: str, type_name: str) -> list[Shown[Any]]:
     return [
         each
         for each in found
-        if each.owner.id == user_id and each.item.visibility is not Visibility.PRIVATE
+        if each.owner.id == user_id
+        and each.owner.username
+        and each.item.visibility is not Visibility.PRIVATE
     ]
 
 
@@ -136,9 +138,12 @@ class _Lookup:
         stored = (row for row in self.rows.values() if row["entityType"] == User.TYPE)
         return {row["id"]: User.model_validate(row) for row in stored}
 
-    def person(self, user_id: str) -> Person:
-        user = self.users.get(user_id)
-        return Person(user_id, user.name if user and user.is_active else "")
+    def owner_of(self, item: Showable) -> Person:
+        """What a user can no longer change or withdraw does not go under their name."""
+        user = self.users.get(item.owner_id)
+        if user and user.is_active and item.shared_space_id in (None, *user.roles):
+            return Person(user.id, user.name)
+        return Person(item.owner_id, "")
 
     def seen_from_outside(self, item_id: str) -> Shown[Any] | None:
         place, stored = self.places[item_id], self.rows.get(self._item_key(item_id))
@@ -157,7 +162,7 @@ class _Lookup:
         return Shown(
             public.model_copy(update=own_fields | {"space_id": space_id, "shared_space_id": None}),
             self._viewer_of(place),
-            self.person(item.owner_id),
+            self.owner_of(item),
             is_insider=False,
             can_take_part=self.viewer is not None and not is_blocked,
         )
