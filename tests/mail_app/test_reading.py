@@ -159,9 +159,16 @@ def test_reply_goes_to_all_and_no_header_can_be_slipped_in():
     assert (url.scheme, url.path) == ("mailto", "ann@example.org")
     assert parse_qs(url.query) == {
         "In-Reply-To": ["<a&b@example.org>"],
+        "References": ["<a&b@example.org>"],
         "Cc": ["list@example.org,bo@example.org,x?bcc=evil&y@example.org"],
         "Subject": ["Re: Hi Bcc: evil@example.org&body=x"],
     }
+
+
+def test_a_reply_refers_to_the_first_message_and_the_nearest():
+    query = parse_qs(urlsplit(reply_url(parse_message(message("f", *"abcde")))).query)
+
+    assert query["References"] == [" ".join(f"<{each}@example.org>" for each in "adef")]
 
 
 def test_html_mail_loads_nothing(viewer):
