@@ -6,7 +6,14 @@ from dataclasses import replace
 from django.urls import reverse
 
 from mail_app.imports.choosing import LIST_ANSWER, chosen_list, list_question, sharing_warnings
-from mail_app.maintainers.stored import store_subsystems, subsystems_of
+from mail_app.mailing_list import MailingList
+from mail_app.maintainers.stored import (
+    keep_for_undo,
+    latest_import_id,
+    restore_earlier,
+    store_subsystems,
+    subsystems_of,
+)
 from mail_app.maintainers.subsystems import (
     MAX_MAINTAINERS_BYTES,
     Subsystem,
@@ -15,9 +22,10 @@ from mail_app.maintainers.subsystems import (
 )
 from mail_app.series.refiling import refile_some
 from mail_app.store.adding import writable_list
-from mail_app.store.batches import writing
+from mail_app.store.batches import MailBatch, writing
 from nexus_site.core.jobs import Job, Outcome, save_job
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
 from nexus_site.features.imports.importers import Importer, Precedence, Upload
 from nexus_site.features.imports.previews import Preview, Question, counted
 from nexus_site.lib.errors import InvalidInput
@@ -34,6 +42,7 @@ class MaintainersImporter(Importer):
         " subsystems."
     )
     precedence = Precedence.APP
+    has_contents = True
 
     def recognises(self, upload: Upload) -> bool:
         if upload.archive:
@@ -75,13 +84,33 @@ class MaintainersImporter(Importer):
         """Mail that arrives meanwhile is filed by the new file at once."""
         if not job.checkpoint:
             yield (job := _store(viewer, job, upload))
-        while True:
-            mailing_list = writable_list(viewer.refreshed(), job.checkpoint["listId"])
-            if not (after := refile_some(mailing_list, job.checkpoint["after"])):
-                return
-            yield (
-                job := save_job(viewer, job.changed(checkpoint=job.checkpoint | {"after": after}))
-            )
+        yield from _refile(viewer, job)
+
+    def undo_unlogged(self, work: Work, job: Job) -> None:
+        _refuse_if_replaced(writable_list(work, job.checkpoint["listId"]), job)
+
+    def undo_contents(self, viewer: Viewer, undoing: Job, job: Job) -> Iterator[Job]:
+        if not undoing.checkpoint:
+            with writing(writable_list(viewer, job.checkpoint["listId"])) as batch:
+                _refuse_if_replaced(batch, job)
+                restore_earlier(batch)
+            checkpoint = job.checkpoint | {"after": None}
+            undoing = undoing.changed(checkpoint=checkpoint, updated=job.created + job.updated)
+            yield (undoing := save_job(viewer, undoing))
+        yield from _refile(viewer, undoing)
+
+
+def _refile(viewer: Viewer, job: Job) -> Iterator[Job]:
+    while True:
+        mailing_list = writable_list(viewer.refreshed(), job.checkpoint["listId"])
+        if not (after := refile_some(mailing_list, job.checkpoint["after"])):
+            return
+        yield (job := save_job(viewer, job.changed(checkpoint=job.checkpoint | {"after": after})))
+
+
+def _refuse_if_replaced(source: MailingList | MailBatch, job: Job) -> None:
+    if latest_import_id(source) != job.id:
+        raise InvalidInput("Only a list's latest import of a MAINTAINERS file can be undone.")
 
 
 def _read(upload: Upload) -> tuple[list[Subsystem], list[str]]:
@@ -99,13 +128,15 @@ def _store(viewer: Viewer, job: Job, upload: Upload) -> Job:
     subsystems, problems = _read(upload)
     with writing(mailing_list) as batch:
         before = subsystems_of(batch)
+        keep_for_undo(batch, job.id)
         store_subsystems(batch, subsystems)
     known = [(each, old) for each in subsystems if (old := before.named(each.name))]
     same = sum(each == old for each, old in known)
     job = job.changed(
         checkpoint={"listId": mailing_list.id, "after": None},
         created=len(subsystems) - len(known),
-        updated=len(known) - same,
+        # Those that it drops count too.
+        updated=max(len(before.subsystems), len(known)) - same,
         unchanged=same,
         result_url=reverse("mail:subsystems", args=[mailing_list.id]),
     )

@@ -10,7 +10,7 @@ from mail_app.store.batches import MailBatch
 from mail_app.store.packed import PackedRows
 from nexus_site.core.entity import new_id
 
-_FILE, _STAMP = "FILE", "STAMP"
+_FILE, _STAMP, _IMPORT, _EARLIER = "FILE", "STAMP", "IMPORT", "EARLIER"
 _files = PackedRows("MAINTAINERS", list[Subsystem])
 # A small row that changes with the file, so that the file is read only once.
 _stamps = PackedRows("MAINTAINERS", str)
@@ -35,3 +35,18 @@ def subsystems_of(source: MailingList | MailBatch) -> SubsystemIndex:
 def store_subsystems(batch: MailBatch, subsystems: list[Subsystem]) -> None:
     _files.put(batch, _FILE, subsystems)
     _stamps.put(batch, _STAMP, new_id())
+
+
+def latest_import_id(source: MailingList | MailBatch) -> str | None:
+    return _stamps.read(source, [_IMPORT]).get(_IMPORT)
+
+
+def keep_for_undo(batch: MailBatch, import_id: str) -> None:
+    """Only the file before the latest import is kept. One that is resumed has kept it already."""
+    if latest_import_id(batch) != import_id:
+        _files.put(batch, _EARLIER, subsystems_of(batch).subsystems)
+        _stamps.put(batch, _IMPORT, import_id)
+
+
+def restore_earlier(batch: MailBatch) -> None:
+    store_subsystems(batch, _files.read(batch, [_EARLIER])[_EARLIER])

@@ -8,7 +8,7 @@ from mail_app.store import adding
 from mail_app.store.adding import add_messages
 from nexus_site.ops.maintenance.checks.running import check_data
 from tests.mail_app.mail import imported, mbox, message, new_list
-from tests.mail_app.patches import DAY, reply, sent
+from tests.mail_app.patches import DAY, MAINTAINERS, reply, sent
 from tests.mail_app.test_series_grouping import described, untidy_mail
 from tests.mail_app.test_store import threads
 from tests.support.app import run_worker
@@ -80,3 +80,21 @@ def test_two_imports_are_undone_in_turn(api):
     assert discussions(api) == {"a": (1, 1)}
     undone(api, first)
     assert api.ok("GET", "mailing-lists")["items"] == []
+
+
+def test_the_latest_maintainers_file_is_undone(viewer, api):
+    at = {"mailingListId": new_list(viewer, *sent("a", path="net/wifi/a.c")).id}
+
+    def filed():
+        return [api.ok("GET", it)["items"][0]["subsystems"] for it in ("series", "discussions")]
+
+    undone(api, imported(api, MAINTAINERS, "MAINTAINERS", **at))
+    assert filed() == [[], []]
+    first = imported(api, MAINTAINERS, "MAINTAINERS", **at)
+    shorter = imported(api, MAINTAINERS.partition(b"WI-FI")[0], "MAINTAINERS", **at)
+    assert api.send("POST", f"imports/{first['id']}/undo").status_code == 400
+
+    undone(api, shorter)
+
+    assert filed() == [["WI-FI"], ["WI-FI"]]
+    assert list(check_data()) == []
