@@ -41,6 +41,7 @@ from calendar_app.kept_lines.guests import Attendance, Attendee, attendee_at
 from calendar_app.repositories import events
 from nexus_site.accounts import users
 from nexus_site.core.edit import CommitHook, Edit
+from nexus_site.core.log import Action, change_at
 from nexus_site.core.repository import E
 from nexus_site.core.trash_entry import RESTORING_JOB
 from nexus_site.core.work import Work
@@ -104,10 +105,7 @@ class _Scheduling:
 
     def run(self) -> None:
         work, actor = self.work, self.work.actor
-        is_bulk = actor.channel in _BULK_CHANNELS or any(
-            edit.kind.container and not (edit.before and edit.after) and _has_a_past(edit)
-            for edit in work.edits
-        )
+        is_bulk = actor.channel in _BULK_CHANNELS or _takes_a_holder_along(work)
         speaks = (actor.writes_in_nexus or actor.channel in _SPEAKING_CHANNELS) and not is_bulk
         for id_, (before, after) in self.states.items():
             if not speaks:
@@ -284,9 +282,18 @@ class _Scheduling:
             self.invited += 1
 
 
-def _has_a_past(edit: Edit) -> bool:
-    """Whether a calendar or a space is deleted or comes back, and is not newly made or moved."""
-    return not edit.is_move and (edit.after is None or edit.after.version > 1)
+def _takes_a_holder_along(work: Work) -> bool:
+    """Whether the events go or come back only because their calendar or their space does."""
+    holders = (each for each in work.edits if each.kind.container and not each.is_move)
+    if not any(it.after is None or (it.before is None and it.after.version > 1) for it in holders):
+        return False
+    # A first event makes its calendar, and so its undo and its redo take that along.
+    own, action = work.personal, None
+    undo_id = own.undoes
+    while undo_id and (action := change_at(own, undo_id)):
+        undo_id = action.undoes
+    made = (it for it in (action.items if action else ()) if it.action is Action.CREATED)
+    return not any(each.type == Event.TYPE and each.version == 1 for each in made)
 
 
 def _can_organise(user_id: str, *states: Bundle) -> bool:

@@ -1,10 +1,12 @@
 import pytest
 
 from calendar_app.actions.events import delete_event
+from calendar_app.invitations import delivery
 from calendar_app.invitations.answering import answer_invitation
 from calendar_app.kept_lines.guests import Attendance
 from nexus_site.accounts.blocks import block
 from tests.calendar_app.support import entries
+from tests.support.dav import Dav
 from tests.support.ical import import_file, vcalendar, vevent
 from tests.support.meetings import MONDAY, OUTSIDER, answers
 
@@ -188,3 +190,34 @@ def test_an_invitation_from_outside_is_answered_by_mail(bob):
     assert import_file(bob.viewer, forged).problems
     bob.ok("DELETE", path)
     assert bob.mailed() == ["REPLY sam 4 09", "COUNTER sam 4", "REPLY sam 4"]
+
+
+def test_an_answer_to_a_time_that_has_since_moved_does_not_count(ann, bob, monkeypatch):
+    path = f"events/{ann.invite('bob')['id']}"
+    with monkeypatch.context() as patch:
+        patch.setattr(delivery, "MOST_GUESTS_AT_ONCE", 0)
+        ann.ok("PATCH", path, {"startUtc": SECOND})
+    bob.answer(bob.only(), "ACCEPTED")
+    assert answers(ann.only()) == answers(bob.only()) == {"bob": "NEEDS-ACTION"}
+    assert bob.shown() == ["09T09 Plan"]
+
+
+def test_a_meeting_survives_both_sides_phones(ann, bob):
+    ann.invite("bob", OUTSIDER)
+    ann.mail()
+
+    def resource(who):
+        event, phone = who.only(), Dav(who.viewer)
+        path = f"{phone.home}{event['calendarId']}/{event['id']}.ics"
+        return phone, path, phone.get(path).content.decode().replace("\r\n ", "")
+
+    organisers, guests = resource(ann), resource(bob)
+    phone, path, text = guests
+    assert phone.put(path, text.replace("NEEDS-ACTION", "ACCEPTED").encode()).status_code == 204
+    assert answers(ann.only()) == {"bob": "ACCEPTED", OUTSIDER: "NEEDS-ACTION"}
+    assert phone.put(path, text.replace("SUMMARY:Plan", "SUMMARY:Mine").encode()).status_code == 403
+
+    phone, path, stale = organisers
+    assert phone.put(path, stale.replace("SUMMARY:Plan", "SUMMARY:New").encode()).status_code == 204
+    assert (bob.only()["title"], bob.only()["answer"]) == ("New", "ACCEPTED")
+    assert ann.mailed() == ["REQUEST sam 1"]

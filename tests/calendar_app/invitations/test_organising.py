@@ -1,7 +1,7 @@
 import pytest
 
 from calendar_app.actions.calendars import delete_calendar
-from calendar_app.actions.events import delete_event, duplicate_event, edit_event
+from calendar_app.actions.events import create_event, delete_event, duplicate_event, edit_event
 from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.invitations import limits
 from calendar_app.invitations.inviting import AskedGuest, guest_list, mail_from
@@ -234,3 +234,11 @@ def test_guests_are_suggested_from_earlier_meetings(ann, bob):
     assert (suggested(ann), suggested(ann, "B"), suggested(bob)) == ([OUTSIDER, "bob"], ["bob"], [])
     bob.answer(bob.only(), "ACCEPTED")
     assert suggested(bob) == ["ann"]
+
+
+def test_undoing_a_first_event_cancels_it_though_its_calendar_goes_too(ann):
+    guests = guest_list(ann.viewer, [AskedGuest(email=OUTSIDER)])
+    create_event(ann.viewer, start_utc=MONDAY, guests=guests)
+    ann.undo()
+    ann.undo(is_redo=True)
+    assert ann.mailed() == ["REQUEST sam 0", "CANCEL sam 1", "REQUEST sam 2"]

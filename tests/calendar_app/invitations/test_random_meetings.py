@@ -38,7 +38,8 @@ class MailReader:
         uid, first = str(message.event["UID"]), message.event
         slot = first["RECURRENCE-ID"].dt if "RECURRENCE-ID" in first else None
         sequence = max(part["SEQUENCE"] for part in message.parts)
-        assert (name := (uid, slot, message.method, sequence)) not in self.had, "It went twice"
+        name = uid, slot, message.method, sequence
+        assert name not in self.had, "It went twice"
         assert sequence >= max(self.sequences.get((uid, it), 0) for it in (None, slot))
         self.had.add(name)
         self.sequences[uid, slot] = sequence
