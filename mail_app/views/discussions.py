@@ -13,6 +13,7 @@ from mail_app.reading.overview import SeenDiscussion, as_seen
 from mail_app.store import reading
 from mail_app.views.forms import DiscussionFilterForm
 from mail_app.views.frame import frame
+from mail_app.views.near_matches import authors_like, subsystems_like
 from nexus_site.core.paging import Listing, Paging
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput
@@ -40,7 +41,9 @@ def show_discussions(request: UserRequest, mailing_list_id: str) -> HttpResponse
     tally = reading.tally(mailing_list)
     form, cursor = DiscussionFilterForm(request.GET), request.GET.get("after")
     interests = MailInterests.of(viewer, mailing_list)
+    near: dict[str, list[str]] = {}
     if view in ("", "unread"):
+        form, near = _completed(mailing_list, form)
         page = _browsed(viewer, mailing_list, interests, form, cursor, is_unread=bool(view))
     else:
         page = Listing(_own(viewer, mailing_list, interests, view))
@@ -49,6 +52,7 @@ def show_discussions(request: UserRequest, mailing_list_id: str) -> HttpResponse
         "views": _VIEWS,
         "view": view,
         "filters": form,
+        "near": near,
         "is_filtered": any(request.GET.get(name) for name in form.fields),
         "tally": tally,
         "archive": ArchiveState.of(mailing_list) if mailing_list.archive_url else None,
@@ -66,6 +70,22 @@ def mark_list_read(request: UserRequest, mailing_list_id: str) -> HttpResponse:
         raise InvalidInput("Reload the page, and try again.") from None
     mark(request.viewer, mailing_list, range(through + 1))
     return saved(request, "Marked everything as read")
+
+
+def _completed(
+    mailing_list: MailingList, form: DiscussionFilterForm
+) -> tuple[DiscussionFilterForm, dict[str, list[str]]]:
+    """A part of a name stands for the only name that has it. Several are given to choose from."""
+    data, near = dict(form.data.items()), {}
+    for field, names_like in (("author", authors_like), ("subsystem", subsystems_like)):
+        text = form.cleaned_data[field] if form.is_valid() else ""
+        if text and not reading.discussions(mailing_list, Paging(None, 1), **{field: text}).items:
+            match names_like(mailing_list, text):
+                case [only]:
+                    data[field] = only
+                case names:
+                    near[field] = names
+    return DiscussionFilterForm(data), near
 
 
 def _browsed(

@@ -64,7 +64,13 @@ class DiscussionFilterForm(Form):
     author = forms.CharField(
         required=False, max_length=300, widget=forms.TextInput({"placeholder": "Name or address"})
     )
-    subsystem = forms.CharField(required=False, max_length=300)
+    subsystem = forms.CharField(
+        required=False,
+        max_length=300,
+        widget=forms.TextInput(
+            {"placeholder": "Name or path", "list": "subsystem-names", "autocomplete": "off"}
+        ),
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

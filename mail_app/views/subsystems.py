@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
@@ -23,6 +23,7 @@ from nexus_site.web.pages import render_dialog, render_page, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 
+_SUGGESTED = 20
 _PEOPLE = {"Maintainers": "M", "Reviewers": "R"}
 _DETAILS = {"Lists": "L", "Trees": "T", "Files": "F", "Except": "X", "Names": "N"}
 
@@ -48,9 +49,13 @@ class MailIdentityForm(Form):
 def list_subsystems(request: UserRequest, mailing_list_id: str) -> HttpResponse:
     """The user's own come first. A search looks at names and people, or takes a path."""
     mailing_list = mailing_lists.get(request.viewer, mailing_list_id)
-    index, query = subsystems_of(mailing_list), request.GET.get("q", "").strip()[:400]
+    is_for_filter = request.htmx.target == "subsystem-names"
+    query = request.GET.get("subsystem" if is_for_filter else "q", "").strip()[:400]
+    index = subsystems_of(mailing_list)
     own = set(MailIdentity.of(request.viewer).subsystems_in(index))
     found = sorted(index.search(query), key=lambda each: each.name not in own)
+    if is_for_filter:
+        return render(request, "mail/subsystem_names.html", {"subsystems": found[:_SUGGESTED]})
     extent = Extent.of(request, "count", LONG_PAGE_SIZE)
     context = {
         "has_file": bool(index.subsystems),

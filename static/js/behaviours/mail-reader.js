@@ -97,6 +97,13 @@ export default function mailReader(reader, signal) {
     return shown.sort(([, a], [, b]) => a.top - b.top).map(([message]) => message);
   }
 
+  function followScroll() {
+    if (thread.scrollTop === jumpedTo) return;
+    jumpedTo = null;
+    const [first] = onScreen();
+    if (first && first !== current) setCurrent(first);
+  }
+
   function look() {
     if (document.hidden) return;
     load();
@@ -128,6 +135,7 @@ export default function mailReader(reader, signal) {
     quotes: () => toggleAll(".mail-quote details"),
     diffs: () => toggleAll(".diff"),
     link: () => (current.querySelector("[data-about]") ?? reader.querySelector("[data-about]")).click(),
+    top: () => goTo(messages()[0]),
     tree: () => reader.toggleAttribute("data-shows-tree"),
     async unread() {
       keptUnread.add(current);
@@ -141,13 +149,16 @@ export default function mailReader(reader, signal) {
 
   const observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) near[isIntersecting ? "add" : "delete"](target);
+    // After a leap, such as by the Home key, only now is it known what is on the screen.
+    followScroll();
     load();
   }, { root: thread, rootMargin: "800px 0px" });
 
-  reader.addEventListener("click", (event) => {
+  // The toolbar has an action too.
+  reader.closest("#main").addEventListener("click", (event) => {
     const action = event.target.closest("[data-do]")?.dataset.do;
     if (action) return actions[action]();
-    const link = event.target.closest("a[href]");
+    const link = event.target.closest(".mail-reader a[href]");
     const named = link?.origin === location.origin && messageAt(new URLSearchParams(link.search).get("m"));
     if (named && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
       event.preventDefault();
@@ -157,12 +168,7 @@ export default function mailReader(reader, signal) {
     }
   }, { signal });
 
-  thread.addEventListener("scroll", () => {
-    if (thread.scrollTop === jumpedTo) return;
-    jumpedTo = null;
-    const [first] = onScreen();
-    if (first && first !== current) setCurrent(first);
-  }, { signal, passive: true });
+  thread.addEventListener("scroll", followScroll, { signal, passive: true });
 
   // A refresh can bring new messages, and takes away the marks that only this script knows.
   function watch({ detail } = {}) {

@@ -5,7 +5,7 @@ export default function rowKeys(list, signal) {
   function step(by) {
     const links = [...list.querySelectorAll(".row__title")];
     const opened = list.querySelector(".row__title[aria-current]");
-    const focused = list.querySelector(".row:focus-within .row__title");
+    const focused = list.querySelector(".row:focus-within .row__title, .row__title:focus");
     const link = links[Math.max(0, links.indexOf(focused ?? opened) + by)];
     link?.focus();
     if (opened) link?.click();
@@ -17,7 +17,8 @@ export default function rowKeys(list, signal) {
 
   list.addEventListener("keydown", (event) => {
     const isModified = event.ctrlKey || event.metaKey || event.altKey;
-    if (isModified || document.querySelector(":popover-open")) return;
+    // In a field with suggestions, the arrows choose among those.
+    if (isModified || event.target.list || document.querySelector(":popover-open")) return;
     const button = event.target.closest(".row")?.querySelector(`[data-row-key="${CSS.escape(event.key)}"]`);
     if (!button && !ARROWS[event.key]) return;
     event.preventDefault();
