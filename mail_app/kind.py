@@ -59,6 +59,6 @@ mailing_list_kind = Kind(
     alerts=Alerts("mail/alert.html"),
     actions=Actions(create=create_mailing_list),
     trash=Trash(on_purged=_erase),
-    moving=Moving(on_moved=_moved, check_room=_check_room),
+    moving=Moving(on_moved=_moved, check_room=_check_room, can_be_shared_alone=True),
     search=Search(lambda each: Searchable(each.title, "", each.updated_at)),
 )

@@ -53,7 +53,7 @@ class _News(NamedTuple):
 def note_arrivals(
     mailing_list: MailingList, arrivals: Sequence[MailArrival], is_historic: bool, **signal: Any
 ) -> None:
-    user_ids = _readers_of(mailing_list)
+    user_ids = readers_of(mailing_list)
     keys = [MailInterests.key(user_id, mailing_list) for user_id in user_ids]
     for user_id, key, stored in zip(user_ids, keys, MailInterests.read_many(keys), strict=True):
         change = partial(_with_untold, arrivals, is_historic)
@@ -63,7 +63,7 @@ def note_arrivals(
                 MailInterests.update(key, change, *(Put(each.item()) for each in timers))
 
 
-def _readers_of(mailing_list: MailingList) -> list[str]:
+def readers_of(mailing_list: MailingList) -> list[str]:
     if space_id := mailing_list.shared_space_id:
         return [each.id for each in active_members(Viewer.steward(space_id), space_id)]
     return [holder_id] if (holder_id := holder_of(mailing_list.store_id)) else []

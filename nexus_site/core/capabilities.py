@@ -210,6 +210,8 @@ class Moving(Generic[E]):
     # Why it cannot leave its holder, and what to know before sharing it. Both follow "It is".
     obstacle: Callable[[Viewer, E], str] = lambda viewer, entity: ""
     remark: Callable[[Viewer, E], str] = lambda viewer, entity: ""
+    # Whether "Share…" can give it a space of its own, as it can any container.
+    can_be_shared_alone: bool = False
 
 
 @dataclass(frozen=True)

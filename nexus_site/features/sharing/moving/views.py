@@ -40,7 +40,7 @@ class ShareWithForm(Form):
 def share(request: UserRequest, shared_type: str, shared_id: str) -> HttpResponse:
     """Preview sharing a space, a calendar or a project. Then share it, and ask with whom."""
     viewer = request.viewer
-    subject = _container(viewer, shared_type, shared_id)
+    subject = _subject(viewer, shared_type, shared_id)
     if subject.shared_space_id:
         return _to_members(request, subject.shared_space_id)
     if name := request.GET.get("list"):
@@ -64,9 +64,9 @@ def share(request: UserRequest, shared_type: str, shared_id: str) -> HttpRespons
     )
 
 
-def _container(viewer: Viewer, item_type: str, item_id: str) -> Shareable:
+def _subject(viewer: Viewer, item_type: str, item_id: str) -> Shareable:
     for kind in shareable_kinds():
-        if kind.container and kind.type == item_type:
+        if (kind.container or kind.moving.can_be_shared_alone) and kind.type == item_type:
             found: Shareable = kind.repository.get(viewer, item_id)
             return found
     raise NotFound
