@@ -12,7 +12,9 @@ class MailConfig(AppConfig):
         from mail_app.search.registration import register_search
         from mail_app.series.registration import register_series
         from mail_app.store.registration import register_store
+        from mail_app.views.lists import SPACE_SECTION
         from nexus_site.features.imports.importers import register_importer
+        from nexus_site.web.space_sections import add_space_section
 
         register_store()
         register_reading()
@@ -20,3 +22,4 @@ class MailConfig(AppConfig):
         register_importer(MaintainersImporter())
         register_search()
         register_series()
+        add_space_section(SPACE_SECTION)

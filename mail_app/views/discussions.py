@@ -1,6 +1,7 @@
 """A list's discussions, by date, author and subsystem, and by what they are to the reader."""
 
 from operator import attrgetter
+from typing import Any
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
@@ -79,7 +80,8 @@ def _completed(
     data, near = dict(form.data.items()), {}
     for field, names_like in (("author", authors_like), ("subsystem", subsystems_like)):
         text = form.cleaned_data[field] if form.is_valid() else ""
-        if text and not reading.discussions(mailing_list, Paging(None, 1), **{field: text}).items:
+        asked: dict[str, Any] = {field: text}
+        if text and not reading.discussions(mailing_list, Paging(None, 1), **asked).items:
             match names_like(mailing_list, text):
                 case [only]:
                     data[field] = only

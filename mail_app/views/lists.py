@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from itertools import chain
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.http import HttpResponse
@@ -14,17 +15,20 @@ from mail_app.archives.addresses import archive_address
 from mail_app.archives.following import THREAD_JOB, fetch_now, fetch_thread
 from mail_app.archives.state import ArchiveState
 from mail_app.kind import mailing_list_kind
-from mail_app.mailing_list import mailing_lists
+from mail_app.mailing_list import MailingList, mailing_lists
 from mail_app.reading.interests import recently_viewed
 from mail_app.reading.overview import as_seen, followed_with_news, message_url
 from mail_app.store.reading import tally
 from mail_app.views.forms import EditMailingListForm, MailingListForm, ThreadAddressForm
 from nexus_site.core.items import create_item, delete_item, edit_item
 from nexus_site.core.jobs import JobStatus, jobs
+from nexus_site.core.space import Space
+from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import NotFound
 from nexus_site.web.pages import render_dialog, render_page, render_panel, saved
 from nexus_site.web.request import UserRequest
 from nexus_site.web.shared_look import require_editor
+from nexus_site.web.space_sections import SpaceSection
 
 _FIRST_FETCH = timedelta(days=30)
 _RECENT_OF_A_LIST, _LISTS_WITH_RECENT = 4, 5
@@ -145,6 +149,17 @@ def ask_for_thread(request: UserRequest, mailing_list_id: str) -> HttpResponse:
             job = fetch_thread(request.viewer, mailing_list_id, form.cleaned_data["url"])
     context = {"mailing_list": mailing_list, "form": form, "job": job}
     return render_dialog(request, "mail/fetch_thread.html", context, behind=_page(mailing_list_id))
+
+
+def _in_space(viewer: Viewer, space: Space) -> dict[str, Any] | None:
+    if not viewer.count(MailingList.TYPE):
+        return None
+    lists = [each for each in mailing_lists.short_list(viewer) if each.space_id == space.id]
+    return {"lists": sorted(lists, key=lambda each: each.title.casefold())} if lists else None
+
+
+# It comes early, since a space that was made to share a list holds nothing else.
+SPACE_SECTION = SpaceSection("mail/space_section.html", 9, _in_space)
 
 
 def _page(mailing_list_id: str) -> str:

@@ -77,3 +77,4 @@ def test_a_list_is_shared_from_its_own_menu(viewer, mail):
     assert viewer.refreshed().is_member_of(space["id"])
     assert Api(viewer).ok("GET", f"mailing-lists/{mail.id}")["spaceId"] == space["id"]
     assert len(listed(viewer, mail)) == 2
+    assert f'href="/mail/{mail.id}/"' in client.get(f"/spaces/{space['id']}/").text
