@@ -9,7 +9,8 @@ from email.message import Message
 from email.utils import format_datetime, parsedate_to_datetime, quote
 from typing import cast
 
-from mail_app.parsing import ParsedMessage, is_text, parse_message, parse_mime, shown_parts
+from mail_app.mime import is_text, parse_mime, shown_parts
+from mail_app.parsing import ParsedMessage, parse_message
 from mail_app.patches.diffs import MESSAGE_END, diff_start
 from mail_app.patches.trailers import Trailer, trailers_in, without_repeats
 from nexus_site.lib.mail_text import is_flowed, part_text
