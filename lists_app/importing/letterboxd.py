@@ -11,6 +11,7 @@ from nexus_site.features.imports.previews import Question
 from nexus_site.lib.archives import Archive, ArchiveMember
 from nexus_site.lib.csv_tables import HEAD_BYTES, Columns
 from nexus_site.lib.errors import InvalidInput
+from nexus_site.lib.html_text import mail_text_of_html
 from nexus_site.lib.markdown.from_html import from_html
 from nexus_site.lib.tags import tags_in_text
 from nexus_site.lib.text_files import read_text
@@ -34,6 +35,7 @@ _ENTRIES = Columns(
     | {"address": ["URL"]}
 )
 _LIST_MARK = re.compile(r'^[\s"]*Letterboxd list export v', re.IGNORECASE | re.MULTILINE)
+_END_TAG = re.compile(r"</(?:a|b|i|em|strong|blockquote|p)>")
 _ENTRIES_HEADER = re.compile(r"^[^\w\n]*Position\W{1,9}Name\W{1,9}Year\b", re.I | re.MULTILINE)
 # Later files know better: the diary has the rating of that day, and ratings.csv the present one.
 _HISTORY = ("watched", "diary", "ratings")
@@ -138,7 +140,7 @@ def _read_list(contents: FileContents, name: str, data: bytes) -> ListInFile:
     return ListInFile(
         own_id=about.get("address") or title,
         title=title,
-        rows=[replace(row, note=_as_markdown(row.note)) for row in rows],
+        rows=[replace(row, note=_as_plain_text(row.note)) for row in rows],
         description=_as_markdown(about.get("note", "")),
         tags=tags_in_text(about.get("tags", "")),
     )
@@ -155,5 +157,8 @@ def _entry_headers(text: str) -> Iterator[int]:
 
 def _as_markdown(text: str) -> str:
     """Letterboxd's texts may have a few tags of HTML, and keep their line breaks."""
-    has_tags = re.search(r"</(?:a|b|i|em|strong|blockquote|p)>", text)
-    return from_html(text.replace("\n", "<br>")) if has_tags else text
+    return from_html(text.replace("\n", "<br>")) if _END_TAG.search(text) else text
+
+
+def _as_plain_text(text: str) -> str:
+    return mail_text_of_html(text.replace("\n", "<br>")) if _END_TAG.search(text) else text

@@ -282,3 +282,11 @@ def test_a_csv_past_letterboxds_limit_comes_in_parts(viewer, client, monkeypatch
     parts = [archive.read(name).decode("utf-8-sig") for name in archive.namelist()]
     assert len(parts) > 1
     assert [row["Title"] for it in parts for row in csv.DictReader(io.StringIO(it))] == [*"ABCD"]
+
+
+def test_a_letterboxd_note_loses_its_tags_and_gains_no_markdown(viewer, api):
+    note = "Bring <i>tissues</i> &amp; 2*2_cups."
+    imported(viewer, "rain.csv", LIST.replace("First.", note).encode())
+
+    notes = lists_of(api, "curatorNote")["Rain, mostly"]
+    assert notes[0] == ('Bring tissues & 2*2_cups.\n\nThen "more".',)
