@@ -155,6 +155,12 @@ def _new_item(list_id: str, rank: str, fields: Mapping[str, Any]) -> ListItem:
     return ListItem.checked(**{**fields, **own})
 
 
+def is_repeated(viewer: Viewer, item: ListItem) -> bool:
+    """Whether its list has the same title at another place too."""
+    there = shown(viewer, CuratedList.TYPE, item.list_id).there
+    return any(twin.list_id == item.list_id for twin, _ in _twins(there, item, most=20))
+
+
 def _twins(here: Viewer, item: ListItem, most: int) -> list[tuple[ListItem, int]]:
     """The same title elsewhere in this partition, and how much more widely its list is shown."""
     keys = item.title_keys if here.count(ListItem.TYPE) else ()

@@ -30,6 +30,7 @@ class DiscoverFilter:
     tag: str = ""
     by_likes: bool = True
     is_following: bool = False
+    is_liked: bool = False
 
     @property
     def terms(self) -> list[str]:
@@ -45,9 +46,12 @@ def discovered(
     viewer: Viewer, wanted: DiscoverFilter, paging: Paging
 ) -> Listing[Shown[CuratedList]]:
     by_likes, after, about = wanted.by_likes, paging.position, paging.limit
-    if wanted.is_following:
+    if wanted.is_following or wanted.is_liked:
+        ids = (
+            marked_ids(viewer, LIKE, CuratedList.TYPE) if wanted.is_liked else _of_followed(viewer)
+        )
         rest: Iterator[IndexEntry] = (
-            each for each in _of_followed(viewer, wanted) if not after or each.position < after
+            each for each in _entries_of(ids, wanted) if not after or each.position < after
         )
     elif wanted.text.strip() or wanted.tag:
         rest = index.matching(wanted.terms, by_likes=by_likes, after=after, about=about)
@@ -58,12 +62,16 @@ def discovered(
     return Listing([each.found for each in ranked], page.next)
 
 
-def _of_followed(viewer: Viewer, wanted: DiscoverFilter) -> list[IndexEntry]:
+def _of_followed(viewer: Viewer) -> list[str]:
     ids: list[str] = []
     for user_id in marked_ids(viewer, "follow", PERSON)[:MOST_FOLLOWED]:
         first = shown_key(user_partition(user_id), CuratedList.TYPE)
         page = table().query(Query.prefix(*first, descending=True, limit=_LISTS_OF_EACH))
         ids += (row["SK"].removeprefix(first.sort) for row in page.items)
+    return ids
+
+
+def _entries_of(ids: Iterable[str], wanted: DiscoverFilter) -> list[IndexEntry]:
     rows = table().batch_get(map(DiscoverCard.key_of, sorted(ids, reverse=True)[:_LISTS_OF_ALL]))
     cards, terms = map(DiscoverCard.model_validate, rows.values()), set(wanted.terms)
     entries = (

@@ -31,9 +31,11 @@ _LONGEST_SEARCH = 200
 def discover(request: UserRequest) -> HttpResponse:
     """The lists that are shown to the site, by likes or by date."""
     viewer, asked = request.viewer, request.GET
-    tab = asked.get("show") if asked.get("show") in ("new", "following") else None
+    tab = asked.get("show") if asked.get("show") in ("new", "following", "liked") else None
     text, tag = (asked.get(name, "").strip()[:_LONGEST_SEARCH] for name in ("q", "tag"))
-    wanted = DiscoverFilter(text, tag, by_likes=tab is None, is_following=tab == "following")
+    wanted = DiscoverFilter(
+        text, tag, by_likes=tab is None, is_following=tab == "following", is_liked=tab == "liked"
+    )
     page = discovered(viewer, wanted, Paging(asked.get("after"), PAGE_SIZE))
     followed: Listing[Shown[CuratedList]] = Listing([])
     if wanted == DiscoverFilter() and not asked.get("after"):

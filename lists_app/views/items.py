@@ -35,7 +35,10 @@ def add_item(request: UserRequest, list_id: str) -> HttpResponse:
     """Add a title at the end."""
     actions.list_to_change(request.viewer, list_id)
     item = actions.add_item(request.viewer, list_id, **cleaned(QuickTitleForm(request.POST)))
-    return saved(request, f"Added “{item.title}”", undo=True)
+    again = (
+        " again. It was in this list already" if actions.is_repeated(request.viewer, item) else ""
+    )
+    return saved(request, f"Added “{item.title}”{again}", undo=True)
 
 
 @require_safe

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -104,10 +105,12 @@ def _number(request: UserRequest, name: str) -> int | None:
 
 @require_safe
 def read_details(request: UserRequest, list_id: str) -> HttpResponse:
-    """Show a list with its files, links and history."""
+    """Show a list with its files, links and history. Those are not for outsiders."""
     viewer = request.viewer
-    curated = curated_lists.get(viewer, list_id)
-    [card] = cards_of([shown(viewer, CuratedList.TYPE, list_id)])
+    found = shown(viewer, CuratedList.TYPE, list_id)
+    if not found.is_insider:
+        return redirect(page_url(list_id))
+    curated, [card] = found.item, cards_of([found])
     space = spaces.find(viewer, curated.space_id) if curated.space_id else None
     context = {"curated": curated, "card": card, "space": space}
     return render_panel(request, "lists/details.html", context, behind=page_url(list_id))

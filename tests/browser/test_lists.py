@@ -22,9 +22,11 @@ def test_adding_ordering_rating_and_planning(page, page_user):
     page.get_by_placeholder("Name the list").fill("Winter")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Nothing in this list yet")).to_be_visible()
+    expect(page.get_by_label("Title to add")).to_be_focused()
+    page.keyboard.type("Alien (1979)\n")
     page.get_by_role("heading", name="Winter").click()
     press(page, "n")
-    page.keyboard.type("Alien (1979)\nHeat\nRope\n")
+    page.keyboard.type("Heat\nRope\n")
     expect(page.locator(".title__name")).to_have_text(["Alien", "Heat", "Rope"])
     path = f"lists/{page_user.api('GET', 'lists')['items'][0]['id']}"
 

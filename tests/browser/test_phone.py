@@ -16,6 +16,7 @@ PAGES = """
     /import/ /tasks/settings/ /admin/ /admin/sign-up/ /admin/worker/ /admin/log/
     /review/ /files/ /spaces/ /spaces/{space}/ /today/?space={space} /notes/?space={space}
     /spaces/{shared}/ /memberships/ /settings/blocked/ /focus/ /admin/spaces/
+    /lists/ /lists/{list}/ /discover/ /people/{other}/ /settings/apps/ /admin/community/
 """
 OVERLAYS = """
     /events/{event}/ /events/{event}/edit/ /tasks/{task}/ /tasks/{task}/edit/ /tasks/{task}/snooze/
@@ -25,6 +26,7 @@ OVERLAYS = """
     /spaces/{space}/edit/ /spaces/{space}/facts/new/ /spaces/{space}/delete/
     /spaces/{shared}/members/ /spaces/{shared}/stop-sharing/
     /projects/{project}/details/ /projects/{project}/edit/ /projects/{project}/delete/
+    /lists/{list}/edit/ /lists/{list}/items/{title}/
     /settings/tokens/new/ /admin/users/new/ /settings/devices/new/
 """
 
@@ -54,7 +56,11 @@ def add_long_items(user):
     theirs = other.api("POST", "spaces", {"title": LONG})["id"]
     other.api("POST", f"spaces/{theirs}/members", {"username": user.name})
     user.api("POST", "notifications/seen")
+    films = user.api("POST", "lists", {"title": LONG, "visibility": "PUBLIC"})["id"]
     return {
+        "list": films,
+        "title": user.api("POST", f"lists/{films}/items", {"title": LONG, "kind": "SHOW"})["id"],
+        "other": other.name,
         "shared": shared_id,
         "project": project,
         "space": space_id,

@@ -242,3 +242,17 @@ def test_a_reader_comments_on_a_list_while_it_is_shown(viewer, stranger, client)
     assert "A fine choice" in client.get(films.url).text
     films.api.ok("PATCH", films.path, {"visibility": "PRIVATE"})
     assert other.send("POST", "comments", comment).status_code == 404
+
+
+def test_a_reader_finds_again_the_lists_that_they_like(viewer, stranger, api):
+    kept, withdrawn, _ = (on_show(viewer, title) for title in ("Kept", "Withdrawn", "Passed by"))
+    reader = signed_in(stranger)
+    assert "No liked lists" in reader.get("/discover/?show=liked").text
+
+    for films in (kept, withdrawn):
+        reader.post(f"{films.url}like/", {"is_on": "1"})
+    api.ok("PATCH", withdrawn.path, {"visibility": "PRIVATE"})
+
+    text = reader.get("/discover/?show=liked").text
+    assert ("Kept<" in text, "Withdrawn" in text, "Passed by" in text) == (True, False, False)
+    assert "Kept<" not in reader.get("/discover/?show=liked&q=other").text

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.urls import reverse
 
 from tests.lists_app.helpers import OneList
 from tests.support.users import signed_in
@@ -94,3 +95,23 @@ def test_a_second_tap_on_the_same_episode_skips_none(client, films):
 def test_the_index_has_cards_or_says_how_to_begin(client, stranger, films):
     assert client.get("/lists/").text.count('class="poster"') == 4
     assert "Start a list" in signed_in(stranger).get("/lists/").text
+
+
+def test_adding_a_title_a_second_time_says_so(viewer):
+    films, _, browser = OneList(viewer), OneList(viewer, "Rope"), signed_in(viewer)
+
+    def is_told(title):
+        address = reverse("lists:add", args=[films.id])
+        response = browser.post(address, {"title": title}, headers={"HX-Request": "true"})
+        return "in this list already" in response["HX-Trigger"]
+
+    typed = ["Rope", "Dune (1984)", "Dune (2021)", "dune (1984)"]
+    assert [is_told(title) for title in typed] == [False, False, False, True]
+
+
+def test_a_reader_who_follows_a_link_to_the_details_gets_the_list(viewer, stranger):
+    shown, private = OneList(viewer, "Rope", visibility="SITE"), OneList(viewer)
+    reader = signed_in(stranger)
+
+    assert names(reader.get(f"{shown.url}details/", follow=True)) == ["Rope"]
+    assert reader.get(f"{private.url}details/").status_code == 404

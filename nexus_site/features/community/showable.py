@@ -25,7 +25,7 @@ class Visibility(StrEnum):
         return {
             "PRIVATE": "Private",
             "SITE": "Everyone on this site",
-            "PUBLIC": "Anyone with the link",
+            "PUBLIC": "Everyone on the web",
         }[self]
 
 

@@ -38,7 +38,10 @@ def new_import(request: UserRequest) -> HttpResponse:
             held_id = _hold(viewer, form.upload)
             return redirect(reverse("import-preview", args=[held_id], query=request.GET))
     if request.htmx.target == "dialog":
-        return render_dialog(request, "imports/dropped.html", {"form": form}, behind="/")
+        # An app's own link names the formats that its users will bring.
+        expected = [it for it in listed_importers() if it.name in request.GET.getlist("expect")]
+        shown = {"form": form, "expected": expected}
+        return render_dialog(request, "imports/dropped.html", shown, behind="/")
     recent = [(job, undoing.undo_of(viewer, job)) for job in recent_imports(viewer)]
     context = {
         "form": form,

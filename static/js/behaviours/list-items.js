@@ -35,10 +35,17 @@ export default function listItems(page, signal) {
   enableAdding(page, send, signal);
   enableDragging(page, save, hold, signal);
   page.addEventListener("keydown", (event) => onKey(page, save, event), { signal });
+  page.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-go-to-comments]")) page.querySelector(".list-comments").focus();
+  }, { signal });
 }
 
 /** The box is free for the next title at once, and gets a refused one back. */
 function enableAdding(page, send, signal) {
+  // An empty list asks for a title, whose letters would otherwise be taken as shortcuts.
+  const isIdle = !document.activeElement.closest("#panel, dialog, input, textarea");
+  if (isIdle && page.querySelector("[data-first-title]")) page.querySelector("#add-title-text").focus();
+
   page.addEventListener("htmx:confirm", async (event) => {
     const form = event.target;
     if (!form.matches(".add-title")) return;
