@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.utils import dateformat
 from django.utils.text import Truncator
 
 from lists_app.actions import shown_item
@@ -15,14 +16,18 @@ from lists_app.models import CuratedList, Episode
 from lists_app.progress import progress_for, set_progress, watch_episode
 from nexus_site.api.actions import run_action
 from nexus_site.core.drafts import Destination
+from nexus_site.core.notifications import Notice
+from nexus_site.core.preferences import NoticeTopic
 from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.availability.busy_times import BusyTime
+from nexus_site.features.notifications.telling import tell_all
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.markdown.escaping import literal
 from nexus_site.lib.moments import format_moment
 from nexus_site.reads.destinations import CALENDAR_MARK, destinations_of
+from nexus_site.reads.members import everyone_of
 
 
 def calendar_for(
@@ -72,7 +77,22 @@ def book_evening(
     event: dict[str, Any] = run_action(work, "create_event", fields)
     asked = (work.user_id, *(each.id for each in people))
     save_screening(work, event["id"], item, episode=episode, member_ids=asked)
+    if found.is_insider:
+        _tell_companions(work, people, found.item, fields["title"], start)
     return event
+
+
+def _tell_companions(
+    work: Work, people: Sequence[Companion], curated: CuratedList, title: str, start: datetime
+) -> None:
+    """With no calendar in common, this is all that they see of the evening."""
+    if not (people and curated.shared_space_id):
+        return
+    name = everyone_of(work, curated.shared_space_id)[work.user_id].username
+    local_start = start.astimezone(work.zone)
+    when = dateformat.format(local_start, "l j F, H:i T")
+    notice = Notice(f"{name} plans to watch “{title}” with you", when, page_url(curated.id))
+    tell_all(work, (each.id for each in people), curated, notice, NoticeTopic.MENTION)
 
 
 @use_case

@@ -167,3 +167,16 @@ def test_with_the_app_off_today_reads_and_asks_nothing(viewer, films, clock, tab
         assert list(source.cards(viewer, viewer.today)) == []
 
     assert counting.calls == []
+
+
+def test_those_who_are_chosen_for_a_shared_lists_evening_are_told(viewer, stranger, films):
+    space_id = shared_space(viewer, editors=[stranger])
+    together = OneList(viewer.refreshed(), "Heat", spaceId=space_id)
+
+    book(together, "Heat", memberIds=[stranger.user_id])
+    book(together, "Heat", startUtc="2027-03-02T19:00:00Z")
+    book(films, startUtc="2027-03-03T19:00:00Z", memberIds=[stranger.user_id])
+
+    text = signed_in(stranger).get("/notifications/").text
+    assert set(re.findall("owner plans to watch “(.*?)” with you", text)) == {"Heat"}
+    assert ("Monday 1 March, 20:00 CET" in text, "2 March, 20:00" in text) == (True, False)
