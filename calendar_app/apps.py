@@ -10,6 +10,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.actions.checks import UniqueUids
         from calendar_app.actions.own_alarms import OwnAlarmTimers, relatives_of
         from calendar_app.alarms.notifications import snooze_kind
+        from calendar_app.booking.registration import register_booking
         from calendar_app.busy.actions import end_consent
         from calendar_app.dav.format import EventFormat
         from calendar_app.dav.source import CalendarSource
@@ -67,6 +68,7 @@ class CalendarConfig(AppConfig):
         lost_secrets.add_finder(lost_addresses)
         add_to_sidebar()
         add_to_settings()
+        register_booking()
         add_day_source(EventSource())
         add_space_section(shared_pages.SECTION)
         add_to_shell("calendar/file_drop.html")

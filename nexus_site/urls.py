@@ -29,6 +29,7 @@ api = build_api(
         "calendar_app.api.calendars.router",
         "calendar_app.api.events.router",
         "calendar_app.api.invitations.router",
+        "calendar_app.booking.api.router",
         "tasks_app.tasks.api.router",
         "tasks_app.projects.api.router",
         "tasks_app.blocks.api.router",
@@ -54,6 +55,7 @@ api = build_api(
         "nexus_site.features.assistant.api.router",
         "nexus_site.features.suggestions.api.router",
     ],
+    open_routers=["calendar_app.booking.api.open_router"],
 )
 
 handler400 = "nexus_site.web.error_pages.bad_request"
@@ -66,6 +68,7 @@ urlpatterns = [
     path("", include("nexus_site.dav.urls")),
     path("", include("nexus_site.mcp.urls")),
     path("", include("calendar_app.urls")),
+    path("", include("calendar_app.booking.urls")),
     path("tasks/review/", include("tasks_app.review.urls")),
     path("tasks/", include("tasks_app.tasks.urls")),
     path("projects/", include("tasks_app.projects.urls")),

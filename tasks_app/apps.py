@@ -10,6 +10,7 @@ class TasksConfig(AppConfig):
         from nexus_site.core.edit import add_commit_hook
         from nexus_site.core.notifications import notifications
         from nexus_site.dav.collections import register_format, register_source
+        from nexus_site.features.availability.planned_work import set_planned_work
         from nexus_site.features.extraction.drafts import add_date_drafter
         from nexus_site.features.imports.components import register_component_importer
         from nexus_site.features.imports.importers import register_importer
@@ -49,6 +50,7 @@ class TasksConfig(AppConfig):
         from tasks_app.noticing.duplicates import COPIED_TASKS
         from tasks_app.noticing.renewals import RENEWALS
         from tasks_app.paper_dates import draft_reminder, draft_task
+        from tasks_app.planning.meetings import PlannedTasks
         from tasks_app.planning.offers import offer_to_replan
         from tasks_app.planning.tray_views import tray_with_page
         from tasks_app.projects.kind import page_url, project_kind
@@ -89,6 +91,7 @@ class TasksConfig(AppConfig):
         add_review_section(focus_sections.IN_REVIEW)
         add_tray(Tray("blocks/tray.html", "blocks/tray_button.html", tray_with_page))
         add_offer_source(offer_to_replan)
+        set_planned_work(PlannedTasks())
         add_nav_prefixes("spaces:list", "/projects/")
         add_nav(
             NavEntry(

@@ -230,6 +230,7 @@ def _actions_in(routes: URLResolver) -> Mapping[str, ApiAction]:
     return {
         each.view_func.__name__: ApiAction(each.view_func.__name__, each.methods[0], path, each)
         for router in api._get_bound_routers()
+        if router.prefix.startswith(USER_PREFIX.rstrip("/"))
         for path, view in router.path_operations.items()
         for each in view.operations
     }

@@ -68,19 +68,26 @@ class Api(NinjaAPI):
     def _schema(self) -> OpenAPISchema:
         """It changes only with the code, and anyone may ask for it."""
         schema = super().get_openapi_schema()
-        for operations in schema["paths"].values():
-            for operation in operations.values():
+        for path, operations in schema["paths"].items():
+            for operation in operations.values() if USER_PREFIX in path else ():
                 operation["parameters"] = [_USER_ID, *operation.get("parameters", ())]
         return schema
 
 
-def build_api(authenticate: str, routers: Iterable[str]) -> tuple[list[URLPattern], str]:
-    """`authenticate` names a function from a request and its token to a `Viewer`, or None."""
+def build_api(
+    authenticate: str, routers: Iterable[str], open_routers: Iterable[str] = ()
+) -> tuple[list[URLPattern], str]:
+    """`authenticate` names a function from a request and its token to a `Viewer`, or None.
+
+    The endpoints of `open_routers` need no sign-in, and are nobody's actions.
+    """
     api = Api(title="Nexus", version="1", urls_namespace="api", docs_url=None)
     signed_in = BearerAuth(authenticate)
     plain = (plain_router(kind) for kind in all_kinds() if kind.is_plain)
     for router in list[Router | str]([*routers, *plain]):
         api.add_router(USER_PREFIX, router, auth=signed_in)
+    for router in open_routers:
+        api.add_router("", router)
     for refusal in (Exception, ninja.HttpError, ninja.ValidationError, ninja.AuthenticationError):
         api.exception_handler(refusal)(_answer)
     patterns = [p for p in api.urls[0] if isinstance(p, URLPattern) and p.name != "api-root"]

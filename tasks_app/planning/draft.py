@@ -117,12 +117,17 @@ class PlanDraft:
 
     def give_away(self, quarters: Quarters) -> list[int] | None:
         """Takes these from every job. Returns what to mend, or None if that is useless."""
-        evicted = self._evict(quarters)
-        self.free &= ~quarters
-        self.unfixed &= ~quarters
+        evicted = self.close(quarters)
         self._count(quarters, -1)
         over = self._evict_over_caps()
         return None if over is None else evicted + over
+
+    def close(self, quarters: Quarters) -> list[int]:
+        """As `give_away`, for time that counts towards no cap."""
+        evicted = self._evict(quarters)
+        self.free &= ~quarters
+        self.unfixed &= ~quarters
+        return evicted
 
     def settle(self, job: int, quarters: Quarters) -> None:
         """Fixes loose time where it is."""

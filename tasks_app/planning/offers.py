@@ -10,11 +10,12 @@ from nexus_site.core.viewer import Viewer
 from nexus_site.features.availability.routines import routine_sources
 from nexus_site.lib.errors import Refusal
 from nexus_site.lib.moments import Window, local_date, week_start
-from nexus_site.reads.agenda import entries_in
+from nexus_site.reads.agenda import agenda_of, entries_in
+from nexus_site.reads.timeline import rows_near
 from nexus_site.web.offers import ToastOffer
 from tasks_app.models.block import TimeBlock
 from tasks_app.planning.free_time import busy_time, span_of
-from tasks_app.planning.intervals import joined, overlaps
+from tasks_app.planning.intervals import Interval, joined, overlaps
 
 
 def offer_to_replan(viewer: Viewer, entity: Entity) -> ToastOffer | None:
@@ -41,5 +42,21 @@ def offer_to_replan(viewer: Viewer, entity: Entity) -> ToastOffer | None:
     )
     if not (covered := [span for span in spans if overlaps(span, taken)]):
         return None
-    url = reverse("planning:replan", query={"week": local_date(covered[0].start, zone)})
+    return _offer(viewer, covered)
+
+
+def offer_to_replan_around(viewer: Viewer, meeting: Interval) -> ToastOffer | None:
+    """For a meeting that somebody else has put on the user's calendar."""
+    if not (viewer.count(TimeBlock.TYPE) or routine_sources(viewer)):
+        return None
+    days = Window(local_date(meeting.start, viewer.zone), 2, viewer.zone)
+    rows = rows_near(viewer, days, only_bookings=True)
+    entries = agenda_of(viewer, rows, days, only_bookings=True).entries
+    spans = (span_of(entry, viewer.zone) for entry in entries if entry.is_block and entry.is_busy)
+    covered = [span for span in spans if span.end > viewer.now and overlaps(span, [meeting])]
+    return _offer(viewer, covered) if covered else None
+
+
+def _offer(viewer: Viewer, covered: list[Interval]) -> ToastOffer:
+    url = reverse("planning:replan", query={"week": local_date(covered[0].start, viewer.zone)})
     return ToastOffer(f"It covers {len(covered)} block{pluralize(len(covered))}.", "Re-plan", url)

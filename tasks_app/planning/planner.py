@@ -65,9 +65,25 @@ class SpareTime:
         planner = _Planner(problem)
         planner.promise_dates()
         self._draft, self._grid = planner.draft, planner.list.grid
+        self._has_dependencies = any(job.waits_for for job in planner.list.jobs)
 
     def has(self, span: Interval) -> bool:
         return self._without(span) is not None
+
+    def has_room_for(self, meetings: Sequence[Interval]) -> bool:
+        """For all of them at once. Unlike a block, a meeting uses none of a day's cap."""
+        grid, taken = self._grid, 0
+        for start, end in meetings:
+            taken |= between(grid.floor(start), grid.ceiling(end))
+        if not taken & self._draft.unfixed & ~self._draft.free:
+            return True
+        trial = self._draft.copy()
+        if trial.mend(trial.close(taken)):
+            return True
+        # Among dependencies, mending can miss a way that starting again finds.
+        trial.allowance.steps = _STEPS_A_STAGE
+        is_worth_it = len(meetings) == 1 and self._has_dependencies
+        return is_worth_it and trial.start_again(_TRIES_FOR_ONE)
 
     def take(self, span: Interval) -> bool:
         """Returns whether it could be spared."""

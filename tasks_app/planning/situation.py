@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import NamedTuple
 
+from nexus_site.core.entry import Entry
 from nexus_site.core.preferences import WorkingHours
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.availability.blocks import ReservedTime
@@ -50,6 +51,8 @@ class PlanScope(NamedTuple):
     workload: tuple[OpenTask, ...] | None = None
     # Otherwise the blocks of routines stay as they are.
     plans_routines: bool = True
+    # How far it looks for due dates.
+    days: int = 14
 
     @property
     def last_day(self) -> date:
@@ -68,13 +71,18 @@ class TaskBlocks:
 
 
 class Situation:
-    def __init__(self, viewer: Viewer, scope: PlanScope) -> None:
+    def __init__(
+        self, viewer: Viewer, scope: PlanScope, entries: Sequence[Entry] | None = None
+    ) -> None:
+        """The entries are read, unless the caller has those that take up time in these days."""
         self.viewer, self.scope = viewer, scope
         self.week = Window(scope.first_day, 7, viewer.zone)
-        self.window = Window(scope.first_day, 14, viewer.zone)
+        self.window = Window(scope.first_day, scope.days, viewer.zone)
         start = max(self.week.start, viewer.now, scope.start or viewer.now)
         self.period = Interval(start, self.week.end)
-        self.entries = entries_in(viewer, self.window, only_bookings=True)
+        if entries is None:
+            entries = entries_in(viewer, self.window, only_bookings=True)
+        self.entries = entries
         workload = as_planned(open_tasks(viewer) if scope.workload is None else scope.workload)
         self.workload = {each.task.id: each for each in workload}
         self.tasks = {task.id: task for task in unplannable_tasks(viewer)}

@@ -20,7 +20,7 @@ from nexus_site.features.imports.waiting import hold_upload
 from nexus_site.features.pins.actions import pin_item
 from nexus_site.lib.moments import format_moment
 from tasks_app.assistant.steps import break_into_steps
-from tests.access import habit_routes, list_routes, mail_routes, stake_routes
+from tests.access import booking_routes, habit_routes, list_routes, mail_routes, stake_routes
 from tests.suggestions.helpers import step, suggested
 from tests.support.app import Api, run_worker
 from tests.support.files import picture
@@ -56,6 +56,7 @@ def fill(viewer, text=SECRET):
     }
     values["space_id"] = create("spaces", facts=[{"label": text}])
     values |= list_routes.fill(viewer, text)
+    values |= booking_routes.fill(viewer, api, text)
     values |= habit_routes.fill(viewer, api, text)
     values |= mail_routes.fill(viewer, api, text)
     values |= stake_routes.fill(viewer, api, values["habit_id"])

@@ -1,9 +1,17 @@
 """Who may use each route. A route that is missing here fails the access test."""
 
-from tests.access import habit_routes, invitation_routes, list_routes, mail_routes, stake_routes
+from tests.access import (
+    booking_routes,
+    habit_routes,
+    invitation_routes,
+    list_routes,
+    mail_routes,
+    stake_routes,
+)
 
 # Anyone.
 PUBLIC = [
+    *booking_routes.PUBLIC,
     *list_routes.PUBLIC,
     "api/v1/openapi.json",
     "api/v1/",
@@ -71,6 +79,7 @@ AMONG_USERS = [
 
 # Any user, for their own data. The address names no item.
 OWN_LISTS = [
+    *booking_routes.OWN_LISTS,
     *habit_routes.OWN_LISTS,
     *invitation_routes.OWN_LISTS,
     *mail_routes.OWN_LISTS,
@@ -261,6 +270,7 @@ FOR_THE_INVITED = [
 
 # The owner of the item that the address names.
 OWN_ITEMS = [
+    *booking_routes.OWN_ITEMS,
     *habit_routes.OWN_ITEMS,
     *invitation_routes.OWN_ITEMS,
     *mail_routes.OWN_ITEMS,

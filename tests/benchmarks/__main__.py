@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks import (
+    booking,
     commenting,
     footprint,
     habit_crowd,
@@ -42,6 +43,7 @@ SECTIONS = {
     "api": lists.api,
     "routes": routes.routes,
     "planner": planning.planning,
+    "booking": booking.slots,
     "search": searching.search,
     "comments": commenting.comments,
     "habits": habit_history.habits,

@@ -12,6 +12,7 @@ from nexus_site.features.extraction.lessons.kind import lesson_kind
 from nexus_site.features.inbox.settings_views import TOPICS
 from nexus_site.lib.moments import format_moment, utc_now
 from tests.benchmarks import (
+    booking_requests,
     community_requests,
     habit_requests,
     invitation_requests,
@@ -277,6 +278,7 @@ _LISTING = xml("D:propfind", _ETAGS)
 ASKS = {
     **community_requests.asks(Ask),
     **list_requests.asks(Ask),
+    **booking_requests.asks(Ask, API),
     **habit_requests.asks(Ask),
     **invitation_requests.asks(Ask, API),
     **mail_requests.asks(Ask),

@@ -19,6 +19,7 @@ from nexus_site.features.suggestions.actions import suggest
 from nexus_site.features.suggestions.suggestion import ActionStep
 from nexus_site.lib.markdown.checklists import checklist_items
 from nexus_site.lib.moments import format_moment, utc_now
+from tests.benchmarks.booking_requests import BookingSubjects
 from tests.benchmarks.community_requests import CommunitySubjects
 from tests.benchmarks.filling import WEEK
 from tests.benchmarks.habit_requests import PAST_DAY
@@ -76,7 +77,7 @@ def _made(collection, fields=lambda subjects: {}):
     return cached_property(lambda subjects: subjects.make(collection, **fields(subjects)))
 
 
-class Subjects(CommunitySubjects, ListSubjects, MailSubjects):
+class Subjects(BookingSubjects, CommunitySubjects, ListSubjects, MailSubjects):
     userId, day, recurrence_id, choice = "me", WEEK, f"{WEEK + timedelta(1)}T09:00:00Z", "tomorrow"  # noqa: N815
     kind, type_name, item_type, fact_key = "task", "note", "NOTE", Fact(label="Door").key
     request_id = "unknown"

@@ -81,6 +81,7 @@ def fill(viewer):
     api.ok("PUT", f"habits/{habit}/checkins/2020-02-03", {"note": "=1+1", "pictureId": image.id})
     api.ok("PATCH", f"habits/{habit}", {"weekdays": [0, 3]})
     create_habit_block(viewer.refreshed(), habit, "2031-03-03T09:00:00Z", "2031-03-03T10:00:00Z")
+    create("booking-pages", title="Call", spaceId=space, questions=[{"label": "Why?"}])
     films = create("lists", title="Films", description="For [[Plan]]", spaceId=space)
     film = create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)
     create(f"lists/{films}/items/{film}/evenings", startUtc="2020-02-03T11:00:00Z")

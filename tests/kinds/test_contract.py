@@ -21,6 +21,7 @@ from nexus_site.features.sharing.invite_links import make_link
 from nexus_site.features.undo.actions import undo
 from nexus_site.lib.errors import Refusal
 from nexus_site.lib.ical.times import moment_text
+from tests.access import booking_routes
 from tests.export.life import exported, likeness, save
 from tests.kinds.recipes import recipe_kind
 from tests.maintenance import stakes
@@ -63,6 +64,7 @@ def invite_link(viewer):
 
 # The user makes none of these directly, so each comes of another action.
 BY_PRODUCTS = {
+    **booking_routes.BY_PRODUCTS,
     **stakes.BY_PRODUCTS,
     "SNOOZE": snooze,
     "TRASH": trash_entry,
@@ -107,8 +109,9 @@ def test_only_its_owner_reaches_it(viewer, stranger, kind):
     assert reference_to(stranger, target) is None
     assert found_by(stranger) == set()
     assert api.send("GET", f"history/{kind.type}/{item.id}").status_code == 404
-    # A suggestion is decided on, and has no route that edits or deletes it.
-    for method in ("GET",) if kind.type == "SUGGESTION" else ("GET", "PATCH", "DELETE"):
+    # A suggestion or a booking is decided on, and has no route that edits or deletes it.
+    is_decided = kind.type in ("SUGGESTION", "BOOKING")
+    for method in ("GET",) if is_decided else ("GET", "PATCH", "DELETE"):
         assert api.send(method, f"{kind.slug}/{item.id}", {}).status_code == 404
     if kind.route:
         url = reference_to(viewer, target).url

@@ -62,6 +62,7 @@ from tasks_app.focus.actions import start
 from tasks_app.focus.timing import correct_time
 from tasks_app.repositories.reminders import reminders
 from tasks_app.tasks.actions import create_task
+from tests.access import booking_routes
 from tests.export.life import fill
 from tests.mail_app.mail import new_list as new_mailing_list
 from tests.mail_app.patches import MAINTAINERS, key, mail, sent
@@ -89,6 +90,7 @@ def fill_site():
     # This comes before the owner blocks the guest.
     _add_the_community(owner, guest)
     _add_a_shared_space(owner, guest)
+    booking_routes.agree_in_a_space(guest.refreshed())
     stakes.bet(guest.refreshed())
     _add_a_reviewed_series(guest.refreshed())
     _add_focus(owner.refreshed())
