@@ -16,8 +16,12 @@ from lists_app.films import FilmKind
 from lists_app.kinds import list_kind
 from lists_app.tmdb import records as tmdb_records
 from lists_app.tmdb.answers import TmdbDetails
+from mail_app.archives.state import ArchiveState
 from mail_app.maintainers.stored import store_subsystems
 from mail_app.maintainers.subsystems import parse_maintainers
+from mail_app.reading.interests import Attention, discussions_at, note_viewed, set_attention
+from mail_app.reading.marks import mark as mark_read
+from mail_app.reading.summaries import DiscussionSummary
 from mail_app.series.needs import set_identity
 from mail_app.series.reading import find_series
 from mail_app.series.refiling import refile_some
@@ -180,6 +184,17 @@ def _add_a_reviewed_series(viewer):
     refile_some(mailing_list, None)
     review_series(viewer, mailing_list, find_series(mailing_list, key("a1")))
     set_identity(viewer, "max@example.org", ["SOUND"])
+    _add_a_readers_rows(viewer, mailing_list)
+
+
+def _add_a_readers_rows(viewer, mailing_list):
+    [discussion] = discussions_at(mailing_list, [key("q")])
+    mark_read(viewer, mailing_list, discussion.serials)
+    note_viewed(viewer, mailing_list, discussion)
+    set_attention(viewer, mailing_list, discussion, Attention.DIGEST)
+    summary_key = DiscussionSummary.key(viewer, mailing_list, discussion)
+    DiscussionSummary.update(summary_key, lambda it: it.changed(message_count=1))
+    ArchiveState.update(ArchiveState.key(mailing_list), lambda it: it.changed(polls=1))
 
 
 def _add_focus(viewer):

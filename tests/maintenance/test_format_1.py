@@ -110,7 +110,9 @@ def test_the_sample_site_is_healthy_and_has_every_documented_item(clock, move_to
     wanted = registered | set(re.findall(r"`([A-Z_]+)", cells))
 
     keys = (key for item in table.scan() for name, key in item.items() if name[-2:] in ("PK", "SK"))
-    missing = wanted - {key.partition("#")[0] for key in keys}
+    # A reader's rows are documented by their ends. A batch's note lasts only while it is written.
+    ends = (re.sub(r"^MAIL_READER#\w+#(?!REVIEW)", "", key) for key in keys)
+    missing = wanted - {key.partition("#")[0] for key in ends} - {"WRITTEN_AHEAD"}
     assert missing == set(), "Add one of each to tests/maintenance/everything.py."
     # Even with every kind in use, a head costs one write unit. It has room for a few changes
     # with the apps that everyone has, and for one with all the optional apps too.
