@@ -178,7 +178,7 @@ def _given_in(replies: list[MessageFacts]) -> _Given:
     doubtful: list[Trailer] = []
     for reply in replies:
         for trailer in reply.trailers:
-            is_own = trailer.is_from(reply.sender_name, reply.sender)
+            is_own = mailbox_of(trailer.address) == mailbox_of(reply.sender)
             (counted if is_own else doubtful).append(trailer)
     return _Given(without_repeats(counted), without_repeats(doubtful))
 

@@ -40,27 +40,12 @@ class Trailer:
     def person(self) -> str:
         return self.value[: self.value.lower().find(self.address)].strip(' <"')
 
-    def is_from(self, name: str, address: str) -> bool:
-        """As b4 judges it. Many people write from one address and sign with another."""
-        (local, _, domain), (their_local, _, their_domain) = (
-            mailbox_of(each).rpartition("@") for each in (self.address, address)
-        )
-        shorter, longer = sorted((domain, their_domain), key=len)
-        if local == their_local and shorter in (longer, longer.partition(".")[2]):
-            return True
-        return bool(words := _name_words(name)) and words == _name_words(self.person)
-
     def repeats(self, other: "Trailer") -> bool:
         """One person may write their name shorter, or not at all."""
         if (self.name, mailbox_of(self.address)) != (other.name, mailbox_of(other.address)):
             return False
-        ours, theirs = _name_words(self.person), _name_words(other.person)
+        ours, theirs = (set(re.findall(r"\w+", each.person.casefold())) for each in (self, other))
         return ours <= theirs or theirs <= ours
-
-
-def _name_words(name: str) -> set[str]:
-    """The same for "Ann Lee", "Lee, Ann" and "Ann Lee (Firm)"."""
-    return set(re.findall(r"\w+", re.sub(r"\([^()]*\)", " ", name).casefold()))
 
 
 def mailbox_of(address: str) -> str:

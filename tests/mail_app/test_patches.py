@@ -89,8 +89,6 @@ def test_a_trailer_counts_for_its_patch_and_from_the_cover_for_all():
         ("Bob Roe\n<bob@example.org>", BOB),
         ("Bob Roe <bob@example.org<mailto:bob@example.org>>", BOB),
         (f"{BOB}, thanks!", BOB),
-        ("Roe, Bob (Firm) <roe@firm.example>", "Roe, Bob (Firm) <roe@firm.example>"),
-        ("bob@linux.example.org", "bob@linux.example.org"),
         (f"{BOB} # on arm64", f"{BOB} # on arm64"),
         ("Roe, Bob (Firm) <bob+dev@example.org>", "Roe, Bob (Firm) <bob+dev@example.org>"),
     ],
@@ -104,8 +102,7 @@ def test_a_trailer_is_read_as_mailers_leave_it(written, taken):
     [
         f"> Acked-by: {BOB}",
         f"Not yet an Acked-by: {BOB}",
-        "Acked-by: Bob Roe Jr <bob@example.net>",
-        "Acked-by: bob@example.net",
+        "Acked-by: Bob Roe <bob@example.net>",
         "Acked-by: bob@example.org <cy@example.org>",
         f"No.\n-- \nAcked-by: {BOB}",
         f"No.\n\n-----Original Message-----\nAcked-by: {BOB}",
