@@ -55,6 +55,8 @@ class Habit(Showable):
     reminder_time: Annotated[time, AfterValidator(_on_the_clock)] | None = None
     is_paused: bool = False
     is_archived: bool = False
+    # Set once it has been moved among its owner's habits. See `place`.
+    rank: float | None = Field(default=None, ge=-(10**12), le=10**12)
     # The first of them also holds for every day before the habit was made.
     earlier_schedules: Annotated[tuple[HabitSchedule, ...], AfterValidator(_in_order)] = ()
 
@@ -91,6 +93,11 @@ class Habit(Showable):
         if target is not None and given.get("per") is Per.DAY and given.get("times", 1) > 1:
             raise ValueError("A target is for the whole day. Leave out the times a day.")
         return target
+
+    @property
+    def place(self) -> float:
+        """Habits sort by this. One that was never moved stands where its age puts it."""
+        return self.created_at.timestamp() if self.rank is None else self.rank
 
     @property
     def is_active(self) -> bool:

@@ -1,6 +1,7 @@
 """The context menu of a habit."""
 
 from habits_app.habit import Habit
+from habits_app.repository import habits
 from habits_app.streaks.standing import standing_of
 from nexus_site.features.community.showing import shown
 from nexus_site.web.item_menus import ItemMenu, MenuAction, add_item_menu, deleting
@@ -42,5 +43,17 @@ def habit_menu(request: UserRequest, habit_id: str) -> ItemMenu:
         else [pausing, MenuAction("Archive", "archive", url("archive"))]
     )
     opening = [show, rename, MenuAction("Edit", "pencil", url("edit"), "e", "panel")]
-    groups = [opening, day if habit.is_active else [], resting, [deleting(url("delete"))]]
-    return ItemMenu(habit.title, groups)
+    while_active = [day, _moves(request, habit)] if habit.is_active else []
+    return ItemMenu(habit.title, [opening, *while_active, resting, [deleting(url("delete"))]])
+
+
+def _moves(request: UserRequest, habit: Habit) -> list[MenuAction]:
+    # The empty id stands for the top.
+    ids = ["", *(each.id for each in habits.active(request.viewer))]
+    index, url = ids.index(habit.id), url_of("habits:move", habit.id)
+    steps = [("Move up", "chevron-up", index - 2), ("Move down", "chevron-down", index + 1)]
+    return [
+        MenuAction(label, icon, url, values={"above_id": ids[above]})
+        for label, icon, above in steps
+        if 0 <= above < len(ids)
+    ]

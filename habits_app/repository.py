@@ -22,8 +22,9 @@ class HabitRepository(Repository[Habit]):
         return {index.partition_attribute: SITE_HABITS, index.sort_attribute: entity.id}
 
     def own(self, viewer: Viewer) -> list[Habit]:
-        """Oldest first. Cached, and with no read at all for a user who has none."""
-        return self.short_list(viewer.personal) if viewer.personal.count(Habit.TYPE) else []
+        """In the user's order. Cached, and with no read at all for a user who has none."""
+        found = self.short_list(viewer.personal) if viewer.personal.count(Habit.TYPE) else []
+        return sorted(found, key=lambda habit: habit.place)
 
     def active(self, viewer: Viewer) -> list[Habit]:
         return [habit for habit in self.own(viewer) if habit.is_active]

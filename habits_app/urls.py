@@ -23,6 +23,7 @@ urlpatterns = [
     path("<slug:habit_id>/details/", pages.show_details, name="details"),
     path("<slug:habit_id>/edit/", editing.edit_habit, name="edit"),
     path("<slug:habit_id>/delete/", editing.delete_habit, name="delete"),
+    path("<slug:habit_id>/move/", editing.move_habit, name="move"),
     *(path(f"<slug:habit_id>/{it}/", editing.set_state, _STATES[it], name=it) for it in _STATES),
     path("<slug:habit_id>/day/", days.choose_day, name="choose-day"),
     path("<slug:habit_id>/<day:day>/", days.show_day, name="day"),

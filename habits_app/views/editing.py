@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
 
-from habits_app import actions
+from habits_app import actions, ordering
 from habits_app.forms import EditHabitForm, HabitForm, form_values
 from habits_app.habit import Habit
 from habits_app.repository import habits
@@ -49,6 +49,13 @@ def set_state(request: UserRequest, habit_id: str, message: str, **changes: bool
     """Pause, resume, archive or restore it."""
     actions.edit_habit(request.viewer, habit_id, None, **changes)
     return saved(request, message, undo=True)
+
+
+@require_POST
+def move_habit(request: UserRequest, habit_id: str) -> HttpResponse:
+    """To just below the habit of `above_id`, or without one to the top."""
+    ordering.move_habit(request.viewer, habit_id, request.POST.get("above_id", ""))
+    return saved(request, "Habit moved", undo=True)
 
 
 @require_POST

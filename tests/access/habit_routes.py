@@ -8,7 +8,7 @@ OWN_LISTS = ["habits/", "habits/new/", "api/v1/users/<userId>/habits"]
 
 OWN_ITEMS = [
     "habits/<slug:habit_id>/",
-    *(f"habits/<slug:habit_id>/{name}/" for name in ("details", "edit", "delete", "day")),
+    *(f"habits/<slug:habit_id>/{name}/" for name in ("details", "edit", "delete", "day", "move")),
     *(f"habits/<slug:habit_id>/{name}/" for name in ("pause", "resume", "archive", "restore")),
     "habits/<slug:habit_id>/<day:day>/",
     *(f"habits/<slug:habit_id>/<day:day>/{name}/" for name in ("tick", "untick", "clear")),

@@ -64,6 +64,31 @@ def test_a_habit_is_made_and_kept_from_the_keyboard(page, page_user):
     expect(page.get_by_role("heading", name="Start a habit")).to_be_visible()
 
 
+def test_habits_are_put_in_order_by_drag_key_and_menu(page, page_user):
+    for title in ("Read", "Run", "Swim"):
+        page_user.api("POST", "habits", {"title": title})
+    page.goto("/habits/")
+    titles = page.locator("#habit-order .row__title")
+    page.wait_for_function("() => window.Sortable")
+
+    with page.expect_response("**/move/"):
+        titles.nth(2).hover()
+        page.mouse.down()
+        top = titles.first.bounding_box()
+        page.mouse.move(top["x"] + 20, top["y"], steps=8)
+        expect(titles).to_have_text(["Swim", "Read", "Run"])
+        page.mouse.up()
+    with page.expect_response("**/move/"):
+        titles.nth(1).press("Shift+ArrowDown")
+    expect(titles.nth(2)).to_be_focused()
+    titles.nth(1).click(button="right")
+    page.get_by_role("menuitem", name="Move up").click()
+    expect(titles).to_have_text(["Run", "Swim", "Read"])
+
+    page.goto("/today/")
+    expect(page.locator("#day-habit-checklist .row__title")).to_have_text(["Run", "Swim", "Read"])
+
+
 def test_numbers_are_entered_with_a_finger(phone, page_user):
     run = page_user.api("POST", "habits", {"title": LONG, "target": 8000, "unit": "steps"})
     water = page_user.api("POST", "habits", {"title": "Water", "times": 2})
