@@ -25,16 +25,22 @@ def make_group(owner, *members):
     return space_id
 
 
+def deposit(page, points):
+    page.locator("#panel").get_by_role("link", name="Deposit").click()
+    page.locator("#dialog").get_by_label("Points").fill(str(points))
+    page.locator("#dialog").get_by_role("button", name="Deposit").click()
+    expect(page.locator("#dialog")).to_be_hidden()
+
+
 def bet(page, side, points):
     page.get_by_role("link", name="Swim: 1 check-in in 2 days").click()
     panel = page.locator("#panel")
-    panel.get_by_role("link", name="Deposit").click()
-    page.locator("#dialog").get_by_label("Points").fill("100")
-    page.locator("#dialog").get_by_role("button", name="Deposit").click()
-    expect(panel).to_contain_text("You have 100 points")
+    deposit(page, 10)
     expect(panel).to_contain_text("A coffee")
     panel.get_by_label(side, exact=True).check()
     panel.get_by_label("Points").fill(str(points))
+    deposit(page, 90)
+    expect(panel).to_contain_text("You have 100 points")
     panel.get_by_role("button", name="Place bet").click()
     expect(panel).to_contain_text(f"You have bet {points} {side.lower()}.")
 
@@ -65,7 +71,7 @@ def test_a_group_runs_a_challenge_to_its_settlement(browser, server, page, page_
     page.get_by_label("Value").fill("A coffee")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#group-habits")).to_contain_text("A point means: A coffee")
-    page.locator("#group-habits").get_by_role("link", name="Swim").click()
+    page.locator("#group-habits").get_by_role("link", name="Swim", exact=True).click()
     page.get_by_role("link", name="New challenge").click()
     page.get_by_label("Check-ins").fill("1")
     fill_date(page.get_by_label("Until"), "in 2 days")
