@@ -72,7 +72,10 @@ class HabitForm(Form):
     reminder_time = ClockField(label="Remind me at", required=False)
     visibility = forms.ChoiceField(
         label="Who sees it",
-        choices=[(it.value, it.label) for it in (Visibility.PRIVATE, Visibility.SITE)],
+        choices=[
+            (Visibility.PRIVATE.value, "Only me, and its space if that is shared"),
+            (Visibility.SITE.value, Visibility.SITE.label),
+        ],
         help_text="Others see its description and its days, but no note or picture.",
     )
     color = ColorField()

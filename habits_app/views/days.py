@@ -87,6 +87,7 @@ def show_day(request: UserRequest, habit_id: str, day: date) -> HttpResponse:
         "picture": files.find(viewer, entry.picture_id) if entry and entry.picture_id else None,
         "earlier": day - DAY if day > FIRST_DAY else None,
         "later": day + DAY if day < today else None,
+        "owner": found.owner,
         "day_slots": filled(request, "day", found),
     }
     behind = reverse("habits:page", args=[habit.id])
