@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from playwright.sync_api import expect
 
 from tests.browser.test_group_challenge import make_group
+from tests.browser.test_offline_queue import offline_on
 from tests.browser.test_phone import LONG, faults_in
 
 PAGES = """
@@ -52,3 +53,11 @@ def test_every_page_of_habits_takes_a_finger(phone, page_user, server):
     expect(phone.locator(".week-board li", has_text="Walk")).to_contain_text("1 done")
     phone.locator(".habit-day--seen").first.tap()
     expect(phone.locator("#dialog").get_by_role("heading", name="Comments")).to_be_visible()
+
+
+def test_a_check_in_that_waits_offline_is_drawn_as_a_tick(phone, page_user):
+    page_user.api("POST", "habits", {"title": "Walk"})
+    with offline_on(phone, "/habits/", waiting=1):
+        phone.get_by_label("Walk, today").tap()
+        box = phone.locator(".habit-day[data-waiting]:not([data-turning])")
+        assert "tick.svg" in box.evaluate("(box) => getComputedStyle(box, '::before').maskImage")
