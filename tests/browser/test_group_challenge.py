@@ -25,22 +25,18 @@ def make_group(owner, *members):
     return space_id
 
 
-def deposit(page, points):
-    page.locator("#panel").get_by_role("link", name="Deposit").click()
-    page.locator("#dialog").get_by_label("Points").fill(str(points))
-    page.locator("#dialog").get_by_role("button", name="Deposit").click()
-    expect(page.locator("#dialog")).to_be_hidden()
-
-
 def bet(page, side, points):
     page.get_by_role("link", name="Swim: 1 check-in in 2 days").click()
     panel = page.locator("#panel")
-    deposit(page, 10)
+    expect(panel).to_contain_text("You have 0 points to bet")
+    expect(panel.get_by_label("Points")).to_have_count(0)
+    panel.get_by_role("link", name="Deposit").click()
+    page.locator("#dialog").get_by_label("Points").fill("100")
+    page.locator("#dialog").get_by_role("button", name="Deposit").click()
+    expect(panel).to_contain_text("You have 100 points")
     expect(panel).to_contain_text("A coffee")
     panel.get_by_label(side, exact=True).check()
     panel.get_by_label("Points").fill(str(points))
-    deposit(page, 90)
-    expect(panel).to_contain_text("You have 100 points")
     panel.get_by_role("button", name="Place bet").click()
     expect(panel).to_contain_text(f"You have bet {points} {side.lower()}.")
 
