@@ -14,6 +14,7 @@ from nexus_site.core.targets import title_of
 from nexus_site.core.viewer import Viewer
 from nexus_site.features.suggestions.changes import fields_of, items_at
 from nexus_site.features.suggestions.suggestion import ItemChange
+from nexus_site.lib.content_lines.components import Component
 from nexus_site.lib.moments import DAY, Moment, is_day, parse_moment
 from nexus_site.lib.recurrence import Rule, describe
 from nexus_site.reads.members import everyone_of
@@ -52,6 +53,7 @@ _LABELS = {
 _DERIVED = frozenset(
     {"seriesStart", "countEndsAt", "overridden", "overridesEndAt", "onwardOverrides", "moves"}
     | {"isAttached", "slot", "zoneDefinitions", "icalParams", "davName", "davHeader", "seriesId"}
+    | {"organiserId", "askedSequence", "invitedAs"}
 )
 _FIRST = ("title", "startUtc", "endUtc", "dueUtc", "triggerUtc")
 _RULE_STARTS = ("dueUtc", "startUtc", "triggerUtc")
@@ -76,6 +78,13 @@ def moment_in(value: object) -> Moment | None:
     with suppress(ValueError):
         return parse_moment(value) if isinstance(value, str) and value else None
     return None
+
+
+def _guests_in(lines: list[str] | None) -> list[str]:
+    """With the address that would be mailed, whatever name it has been given."""
+    attendees = Component.parse("VEVENT", lines or ()).every("ATTENDEE")
+    addresses = ((each.parameter("CN"), each.value.partition(":")[2]) for each in attendees)
+    return [name if address.endswith(".invalid") else address for name, address in addresses]
 
 
 class FieldWords:
@@ -105,6 +114,10 @@ class FieldWords:
         in_order = dict.fromkeys([*_FIRST, *change.fields, *change.before])
         for name in filter(names.__contains__, in_order):
             old, new = change.before.get(name), change.fields.get(name)
+            if name == "icalLines" and (_guests_in(old) or _guests_in(new)):
+                name, old, new = "guests", _guests_in(old), _guests_in(new)
+                if old == new:
+                    continue
             if change.action is not Action.UPDATED:
                 old, new = None, old if change.action is Action.DELETED else new
                 if self._goes_without_saying(change, name, new):

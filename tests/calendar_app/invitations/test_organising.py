@@ -7,6 +7,10 @@ from calendar_app.invitations import limits
 from calendar_app.invitations.inviting import AskedGuest, guest_list, mail_from
 from calendar_app.repositories import events
 from nexus_site.lib.moments import parse_moment
+from nexus_site.features.inbox.field_words import FieldWords
+from nexus_site.features.suggestions.actions import accept
+from nexus_site.features.suggestions.rehearsal import rehearse
+from tests.suggestions.helpers import step, suggested
 from tests.support.app import run_worker
 from tests.support.ical import import_file, vcalendar, vevent
 from tests.support.meetings import MONDAY, OUTSIDER, Party, answers, attendees
@@ -228,12 +232,12 @@ def test_guests_are_suggested_from_earlier_meetings(ann, bob):
     ann.invite("bob", OUTSIDER)
     ann.invite(OUTSIDER)
 
-    def suggested(who, typed=""):
+    def offered(who, typed=""):
         return [it["username"] or it["email"] for it in who.ok("GET", f"guests?q={typed}")["items"]]
 
-    assert (suggested(ann), suggested(ann, "B"), suggested(bob)) == ([OUTSIDER, "bob"], ["bob"], [])
+    assert (offered(ann), offered(ann, "B"), offered(bob)) == ([OUTSIDER, "bob"], ["bob"], [])
     bob.answer(bob.only(), "ACCEPTED")
-    assert suggested(bob) == ["ann"]
+    assert offered(bob) == ["ann"]
 
 
 def test_undoing_a_first_event_cancels_it_though_its_calendar_goes_too(ann):
@@ -242,3 +246,15 @@ def test_undoing_a_first_event_cancels_it_though_its_calendar_goes_too(ann):
     ann.undo()
     ann.undo(is_redo=True)
     assert ann.mailed() == ["REQUEST sam 0", "CANCEL sam 1", "REQUEST sam 2"]
+
+
+def test_a_suggestion_that_would_mail_shows_its_guests_and_waits_for_the_user(ann):
+    steps = [step("create_event", startUtc=MONDAY, attendees=attendees(OUTSIDER))]
+    rehearsal = rehearse(ann.viewer, steps)
+    assert (rehearsal.needs_user, ann.mail()) == (True, [])
+    [change] = changes = rehearsal.changes
+    lines = FieldWords(ann.viewer, changes).lines(change, changes)
+    assert ("Guests", "", OUTSIDER) in lines
+
+    accept(ann.viewer, suggested(ann.viewer, *steps).id)
+    assert ann.mailed() == ["REQUEST sam 0"]
