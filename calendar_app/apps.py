@@ -18,6 +18,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.importers.ics import CalendarZipImporter, ICalendarImporter
         from calendar_app.importers.table.importer import CalendarCsvImporter
         from calendar_app.invitations.copies import remove_copies_from
+        from calendar_app.invitations.outbox import messages_of
         from calendar_app.invitations.scheduler import MeetingScheduler
         from calendar_app.kinds.calendars import calendar_kind
         from calendar_app.kinds.events import event_kind
@@ -62,6 +63,7 @@ class CalendarConfig(AppConfig):
         add_exposure_check(changes_what_is_published)
         add_commit_hook(KeepEarlierWordsPrivate())
         add_commit_hook(MeetingScheduler())
+        add_exposure_check(lambda work: bool(messages_of(work)))
         blocks.blocked.connect(remove_copies_from)
         register_source(CalendarSource())
         register_format(EventFormat())

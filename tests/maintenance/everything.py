@@ -70,7 +70,7 @@ from tests.access import booking_routes
 from tests.export.life import fill
 from tests.mail_app.mail import new_list as new_mailing_list
 from tests.mail_app.patches import MAINTAINERS, key, mail, sent
-from tests.maintenance import stakes
+from tests.maintenance import meetings, stakes
 from tests.suggestions.helpers import made, suggested
 from tests.support.app import Api, run_worker
 from tests.support.comments import comment_on
@@ -100,6 +100,7 @@ def fill_site():
     _add_focus(owner.refreshed())
     _add_suggestions(owner.refreshed())
     _add_what_waits(owner)
+    meetings.invite(owner.refreshed())
     calendar = next(each for each in calendars.every(owner) if not each.is_read_only)
     return {"token": token_for(owner), "published": publish(owner, calendar.id).secret}
 

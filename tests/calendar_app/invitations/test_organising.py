@@ -6,10 +6,10 @@ from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.invitations import limits
 from calendar_app.invitations.inviting import AskedGuest, guest_list, mail_from
 from calendar_app.repositories import events
-from nexus_site.lib.moments import parse_moment
 from nexus_site.features.inbox.field_words import FieldWords
 from nexus_site.features.suggestions.actions import accept
 from nexus_site.features.suggestions.rehearsal import rehearse
+from nexus_site.lib.moments import parse_moment
 from tests.suggestions.helpers import step, suggested
 from tests.support.app import run_worker
 from tests.support.ical import import_file, vcalendar, vevent
