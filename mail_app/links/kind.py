@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from mail_app.links.mail_link import MailLink, link_id, link_to, mail_links
 from mail_app.mailing_list import MailingList, mailing_lists
 from mail_app.store.rows import message_key
-from nexus_site.core.capabilities import Moving, Pill, Search, Searchable, Trash
+from nexus_site.core.capabilities import History, Moving, Pill, Search, Searchable, Trash
 from nexus_site.core.entity import Entity
+from nexus_site.core.history_words import Phrase, say, title_words
 from nexus_site.core.items import create_item
 from nexus_site.core.kinds import Kind, kind_named
 from nexus_site.core.viewer import Viewer
@@ -21,6 +22,14 @@ def _pill(viewer: Viewer, link: MailLink) -> Pill:
     if found := next((each for each in lists if each.id == link.mailing_list_id), None):
         return Pill(f"{link.about.capitalize()} on {found.title}", color=Color.CYAN)
     raise NotFound
+
+
+def _words(viewer: Viewer, before: MailLink, after: MailLink) -> Iterator[Phrase]:
+    yield from title_words(before.title, after.title)
+    # Choosing the same state again brings a superseded series back.
+    is_revived = after.state_outlasts_revision and not before.state_outlasts_revision
+    if before.state is not after.state or is_revived:
+        yield say("Marked as {}", after.state.label.lower())
 
 
 def _going_along(home: Viewer, moving: Sequence[Entity]) -> list[str]:
@@ -44,6 +53,7 @@ mail_link_kind = Kind(
     is_byproduct=True,
     pill=_pill,
     example=_example,
+    history=History(_words),
     trash=Trash(containers=lambda link: link.holders),
     moving=Moving(
         following=_going_along, obstacle=lambda viewer, link: "a part of its mailing list"

@@ -21,8 +21,8 @@ def test_a_mailbox_goes_into_the_list_that_was_open_and_is_then_found(page, page
     expect(page.get_by_text("They are added to “Pumps”")).to_be_visible()
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("dialog").get_by_role("status")).to_contain_text("2 created")
-    page.get_by_role("link", name="Show them").click()
-    page.wait_for_url(f"/mail/{list_id}/")
+    page.get_by_role("button", name="Done").click()
+    expect(page.get_by_role("link", name="The valve sticks")).to_be_visible()
 
     page.get_by_role("link", name="Search this list").click()
     page.get_by_label("Search for").fill("gasket")

@@ -17,6 +17,7 @@ PAGES = """
     /review/ /files/ /spaces/ /spaces/{space}/ /today/?space={space} /notes/?space={space}
     /spaces/{shared}/ /memberships/ /settings/blocked/ /focus/ /admin/spaces/
     /lists/ /lists/{list}/ /discover/ /people/{other}/ /settings/apps/ /admin/community/
+    /mail/ /mail/{mail}/ /mail/{mail}/search/
 """
 OVERLAYS = """
     /events/{event}/ /events/{event}/edit/ /tasks/{task}/ /tasks/{task}/edit/ /tasks/{task}/snooze/
@@ -27,6 +28,7 @@ OVERLAYS = """
     /spaces/{shared}/members/ /spaces/{shared}/stop-sharing/
     /projects/{project}/details/ /projects/{project}/edit/ /projects/{project}/delete/
     /lists/{list}/edit/ /lists/{list}/items/{title}/
+    /mail/new/ /mail/news/ /mail/{mail}/about/ /mail/{mail}/fetch/ /mail/{mail}/needs-me/who/
     /settings/tokens/new/ /admin/users/new/ /settings/devices/new/
 """
 
@@ -59,6 +61,7 @@ def add_long_items(user):
     films = user.api("POST", "lists", {"title": LONG, "visibility": "PUBLIC"})["id"]
     return {
         "list": films,
+        "mail": new("mailing-lists"),
         "title": user.api("POST", f"lists/{films}/items", {"title": LONG, "kind": "SHOW"})["id"],
         "other": other.name,
         "shared": shared_id,

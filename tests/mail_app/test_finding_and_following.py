@@ -7,9 +7,10 @@ from mail_app.maintainers.subsystems import parse_maintainers
 from mail_app.store.adding import add_messages
 from mail_app.store.batches import writing
 from tests.mail_app.mail import new_list
-from tests.mail_app.patches import DAY, MAINTAINERS, patch, reply, sent
+from tests.mail_app.patches import DAY, MAINTAINERS, key, patch, reply, sent
 from tests.mail_app.test_reading import listed, page_of, set_own, told
 from tests.support.app import Api
+from tests.support.sharing import shared_space
 from tests.support.users import signed_in
 
 V1, V2 = "[PATCH 0/2] Tidy up", "[PATCH v2 0/2] Tidy up"
@@ -78,3 +79,15 @@ def test_a_list_is_shared_from_its_own_menu(viewer, mail):
     assert Api(viewer).ok("GET", f"mailing-lists/{mail.id}")["spaceId"] == space["id"]
     assert len(listed(viewer, mail)) == 2
     assert f'href="/mail/{mail.id}/"' in client.get(f"/spaces/{space['id']}/").text
+
+
+def test_the_team_reads_a_change_of_state_in_plain_words(viewer, stranger):
+    space_id = shared_space(viewer, viewers=[stranger])
+    mail = new_list(viewer, *sent("a"), space_id=space_id)
+    for state in ("REVIEWING", "CHANGES_ASKED"):
+        address = f"/mail/{mail.id}/series/{mail.id}-{key('a')}/state/"
+        signed_in(viewer).post(address, {"state": state})
+
+    text = signed_in(stranger).get(f"/spaces/{space_id}/").text
+    assert "changes asked" in text
+    assert "CHANGES_ASKED" not in text

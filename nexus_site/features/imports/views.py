@@ -24,7 +24,7 @@ from nexus_site.web.request import UserRequest
 
 # Marks the page's own requests for a preview that it is waiting for.
 _POLLING = "polling"
-_NO_ANSWERS = {"csrfmiddlewaretoken", "request_key", _POLLING}
+_NO_ANSWERS = {"csrfmiddlewaretoken", "request_key", "expect", _POLLING}
 
 
 @require_http_methods(["GET", "POST"])
@@ -40,7 +40,12 @@ def new_import(request: UserRequest) -> HttpResponse:
     if request.htmx.target == "dialog":
         # An app's own link names the formats that its users will bring.
         expected = [it for it in listed_importers() if it.name in request.GET.getlist("expect")]
-        shown = {"form": form, "expected": expected}
+        shown = {
+            "form": form,
+            "expected": expected,
+            "given_answers": request.GET.urlencode(),
+            "is_place_given": bool(request.GET.keys() - _NO_ANSWERS),
+        }
         return render_dialog(request, "imports/dropped.html", shown, behind="/")
     recent = [(job, undoing.undo_of(viewer, job)) for job in recent_imports(viewer)]
     context = {
