@@ -100,7 +100,7 @@ def fill_site():
     _add_focus(owner.refreshed())
     _add_suggestions(owner.refreshed())
     _add_what_waits(owner)
-    meetings.invite(owner.refreshed())
+    meetings.invite(owner.user_id)
     calendar = next(each for each in calendars.every(owner) if not each.is_read_only)
     return {"token": token_for(owner), "published": publish(owner, calendar.id).secret}
 

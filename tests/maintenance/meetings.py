@@ -5,9 +5,11 @@ from unittest.mock import patch
 from calendar_app.actions.events import create_event
 from calendar_app.invitations import delivery
 from calendar_app.invitations.inviting import AskedGuest, guest_list
+from nexus_site.core.viewer import Viewer
 
 
-def invite(viewer):
+def invite(user_id):
+    viewer = Viewer.load(user_id)
     guests = guest_list(viewer, [AskedGuest("guest"), AskedGuest(email="sam@example.org")])
     with patch.object(delivery, "MOST_GUESTS_AT_ONCE", 0):
         create_event(viewer, title="Plan", start_utc="2027-06-01T09:00:00Z", guests=guests)
