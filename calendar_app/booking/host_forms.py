@@ -43,7 +43,7 @@ def _boxes(label: str, help_text: str = "") -> forms.MultipleChoiceField:
 class BookingPageForm(HoursForm):
     """With no page, it starts from the defaults. `page_fields` is what to save."""
 
-    title = forms.CharField(label="Title", widget=TitleInput({"placeholder": "Intro call"}))
+    title = forms.CharField(label="Title", widget=TitleInput("Intro call"))
     slug = forms.CharField(label="Link", required=False)
     description = forms.CharField(
         label="What guests read first", required=False, widget=forms.Textarea({"rows": 2})

@@ -97,17 +97,29 @@ class PageOwners(CommitHook):
     """However a page is saved, as by an import or an undo, it speaks only for whoever made it."""
 
     def completed(self, work: Work, entity: E, stored: Item | None) -> E:
-        if not isinstance(entity, BookingPage) or work.is_steward:
+        if not isinstance(entity, BookingPage):
             return entity
         before = booking_pages.decode(stored) if stored else None
+        if entity.version and before is None:
+            entity = entity.model_copy(update=_changes_on_arrival(work, entity))
+        if work.is_steward:
+            return entity
         if before and not before.is_owned_by(work.user_id):
             if own_fields(BookingPage).keys() & set(entity.fields_differing_from(before)):
                 raise NotAllowed(_ONLY_OWNER)
             return entity
         if entity.version and not entity.is_owned_by(work.user_id):
-            # Another member brings it back from the trash.
             return entity
         own = {"owner_id": work.user_id}
         if before is None or before.slug != entity.slug:
             own["slug"] = _free_slug(entity.slug, _slugs_in_use(work, entity.id))
         return entity.model_copy(update=own)
+
+
+def _changes_on_arrival(here: Work, page: BookingPage) -> dict[str, Any]:
+    """One that is moved or brought back goes off, rather than offer someone's time unasked."""
+    if page.shared_space_id:
+        return {} if here.is_steward or page.owner_id == here.user_id else {"is_active": False}
+    user_id = here.partition.id
+    was_theirs = page.owner_id == user_id and user_id in (page.host_ids or (user_id,))
+    return {} if was_theirs else {"is_active": False, "owner_id": user_id, "host_ids": ()}

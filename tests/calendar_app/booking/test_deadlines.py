@@ -9,11 +9,13 @@ import time_machine
 from calendar_app.booking.hosts import find_page
 from calendar_app.booking.page_actions import create_page
 from calendar_app.booking.slots import free_slots
+from habits_app.week.block import create_block
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import Window
 from tasks_app.planning.intervals import Interval
 from tasks_app.planning.proposal import Proposal
 from tests.calendar_app.booking.support import at, book, hours, iso, new_page, post, starts
+from tests.export.life import save
 from tests.support import seeded_weeks
 from tests.support.users import signed_in
 
@@ -48,6 +50,16 @@ def test_only_a_block_that_the_planner_can_move_leaves_its_slot_open(viewer, api
     panels = [host.get(f"/bookings/{it.id}/of/{viewer.user_id}/").text for it in (free, covering)]
     assert ["It covers 1 block." in text for text in panels] == [False, True]
     assert "Re-plan" in host.get("/poll/").text
+
+
+def test_a_habits_block_gives_way_unless_it_is_pinned(viewer, api, sunday):
+    new_page(api)
+    habit_id = api.ok("POST", "habits", {"title": "Swim"})["id"]
+    for day, is_pinned in enumerate((False, True)):
+        block = create_block(viewer.refreshed(), habit_id, at(9, day=day), at(10, day=day))
+        save(viewer.refreshed(), block.changed(is_pinned=is_pinned))
+
+    assert (starts()[0], starts(day=1)[0]) == ("09:00", "10:00")
 
 
 def test_slots_close_as_the_time_to_spare_is_used_up(api, sunday):

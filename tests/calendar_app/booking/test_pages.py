@@ -3,6 +3,7 @@ from django.test import Client
 
 from nexus_site.accounts import users
 from nexus_site.accounts.user import UserStatus
+from nexus_site.features.sharing.ending import stop_sharing
 from nexus_site.features.undo.actions import undo
 from tests.calendar_app.booking.support import at, book, iso, new_page, post, starts, team_page
 from tests.export.life import exported
@@ -139,3 +140,21 @@ def test_the_hosts_pages_show_a_guests_words_as_text(home, api):
         assert "editor" in client.get(f"/booking-pages/{page['id']}/").text
     assert signed_in(home.reader).get(panel).status_code == 404
     assert editor.get(f"/booking-pages/{page['id']}/edit/").status_code == 403
+
+
+def test_a_page_that_another_member_restores_or_inherits_offers_nobodys_time(home, api):
+    editor = Api(home.editor)
+    deleted, _ = (new_page(editor, slug, spaceId=home.id) for slug in ("deleted", "theirs"))
+    new_page(api, "own", spaceId=home.id)
+    editor.ok("DELETE", f"booking-pages/{deleted['id']}")
+
+    api.ok("POST", f"trash/{api.ok('GET', 'trash')['items'][0]['id']}/restore")
+    assert answer("editor", "deleted")[0] == 404
+    stop_sharing(home.owner.refreshed(), home.id)
+    run_worker()
+
+    pages = api.ok("GET", "booking-pages")["items"]
+    assert [(it["sharedSpaceId"], it["ownerId"]) for it in pages] == [
+        (None, home.owner.user_id)
+    ] * 3
+    assert [answer(slug=slug)[0] for slug in ("theirs", "own")] == [404, 200]
