@@ -18,7 +18,7 @@ from nexus_site.lib.moments import DAY, resolve
 def save_booking(work: Work, booking: Booking, before: Booking | None) -> Booking:
     """The commit then depends on the head of every host whose time is taken or freed."""
     saved = _part_of(work, booking.organiser_id).save(booking)
-    old, new = before and _time_of(before), _time_of(booking)
+    old, new = _time_of(before) if before else None, _time_of(booking)
     if before and before.status is BookingStatus.PENDING != booking.status:
         _settle_request(work, booking)
     for host_id in booking.host_ids if _terms(old) != _terms(new) else ():

@@ -86,7 +86,7 @@ class BookingPageForm(HoursForm):
         self._shown = shown = page or BookingPage.model_construct(slug="", title="")
         hours = shown.hours or viewer.preferences.working_hours
         super().__init__(data, viewer, hours, shown.version)
-        self.initial |= dict(shown) | {"has_own_hours": bool(shown.hours)}
+        self.initial.update(dict(shown), has_own_hours=bool(shown.hours))
         self._offer("minutes", _LENGTHS, duration)
         self._offer("step_minutes", _LENGTHS[:6], duration, "Its length")
         self._offer("notice_minutes", _NOTICES, lead_time, "None")
@@ -117,7 +117,7 @@ class BookingPageForm(HoursForm):
             self.initial["calendar_id"] = default.id if default else ""
         self._set_choices("busy_calendar_ids", ((each.id, each.name) for each in known))
         busy = [it.id for it in known if (it.blocks_time if chosen is None else it.id in chosen)]
-        self.initial |= {"busy_calendar_ids": busy, "chooses_calendars": chosen is not None}
+        self.initial.update(busy_calendar_ids=busy, chooses_calendars=chosen is not None)
 
     def _offer_hosts(self, viewer: Viewer) -> None:
         if not viewer.shared:

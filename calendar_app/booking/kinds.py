@@ -1,6 +1,7 @@
 """Declares booking pages and bookings to shared code."""
 
 from calendar_app.booking import page_actions
+from calendar_app.booking.booking import BookedTime, Booking
 from calendar_app.booking.following import BookedEvents
 from calendar_app.booking.hosts import end_agreement
 from calendar_app.booking.notices import alert_context
@@ -24,14 +25,14 @@ page_kind = Kind(
     actions=can.Actions(create=page_actions.create_page, edit=page_actions.edit_page),
     search=can.Search(text=lambda it: can.Searchable(it.title, it.description, it.updated_at)),
 )
-booking_kind = Kind(
+booking_kind = Kind[Booking](
     bookings,
     keeps_history=False,
     not_exported=_HAS_AN_EVENT,
     counts=uncounted,
     alerts=can.Alerts(_ALERT, alert_context),
 )
-booked_time_kind = Kind(
+booked_time_kind = Kind[BookedTime](
     booked_times,
     keeps_history=False,
     not_exported=_HAS_AN_EVENT,

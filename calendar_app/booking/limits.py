@@ -60,7 +60,8 @@ def _count(work: Work, limit: GuestLimit, subject: str) -> int:
     if tries >= limit.most:
         return ends - now
     counter = {"entityType": "THROTTLE", "tries": tries + 1, "ttl": ends or now + limit.seconds}
-    work.write_beside_log(Put(key.attributes() | counter, {"tries": stored and stored["tries"]}))
+    unchanged = {"tries": stored["tries"] if stored else None}
+    work.write_beside_log(Put(key.attributes() | counter, unchanged))
     return 0
 
 

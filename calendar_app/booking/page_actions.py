@@ -105,7 +105,7 @@ class PageOwners(CommitHook):
         if work.is_steward:
             return entity
         if before and not before.is_owned_by(work.user_id):
-            if own_fields(BookingPage).keys() & set(entity.fields_differing_from(before)):
+            if own_fields(BookingPage).keys() & set(before.fields_differing_from(entity)):
                 raise NotAllowed(_ONLY_OWNER)
             return entity
         if entity.version and not entity.is_owned_by(work.user_id):
