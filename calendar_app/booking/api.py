@@ -12,6 +12,7 @@ from calendar_app.booking.guest_links import guest_path, with_event
 from calendar_app.booking.hosts import agree_to_host, find_page
 from calendar_app.booking.kinds import page_kind
 from calendar_app.booking.page import MAX_QUESTIONS, BookingPage, BookingQuestion, HostRule
+from calendar_app.booking.page_actions import create_page, edit_page
 from calendar_app.booking.reading import upcoming_bookings
 from calendar_app.booking.repositories import booking_pages, bookings
 from calendar_app.booking.slots import free_slots
@@ -20,7 +21,7 @@ from nexus_site.accounts.views.show_once import full_url
 from nexus_site.api.errors import error
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, WindowParams, expected_version
-from nexus_site.api.responses import PageOf, as_json, listed, no_content
+from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
 from nexus_site.core.entity import Value
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.preferences import WorkingPeriod
@@ -65,7 +66,21 @@ def list_booking_pages(request: ApiRequest, params: PageQuery) -> HttpResponse:
     return listed(booking_pages.page(request.viewer, params.paging))
 
 
-add_item_routes(router, page_kind, BookingPageBody)
+add_item_routes(router, page_kind, BookingPageBody, "read", "delete")
+
+
+# A page shows the user's free times to anyone, so no suggestion or AI tool makes or changes one.
+@router.post("booking-pages", response={201: BookingPage})
+def add_booking_page(request: ApiRequest, body: BookingPageBody) -> HttpResponse:
+    return created(create_page(request.viewer, **body.given))
+
+
+@router.patch("booking-pages/{booking_page_id}", response=BookingPage)
+def change_booking_page(
+    request: ApiRequest, booking_page_id: str, body: BookingPageBody
+) -> HttpResponse:
+    version = expected_version(request)
+    return whole(edit_page(request.viewer, booking_page_id, version, **body.given))
 
 
 @router.put("booking-pages/{booking_page_id}/agreement", response={204: None})

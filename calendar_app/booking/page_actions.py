@@ -100,20 +100,22 @@ class PageOwners(CommitHook):
         if not isinstance(entity, BookingPage):
             return entity
         before = booking_pages.decode(stored) if stored else None
-        if entity.version and before is None:
-            entity = entity.model_copy(update=_changes_on_arrival(work, entity))
-        if work.is_steward:
-            return entity
-        if before and not before.is_owned_by(work.user_id):
-            if own_fields(BookingPage).keys() & set(before.fields_differing_from(entity)):
-                raise NotAllowed(_ONLY_OWNER)
-            return entity
-        if entity.version and not entity.is_owned_by(work.user_id):
-            return entity
-        own = {"owner_id": work.user_id}
-        if before is None or before.slug != entity.slug:
-            own["slug"] = _free_slug(entity.slug, _slugs_in_use(work, entity.id))
-        return entity.model_copy(update=own)
+        return entity.model_copy(update=_corrections(work, entity, before))
+
+
+def _corrections(work: Work, page: BookingPage, before: BookingPage | None) -> dict[str, Any]:
+    changes = _changes_on_arrival(work, page) if page.version and before is None else {}
+    if work.is_steward:
+        return changes
+    if before and not before.is_owned_by(work.user_id):
+        if own_fields(BookingPage).keys() & set(page.fields_differing_from(before)):
+            raise NotAllowed(_ONLY_OWNER)
+        return changes
+    if page.version and not page.is_owned_by(work.user_id):
+        return changes
+    if before is None or before.slug != page.slug:
+        changes["slug"] = _free_slug(page.slug, _slugs_in_use(work, page.id))
+    return changes | {"owner_id": work.user_id}
 
 
 def _changes_on_arrival(here: Work, page: BookingPage) -> dict[str, Any]:

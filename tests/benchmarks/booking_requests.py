@@ -70,7 +70,7 @@ def asks(ask, api):
     return {
         "GET api/v1/booking/<username>/<slug>/slots": ask(own_page),
         "POST api/v1/booking/<username>/<slug>": ask(own_page, body=booking),
-        "POST booking-pages/new/": ask(body=form),
+        "POST booking-pages/new/": ask(body=lambda subjects: form(subjects) | {"version": 0}),
         "POST booking-pages/<slug:booking_page_id>/edit/": ask(body=form),
         "POST booking-pages/<slug:booking_page_id>/agreement/": agreeing,
         f"PUT {api}booking-pages/<booking_page_id>/agreement": agreeing,
