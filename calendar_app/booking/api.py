@@ -23,6 +23,7 @@ from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, WindowParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
 from nexus_site.core.entity import Value
+from nexus_site.core.items import delete_item
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.preferences import WorkingPeriod
 from nexus_site.lib.fields import Instant
@@ -66,7 +67,7 @@ def list_booking_pages(request: ApiRequest, params: PageQuery) -> HttpResponse:
     return listed(booking_pages.page(request.viewer, params.paging))
 
 
-add_item_routes(router, page_kind, BookingPageBody, "read", "delete")
+add_item_routes(router, page_kind, BookingPageBody, "read")
 
 
 # A page shows the user's free times to anyone, so no suggestion or AI tool makes or changes one.
@@ -81,6 +82,13 @@ def change_booking_page(
 ) -> HttpResponse:
     version = expected_version(request)
     return whole(edit_page(request.viewer, booking_page_id, version, **body.given))
+
+
+@router.delete("booking-pages/{booking_page_id}", response={204: None})
+def delete_booking_page(request: ApiRequest, booking_page_id: str) -> HttpResponse:
+    """Its bookings stay."""
+    delete_item(request.viewer, page_kind, booking_page_id, expected_version(request))
+    return no_content()
 
 
 @router.put("booking-pages/{booking_page_id}/agreement", response={204: None})

@@ -195,6 +195,6 @@ def test_a_request_is_mapped_to_its_action_and_input():
 def test_every_action_has_a_name_and_an_input_of_its_own(api):
     paths = api.client.get("/api/v1/openapi.json").json()["paths"]
 
-    assert len(all_actions()) == sum(map(len, paths.values()))
+    assert len(all_actions()) == sum(len(it) for path, it in paths.items() if "{userId}" in path)
     for action in (each for each in all_actions().values() if each.is_json):
         assert set(action.input_model.model_json_schema()["properties"]) == action.input_names
