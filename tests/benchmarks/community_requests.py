@@ -14,6 +14,11 @@ class CommunitySubjects:
         return self.habit_id
 
     @property
+    def reported_id(self):
+        self.visitor.save(f"/shown/HABIT/{self.habit_id}/report/", {"reason": "Spam"})
+        return self.habit_id
+
+    @property
     def username(self):
         assert self.user_id
         return self.user_name
@@ -30,6 +35,11 @@ def asks(ask):
     comment = ask(lambda s: {"comment_id": s.shown_comment_id})
     group = ask(lambda s: {"space_id": s.own_shared_id})
     return {
+        "POST settings/apps/": ask(body=lambda s: {"app": "lists", "is_on": 1}),
+        "POST admin/community/": ask(body=lambda s: {"rule": "has_public_pages", "is_on": 1}),
+        "POST admin/community/decide/": ask(
+            body=lambda s: {"subject": s.reported_id, "decision": "hide"}
+        ),
         "GET people/<str:username>/": ask(lambda s: {"username": s.visitor.user.name}),
         "POST people/<str:username>/follow/": switching_on,
         "POST people/<str:username>/block/": switching_on,
