@@ -66,6 +66,8 @@ class SpareTime:
         planner.promise_dates()
         self._draft, self._grid = planner.draft, planner.list.grid
         self._has_dependencies = any(job.waits_for for job in planner.list.jobs)
+        # Stretches that the tasks were found to need, each with a loss that it cannot bear.
+        self._tight: dict[Quarters, int] = {}
 
     def has(self, span: Interval) -> bool:
         return self._without(span) is not None
@@ -77,9 +79,17 @@ class SpareTime:
             taken |= between(grid.floor(start), grid.ceiling(end))
         if not taken & self._draft.unfixed & ~self._draft.free:
             return True
+        if any((taken & tight).bit_count() >= loss for tight, loss in self._tight.items()):
+            return False
         trial = self._draft.copy()
+        trial.exhausted = 0
         if trial.mend(trial.close(taken)):
             return True
+        # Without caps or dependencies, the jobs that were searched can lie nowhere else, so
+        # the same loss anywhere in their reach fails too.
+        if trial.exhausted and not (trial.days or self._has_dependencies):
+            tight = trial.exhausted & self._draft.unfixed
+            self._tight[tight] = (taken & tight).bit_count()
         # Among dependencies, mending can miss a way that starting again finds.
         trial.allowance.steps = _STEPS_A_STAGE
         is_worth_it = len(meetings) == 1 and self._has_dependencies
