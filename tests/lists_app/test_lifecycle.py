@@ -84,6 +84,15 @@ def test_items_follow_into_a_shared_space_and_out(viewer, stranger):
     assert list(check_data()) == []
 
 
+def test_sharing_a_list_keeps_the_count_of_what_was_seen(viewer, stranger, client):
+    space_id, films = shared_space(viewer, editors=[stranger]), OneList(viewer, *"AB")
+    films.add("C", isDone=True)
+
+    for place in (None, space_id, None):
+        films.api.ok("PATCH", films.path, {"spaceId": place})
+        assert "seen <b>1</b> of 3" in client.get(films.url).text
+
+
 def test_a_long_list_is_shared_by_a_job(viewer, stranger):
     space_id, films = shared_space(viewer, editors=[stranger]), OneList(viewer)
     titles = [str(number) for number in range(310)]
