@@ -68,6 +68,7 @@ INSTALLED_APPS = [
     "nexus_site.dav",
     "nexus_site.mcp",
     "calendar_app",
+    "calendar_app.imip",
     "tasks_app",
     "notes_app",
     "habits_app",

@@ -69,6 +69,7 @@ urlpatterns = [
     path("", include("nexus_site.mcp.urls")),
     path("", include("calendar_app.urls")),
     path("", include("calendar_app.booking.urls")),
+    path("", include("calendar_app.imip.urls")),
     path("tasks/review/", include("tasks_app.review.urls")),
     path("tasks/", include("tasks_app.tasks.urls")),
     path("projects/", include("tasks_app.projects.urls")),

@@ -32,6 +32,8 @@ class Invitation(NamedTuple):
     method: str
     uid: str
     entries: list[RawComponent]
+    # If it came in an e-mail: the address in its From, or "" if that names no one address.
+    sender: str | None = None
 
 
 class NamedEntries(NamedTuple):

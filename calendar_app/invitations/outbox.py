@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from django.dispatch import Signal
@@ -38,6 +38,11 @@ class OutgoingItip(NamedTuple):
     title: str
     is_update: bool
     calendar: bytes
+    queued_at: datetime
+    # Later than `queued_at` once the mail server has put this recipient off.
+    try_at: datetime
+    # That of the sender's log. A restore gives the log another.
+    epoch: str
 
 
 def store_message(work: Work, message: ItipMessage, sender_address: str, name: str) -> None:
@@ -56,6 +61,7 @@ def store_message(work: Work, message: ItipMessage, sender_address: str, name: s
         "title": subject.title,
         "isUpdate": message.is_update,
         "calendar": zlib.compress(message.calendar),
+        "epoch": own.revision.epoch,
         "ttl": int((work.now + KEPT_FOR).timestamp()),
     }
     own.write(Put(own.key(f"{TYPE}#{place}{name}").attributes() | attributes))
@@ -84,8 +90,15 @@ def remove_message(message: OutgoingItip) -> None:
         table().transact([Put(rest, unchanged) if left else Delete(message.key, unchanged)])
 
 
+@rerun_on_clash
+def postpone_message(message: OutgoingItip, until: datetime) -> None:
+    if item := table().get(message.key):
+        times = item.get("tryAt", {}) | {message.email: int(until.timestamp())}
+        table().put(item | {"tryAt": times}, {"waiting": item["waiting"]})
+
+
 def _messages_in(item: Item) -> Iterator[OutgoingItip]:
-    calendar = zlib.decompress(item["calendar"])
+    calendar, queued = zlib.decompress(item["calendar"]), item["ttl"] - KEPT_FOR.total_seconds()
     for email, name in item["recipients"]:
         yield OutgoingItip(
             key=Key.of(item),
@@ -98,4 +111,7 @@ def _messages_in(item: Item) -> Iterator[OutgoingItip]:
             title=item["title"],
             is_update=item["isUpdate"],
             calendar=calendar,
+            queued_at=datetime.fromtimestamp(queued, UTC),
+            try_at=datetime.fromtimestamp(item.get("tryAt", {}).get(email, queued), UTC),
+            epoch=item.get("epoch", ""),
         )

@@ -79,6 +79,8 @@ def _update(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str |
 
 
 def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str | None) -> Job:
+    if invitation.sender is not None:
+        _check_from(invitation)
     if invitation.method in ("REPLY", "COUNTER") and calendar_id:
         id_ = events.master_id_for(part_with(viewer, calendar_id), calendar_id, invitation.uid)
         if id_ and is_scheduled_here(meeting := find_meeting(viewer, id_)):
@@ -102,6 +104,15 @@ def _notify(viewer: Viewer, job: Job, invitation: Invitation, calendar_id: str |
     answer = _answer_in(notices[0]) if invitation.method == "REPLY" else ""
     outcome = _outcome(merge, notices[0].subject_in(merge.wanted), answer)
     return advanced(job, [(Arrival(merge.wanted, "", []), merge)]).with_outcome(outcome)
+
+
+def _check_from(reply: Invitation) -> None:
+    """An e-mail answers only for whoever sent it."""
+    for line in (line for entry in reply.entries for line in entry.every("ATTENDEE")[:1]):
+        if (address := address_of(line)) != f"mailto:{reply.sender}":
+            sender = clipped(reply.sender or "", 80) or "an unknown sender"
+            guest = clipped(address.removeprefix("mailto:"), 80)
+            raise InvalidInput(f"The e-mail is from {sender}, who cannot answer for {guest}.")
 
 
 def _check_sender(stored: Bundle, invitation: Invitation) -> None:

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
 from calendar_app.importers.ics import ICalendarImporter
+from calendar_app.importers.mailed_reply import MailedReplyImporter
 from nexus_site.features.imports.actions import get_import, start_import
 from nexus_site.features.imports.importers import Upload
 from nexus_site.lib.errors import InvalidInput
@@ -40,8 +41,10 @@ def show_invitation(request: UserRequest, job_id: str) -> HttpResponse:
 
 
 def _is_invitation(upload: Upload) -> bool:
+    if MailedReplyImporter().recognises(upload):
+        return True
     importer = ICalendarImporter()
-    if not importer.recognises(upload):
+    if not importer.recognises(upload.rewound()):
         return False
     upload.file.seek(0)
     contents = importer.contents(upload)

@@ -25,8 +25,7 @@ _TRIED_FOR = timedelta(hours=1)
 
 
 def is_available() -> bool:
-    """A link built from the Host header would let its sender choose where the secret goes."""
-    return mail.is_configured() and bool(settings.NEXUS_URL)
+    return mail.can_send_links()
 
 
 def ask_for(name: str) -> None:

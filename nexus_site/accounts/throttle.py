@@ -72,6 +72,14 @@ def for_reset_mail(name: str, address: str) -> list[Limit]:
     ]
 
 
+def for_verification_mail(user_id: str, email: str) -> list[Limit]:
+    """Anyone can type a stranger's address, so that has a counter too."""
+    return [
+        Limit(f"VERIFICATION#{user_id}", 5, 15 * 60),
+        Limit(f"VERIFICATION#{digest(email.lower())}", 5, 15 * 60),
+    ]
+
+
 def for_test_message(user_id: str) -> list[Limit]:
     return [Limit(f"TEST_MESSAGE#{user_id}", 20, 60)]
 

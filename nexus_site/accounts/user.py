@@ -45,6 +45,8 @@ class User(Entity):
 
     name: Annotated[str, AfterValidator(_checked_name)]
     email: str = ""
+    # Storing another address ends this.
+    is_email_verified: bool = False
     # Empty until an invited user has chosen a password.
     password_hash: str = Field(default="", repr=False)
     # Sessions and password links hold for as long as this stays the same.
@@ -56,6 +58,10 @@ class User(Entity):
     preferences: Preferences = Preferences()
     # By the id of each shared space that they have joined. It changes together with the space.
     roles: dict[str, Role] = Field(default_factory=dict)
+
+    @property
+    def verified_email(self) -> str:
+        return self.email if self.is_email_verified else ""
 
     @property
     def is_active(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
+from hashlib import sha256
 from typing import NamedTuple
 
 from nexus_site.accounts.retries import rerun_on_clash
@@ -54,6 +55,14 @@ def find_many(user_ids: Iterable[str]) -> dict[str, User]:
 def named_many(names: Iterable[str]) -> list[User]:
     keys = {_name_key(it) for it in names if it.isprintable() and len(it) <= MAX_NAME_LENGTH}
     return list(find_many(entry["userId"] for entry in table().batch_get(keys).values()).values())
+
+
+def at_verified_emails(emails: Iterable[str]) -> dict[str, User]:
+    """By address, in lower case. The user's record decides, and the guard only leads to it."""
+    keys = set(map(_email_key, emails))
+    guards = table().batch_get(keys).values() if keys else ()
+    found = find_many(guard["userId"] for guard in guards).values()
+    return {it.email.lower(): it for it in found if _email_key(it.verified_email) in keys}
 
 
 def among(user_id: str, items: Mapping[Key, Item]) -> User | None:
@@ -127,7 +136,13 @@ def restamping(user_id: str) -> list[Put]:
 def staged(before: User, after: User) -> tuple[User, Sequence[Write]]:
     """The user as they will be stored, and the writes. Restamp or delete their head with those."""
     after = after.changed(version=before.version + 1, updated_at=utc_now())
-    writes = [Put(_item(after), {"version": before.version})]
+    if after.email.lower() != before.email.lower() or after.is_being_deleted:
+        after = after.changed(is_email_verified=False)
+    writes: list[Write] = [Put(_item(after), {"version": before.version})]
+    if after.is_email_verified != before.is_email_verified:
+        writes.append(
+            _email_guard(after) if after.is_email_verified else Delete(_email_key(before.email))
+        )
     if after.email != before.email:
         writes.append(Put(_entry(after)))
     if after.can_administer != before.can_administer:
@@ -176,6 +191,19 @@ def _admins_following(admins: Item | None, user: User) -> Put:
     version = admins["version"] if admins else None
     attributes = {"entityType": "ADMINS", "userIds": ids, "version": (version or 0) + 1}
     return Put(_ADMINS.attributes() | attributes, {"version": version})
+
+
+def _email_guard(user: User) -> Put:
+    key = _email_key(user.email)
+    guard = table().get(key)
+    if guard and at_verified_emails([user.email]):
+        raise InvalidInput("Another account here has verified this address. Remove it there first.")
+    item = key.attributes() | {"entityType": "VERIFIED_EMAIL", "userId": user.id}
+    return Put(item, {"userId": guard["userId"] if guard else None})
+
+
+def _email_key(email: str) -> Key:
+    return Key(f"EMAIL#{sha256(email.lower().encode()).hexdigest()}", "VERIFIED")
 
 
 def _item(user: User) -> Item:

@@ -2,12 +2,15 @@
 
 _API = "api/v1/users/<userId>/"
 
-OWN_LISTS = [f"{_API}guests"]
+PUBLIC = ["answer/<token>/"]
+
+OWN_LISTS = ["settings/email/send-link/", "settings/email/verify/", f"{_API}guests"]
 
 OWN_ITEMS = [
     f"{_API}events/<event_id>/{name}"
     for name in ("answer", "proposal", "proposal/decision", "invite")
 ]
+OWN_ITEMS += ["events/<slug:event_id>/pass-on/", "events/<slug:event_id>/message.ics"]
 
 _BODIES = {
     "<event_id>/answer": {"status": "ACCEPTED"},

@@ -12,6 +12,7 @@ from tests.access import (
 # Anyone.
 PUBLIC = [
     *booking_routes.PUBLIC,
+    *invitation_routes.PUBLIC,
     *list_routes.PUBLIC,
     "api/v1/openapi.json",
     "api/v1/",

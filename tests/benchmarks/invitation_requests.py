@@ -3,6 +3,7 @@
 from functools import cache
 
 from calendar_app.actions.events import create_event
+from calendar_app.imip.links import AnswerLink
 from calendar_app.invitations.answering import record_answer
 from calendar_app.invitations.copies import copy_id
 from calendar_app.invitations.inviting import AskedGuest, guest_list, mailing
@@ -44,6 +45,13 @@ def _imported(subjects):
     return {"event_id": create_event(viewer, start_utc=START, ical_lines=[f"ATTENDEE:{_SAM}"]).id}
 
 
+def _mailed(subjects):
+    viewer = Viewer.load(subjects.standing.user_id)
+    event = _meeting(viewer, AskedGuest(email="sam@example.org"))
+    link = AnswerLink(viewer.user_id, event.id, "sam@example.org", None, 0)
+    return {"event_id": event.id, "token": link.path.split("/")[2]}
+
+
 def asks(ask, api):
     event = f"POST {api}events/<event_id>"
     return {
@@ -51,6 +59,12 @@ def asks(ask, api):
         f"{event}/proposal": ask(_invitation, body=lambda s: {"startUtc": END}),
         f"{event}/proposal/decision": ask(
             _countered, body=lambda s: {"address": _SAM, "isAccepted": True}
+        ),
+        "GET answer/<token>/": ask(_mailed),
+        "POST answer/<token>/": ask(_mailed, body=lambda s: {"answer": "ACCEPTED"}),
+        "GET events/<slug:event_id>/pass-on/": ask(_mailed),
+        "GET events/<slug:event_id>/message.ics": ask(
+            _mailed, lambda s: {"guest": "sam@example.org"}
         ),
         f"{event}/invite": ask(_imported),
     }

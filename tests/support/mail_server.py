@@ -2,6 +2,7 @@
 
 import socket
 from email import message_from_bytes, policy
+from types import MappingProxyType
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -11,6 +12,13 @@ class Inbox(list):
     """The messages that were taken. While `refusal` is set, it is the answer to each."""
 
     refusal = None
+    # The answers to RCPT, by address.
+    refusals = MappingProxyType({})
+
+    async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
+        if address not in self.refusals:
+            envelope.rcpt_tos.append(address)
+        return self.refusals.get(address, "250 OK")
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
         if not self.refusal:
