@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from nexus_site.lib.content_lines.lines import Property
+from nexus_site.lib.content_lines.lines import Property, escaped
 from nexus_site.lib.fields import MAX_MARKDOWN_BYTES, MAX_TAG_LENGTH, MAX_TAGS, Color, plain_text
-from nexus_site.lib.markdown.escaping import escaped
 from nexus_site.lib.markdown.links import without_ids
 from nexus_site.lib.tags import distinct_tags
 
