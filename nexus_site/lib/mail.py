@@ -26,7 +26,7 @@ class _MixedMessage(EmailMessage):
         super().__init__(to=[address])
         self._headers, self._parts = headers, parts
 
-    def message(self) -> SafeMIMEMultipart:  # type: ignore[override]
+    def message(self) -> SafeMIMEMultipart:
         whole = SafeMIMEMultipart("mixed", _subparts=self._parts, encoding="utf-8")
         for name, value in self._headers.items():
             whole[name] = value

@@ -61,9 +61,14 @@ def api(viewer):
     return Api(viewer)
 
 
-def run_worker():
+def run_worker(leaving=None):
     """Handle timers as the worker would, until none is ready. Then `refresh()` any account."""
-    while ready := [t for s in range(SHARDS) for t in timers_in(s) if t.ready_at <= utc_now()]:
+    while ready := [
+        timer
+        for shard in range(SHARDS)
+        for timer in timers_in(shard)
+        if timer.ready_at <= utc_now() and timer.subject_type != leaving
+    ]:
         items = [timer for timer in ready if lane_of(timer) is None]
         for id_ in {timer.partition_id for timer in items}:
             handle_together(list(Lease.take_all([t for t in items if t.partition_id == id_])))

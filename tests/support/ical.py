@@ -28,9 +28,9 @@ def vcalendar(*parts):
 
 
 def import_file(viewer, data, calendar_id=None, name="club.ics"):
-    """The job, once it has ended."""
+    """The job, once it has ended. Mail that waits stays in the outbox."""
     job = start_import(viewer, Upload(name, BytesIO(data), calendar_id))
-    run_worker()
+    run_worker(leaving="ITIP")
     viewer.refresh()
     return jobs.get(viewer, job.id)
 

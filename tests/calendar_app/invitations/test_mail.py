@@ -120,12 +120,14 @@ def test_a_meeting_is_mailed_answered_moved_and_cancelled(ann, bob, inbox):
     "title", ["=?utf-8?q?a=0D=0ABcc:_x@example.org?=", 'Grüße <b>"x"</b> ' * 5 + "!", "x" * 110]
 )
 def test_a_title_stays_text(ann, inbox, title):
-    ann.invite(OUTSIDER, title=title, description="<script>x</script>\n.\nEND:VEVENT")
+    description = "<script>x</script>\n.\nEND:VEVENT, **a**; C:\\new_"
+    ann.invite(OUTSIDER, title=title, description=description)
     [message] = taken(inbox)
 
     assert message["Subject"].startswith(f"Invitation: {title}, Mon")
     assert "Bcc" not in message
     assert calendar_of(message).vevent.summary.value == title
+    assert calendar_of(message).vevent.description.value == description
     assert not re.search("<b>|<script", message.get_body(["html"]).get_content())
 
 
