@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from calendar_app.event import MAX_ALARM_MINUTES, MAX_ALARMS, Event, EventStatus
 from nexus_site.lib.content_lines.components import Component
-from nexus_site.lib.content_lines.lines import Property
+from nexus_site.lib.content_lines.lines import Property, escaped
 from nexus_site.lib.fields import MAX_TITLE_LENGTH, plain_text
 from nexus_site.lib.ical.alarms import is_snooze, rings_once, trigger_minutes
 from nexus_site.lib.ical.descriptions import EVENT_DESCRIPTION
@@ -17,7 +17,6 @@ from nexus_site.lib.ical.facets import (
     tags_facet,
 )
 from nexus_site.lib.ical.times import Length, length_text
-from nexus_site.lib.markdown.escaping import escaped
 
 MAX_PLAIN_UID_LENGTH = 500
 MAX_LOCATION_LENGTH = 2000
