@@ -30,6 +30,14 @@ def tag_of(commit_id: str) -> str:
     return commit_id[-8:]
 
 
+def _packed(names: list[str], columns: list[list[object]]) -> bytes:
+    """One JSON list. Words and digits compress better in a block each, with codes of their own."""
+    text, packer = to_json([names, *columns]), zlib.compressobj()
+    words, bracket, digits = text.partition(b"]")
+    first = packer.compress(words + bracket) + packer.flush(zlib.Z_BLOCK)
+    return first + packer.compress(digits) + packer.flush()
+
+
 def _maps_in(totals: bytes) -> Item:
     stored = from_json(zlib.decompress(totals))
     # A head holds the maps themselves until its next commit, if it was first written so.
@@ -132,5 +140,5 @@ class Revision(Value):
         maps = [item.pop(name, {}) for name in _TOTALS]
         names = sorted({name for each in maps for name in each})
         columns = [[each.get(name, 0) for name in names] for each in maps]
-        item |= {"entityType": "REVISION", "totals": zlib.compress(to_json([names, *columns]))}
+        item |= {"entityType": "REVISION", "totals": _packed(names, columns)}
         return item | {"recent": self.recent} if self.recent else item
