@@ -13,6 +13,8 @@ from calendar_app.booking.hosts import agree_to_host, find_page
 from calendar_app.booking.kinds import page_kind
 from calendar_app.booking.page import MAX_QUESTIONS, BookingPage, BookingQuestion, HostRule
 from calendar_app.booking.page_actions import create_page, edit_page
+from calendar_app.booking.polls.poll import MeetingPoll, polls
+from calendar_app.booking.polls.registration import poll_kind
 from calendar_app.booking.reading import upcoming_bookings
 from calendar_app.booking.repositories import booking_pages, bookings
 from calendar_app.booking.slots import free_slots
@@ -153,6 +155,23 @@ def approve_booking(request: ApiRequest, booking_id: str) -> HttpResponse:
 def decline_booking(request: ApiRequest, booking_id: str, body: DeclineBookingBody) -> HttpResponse:
     viewer, version = request.viewer, expected_version(request)
     return as_json(_for_host(actions.decline_booking(viewer, booking_id, version, body.reason)))
+
+
+class MeetingPollBody(Body):
+    title: str = ""
+    description: str = ""
+    location: str = ""
+    minutes: int = 60
+    starts: list[Instant] = []  # noqa: RUF012
+
+
+@router.get("meeting-polls", response=PageOf[MeetingPoll])
+def list_meeting_polls(request: ApiRequest, params: PageQuery) -> HttpResponse:
+    """Oldest first. A poll is answered, and its time is chosen, on its pages."""
+    return listed(polls.page(request.viewer, params.paging))
+
+
+add_item_routes(router, poll_kind, MeetingPollBody)
 
 
 class SlotParams(WindowParams):

@@ -23,7 +23,7 @@ _UID = re.compile(r"([0-9a-f]{28})\.([0-9A-Za-z]{1,64})@booking\.nexus")
 _PLAIN_ADDRESS = re.compile(r"[A-Za-z0-9._+'=-]{1,64}@[A-Za-z0-9.-]{1,189}")
 
 
-def _checked_address(address: str) -> str:
+def checked_address(address: str) -> str:
     address = address.strip()
     try:
         validate_email(address if _PLAIN_ADDRESS.fullmatch(address) else "")
@@ -51,7 +51,7 @@ class BookingStatus(StrEnum):
 
 class BookingGuest(Value):
     name: Annotated[Title, AfterValidator(one_line(100))]
-    email: Annotated[str, AfterValidator(_checked_address)]
+    email: Annotated[str, AfterValidator(checked_address)]
     # The zone in which they saw the times, if they said.
     tzid: ZoneName | None = None
     note: GuestText = ""

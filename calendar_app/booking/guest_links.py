@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from calendar_app.booking.booking import Booking, BookingStatus
@@ -33,7 +34,7 @@ def token_of(booking: Booking) -> str:
 
 
 def guest_path(booking: Booking) -> str:
-    return f"/booked/{token_of(booking)}/"
+    return reverse("booking:guest:booking", args=[token_of(booking)])
 
 
 def find_booking(token: str) -> GuestBooking:

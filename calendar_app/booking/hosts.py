@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 from typing import Any, NamedTuple
-from urllib.parse import quote
+
+from django.urls import reverse
 
 from calendar_app.booking.booking import CHANNEL, HostAgreement
 from calendar_app.booking.page import BookingPage, HostRule
@@ -33,7 +34,7 @@ class PublicPage(NamedTuple):
 
 
 def page_path(username: str, page: BookingPage) -> str:
-    return f"/book/{quote(username, safe='@+')}/{page.slug}/"
+    return reverse("booking:guest:page", args=[username, page.slug])
 
 
 def find_page(username: str, slug: str) -> PublicPage:

@@ -20,7 +20,10 @@ page_kind = Kind(
     booking_pages,
     icon="calendar-plus",
     route="booking:page",
-    commands=(can.PaletteCommand("Booking pages", "calendar-plus", "booking:list", 85),),
+    commands=(
+        can.PaletteCommand("Booking pages", "calendar-plus", "booking:list", 85),
+        can.PaletteCommand("Copy my free times", "copy", "booking:free-times", 86, "dialog"),
+    ),
     pill=lambda viewer, page: can.Pill(f"Booking page, {duration(page.minutes)}"),
     actions=can.Actions(create=page_actions.create_page, edit=page_actions.edit_page),
     search=can.Search(text=lambda it: can.Searchable(it.title, it.description, it.updated_at)),

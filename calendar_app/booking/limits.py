@@ -4,6 +4,7 @@ A counter commits with what it counts, so a refused booking costs nothing, and m
 at once get no further than one by one.
 """
 
+from collections.abc import Mapping
 from math import ceil
 from typing import NamedTuple
 
@@ -39,6 +40,11 @@ def count_booking(work: Work, page_id: str, client: str, email: str) -> None:
         BY_GUEST: _mailbox(email),
         BY_PAGE: page_id,
     }
+    count_against(work, subjects)
+
+
+def count_against(work: Work, subjects: Mapping[GuestLimit, str]) -> None:
+    """Counts one for each limit's subject. Raises `RateLimited`."""
     work.fetch(_key(limit, subject) for limit, subject in subjects.items())
     for limit, subject in subjects.items():
         if seconds := _count(work, limit, subject):

@@ -7,15 +7,29 @@ from calendar_app.booking.booking import Booking, BookingGuest
 from calendar_app.booking.following import save_booking
 from calendar_app.booking.hosts import agree_to_host, find_page
 from calendar_app.booking.page_actions import create_page
+from calendar_app.booking.polls.actions import create_poll
+from calendar_app.booking.polls.poll import PollAnswer, PollVote, TimeVote
 from calendar_app.booking.slots import free_slots
 from nexus_site.accounts import users
 from nexus_site.core.use_case import use_case
 from nexus_site.lib.moments import Window
 from tests.support.sharing import shared_space
 
-PUBLIC = ["api/v1/booking/<username>/<slug>", "api/v1/booking/<username>/<slug>/slots"]
+PUBLIC = [
+    "api/v1/booking/<username>/<slug>",
+    "api/v1/booking/<username>/<slug>/slots",
+    "book/<str:username>/<str:slug>/",
+    *(f"booked/<str:booking_token>/{it}" for it in ("", "move/", "cancel/", "meeting.ics")),
+    "vote/<str:poll_token>/",
+    "vote/<str:poll_token>/meeting.ics",
+]
+_POLL = "meeting-polls/<slug:poll_id>/"
 
 OWN_LISTS = [
+    "free-times/",
+    "settings/polls/",
+    "meeting-polls/new/",
+    "api/v1/users/<userId>/meeting-polls",
     "settings/booking/",
     "booking-pages/new/",
     "api/v1/users/<userId>/booking-pages",
@@ -23,6 +37,9 @@ OWN_LISTS = [
 ]
 
 OWN_ITEMS = [
+    *(_POLL + name for name in ("", "edit/", "choose/", "reopen/", "delete/")),
+    f"{_POLL}answers/<slug:answer_key>/remove/",
+    "api/v1/users/<userId>/meeting-polls/<poll_id>",
     "booking-pages/<slug:booking_page_id>/",
     *(f"booking-pages/<slug:booking_page_id>/{name}/" for name in ("edit", "delete", "agreement")),
     "bookings/<slug:booking_id>/of/<slug:organiser_id>/",
@@ -44,7 +61,16 @@ def book_first_slot(viewer, slug, name="Grace"):
 def fill(viewer, api, text):
     page = api.ok("POST", "booking-pages", {"title": text, "needsApproval": True})
     booking = book_first_slot(viewer, page["slug"], text)
-    return {"booking_page_id": page["id"], "booking_id": booking.id, "organiser_id": viewer.user_id}
+    poll = answered_poll(viewer, text)
+    ids = {"booking_page_id": page["id"], "booking_id": booking.id, "organiser_id": viewer.user_id}
+    return ids | {"poll_id": poll.id, "answer_key": poll.answers[0].key}
+
+
+def answered_poll(viewer, text="Dinner"):
+    start = viewer.now + timedelta(days=40)
+    votes = [TimeVote(start_utc=start, vote=PollVote.YES)]
+    answer = PollAnswer(name=text, email="grace@example.org", votes=votes)
+    return create_poll(viewer.refreshed(), title=text, starts=[start], answers=[answer])
 
 
 def book_an_example(viewer):

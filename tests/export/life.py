@@ -23,7 +23,7 @@ from nexus_site.lib.documents.sender_marks import SenderMarks
 from nexus_site.lib.ical.times import moment_text
 from nexus_site.lib.moments import format_moment
 from notes_app.note import Note
-from tests.access import mail_routes
+from tests.access import booking_routes, mail_routes
 from tests.support.app import Api, run_worker
 from tests.support.files import picture
 from tests.support.ical import import_file, vcalendar, vevent, zipped
@@ -81,6 +81,7 @@ def fill(viewer):
     api.ok("PUT", f"habits/{habit}/checkins/2020-02-03", {"note": "=1+1", "pictureId": image.id})
     api.ok("PATCH", f"habits/{habit}", {"weekdays": [0, 3]})
     create_habit_block(viewer.refreshed(), habit, "2031-03-03T09:00:00Z", "2031-03-03T10:00:00Z")
+    booking_routes.answered_poll(viewer)
     create("booking-pages", title="Call", spaceId=space, questions=[{"label": "Why?"}])
     films = create("lists", title="Films", description="For [[Plan]]", spaceId=space)
     film = create(f"lists/{films}/items", title="Alien", year=1979, genres=["Horror"], rating=4.5)

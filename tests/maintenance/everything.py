@@ -95,6 +95,8 @@ def fill_site():
     _add_the_community(owner, guest)
     _add_a_shared_space(owner, guest)
     booking_routes.agree_in_a_space(guest.refreshed())
+    booking_routes.book_first_slot(guest.refreshed(), "team")
+    booking_routes.answered_poll(guest)
     stakes.bet(guest.refreshed())
     _add_a_reviewed_series(guest.refreshed())
     _add_focus(owner.refreshed())
