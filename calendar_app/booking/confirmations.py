@@ -36,14 +36,22 @@ _WORDS = {
 }
 
 
-def booking_mail(organiser: Viewer, uid: str, email: str) -> BookingMail | None:
-    """None for any other event, and for anyone else whom the host has invited to it."""
+def booking_mail(
+    organiser: Viewer, uid: str, email: str, told: EventStatus | None = None
+) -> BookingMail | None:
+    """None for any other event, and for anyone else whom the host has invited to it.
+
+    `told` is the event's status in the message, which may have waited while the booking ended.
+    """
     ids = ids_in_uid(uid)
     booking = bookings.find(organiser, ids[0]) if ids else None
     if booking is None or booking.guest.email.lower() != email.lower():
         return None
-    state, lead = _WORDS[booking.status]
-    if booking.status is BookingStatus.DECLINED:
+    status = booking.status
+    if told and told is not EventStatus.CANCELLED and not status.holds_time:
+        status = BookingStatus.PENDING if told is EventStatus.TENTATIVE else BookingStatus.CONFIRMED
+    state, lead = _WORDS[status]
+    if status is BookingStatus.DECLINED:
         lead = f"{lead} {booking.reason}".strip()
     return BookingMail(f"{state}: {booking.title}", lead, guest_path(booking), booking.guest.tzid)
 

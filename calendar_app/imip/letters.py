@@ -80,7 +80,8 @@ class ItipLetter:
 
     def _words(self, message: OutgoingItip) -> _LetterWords:
         event = self._event
-        if booking := booking_mail(self._viewer, event.uid, message.email):
+        told = event.status if message.method == "REQUEST" else None
+        if booking := booking_mail(self._viewer, event.uid, message.email, told):
             facts = facts_of(event, booking.tzid) | {"With": self._user.name}
             links = {"Move or cancel": booking.path} if message.method == "REQUEST" else {}
             subject = f"{booking.subject}, {facts['When']}"

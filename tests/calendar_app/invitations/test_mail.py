@@ -13,6 +13,7 @@ from django.test import Client
 
 from calendar_app.invitations.outbox import waiting_messages
 from nexus_site.accounts import users, verification
+from nexus_site.accounts.deletion import delete_user
 from nexus_site.core.keys import revision_key
 from nexus_site.lib.moments import utc_now
 from nexus_site.ops.maintenance.formats import with_new_epoch
@@ -322,3 +323,21 @@ def test_a_booking_is_confirmed_by_mail(ann, bob, inbox):
     assert not re.search("pills|/answer/", message["Subject"] + message["To"] + text_of(message))
     assert "/booked/" not in calendar_of(message).serialize()
     assert bob.events() == []
+
+
+def test_mail_that_has_waited_says_what_its_file_says(ann, inbox):
+    page = ann.ok("POST", "booking-pages", {"title": "Intro call"})
+    ann.ok("DELETE", f"events/{book_first_slot(ann.viewer, page['slug']).event_id}")
+
+    sent = [(it["Subject"].partition(":")[0], calendar_of(it).method.value) for it in taken(inbox)]
+
+    assert sent == [("Confirmed", "REQUEST"), ("Cancelled", "CANCEL")]
+
+
+def test_a_deleted_user_frees_their_address(ann, bob, cat):
+    verify(bob)
+    delete_user(ann.viewer, bob.viewer.user_id)
+
+    verify(cat, "bob@example.org")
+
+    assert users.get(cat.viewer.user_id).verified_email == "bob@example.org"
