@@ -80,7 +80,7 @@ def _made(collection, fields=lambda subjects: {}):
 class Subjects(BookingSubjects, CommunitySubjects, ListSubjects, MailSubjects):
     userId, day, recurrence_id, choice = "me", WEEK, f"{WEEK + timedelta(1)}T09:00:00Z", "tomorrow"  # noqa: N815
     kind, type_name, item_type, fact_key = "task", "note", "NOTE", Fact(label="Door").key
-    request_id = "unknown"
+    request_id = token = "unknown"
 
     def __init__(self, standing):
         self.standing, self.visitor, self._paths = standing, standing.visitor, []

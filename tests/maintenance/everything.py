@@ -7,6 +7,7 @@ from django.test import Client, override_settings
 
 from calendar_app.actions.events import create_event
 from calendar_app.busy.actions import share_busy_times
+from calendar_app.imip.senders import keep_site_address
 from calendar_app.publication import publish
 from calendar_app.repositories import calendars
 from calendar_app.subscriptions.actions import start_refresh
@@ -103,6 +104,9 @@ def fill_site():
     _add_suggestions(owner.refreshed())
     _add_what_waits(owner)
     meetings.invite(owner.user_id)
+    keep_site_address(owner, "gone")
+    users.change(guest.user_id, lambda user: user.changed(email="guest@example.org"))
+    users.change(guest.user_id, lambda user: user.changed(is_email_verified=True))
     calendar = next(each for each in calendars.every(owner) if not each.is_read_only)
     return {"token": token_for(owner), "published": publish(owner, calendar.id).secret}
 
