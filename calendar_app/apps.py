@@ -17,6 +17,7 @@ class CalendarConfig(AppConfig):
         from calendar_app.ical.sharing import KeepEarlierWordsPrivate
         from calendar_app.importers.ics import CalendarZipImporter, ICalendarImporter
         from calendar_app.importers.table.importer import CalendarCsvImporter
+        from calendar_app.invitations.asking import AskBeforeMailing
         from calendar_app.invitations.copies import remove_copies_from
         from calendar_app.invitations.outbox import messages_of
         from calendar_app.invitations.scheduler import MeetingScheduler
@@ -63,6 +64,7 @@ class CalendarConfig(AppConfig):
         add_exposure_check(changes_what_is_published)
         add_commit_hook(KeepEarlierWordsPrivate())
         add_commit_hook(MeetingScheduler())
+        add_commit_hook(AskBeforeMailing())
         add_exposure_check(lambda work: bool(messages_of(work)))
         blocks.blocked.connect(remove_copies_from)
         register_source(CalendarSource())

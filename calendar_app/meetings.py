@@ -1,4 +1,4 @@
-"""Who is invited to an event and where to join it, read from its kept iCalendar lines."""
+"""Where to join an event, read from its kept iCalendar lines."""
 
 import re
 from collections.abc import Iterator
@@ -7,15 +7,6 @@ from urllib.parse import urlsplit
 
 from calendar_app.event import Event
 from nexus_site.lib.content_lines.components import Component
-from nexus_site.lib.content_lines.lines import Property
-
-ANSWERS = {
-    "ACCEPTED": "Accepted",
-    "TENTATIVE": "Maybe",
-    "DECLINED": "Declined",
-    "DELEGATED": "Delegated",
-}
-NO_ANSWER = "No answer"
 
 _CONFERENCE_PROPERTIES = (
     "CONFERENCE",
@@ -40,28 +31,10 @@ _ADDRESS = re.compile(r"""(?i:https?)://[^\s<>"'\\()\[\]\x80-\U0010ffff]+""")
 _PLAIN_ADDRESS = re.compile(r"https?://[a-z0-9.-]+(:[0-9]+)?([/?#]\S*)?", re.IGNORECASE | re.ASCII)
 
 
-class MeetingGuest(NamedTuple):
-    name: str
-    email: str
-    answer: str
-    is_optional: bool
-
-
-class Guests(NamedTuple):
-    organiser: MeetingGuest | None
-    attendees: list[MeetingGuest]
-
-
 class WebLink(NamedTuple):
     url: str
     # The service's name, or else the host, so that the user sees where the button leads.
     place: str
-
-
-def guests_of(event: Event) -> Guests:
-    kept = _kept(event)
-    organiser = kept.first("ORGANIZER")
-    return Guests(organiser and _person(organiser), list(map(_person, kept.every("ATTENDEE"))))
 
 
 def meeting_link(event: Event) -> WebLink | None:
@@ -86,17 +59,6 @@ def web_page(event: Event) -> WebLink | None:
 
 def _kept(event: Event) -> Component:
     return Component.parse("VEVENT", event.ical_lines)
-
-
-def _person(line: Property) -> MeetingGuest:
-    scheme, _, address = line.value.strip().rpartition(":")
-    email = address if scheme.lower() in ("mailto", "") else line.parameter("EMAIL")
-    return MeetingGuest(
-        name=line.parameter("CN") or email or "(No name)",
-        email=email,
-        answer=ANSWERS.get(line.parameter("PARTSTAT").upper(), NO_ANSWER),
-        is_optional=line.parameter("ROLE").upper() == "OPT-PARTICIPANT",
-    )
 
 
 def _addresses_in(*texts: str) -> Iterator[str]:

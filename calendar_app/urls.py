@@ -2,8 +2,19 @@ from django.urls import path
 
 from calendar_app.busy import views as busy
 from calendar_app.publishing import views as publishing
-from calendar_app.subscriptions import views as subscriptions
-from calendar_app.views import calendars, events, invitations, month, sidebar, week, year
+from calendar_app.views import (
+    answers,
+    calendars,
+    events,
+    guest_times,
+    invitations,
+    month,
+    organising,
+    sidebar,
+    subscriptions,
+    week,
+    year,
+)
 from nexus_site.web import converters  # noqa: F401 (registers "day")
 
 app_name = "calendar"
@@ -31,6 +42,13 @@ urlpatterns = [
     path("events/<slug:event_id>/move/", events.move_event, name="move-event"),
     path("events/<slug:event_id>/duplicate/", events.duplicate_event, name="duplicate-event"),
     path("events/<slug:event_id>/delete/", events.delete_event, name="delete-event"),
+    path("events/<slug:event_id>/answer/", answers.answer, name="answer"),
+    path("events/<slug:event_id>/propose/", answers.propose, name="propose-time"),
+    path("events/<slug:event_id>/block/", answers.block_sender, name="block-sender"),
+    path("events/<slug:event_id>/proposal/", organising.decide_proposal, name="decide-proposal"),
+    path("events/<slug:event_id>/invite/", organising.invite_guests, name="invite-guests"),
+    path("guests/suggestions/", guest_times.suggest_guests, name="guest-suggestions"),
+    path("guests/times/", guest_times.show_guest_times, name="guest-times"),
     path("invitations/", invitations.drop_invitation, name="drop-invitation"),
     path("invitations/<slug:job_id>/", invitations.show_invitation, name="invitation"),
     path("calendars/new/", calendars.new_calendar, name="new"),

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterator, Set
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from calendar_app.event import Event
+from calendar_app.forms.guests import asked_guests
+from calendar_app.invitations.inviting import guest_list
 from calendar_app.kinds.events import event_kind
 from nexus_site.core.drafts import Draft
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
 from nexus_site.features.phrases import vocabulary
 from nexus_site.features.phrases.choosing import stated
 from nexus_site.features.phrases.drafting import from_its_start
@@ -16,6 +21,7 @@ from nexus_site.features.phrases.scheduling import PhraseTiming, next_hour
 from nexus_site.features.phrases.wordings import SCHEDULE, Drafted, FormValues, Likelihood, Wording
 from nexus_site.features.phrases.words import Present
 from nexus_site.features.quick_add.titles import moment_values
+from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.moments import DAY
 from nexus_site.lib.tags import tags_as_text
 from nexus_site.lib.zones import zone_named
@@ -81,10 +87,22 @@ def _doubts(rest: str) -> Iterator[str]:
         yield f"No calendar is called “{calendar[0][1:]}”."
 
 
+def _invite(work: Work, event: Event, draft: Draft) -> Event:
+    """A name that stays in the title is only a word if no user has it, as a handle would be."""
+    asked = asked_guests(each for each in draft.guests if each not in draft.title)
+    for each in asked_guests(each for each in draft.guests if each in draft.title):
+        with suppress(InvalidInput):
+            guest_list(work, [each])
+            asked.append(each)
+    return work.save(event.with_guests(guest_list(work, asked))) if asked else event
+
+
 def _form_values(viewer: Viewer, draft: Draft, topics: Set[Topic | None]) -> FormValues:
     values = _form_times(viewer, draft, topics) | {
         "rrule": draft.rule or "",
         "calendar_id": draft.destination.id if draft.destination else "",
+        # The id of the box, since the rows of guests share its name.
+        "id_guests": ", ".join(draft.guests),
         "location": draft.place,
         "description": draft.text,
         "tags": tags_as_text(draft.tags),
@@ -129,5 +147,6 @@ event_wording = Wording(
     draft=_draft,
     doubts=_doubts,
     is_occasion=True,
+    invite=_invite,
     form_values=_form_values,
 )

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 from calendar_app.actions.lookup import Located, locate
 from calendar_app.actions.own_alarms import as_heard
 from calendar_app.actions.whole_series import existing_event
 from calendar_app.alarm_times import latest_alarm, next_alarm, ringing_order
 from calendar_app.event import Event, EventStatus
-from calendar_app.kept_lines.guests import Attendance
+from calendar_app.kept_lines.guests import ANSWER_VERBS, Attendance
 from calendar_app.meetings import meeting_link
 from calendar_app.repositories import calendars, events
 from nexus_site.core.capabilities import MEMBERS_AHEAD, Alerts, DueTimes
@@ -23,16 +24,18 @@ from nexus_site.core.notifications import (
     settle_notifications,
     told_id,
 )
+from nexus_site.core.preferences import NoticeTopic
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.fields import AnyMoment, Instant
 from nexus_site.lib.ical.times import moment_text
-from nexus_site.lib.moments import Moment, resolve
+from nexus_site.lib.moments import Moment, parse_moment, resolve
 from nexus_site.reads.timeline import timeline_keys
 from nexus_site.store import Item
 from nexus_site.web import formats
+from nexus_site.web.reversing import url_of
 
 _SETS_THE_TIMES = {
     *("start_utc", "start_tzid", "status", "rrule", "rdates", "exdates"),
@@ -203,9 +206,28 @@ def _snooze_id(alarm: Notification) -> str:
     return f"{alarm.item_id}_{moment_text(alarm.starts_at or alarm.due_at)}"
 
 
+def _replies(
+    viewer: Viewer, event: Event, news: Notification
+) -> list[tuple[str, str, dict[str, str]]]:
+    """While the invitation that the news links to, or that occurrence of it, awaits an answer."""
+    if not (event.invited_as and news.topic is NoticeTopic.MEETING):
+        return []
+    query = urlsplit(news.url).query
+    url = url_of("calendar:answer", event.id) + (f"?{query}" if query else "")
+    try:
+        for slot in parse_qs(query).get("occurrence", ()):
+            event = locate(viewer, event.id, parse_moment(slot)).occurrence
+    except (NotFound, InvalidInput):
+        return []
+    if event.answer is not Attendance.NEEDS_ACTION or event.status is EventStatus.CANCELLED:
+        return []
+    return [(label, url, {"status": status.value}) for status, label in ANSWER_VERBS.items()]
+
+
 alarm_alerts = Alerts(
     "calendar/alert.html",
     _alert_context,
+    replies=_replies,
     on_done=lambda work, event, alarm: end_snooze(work, alarm),
     on_snooze=lambda work, event, alarm, until: snooze_alarm(work, alarm, until),
 )

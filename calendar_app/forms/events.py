@@ -10,10 +10,17 @@ from django.http import QueryDict
 from calendar_app.actions.scopes import EditScope, RepeatInScope
 from calendar_app.event import Event, EventStatus, busy_fields, same_form
 from calendar_app.forms.alarms import AlarmsField
+from calendar_app.forms.guests import GuestsField, guest_texts
+from calendar_app.invitations.inviting import guest_list
+from calendar_app.kept_lines.guests import ProposedTime
 from calendar_app.timing import MORNING
 from calendar_app.user_calendar import Calendar
+from nexus_site.core.drafts import fixed
 from nexus_site.core.preferences import Preferences
 from nexus_site.core.viewer import Viewer
+from nexus_site.features.availability.busy_times import BusyTime
+from nexus_site.features.phrases.wordings import FormValues
+from nexus_site.features.quick_add.titles import moment_values
 from nexus_site.lib.moments import (
     DAY,
     Moment,
@@ -44,6 +51,15 @@ from nexus_site.web.shared_look import shared_words
 START_FIELDS = {"is_all_day", "start_date", "start_time", "zone"}
 END_FIELDS = {"is_all_day", "end_date", "end_time", "zone", "end_zone"}
 TIME_FIELDS = START_FIELDS | END_FIELDS
+# What stays the user's own in a meeting that someone else organises.
+GUESTS_OWN_FIELDS = (
+    "calendar_id",
+    "reminder_minutes",
+    "is_private",
+    "color",
+    "tags",
+    "is_transparent",
+)
 
 
 def _option(viewer: Viewer, calendar: Calendar) -> str:
@@ -51,27 +67,91 @@ def _option(viewer: Viewer, calendar: Calendar) -> str:
     return f"{calendar.name} · {words}" if words else calendar.name
 
 
-class EventForm(Form):
+class EventTimesForm(Form):
     field_for: ClassVar = {
         "start_utc": "start_date",
         "end_utc": "end_date",
         "start_tzid": "zone",
         "end_tzid": "end_zone",
+        "attendees": "guests",
     }
 
-    title = forms.CharField(required=False, widget=TitleInput())
     is_all_day = forms.BooleanField(label="All day", required=False, widget=Switch())
-    is_busy_all_day = forms.BooleanField(
-        label="Busy all day", required=False, widget=Switch(), help_text="No task is planned on it."
-    )
     start_date = DayField(label="Starts")
     start_time = ClockField(label="Start time", required=False)
     end_date = DayField(label="Ends")
     end_time = ClockField(label="End time", required=False)
     zone = ZoneField(label="Time zone", blank="Floating: the same clock time everywhere")
     end_zone = ZoneField(label="Time zone at the end", blank="The same as at the start")
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data["is_all_day"]:
+            self._end_with_the_day_before_midnight()
+            return
+        for name in ("start_time", "end_time"):
+            if name not in self.errors and data[name] is None:
+                self.add_error(name, "Enter a time.")
+        if data.get("zone") == "" and data.get("end_zone"):
+            self.add_error("end_zone", "A floating time has no zone at either end.")
+
+    def period(self, home: tzinfo) -> BusyTime | None:
+        """None for whole days, and for an end that comes before its start."""
+        if self.cleaned_data["is_all_day"]:
+            return None
+        times, zones = event_times(self.cleaned_data), self._zones(home)
+        start, end = map(resolve, (times["start_utc"], times["end_utc"]), zones)
+        return BusyTime(start, end) if start <= end else None
+
+    def values_for(self, period: BusyTime, home: tzinfo) -> FormValues:
+        """What the boxes would hold for another period, in the zones that are chosen."""
+        start, end = map(moment_values, ("start_", "end_"), period, self._zones(home))
+        return start | end
+
+    def _zones(self, home: tzinfo) -> tuple[tzinfo, tzinfo]:
+        start, end = self.cleaned_data["zone"], self.cleaned_data["end_zone"]
+        zone = zone_named(start) if start else home
+        return zone, zone_named(end) if end else zone
+
+    def _end_with_the_day_before_midnight(self) -> None:
+        """What ran until midnight took nothing of the next day. The page's script does the same."""
+        data = self.cleaned_data
+        first, last = data.get("start_date"), data.get("end_date")
+        ran_until_midnight = not self.initial.get("is_all_day") and data.get("end_time") == time.min
+        if ran_until_midnight and first and last and first < last:
+            data["end_date"] = last - DAY
+
+
+class ProposeTimeForm(EventTimesForm):
+    """Its times are on the guest's own clock."""
+
+    comment = forms.CharField(label="Note for the organiser", required=False)
+
+    def __init__(
+        self, data: QueryDict | None, viewer: Viewer, event: Event, earlier: ProposedTime | None
+    ) -> None:
+        shown = earlier or event
+        initial = times_from(shown.start_utc, shown.end_utc, viewer.preferences)
+        super().__init__(data, initial=initial | {"comment": earlier.comment if earlier else ""})
+        self._zone = None if is_floating(event.start_utc) else viewer.zone
+
+    @property
+    def times(self) -> dict[str, Moment | None]:
+        given = event_times(self.cleaned_data)
+        moments = {name: given[name] for name in ("start_utc", "end_utc")}
+        return {name: fixed(it, self._zone) if self._zone else it for name, it in moments.items()}
+
+
+class EventForm(EventTimesForm):
+    is_anothers = False
+
+    title = forms.CharField(required=False, widget=TitleInput())
+    is_busy_all_day = forms.BooleanField(
+        label="Busy all day", required=False, widget=Switch(), help_text="No task is planned on it."
+    )
     rrule = RepeatField(StartFields("start_date", "start_time", "zone", "is_all_day"))
     calendar_id = forms.ChoiceField(label="Calendar")
+    guests = GuestsField()
     location = forms.CharField(required=False)
     description = forms.CharField(
         required=False, strip=False, widget=MarkdownInput({"placeholder": "Write in Markdown"})
@@ -100,7 +180,7 @@ class EventForm(Form):
         self, data: QueryDict | None, viewer: Viewer, calendars: Sequence[Calendar], **kw: Any
     ) -> None:
         super().__init__(data, **kw)
-        self.home_zone = viewer.preferences.default_tzid
+        self.viewer, self.home_zone = viewer, viewer.preferences.default_tzid
         for name in ("zone", "end_zone"):
             self.fields[name].widget.stored = self.initial[name]
         choice = cast(forms.ChoiceField, self.fields["calendar_id"])
@@ -119,20 +199,10 @@ class EventForm(Form):
             viewer, self.initial["reminder_minutes"], is_all_day=self.initial["is_all_day"]
         )
 
-    def clean(self) -> None:
-        data = self.cleaned_data
-        if data["is_all_day"]:
-            self._end_with_the_day_before_midnight()
-            return
-        for name in ("start_time", "end_time"):
-            if name not in self.errors and data[name] is None:
-                self.add_error(name, "Enter a time.")
-        if data.get("zone") == "" and data.get("end_zone"):
-            self.add_error("end_zone", "A floating time has no zone at either end.")
-
     @property
     def event_fields(self) -> dict[str, Any]:
-        return self._with_busy(_without_times(self.cleaned_data)) | event_times(self.cleaned_data)
+        fields = self._with_guests(self._with_busy(_without_times(self.cleaned_data)))
+        return fields | event_times(self.cleaned_data)
 
     @property
     def shows_zones(self) -> bool:
@@ -144,20 +214,23 @@ class EventForm(Form):
     def shows_more(self) -> bool:
         return self._has_errors("color", "tags", "status", "is_transparent")
 
-    def _end_with_the_day_before_midnight(self) -> None:
-        """What ran until midnight took nothing of the next day. The page's script does the same."""
-        data = self.cleaned_data
-        first, last = data.get("start_date"), data.get("end_date")
-        ran_until_midnight = not self.initial["is_all_day"] and data.get("end_time") == time.min
-        if ran_until_midnight and first and last and first < last:
-            data["end_date"] = last - DAY
-
     def _with_busy(self, fields: dict[str, Any]) -> dict[str, Any]:
         """On an all-day event, the switch stands in for “Show me as”."""
         is_busy = fields.get("is_busy_all_day")
         if is_busy is None or is_busy == bool(self.initial.get("is_busy_all_day")):
             return fields
         return fields | busy_fields(is_busy) if self.cleaned_data["is_all_day"] else fields
+
+    def add_error(self, field: str | None, error: Any) -> None:
+        if field == "guests":
+            self.fields[field].widget.refusal = str(error)
+        super().add_error(field, error)
+
+    def _with_guests(self, fields: dict[str, Any], current: Event | None = None) -> dict[str, Any]:
+        asked, others = fields.get("guests"), {k: v for k, v in fields.items() if k != "guests"}
+        if asked is None or not (asked or current):
+            return others
+        return others | {"guests": guest_list(self.viewer, asked, current)}
 
     def _has_errors(self, *names: str) -> bool:
         return any(name in self.errors for name in names)
@@ -175,15 +248,27 @@ class EditEventForm(EventForm, EditForm):
         is_split: bool = False,
         in_scope: RepeatInScope | None = None,
         is_series_private: bool,
+        guests: GuestsField | None = None,
+        is_anothers: bool = False,
     ) -> None:
-        """`series` gives the rule and the calendar. Without it, only one occurrence changes."""
+        """`series` gives the rule and the calendar. Without it, only one occurrence changes.
+
+        Of a meeting that `is_anothers`, only the user's own fields are read.
+        """
         initial = dict(event) | stored_times(event, viewer.preferences)
+        initial["guests"] = guest_texts(guests.present) if guests else []
         initial["is_busy_all_day"] = event.is_busy_all_day and event.is_busy
         is_private = event.is_private or is_series_private
         initial["is_private"] = in_scope.is_private if in_scope else is_private
         initial["rrule"] = in_scope.rrule if in_scope else series and series.rrule
         super().__init__(data, viewer, calendars, initial=initial, version=event.version)
-        self.event = event
+        self.event, self.is_anothers = event, is_anothers
+        if guests:
+            self.fields["guests"] = guests
+        else:
+            del self.fields["guests"]
+        if is_anothers and not self.only:
+            self.only = list(GUESTS_OWN_FIELDS)
         if series is None:
             del self.fields["rrule"], self.fields["calendar_id"]
             if is_series_private:
@@ -204,7 +289,7 @@ class EditEventForm(EventForm, EditForm):
     @property
     def event_fields(self) -> dict[str, Any]:
         """A time that was left alone keeps its seconds and its side of a clock change."""
-        changes = self._with_busy(self.changes)
+        changes = self._with_guests(self._with_busy(self.changes), self.event)
         if TIME_FIELDS.isdisjoint(changes):
             return changes
         times = event_times(self.cleaned_data)

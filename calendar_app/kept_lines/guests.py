@@ -32,6 +32,19 @@ class Attendance(StrEnum):
     DECLINED = "DECLINED"
 
 
+ANSWER_VERBS = {
+    Attendance.ACCEPTED: "Accept",
+    Attendance.TENTATIVE: "Maybe",
+    Attendance.DECLINED: "Decline",
+}
+ANSWER_WORDS = {
+    Attendance.ACCEPTED: "Accepted",
+    Attendance.TENTATIVE: "Maybe",
+    Attendance.DECLINED: "Declined",
+    Attendance.NEEDS_ACTION: "No answer",
+}
+
+
 class ProposedTime(Value):
     start_utc: AnyMoment
     end_utc: AnyMoment

@@ -20,11 +20,10 @@ from calendar_app.actions.trash import Removal, restore_removal
 from calendar_app.alarms.notifications import AlarmTimes, alarm_alerts
 from calendar_app.dav.naming import default_name, with_free_name
 from calendar_app.event import Event, busy_fields
-from calendar_app.kept_lines.guests import Attendance
+from calendar_app.kept_lines.guests import ANSWER_WORDS, Attendance
 from calendar_app.kinds.samples import save_sample_events
 from calendar_app.kinds.search import is_within, searchable_event, starts_to_show
 from calendar_app.kinds.timeline import EventTimeline, event_url
-from calendar_app.meetings import ANSWERS, NO_ANSWER
 from calendar_app.moving import event_moving
 from calendar_app.repositories import calendars, events
 from calendar_app.user_calendar import Calendar
@@ -257,7 +256,7 @@ def _detail_words(viewer: Viewer, before: Event, after: Event) -> Iterator[Phras
     yield from set_words("Tag", before.tags, after.tags)
     yield from text_words("Alarms", before.reminder_minutes, after.reminder_minutes)
     if before.invited_as and before.answer != after.answer and after.answer:
-        yield say("Answer: {}", ANSWERS.get(after.answer, NO_ANSWER))
+        yield say("Answer: {}", ANSWER_WORDS[after.answer])
     guests = (frozenset(each.label for each in it.attendees) for it in (before, after))
     yield from set_words("Guest", *guests)
     if before.status is not after.status:

@@ -24,6 +24,11 @@ from nexus_site.lib.moments import (
 
 _CANCELLED, _TENTATIVE = EventStatus.CANCELLED, EventStatus.TENTATIVE
 _DECLINED = Attendance.DECLINED
+_MARKS: dict[str, str] = {
+    Attendance.NEEDS_ACTION: "unanswered",
+    Attendance.TENTATIVE: "maybe",
+    _DECLINED: "declined",
+}
 
 
 class EventTimeline(Timeline[EventRow]):
@@ -126,4 +131,8 @@ def _entry(
     entry.is_hidden, entry.shared_space_id = calendar.is_hidden, calendar.shared_space_id
     entry.is_busy = calendar.blocks_time and takes_up_time(event)
     entry.move_url = "" if calendar.is_locked else f"{url}move/{query}"
+    if event.answer:
+        # Only its organiser moves an invitation.
+        entry.answer = "" if entry.is_cancelled else _MARKS.get(event.answer, "")
+        entry.move_url = ""
     return entry

@@ -127,6 +127,8 @@ def _states(entry: Entry, is_overdue: bool) -> list[str]:
         states.append("cancelled")
     if entry.is_tentative:
         states.append("tentative")
+    if entry.answer:
+        states.append(entry.answer)
     if is_overdue and not entry.is_done:
         states.append("overdue")
     if entry.mark:

@@ -1,11 +1,8 @@
-"""An event's times, its rule and its answers, as its panel words them."""
+"""An event's times and its rule, as its panel words them."""
 
-from collections import Counter
-from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
 from calendar_app.event import Event
-from calendar_app.meetings import ANSWERS, NO_ANSWER, MeetingGuest
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.moments import DAY, Moment, is_floating, wall_clock
 from nexus_site.lib.recurrence import Rule, describe
@@ -40,13 +37,6 @@ def own_zone_times(event: Event, viewer: Viewer) -> list[str]:
         f"{verb} {wall:%a} {clock(wall, viewer)} in {name}"
         for verb, wall, name in zip(("Starts", "Ends"), walls, names, strict=True)
     ]
-
-
-def answer_words(attendees: Iterable[MeetingGuest]) -> str:
-    """2 accepted, 1 no answer."""
-    counts = Counter(person.answer for person in attendees)
-    answers = filter(counts.get, (*ANSWERS.values(), NO_ANSWER))
-    return ", ".join(f"{counts[answer]} {answer.lower()}" for answer in answers)
 
 
 def repeat_words(series: Event, whole_rule: Rule | None = None) -> str:

@@ -31,11 +31,18 @@ from calendar_app.forms.events import (
     OwnAlarmsForm,
     times_from,
 )
+from calendar_app.forms.guests import GuestsField
 from calendar_app.kinds.timeline import event_url
-from calendar_app.meetings import guests_of, meeting_link, web_page
+from calendar_app.meetings import meeting_link, web_page
 from calendar_app.repositories import calendars
 from calendar_app.user_calendar import Calendar
-from calendar_app.views.event_words import answer_words, own_zone_times, repeat_words, when_words
+from calendar_app.views.event_words import own_zone_times, repeat_words, when_words
+from calendar_app.views.guest_words import (
+    ANSWER_CHOICES,
+    can_choose_guests,
+    is_anothers_meeting,
+    meeting_panel,
+)
 from calendar_app.views.week import week_url
 from nexus_site.core.viewer import Viewer
 from nexus_site.lib.errors import InvalidInput, NotFound
@@ -71,6 +78,13 @@ class RequestedEvent(NamedTuple):
     def is_one_of_many(self) -> bool:
         return self.series.is_master and self.recurrence_id is not None
 
+    def week_url(self, viewer: Viewer) -> str:
+        """A series can have begun years ago, so it is shown beside this week."""
+        event = self.event
+        return week_url(
+            viewer.today if event.is_master else local_date(event.start_utc, viewer.zone)
+        )
+
 
 @require_safe
 def read_event(request: UserRequest, event_id: str) -> HttpResponse:
@@ -98,7 +112,9 @@ def new_event(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             event = create_event(viewer, **form.event_fields, space_id=space_id)
-            return saved(request, "Event created", undo=True, panel=_url_of(event), about=event)
+            return saved(
+                request, "Event created", undo=True, panel=url_of_event(event), about=event
+            )
     behind = week_url(local_date(start, viewer.zone))
     return render_panel(request, "calendar/event_form.html", {"form": form}, behind=behind)
 
@@ -116,6 +132,7 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
     choices, is_split = _writable_calendars(viewer), scope is EditScope.FOLLOWING
     is_repeat = whole and series.is_master
     in_scope = scopes.repeat_in_scope(viewer, Located(series, event), scope) if is_repeat else None
+    is_anothers = is_anothers_meeting(viewer, event)
     form = EditEventForm(
         request.POST or None,
         viewer,
@@ -125,13 +142,17 @@ def edit_event(request: UserRequest, event_id: str) -> HttpResponse:
         is_split=is_split,
         in_scope=in_scope,
         is_series_private=series.is_master and series.is_private,
+        guests=None if is_anothers else _guests_field(viewer, subject),
+        is_anothers=is_anothers,
     )
     if form.is_valid():
         with form.catching_refusals():
             edited = scopes.edit_in_scope(
                 viewer, series.id, recurrence_id, scope, event.version, **form.event_fields
             )
-            return saved(request, "Event saved", undo=True, panel=_url_of(edited), about=edited)
+            return saved(
+                request, "Event saved", undo=True, panel=url_of_event(edited), about=edited
+            )
     context: dict[str, object] = {
         "form": form,
         "scope_name": series.is_master and SCOPE_NAMES[scope],
@@ -188,11 +209,20 @@ def duplicate_event(request: UserRequest, event_id: str) -> HttpResponse:
     if form.is_valid():
         with form.catching_refusals():
             copy = scopes.duplicate_event(viewer, series.id, recurrence_id, **form.event_fields)
-            return saved(request, "Event duplicated", undo=True, panel=_url_of(copy), about=copy)
+            return saved(
+                request, "Event duplicated", undo=True, panel=url_of_event(copy), about=copy
+            )
     context: dict[str, object] = {"form": form, "scope_name": "New copy"}
     if not viewer.can_edit(event):
         context["shared_space_id"] = None
     return _panel(request, "calendar/event_form.html", subject, context)
+
+
+def _guests_field(viewer: Viewer, subject: RequestedEvent) -> GuestsField | None:
+    if not can_choose_guests(viewer, subject.event):
+        return None
+    query = f"?event={subject.series.id}{subject.query.replace('?', '&')}"
+    return GuestsField(subject.event.attendees, query)
 
 
 def _in_default_calendar(viewer: Viewer, event: Event) -> Event:
@@ -209,7 +239,7 @@ def _scope(request: UserRequest, subject: RequestedEvent) -> EditScope:
         raise NotFound("This address does not say which occurrences it means.") from None
 
 
-def _url_of(event: Event) -> str:
+def url_of_event(event: Event) -> str:
     """A series opens at its first occurrence."""
     first = next(event.schedule().onwards(event.start_utc), None) if event.is_master else None
     occurrence = event.recurrence_id or first
@@ -225,14 +255,16 @@ def _writable_calendars(viewer: Viewer) -> list[Calendar]:
 
 def _reading(request: UserRequest, subject: RequestedEvent) -> HttpResponse:
     viewer, event = request.viewer, subject.event
-    guests, alarms = guests_of(event), sorted(event.reminder_minutes)
+    alarms = sorted(event.reminder_minutes)
     context = {
         "when": when_words(event, viewer),
         "own_zone_times": own_zone_times(event, viewer),
         "repeats": repeat_words(subject.series, scopes.whole_rule(viewer, subject.series)),
         "alarms": [alarm_words(minutes, event.is_all_day, viewer) for minutes in alarms],
-        "guests": guests,
-        "answers": answer_words(guests.attendees),
+        "guests": meeting_panel(viewer, event),
+        "answer_choices": ANSWER_CHOICES,
+        "is_anothers": is_anothers_meeting(viewer, event),
+        "can_choose_guests": can_choose_guests(viewer, event),
         "meeting": meeting_link(event),
         "web_page": web_page(event),
         "scopes": SCOPE_NAMES,
@@ -248,8 +280,6 @@ def _panel(
     request: UserRequest, template: str, subject: RequestedEvent, context: Context
 ) -> HttpResponse:
     viewer, event = request.viewer, subject.event
-    # A series can have begun years ago, so it is shown beside this week.
-    day = viewer.today if event.is_master else local_date(event.start_utc, viewer.zone)
     calendar = calendars.get(viewer, subject.series.calendar_id)
     shared = {
         "shared_space_id": calendar.shared_space_id,
@@ -259,7 +289,7 @@ def _panel(
         "calendar": calendar,
         "week_url": week_url(local_date(event.start_utc, viewer.zone)),
     }
-    return render_panel(request, template, {**shared, **context}, behind=week_url(day))
+    return render_panel(request, template, {**shared, **context}, behind=subject.week_url(viewer))
 
 
 @require_POST

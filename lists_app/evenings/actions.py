@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 
 from lists_app.actions import shown_item
 from lists_app.evenings.screening import EVENT, save_screening, screenings
-from lists_app.evenings.times import Companion, chosen_companions, is_free, minutes_for
+from lists_app.evenings.times import chosen_companions, minutes_for
 from lists_app.films import FilmKind
 from lists_app.kinds import page_url
 from lists_app.models import CuratedList, Episode
@@ -22,6 +22,7 @@ from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.availability.busy_times import BusyTime
+from nexus_site.features.availability.common_times import Companion, is_free
 from nexus_site.features.notifications.telling import tell_all
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.lib.markdown.escaping import literal

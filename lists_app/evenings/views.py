@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from lists_app.actions import shown_item
 from lists_app.evenings import actions, times
 from lists_app.kinds import page_url
+from nexus_site.features.availability.common_times import companions_of
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.web import formats
 from nexus_site.web.forms import Form, cleaned
@@ -26,7 +27,7 @@ def find_evening(request: UserRequest, list_id: str, list_item_id: str) -> HttpR
     """Propose times when everyone who is ticked is free, and make the event for the chosen one."""
     viewer, sent = request.viewer, request.POST if request.method == "POST" else request.GET
     found, item = shown_item(viewer, list_id, list_item_id)
-    asked, companions = cleaned(EveningForm(sent)), times.companions_of(viewer)
+    asked, companions = cleaned(EveningForm(sent)), companions_of(viewer)
     space_id, problem = found.item.shared_space_id, ""
     # At first, those who curate the list together are ticked.
     ids = [it.id for it in companions.values() if space_id in it.space_ids]

@@ -352,6 +352,10 @@ class Alerts(Generic[E]):
     on_snooze: Callable[["Work", E, "Notification", datetime], None] = _refuse_snooze
     # The name of `on_done`, where that is not Done. The list of notifications then offers it too.
     done_label: str = ""
+    # For news of what someone else did: each button's label, its address and what it posts.
+    replies: Callable[[Viewer, E, "Notification"], Sequence[tuple[str, str, Mapping[str, str]]]] = (
+        lambda *_: ()
+    )
 
     @property
     def can_snooze(self) -> bool:

@@ -37,6 +37,8 @@ class Draft:
     space_id: str | None = None
     # The member who is to do a task.
     assignee_id: str | None = None
+    # Those who are to be invited, each as `@name` or an e-mail address.
+    guests: tuple[str, ...] = ()
     # One of the kind's `destinations`, such as a task's project.
     destination: "Destination | None" = None
     is_someday: bool = False

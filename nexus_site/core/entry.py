@@ -62,6 +62,8 @@ class Entry:
     is_done: bool = False
     is_cancelled: bool = False
     is_tentative: bool = False
+    # For an invitation that is not accepted: "unanswered", "maybe" or "declined".
+    answer: str = ""
     # In a calendar that the user has switched off.
     is_hidden: bool = False
     # It takes up its time, so nothing is planned there.

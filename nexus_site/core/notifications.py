@@ -250,7 +250,8 @@ def alert_for(viewer: Viewer, notification: Notification) -> Alert | None:
     item = kind.repository.find(viewer, notification.item_id)
     if notification.topic:
         holds = item is not None or not _needs_its_item(notification)
-        return Alert(notification, "notifications/alert.html", item, {}) if holds else None
+        replies = {"replies": kind.alerts.replies(viewer, item, notification) if item else ()}
+        return Alert(notification, "notifications/alert.html", item, replies) if holds else None
     context = kind.alerts.context(viewer, item, notification) if item else None
     return None if context is None else Alert(notification, kind.alerts.template, item, context)
 

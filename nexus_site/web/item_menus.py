@@ -36,7 +36,8 @@ class MenuAction:
 
     @property
     def key_name(self) -> str:
-        return _KEY_NAMES.get(self.key, self.key.upper())
+        is_shifted = len(self.key) == 1 and self.key.isupper()
+        return _KEY_NAMES.get(self.key, "⇧" * is_shifted + self.key.upper())
 
 
 @dataclass(frozen=True)

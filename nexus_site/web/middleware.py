@@ -16,6 +16,7 @@ from nexus_site.core.connection import is_outage
 from nexus_site.core.revision import Position
 from nexus_site.core.viewer import RequestKey
 from nexus_site.lib import errors
+from nexus_site.web import mail_question
 from nexus_site.web.current_viewer import current_request
 from nexus_site.web.error_pages import problem, unavailable
 from nexus_site.web.pages import saved
@@ -61,6 +62,8 @@ class PagesMiddleware(MiddlewareMixin):
         self, request: UserRequest, view: Callable[..., HttpResponse], args: Any, kwargs: Any
     ) -> HttpResponse | None:
         is_form = request.method == "POST" and not getattr(view, "csrf_exempt", False)
+        if is_form and mail_question.is_answered(request) and request.user.is_authenticated:
+            mail_question.follow_answer(request)
         if not (is_form and request.POST.get("request_key") and request.user.is_authenticated):
             return None
         # A tab, or a change that waited in one, can outlast its user's sign-in.
@@ -72,6 +75,8 @@ class PagesMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if is_outage(error):
             return unavailable(request)
+        if isinstance(error, mail_question.MailQuestion):
+            return mail_question.ask(request, error)
         if isinstance(error, errors.AlreadyDone):
             is_from_panel = cast(PageRequest, request).htmx.target == "panel"
             return saved(cast(UserRequest, request), error.message, close_panel=is_from_panel)
@@ -101,7 +106,8 @@ class PagesMiddleware(MiddlewareMixin):
 
 def _request_key(request: HttpRequest) -> RequestKey:
     """Covers what was sent, so that text changed after a lost reply is not taken for a repeat."""
-    fields = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
+    incidental = ("csrfmiddlewaretoken", mail_question.ANSWER_FIELD)
+    fields = sorted(pair for pair in request.POST.lists() if pair[0] not in incidental)
     files = sorted((file.name, file.size) for file in request.FILES.dict().values())  # type: ignore[union-attr]
     digest = sha256(ascii((request.path, fields, files)).encode()).hexdigest()
     # requests.js begins a key with the position in the log that its page was drawn at.

@@ -109,7 +109,7 @@ class InPlaceEditor {
       return this.link.focus();
     }
     // A picker that has redrawn itself has let go of what was clicked.
-    if (this.slot.contains(target) || target.closest(".picker, .cm-tooltip, [role='listbox'], #toasts")) return;
+    if (this.slot.contains(target) || target.closest(".picker, .cm-tooltip, [role='listbox'], #toasts, .mail-question")) return;
     if (!this.#isChanged) return this.#cancel();
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -120,7 +120,7 @@ class InPlaceEditor {
   }
 
   #focusOut({ relatedTarget }) {
-    if (this.#isByPointer || !relatedTarget || this.slot.contains(relatedTarget)) return;
+    if (this.#isByPointer || !relatedTarget || this.slot.contains(relatedTarget) || relatedTarget.closest(".mail-question")) return;
     if (this.#isChanged) this.form.requestSubmit();
     else this.#cancel();
   }

@@ -63,6 +63,9 @@ document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }
   requestConfig.elt.addEventListener("nexus:toast", relayIfRemoved);
   requestConfig.elt.addEventListener("nexus:saved", relayIfRemoved);
   xhr.addEventListener("loadend", showBusy());
+  // The server asks before it mails people, and htmx hears only what comes of that.
+  const { onload } = xhr;
+  xhr.onload = () => (xhr.status === 428 ? import("./mail-question.js").then(({ ask }) => ask(xhr, requestConfig), xhr.onerror) : onload.call(xhr));
 });
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig } }) => {

@@ -25,7 +25,7 @@ function showHelp() {
   const rows = [...shortcutsIn(document)].map(([key, element]) => {
     const row = help.querySelector("template").content.cloneNode(true);
     row.querySelector("dt").textContent = describe(element);
-    row.querySelector("kbd").textContent = KEY_NAMES[key] ?? key[0].toUpperCase() + key.slice(1);
+    row.querySelector("kbd").textContent = KEY_NAMES[key] ?? (/^[A-Z]$/.test(key) ? "⇧" : "") + key[0].toUpperCase() + key.slice(1);
     return row;
   });
   // Keys that click nothing are described by the page that handles them.

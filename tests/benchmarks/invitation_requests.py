@@ -9,10 +9,12 @@ from calendar_app.invitations.copies import copy_id
 from calendar_app.invitations.inviting import AskedGuest, guest_list, mailing
 from calendar_app.kept_lines.guests import GuestAnswer, ProposedTime
 from nexus_site.core.viewer import Viewer
+from tests.benchmarks.filling import WEEK
 from tests.benchmarks.route_subjects import END, START, unique
 from tests.support.users import new_viewer
 
 _SAM = "mailto:sam@example.org"
+_TIMES = {"start_date": WEEK, "end_date": WEEK, "start_time": "15:00", "end_time": "16:00"}
 
 
 @cache
@@ -25,11 +27,15 @@ def _meeting(viewer, guest):
         return create_event(viewer, start_utc=START, guests=guest_list(viewer, [guest]))
 
 
-def _invitation(subjects):
+def _invitation(subjects, organiser=None):
     user_id = subjects.standing.user_id
-    organiser = Viewer.load(_organiser_id(user_id))
+    organiser = organiser or Viewer.load(_organiser_id(user_id))
     event = _meeting(organiser, AskedGuest(subjects.visitor.user.name))
     return {"event_id": copy_id(organiser.user_id, event.id, user_id)}
+
+
+def _strangers_invitation(subjects):
+    return _invitation(subjects, new_viewer(unique()))
 
 
 def _countered(subjects):
@@ -53,7 +59,7 @@ def _mailed(subjects):
 
 
 def asks(ask, api):
-    event = f"POST {api}events/<event_id>"
+    event, page = f"POST {api}events/<event_id>", "events/<slug:event_id>/"
     return {
         f"{event}/answer": ask(_invitation, body=lambda s: {"status": "ACCEPTED"}),
         f"{event}/proposal": ask(_invitation, body=lambda s: {"startUtc": END}),
@@ -67,4 +73,12 @@ def asks(ask, api):
             _mailed, lambda s: {"guest": "sam@example.org"}
         ),
         f"{event}/invite": ask(_imported),
+        f"POST {page}answer/": ask(_invitation, body=lambda s: {"status": "ACCEPTED"}),
+        f"GET {page}propose/": ask(_invitation),
+        f"POST {page}propose/": ask(_invitation, body=lambda s: _TIMES),
+        f"GET {page}block/": ask(_invitation),
+        f"POST {page}block/": ask(_strangers_invitation),
+        f"POST {page}proposal/": ask(_countered, body=lambda s: {"address": _SAM}),
+        f"POST {page}invite/": ask(_imported),
+        "GET guests/times/": ask(query=lambda s: _TIMES | {"guests": "sam@example.org"}),
     }

@@ -1,6 +1,6 @@
 """When other members are busy, for those who have chosen to let a space see that."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import ClassVar, NamedTuple
 
@@ -8,6 +8,7 @@ from nexus_site.accounts import users
 from nexus_site.core.cache import ViewerCache
 from nexus_site.core.connection import table
 from nexus_site.core.entity import Entity
+from nexus_site.core.entry import Entry
 from nexus_site.core.kinds import Kind
 from nexus_site.core.repository import Repository
 from nexus_site.core.viewer import Viewer
@@ -29,6 +30,8 @@ class BusyTime(NamedTuple):
     start: datetime
     end: datetime
 
+
+EntryTest = Callable[[Entry], bool]
 
 consents = Repository(BusyConsent)
 consent_kind = Kind(consents, keeps_history=False, not_exported="It ends with the membership.")
@@ -52,26 +55,30 @@ def consenting_viewers(viewer: Viewer, user_ids: Iterable[str]) -> dict[str, Vie
 
 
 def busy_times_of(
-    viewer: Viewer, user_ids: Sequence[str], window: Window
+    viewer: Viewer, user_ids: Sequence[str], window: Window, ignored: EntryTest | None = None
 ) -> Mapping[str, list[BusyTime]]:
     """By user id. The viewer may ask for their own, and whoever has not consented is left out."""
     known = consenting_viewers(viewer, user_ids) | {viewer.user_id: viewer}
-    return {id_: busy_times(known[id_], window) for id_ in user_ids if id_ in known}
+    return {id_: busy_times(known[id_], window, ignored) for id_ in user_ids if id_ in known}
 
 
-def busy_times(person: Viewer, window: Window) -> list[BusyTime]:
+def busy_times(person: Viewer, window: Window, ignored: EntryTest | None = None) -> list[BusyTime]:
     """What their own planner works around, merged so that no count or inner boundary shows."""
+    if ignored:
+        return _merged(_bookings(person, window, ignored), window)
     key = person.revision.number, person.user_version, window.start, window.end
     return _busy_times.get(person, key, lambda: _merged(_bookings(person, window), window))
 
 
-def _bookings(person: Viewer, asked: Window) -> Iterator[BusyTime]:
+def _bookings(
+    person: Viewer, asked: Window, ignored: EntryTest | None = None
+) -> Iterator[BusyTime]:
     # Their all-day and floating events go by their own clock, which can be over a day apart.
     window = Window(asked.first - 2 * DAY, asked.days + 4, person.zone)
     rows = rows_near(person, window, only_bookings=True)
     entries, left_out = agenda_of(person, rows, window, only_bookings=True)
     for entry in entries:
-        if entry.is_busy:
+        if entry.is_busy and not (ignored and ignored(entry)):
             yield BusyTime(resolve(entry.start, window.zone), resolve(entry.end, window.zone))
     if left_out.busy:
         # What could not be worked out must not pass for free.

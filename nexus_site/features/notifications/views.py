@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
+from itertools import islice
 
 from django.http import HttpResponse
 from django.urls import reverse
@@ -28,6 +29,7 @@ from nexus_site.web.scrolling import LONG_PAGE_SIZE, Extent
 from nexus_site.web.snoozing import snooze_dialog, snooze_time_named
 
 _ANSWERED_WITHIN = timedelta(days=2)
+_MOST_WITH_REPLIES = 10
 
 
 @require_safe
@@ -39,6 +41,7 @@ def list_notifications(request: UserRequest) -> HttpResponse:
     context = {
         "rows": [(each, references.get(each.target)) for each in listing.items],
         "answers": dict(_answers(viewer, listing.items)),
+        "replies": dict(_replies(viewer, listing.items)),
         "unseen": notifications.unseen_count(viewer),
         "more": extent if listing.next else None,
     }
@@ -51,6 +54,13 @@ def _answers(viewer: Viewer, listed: Iterable[Notification]) -> Iterator[tuple[s
         label = "" if each.topic else kind_named(each.item_type).alerts.done_label
         if label and viewer.now - each.fired_at < _ANSWERED_WITHIN and alert_for(viewer, each):
             yield each.id, label
+
+
+def _replies(viewer: Viewer, listed: Iterable[Notification]) -> Iterator[tuple[str, object]]:
+    """Each costs a read, so only the newest few that are unseen have them."""
+    for each in islice((it for it in listed if it.topic and not it.is_seen), _MOST_WITH_REPLIES):
+        if alert := alert_for(viewer, each):
+            yield each.id, alert.context.get("replies")
 
 
 @require_POST

@@ -93,6 +93,7 @@ class Topic(StrEnum):
     SPACE = auto()
     DESTINATION = auto()
     ASSIGNEE = auto()
+    GUESTS = auto()
     EXTRAS = auto()
 
 

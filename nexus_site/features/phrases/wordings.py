@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from enum import IntEnum, auto
+from typing import Any
 
 from nexus_site.core.drafts import Draft
+from nexus_site.core.entity import Entity
 from nexus_site.core.viewer import Viewer
+from nexus_site.core.work import Work
 from nexus_site.features.phrases.facts import Clause, Facts, PossibleClause, Topic
 from nexus_site.features.phrases.scheduling import PhraseTiming
 from nexus_site.features.phrases.words import Cursor, Present
@@ -69,6 +72,8 @@ class Wording:
     has_deadline: bool = False
     # An `@name` makes one, for that member.
     is_assignable: bool = False
+    # It invites a draft's `guests` to the new item. Without it, "with @name" is only words.
+    invite: Callable[[Work, Any, Draft], Entity] | None = None
     # It is made to be written in, so it opens even on a phone, where its panel covers the page.
     always_opens: bool = False
     # What a title that is typed into its form puts into the other fields, by their names.

@@ -16,6 +16,7 @@ from nexus_site.features.community.showable import Showable
 from nexus_site.features.phrases import Part, Present, Reading, Topic, read_phrase, type_names
 from nexus_site.features.phrases.wordings import all_wordings, any_noun, wording_of
 from nexus_site.features.quick_add.assignees import members_mentioned, space_for
+from nexus_site.features.quick_add.guests import NamedCompany, company_mentioned
 from nexus_site.lib.errors import InvalidInput
 from nexus_site.reads.destinations import destinations_of
 from nexus_site.reads.spaces import space_mentioned
@@ -54,7 +55,8 @@ def understand(
         "space_id": naming.space.id if naming and not is_lent else None,
     }
     doubt = ""
-    people = members_mentioned(viewer, text)
+    company = _guests_mentioned(text, present, type_name) if is_previewed else None
+    people = members_mentioned(viewer, _blanked(text, company.span) if company else text)
     if people and (assignable := _assignable_type(text, present, type_name)):
         place_id = named.destination.shared_space_id if named else place["space_id"] or space_id
         is_placed = bool(named or place_id) or not is_previewed
@@ -66,6 +68,13 @@ def understand(
             place |= {"assignee_id": people[0].member.id, "space_id": None if named else shared_id}
             doubt = "A task has one assignee, so only the first name counts." * (len(people) > 1)
     reading = read_phrase(text, present, type_name)
+    if company and reading.wording.invite:
+        place["guests"] = company.people
+        # A name reads well in a title, and an address does not.
+        rest = read_phrase(_blanked(text, company.span), present, reading.type_name)
+        if company.has_address and rest.draft.title:
+            reading = replace(rest, is_confident=reading.is_confident)
+            parts.append(Part(*company.span, Topic.GUESTS))
     if not reading.draft.title:
         raise InvalidInput("Type what you want to add.")
     return replace(
@@ -75,6 +84,12 @@ def understand(
         is_confident=reading.is_confident or bool(parts),
         doubts=(doubt, *reading.doubts) if doubt and is_previewed else reading.doubts,
     )
+
+
+def _guests_mentioned(text: str, present: Present, type_name: str | None) -> NamedCompany | None:
+    """They have no say in what type of item it is."""
+    company = company_mentioned(text)
+    return company if company and read_phrase(text, present, type_name).wording.invite else None
 
 
 def offered_types(viewer: Viewer, chosen: str) -> list[str]:
@@ -121,6 +136,8 @@ def create_item(work: Work, reading: Reading, space_id: str | None = None) -> En
     assert kind.plain_english
     space_id = None if draft.destination and kind.space_lender else draft.space_id or space_id
     entity: Entity = kind.plain_english.create(work, replace(draft, space_id=space_id))
+    if draft.guests and reading.wording.invite:
+        entity = reading.wording.invite(work, entity, draft)
     if space_id:
         return work.save(entity.changed(space_id=space_id))
     return entity

@@ -117,7 +117,7 @@ def choices_for(viewer: Viewer, text: str, reading: Reading, chip: str) -> list[
         gone = {topic, *_DEPENDENTS.get(topic, ())} if reading.wording.has_deadline else {topic}
         kept = _without(text, [part for part in reading.parts if part.topic in gone])
         edits.append(PhraseEdit("Remove", f"{kept} ", "x", type_name=type_name))
-    if said and topic not in {Topic.SPACE, Topic.DESTINATION, Topic.ASSIGNEE}:
+    if said and topic not in {Topic.SPACE, Topic.DESTINATION, Topic.ASSIGNEE, Topic.GUESTS}:
         edits.append(PhraseEdit("Keep the words in the title", _escaped(text, said), "file-text"))
     return edits
 

@@ -166,6 +166,9 @@ def _when(viewer: Viewer, wording: Wording, draft: Draft) -> Iterator[Chip]:
 
 
 def _details(draft: Draft) -> Iterator[Chip]:
+    if draft.guests:
+        names = ", ".join(each.removeprefix("@") for each in draft.guests)
+        yield Chip(Topic.GUESTS, f"Invite {names}", "users")
     if draft.priority:
         yield Chip(Topic.PRIORITY, f"P{draft.priority}", "flag")
     if draft.tags:

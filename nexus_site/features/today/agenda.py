@@ -124,7 +124,8 @@ def _printed(section: TodaySection, row: TodayRow, is_next: bool) -> SimpleNames
     line, entry = row.line, row.entry
     states = {
         " day-row--behind": row.is_behind,
-        " day-row--struck": entry.is_done or entry.is_cancelled,
+        " day-row--struck": entry.is_done or entry.is_cancelled or entry.answer == "declined",
+        " day-row--unsure": entry.answer in ("unanswered", "maybe"),
         " day-row--next": is_next,
     }
     checklist = line.checklist if line.checklist and line.checklist.total else None

@@ -81,7 +81,14 @@ class TodayRow:
         entry = self.entry
         status = "Cancelled" if entry.is_cancelled else "Tentative" if entry.is_tentative else ""
         overlap = f"Overlaps {self.overlaps}" if self.overlaps else ""
-        said = status, self._length, entry.location, self.line.remark, overlap
+        said = (
+            entry.answer.capitalize(),
+            status,
+            self._length,
+            entry.location,
+            self.line.remark,
+            overlap,
+        )
         return " · ".join(filter(None, said))
 
     @cached_property

@@ -7,7 +7,7 @@ import { fill } from "../editor/field.js";
 const PAUSE_MS = 350;
 const PATIENCE_MS = 5000;
 // These keep what they hold, and gain what the title says.
-const JOINERS = { description: "\n\n", tags: ", ", labels: ", " };
+const JOINERS = { description: "\n\n", tags: ", ", labels: ", ", guests: ", " };
 
 const joined = (field, value) => (field.name in JOINERS && field.value.trim() ? field.value + JOINERS[field.name] + value : value);
 

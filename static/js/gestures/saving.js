@@ -86,7 +86,8 @@ function outcomeFrom(senders, signal) {
     "nexus:moved": ({ detail }) => (outcome.version = detail.version),
     "nexus:toast": ({ detail }) => detail.isError && (outcome.failure = detail),
     "htmx:afterRequest": ({ currentTarget, detail }) => {
-      if (detail.successful) return;
+      // With 428 the user has cancelled, on being asked about mail.
+      if (detail.successful || detail.xhr.status === 428) return;
       if (currentTarget.dataset.waitsAs && isAway(detail.xhr.status)) return void (outcome.isSaved = true);
       outcome.failure ??= { message: detail.xhr.status ? "The server could not save that." : "Nexus cannot be reached." };
       if (currentTarget === dialog) closeDialog();
