@@ -7,10 +7,12 @@ from typing import cast
 
 from calendar_app.dav.finding import bundles_during, bundles_near, bundles_of, later_part_ids
 from calendar_app.dav.naming import SUFFIX, default_name, id_in, resource_name, series_id
+from calendar_app.dav.scheduling_objects import schedule_tag_of, with_statuses
 from calendar_app.dav.uploads import (
     discard,
     has_added_color,
     header_of,
+    in_servers_terms,
     placed,
     read_upload,
     replace,
@@ -104,25 +106,33 @@ class EventFormat(ResourceFormat):
         current: Resource | None,
     ) -> None:
         incoming = read_upload(upload, collection.id)
-        stored = _bundle(current) if current else Bundle(incoming.uid)
+        stored = bundle_of_resource(current) if current else Bundle(incoming.uid)
         wanted = replaced(stored, incoming, series_id(stored.events[0]) if current else new_id())
+        wanted = in_servers_terms(wanted, stored, upload)
+        self.check(work, collection, stored, wanted)
         replace(work.whole, stored, placed(wanted, collection.id, name, header_of(upload)))
 
+    def check(self, work: Work, collection: Collection, stored: Bundle, wanted: Bundle) -> None:
+        """A subclass refuses an upload here, before anything is saved."""
+
+    def schedule_tag(self, resource: Resource) -> str:
+        return schedule_tag_of(bundle_of_resource(resource))
+
     def store_alarms(self, work: Work, current: Resource, given: PutBody, sent: PutBody) -> bool:
-        edited = with_alarms_sent(_bundle(current), given, sent)
+        edited = with_alarms_sent(bundle_of_resource(current), given, sent)
         for event in edited:
             work.whole.save(event)
         return bool(edited)
 
     def is_stored_as_sent(self, work: Work, resource: Resource, upload: PutBody) -> bool:
         has_every_part = len(resource.entities) == len(upload.entries)
-        return has_every_part and not has_added_color(_bundle(resource), upload)
+        return has_every_part and not has_added_color(bundle_of_resource(resource), upload)
 
     def remove(self, work: Work, collection: Collection, resource: Resource) -> None:
-        discard(work.whole, _bundle(resource))
+        discard(work.whole, bundle_of_resource(resource))
 
     def move(self, work: Work, resource: Resource, destination: Collection, name: str) -> None:
-        stored = _bundle(resource)
+        stored = bundle_of_resource(resource)
         header = stored.events[0].dav_header
         wanted = placed(stored, destination.id, name, header)
         if wanted.master and resource.viewer.partition.id != work.partition.id:
@@ -154,7 +164,7 @@ def _listed(viewer: Viewer, outline: Outline[Event]) -> Resource:
     )
 
 
-def _bundle(resource: Resource) -> Bundle:
+def bundle_of_resource(resource: Resource) -> Bundle:
     return _bundle_of(cast(Sequence[Event], resource.entities))
 
 
@@ -168,7 +178,7 @@ def _bundle_of(parts: Sequence[Event]) -> Bundle:
 def _written(viewer: Viewer, bundle: Bundle) -> bytes:
     if viewer.partition.is_shared:
         bundle = _bundle_of(as_own(viewer.whole, list(bundle.events)))
-    zones = ZonesInUse()
+    bundle, zones = _bundle_of(list(map(with_statuses, bundle.events))), ZonesInUse()
     header = Component.parse("VCALENDAR", bundle.events[0].dav_header).properties
     components = (put_back(viewer, each) for each in write_bundle(bundle, zones))
     return b"".join(write_file(components, zones, header))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from calendar_app.actions.events import delete_event
 from calendar_app.actions.trash import trash_newly_excluded
 from calendar_app.actions.whole_series import put_event
+from calendar_app.dav.scheduling_objects import with_stored_answers, without_statuses
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle, is_remnant, name_of
 from calendar_app.ical.event_facets import FACETS
@@ -83,6 +84,25 @@ def replaced(stored: Bundle, incoming: Bundle, master_id: str) -> Bundle:
         else:
             overrides[id_] = override if _has_color(override) else override.changed(**inherited)
     return assembled(incoming.uid, master, overrides)
+
+
+def in_servers_terms(wanted: Bundle, stored: Bundle, upload: PutBody) -> Bundle:
+    """A meeting without the statuses that it was served with, and with answers that came since."""
+    first = stored.events[0] if stored.events else None
+    if not (first and (first.organiser_id or first.invited_as)):
+        return wanted
+    known = {event.id: event for event in stored.events}
+
+    def settled(event: Event) -> Event:
+        basis = known.get(event.id, first)
+        if event.id not in known:
+            whose = ("organiser_id", "source_id", "invited_as")
+            event = event.model_copy(update={name: getattr(first, name) for name in whose})
+        event = without_statuses(event)
+        return with_stored_answers(event, basis) if upload.keeps_answers else event
+
+    master = wanted.master and settled(wanted.master)
+    return Bundle(wanted.uid, master, tuple(map(settled, wanted.overrides)))
 
 
 def with_alarms_sent(stored: Bundle, given: PutBody, sent: PutBody) -> list[Event]:

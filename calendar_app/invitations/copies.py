@@ -1,6 +1,6 @@
 """A local guest's copy of a meeting: the organiser's state, with the guest's own values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -10,7 +10,9 @@ from calendar_app.event import Event, EventStatus, override_id
 from calendar_app.ical.bundles import Bundle
 from calendar_app.ical.merging import assembled
 from calendar_app.invitations.errands import CHANNEL, Errand
+from calendar_app.invitations.inbox import post_request
 from calendar_app.invitations.meeting import (
+    DETAIL_LINES,
     find_meeting,
     guests_of_meeting,
     meeting_id,
@@ -22,11 +24,12 @@ from calendar_app.invitations.meeting import (
 )
 from calendar_app.invitations.notices import tell_guest
 from calendar_app.kept_lines.guests import Attendance, attendee_at
-from calendar_app.kept_lines.outdated import with_owners
+from calendar_app.kept_lines.outdated import OUTDATED_BY, with_owners
 from calendar_app.publication import is_published
 from calendar_app.repositories import calendars, events
 from calendar_app.series import Series
 from calendar_app.splitting import SHARED_ID_LENGTH
+from calendar_app.user_calendar import Calendar
 from nexus_site.accounts.blocks import has_blocked
 from nexus_site.core.notifications import notifications
 from nexus_site.core.space import SpaceMember
@@ -41,7 +44,8 @@ from nexus_site.reads import catalogue
 # What an occurrence takes from its series, unless the guest has set it there.
 _GUESTS_OWN = ("color", "tags", "reminder_minutes", "is_transparent", "is_busy_all_day")
 _OF_THE_ITEM = (*SpaceMember.model_fields, "dav_name", "dav_header")
-_OWN_LINES = ("VALARM", "COLOR", "X-MOZ-LASTACK", "X-MOZ-SNOOZE-TIME")
+_OWN_LINES = ("VALARM", "COLOR")
+_ORGANISERS_LINES = DETAIL_LINES.union(*OUTDATED_BY.values())
 
 
 def copy_id(organiser_id: str, source_id: str, guest_id: str) -> str:
@@ -68,7 +72,9 @@ def addresses_in(meeting: Bundle, user_id: str) -> list[str]:
 
 
 @use_case
-def bring_up_to_date(work: Work, organiser_id: str, source_id: str) -> None:
+def bring_up_to_date(
+    work: Work, organiser_id: str, source_id: str, *, is_reminded: bool = False
+) -> None:
     """For the guest. It reads the meeting as it is now, so order and repeats do not matter."""
     id_ = copy_id(organiser_id, source_id, work.user_id)
     # An answer that is on its way must not be overwritten, and its delivery comes back here.
@@ -85,6 +91,8 @@ def bring_up_to_date(work: Work, organiser_id: str, source_id: str) -> None:
             wanted = _cancelled(stored)
     if store_meeting(work, stored, wanted):
         tell_guest(work, stored, wanted)
+    with limited_work():
+        post_request(work, organiser_id, Bundle(stored.uid) if is_reminded else stored, wanted)
 
 
 def _has_rejoined(work: Work, stored: Bundle) -> bool:
@@ -211,18 +219,26 @@ def _own_values(event: Event) -> object:
 
 
 def _own_lines(event: Event) -> Iterator[str]:
-    return (text for owner, text in with_owners(event.ical_lines) if owner in _OWN_LINES)
+    return (text for owner, text in with_owners(event.ical_lines) if _is_own(owner))
+
+
+def _is_own(name: str) -> bool:
+    """A guest's app keeps lines of its own, such as a travel time, which outlast updates."""
+    return name in _OWN_LINES or (name.startswith("X-") and name not in _ORGANISERS_LINES)
 
 
 def _other_lines(event: Event) -> Iterator[str]:
-    return (text for owner, text in with_owners(event.ical_lines) if owner not in _OWN_LINES)
+    return (text for owner, text in with_owners(event.ical_lines) if not _is_own(owner))
+
+
+def calendar_for_invitations(own: Viewer, private: Iterable[Calendar]) -> Calendar | None:
+    """What others send must not appear in a shared or a published calendar."""
+    return default_among(own, (each for each in private if not is_published(own, each)))
 
 
 def _private_calendar(work: Work) -> str:
-    """What others send must not appear in a shared or a published calendar."""
     own = work.personal
-    unpublished = (each for each in calendars.every(own) if not is_published(own, each))
-    if calendar := default_among(own, unpublished):
+    if calendar := calendar_for_invitations(own, calendars.every(own)):
         return calendar.id
     name = "Invitations" if any(each.takes_events for each in calendars.every(own)) else "Personal"
     return create_calendar(own, name=name).id

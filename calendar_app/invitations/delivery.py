@@ -14,6 +14,7 @@ from calendar_app.invitations.errands import (
     errands_of,
     note_guests,
 )
+from calendar_app.invitations.inbox import post_reply
 from calendar_app.invitations.meeting import occurrence_in, store_meeting, times_mark, with_events
 from calendar_app.invitations.notices import tell_organiser
 from calendar_app.kept_lines.guests import GuestAnswer, with_answer_of
@@ -82,7 +83,8 @@ def _run(sender: Viewer, errand: Errand) -> bool:
 def _update_copies(errand: Errand, guest_ids: tuple[str, ...]) -> None:
     for guest_id in guest_ids:
         try:
-            bring_up_to_date(Viewer.load(guest_id, CHANNEL), errand.user_id, errand.id)
+            guest, is_reminded = Viewer.load(guest_id, CHANNEL), guest_id in errand.reminded_ids
+            bring_up_to_date(guest, errand.user_id, errand.id, is_reminded=is_reminded)
         except NotFound:
             continue
         except Refusal as refusal:
@@ -113,6 +115,7 @@ def _take_answers(work: Work, guest: Viewer, errand: Errand) -> None:
             event = occurrence_in(meeting, sent.recurrence_id)
             if event and times_mark(event) == sent.times_mark:
                 meeting = with_guests_answer(meeting, event, addresses[0], sent.answer)
+                post_reply(work, meeting, event, addresses[0], sent.answer)
     if store_meeting(work, stored, meeting):
         tell_organiser(work, stored, meeting, addresses[0])
     work.write_beside_log(Delete(key, errand.unchanged))

@@ -41,6 +41,8 @@ class Errand(Value):
     stamp: str = ""
     # An organiser's: those whose copies must be brought up to date.
     guest_ids: tuple[str, ...] = ()
+    # Those of them who get the invitation again, though it has not changed.
+    reminded_ids: tuple[str, ...] = ()
     # A guest's: their answers in order, and where those go.
     answers: tuple[SentAnswer, ...] = ()
     organiser_id: str = ""
@@ -70,9 +72,12 @@ def errand_key(viewer: Viewer, id_: str) -> Key:
     return viewer.personal.key(f"{TYPE}#{id_}")
 
 
-def note_guests(work: Work, id_: str, guest_ids: Iterable[str]) -> None:
+def note_guests(
+    work: Work, id_: str, guest_ids: Iterable[str], reminded_ids: Iterable[str] = ()
+) -> None:
     """Many changes that come before a delivery are delivered as one."""
     errand = _open_errand(work, id_)
+    errand = errand.changed(reminded_ids=tuple({*errand.reminded_ids, *reminded_ids}))
     _store(work, errand.changed(guest_ids=tuple(dict.fromkeys((*guest_ids, *errand.guest_ids)))))
 
 

@@ -38,7 +38,7 @@ _WHEN = (
     *("recurrence_id", "is_this_and_future"),
 )
 _WHICH = ("id", "master_id", "uid", "sequence", "updated_at", "split_from_id", "moves")
-_DETAIL_LINES = {
+DETAIL_LINES = {
     *("URL", "GEO", "EXRULE", "CONFERENCE", "X-GOOGLE-CONFERENCE"),
     *("X-MICROSOFT-SKYPETEAMSMEETINGURL", "X-MICROSOFT-ONLINEMEETINGEXTERNALLINK"),
 }
@@ -147,9 +147,7 @@ def content_for_guests(event: Event) -> tuple[object, ...]:
     """What is the organiser's to say, but for the guests and the occurrences that are left out."""
     zones = (event.start_tzid, event.end_tzid or event.start_tzid)
     when = (event.start_utc, event.end_utc, zones, event.rule, event.rdates)
-    details = sorted(
-        text for owner, text in with_owners(event.ical_lines) if owner in _DETAIL_LINES
-    )
+    details = sorted(text for owner, text in with_owners(event.ical_lines) if owner in DETAIL_LINES)
     words = (event.title, _description(event).strip(), event.location)
     return (*when, event.is_this_and_future, event.status, *words, *details)
 
@@ -165,7 +163,7 @@ def as_guests_see(event: Event, address: str = "") -> Event:
     for owner, text in with_owners(event.ical_lines):
         if owner == "ORGANIZER" and (line := Property.parse(text)):
             lines.append(str(line.without(*_UNSENT)))
-        elif owner == "ATTENDEE" or owner in _DETAIL_LINES:
+        elif owner == "ATTENDEE" or owner in DETAIL_LINES:
             lines.append(text)
     names = (*_WHICH, *_WHEN, "title", "location", "status", "is_private", "is_busy_all_day")
     fields: dict[str, Any] = {name: getattr(event, name) for name in names}

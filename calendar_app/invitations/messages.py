@@ -59,15 +59,22 @@ def organisers_messages(
     for guest in filter(is_outside, guests.values()):
         alike[tuple(guest.address in each for each in lists)].append(guest)
     for group in alike.values():
-        old, new = (view_for(it, group[0].address, with_cancelled=False) for it in (before, after))
-        for method, parts, master, is_update in _news(old, new):
-            zones = ZonesInUse()
-            written = [_component(each, zones, master, now) for each in parts]
-            for part, component in zip(parts, written, strict=True) if method == "CANCEL" else ():
-                left = occurrence_in(after, part.recurrence_id)
-                is_on = left is not None and left.status is not EventStatus.CANCELLED
-                _cancel(component, sequence, group if is_on else None)
-            yield ItipMessage(method, group, parts[0], _file(method, written, zones), is_update)
+        yield from messages_to(group, before, after, sequence, now)
+
+
+def messages_to(
+    group: Sequence[Attendee], before: Bundle, after: Bundle, sequence: int, now: datetime
+) -> Iterator[ItipMessage]:
+    """For guests who all see the same."""
+    old, new = (view_for(it, group[0].address, with_cancelled=False) for it in (before, after))
+    for method, parts, master, is_update in _news(old, new):
+        zones = ZonesInUse()
+        written = [_component(each, zones, master, now) for each in parts]
+        for part, component in zip(parts, written, strict=True) if method == "CANCEL" else ():
+            left = occurrence_in(after, part.recurrence_id)
+            is_on = left is not None and left.status is not EventStatus.CANCELLED
+            _cancel(component, sequence, group if is_on else None)
+        yield ItipMessage(method, group, parts[0], _file(method, written, zones), is_update)
 
 
 def _news(old: Bundle, new: Bundle) -> Iterator[_News]:

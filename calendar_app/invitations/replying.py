@@ -68,6 +68,12 @@ def answers_given(before: Bundle, after: Bundle, address: str) -> Iterator[Given
             yield GivenAnswer(event, answer, earlier)
 
 
+def answers_standing(meeting: Bundle, address: str) -> Iterator[GivenAnswer]:
+    for event in meeting.events:
+        if answer := _answer_in(event, address):
+            yield GivenAnswer(event, answer, None)
+
+
 def _answer_in(event: Event | None, address: str) -> GuestAnswer | None:
     me = event and attendee_at(event.ical_lines, address)
     return me.answer if me else None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from calendar_app.dav.scheduling_objects import NOT_SENT, STATUS_PARAMETER
 from calendar_app.event import Event, same_form
 from calendar_app.ical.bundles import Bundle
 from calendar_app.invitations.addresses import users_at
@@ -108,13 +109,26 @@ class MeetingChange:
         sequence = self.sequence if is_told or old is None else old.sequence
         # A guest who was not mailed of a change still answers with the SEQUENCE that they have.
         is_asked = old is None or is_moved or (is_reworded and self.is_mailed)
+        lines = self._lines(event, basis, is_moved=is_moved and basis is not None)
         fields = {
             "sequence": sequence,
             "asked_sequence": old.asked_sequence if old and not is_asked else sequence,
             "organiser_id": self.organiser.user_id if self._guests else None,
-            "ical_lines": self._lines(event, basis, is_moved=is_moved and basis is not None),
+            "ical_lines": self._with_unsent_marked(lines, is_sent=is_asked and self.is_mailed),
         }
         return event.model_copy(update=fields)
+
+    def _with_unsent_marked(self, lines: tuple[str, ...], *, is_sent: bool) -> tuple[str, ...]:
+        """So that a phone does not show an invitation that was held back as sent."""
+
+        def marked(line: Property, guest: Attendee) -> Property:
+            if guest.user_id or not guest.is_scheduled:
+                return line
+            if not self.is_mailed and guest.address not in self._known:
+                return line.with_parameter(STATUS_PARAMETER, NOT_SENT)
+            return line.without(STATUS_PARAMETER) if is_sent else line
+
+        return with_attendees_edited(lines, marked)
 
     def _basis(self, event: Event) -> Event | None:
         """An occurrence that was moved alone stays where it is when its series moves."""

@@ -1,11 +1,12 @@
 """Compares each meeting before and after a commit, and stores in it what must be told to whom."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
+from calendar_app.invitations import devices
 from calendar_app.invitations.addresses import addresses_of, as_attendee, claimed_addresses_of
 from calendar_app.invitations.copies import is_own_copy
 from calendar_app.invitations.delivery import deliver_a_few
@@ -25,6 +26,7 @@ from calendar_app.invitations.messages import (
     ItipMessage,
     exchange_message,
     is_outside,
+    messages_to,
     organisers_messages,
 )
 from calendar_app.invitations.outbox import store_message
@@ -32,6 +34,7 @@ from calendar_app.invitations.replying import (
     GivenAnswer,
     OrganisersPart,
     answers_given,
+    answers_standing,
     check_guests_change,
     with_organisers_sequence,
 )
@@ -102,12 +105,18 @@ class _Scheduling:
     # How many people this commit newly invites, or mails an update.
     invited: int = 0
     messages: list[tuple[ItipMessage, str]] = field(default_factory=list)
+    # Those to whom a phone wants the meeting in hand, or its answer, sent again.
+    forced: Set[str] = frozenset()
 
     def run(self) -> None:
         work, actor = self.work, self.work.actor
         is_bulk = actor.channel in _BULK_CHANNELS or _takes_a_holder_along(work)
         speaks = (actor.writes_in_nexus or actor.channel in _SPEAKING_CHANNELS) and not is_bulk
         for id_, (before, after) in self.states.items():
+            if speaks and actor.channel == "caldav":
+                self.forced, sent = devices.forced_addresses(after), after
+                if (after := devices.without_forcing(sent)) is not sent:
+                    store_meeting(work, sent, after)
             if not speaks:
                 self._in_silence(id_, before, after, is_bulk=is_bulk)
             elif any(each.source_id for each in (*before.events, *after.events)):
@@ -128,14 +137,8 @@ class _Scheduling:
             self._update_copies(id_, before, after)
 
     def _adopts(self, before: Bundle, after: Bundle) -> bool:
-        """A phone invites by naming the user as ORGANIZER. An upload of old events does not."""
-        organiser = after.events[0].organiser if after.events else None
-        if not (organiser and self.work.actor.channel == "caldav"):
-            return False
-        is_inviting = guests_of_meeting(after).keys() - guests_of_meeting(before).keys()
-        if not is_inviting or is_over(after, self.work.now):
-            return False
-        return organiser.address in addresses_of(self.work)
+        is_device = self.work.actor.channel == "caldav"
+        return is_device and devices.invites(self.work, before, after, is_forced=bool(self.forced))
 
     def _as_organiser(self, id_: str, stored: Bundle, after: Bundle) -> None:
         work = self.work
@@ -150,13 +153,15 @@ class _Scheduling:
             if all(each.organiser_id != work.user_id for each in after.events):
                 return
             before, owner_id = _NOTHING, work.user_id
+        is_from_device = work.actor.channel == "caldav"
+        is_first_upload = is_from_device and not before.events
         change = MeetingChange(
             before,
-            after,
+            devices.with_proven_address(work, after) if is_first_upload else after,
             self._organiser(owner_id, before, after),
             self._answered(before, stored, after),
             is_mailed=work.actor.sends_mail,
-            is_from_device=work.actor.channel == "caldav",
+            is_from_device=is_from_device,
             is_agreed=work.actor.channel == "booking",
         )
         settled = change.settled()
@@ -175,9 +180,32 @@ class _Scheduling:
         if change.is_news:
             self._mail(change, settled)
             self.invited += sum(bool(guest.user_id) for guest in _at(settled, newcomers))
+        if is_from_device and owner_id == work.user_id:
+            self._follow_device(id_, settled, change)
         for event, guest in refused:
             sent = "DECLINECOUNTER", event, settled.master, guest, event.sequence, work.now
             self.messages.append((exchange_message(*sent), change.organiser.address))
+
+    def _follow_device(self, id_: str, meeting: Bundle, change: MeetingChange) -> None:
+        if not meeting.events:
+            devices.note_withdrawal(self.work, change.before)
+        elif self.forced:
+            self._ask_again(id_, meeting, change)
+
+    def _ask_again(self, id_: str, meeting: Bundle, change: MeetingChange) -> None:
+        """Whoever this change mails anyway is mailed once."""
+        work = self.work
+        told = {each.address for message, _ in self.messages for each in message.recipients}
+        guests = list(_at(meeting, guests_of_meeting(meeting).keys() & self.forced - told))
+        for guest in filter(is_outside, guests):
+            for message in messages_to([guest], _NOTHING, meeting, change.sequence, work.now):
+                self.messages.append((message, change.organiser.address))
+                self.invited += 1
+        local = (each.user_id for each in guests if each.is_scheduled)
+        if ids := [each for each in local if each and each != work.user_id]:
+            note_guests(work, id_, ids, reminded_ids=ids)
+            work.on_commit(deliver_a_few)
+            self.invited += len(ids)
 
     def _cancel_first_invitation(self, id_: str, before: Bundle, after: Bundle) -> None:
         if organiser_id_of(before) == self.work.user_id:
@@ -223,7 +251,7 @@ class _Scheduling:
     def _as_local_guest(self, id_: str, before: Bundle, after: Bundle) -> None:
         work, first = self.work, (before.events or after.events)[0]
         check_guests_change(before, after)
-        given = list(answers_given(before, after, first.invited_as))
+        given = self._answers_to_send(before, after, first.invited_as)
         if not is_own_copy(work, first):
             if given and before.events and after.events:
                 raise OrganisersPart("Only the member who was invited can answer this.")
@@ -242,6 +270,16 @@ class _Scheduling:
             note_answers(work, id_, first.organiser_id, first.source_id, answers)
             work.on_commit(deliver_a_few)
 
+    def _answers_to_send(self, before: Bundle, after: Bundle, address: str) -> list[GivenAnswer]:
+        actor, organiser = self.work.actor, (before.events or after.events)[0].organiser
+        if actor.channel == "caldav" and not actor.sends_mail:
+            # The phone has said `Schedule-Reply: F`.
+            return []
+        given = list(answers_given(before, after, address))
+        if not given and organiser and organiser.address in self.forced:
+            return list(answers_standing(after, address))
+        return given
+
     def _as_outside_guest(self, before: Bundle, after: Bundle) -> None:
         """For an invitation that came as a file or by a phone. Its guest may change anything."""
         work, first = self.work, (after.events or before.events)[0]
@@ -249,7 +287,7 @@ class _Scheduling:
         known = next(filter(None, (it.invited_as for it in (*after.events, *before.events))), "")
         if not (organiser and is_outside(organiser) and (known or after.events)):
             return
-        own = claimed_addresses_of(work) if known else addresses_of(work)
+        own = claimed_addresses_of(work)
         mine = [
             each for each in guests_of_meeting(after if after.events else before) if each in own
         ]
@@ -260,11 +298,14 @@ class _Scheduling:
         if after.events and not known:
             marked = (each.changed(invited_as=address) for each in after.events)
             store_meeting(work, after, with_events(after, marked))
+        is_upload = work.actor.channel == "caldav" and not (before.events or self.forced)
+        if is_upload and devices.was_written_long_ago(work, after):
+            return
         if not is_over(after if after.events else before, work.now) or (
             before.events and after.events
         ):
             master = after.master or before.master
-            for given in answers_given(before, after, address):
+            for given in self._answers_to_send(before, after, address):
                 self._reply(given, master, address)
 
     def _reply(self, given: GivenAnswer, master: Event | None, address: str) -> None:

@@ -1,6 +1,7 @@
 """MKCALENDAR, extended MKCOL (RFC 5689), PROPPATCH, and DELETE of a collection."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from django.http import HttpResponse
@@ -9,7 +10,7 @@ from nexus_site.core.actor import Role
 from nexus_site.core.use_case import use_case
 from nexus_site.core.work import Work
 from nexus_site.dav import built_in, markup
-from nexus_site.dav.addresses import Level
+from nexus_site.dav.addresses import DavPath, Level
 from nexus_site.dav.collections import (
     COMPONENTS,
     Description,
@@ -25,11 +26,13 @@ from nexus_site.dav.descriptions import (
     protected,
 )
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, DavError, Forbidden, ReadOnly
+from nexus_site.dav.mailboxes import INBOX
 from nexus_site.dav.names import NAME_RULE, is_name
-from nexus_site.dav.properties import COMPONENT_SET, RESOURCE_TYPE
+from nexus_site.dav.properties import COMPONENT_SET, DEFAULT_CALENDAR, RESOURCE_TYPE
 from nexus_site.dav.request import DavRequest
+from nexus_site.dav.scheduling import scheduling
 from nexus_site.dav.sync import current_token
-from nexus_site.lib.errors import InvalidInput, NotAllowed, Refusal
+from nexus_site.lib.errors import InvalidInput, NotAllowed, NotFound, Refusal
 
 
 def make(request: DavRequest) -> HttpResponse:
@@ -69,6 +72,8 @@ def proppatch(request: DavRequest) -> HttpResponse:
     reasons: dict[str, Refusal] = {}
     try:
         match request.address.level:
+            case Level.COLLECTION if names == [DEFAULT_CALENDAR] and _is_inbox(request):
+                _choose_default(request, instructions[0].property)
             case Level.COLLECTION:
                 _describe(request.viewer, request, instructions)
             case Level.HOME:
@@ -82,6 +87,22 @@ def proppatch(request: DavRequest) -> HttpResponse:
     except (Forbidden, InvalidInput) as refusal:
         reasons.update(dict.fromkeys(names, refusal))
     return markup.multistatus([markup.response(href, propstats(instructions, reasons))])
+
+
+def _is_inbox(request: DavRequest) -> bool:
+    return request.collection().mailbox == INBOX
+
+
+def _choose_default(request: DavRequest, chosen: Element) -> None:
+    href = chosen.findtext(f"{DAV}href", "").strip()
+    with suppress(NotFound):
+        address = DavPath.of_href(request.user, href, request.href)
+        collection = collection_named(request.viewer, address.collection)
+        is_one = collection and address.level is Level.COLLECTION
+        if is_one and collection and scheduling().choose_default(request.viewer, collection.id):
+            return
+    message = "Invitations need a calendar of your own that is neither shared nor published."
+    raise Forbidden(message, f"{CALDAV}valid-schedule-default-calendar-URL")
 
 
 def delete(request: DavRequest) -> HttpResponse:

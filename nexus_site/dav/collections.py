@@ -53,6 +53,8 @@ class Collection:
     role: Role = Role.OWNER
     # Whether it is drawn from all of the user's partitions. Such a one is read-only.
     is_merged: bool = False
+    # The resource type of the scheduling inbox or outbox. Empty for a calendar.
+    mailbox: str = ""
 
     @property
     def is_writable(self) -> bool:
@@ -68,6 +70,10 @@ class Collection:
 
     def format_for(self, component: str) -> "ResourceFormat | None":
         return next((format_ for format_ in self.formats if format_.component == component), None)
+
+    def schedule_tag(self, member: Resource) -> str:
+        format_ = self.format_for(member.component)
+        return format_.schedule_tag(member) if format_ and not self.own_formats else ""
 
     def members(self, viewer: Viewer) -> Iterator[Resource]:
         return (member for format_ in self.formats for member in format_.every(viewer, self))
@@ -173,6 +179,10 @@ class ResourceFormat(ABC):
     ) -> Iterable[str]:
         """The names that these commits added, changed or removed. See `history.states_during`."""
 
+    def schedule_tag(self, resource: Resource) -> str:
+        """With its quotes. Empty for a member that is no scheduling object (RFC 6638, 3.2.10)."""
+        return ""
+
     def name_of_uid(self, viewer: Viewer, collection: Collection, uid: str) -> str | None:
         """The member that has this UID. A format that can be written to must override this."""
         return None
@@ -201,6 +211,10 @@ class ResourceFormat(ABC):
 
     def remove(self, work: Work, collection: Collection, resource: Resource) -> None:
         raise ReadOnly
+
+    def remove_without_reply(self, work: Work, collection: Collection, resource: Resource) -> None:
+        """For `Schedule-Reply: F`, with which a guest deletes an invitation without declining."""
+        self.remove(work, collection, resource)
 
     def move(self, work: Work, resource: Resource, destination: Collection, name: str) -> None:
         """Keeps the item's id and links. The destination can be its collection, or in any space."""

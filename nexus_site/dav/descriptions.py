@@ -25,6 +25,7 @@ _PROTECTED_PREFIXES = (
     f"{CALENDARSERVER}getctag",
     f"{CALDAV}calendar-home-set",
     *(f"{CALDAV}{start}" for start in ("supported-", "max-", "min-", "calendar-data")),
+    *(f"{CALDAV}schedule-{start}" for start in ("tag", "default-", "inbox-", "outbox-")),
 )
 
 

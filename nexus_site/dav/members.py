@@ -44,6 +44,8 @@ def put(request: DavRequest) -> HttpResponse:
     stored = collection.find(request.reader, request.address.member)
     if stored and content_of(request.reader, collection, stored) == upload.data:
         response["ETag"] = stored.etag
+    if stored and (tag := collection.schedule_tag(stored)):
+        response["Schedule-Tag"] = tag
     return response
 
 
@@ -73,6 +75,7 @@ def _store(work: Work, /, request: DavRequest, upload: PutBody) -> bool:
     name, collection = request.address.member, _receiving(work, request.address)
     work = collection.part_of(work)
     current = collection.find(work, name)
+    request.precondition.check_schedule_tag(collection, current)
     if (
         current
         and collection.space_id
@@ -82,7 +85,11 @@ def _store(work: Work, /, request: DavRequest, upload: PutBody) -> bool:
     format_ = _format(collection, upload.component)
     _check_precondition(request, current)
     earlier_etag = current.earlier_etag if current else None
-    upload = replace(upload, edits_earlier_text=request.precondition.names(earlier_etag))
+    upload = replace(
+        upload,
+        edits_earlier_text=request.precondition.names(earlier_etag),
+        keeps_answers=bool(request.precondition.schedule_tags) and not request.precondition.match,
+    )
     if current is None:
         _check_uid_is_free(work, request, collection, upload.uid)
     elif (current.component, current.uid) != (upload.component, upload.uid):
@@ -131,7 +138,10 @@ def _check_precondition(request: DavRequest, member: Resource | None) -> None:
 @use_case
 def _remove(work: Work, /, request: DavRequest) -> None:
     collection, member = _subject(work, request)
-    _format(collection, member.component).remove(collection.part_of(work), collection, member)
+    format_ = _format(collection, member.component)
+    is_unanswered = request.http.headers.get("Schedule-Reply", "T").strip().upper() == "F"
+    remove = format_.remove_without_reply if is_unanswered else format_.remove
+    remove(collection.part_of(work), collection, member)
 
 
 @use_case
@@ -139,6 +149,8 @@ def _transfer(work: Work, /, request: DavRequest, address: DavPath) -> bool:
     """Returns whether the destination is new."""
     is_move, name = request.http.method == "MOVE", address.member
     origin, member = _subject(work, request)
+    if origin.mailbox:
+        raise Forbidden("A scheduling message is in your calendar already.")
     if is_move and not origin.is_writable:
         raise ReadOnly
     destination = _receiving(work, address)
@@ -182,6 +194,7 @@ def _subject(work: Work, request: DavRequest) -> tuple[Collection, Resource]:
     collection = request.collection(work)
     member = request.member(collection, work)
     _check_precondition(request, member)
+    request.precondition.check_schedule_tag(collection, member)
     return collection, member
 
 
@@ -189,6 +202,8 @@ def _receiving(work: Work, address: DavPath) -> Collection:
     collection = collection_named(work, address.collection)
     if collection is None:
         raise DavError(409, "There is no such calendar.")
+    if collection.mailbox:
+        raise ReadOnly("Only the server puts messages here. To invite, store the event.")
     if not is_name(address.member):
         raise Forbidden(NAME_RULE)
     return collection

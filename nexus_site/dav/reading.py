@@ -49,6 +49,8 @@ def get(request: DavRequest) -> HttpResponse:
     member = request.member(collection)
     request.precondition.check_match(member.etag)
     headers = {"ETag": member.etag, "Last-Modified": http_date(member.modified_at.timestamp())}
+    if tag := collection.schedule_tag(member):
+        headers["Schedule-Tag"] = tag
     if request.precondition.excludes(member.etag):
         return HttpResponseNotModified(headers=headers)
     return HttpResponse(

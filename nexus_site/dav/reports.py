@@ -12,11 +12,13 @@ from nexus_site.dav import markup, properties, queries
 from nexus_site.dav.addresses import DavPath, Level, NothingHere, segment
 from nexus_site.dav.contents import MemberBodies
 from nexus_site.dav.errors import CALDAV, DAV, BadRequest, Forbidden
+from nexus_site.dav.mailboxes import INBOX, OUTBOX
 from nexus_site.dav.markup import element
 from nexus_site.dav.properties import DISPLAY_NAME
 from nexus_site.dav.reading import member_responses
 from nexus_site.dav.request import DavRequest
 from nexus_site.dav.resources import Resource
+from nexus_site.dav.scheduling import scheduling
 from nexus_site.dav.selection import PropertySelection
 from nexus_site.dav.sync import delta_since
 from nexus_site.lib.ical.writing import CONTENT_TYPE
@@ -28,7 +30,9 @@ def report(request: DavRequest) -> HttpResponse:
     root = request.xml()
     if root is None:
         raise BadRequest("A REPORT needs a body.")
-    if root.tag not in properties.reports_at(request.address.level):
+    level, name = request.address.level, request.address.collection
+    mailbox = request.collection().mailbox if name in (INBOX, OUTBOX) else ""
+    if root.tag not in properties.reports_at(level, mailbox):
         raise Forbidden("This report is not offered here.", f"{DAV}supported-report")
     return _REPORTS[root.tag](request, root)
 
@@ -64,7 +68,9 @@ def _multiget(request: DavRequest, root: Element) -> HttpResponse:
 
 
 def _free_busy(request: DavRequest, root: Element) -> HttpResponse:
-    return HttpResponse(queries.free_busy(request.reader, request.collection(), root), CONTENT_TYPE)
+    own = scheduling().addresses_of(request.user)
+    busy = queries.free_busy(request.reader, request.collection(), root, own)
+    return HttpResponse(busy, CONTENT_TYPE)
 
 
 def _sync(request: DavRequest, root: Element) -> HttpResponse:
@@ -81,7 +87,8 @@ def _sync(request: DavRequest, root: Element) -> HttpResponse:
 
 def _search_principals(request: DavRequest, root: Element) -> HttpResponse:
     """Nobody can find anyone but themselves."""
-    values = {DISPLAY_NAME: request.user.name, _ADDRESS_SET: f"mailto:{request.user.email}"}
+    addresses = " ".join(scheduling().addresses_of(request.user))
+    values = {DISPLAY_NAME: request.user.name, _ADDRESS_SET: addresses}
     outcomes = [
         folded(search.findtext(f"{DAV}match", "")) in folded(values.get(searched.tag, ""))
         for search in root.iterfind(f"{DAV}property-search")

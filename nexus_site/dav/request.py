@@ -27,10 +27,17 @@ class Precondition:
 
     match: frozenset[str] | None = None
     none_match: frozenset[str] | None = None
+    schedule_tags: frozenset[str] | None = None
 
     @classmethod
     def of(cls, headers: Mapping[str, str]) -> Self:
-        return cls(_tags(headers.get("If-Match")), _tags(headers.get("If-None-Match")))
+        names = "If-Match", "If-None-Match", "If-Schedule-Tag-Match"
+        return cls(*(_tags(headers.get(name)) for name in names))
+
+    def check_schedule_tag(self, collection: Collection, member: Resource | None) -> None:
+        tags = self.schedule_tags
+        if tags is not None and not (member and collection.schedule_tag(member) in tags):
+            raise PreconditionFailed
 
     def check(self, etag: str | None, earlier_etag: str | None = None) -> None:
         """`etag` is None when nothing is stored at the address."""

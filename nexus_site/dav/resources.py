@@ -112,3 +112,5 @@ class PutBody:
     entries: Sequence[RawComponent]
     # Whether it is an edit of the text that an earlier release served.
     edits_earlier_text: bool = False
+    # Whether it came under a Schedule-Tag, so that its sender may have missed people's answers.
+    keeps_answers: bool = False

@@ -8,7 +8,13 @@ from xml.etree.ElementTree import Element
 from nexus_site.dav import markup
 from nexus_site.dav.addresses import segment
 from nexus_site.dav.errors import DAV
-from nexus_site.dav.properties import DISPLAY_NAME, RESOURCE_TYPE, MemberProperties, Properties
+from nexus_site.dav.properties import (
+    DISPLAY_NAME,
+    RESOURCE_TYPE,
+    SCHEDULE_TAG,
+    MemberProperties,
+    Properties,
+)
 from nexus_site.dav.resources import Resource
 from nexus_site.lib.errors import TooLarge
 
@@ -45,10 +51,16 @@ class PropertySelection:
         return markup.response(properties.href, self._propstats(properties))
 
     def for_members(self, properties: MemberProperties) -> Callable[..., str]:
-        """Gives a member's response, at its own address unless it is given another.
+        """Gives a member's response, at its own address unless it is given another."""
+        others = {name: write for name, write in properties.own.items() if name != SCHEDULE_TAG}
+        plain = self._from_template(properties._replace(own=others))
+        if SCHEDULE_TAG not in self.names:
+            return plain
+        tagged, tag_of = self._from_template(properties), properties.own[SCHEDULE_TAG]
+        return lambda member, href="": (tagged if tag_of(member) else plain)(member, href)
 
-        The XML is the same for all members, so it is written once, with gaps for their values.
-        """
+    def _from_template(self, properties: MemberProperties) -> Callable[..., str]:
+        """The XML is the same for all members, so it is written once, with gaps for values."""
         base, shared, own = properties
         gaps = {name: f"{_GAP}{name}{_GAP}" for name in own}
         first, *rest = self._propstats(Properties(base, {**shared, **gaps})).split(_GAP)

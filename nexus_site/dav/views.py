@@ -10,11 +10,13 @@ from django.views.decorators.csrf import csrf_exempt
 
 from nexus_site.accounts.rate_limit import OverAllowance
 from nexus_site.core.viewer import Viewer
-from nexus_site.dav import calendars, markup, members, reading, reports
+from nexus_site.dav import busy_requests, calendars, markup, members, reading, reports
 from nexus_site.dav.addresses import ROOT, DavPath, Level
 from nexus_site.dav.collections import collection_named
-from nexus_site.dav.errors import DAV, DavError, ReadOnly
+from nexus_site.dav.errors import CALDAV, DAV, DavError, Forbidden, ReadOnly
+from nexus_site.dav.mailboxes import OUTBOX
 from nexus_site.dav.request import DavRequest
+from nexus_site.dav.scheduling import scheduling
 from nexus_site.dav.sign_in import CHALLENGE, caller_of
 from nexus_site.lib.errors import (
     NotAllowed,
@@ -48,6 +50,7 @@ _HANDLERS: dict[Level, Handlers] = {
     | {"PUT": members.put, "DELETE": members.delete}
     | dict.fromkeys(["COPY", "MOVE"], members.copy_or_move),
 }
+_AT_THE_OUTBOX = _ANYWHERE | {"POST": busy_requests.post}
 # DAVx5 waits and tries again after a 503. It shows a 429 as an error.
 _STATUSES = {
     NotFound: 404,
@@ -74,17 +77,20 @@ def serve(request: HttpRequest, path: str = "") -> HttpResponse:
     except Unavailable as problem:
         logger.warning("The table is unavailable: %s", problem)
         response = _refused(DavError(503, "Nexus cannot reach its data just now."))
-    response["DAV"] = "1, 3, calendar-access, extended-mkcol"
+    response["DAV"] = "1, 3, calendar-access, calendar-auto-schedule, extended-mkcol"
     return response
 
 
 def _answer(request: HttpRequest, path: str) -> HttpResponse:
     # The same for every address, so it betrays nothing and needs no sign-in.
     if request.method == "OPTIONS":
-        return _allowing(HttpResponse(content_type="text/plain"), _HANDLERS[Level.MEMBER])
+        every = _HANDLERS[Level.MEMBER] | _AT_THE_OUTBOX
+        return _allowing(HttpResponse(content_type="text/plain"), every)
     user, viewer = caller_of(request)
     address = DavPath.of_path(user, path)
     handlers = _HANDLERS.get(address.level, _ANYWHERE)
+    if address == DavPath(Level.COLLECTION, OUTBOX):
+        handlers = handlers | _AT_THE_OUTBOX
     try:
         if request.method not in handlers:
             raise DavError(405, "This method cannot be used at this address.")
@@ -93,9 +99,15 @@ def _answer(request: HttpRequest, path: str) -> HttpResponse:
         answer = partial(handlers[request.method], asked)
         return asked.reader.consistently(answer) if request.method in _READING else answer()
     except NotAllowed as refusal:
-        return _allowing(_refused(ReadOnly(refusal.message)), handlers)
+        return _allowing(_refused(_forbidden(refusal)), handlers)
     except DavError as refusal:
         return _allowing(_refused(refusal), handlers)
+
+
+def _forbidden(refusal: NotAllowed) -> Forbidden:
+    if scheduling().is_organisers_right(refusal):
+        return Forbidden(refusal.message, f"{CALDAV}allowed-attendee-scheduling-object-change")
+    return ReadOnly(refusal.message)
 
 
 def _refuse_if_moving(viewer: Viewer, address: DavPath) -> None:

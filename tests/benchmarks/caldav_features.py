@@ -17,7 +17,7 @@ WORKING = {"full", "quirk"}
 
 
 def findings(url, user, password):
-    """The tester's verdict on each feature but scheduling, which Nexus does not offer."""
+    """The tester's verdict on each feature but scheduling, which takes two users."""
     with DAVClient(url, username=user, password=password, enable_rfc6764=False) as client:
         checker = ServerQuirkChecker(client, debug_mode=None)
         checker.check_all()

@@ -44,7 +44,8 @@ def test_apple_calendar(dav, api):
     assert dav.proppatch(home, f"<{alarm}>BEGIN:VALARM</{alarm}>").status_of(alarm) == 200
     listed = dav.propfind(home, alarm, "D:resourcetype", "CS:getctag", "CS:pushkey", depth=1)
     assert listed["owner"].text(alarm) == "BEGIN:VALARM"
-    for order, each in enumerate(listed.answers[1:]):
+    calendars = [each for each in listed.answers if "calendar" in each.tags("D:resourcetype/*")]
+    for order, each in enumerate(calendars):
         ordered = dav.proppatch(each.href, f"<A:calendar-order>{order}</A:calendar-order>")
         assert ordered.status_of("A:calendar-order") == 200
 

@@ -1,7 +1,7 @@
 """CALDAV:free-busy-query (RFC 4791, 7.10)."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from datetime import datetime
 from uuid import uuid4
 from xml.etree.ElementTree import Element
@@ -23,7 +23,8 @@ from nexus_site.lib.ical.writing import ZonesInUse, write_file
 Period = tuple[datetime, datetime]
 
 
-def free_busy(viewer: Viewer, collection: Collection, query: Element) -> bytes:
+def free_busy(viewer: Viewer, collection: Collection, query: Element, own: Container[str]) -> bytes:
+    """`own` has the addresses by which the user is among an event's attendees."""
     if (element := query.find(f"{CALDAV}time-range")) is None:
         raise BadRequest("A free-busy query needs a time range.")
     span, zone = TimeRange.of(element), floating_zone(viewer, collection, query)
@@ -33,7 +34,8 @@ def free_busy(viewer: Viewer, collection: Collection, query: Element) -> bytes:
         it for each in formats for it in candidates(viewer, collection, each, span, zone)
     ):
         with allowance.for_one_resource():
-            for kind, period in _busy_periods(CalendarObject(member.data.decode(), zone), span):
+            source = CalendarObject(member.data.decode(), zone)
+            for kind, period in _busy_periods(source, span, own):
                 allowance.count_instance()
                 periods[kind].append(period)
     busy = sorted((period, kind) for kind in periods for period in _joined(periods[kind]))
@@ -50,13 +52,17 @@ def free_busy(viewer: Viewer, collection: Collection, query: Element) -> bytes:
     return b"".join(write_file([Component("VFREEBUSY", lines)], ZonesInUse()))
 
 
-def _busy_periods(source: CalendarObject, span: TimeRange) -> Iterator[tuple[str, Period]]:
+def _busy_periods(
+    source: CalendarObject, span: TimeRange, own: Container[str]
+) -> Iterator[tuple[str, Period]]:
     series = RecurrenceSet(source)
     for entry in source.entries:
         status, transparency = (entry.text(name).strip().upper() for name in ("STATUS", "TRANSP"))
-        if status == "CANCELLED" or transparency == "TRANSPARENT":
+        mine = (line for line in entry.every("ATTENDEE") if line.value.strip().lower() in own)
+        answer = next((line.parameter("PARTSTAT").upper() for line in mine), "")
+        if status == "CANCELLED" or transparency == "TRANSPARENT" or answer == "DECLINED":
             continue
-        kind = "BUSY-TENTATIVE" if status == "TENTATIVE" else "BUSY"
+        kind = "BUSY-TENTATIVE" if "TENTATIVE" in (status, answer) else "BUSY"
         for instance in instances_in(series, entry, span):
             if (found := extent(source, instance)) and found[0] < found[1]:
                 yield kind, (max(found[0], span.start), min(found[1], span.end))

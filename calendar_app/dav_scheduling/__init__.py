@@ -1,0 +1,1 @@
+"""Meetings over CalDAV (RFC 6638). The scheduler itself is in `invitations`."""
