@@ -150,7 +150,9 @@ class MeetingChange:
 
     @cached_property
     def _newcomers(self) -> Mapping[str, User]:
-        return users_at(self._guests.keys() - self._known.keys())
+        new = self._guests.keys() - self._known.keys()
+        # Anyone can book with a user's e-mail address, so that puts nothing in their calendar.
+        return users_at([it for it in new if not (self.is_agreed and self._guests[it].email)])
 
     def _lines(self, event: Event, basis: Event | None, *, is_moved: bool) -> tuple[str, ...]:
         earlier = {each.address: each for each in basis.attendees} if basis else {}
