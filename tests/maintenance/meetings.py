@@ -2,14 +2,26 @@
 
 from unittest.mock import patch
 
-from calendar_app.actions.events import create_event
+from calendar_app.actions.events import create_event, delete_event
 from calendar_app.invitations import delivery
 from calendar_app.invitations.inviting import AskedGuest, guest_list
+from nexus_site.accounts import users
 from nexus_site.core.viewer import Viewer
+from tests.support.users import new_viewer
+
+
+def be_invited(viewer):
+    host = new_viewer("host")
+    guests = guest_list(host, [AskedGuest(users.get(viewer.user_id).name)])
+    create_event(host, title="Plan", start_utc="2027-06-01T09:00:00Z", guests=guests)
 
 
 def invite(user_id):
     viewer = Viewer.load(user_id)
+    guests = guest_list(viewer, [AskedGuest("guest")])
+    withdrawn = create_event(viewer, title="Talk", start_utc="2027-06-02T09:00:00Z", guests=guests)
+    delete_event(Viewer.load(user_id, "caldav"), withdrawn.id, None)
+    viewer.refresh()
     guests = guest_list(viewer, [AskedGuest("guest"), AskedGuest(email="sam@example.org")])
     with patch.object(delivery, "MOST_GUESTS_AT_ONCE", 0):
         create_event(viewer, title="Plan", start_utc="2027-06-01T09:00:00Z", guests=guests)
