@@ -26,6 +26,11 @@ class Phone(Dav):
         super().__init__(party.viewer)
         self.address = local_address(party.viewer.user_id)
         self.make_calendar("work/")
+        self.choose("work/")
+
+    def choose(self, path):
+        chosen = f"<{DEFAULT}><D:href>{self.url(path)}</D:href></{DEFAULT}>"
+        return self.proppatch(INBOX, chosen).status_of(DEFAULT)
 
     def meeting(self, *guests, lines=(), organiser=None):
         me = organiser or self.address
@@ -308,12 +313,8 @@ def test_blocking_the_sender_empties_the_inbox(ann, bob, anns, bobs):
 
 
 def test_invitations_arrive_in_the_chosen_calendar(anns, bobs):
-    def choose(path):
-        chosen = f"<{DEFAULT}><D:href>{bobs.url(path)}</D:href></{DEFAULT}>"
-        return bobs.proppatch(INBOX, chosen).status_of(DEFAULT)
-
     bobs.make_calendar("other/")
-    assert [choose(path) for path in ("tasks/", INBOX, "/x", "other/")] == [403, 403, 403, 200]
+    assert [*map(bobs.choose, ("tasks/", INBOX, "/x", "other/"))] == [403, 403, 403, 200]
     anns.invite(bobs.address)
     assert len(bobs.etags("other/")) == 1
 
