@@ -27,7 +27,8 @@ _SUFFIX = ".ics"
 
 
 class ScheduleMessage(Entity):
-    TYPE: ClassVar[str] = "SCHEDULE_MESSAGE"
+    # The name is short because it takes room on the head of the log.
+    TYPE: ClassVar[str] = "INBOX"
     IS_LOGGED = False
 
     sender_id: str
