@@ -334,3 +334,27 @@ def test_busy_times_are_told_only_with_consent_and_a_declined_meeting_is_free(an
     bob.answer(bob.only(), "DECLINED")
     assert anns.busy(bobs.address) == ("2.0;Success", [])
     assert "FBTYPE" not in bobs.report("work/", "C:free-busy-query", span).text
+
+
+def test_another_member_sets_an_alarm_on_a_shared_meeting_and_tells_nobody(ann, bob, anns, bobs):
+    space_id = shared_space(ann.viewer, editors=[bob.viewer])
+    calendar = ann.ok("POST", "calendars", {"name": "Team", "spaceId": space_id})
+    path = f"{calendar['id']}/plan.ics"
+    assert anns.put(path, anns.meeting(SAM)).status_code == 201
+    alarm = "BEGIN:VALARM\r\nACTION:DISPLAY\r\nDESCRIPTION:Go\r\nTRIGGER:-PT5M\r\nEND:VALARM\r\n"
+    text = bobs.text(path).replace("END:VEVENT", f"{alarm}END:VEVENT")
+
+    assert bobs.put(path, text).status_code == 204
+    assert bobs.put(path, text.replace(":Plan", ":Talk")).status_code == 403
+    bobs.put(path, bobs.edited(path, SAM, SCHEDULE_FORCE_SEND="REQUEST"))
+    assert ann.mailed() + bob.mailed() == ["REQUEST sam 0"]
+    assert ("VALARM" in bobs.text(path), "VALARM" in anns.text(path)) == (True, False)
+
+
+def test_a_sync_with_no_change_reads_nothing_for_the_mailboxes(anns, bobs, monkeypatch):
+    anns.invite(bobs.address)
+    token = bobs.sync(INBOX).token
+    monkeypatch.setattr(mailboxes, "messages", None)
+
+    assert bobs.propfind("", "D:sync-token", depth=1)["schedule-inbox"].text("*") == token
+    assert bobs.sync(INBOX, token) == {}

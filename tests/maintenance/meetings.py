@@ -5,15 +5,14 @@ from unittest.mock import patch
 from calendar_app.actions.events import create_event, delete_event
 from calendar_app.invitations import delivery
 from calendar_app.invitations.inviting import AskedGuest, guest_list
-from nexus_site.accounts import users
+from nexus_site.core.use_case import use_case
 from nexus_site.core.viewer import Viewer
-from tests.support.users import new_viewer
+from nexus_site.dav.mailboxes import deliver
+from tests.support.dav import ics
 
 
-def be_invited(viewer):
-    host = new_viewer("host")
-    guests = guest_list(host, [AskedGuest(users.get(viewer.user_id).name)])
-    create_event(host, title="Plan", start_utc="2027-06-01T09:00:00Z", guests=guests)
+def get_a_message(viewer):
+    use_case(deliver)(viewer, "host", "plan", ics("plan").encode())
 
 
 def invite(user_id):

@@ -102,7 +102,7 @@ def test_busy_time_is_joined_and_clipped_and_leaves_out_what_is_free(viewer, sto
         hour("1600", "TRANSP:TRANSPARENT"),
     )
     asked = f"<free-busy-query {NAMESPACES}>{span('0322T08', '0323T00')}</free-busy-query>"
-    text = free_busy(viewer, collection, fromstring(asked)).decode()
+    text = free_busy(viewer, collection, fromstring(asked), ()).decode()
     assert [line for line in text.split() if line.startswith("FREEBUSY")] == [
         "FREEBUSY;FBTYPE=BUSY:20270322T080000Z/20270322T083000Z",
         "FREEBUSY;FBTYPE=BUSY:20270322T100000Z/20270322T113000Z",
