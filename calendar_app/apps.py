@@ -12,8 +12,8 @@ class CalendarConfig(AppConfig):
         from calendar_app.alarms.notifications import snooze_kind
         from calendar_app.booking.registration import register_booking
         from calendar_app.busy.actions import end_consent
-        from calendar_app.dav.format import EventFormat
         from calendar_app.dav.source import CalendarSource
+        from calendar_app.dav_scheduling.support import register_meetings
         from calendar_app.ical.sharing import KeepEarlierWordsPrivate
         from calendar_app.importers.ics import CalendarZipImporter, ICalendarImporter
         from calendar_app.importers.table.importer import CalendarCsvImporter
@@ -35,7 +35,7 @@ class CalendarConfig(AppConfig):
         from nexus_site.core import kinds
         from nexus_site.core.edit import add_commit_hook
         from nexus_site.core.personal_values import inherit_values
-        from nexus_site.dav.collections import register_format, register_source
+        from nexus_site.dav.collections import register_source
         from nexus_site.features.availability.busy_times import consent_kind
         from nexus_site.features.extraction.drafts import add_date_drafter
         from nexus_site.features.imports.importers import register_importer
@@ -68,7 +68,7 @@ class CalendarConfig(AppConfig):
         add_exposure_check(lambda work: bool(messages_of(work)))
         blocks.blocked.connect(remove_copies_from)
         register_source(CalendarSource())
-        register_format(EventFormat())
+        register_meetings()
         lost_secrets.add_finder(lost_addresses)
         add_to_sidebar()
         add_to_settings()

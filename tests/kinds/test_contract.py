@@ -24,7 +24,7 @@ from nexus_site.lib.ical.times import moment_text
 from tests.access import booking_routes
 from tests.export.life import exported, likeness, save
 from tests.kinds.recipes import recipe_kind
-from tests.maintenance import stakes
+from tests.maintenance import meetings, stakes
 from tests.support.app import Api, run_worker
 from tests.support.ical import import_file
 from tests.support.sharing import shared_space
@@ -66,6 +66,7 @@ def invite_link(viewer):
 BY_PRODUCTS = {
     **booking_routes.BY_PRODUCTS,
     **stakes.BY_PRODUCTS,
+    "INBOX": meetings.get_a_message,
     "SNOOZE": snooze,
     "TRASH": trash_entry,
     "SPACE_INVITATION": invitation,
