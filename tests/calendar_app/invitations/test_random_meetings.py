@@ -133,10 +133,11 @@ def test_every_guest_has_what_they_are_invited_to(
             else:
                 answer(random, random.choice([bob, cat]))
         time_machine.move_to(utc_now() + timedelta(seconds=20))
-        with using_table(DyingTable(table, random.randrange(6))), suppress(Killed):
-            run_worker()
+        # Before the worker, which would take them from the outbox.
         for message in ann.mail():
             readers[message.email].read(message)
+        with using_table(DyingTable(table, random.randrange(6))), suppress(Killed):
+            run_worker()
     for _ in range(2):
         time_machine.move_to(utc_now() + timedelta(minutes=5))
         run_worker()
