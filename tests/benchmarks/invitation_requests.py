@@ -1,9 +1,9 @@
 """How the routes of invitations are asked."""
 
+import re
 from functools import cache
 
 from calendar_app.actions.events import create_event
-from calendar_app.imip.links import AnswerLink
 from calendar_app.invitations.answering import record_answer
 from calendar_app.invitations.copies import copy_id
 from calendar_app.invitations.inviting import AskedGuest, guest_list, mailing
@@ -54,8 +54,9 @@ def _imported(subjects):
 def _mailed(subjects):
     viewer = Viewer.load(subjects.standing.user_id)
     event = _meeting(viewer, AskedGuest(email="sam@example.org"))
-    link = AnswerLink(viewer.user_id, event.id, "sam@example.org", None, 0)
-    return {"event_id": event.id, "token": link.path.split("/")[2]}
+    # Only the server can sign a link.
+    offered = subjects.visitor.page(f"/events/{event.id}/pass-on/").text
+    return {"event_id": event.id, "token": re.search("/answer/([^/]+)/", offered)[1]}
 
 
 def asks(ask, api):

@@ -312,7 +312,8 @@ def test_with_no_mail_server_the_link_and_the_file_are_offered(ann, bob):
     assert "/answer/" not in signed_in(ann.viewer).get(f"/events/{ann.only()['id']}/pass-on/").text
 
 
-def test_a_booking_is_confirmed_by_mail(ann, bob, inbox):
+def test_a_booking_is_confirmed_by_mail_even_at_a_users_address(ann, bob, inbox):
+    verify(bob, "grace@example.org")
     page = ann.ok("POST", "booking-pages", {"title": "Intro call"})
     book_first_slot(ann.viewer, page["slug"], name="Buy pills")
 
