@@ -16,6 +16,7 @@ APPS = ("calendar_app", "tasks_app", "notes_app", "habits_app", "lists_app", "ma
 FOLDERS = (
     *("calendar", "tasks", "projects", "blocks", "reminders", "planning", "focus", "notes"),
     *("habits", "lists", "mail"),
+    *("booking", "book", "meeting_polls", "imip", "invitations"),
 )
 ALLOWED = {
     "nexus_site/settings.py": "It installs the apps.",
