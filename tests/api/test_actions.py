@@ -21,12 +21,38 @@ from nexus_site.lib.errors import InvalidInput, NotAllowed, Refusal, VersionConf
 from tests.access import mail_routes
 from tests.kinds.conftest import with_recipes  # noqa: F401
 from tests.support.app import Api
+from tests.support.ical import import_file, vcalendar, vevent
 from tests.support.sharing import shared_space
+from tests.support.users import new_viewer
 
 
 def everything(table):
     files = sorted(Path(default_storage.location).rglob("*"))
     return sorted(map(repr, table.scan())), files
+
+
+def meeting_inputs(viewer, at):
+    host, guest = new_viewer("host"), new_viewer("guest")
+    meeting = {"title": "Meet", "startUtc": at}
+    run_action(host, "create_event", meeting | {"attendees": [{"username": "owner"}]})
+    viewer.refresh()
+    [copy] = run_action(viewer, "list_events", {})["items"]
+    own = run_action(viewer, "create_event", meeting | {"attendees": [{"username": "guest"}]})
+    guest.refresh()
+    [theirs] = run_action(guest, "list_events", {})["items"]
+    later = {"startUtc": at.replace("T09", "T11")}
+    run_action(guest, "propose_another_time", {"eventId": theirs["id"]} | later)
+    lines = ("UID:a", "SUMMARY:Old", "DTSTART:20370302T090000Z", "ATTENDEE:mailto:a@example.org")
+    import_file(viewer, vcalendar(vevent(*lines)))
+    viewer.refresh()
+    [old] = (it for it in run_action(viewer, "list_events", {})["items"] if it["title"] == "Old")
+    decision = {"address": own["attendees"][0]["address"], "isAccepted": True}
+    return {
+        "answer_invitation": {"eventId": copy["id"], "status": "ACCEPTED"},
+        "propose_another_time": {"eventId": copy["id"]} | later,
+        "decide_on_proposed_time": {"eventId": own["id"]} | decision,
+        "invite_imported_guests": {"eventId": old["id"]},
+    }
 
 
 def inputs_for(viewer):
@@ -37,6 +63,7 @@ def inputs_for(viewer):
     def made(action, **fields):
         return run_action(viewer, action, fields)["id"]
 
+    meetings = meeting_inputs(viewer, f"{day + timedelta(days=30)}T09:00:00Z")
     home = shared_space(viewer)
     task = made("create_task", title="Pay", description="- [ ] Ask", effortMinutes=30, dueUtc=at)
     add_file(viewer, BytesIO(b"Bill"), "bill.txt", attached_to=(Target(type="TASK", id=task),))
@@ -48,6 +75,7 @@ def inputs_for(viewer):
         "block": {"taskId": task, "startUtc": at, "endUtc": f"{day}T09:15:00Z"},
         "reminder": {"title": "Call", "triggerUtc": at},
         "calendar": {"name": "Club"},
+        "poll": {"title": "Picnic", "starts": [at]},
     }
     for noun in ("note", "note_template", "project", "space", "filter", "recipe"):
         new[noun] = {"title": noun}
@@ -71,29 +99,33 @@ def inputs_for(viewer):
     made("check_in", **today)
     show = ids["list"] | {"kind": "SHOW", "title": "Dark", "seasons": [10], "minutes": 50}
     title = ids["list"] | {"listItemId": made("add_title", **show)}
-    return inputs | {
-        "check_in": today | {"isSkipped": True},
-        "remove_check_in": today,
-        "add_title": ids["list"] | {"title": "Heat"},
-        "edit_title": title | {"rating": 4},
-        "remove_title": title,
-        "watch_next_episode": title,
-        "plan_evening": title | {"startUtc": f"{day}T19:00:00Z"},
-        # Its file goes along, whose bytes a real move copies before the commit.
-        "edit_task": {"taskId": task, "spaceId": home},
-        "edit_occurrence": one | {"title": "Walk"},
-        "delete_occurrence": one,
-        "edit_following": rest | {"title": "Walk"},
-        "delete_following": rest,
-        "change_many": {"ids": [task], "priority": 1},
-        "set_status_of_many": {"ids": [task], "status": "COMPLETED"},
-        "set_task_status": {"taskId": task, "status": "COMPLETED"},
-        "tick_checklist_item": {"taskId": task, "key": line["key"], "isDone": True},
-        "snooze_reminder": ids["reminder"] | {"until": later},
-        "complete_reminder": ids["reminder"],
-        "dismiss_reminder": ids["reminder"],
-        "accept_plan": {"planId": made("propose_plan")},
-    }
+    return (
+        inputs
+        | meetings
+        | {
+            "check_in": today | {"isSkipped": True},
+            "remove_check_in": today,
+            "add_title": ids["list"] | {"title": "Heat"},
+            "edit_title": title | {"rating": 4},
+            "remove_title": title,
+            "watch_next_episode": title,
+            "plan_evening": title | {"startUtc": f"{day}T19:00:00Z"},
+            # Its file goes along, whose bytes a real move copies before the commit.
+            "edit_task": {"taskId": task, "spaceId": home},
+            "edit_occurrence": one | {"title": "Walk"},
+            "delete_occurrence": one,
+            "edit_following": rest | {"title": "Walk"},
+            "delete_following": rest,
+            "change_many": {"ids": [task], "priority": 1},
+            "set_status_of_many": {"ids": [task], "status": "COMPLETED"},
+            "set_task_status": {"taskId": task, "status": "COMPLETED"},
+            "tick_checklist_item": {"taskId": task, "key": line["key"], "isDone": True},
+            "snooze_reminder": ids["reminder"] | {"until": later},
+            "complete_reminder": ids["reminder"],
+            "dismiss_reminder": ids["reminder"],
+            "accept_plan": {"planId": made("propose_plan")},
+        }
+    )
 
 
 @pytest.mark.usefixtures("with_recipes")
