@@ -9,4 +9,4 @@ from nexus_site.accounts.subnav import SubnavEntry, settings_pages
 def register_booking() -> None:
     register_kinds()
     register_meeting_polls()
-    settings_pages.add(SubnavEntry("Booking pages", "calendar-plus", "booking:list", 16))
+    settings_pages.add(SubnavEntry("Booking pages", "calendar-plus", "booking:list", 13))

@@ -133,7 +133,7 @@ def _dialog(request: UserRequest, template: str, context: Context) -> HttpRespon
 
 
 def add_to_settings() -> None:
-    settings_pages.add(SubnavEntry("Calendar", "calendar-days", "calendar:settings", 14))
+    settings_pages.add(SubnavEntry("Calendar", "calendar-days", "calendar:settings", 12))
 
 
 @require_form_method

@@ -41,7 +41,7 @@ class Subnav:
 settings_pages = Subnav(
     "Settings",
     SubnavEntry("Preferences", "settings", "settings", 10),
-    SubnavEntry("Apps", "layout-grid", "settings-apps", 12),
+    SubnavEntry("Apps", "layout-grid", "settings-apps", 11),
     SubnavEntry("Connect a device", "smartphone", "settings-devices", 19),
     SubnavEntry("E-mail", "mail", "settings-email", 20),
     SubnavEntry("Password", "lock", "settings-password", 30),

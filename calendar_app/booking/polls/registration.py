@@ -57,4 +57,4 @@ class MeetingPollExporter(Exporter[MeetingPoll]):
 
 def register_meeting_polls() -> None:
     kinds.register(poll_kind)
-    settings_pages.add(SubnavEntry("Meeting polls", "list-checks", "booking:polls:list", 16))
+    settings_pages.add(SubnavEntry("Meeting polls", "list-checks", "booking:polls:list", 14))
