@@ -70,6 +70,8 @@ def book_evening(
     }
     if calendar:
         fields["calendarId"] = calendar.id
+    elif people:
+        fields["attendees"] = [{"username": each.username} for each in people]
     if found.is_insider:
         fields["links"] = [{"type": CuratedList.TYPE, "id": list_id}]
     else:
@@ -78,7 +80,7 @@ def book_evening(
     event: dict[str, Any] = run_action(work, "create_event", fields)
     asked = (work.user_id, *(each.id for each in people))
     save_screening(work, event["id"], item, episode=episode, member_ids=asked)
-    if found.is_insider:
+    if found.is_insider and calendar:
         _tell_companions(work, people, found.item, fields["title"], start)
     return event
 
@@ -86,7 +88,7 @@ def book_evening(
 def _tell_companions(
     work: Work, people: Sequence[Companion], curated: CuratedList, title: str, start: datetime
 ) -> None:
-    """With no calendar in common, this is all that they see of the evening."""
+    """An event in a calendar that they share tells nobody by itself."""
     if not (people and curated.shared_space_id):
         return
     name = everyone_of(work, curated.shared_space_id)[work.user_id].username

@@ -171,6 +171,7 @@ def test_with_the_app_off_today_reads_and_asks_nothing(viewer, films, clock, tab
 
 def test_those_who_are_chosen_for_a_shared_lists_evening_are_told(viewer, stranger, films):
     space_id = shared_space(viewer, editors=[stranger])
+    films.api.ok("POST", "calendars", {"name": "Home", "spaceId": space_id})
     together = OneList(viewer.refreshed(), "Heat", spaceId=space_id)
 
     book(together, "Heat", memberIds=[stranger.user_id])
@@ -180,3 +181,14 @@ def test_those_who_are_chosen_for_a_shared_lists_evening_are_told(viewer, strang
     text = signed_in(stranger).get("/notifications/").text
     assert set(re.findall("owner plans to watch “(.*?)” with you", text)) == {"Heat"}
     assert ("Monday 1 March, 20:00 CET" in text, "2 March, 20:00" in text) == (True, False)
+
+
+def test_with_no_calendar_in_common_the_members_are_invited(viewer, stranger, films):
+    shared_space(viewer, editors=[stranger])
+
+    book(films, memberIds=[stranger.user_id])
+
+    [copy] = Api(stranger).ok("GET", "events")["items"]
+    assert (copy["title"], copy["startUtc"], copy["links"]) == ("Alien", EIGHT, [])
+    films.undo(viewer)
+    assert [it["status"] for it in Api(stranger).ok("GET", "events")["items"]] == ["CANCELLED"]

@@ -65,7 +65,9 @@ def test_every_stylesheet_is_loaded_and_none_twice():
 
 def test_no_template_has_what_the_content_security_policy_blocks():
     blocked = re.compile(r"\s(style|on[a-z]+)=\"|hx-on|<style|<script(?![^>]*(src=|/json))")
-    assert [path.name for path, text in TEMPLATES.items() if blocked.search(text)] == []
+    # An e-mail is no page of the site, and mail programs take only inline styles.
+    pages = {path: text for path, text in TEMPLATES.items() if path.name != "mail.html"}
+    assert [path.name for path, text in pages.items() if blocked.search(text)] == []
 
 
 def test_no_behaviour_takes_a_page_past_80_kb_of_script_as_sent(client):
