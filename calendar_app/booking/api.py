@@ -25,7 +25,7 @@ from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, WindowParams, expected_version
 from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
 from nexus_site.core.entity import Value
-from nexus_site.core.items import delete_item
+from nexus_site.core.items import create_item, delete_item, edit_item
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.preferences import WorkingPeriod
 from nexus_site.lib.fields import Instant
@@ -171,7 +171,25 @@ def list_meeting_polls(request: ApiRequest, params: PageQuery) -> HttpResponse:
     return listed(polls.page(request.viewer, params.paging))
 
 
-add_item_routes(router, poll_kind, MeetingPollBody)
+add_item_routes(router, poll_kind, MeetingPollBody, "read")
+
+
+# A poll is open to anyone with its link, so no suggestion or AI tool makes or changes one either.
+@router.post("meeting-polls", response={201: MeetingPoll})
+def add_meeting_poll(request: ApiRequest, body: MeetingPollBody) -> HttpResponse:
+    return created(create_item(request.viewer, poll_kind, **body.given))
+
+
+@router.patch("meeting-polls/{poll_id}", response=MeetingPoll)
+def change_meeting_poll(request: ApiRequest, poll_id: str, body: MeetingPollBody) -> HttpResponse:
+    version = expected_version(request)
+    return whole(edit_item(request.viewer, poll_kind, poll_id, version, **body.given))
+
+
+@router.delete("meeting-polls/{poll_id}", response={204: None})
+def delete_meeting_poll(request: ApiRequest, poll_id: str) -> HttpResponse:
+    delete_item(request.viewer, poll_kind, poll_id, expected_version(request))
+    return no_content()
 
 
 class SlotParams(WindowParams):

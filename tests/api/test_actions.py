@@ -75,7 +75,6 @@ def inputs_for(viewer):
         "block": {"taskId": task, "startUtc": at, "endUtc": f"{day}T09:15:00Z"},
         "reminder": {"title": "Call", "triggerUtc": at},
         "calendar": {"name": "Club"},
-        "poll": {"title": "Picnic", "starts": [at]},
     }
     for noun in ("note", "note_template", "project", "space", "filter", "recipe"):
         new[noun] = {"title": noun}
