@@ -6,6 +6,7 @@ work depends on the head of every host whose time it takes, so of two guests one
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -30,10 +31,11 @@ from calendar_app.booking.slots import OpenSlot, hosts_for, open_slots
 from calendar_app.event import Event, EventStatus
 from calendar_app.repositories import calendars
 from nexus_site.core.entity import new_id
+from nexus_site.core.request_keys import unspent
 from nexus_site.core.use_case import use_case
-from nexus_site.core.viewer import Viewer
+from nexus_site.core.viewer import RequestKey, Viewer
 from nexus_site.core.work import Work
-from nexus_site.lib.errors import InvalidInput, OutOfDate
+from nexus_site.lib.errors import AlreadyDone, InvalidInput, OutOfDate
 
 _SECOND = timedelta(seconds=1)
 
@@ -52,15 +54,34 @@ def book(
     answers: Sequence[str] = (),
     *,
     client: str,
+    request_key: RequestKey | None = None,
 ) -> Booking:
-    """`answers` follow the page's questions, and `client` is the guest's network address."""
-    answered = _answered(public.page, answers)
-    for organiser in _possible_organisers(public):
-        try:
+    """`answers` follow the page's questions, and `client` is the guest's network address.
+
+    A request that is sent again gets the booking that it made, whichever host has that.
+    """
+    answered, organisers = _answered(public.page, answers), _possible_organisers(public)
+    if made := _made_by(request_key, organisers):
+        return made
+    for organiser in organisers:
+        organiser.request_key = request_key
+        with suppress(SlotGone, AlreadyDone):
             return _book(organiser, public, start, guest, answered, client)
-        except SlotGone:
-            continue
+        # Its twin may have taken this host's slot a moment ago.
+        if made := _made_by(request_key, [organiser]):
+            return made
     raise SlotGone
+
+
+def _made_by(request_key: RequestKey | None, organisers: list[Viewer]) -> Booking | None:
+    if request_key is None:
+        return None
+    for organiser in organisers:
+        try:
+            unspent(organiser, request_key)
+        except AlreadyDone as repeat:
+            return bookings.get(organiser.refreshed(), repeat.entity_id or "")
+    return None
 
 
 def _answered(page: BookingPage, texts: Sequence[str]) -> list[BookingAnswer]:

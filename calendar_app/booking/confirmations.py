@@ -26,6 +26,9 @@ class BookingMail(NamedTuple):
     path: str
     # The guest's zone, if they gave one.
     tzid: str | None
+    title: str
+    # Whoever waits for approval, or was declined, has not been let in.
+    shows_place: bool
 
 
 _WORDS = {
@@ -53,7 +56,14 @@ def booking_mail(
     state, lead = _WORDS[status]
     if status is BookingStatus.DECLINED:
         lead = f"{lead} {booking.reason}".strip()
-    return BookingMail(f"{state}: {booking.title}", lead, guest_path(booking), booking.guest.tzid)
+    return BookingMail(
+        subject=f"{state}: {booking.title}",
+        lead=lead,
+        path=guest_path(booking),
+        tzid=booking.guest.tzid,
+        title=booking.title,
+        shows_place=not booking.awaits_approval,
+    )
 
 
 def event_fields(work: Work, page: BookingPage, booking: Booking) -> dict[str, Any]:
@@ -64,6 +74,8 @@ def event_fields(work: Work, page: BookingPage, booking: Booking) -> dict[str, A
         "title": f"{booking.guest.name}: {page.title}"[:MAX_TITLE_LENGTH],
         "description": _description(booking),
         "location": page.location,
+        # A published calendar must not show the guest's name, address and answers.
+        "is_private": True,
         "start_utc": booking.start_utc,
         "end_utc": booking.end_utc,
         "status": EventStatus.TENTATIVE if booking.awaits_approval else EventStatus.CONFIRMED,

@@ -11,7 +11,7 @@ from nexus_site.core.edit import CommitHook, Edit
 from nexus_site.core.notifications import settle_notifications
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
-from nexus_site.lib.errors import NotFound
+from nexus_site.lib.errors import InvalidInput, NotFound
 from nexus_site.lib.moments import DAY, resolve
 
 
@@ -100,8 +100,25 @@ def _follow(work: Work, booking_id: str, organiser_id: str, edits: list[Edit]) -
             return
         event = saved[0]
     followed = _following(booking, event, here.partition.zone)
+    if followed.is_open_at(work.now) and not booking.status.holds_time:
+        _check_still_free(work, followed)
     if followed != booking:
         save_booking(work, followed, booking)
+
+
+def _check_still_free(work: Work, booking: Booking) -> None:
+    """For one that comes back. A phone, a file or a whole calendar could not take a refusal."""
+    if not work.actor.writes_in_nexus or any(edit.kind.container for edit in work.edits):
+        return
+    for host_id in booking.host_ids:
+        with suppress(NotFound):
+            near = booked_times.around(_part_of(work, host_id), booking.start_utc, booking.end_utc)
+            if any(
+                it.start_utc < booking.end_utc and booking.start_utc < it.end_utc for it in near
+            ):
+                raise InvalidInput(
+                    "Another guest has booked this time since. Move or cancel their booking first."
+                )
 
 
 def _following(booking: Booking, event: Event | None, zone: tzinfo) -> Booking:

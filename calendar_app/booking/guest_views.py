@@ -22,11 +22,10 @@ from calendar_app.booking.guest_pages import (
     see_other,
 )
 from calendar_app.booking.hosts import PublicPage, find_page
-from calendar_app.booking.repositories import bookings
 from nexus_site.accounts import users
 from nexus_site.accounts.anonymous import address_of
 from nexus_site.accounts.views.show_once import full_url
-from nexus_site.lib.errors import AlreadyDone, InvalidInput, NotFound, RateLimited, Refusal
+from nexus_site.lib.errors import InvalidInput, NotFound, RateLimited, Refusal
 from nexus_site.lib.moments import parse_moment
 
 _get_or_post = require_http_methods(["GET", "HEAD", "POST"])
@@ -71,11 +70,8 @@ def _book(
     guest = BookingGuest.checked(**typed, tzid=clock.tzid)
     if start is None:
         raise actions.SlotGone
-    public.owner.request_key = guest_request_key(request)
-    try:
-        return actions.book(public, start, guest, form.answers, client=address_of(request))
-    except AlreadyDone as repeat:
-        return bookings.get(public.owner.refreshed(), repeat.entity_id or "")
+    client, key = address_of(request), guest_request_key(request)
+    return actions.book(public, start, guest, form.answers, client=client, request_key=key)
 
 
 def _start_in(request: HttpRequest) -> datetime | None:

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from django.conf import settings
 from django.template.loader import render_to_string
 
-from calendar_app.booking.confirmations import booking_mail
+from calendar_app.booking.confirmations import BookingMail, booking_mail
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import entries_by_uid, read_bundle
+from calendar_app.imip.booking_file import for_booking_guest
 from calendar_app.imip.links import ANSWER_LABELS, AnswerLink
 from calendar_app.imip.senders import keep_site_address, organiser_email, with_sender
 from calendar_app.imip.wording import facts_of, when_in_words
@@ -66,22 +67,27 @@ class ItipLetter:
         self._event, self._sequence = _subject_of(message)
 
     def send(self, message: OutgoingItip) -> None:
-        address, words = checked_email(message.email), self._words(message)
+        told = self._event.status if message.method == "REQUEST" else None
+        booking = booking_mail(self._viewer, self._event.uid, message.email, told)
+        address, words = checked_email(message.email), self._words(message, booking)
+        calendar = self._calendar
+        if booking:
+            calendar = for_booking_guest(calendar, booking, message.email, self._user.name)
         # If a worker dies just after sending, the repeat has the same id, and mailboxes drop it.
         digest = sha256(f"{message.key} {message.epoch} {address}".encode() + message.calendar)
         mail.send_parts(
             address,
             words.subject,
-            self._parts(words, message.method),
+            self._parts(words, message.method, calendar),
             name=self._user.name,
             reply_to=self._user.verified_email,
             id_=digest.hexdigest()[:40],
         )
 
-    def _words(self, message: OutgoingItip) -> _LetterWords:
+    def _words(self, message: OutgoingItip, booking: BookingMail | None) -> _LetterWords:
         event = self._event
-        told = event.status if message.method == "REQUEST" else None
-        if booking := booking_mail(self._viewer, event.uid, message.email, told):
+        if booking:
+            event = event if booking.shows_place else event.model_copy(update={"location": ""})
             facts = facts_of(event, booking.tzid) | {"With": self._user.name}
             links = {"Move or cancel": booking.path} if message.method == "REQUEST" else {}
             subject = f"{booking.subject}, {facts['When']}"
@@ -115,7 +121,7 @@ class ItipLetter:
         path = AnswerLink(self._user.id, *about).path
         return {label: f"{path}?answer={status}" for status, label in ANSWER_LABELS.items()}
 
-    def _parts(self, words: _LetterWords, method: str) -> list[Message]:
+    def _parts(self, words: _LetterWords, method: str, calendar: bytes) -> list[Message]:
         site = settings.NEXUS_URL
         context = words._asdict() | {
             "links": {label: site + path for label, path in words.links.items() if site},
@@ -128,8 +134,8 @@ class ItipLetter:
             versions.append(MIMEText(text, subtype, _READABLE))  # type: ignore[arg-type]
         inline = MIMENonMultipart("text", "calendar", method=method)
         # Its charset gives it base64, which keeps the line ends.
-        inline.set_payload(self._calendar, "utf-8")
-        attached = MIMEApplication(self._calendar, "ics", name="invite.ics")
+        inline.set_payload(calendar, "utf-8")
+        attached = MIMEApplication(calendar, "ics", name="invite.ics")
         attached.add_header("Content-Disposition", "attachment", filename="invite.ics")
         return [MIMEMultipart("alternative", _subparts=[*versions, inline]), attached]
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from calendar_app.booking.confirmations import booking_mail
 from calendar_app.event import Event
 from calendar_app.ical.bundles import Bundle
+from calendar_app.imip.booking_file import for_booking_guest
 from calendar_app.imip.links import AnswerLink
 from calendar_app.imip.senders import organiser_email, with_sender
 from calendar_app.imip.sending import NO_MAIL_SERVER, UNVERIFIED
@@ -79,6 +80,8 @@ def invitation_file(viewer: Viewer, meeting: Bundle, part_id: str, email: str) -
     sender = organiser_email(viewer, user, meeting_id(meeting.events[0]))
     # The user sends this themselves, and with no mail server the site has no address.
     sender = sender if mail.is_configured() else user.email or sender
+    if booking := booking_mail(viewer, meeting.uid, email):
+        calendar = for_booking_guest(calendar, booking, email, user.name)
     return with_sender(calendar, organiser.address, sender)
 
 
