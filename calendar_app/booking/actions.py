@@ -29,6 +29,7 @@ from calendar_app.booking.page import BookingPage, HostRule
 from calendar_app.booking.repositories import booked_times, bookings
 from calendar_app.booking.slots import OpenSlot, hosts_for, open_slots
 from calendar_app.event import Event, EventStatus
+from calendar_app.invitations.inviting import AskedGuest, guest_list
 from calendar_app.repositories import calendars
 from nexus_site.core.entity import new_id
 from nexus_site.core.request_keys import unspent
@@ -241,7 +242,16 @@ def _open_event(found: GuestBooking) -> Event:
 
 def _end(work: Work, booking: Booking, event: Event, status: BookingStatus, reason: str) -> Booking:
     ended = save_booking(work, booking.changed(status=status, reason=reason), booking)
-    delete_event(work, event.id)
+    if event.is_master:
+        # The host has made a series of it, which is theirs to keep.
+        others = [
+            AskedGuest(address=it.address, is_optional=it.is_optional)
+            for it in event.attendees
+            if (it.email or "").lower() != booking.guest.email.lower()
+        ]
+        edit_event(work, event.id, None, guests=guest_list(work, others, event))
+    else:
+        delete_event(work, event.id)
     return ended
 
 

@@ -3,6 +3,8 @@
 import pytest
 from django.test import Client
 
+from calendar_app.booking.actions import cancel_booking
+from calendar_app.booking.guest_links import token_of
 from tests.calendar_app.booking.support import at, book, iso, new_page
 from tests.calendar_app.booking.test_races import agreed_page, race
 from tests.support.app import Api
@@ -36,3 +38,17 @@ def test_a_booking_does_not_come_back_into_another_guests_time(api):
     api.ok("PATCH", f"events/{second.event_id}", {"startUtc": iso(10), "endUtc": iso(11)})
     api.ok("POST", restore)
     assert [it["id"] for it in api.ok("GET", "bookings")["items"]] == [first.id, second.id]
+
+
+def test_a_guest_who_cancels_leaves_the_host_a_series_that_was_made_of_it(api, stranger):
+    new_page(api)
+    booking = book(at(9))
+    path = f"events/{booking.event_id}"
+    guests = [{"email": booking.guest.email}, {"username": "stranger"}, {"email": "a@example.org"}]
+    api.ok("PATCH", path, {"rrule": "FREQ=WEEKLY", "attendees": guests})
+
+    assert cancel_booking(token_of(booking)).status == "CANCELLED"
+
+    left = api.ok("GET", path)["attendees"]
+    assert [it["username"] or it["email"] for it in left] == ["stranger", "a@example.org"]
+    assert api.ok("GET", "bookings")["items"] == []
