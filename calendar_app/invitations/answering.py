@@ -38,7 +38,10 @@ from nexus_site.lib.moments import Moment
 def own_address_in(viewer: Viewer, event: Event) -> str | None:
     """The address at which the user is invited, and so can answer."""
     if event.invited_as:
-        return event.invited_as
+        # Other members see an invitation from outside that lies in a shared calendar.
+        is_open = event.shared_space_id and not event.source_id
+        is_anothers = is_open and event.invited_as not in claimed_addresses_of(viewer)
+        return None if is_anothers else event.invited_as
     if event.organiser_id or not (organiser := event.organiser) or organiser.username:
         return None
     own = claimed_addresses_of(viewer)

@@ -144,29 +144,36 @@ def exchange_message(
     guest: Attendee,
     sequence: int,
     now: datetime,
+    along: Iterable[tuple[Event, int]] = (),
 ) -> ItipMessage:
-    """A REPLY or a COUNTER from that guest, or a DECLINECOUNTER to them. None raises SEQUENCE."""
+    """A REPLY or a COUNTER from that guest, or a DECLINECOUNTER to them. None raises SEQUENCE.
+
+    `along` are the changed occurrences that get their series' answer, each with its SEQUENCE.
+    """
     subject, zones = as_guests_see(event), ZonesInUse()
     proposal = guest.proposal if method == "COUNTER" else None
     if proposal:
         times = {"start_utc": proposal.start_utc, "end_utc": proposal.end_utc}
         subject = subject.changed(**times, duration=None, skipped_start=None)
-    component = _component(subject, zones, master, now)
-    kept = (
-        line
-        for line in component.properties
-        if line.name in _OF_A_REPLY or (proposal and line.name in ("RRULE", "LOCATION"))
-    )
-    component.properties = [
-        *kept,
-        without_proposal(guest.line()).without("RSVP", "SCHEDULE-AGENT"),
-        Property("SEQUENCE", str(sequence)),
-        moment_line("DTSTAMP", now),
-        *([Property.of_text("COMMENT", proposal.comment)] if proposal and proposal.comment else []),
-    ]
+    comment, components = proposal.comment if proposal else "", []
+    for part, number in ((subject, sequence), *((as_guests_see(it), own) for it, own in along)):
+        component = _component(part, zones, master, now)
+        kept = (
+            line
+            for line in component.properties
+            if line.name in _OF_A_REPLY or (proposal and line.name in ("RRULE", "LOCATION"))
+        )
+        component.properties = [
+            *kept,
+            without_proposal(guest.line()).without("RSVP", "SCHEDULE-AGENT"),
+            Property("SEQUENCE", str(number)),
+            moment_line("DTSTAMP", now),
+            *([Property.of_text("COMMENT", comment)] if comment else []),
+        ]
+        components.append(component)
     recipient = guest if method == "DECLINECOUNTER" else event.organiser
     assert recipient is not None
-    return ItipMessage(method, [recipient], subject, _file(method, [component], zones))
+    return ItipMessage(method, [recipient], subject, _file(method, components, zones))
 
 
 def _component(event: Event, zones: ZonesInUse, master: Event | None, now: datetime) -> Component:

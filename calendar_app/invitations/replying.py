@@ -1,6 +1,6 @@
 """A guest's side of a commit: what they may change, and the answers that their change gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from calendar_app.event import Event, EventStatus
@@ -66,6 +66,20 @@ def answers_given(before: Bundle, after: Bundle, address: str) -> Iterator[Given
         answer = _answer_in(new, address) if new else earlier and GuestAnswer(Attendance.DECLINED)
         if event and answer and answer != earlier and event.status is not EventStatus.CANCELLED:
             yield GivenAnswer(event, answer, earlier)
+
+
+def by_message(given: Sequence[GivenAnswer]) -> list[tuple[GivenAnswer, list[Event]]]:
+    """Each with the changed occurrences that only follow it, and so need no mail of their own."""
+    if not given or given[0].event.is_override or given[0].answer.proposal:
+        return [(each, []) for each in given]
+    series, *others = given
+    along, apart = [], list[tuple[GivenAnswer, list[Event]]]()
+    for each in others:
+        if (each.answer, each.earlier) == (series.answer, series.earlier):
+            along.append(each.event)
+        else:
+            apart.append((each, []))
+    return [(series, along), *apart]
 
 
 def answers_standing(meeting: Bundle, address: str) -> Iterator[GivenAnswer]:

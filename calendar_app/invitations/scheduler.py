@@ -35,10 +35,11 @@ from calendar_app.invitations.replying import (
     OrganisersPart,
     answers_given,
     answers_standing,
+    by_message,
     check_guests_change,
     with_organisers_sequence,
 )
-from calendar_app.invitations.revising import MeetingChange
+from calendar_app.invitations.revising import MeetingChange, is_rescheduled
 from calendar_app.invitations.updates import Version
 from calendar_app.kept_lines.guests import Attendance, Attendee, attendee_at
 from calendar_app.repositories import events
@@ -123,7 +124,7 @@ class _Scheduling:
                 self._as_local_guest(id_, before, after)
             elif organiser_id_of(before) or organiser_id_of(after) or self._adopts(before, after):
                 self._as_organiser(id_, before, after)
-            else:
+            elif not self._is_rearranged(id_, before, after):
                 self._as_outside_guest(before, after)
         spend_invitations(work, self.invited)
         for number, (message, sender) in enumerate(self.messages if actor.sends_mail else ()):
@@ -135,6 +136,10 @@ class _Scheduling:
         is_answered = before.events and after.events and _answers(before) != _answers(after)
         if is_organiser and (is_bulk or is_answered):
             self._update_copies(id_, before, after)
+        first = after.events[0] if is_bulk and after.events and not before.events else None
+        if first and is_own_copy(self.work, first) and not is_over(after, self.work.now):
+            # The meeting may have been cancelled meanwhile. An answer brings back its state.
+            self._pass_on(id_, first, list(answers_standing(after, first.invited_as))[:1])
 
     def _adopts(self, before: Bundle, after: Bundle) -> bool:
         is_device = self.work.actor.channel == "caldav"
@@ -257,6 +262,11 @@ class _Scheduling:
                 raise OrganisersPart("Only the member who was invited can answer this.")
             return
         store_meeting(work, after, with_organisers_sequence(before, after))
+        # Clearing away a meeting that is over declines nothing.
+        if after.events or not is_over(before, work.now):
+            self._pass_on(id_, first, given)
+
+    def _pass_on(self, id_: str, copy: Event, given: Iterable[GivenAnswer]) -> None:
         answers = [
             SentAnswer(
                 recurrence_id=event.recurrence_id,
@@ -266,9 +276,9 @@ class _Scheduling:
             )
             for event, answer, _ in given
         ]
-        if answers and first.organiser_id and first.source_id:
-            note_answers(work, id_, first.organiser_id, first.source_id, answers)
-            work.on_commit(deliver_a_few)
+        if answers and copy.organiser_id and copy.source_id:
+            note_answers(self.work, id_, copy.organiser_id, copy.source_id, answers)
+            self.work.on_commit(deliver_a_few)
 
     def _answers_to_send(self, before: Bundle, after: Bundle, address: str) -> list[GivenAnswer]:
         actor, organiser = self.work.actor, (before.events or after.events)[0].organiser
@@ -279,6 +289,21 @@ class _Scheduling:
         if not given and organiser and organiser.address in self.forced:
             return list(answers_standing(after, address))
         return given
+
+    def _is_rearranged(self, id_: str, before: Bundle, after: Bundle) -> bool:
+        """A series that is split, joined or moved here renames occurrences, and declines none."""
+        if self.work.actor.channel == "caldav":
+            return False
+        if before.master and after.master and is_rescheduled(before.master, after.master):
+            return True
+        # A part that comes or goes while the one before it stays has been split off or joined.
+        for part_id, (old, new) in self.states.items():
+            part = None if old.master and new.master else old.master or new.master
+            earlier_id = (part and part.split_from_id) or ""
+            earlier = self.states.get(earlier_id)
+            if earlier and all(it.master for it in earlier) and id_ in (part_id, earlier_id):
+                return True
+        return False
 
     def _as_outside_guest(self, before: Bundle, after: Bundle) -> None:
         """For an invitation that came as a file or by a phone. Its guest may change anything."""
@@ -305,10 +330,12 @@ class _Scheduling:
             before.events and after.events
         ):
             master = after.master or before.master
-            for given in self._answers_to_send(before, after, address):
-                self._reply(given, master, address)
+            for given, along in by_message(self._answers_to_send(before, after, address)):
+                self._reply(given, along, master, address)
 
-    def _reply(self, given: GivenAnswer, master: Event | None, address: str) -> None:
+    def _reply(
+        self, given: GivenAnswer, along: Sequence[Event], master: Event | None, address: str
+    ) -> None:
         (status, proposal), earlier = given.answer, given.earlier
         me = attendee_at(given.event.ical_lines, address)
         if not (me and given.event.organiser):
@@ -318,8 +345,9 @@ class _Scheduling:
         is_new_time = proposal and earlier and proposal != earlier.proposal
         for method in ["COUNTER"] if is_new_time else ["REPLY"] * is_new_status:
             sequence = Version.of(given.event).sequence
-            message = exchange_message(method, given.event, master, me, sequence, self.work.now)
-            self.messages.append((message, address))
+            sent = method, given.event, master, me, sequence, self.work.now
+            others = ((each, Version.of(each).sequence) for each in along)
+            self.messages.append((exchange_message(*sent, others), address))
             self.invited += 1
 
 

@@ -89,7 +89,7 @@ def answering_as(viewer: Viewer, event: Event) -> Attendee | None:
 
 def is_anothers_meeting(viewer: Viewer, event: Event) -> bool:
     """Whether what its guests see is for someone else to change."""
-    if own_address_in(viewer, event):
+    if event.invited_as or own_address_in(viewer, event):
         return True
     if event.organiser_id in (None, viewer.user_id) or not event.shared_space_id:
         return False

@@ -1,14 +1,19 @@
 import pytest
 
+from calendar_app.actions.calendars import delete_calendar
 from calendar_app.actions.events import delete_event
+from calendar_app.actions.scopes import EditScope, edit_in_scope
 from calendar_app.invitations import delivery
 from calendar_app.invitations.answering import answer_invitation
 from calendar_app.kept_lines.guests import Attendance
 from nexus_site.accounts.blocks import block
+from nexus_site.lib.moments import parse_moment
 from tests.calendar_app.support import entries
+from tests.support.app import run_worker
 from tests.support.dav import Dav
 from tests.support.ical import import_file, vcalendar, vevent
 from tests.support.meetings import MONDAY, OUTSIDER, answers
+from tests.support.sharing import shared_space
 
 WEEKLY = {"rrule": "FREQ=WEEKLY;COUNT=3"}
 SECOND = "2037-03-09T09:00:00Z"
@@ -59,6 +64,29 @@ def test_deleting_the_copy_declines_until_the_time_changes(ann, bob):
     assert bob.events() == []
     ann.ok("PATCH", path, {"startUtc": "2037-03-02T10:00:00Z"})
     assert bob.shown() == ann.shown()
+
+
+def test_deleting_a_meeting_that_is_over_declines_nothing(ann, bob):
+    ann.invite("bob", startUtc="2020-03-02T09:00:00Z")
+    bob.answer(bob.only(), "ACCEPTED")
+    bob.ok("DELETE", f"events/{bob.only()['id']}")
+    assert (answers(ann.only()), ann.told()) == ({"bob": "ACCEPTED"}, ["bob accepted “Plan”"])
+
+
+def test_a_restored_calendar_learns_what_was_cancelled_meanwhile(ann, bob):
+    cancelled = ann.invite("bob")
+    ann.invite("bob", title="Kept")
+    for copy in bob.events():
+        bob.answer(copy, "ACCEPTED")
+    told = ann.told()
+    delete_calendar(bob.viewer, copy["calendarId"])
+    run_worker()
+    ann.ok("DELETE", f"events/{cancelled['id']}")
+    [entry] = bob.ok("GET", "trash")["items"]
+    bob.ok("POST", f"trash/{entry['id']}/restore")
+    run_worker()
+    assert (bob.shown(), answers(ann.only())) == (["02T09 Kept"], {"bob": "ACCEPTED"})
+    assert set(ann.told()) <= set(told)
 
 
 @pytest.mark.parametrize(
@@ -190,6 +218,63 @@ def test_an_invitation_from_outside_is_answered_by_mail(bob):
     assert import_file(bob.viewer, forged).problems
     bob.ok("DELETE", path)
     assert bob.mailed() == ["REPLY sam 4 09", "COUNTER sam 4", "REPLY sam 4"]
+
+
+def import_outside_series(guest):
+    """Its third occurrence is an hour later."""
+    both = ("UID:out", f"ORGANIZER:mailto:{OUTSIDER}", "ATTENDEE:mailto:bob@example.org")
+    series = ("DTSTART:20370302T090000Z", "RRULE:FREQ=WEEKLY;COUNT=4", "SEQUENCE:1")
+    third = ("RECURRENCE-ID:20370316T090000Z", "DTSTART:20370316T100000Z", "SEQUENCE:2")
+    parts = (vevent(*both, *each, "DURATION:PT1H") for each in (series, third))
+    import_file(guest.viewer, vcalendar("METHOD:REQUEST", *parts))
+    [event] = (each for each in guest.events() if each["rrule"])
+    return event
+
+
+def test_a_series_from_outside_is_answered_in_one_mail(bob):
+    def replies():
+        return [
+            [(part["SEQUENCE"], part["ATTENDEE"].params["PARTSTAT"]) for part in each.parts]
+            for each in bob.mail()
+        ]
+
+    event = import_outside_series(bob)
+    bob.answer(event, "ACCEPTED")
+    assert replies() == [[(1, "ACCEPTED"), (2, "ACCEPTED")]]
+    bob.answer(event, "DECLINED", "2037-03-16T09:00:00Z")
+    assert replies() == [[(2, "DECLINED")]]
+    bob.answer(event, "TENTATIVE")
+    assert replies() == [[(1, "TENTATIVE")], [(2, "TENTATIVE")]]
+    bob.ok("DELETE", f"events/{event['id']}")
+    assert replies() == [[(1, "DECLINED"), (2, "DECLINED")]]
+
+
+@pytest.mark.parametrize(
+    ("scope", "change"),
+    [
+        (EditScope.FOLLOWING, {"color": "red"}),
+        (EditScope.ALL, {"start_utc": "2037-03-09T08:00:00Z"}),
+    ],
+)
+def test_splitting_or_moving_a_series_from_outside_declines_nothing(bob, scope, change):
+    event = import_outside_series(bob)
+    bob.answer(event, "ACCEPTED")
+    bob.mail()
+    edit_in_scope(bob.viewer, event["id"], parse_moment(SECOND), scope, None, **change)
+    assert bob.mailed() == []
+    bob.undo()
+    assert bob.mailed() == []
+
+
+def test_another_member_cannot_answer_an_invitation_from_outside(bob, cat):
+    event = import_outside_series(bob)
+    path = f"events/{event['id']}"
+    bob.answer(event, "ACCEPTED")
+    bob.ok("PATCH", path, {"spaceId": shared_space(bob.viewer, editors=[cat.viewer])})
+    assert cat.ok("GET", path)["answer"] == "ACCEPTED"
+    assert cat.send("POST", f"{path}/answer", {"status": "DECLINED"}).status_code in (400, 422)
+    assert bob.ok("GET", path)["answer"] == "ACCEPTED"
+    assert bob.answer(event, "TENTATIVE")["answer"] == "TENTATIVE"
 
 
 def test_an_answer_to_a_time_that_has_since_moved_does_not_count(ann, bob, monkeypatch):
