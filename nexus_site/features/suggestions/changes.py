@@ -27,7 +27,7 @@ from nexus_site.lib.fields import MarkdownText
 # What saving works out. It differs from one run to the next, and nobody asked for it.
 _BOOKKEEPING = frozenset(
     {*map(to_camel, Entity.model_fields), "type", "mentions", "ical", "uid", "sequence"}
-    | {"rank", "projectRank", "position"}
+    | {"rank", "projectRank", "position", "storeId"}
 )
 _, _IS_MARKDOWN = get_args(MarkdownText)
 _VERBS = {Action.CREATED: "Add", Action.UPDATED: "Change", Action.DELETED: "Delete"}
