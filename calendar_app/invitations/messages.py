@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from calendar_app.event import Event, EventStatus
 from calendar_app.ical.bundles import Bundle
+from calendar_app.ical.stamps import is_edited_here
 from calendar_app.ical.write_event import write_event
 from calendar_app.invitations.meeting import (
     as_guests_see,
@@ -150,13 +151,14 @@ def exchange_message(
 
     `along` are the changed occurrences that get their series' answer, each with its SEQUENCE.
     """
-    subject, zones = as_guests_see(event), ZonesInUse()
+    to_tell = as_guests_see if method == "DECLINECOUNTER" else _without_guests_words
+    subject, zones = to_tell(event), ZonesInUse()
     proposal = guest.proposal if method == "COUNTER" else None
     if proposal:
         times = {"start_utc": proposal.start_utc, "end_utc": proposal.end_utc}
         subject = subject.changed(**times, duration=None, skipped_start=None)
     comment, components = proposal.comment if proposal else "", []
-    for part, number in ((subject, sequence), *((as_guests_see(it), own) for it, own in along)):
+    for part, number in ((subject, sequence), *((to_tell(it), own) for it, own in along)):
         component = _component(part, zones, master, now)
         kept = (
             line
@@ -174,6 +176,14 @@ def exchange_message(
     recipient = guest if method == "DECLINECOUNTER" else event.organiser
     assert recipient is not None
     return ItipMessage(method, [recipient], subject, _file(method, components, zones))
+
+
+def _without_guests_words(event: Event) -> Event:
+    """A guest can rename an invitation from outside, and its organiser must not read that."""
+    seen = as_guests_see(event)
+    if event.source_id or not is_edited_here(event):
+        return seen
+    return seen.changed(title="Your invitation", location="", description="")
 
 
 def _component(event: Event, zones: ZonesInUse, master: Event | None, now: datetime) -> Component:

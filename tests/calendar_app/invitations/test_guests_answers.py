@@ -231,6 +231,19 @@ def import_outside_series(guest):
     return event
 
 
+@pytest.mark.parametrize("own_title", [None, "Dull man"])
+def test_a_reply_never_holds_the_guests_own_title(bob, own_title):
+    lines = ("ATTENDEE:mailto:bob@example.org", "DTSTART:20370302T090000Z", "SUMMARY:Talk")
+    import_file(bob.viewer, message("REQUEST", "out", f"ORGANIZER:mailto:{OUTSIDER}", *lines))
+    if own_title:
+        bob.ok("PATCH", f"events/{bob.only()['id']}", {"title": own_title})
+
+    bob.answer(bob.only(), "ACCEPTED")
+
+    [reply] = bob.mail()
+    assert reply.event["SUMMARY"] == ("Your invitation" if own_title else "Talk")
+
+
 def test_a_series_from_outside_is_answered_in_one_mail(bob):
     def replies():
         return [
