@@ -12,7 +12,6 @@ from calendar_app.booking.guest_links import guest_path, with_event
 from calendar_app.booking.hosts import agree_to_host, find_page
 from calendar_app.booking.kinds import page_kind
 from calendar_app.booking.page import MAX_QUESTIONS, BookingPage, BookingQuestion, HostRule
-from calendar_app.booking.page_actions import create_page, edit_page
 from calendar_app.booking.polls.poll import MeetingPoll, polls
 from calendar_app.booking.polls.registration import poll_kind
 from calendar_app.booking.reading import upcoming_bookings
@@ -23,9 +22,8 @@ from nexus_site.accounts.views.show_once import full_url
 from nexus_site.api.errors import error
 from nexus_site.api.item_routes import add_item_routes
 from nexus_site.api.requests import ApiRequest, Body, PageQuery, WindowParams, expected_version
-from nexus_site.api.responses import PageOf, as_json, created, listed, no_content, whole
+from nexus_site.api.responses import PageOf, as_json, listed, no_content
 from nexus_site.core.entity import Value
-from nexus_site.core.items import create_item, delete_item, edit_item
 from nexus_site.core.linkable import AskedLink
 from nexus_site.core.preferences import WorkingPeriod
 from nexus_site.lib.fields import Instant
@@ -69,28 +67,8 @@ def list_booking_pages(request: ApiRequest, params: PageQuery) -> HttpResponse:
     return listed(booking_pages.page(request.viewer, params.paging))
 
 
-add_item_routes(router, page_kind, BookingPageBody, "read")
-
-
 # A page shows the user's free times to anyone, so no suggestion or AI tool makes or changes one.
-@router.post("booking-pages", response={201: BookingPage})
-def add_booking_page(request: ApiRequest, body: BookingPageBody) -> HttpResponse:
-    return created(create_page(request.viewer, **body.given))
-
-
-@router.patch("booking-pages/{booking_page_id}", response=BookingPage)
-def change_booking_page(
-    request: ApiRequest, booking_page_id: str, body: BookingPageBody
-) -> HttpResponse:
-    version = expected_version(request)
-    return whole(edit_page(request.viewer, booking_page_id, version, **body.given))
-
-
-@router.delete("booking-pages/{booking_page_id}", response={204: None})
-def delete_booking_page(request: ApiRequest, booking_page_id: str) -> HttpResponse:
-    """Its bookings stay."""
-    delete_item(request.viewer, page_kind, booking_page_id, expected_version(request))
-    return no_content()
+add_item_routes(router, page_kind, BookingPageBody, is_proposable=False)
 
 
 @router.put("booking-pages/{booking_page_id}/agreement", response={204: None})
@@ -171,25 +149,8 @@ def list_meeting_polls(request: ApiRequest, params: PageQuery) -> HttpResponse:
     return listed(polls.page(request.viewer, params.paging))
 
 
-add_item_routes(router, poll_kind, MeetingPollBody, "read")
-
-
 # A poll is open to anyone with its link, so no suggestion or AI tool makes or changes one either.
-@router.post("meeting-polls", response={201: MeetingPoll})
-def add_meeting_poll(request: ApiRequest, body: MeetingPollBody) -> HttpResponse:
-    return created(create_item(request.viewer, poll_kind, **body.given))
-
-
-@router.patch("meeting-polls/{poll_id}", response=MeetingPoll)
-def change_meeting_poll(request: ApiRequest, poll_id: str, body: MeetingPollBody) -> HttpResponse:
-    version = expected_version(request)
-    return whole(edit_item(request.viewer, poll_kind, poll_id, version, **body.given))
-
-
-@router.delete("meeting-polls/{poll_id}", response={204: None})
-def delete_meeting_poll(request: ApiRequest, poll_id: str) -> HttpResponse:
-    delete_item(request.viewer, poll_kind, poll_id, expected_version(request))
-    return no_content()
+add_item_routes(router, poll_kind, MeetingPollBody, is_proposable=False)
 
 
 class SlotParams(WindowParams):

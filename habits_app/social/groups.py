@@ -16,6 +16,7 @@ from nexus_site.core.space import Space
 from nexus_site.core.viewer import Viewer
 from nexus_site.core.work import Work
 from nexus_site.features.community.keys import shown_key
+from nexus_site.features.community.placing import listing_row
 from nexus_site.features.community.showing import Person
 from nexus_site.features.sharing.seats import part_of_space
 from nexus_site.lib.moments import week_start
@@ -51,7 +52,7 @@ class GroupHook(CommitHook):
         for here in (each for each in work.written_parts if each.partition.is_new):
             for habit in habits_in(work.committed, here.partition.id):
                 key = shown_key(here.partition.key, Habit.TYPE, habit.id)
-                here.write(Put(key.attributes() | {"entityType": "SHOWN"}))
+                here.write(Put(listing_row(key)))
                 _mark(here)
 
 

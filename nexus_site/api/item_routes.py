@@ -17,7 +17,12 @@ from nexus_site.core.linkable import DERIVED_FIELDS, AskedLink
 
 
 def add_item_routes(
-    router: Router, kind: Kind[Any], body: type[Body], *verbs: str, sent: object = None
+    router: Router,
+    kind: Kind[Any],
+    body: type[Body],
+    *verbs: str,
+    sent: object = None,
+    is_proposable: bool = True,
 ) -> None:
     """Adds the endpoints that the verbs name. `sent` describes what `Kind.as_sent` returns."""
     noun, sent = kind.type.lower(), sent or kind.model
@@ -57,7 +62,7 @@ def add_item_routes(
                 for name, annotation in {"request": ApiRequest, **inputs}.items()
             ]
         )
-        add(view if verb == "read" else proposable(view))
+        add(proposable(view) if is_proposable and verb != "read" else view)
 
 
 def plain_router(kind: Kind[Any]) -> Router:

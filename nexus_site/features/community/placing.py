@@ -69,7 +69,11 @@ def place_row(here: Viewer, item: Showable) -> Item:
 
 def listing_rows(here: Viewer, item: Showable) -> Iterator[Item]:
     """They only suggest items. Whoever follows one checks the item itself."""
-    return (key.attributes() | {"entityType": "SHOWN"} for key in _listing_keys(here, item))
+    return map(listing_row, _listing_keys(here, item))
+
+
+def listing_row(key: Key) -> Item:
+    return key.attributes() | {"entityType": "SHOWN"}
 
 
 def _listing_keys(here: Viewer, item: Showable) -> Iterator[Key]:
